@@ -1,0 +1,1 @@
+"""Benchmarks. `python -m bench [MODULE ...]` prints each figure against its peer."""

@@ -1,0 +1,131 @@
+"""Vivant: living pictures. Write a scene once, and get a window, a page, an SVG or a video."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from vivant.errors import VivantError, did_you_mean
+from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
+from vivant.geometry.arrays import Floats, Point, PointLike
+from vivant.geometry.box import Bounds, Box
+from vivant.geometry.easing import ease, ease_in, ease_out, ramp, wave
+from vivant.geometry.noise import noise
+from vivant.geometry.path import Path
+from vivant.geometry.transform import Transform
+from vivant.picture.color import Color, ColorLike, hsl, mix
+from vivant.picture.color import as_color as color
+from vivant.picture.crowds import circles, crowd, lines, polylines
+from vivant.picture.images import SourceLike, image, mesh
+from vivant.picture.nodes import Picture, Pictures, echo, group
+from vivant.picture.shapes import arc, circle, ellipse, line, polygon, polyline, rect, shape
+from vivant.picture.style import FillLike, linear_gradient, radial_gradient
+from vivant.picture.text import text
+from vivant.scene.moments import Frame, Tick
+from vivant.scene.params import param
+from vivant.scene.pointers import Pointer
+from vivant.scene.run import Run
+from vivant.scene.scenes import Scene, animation
+from vivant.scene.simulation import Simulation
+
+if TYPE_CHECKING:
+    from vivant.export.render import render
+    from vivant.export.web import web
+    from vivant.hosts.notebook import widget
+    from vivant.hosts.starter import new
+    from vivant.hosts.studio import studio
+    from vivant.hosts.window import play
+    from vivant.loading import load
+    from vivant.paint.painters import rasterize
+    from vivant.picture.rope import rope
+    from vivant.picture.svg_file import load_svg
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that `import vivant` needs NumPy alone and works in the browser.
+_LAZY = {
+    "load": "loading",
+    "load_svg": "picture.svg_file",
+    "new": "hosts.starter",
+    "play": "hosts.window",
+    "rasterize": "paint.painters",
+    "render": "export.render",
+    "rope": "picture.rope",
+    "studio": "hosts.studio",
+    "web": "export.web",
+    "widget": "hosts.notebook",
+}
+
+__all__ = [
+    "Bearing",
+    "Bounds",
+    "Box",
+    "Color",
+    "ColorLike",
+    "FillLike",
+    "Floats",
+    "Frame",
+    "Path",
+    "Picture",
+    "Pictures",
+    "Point",
+    "PointLike",
+    "Pointer",
+    "Run",
+    "Scene",
+    "Simulation",
+    "SourceLike",
+    "Tick",
+    "Transform",
+    "Turn",
+    "VivantError",
+    "animation",
+    "arc",
+    "circle",
+    "circles",
+    "color",
+    "crowd",
+    "ease",
+    "ease_in",
+    "ease_out",
+    "echo",
+    "ellipse",
+    "group",
+    "hsl",
+    "image",
+    "line",
+    "linear_gradient",
+    "lines",
+    "load",
+    "load_svg",
+    "mesh",
+    "mix",
+    "new",
+    "noise",
+    "param",
+    "play",
+    "polygon",
+    "polyline",
+    "polylines",
+    "radial_gradient",
+    "ramp",
+    "rasterize",
+    "rect",
+    "render",
+    "require_bearing",
+    "require_turn",
+    "rope",
+    "shape",
+    "studio",
+    "text",
+    "wave",
+    "web",
+    "widget",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"vivant has no {name!r}.{did_you_mean(name, __all__)}")
+        found = getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
+        globals()[name] = found
+        return found

@@ -1,0 +1,111 @@
+"""Users' numbers, checked once on the way in, and values that hold arrays of them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import Field, fields
+from typing import Any, ClassVar, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vivant.errors import VivantError
+
+Floats: TypeAlias = NDArray[np.float64]
+Point: TypeAlias = tuple[float, float]
+PointLike: TypeAlias = Sequence[float] | Floats
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+# Enough elements to tell most arrays apart without reading a large one through.
+_HASHED_ELEMENTS = 64
+
+
+def as_number(name: str, value: Any) -> float:
+    """One finite number."""
+    try:
+        if math.isfinite(value):
+            return float(value)
+    except (TypeError, OverflowError):
+        raise VivantError(f"`{name}` must be a number, not {_brief(value)}.") from None
+    raise VivantError(f"`{name}` is {'NaN' if math.isnan(value) else 'infinite'}.")
+
+
+def as_point(name: str, value: Any) -> Point:
+    """One finite (x, y)."""
+    try:
+        x, y = value
+        if math.isfinite(x) and math.isfinite(y):
+            return float(x), float(y)
+    except (TypeError, ValueError, OverflowError):
+        raise VivantError(f"`{name}` must be a pair (x, y), not {_brief(value)}.") from None
+    raise VivantError(f"`{name}` is NaN or infinite: ({x}, {y}).")
+
+
+def as_array(name: str, value: ArrayLike, dtype: type[_Scalar]) -> NDArray[_Scalar]:
+    """A read-only, contiguous copy that holds finite numbers only."""
+    try:
+        with np.errstate(over="ignore"):
+            array = np.array(value, dtype=dtype, order="C")
+    except (TypeError, ValueError, OverflowError):
+        raise VivantError(f"`{name}` must be an array of numbers, not {_brief(value)}.") from None
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
+        index = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
+        cause = "NaN" if np.isnan(np.atleast_1d(array)[tuple(index)]) else "infinite"
+        raise VivantError(f"`{name}` is {cause}{f' at index {index[0]}' if array.ndim else ''}.")
+    return read_only(array)
+
+
+def as_points(name: str, value: ArrayLike) -> Floats:
+    """A read-only (n, 2) copy. An empty list is no points."""
+    array = as_array(name, value, np.float64)
+    if array.shape == (0,):
+        return array.reshape(0, 2)
+    if array.ndim != 2 or array.shape[1] != 2:
+        transposed = array.ndim == 2 and array.shape[0] == 2
+        hint = " Did you mean its transpose, `.T`?" if transposed else ""
+        raise VivantError(f"`{name}` must have shape (n, 2), not {array.shape}.{hint}")
+    return array
+
+
+def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
+    array.flags.writeable = False
+    return array
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, np.ndarray):
+        return f"an array of shape {value.shape}"
+    text = repr(value)
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+class ComparedByContent:
+    """Equality and hashing for a frozen dataclass with array fields, so that it can key a cache."""
+
+    __slots__ = ()
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    def _content(self) -> list[Any]:
+        return [getattr(self, field.name) for field in fields(self) if field.compare]
+
+    def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
+        if not isinstance(other, ComparedByContent) or type(other) is not type(self):
+            return False
+        return all(map(_same, self._content(), other._content()))
+
+    def __hash__(self) -> int:
+        return hash(tuple(map(_digest, self._content())))
+
+
+def _same(a: Any, b: Any) -> bool:
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+        return a is b or (_digest(a) == _digest(b) and np.array_equal(a, b))
+    return bool(a == b)
+
+
+def _digest(value: Any) -> object:
+    if not isinstance(value, np.ndarray):
+        return value
+    stride = value.size // _HASHED_ELEMENTS | 1
+    return value.shape, value.reshape(-1)[::stride].tobytes()

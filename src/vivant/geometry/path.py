@@ -1,0 +1,148 @@
+"""Outlines made of lines and Bézier curves."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vivant import limits
+from vivant.errors import VivantError
+from vivant.geometry.arrays import (
+    Floats,
+    PointLike,
+    as_array,
+    as_number,
+    as_point,
+    as_points,
+)
+from vivant.geometry.box import Bounds
+from vivant.geometry.curves import arc_cubics
+from vivant.geometry.svg_path import read_path_data, write_path_data
+from vivant.geometry.transform import Transform
+from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
+
+_UNIT_CIRCLE = np.vstack([(1.0, 0.0), arc_cubics(0.0, math.tau)])
+_CIRCLE_VERBS = [MOVE, *[CUBIC] * (len(_UNIT_CIRCLE) // 3), CLOSE]
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Path:
+    """Any number of contours. It is immutable, and compares and hashes by content.
+
+    Each verb takes its points in turn. Every contour starts with MOVE, and a fill closes those
+    that are open. The fill rule is non-zero winding unless `even_odd`.
+    """
+
+    verbs: NDArray[np.uint8]
+    points: Floats
+    even_odd: bool
+
+    def __init__(self, verbs: ArrayLike = (), points: ArrayLike = (), even_odd: bool = False):
+        codes, xy = as_array("verbs", verbs, np.uint8), as_points("points", points)
+        limits.PATH_POINTS.check(len(xy))
+        if codes.ndim != 1 or (len(codes) and (codes[0] != MOVE or codes.max() > CLOSE)):
+            raise VivantError("A path's verbs are MOVE, then MOVE, LINE, QUAD, CUBIC or CLOSE.")
+        if (needed := POINTS_OF_VERB[codes].sum()) != len(xy):
+            raise VivantError(f"These verbs need {needed} points, not {len(xy)}.")
+        self.__dict__.update(verbs=codes, points=xy, even_odd=bool(even_odd))
+
+    @staticmethod
+    def from_svg(d: str, *, even_odd: bool = False) -> Path:
+        """Read SVG path data: every command, absolute or relative, minified too."""
+        return Path(*read_path_data(d), even_odd)
+
+    def to_svg(self, decimals: int = 6) -> str:
+        """Write SVG path data. The fill rule is not part of it."""
+        return write_path_data(self.segments(), decimals)
+
+    @staticmethod
+    def polyline(points: ArrayLike, *, closed: bool = False) -> Path:
+        xy = as_points("points", points)
+        if not len(xy):
+            return Path()
+        verbs = np.full(len(xy) + closed, LINE, dtype=np.uint8)
+        verbs[0] = MOVE
+        verbs[len(xy) :] = CLOSE
+        return Path(verbs, xy)
+
+    @staticmethod
+    def polygon(points: ArrayLike) -> Path:
+        return Path.polyline(points, closed=True)
+
+    @staticmethod
+    def smooth(points: ArrayLike, *, closed: bool = False) -> Path:
+        """Quadratics that have `points` as their controls and the midpoints as their ends.
+
+        An open one starts on the first point and ends on the last.
+        """
+        xy = as_points("points", points)
+        if len(xy) < 3:
+            return Path.polyline(xy, closed=closed)
+        middles = (xy + np.roll(xy, -1, axis=0)) / 2
+        if closed:
+            start, controls, ends = middles[-1], xy, middles
+        else:
+            start, controls, ends = xy[0], xy[1:-1], np.vstack([middles[1:-2], xy[-1]])
+        pairs = np.stack([controls, ends], axis=1).reshape(-1, 2)
+        return Path([MOVE, *[QUAD] * len(controls), *[CLOSE] * closed], np.vstack([start, pairs]))
+
+    @staticmethod
+    def rect(x: float, y: float, w: float, h: float) -> Path:
+        return Path.polygon([(x, y), (x + w, y), (x + w, y + h), (x, y + h)])
+
+    @staticmethod
+    def ellipse(at: PointLike, rx: float, ry: float) -> Path:
+        """Clockwise from its rightmost point."""
+        radii = as_number("rx", rx), as_number("ry", ry)
+        return Path(_CIRCLE_VERBS, _UNIT_CIRCLE * radii + as_point("at", at))
+
+    @staticmethod
+    def circle(at: PointLike = (0, 0), r: float = 1) -> Path:
+        return Path.ellipse(at, r, r)
+
+    @staticmethod
+    def join(*paths: Path, even_odd: bool = False) -> Path:
+        """One path with the contours of all."""
+        if not paths:
+            return Path(even_odd=even_odd)
+        verbs = np.concatenate([path.verbs for path in paths])
+        return Path(verbs, np.concatenate([path.points for path in paths]), even_odd)
+
+    def transformed(self, transform: Transform) -> Path:
+        return Path(self.verbs, transform.apply(self.points), self.even_odd)
+
+    def segments(self) -> Iterator[tuple[int, list[float]]]:
+        """Each verb with its coordinates, x and y in turn."""
+        flat, taken = self.points.reshape(-1).tolist(), 0
+        counts = (2 * POINTS_OF_VERB[self.verbs]).tolist()
+        for verb, count in zip(self.verbs.tolist(), counts, strict=True):
+            yield verb, flat[taken : taken + count]
+            taken += count
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        """The box round every point, controls included, so the outline lies within it."""
+        if not len(self.points):
+            return Bounds(0.0, 0.0, 0.0, 0.0)
+        return Bounds(*self.points.min(axis=0).tolist(), *self.points.max(axis=0).tolist())
+
+    @cached_property
+    def _content(self) -> tuple[bytes, bytes, bool]:
+        return self.verbs.tobytes(), self.points.tobytes(), self.even_odd
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Path) and self._content == other._content
+
+    def __hash__(self) -> int:
+        return hash(self._content)
+
+    def __reduce__(self) -> tuple[type[Path], tuple[object, ...]]:
+        return Path, (self.verbs, self.points, self.even_odd)
+
+    def __repr__(self) -> str:
+        return f"<Path of {len(self.verbs)} segments>"

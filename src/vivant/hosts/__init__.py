@@ -1,0 +1,1 @@
+"""Where a scene runs live: the window, the studio and the notebook."""

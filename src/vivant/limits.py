@@ -1,0 +1,29 @@
+"""How much of anything Vivant takes. Past a limit it refuses before doing any work."""
+
+from typing import NamedTuple
+
+from vivant.errors import VivantError
+
+
+class Limit(NamedTuple):
+    what: str
+    most: int
+
+    def check(self, amount: float) -> None:
+        if amount > self.most:
+            raise VivantError(f"Too many {self.what}: {amount:,.0f}. The limit is {self.most:,}.")
+
+
+# The largest frame that H.264 and most GPUs hold.
+CANVAS_SIDE = Limit("pixels along a side of the canvas", 16_384)
+# Twice a 100-megapixel photo; 800 MB once decoded.
+IMAGE_PIXELS = Limit("pixels in an image", 200_000_000)
+CROWD_MEMBERS = Limit("members in a crowd", 5_000_000)
+PATH_POINTS = Limit("points in a path or mesh", 5_000_000)
+# Painters recurse, and must stay well inside Python's own limit.
+GROUP_DEPTH = Limit("levels of nested groups", 100)
+# Also stops a view that would yield for ever.
+GROUP_CHILDREN = Limit("pictures in a group", 1_000_000)
+TEXT_LENGTH = Limit("characters in a text", 100_000)
+TAKE_BYTES = Limit("bytes in a take", 500_000_000)
+SVG_BYTES = Limit("bytes in an SVG file", 50_000_000)

@@ -1,0 +1,137 @@
+"""Finding a scene by name: in the gallery, or in a user's file with the modules beside it."""
+
+import importlib
+import inspect
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import TypeAlias
+
+from vivant import gallery
+from vivant.errors import VivantError, did_you_mean, unknown
+from vivant.picture.assets import Assets
+from vivant.scene.scenes import Scene, SceneLike, as_scene
+from vivant.scene.simulation import Simulation
+
+SceneRef: TypeAlias = SceneLike | str | os.PathLike[str]
+
+# Not the file's own name, which may be that of another module, such as `random`.
+SCENE_MODULE = "__scene__"
+
+
+def load(scene: SceneRef) -> Scene:
+    """A scene from a gallery name, `file.py`, `file.py:name`, or the scene itself.
+
+    A file is run afresh each time, and so are the modules beside it that it imports.
+    """
+    if not isinstance(scene, str | os.PathLike):
+        return as_scene(scene)
+    text = os.fspath(scene).strip()
+    if (known := text.lower().replace("_", "-")) in gallery.NAMES:
+        module = importlib.import_module(f"{gallery.__name__}.{known.replace('-', '_')}")
+        return replace(_pick(module, known, None), name=known)
+    file, name = locate(text)
+    return load_file(file, name)
+
+
+def locate(reference: str) -> tuple[Path, str | None]:
+    """The file of `file.py` or `file.py:name`, and the name."""
+    head, _, tail = reference.rpartition(":")
+    file, name = (head, tail) if head.lower().endswith(".py") else (reference, None)
+    path = Path(file).expanduser()
+    if path.suffix.lower() == ".py" and path.is_file():
+        return path.resolve(), name
+    beside = [str(each) for each in path.parent.glob("*.py")]
+    if path.suffix.lower() == ".py":
+        raise VivantError(f"There is no file {file!r}.{did_you_mean(path, beside)}")
+    raise unknown("scene", reference, [*gallery.NAMES, *beside])
+
+
+def load_file(file: Path, name: str | None = None, assets: Assets | None = None) -> Scene:
+    """Run a scene's file. `assets` says where its files are, if not beside it."""
+    assets = assets or Assets(file.parent)
+    modules = _beside.start_over(file.parent)
+    spec = spec_from_file_location(SCENE_MODULE, file, loader=_Fresh(SCENE_MODULE, str(file)))
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[SCENE_MODULE] = module_from_spec(spec)
+    with assets.active():
+        spec.loader.exec_module(module)
+    return replace(_pick(module, file.name, name), file=file, assets=assets, modules=modules)
+
+
+def _pick(module: ModuleType, where: str, name: str | None) -> Scene:
+    found = {
+        key: value
+        for key, value in vars(module).items()
+        if isinstance(value, Scene | Simulation)
+        or (inspect.isclass(value) and issubclass(value, Simulation) and value is not Simulation)
+    }
+    if not found:
+        raise VivantError(
+            f"{where} has no scene. Put @v.animation(...) above a function, "
+            "or subclass v.Simulation."
+        )
+    if name is None:
+        # A scene that the file only imports, or builds another on, is not the one it means.
+        own = {key: each for key, each in found.items() if _home(each) == module.__name__}
+        tuned = {key: each for key, each in found.items() if isinstance(each, Simulation)}
+        names = list(tuned or own or found)
+        if len(names) > 1:
+            raise VivantError(
+                f"{where} has several scenes: {', '.join(names)}. Pick one, as {where}:{names[0]}"
+            )
+        name = names[0]
+    if name not in found:
+        raise unknown(f"scene in {where}:", name, found)
+    return replace(as_scene(found[name]), name=name)
+
+
+def _home(scene: object) -> str:
+    return (scene.code if isinstance(scene, Scene) else scene).__module__
+
+
+class _Fresh(SourceFileLoader):
+    """Always compiles the source. Cached bytecode misses an edit made within the same second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class _Beside:
+    """Finds the modules beside the scene last loaded, after Python's own and installed ones."""
+
+    def __init__(self) -> None:
+        self._folder = Path()
+        self._found: dict[str, Path] = {}
+
+    def start_over(self, folder: Path) -> dict[str, Path]:
+        """Forget the last scene's modules. Returns the record of this one's, which fills up."""
+        for name in self._found:
+            sys.modules.pop(name, None)
+        self._folder, self._found = folder, {}
+        importlib.invalidate_caches()
+        if self not in sys.meta_path:
+            sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        return self._found
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path or [*sys.path, str(self._folder)])
+        top = name.partition(".")[0]
+        if spec is None or top == __package__:
+            return spec
+        origin = Path(spec.origin or next(iter(spec.submodule_search_locations or ()), ""))
+        if origin == self._folder / f"{top}.py" or origin.is_relative_to(self._folder / top):
+            self._found[name] = origin
+            if origin.suffix == ".py":
+                spec.loader = _Fresh(name, str(origin))
+        return spec
+
+
+_beside = _Beside()

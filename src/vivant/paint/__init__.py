@@ -1,0 +1,1 @@
+"""Painters: what turns a Picture into pixels, or into another language of pictures."""

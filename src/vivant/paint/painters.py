@@ -1,0 +1,40 @@
+"""What every painter of pixels offers, and `rasterize`."""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.errors import unknown
+from vivant.geometry.arrays import PointLike
+from vivant.paint.cpu import CpuPainter
+from vivant.paint.raster import Raster, straighten
+from vivant.picture.color import ColorLike
+from vivant.picture.nodes import Picture, Pictures, group
+from vivant.picture.shapes import rect
+from vivant.scene.stage import Size, as_size
+
+
+class Painter(Protocol):
+    """Paints frames of one size. What it keeps between them never changes a pixel."""
+
+    size: Size
+
+    def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
+        """Paint a picture whose units are pixels on a clear sheet: `out`, or a new raster."""
+        ...
+
+
+def make_painter(name: str, size: Size) -> Painter:
+    if name == "cpu":
+        return CpuPainter(size)
+    raise unknown("painter", name, ["cpu"])
+
+
+def rasterize(
+    picture: Pictures, size: PointLike, background: ColorLike | None = None
+) -> NDArray[np.uint8]:
+    """A (height, width, 4) array of straight RGBA. `size` is (width, height)."""
+    pixels = as_size(size)
+    backdrop = None if background is None else rect(0, 0, *pixels, fill=background)
+    return straighten(CpuPainter(pixels).paint(group(backdrop, group(picture))))

@@ -1,0 +1,1 @@
+"""Pictures: immutable values that say what to draw, and nothing of how."""

@@ -1,0 +1,102 @@
+"""Files that scenes use, as handles, and pixels that they hold."""
+
+from __future__ import annotations
+
+import inspect
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.errors import VivantError, did_you_mean, is_users_file
+from vivant.geometry.arrays import ComparedByContent
+from vivant.geometry.box import Box
+
+FileName: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A file as it was when found. Saving it again gives a new handle, so no cache is stale."""
+
+    path: Path
+    stamp: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Bitmap(ComparedByContent):
+    """Read-only (height, width, 4) sRGB pixels with straight alpha."""
+
+    pixels: NDArray[np.uint8]
+
+    @property
+    def size(self) -> Box:
+        return Box(self.pixels.shape[1], self.pixels.shape[0])
+
+
+@dataclass(frozen=True, slots=True)
+class ImageFile:
+    """A picture file, with its size once turned upright. Painters decode it."""
+
+    file: File
+    size: Box
+
+
+@dataclass(frozen=True, slots=True)
+class FontFile:
+    file: File
+
+
+@dataclass(slots=True)
+class Assets:
+    """Where a scene's files are, and which it has asked for, by the names that it gave.
+
+    A name already in `used` keeps its path. That is how files are found after they have
+    travelled to a page or to another machine.
+    """
+
+    folder: Path
+    used: dict[str, Path] = field(default_factory=dict)
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        token = _active.set(self)
+        try:
+            yield
+        finally:
+            _active.reset(token)
+
+
+_active: ContextVar[Assets | None] = ContextVar("assets", default=None)
+
+
+def active_assets() -> Assets:
+    """Those of the scene being loaded or run, or else the folder of the calling script."""
+    if assets := _active.get():
+        return assets
+    frame = inspect.currentframe()
+    while frame and not is_users_file(frame.f_code.co_filename):
+        frame = frame.f_back
+    script = Path(frame.f_code.co_filename) if frame else None
+    # A notebook's cells have file names, but no files.
+    return Assets(script.parent if script and script.exists() else Path.cwd())
+
+
+def find(name: FileName, kind: str) -> File:
+    """The file that a scene means by `name`. `kind` says what it is for, in an error."""
+    assets, key = active_assets(), os.fspath(name)
+    # Noted even if it is missing, so that a live host sees it arrive.
+    path = assets.used.get(key) or assets.used.setdefault(
+        key, assets.folder / Path(key).expanduser()
+    )
+    if not path.is_file():
+        hint = did_you_mean(path.name, (each.name for each in path.parent.glob("*.*")))
+        raise VivantError(f"There is no {kind} {str(path)!r}.{hint}")
+    status = path.stat()
+    return File(path, (status.st_mtime_ns, status.st_size))

@@ -1,0 +1,180 @@
+"""Colours: sRGB with straight alpha, each channel in 0..1."""
+
+from __future__ import annotations
+
+import colorsys
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias, overload
+
+import numpy as np
+
+from vivant.errors import VivantError, unknown
+from vivant.geometry.arrays import Floats, as_array
+
+_XYZ_TO_LINEAR_RGB = np.array(
+    [
+        [3.24096994, -1.53738318, -0.49861076],
+        [-0.96924364, 1.87596750, 0.04155506],
+        [0.05563008, -0.20397696, 1.05697151],
+    ]
+)
+# Arithmetic may overshoot 0..1 a little. Far past it, the numbers were meant as 0..255.
+_MOST_OVERSHOOT = 0.5
+
+
+class Color(NamedTuple):
+    r: float
+    g: float
+    b: float
+    a: float = 1.0
+
+    def fade(self, alpha: float) -> Color:
+        """This colour with its alpha multiplied."""
+        return as_color((self.r, self.g, self.b, self.a * alpha))
+
+    @property
+    def hex(self) -> str:
+        """`#rrggbb`, without the alpha."""
+        return "#" + "".join(f"{round(255 * channel):02x}" for channel in self[:3])
+
+
+ColorLike: TypeAlias = str | Sequence[float] | Floats
+ColorsLike: TypeAlias = ColorLike | Sequence[ColorLike]
+
+BLACK = Color(0.0, 0.0, 0.0)
+WHITE = Color(1.0, 1.0, 1.0)
+
+
+def as_color(value: ColorLike) -> Color:
+    """One colour, from a CSS string or from RGB(A) floats in 0..1."""
+    if isinstance(value, str):
+        return _parse(value)
+    channels: Any = value.tolist() if isinstance(value, np.ndarray) else value
+    # Scenes make thousands of colours a frame, so the usual ones go round NumPy.
+    try:
+        r, g, b, a = channels if len(channels) == 4 else (*channels, 1.0)
+        if 0 <= r <= 1 and 0 <= g <= 1 and 0 <= b <= 1 and 0 <= a <= 1:
+            return tuple.__new__(Color, (float(r), float(g), float(b), float(a)))
+    except (TypeError, ValueError):
+        pass
+    rgba = as_colors("color", value)
+    if rgba.ndim != 1:
+        raise VivantError(f"Expected one colour, not {len(rgba)}. For many, use v.crowd.")
+    return Color(*rgba.tolist())
+
+
+def as_colors(name: str, value: ColorsLike) -> Floats:
+    """RGBA on the last axis, from one colour, a list of colours or an array of RGB(A)."""
+    items: Any = value
+    if isinstance(items, np.ndarray) and items.dtype.kind == "U":
+        items = items.tolist()
+    if isinstance(items, str):
+        return np.array(_parse(items))
+    if (
+        isinstance(items, list | tuple)
+        and items
+        and not isinstance(items[0], int | float | np.number)
+    ):
+        return np.array([as_color(item) for item in items])
+    rgba = as_array(name, items, np.float64)
+    if rgba.shape == (0,):
+        return rgba.reshape(0, 4)
+    if rgba.shape[-1:] not in ((3,), (4,)):
+        raise VivantError(
+            f"`{name}` must be a CSS colour, or RGB(A) with shape (4,) or (n, 4), not {rgba.shape}."
+        )
+    if rgba.shape[-1] == 3:
+        rgba = np.concatenate([rgba, np.ones_like(rgba[..., :1])], axis=-1)
+    highest, lowest = rgba.max(initial=0), rgba.min(initial=0)
+    if highest > 1 + _MOST_OVERSHOOT:
+        raise VivantError(f"`{name}` has channels in 0..1, not up to {highest:g}. Divide by 255?")
+    return rgba if lowest >= 0 and highest <= 1 else np.clip(rgba, 0, 1)
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> Color:
+    from tinycss2 import color4
+
+    parsed = color4.parse_color(text.strip())
+    if parsed is None or isinstance(parsed, str):
+        from tinycss2.color3 import _COLOR_KEYWORDS
+
+        if color4.parse_color(f"#{text.strip()}"):
+            raise unknown("colour", text, [f"#{text.strip()}"])
+        raise unknown("colour", text, set(_COLOR_KEYWORDS) - {"currentcolor"})
+    if parsed.space in ("oklab", "oklch"):
+        rgb = from_linear(_XYZ_TO_LINEAR_RGB @ parsed.to("xyz-d65").coordinates)
+    elif parsed.space in ("srgb", "hsl", "hwb"):
+        rgb = np.clip(parsed.to("srgb").coordinates, 0, 1)
+    else:
+        raise VivantError(f"Give the colour {text!r} as hex, rgb(), hsl(), hwb() or oklch().")
+    red, green, blue = rgb.tolist()
+    return Color(red, green, blue, parsed.alpha)
+
+
+def to_linear(srgb: Floats) -> Floats:
+    """sRGB levels as amounts of light."""
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def from_linear(light: Floats) -> Floats:
+    """Amounts of light as sRGB levels, clipped to 0..1."""
+    light = np.clip(light, 0, 1)
+    return np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+@overload
+def hsl(hue: float, saturation: float = 1, lightness: float = 0.5, alpha: float = 1) -> Color: ...
+@overload
+def hsl(
+    hue: float | Floats,
+    saturation: float | Floats = 1,
+    lightness: float | Floats = 0.5,
+    alpha: float | Floats = 1,
+) -> Floats: ...
+def hsl(
+    hue: float | Floats,
+    saturation: float | Floats = 1,
+    lightness: float | Floats = 0.5,
+    alpha: float | Floats = 1,
+) -> Color | Floats:
+    """A colour from hue in degrees, as in CSS, and the rest in 0..1. Arrays give (n, 4)."""
+    parts = hue, saturation, lightness, alpha
+    if not any(isinstance(part, np.ndarray | list | tuple) for part in parts):
+        h, s, light, a = map(float, parts)
+        return as_color((*colorsys.hls_to_rgb(h / 360 % 1, light, s), a))
+    hues, sats, lights, alphas = (part[..., None] for part in np.broadcast_arrays(*parts))
+    sector = (hues / 30 + np.array([0, 8, 4])) % 12
+    swing = np.clip(np.minimum(sector - 3, 9 - sector), -1, 1)
+    rgb = lights - sats * np.minimum(lights, 1 - lights) * swing
+    return as_colors("hsl", np.concatenate([rgb, alphas], axis=-1))
+
+
+@overload
+def mix(start: float, end: float, amount: float = 0.5) -> float: ...
+@overload
+def mix(start: str | Color, end: str | Color, amount: float = 0.5) -> Color: ...
+@overload
+def mix(
+    start: float | ColorLike, end: float | ColorLike, amount: float | Floats = 0.5
+) -> Floats: ...
+def mix(
+    start: float | ColorLike, end: float | ColorLike, amount: float | Floats = 0.5
+) -> float | Color | Floats:
+    """Go from `start` at 0 to `end` at 1, for numbers, points, arrays and colours.
+
+    If either end is a CSS string or a `Color`, both are colours, and `amount` stops at 0 and 1.
+    For colours and points, an array of n amounts gives n rows.
+    """
+    ends: list[Any] = [start, end]
+    if isinstance(start, int | float) and isinstance(end, int | float):
+        return start + (end - start) * (np.asarray(amount) if np.ndim(amount) else amount)
+    if any(isinstance(each, str | Color) for each in ends):
+        first, last = (as_colors("mix", each) for each in ends)
+        rgba = first + (last - first) * np.clip(amount, 0, 1)[..., None]
+        return as_color(rgba) if rgba.ndim == 1 else rgba
+    first, last = (np.asarray(each, dtype=np.float64) for each in ends)
+    are_rows = max(first.ndim, last.ndim) == 2 or any(isinstance(each, tuple) for each in ends)
+    share = np.asarray(amount, dtype=np.float64)
+    return first + (last - first) * (share[:, None] if are_rows and share.ndim == 1 else share)

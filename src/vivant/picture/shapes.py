@@ -1,0 +1,168 @@
+"""Shapes. Each takes `fill=`, `stroke=` and `width=`, and is black if given neither colour."""
+
+import math
+from collections.abc import Sequence
+from typing import TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vivant.errors import VivantError, unknown
+from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
+from vivant.geometry.arrays import PointLike, as_number, as_point
+from vivant.geometry.curves import arc_cubics
+from vivant.geometry.path import Path
+from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE
+from vivant.picture.color import BLACK
+from vivant.picture.nodes import Shape
+from vivant.picture.outlines import Outline, Oval, Rect, Segment
+from vivant.picture.style import Cap, FillLike, Join, as_fill, as_stroke
+
+
+class Pen(TypedDict, total=False):
+    """The finer points of a stroke."""
+
+    width: float
+    cap: Cap
+    join: Join
+    miter_limit: float
+    dash: Sequence[float]
+    dash_offset: float
+
+
+def shape(
+    path: Path | str,
+    *,
+    fill: FillLike | None = None,
+    stroke: FillLike | None = None,
+    **pen: Unpack[Pen],
+) -> Shape:
+    """Any outline: a `Path`, or SVG path data."""
+    if not isinstance(path, Path | str):
+        raise VivantError(f"`shape` takes a Path or SVG path data, not {type(path).__name__}.")
+    return _area(Path.from_svg(path) if isinstance(path, str) else path, fill, stroke, pen)
+
+
+def rect(
+    x: float,
+    y: float,
+    w: float,
+    h: float,
+    *,
+    radius: float = 0,
+    fill: FillLike | None = None,
+    stroke: FillLike | None = None,
+    **pen: Unpack[Pen],
+) -> Shape:
+    """A rectangle from its top left corner. `radius` rounds the corners."""
+    x, y, w, h = as_number("x", x), as_number("y", y), as_number("w", w), as_number("h", h)
+    area = Rect(x + w if w < 0 else x, y + h if h < 0 else y, abs(w), abs(h))
+    return _area(_rounded(area, radius) if radius else area, fill, stroke, pen)
+
+
+def circle(
+    at: PointLike,
+    r: float,
+    *,
+    fill: FillLike | None = None,
+    stroke: FillLike | None = None,
+    **pen: Unpack[Pen],
+) -> Shape:
+    """A circle round `at`. A radius of 0 or less draws nothing."""
+    x, y = as_point("at", at)
+    r = max(as_number("r", r), 0.0)
+    return _area(Oval(x, y, r, r), fill, stroke, pen)
+
+
+def ellipse(
+    at: PointLike,
+    rx: float,
+    ry: float,
+    *,
+    fill: FillLike | None = None,
+    stroke: FillLike | None = None,
+    **pen: Unpack[Pen],
+) -> Shape:
+    """An upright ellipse round `at`, from its two radii."""
+    radii = max(as_number("rx", rx), 0.0), max(as_number("ry", ry), 0.0)
+    return _area(Oval(*as_point("at", at), *radii), fill, stroke, pen)
+
+
+def arc(
+    at: PointLike,
+    r: float,
+    start: Bearing,
+    sweep: Turn,
+    *,
+    fill: FillLike | None = None,
+    stroke: FillLike | None = None,
+    **pen: Unpack[Pen],
+) -> Shape:
+    """Part of a circle, clockwise from `start`, where north is up. With a fill it is a wedge."""
+    first = require_bearing(start).rad - math.pi / 2
+    curve = arc_cubics(first, min(max(require_turn(sweep).rad, -math.tau), math.tau))
+    unit, verbs = np.vstack([start.vector, curve]), [MOVE, *[CUBIC] * (len(curve) // 3)]
+    if fill is not None:
+        unit, verbs = np.vstack([unit, (0, 0)]), [*verbs, LINE, CLOSE]
+    path = Path(verbs, unit * max(as_number("r", r), 0.0) + as_point("at", at))
+    return _line(path, fill, stroke, pen)
+
+
+def line(
+    start: PointLike,
+    end: PointLike,
+    *,
+    fill: FillLike | None = None,
+    stroke: FillLike | None = None,
+    **pen: Unpack[Pen],
+) -> Shape:
+    """A straight line. It has no inside, so `fill` serves as its colour if `stroke` does not."""
+    segment = Segment(*as_point("start", start), *as_point("end", end))
+    return _line(segment, None, fill if stroke is None else stroke, pen)
+
+
+def polyline(
+    points: ArrayLike,
+    *,
+    fill: FillLike | None = None,
+    stroke: FillLike | None = None,
+    **pen: Unpack[Pen],
+) -> Shape:
+    """An open line through (n, 2) points."""
+    return _line(Path.polyline(points), fill, stroke, pen)
+
+
+def polygon(
+    points: ArrayLike,
+    *,
+    fill: FillLike | None = None,
+    stroke: FillLike | None = None,
+    **pen: Unpack[Pen],
+) -> Shape:
+    """A closed outline through (n, 2) points."""
+    return _area(Path.polygon(points), fill, stroke, pen)
+
+
+def _area(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:
+    if pen and not pen.keys() <= Pen.__optional_keys__:
+        stray = min(pen.keys() - Pen.__optional_keys__)
+        raise unknown("argument", stray, ["fill", "stroke", *Pen.__annotations__])
+    if stroke is None:
+        return Shape(outline, BLACK if fill is None else as_fill(fill), None)
+    return Shape(outline, None if fill is None else as_fill(fill), as_stroke(stroke, **pen))
+
+
+def _line(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:
+    return _area(outline, fill, BLACK if fill is None and stroke is None else stroke, pen)
+
+
+def _rounded(area: Rect, radius: float) -> Path:
+    r = max(0.0, min(as_number("radius", radius), area.w / 2, area.h / 2))
+    left, top, right, bottom = area.x + r, area.y + r, area.x + area.w - r, area.y + area.h - r
+    verbs, points = [], []
+    for n, center in enumerate([(right, bottom), (left, bottom), (left, top), (right, top)]):
+        angle = n * math.pi / 2
+        curve = arc_cubics(angle, math.pi / 2)
+        verbs += [LINE if n else MOVE, *[CUBIC] * (len(curve) // 3)]
+        points.append(np.vstack([(math.cos(angle), math.sin(angle)), curve]) * r + center)
+    return Path([*verbs, CLOSE], np.vstack(points))

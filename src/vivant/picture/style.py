@@ -1,0 +1,129 @@
+"""What a shape is filled and stroked with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from vivant.errors import VivantError, unknown
+from vivant.geometry.arrays import Point, PointLike, as_array, as_number, as_point
+from vivant.picture.color import Color, ColorLike, as_color
+
+Cap: TypeAlias = Literal["butt", "round", "square"]
+Join: TypeAlias = Literal["miter", "round", "bevel"]
+_CAPS, _JOINS = get_args(Cap), get_args(Join)
+
+
+@dataclass(frozen=True, slots=True)
+class LinearGradient:
+    """Colours along a line, mixed in sRGB with straight alpha. The end colours carry on."""
+
+    start: Point
+    end: Point
+    colors: tuple[Color, ...]
+    stops: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RadialGradient:
+    """Colours from a centre outwards, mixed as in `LinearGradient`."""
+
+    center: Point
+    radius: float
+    colors: tuple[Color, ...]
+    stops: tuple[float, ...]
+
+
+Gradient: TypeAlias = LinearGradient | RadialGradient
+Fill: TypeAlias = Color | Gradient
+FillLike: TypeAlias = ColorLike | Gradient
+
+
+@dataclass(frozen=True, slots=True)
+class Stroke:
+    """A pen centred on the outline. `width` is above 0, and `dash` has an even length."""
+
+    fill: Fill
+    width: float = 1.0
+    cap: Cap = "butt"
+    join: Join = "miter"
+    miter_limit: float = 10.0
+    dash: tuple[float, ...] = ()
+    dash_offset: float = 0.0
+
+
+def linear_gradient(
+    start: PointLike,
+    end: PointLike,
+    colors: Sequence[ColorLike],
+    stops: Sequence[float] | None = None,
+) -> Fill:
+    """Colours from `start` to `end`: evenly spaced, or at `stops` in 0..1."""
+    ramp = _ramp(colors, stops)
+    ends = as_point("start", start), as_point("end", end)
+    return LinearGradient(*ends, *ramp) if ends[0] != ends[1] else ramp[0][-1]
+
+
+def radial_gradient(
+    center: PointLike,
+    radius: float,
+    colors: Sequence[ColorLike],
+    stops: Sequence[float] | None = None,
+) -> Fill:
+    """Colours from `center` out to `radius`: evenly spaced, or at `stops` in 0..1."""
+    ramp = _ramp(colors, stops)
+    center, radius = as_point("center", center), as_number("radius", radius)
+    return RadialGradient(center, radius, *ramp) if radius > 0 else ramp[0][-1]
+
+
+def _ramp(
+    colors: Sequence[ColorLike], stops: Sequence[float] | None
+) -> tuple[tuple[Color, ...], tuple[float, ...]]:
+    if isinstance(colors, str) or len(colors) < 2:
+        raise VivantError("A gradient needs a list of at least two colours.")
+    rgba = [as_color(color) for color in colors]
+    even = np.linspace(0, 1, len(rgba))
+    places = even if stops is None else as_array("stops", stops, np.float64)
+    if places.shape != even.shape or (np.diff(places, prepend=0, append=1) < 0).any():
+        raise VivantError(f"`stops` must be {len(rgba)} rising numbers in 0..1, one a colour.")
+    # "transparent" is clear black. Giving it its neighbours' hues avoids a grey band, as in CSS.
+    ramp: list[tuple[Color, float]] = []
+    for i, (color, place) in enumerate(zip(rgba, places.tolist(), strict=True)):
+        neighbours = [rgba[j] for j in (i - 1, i + 1) if 0 <= j < len(rgba)]
+        hues = [color] if color.a > 0 else [each._replace(a=0.0) for each in neighbours]
+        ramp += [(hue, place) for hue in dict.fromkeys(hues)]
+    return tuple(color for color, _ in ramp), tuple(place for _, place in ramp)
+
+
+def as_fill(value: FillLike) -> Fill:
+    if isinstance(value, (LinearGradient, RadialGradient)):
+        return value
+    return as_color(value)
+
+
+def as_stroke(
+    fill: FillLike,
+    width: float = 1.0,
+    cap: Cap = "butt",
+    join: Join = "miter",
+    miter_limit: float = 10.0,
+    dash: Sequence[float] = (),
+    dash_offset: float = 0.0,
+) -> Stroke | None:
+    """A checked stroke, or None where its width leaves nothing to draw."""
+    if cap not in _CAPS:
+        raise unknown("cap", cap, _CAPS)
+    if join not in _JOINS:
+        raise unknown("join", join, _JOINS)
+    lengths: tuple[float, ...] = ()
+    if len(dash):
+        lengths = tuple(as_number("dash", length) for length in dash)
+        if min(lengths) < 0 or sum(lengths) == 0:
+            raise VivantError(f"`dash` takes lengths on and off, such as (6, 3), not {lengths}.")
+        lengths *= 1 + len(lengths) % 2
+        dash_offset = as_number("dash_offset", dash_offset) % sum(lengths)
+    width, miter_limit = as_number("width", width), max(1.0, as_number("miter_limit", miter_limit))
+    if width <= 0:
+        return None
+    return Stroke(as_fill(fill), width, cap, join, miter_limit, lengths, dash_offset)

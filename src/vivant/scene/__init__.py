@@ -1,0 +1,1 @@
+"""Scenes, and the clock, randomness and input that turn one into pictures."""

@@ -1,0 +1,63 @@
+"""What a scene is told: a `Frame` when it is drawn and a `Tick` when it steps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vivant.geometry.box import Box
+from vivant.scene.pointers import Pointer
+
+
+def random_stream(seed: int, *stream: int) -> np.random.Generator:
+    """Generators for different `stream`s of one seed are independent."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=stream))
+
+
+START_STREAM, _STEP_STREAM, _FRAME_STREAM = range(3)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Moment:
+    t: float
+    box: Box
+    seed: int = 0
+    pointers: tuple[Pointer, ...] = ()
+    keys: frozenset[str] = frozenset()
+    loop: float | None = None
+
+    @property
+    def pointer(self) -> Pointer | None:
+        """The first pointer, if there is one."""
+        return self.pointers[0] if self.pointers else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Frame(_Moment):
+    """The moment being drawn.
+
+    `t` is seconds since the start. `phase` covers [0, 1) once each loop or duration, or each
+    second if the scene has neither. `since_step` is how far a simulation's state lags behind `t`.
+    `loop` is the length at which the output repeats, if it does.
+    """
+
+    phase: float = 0.0
+    since_step: float = 0.0
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """Starts again from the seed in every frame, so that a random layout holds still."""
+        return random_stream(self.seed, _FRAME_STREAM)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tick(_Moment):
+    """One step, the `step`th from 1, which takes `dt` seconds and ends at time `t`."""
+
+    dt: float
+    step: int
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """Derives from the seed and the step's number alone."""
+        return random_stream(self.seed, _STEP_STREAM, self.step)

@@ -1,0 +1,163 @@
+"""Typed parameters. One declaration feeds `--set`, the panels and OSC."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args, get_origin
+
+from vivant.errors import VivantError, unknown
+from vivant.picture.assets import Assets, find
+from vivant.picture.color import Color, as_color
+
+Kind: TypeAlias = Literal["number", "flag", "choice", "color", "text", "image"]
+# Plain JSON values, so that takes, recipes and pages can hold them. A colour is a CSS string.
+Value: TypeAlias = int | float | bool | str | None
+_Default = TypeVar("_Default")
+
+_FLAG_WORDS = {
+    **dict.fromkeys(["true", "yes", "on", "1"], True),
+    **dict.fromkeys(["false", "no", "off", "0"], False),
+}
+_LOOKS_LIKE_COLOR = re.compile(r"#([0-9a-f]{3,4}){1,2}|(rgba?|hsla?|hwb|oklch)\(.*\)", re.I)
+_LOOKS_LIKE_IMAGE = re.compile(r".+\.(png|jpe?g|webp|gif|tiff?|svg)", re.I)
+
+
+@dataclass(frozen=True)
+class Param:
+    name: str
+    kind: Kind
+    default: Value
+    low: float | None = None
+    high: float | None = None
+    whole: bool = False
+    choices: tuple[Value, ...] = ()
+    help: str = ""
+
+    def parse(self, value: object) -> Value:
+        """The checked value, from a Python value or from text as people type it."""
+        match self.kind:
+            case "number":
+                return self._number(value)
+            case "flag":
+                word = str(value).strip().lower().removesuffix(".0")
+                if word not in _FLAG_WORDS:
+                    raise VivantError(f"{self.name} is true or false, not {value!r}.")
+                return _FLAG_WORDS[word]
+            case "choice":
+                word = str(value).strip()
+                exact = {str(choice): choice for choice in self.choices}
+                loose = {name.casefold(): choice for name, choice in exact.items()}
+                if word.casefold() not in loose:
+                    raise unknown(self.name, value, exact)
+                return exact.get(word, loose[word.casefold()])
+            case "color":
+                color = as_color(cast(Color, value))
+                alpha = f"{round(255 * color.a):02x}" if color.a < 1 else ""
+                return value.strip() if isinstance(value, str) else color.hex + alpha
+            case "text":
+                return str(value)
+            case "image":
+                return self._image(value)
+
+    def _number(self, value: Any) -> float:
+        try:
+            number = float(value)
+        except (TypeError, ValueError, OverflowError):
+            number = math.nan
+        if not math.isfinite(number) or (self.whole and not number.is_integer()):
+            kind = "a whole number" if self.whole else "a number"
+            raise VivantError(f"{self.name} must be {kind}, not {value!r}.")
+        if (self.low is not None and number < self.low) or (
+            self.high is not None and number > self.high
+        ):
+            raise VivantError(f"{self.name} must be {self.span}, not {number:.12g}.")
+        return int(number) if self.whole else number
+
+    def _image(self, value: object) -> Value:
+        """A file that a user names is relative to where they are; the default, to the scene."""
+        if value == self.default:
+            return self.default
+        if value is None or value == "":
+            return None if self.default is None else self.default
+        if not isinstance(value, str | os.PathLike):
+            raise VivantError(f"{self.name} must name an image file, not {value!r}.")
+        with Assets(Path.cwd()).active():
+            return str(find(value, "image").path)
+
+    @property
+    def span(self) -> str:
+        """The values allowed, in words."""
+        if self.choices:
+            return " | ".join(map(str, self.choices))
+        if self.low is not None and self.high is not None:
+            return f"from {self.low:.12g} to {self.high:.12g}"
+        if self.low is not None:
+            return f"at least {self.low:.12g}"
+        return self.kind if self.high is None else f"at most {self.high:.12g}"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What `param` returns, until the scene gives it a name and an annotation."""
+
+    default: object
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[Value, ...] = ()
+    kind: Kind | None = None
+    help: str = ""
+
+    def named(self, name: str, annotation: object) -> Param:
+        choices = get_args(annotation) if get_origin(annotation) is Literal else self.choices
+        kind = self.kind or ("choice" if choices else self._kind(name, annotation))
+        whole = annotation not in (float, "float") and all(
+            isinstance(each, numbers.Integral | None)
+            for each in (self.default, self.low, self.high)
+        )
+        blank = Param(name, kind, None, self.low, self.high, whole, choices, self.help)
+        if kind == "image":
+            return replace(blank, default=None if self.default is None else str(self.default))
+        return replace(blank, default=blank.parse(self.default))
+
+    def _kind(self, name: str, annotation: object) -> Kind:
+        match self.default:
+            case bool():
+                return "flag"
+            case numbers.Real():
+                return "number"
+            case Color():
+                return "color"
+            case str(text) if annotation is Color or _LOOKS_LIKE_COLOR.fullmatch(text):
+                return "color"
+            case str(text):
+                return "image" if _LOOKS_LIKE_IMAGE.fullmatch(text) else "text"
+            case os.PathLike():
+                return "image"
+        raise VivantError(f"Say what the parameter {name} is, with kind='color' or kind='image'.")
+
+
+def param(
+    default: _Default,
+    low: float | None = None,
+    high: float | None = None,
+    *,
+    choices: Sequence[Value] = (),
+    kind: Kind | None = None,
+    help: str = "",
+) -> _Default:
+    """Declare something that users can change: a number, flag, choice, colour, text or image.
+
+    The default shows which: `param(12, 1, 40)`, `param(True)`, `param("a", choices=["a", "b"])`,
+    `param("#fa0")`, `param("Hello")`, `param("moon.png")`. Where it cannot, say so:
+    `param("gold", kind="color")`, `param(None, kind="image")`.
+    """
+    if kind is not None and kind not in get_args(Kind):
+        raise unknown("kind of parameter", kind, get_args(Kind))
+    # The scene sees the value, never the declaration, so that is the type to give.
+    return cast(_Default, Declaration(default, low, high, tuple(choices), kind, help))

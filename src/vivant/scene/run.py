@@ -1,0 +1,252 @@
+"""One run of a scene: the same seed, parameters and input give the same pictures."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from vivant.errors import VivantError, did_you_mean
+from vivant.geometry.arrays import PointLike, as_number, as_point
+from vivant.geometry.box import Box
+from vivant.geometry.path import Path
+from vivant.geometry.transform import Transform
+from vivant.picture.nodes import Group, Picture, flatten
+from vivant.picture.shapes import rect
+from vivant.scene.events import (
+    Event,
+    Key,
+    PointerAt,
+    PointerGone,
+    Resize,
+    Restart,
+    SetParam,
+    Timeline,
+)
+from vivant.scene.moments import START_STREAM, Frame, Tick, random_stream
+from vivant.scene.pointers import Pointer, Script, Tracker, scripted
+from vivant.scene.scenes import SceneLike, as_scene
+from vivant.scene.simulation import Simulation
+from vivant.scene.stage import as_size
+from vivant.scene.world import Checkpoints, World
+
+# In steps. Times such as 0.1 * 3 fall a hair short of the step that they mean.
+_STEP_SLACK = 1e-6
+# The pixels of a bar thinner than this are better spent on the picture than on a clip.
+_THINNEST_BAR = 1e-3
+
+
+class Run:
+    """Gives the picture of a scene at any time, stepping and seeking as needed.
+
+    `size` is the output's, in pixels. `pointer` is a point in scene units or "wander". `events`
+    and `box` replay recorded input. `loop` tells the scene that its output repeats after that long.
+    """
+
+    def __init__(
+        self,
+        scene: SceneLike,
+        *,
+        size: PointLike | None = None,
+        seed: int = 0,
+        params: Mapping[str, object] | None = None,
+        pointer: PointLike | str | None = None,
+        events: Iterable[tuple[int, Event]] = (),
+        box: Box | None = None,
+        loop: float | None = None,
+    ) -> None:
+        self.scene = as_scene(scene)(**params or {})
+        self.stage = self.scene.stage
+        self.size = as_size(self.stage.pixels if size is None else size)
+        self.seed = as_seed(seed)
+        self.script = _as_script(pointer)
+        self.loop = self.stage.loop or loop
+        self.timeline = Timeline(events)
+        self._opening_box = box or self.stage.box_for(self.size)
+        self._checkpoints = Checkpoints(spacing=max(1, round(2 * self.stage.rate)))
+        self._world: World | None = None
+        self._draw: Callable[..., Any] = self.scene.code
+        self._simulation: Simulation[Any] | None = self._draw() if self.scene.remembers else None
+
+    @property
+    def world(self) -> World:
+        """What the run remembers now. Set it to carry on from another run's."""
+        if self._world is None:
+            tracker = Tracker(1 / self.stage.rate)
+            world = World(self.seed, dict(self.scene.values), self._opening_box, tracker)
+            self._apply(world, self.timeline.at(0))
+            self._start(world)
+            self._world = world
+        return self._world
+
+    @world.setter
+    def world(self, world: World) -> None:
+        self._world = world
+
+    @property
+    def viewport(self) -> Transform:
+        """From scene units to the output's pixels."""
+        return self.stage.viewport(self.world.box, self.size)
+
+    def picture(self, t: float) -> Group:
+        """All that the output shows at `t` seconds, in pixels, background included."""
+        return self.present(self.view(t))
+
+    def view(self, t: float) -> Group:
+        """What the scene itself draws at `t` seconds, in its own units."""
+        self.seek(self.step_at(t))
+        world, frame = self.world, self._frame(t)
+        with self.scene.assets.active():
+            if self._simulation is None:
+                drawn = self._draw(frame, **world.values)
+            else:
+                drawn = self._tuned(self._simulation, world).view(world.state, frame)
+            if drawn is None:
+                raise VivantError(
+                    f"{self.scene.name} drew nothing. Put `yield` before each picture, "
+                    "as in `yield v.circle(...)`."
+                )
+            return Group(flatten(drawn))
+
+    def present(self, view: Picture) -> Group:
+        """Fit something in scene units to the output, over the background."""
+        color, viewport = self.stage.background, self.viewport
+        backdrop = (rect(0, 0, *self.size, fill=color),) if color else ()
+        if max(viewport.e, viewport.f) < _THINNEST_BAR:
+            return Group((*backdrop, Group((view,), viewport)))
+        # A clip isolates, so blend modes need their own copy of the background inside it.
+        window = Path.rect(*_whole_pixels(viewport, self.world.box))
+        inside = backdrop if color and color.a == 1 else ()
+        return Group((*backdrop, Group((*inside, Group((view,), viewport)), mask=window)))
+
+    def step_at(self, t: float) -> int:
+        """The last step that ends by time `t`."""
+        if as_number("time", t) < 0:
+            raise VivantError(f"Time starts at 0, so there is no picture at {t:g} s.")
+        return math.floor(t * self.stage.rate + _STEP_SLACK)
+
+    def seek(self, step: int) -> None:
+        """Bring the world to `step`, from the nearest checkpoint if that is closer."""
+        now = self._world.step if self._world and self._world.step <= step else -1
+        if now == step:
+            return
+        self._world = self._checkpoints.latest(now, step) or (self._world if now >= 0 else None)
+        world = self.world
+        while world.step < step:
+            if self._simulation is None:
+                world.step = min(step, self.timeline.next_from(world.step + 1) or step) - 1
+            try:
+                self.advance(self.timeline.at(world.step + 1))
+            except BaseException:
+                # The step may have left its state half changed.
+                self._world = None
+                raise
+            if self._simulation is not None:
+                self._checkpoints.offer(world)
+
+    def advance(self, events: Iterable[Event] = ()) -> None:
+        """Take one step, after `events`. Live hosts call this, and nothing is kept of them."""
+        world = self.world
+        world.step += 1
+        if self._apply(world, events):
+            world.origin, world.restarts = world.step, world.restarts + 1
+            self._start(world)
+        elif self._simulation is not None:
+            with self.scene.assets.active():
+                state = self._tuned(self._simulation, world).step(world.state, self._tick(world))
+            if state is None and world.state is not None:
+                raise VivantError(f"{self.scene.name}.step must end with `return state`.")
+            world.state = state
+
+    def _apply(self, world: World, events: Iterable[Event]) -> bool:
+        """Returns whether the scene must start again."""
+        t, restart = world.step / self.stage.rate, False
+        for event in events:
+            match event:
+                case PointerAt():
+                    world.tracker.move(event, t)
+                case PointerGone(id):
+                    world.tracker.leave(id, t)
+                case Key(name, down):
+                    world.keys = world.keys | {name} if down else world.keys - {name}
+                case SetParam(name, value):
+                    restart |= name in world.start_reads and world.values[name] != value
+                    world.values[name] = value
+                case Resize(box):
+                    world.box = box
+                case Restart(seed):
+                    world.seed, restart = seed, True
+        return restart
+
+    def _start(self, world: World) -> None:
+        if self._simulation is None:
+            return
+        simulation, reads = self._tuned(self._simulation, world), set[str]()
+        simulation._reads = reads
+        try:
+            with self.scene.assets.active():
+                world.state = simulation.start(world.box, random_stream(world.seed, START_STREAM))
+        finally:
+            simulation._reads, world.start_reads = None, frozenset(reads)
+
+    def _tuned(self, simulation: Simulation[Any], world: World) -> Simulation[Any]:
+        simulation._values, simulation._loop = world.values, self.loop
+        return simulation
+
+    def _pointers(self, world: World, t: float) -> tuple[Pointer, ...]:
+        tracked = world.tracker.pointers(t)
+        if self.script is None:
+            return tracked
+        return (*tracked, scripted(self.script, t, world.box, self.loop))
+
+    def _tick(self, world: World) -> Tick:
+        rate, step = self.stage.rate, world.step - world.origin
+        return Tick(
+            t=step / rate,
+            box=world.box,
+            seed=world.seed,
+            pointers=self._pointers(world, world.step / rate),
+            keys=world.keys,
+            loop=self.loop,
+            dt=1 / rate,
+            step=step,
+        )
+
+    def _frame(self, t: float) -> Frame:
+        world, stage = self.world, self.stage
+        stepped = world.step / stage.rate
+        own = max(t - world.origin / stage.rate, 0.0)
+        period = stage.loop or stage.duration or (stage.closes_loop and self.loop) or 1.0
+        return Frame(
+            t=own,
+            box=world.box,
+            seed=world.seed,
+            pointers=self._pointers(world, max(t, stepped)),
+            keys=world.keys,
+            loop=self.loop,
+            phase=own % period / period,
+            since_step=max(t - stepped, 0.0),
+        )
+
+
+def as_seed(seed: object) -> int:
+    if not isinstance(seed, numbers.Integral) or int(seed) < 0:
+        raise VivantError(f"A seed is a whole number, 0 or more, not {seed!r}.")
+    return int(seed)
+
+
+def _as_script(pointer: PointLike | str | None) -> Script | None:
+    if not isinstance(pointer, str):
+        return None if pointer is None else as_point("pointer", pointer)
+    if pointer.strip().lower() != "wander":
+        hint = did_you_mean(pointer, ["wander"])
+        raise VivantError(f"A pointer is X,Y or 'wander', not {pointer!r}.{hint}")
+    return "wander"
+
+
+def _whole_pixels(viewport: Transform, box: Box) -> tuple[int, int, int, int]:
+    """The box on the output as x, y, w, h. Bars that end on whole pixels have crisp edges."""
+    left, top = round(viewport.e), round(viewport.f)
+    right, bottom = (round(edge) for edge in viewport.apply(box).tolist())
+    return left, top, max(right - left, 1), max(bottom - top, 1)

@@ -1,0 +1,104 @@
+"""Scenes with a memory."""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, TypeVar, Unpack
+
+import numpy as np
+
+from vivant.errors import VivantError, unknown
+from vivant.geometry.box import Box
+from vivant.picture.nodes import Pictures
+from vivant.scene.moments import Frame, Tick
+from vivant.scene.params import Declaration, Param, Value
+from vivant.scene.stage import Options, Stage
+
+State = TypeVar("State")
+
+
+class Simulation(Generic[State]):
+    """A scene that steps at a fixed rate. Subclass it with `start`, `step` and `view`.
+
+    All of its memory is in the state, which must pickle. Class keywords set the stage, as in
+    `class Pond(v.Simulation[Flock], size=(960, 540))`, and `Pond(count=5)` sets parameters.
+    """
+
+    stage: ClassVar[Stage] = Stage()
+    parameters: ClassVar[Mapping[str, Param]] = {}
+    _options: ClassVar[Options] = {}
+
+    def __init_subclass__(cls, **options: Unpack[Options]) -> None:
+        super().__init_subclass__()
+        cls._options = {**cls._options, **options}
+        cls.stage = Stage.of(**cls._options)
+        annotations, declared = inspect.get_annotations(cls), dict(cls.parameters)
+        for name, value in list(vars(cls).items()):
+            if isinstance(value, Declaration):
+                if hasattr(Simulation, name):
+                    raise VivantError(f"A simulation already has a {name!r}. Rename the parameter.")
+                declared[name] = value.named(name, annotations.get(name))
+            elif name in declared:
+                declared[name] = replace(declared[name], default=declared[name].parse(value))
+            else:
+                continue
+            setattr(cls, name, _reader(name))
+        cls.parameters = declared
+
+    def __init__(self, **values: object) -> None:
+        self._values = {name: each.default for name, each in self.parameters.items()}
+        self._values |= parse_values(self.parameters, values)
+
+    # The engine notes here which parameters are read, to learn those that `start` depends on.
+    _reads: set[str] | None = None
+    _loop: float | None = None
+
+    @property
+    def loop(self) -> float | None:
+        """The length at which the output repeats, if it does. See `closes_loop`."""
+        return self._loop
+
+    def start(self, box: Box, rng: np.random.Generator) -> State:
+        """The state at time 0."""
+        raise VivantError(f"{type(self).__name__} needs a `start(self, box, rng)` method.")
+
+    def step(self, state: State, tick: Tick) -> State:
+        """The state `tick.dt` later. It may change `state` in place, and must return it."""
+        return state
+
+    def view(self, state: State, f: Frame) -> Pictures:
+        """The pictures of `state`, carried on by `f.since_step`. It only reads."""
+        raise VivantError(f"{type(self).__name__} needs a `view(self, state, f)` method.")
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        # By name, since scenes must not depend on what shows them.
+        return importlib.import_module("vivant.hosts.notebook").show_scene(self)
+
+
+def _reader(name: str) -> property:
+    def read(self: Simulation[Any]) -> Value:
+        if self._reads is not None:
+            self._reads.add(name)
+        return self._values[name]
+
+    def refuse(self: Simulation[Any], value: object) -> None:
+        raise VivantError(f"{name} is a parameter, which only users set. Keep memory in the state.")
+
+    return property(read, refuse)
+
+
+def parse_values(parameters: Mapping[str, Param], values: Mapping[str, object]) -> dict[str, Value]:
+    """Checked values under their declared names. Letter case and hyphens are forgiven."""
+    spellings = {name.casefold(): name for name in parameters}
+    parsed = {}
+    for given, value in values.items():
+        name = given if given in parameters else spellings.get(given.casefold().replace("-", "_"))
+        if name is None:
+            if not parameters:
+                raise VivantError(f"Unknown parameter {given!r}. This scene has none.")
+            raise unknown("parameter", given, parameters)
+        parsed[name] = parameters[name].parse(value)
+    return parsed
