@@ -1,26 +1,150 @@
-"""Image files as people have them."""
+"""Image files as people have them. The format is read from the content, never from the name."""
 
+from __future__ import annotations
+
+import io
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant import limits
+from vivant.errors import VivantError
 from vivant.geometry.arrays import read_only
 from vivant.geometry.box import Box
 from vivant.picture.assets import File, ImageFile
 from vivant.picture.nodes import Drawing
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Pillow knows more, but opens some of those by running other programs.
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "TIFF", "BMP", "AVIF")
+_ORIENTATION_TAG = 0x0112
+# For each EXIF orientation: whether to swap the axes, then the steps down and across.
+_UPRIGHTING = {
+    2: (False, 1, -1),
+    3: (False, -1, -1),
+    4: (False, -1, 1),
+    5: (True, 1, 1),
+    6: (True, 1, -1),
+    7: (True, -1, -1),
+    8: (True, -1, 1),
+}
+# What Pillow raises on damaged data, format by format.
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError, struct.error)
+
 
 @lru_cache(maxsize=256)
 def open_image(file: File) -> ImageFile | Drawing:
-    """A handle on the file, with its upright size."""
-    height, width = decode(file).shape[:2]
-    return ImageFile(file, Box(width, height))
+    """A handle on the file with its upright size, from the header alone. SVG gives a drawing."""
+    name = str(file.path)
+    with _named(name), file.path.open("rb") as stream:
+        is_markup = stream.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
+    if is_markup:
+        from vivant.picture import svg_file
+
+        art = svg_file.read(file)
+        return Drawing(art.picture, art.size)
+    with _opened(str(file.path), name) as image:
+        is_turned = _uprighting(image)[0]
+        return ImageFile(file, Box(*image.size[:: -1 if is_turned else 1]))
 
 
 def decode(file: File) -> NDArray[np.uint8]:
-    """Upright (height, width, 4) sRGB pixels with straight alpha."""
-    from PIL import Image, ImageOps
+    """Upright (height, width, 4) sRGB pixels with straight alpha: the first frame, if several."""
+    return _pixels(str(file.path), str(file.path))
 
-    with Image.open(file.path) as opened:
-        return read_only(np.array(ImageOps.exif_transpose(opened).convert("RGBA")))
+
+def decode_bytes(content: bytes, name: str) -> NDArray[np.uint8]:
+    """As `decode`, for an image inside another file. `name` is for errors."""
+    return _pixels(io.BytesIO(content), name)
+
+
+def _pixels(source: str | io.BytesIO, name: str) -> NDArray[np.uint8]:
+    with _opened(source, name) as image:
+        is_turned, down, across = _uprighting(image)
+        pixels = np.asarray(_in_srgb(_in_8_bits(image), image.info.get("icc_profile")))
+    upright = (pixels.swapaxes(0, 1) if is_turned else pixels)[::down, ::across]
+    return read_only(np.ascontiguousarray(upright))
+
+
+@contextmanager
+def _named(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        cause = getattr(error, "strerror", None) or str(error) or "It is damaged"
+        raise VivantError(f"Cannot read the image {name!r}. {cause.rstrip('.')}.") from None
+
+
+@contextmanager
+def _opened(source: str | io.BytesIO, name: str) -> Iterator[Image]:
+    import PIL.Image
+
+    # Pillow's own guard starts at 89 megapixels, which cameras now pass.
+    if (guard := PIL.Image.MAX_IMAGE_PIXELS) is not None:
+        PIL.Image.MAX_IMAGE_PIXELS = max(guard, limits.IMAGE_PIXELS.most)
+    with _named(name), warnings.catch_warnings():
+        # Pillow warns of damaged metadata that it then does without.
+        warnings.simplefilter("ignore")
+        try:
+            with PIL.Image.open(source, formats=_FORMATS) as image:
+                limits.IMAGE_PIXELS.check(image.width * image.height)
+                yield image
+        except PIL.Image.DecompressionBombError:
+            raise ValueError(
+                f"Too many pixels in an image. The limit is {limits.IMAGE_PIXELS.most:,}"
+            ) from None
+        except PIL.UnidentifiedImageError:
+            raise ValueError(
+                "It is damaged, or is not PNG, JPEG, WebP, GIF, TIFF, BMP, AVIF or SVG"
+            ) from None
+
+
+def _uprighting(image: Image) -> tuple[bool, int, int]:
+    import PIL.Image
+
+    # Pillow turns a TIFF by itself. For a PNG it would decode everything, to look for a late
+    # EXIF chunk that browsers ignore, so ask only for what the header holds.
+    exif = {} if image.format == "TIFF" else PIL.Image.Image.getexif(image)
+    return _UPRIGHTING.get(exif.get(_ORIENTATION_TAG, 1), (False, 1, 1))
+
+
+def _in_8_bits(image: Image) -> Image:
+    """Pillow clips deep grey at 255 where it should scale."""
+    import PIL.Image
+
+    if image.mode != "F" and not image.mode.startswith("I"):
+        return image
+    levels = np.asarray(image)
+    white = 1.0 if image.mode == "F" else 65535.0
+    grey = np.clip(np.nan_to_num(levels * np.float32(255 / white)) + 0.5, 0, 255).astype(np.uint8)
+    if (clear := image.info.get("transparency")) is None:
+        return PIL.Image.fromarray(grey)
+    return PIL.Image.fromarray(np.dstack([grey, (levels != clear) * np.uint8(255)]))
+
+
+def _in_srgb(image: Image, profile: bytes | None) -> Image:
+    """RGBA. As in browsers, a profile that is damaged or of another colour model is left out."""
+    if not profile and image.mode != "LAB":
+        return image.convert("RGBA")
+    from PIL import ImageCms
+
+    if image.mode == "LAB":
+        return image.convert("RGB").convert("RGBA")
+    rgba = image.convert("RGBA")
+    inks = {"CMYK": image, "L": image, "LA": rgba.getchannel(0)}.get(image.mode, rgba)
+    try:
+        space = ImageCms.ImageCmsProfile(io.BytesIO(profile or b""))
+        srgb = ImageCms.createProfile("sRGB")
+        shown = ImageCms.buildTransform(space, srgb, inks.mode, "RGBA").apply(inks)
+    except (OSError, ImageCms.PyCMSError):
+        return rgba
+    shown.putalpha(rgba.getchannel("A"))
+    return shown
