@@ -4,7 +4,7 @@ import importlib
 import inspect
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -14,9 +14,12 @@ from typing import TypeAlias
 
 from vivant import gallery
 from vivant.errors import VivantError, did_you_mean, unknown
-from vivant.picture.assets import Assets
+from vivant.geometry.arrays import PointLike
+from vivant.picture.assets import Assets, FileName
+from vivant.scene.run import Run
 from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.simulation import Simulation
+from vivant.scene.takes import Take, read_take
 
 SceneRef: TypeAlias = SceneLike | str | os.PathLike[str]
 
@@ -32,11 +35,39 @@ def load(scene: SceneRef) -> Scene:
     if not isinstance(scene, str | os.PathLike):
         return as_scene(scene)
     text = os.fspath(scene).strip()
-    if (known := text.lower().replace("_", "-")) in gallery.NAMES:
-        module = importlib.import_module(f"{gallery.__name__}.{known.replace('-', '_')}")
-        return replace(_pick(module, known, None), name=known)
+    if known := gallery.module_of(text):
+        module = importlib.import_module(f"{gallery.__name__}.{known}")
+        return replace(_pick(module, text, None), name=known.replace("_", "-"))
     file, name = locate(text)
     return load_file(file, name)
+
+
+def open_run(
+    scene: SceneRef,
+    *,
+    size: PointLike | None = None,
+    seed: int | None = None,
+    params: Mapping[str, object] | None = None,
+    pointer: PointLike | str | None = None,
+    input: FileName | None = None,
+    loop: float | None = None,
+) -> Run:
+    """A run from the settings that every command shares. Those given override the take's."""
+    loaded = load(scene)
+    take = Take() if input is None else read_take(Path(input), loaded)
+    box = take.box if loaded.stage.fit == "adapt" else None
+    if size is None and box is not None:
+        size = replace(loaded.stage, size=box).pixels
+    return Run(
+        loaded(**take.values),
+        size=size,
+        seed=take.seed if seed is None else seed,
+        params=params,
+        pointer=take.script if pointer is None else pointer,
+        events=take.timeline,
+        box=box,
+        loop=loop,
+    )
 
 
 def locate(reference: str) -> tuple[Path, str | None]:

@@ -1,7 +1,7 @@
 """Everything that can reach a scene from outside, stamped by step and not by wall time."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -54,13 +54,17 @@ Event: TypeAlias = PointerAt | PointerGone | Key | SetParam | Resize | Restart
 class Timeline:
     """Events by step. Those of step n act just before the step that leads from n - 1 to n."""
 
-    def __init__(self, stamped: Iterable[tuple[int, Event]] = ()) -> None:
+    def __init__(self, stamped: Iterable[tuple[int, Event]] = (), end: int = 0) -> None:
         self._steps: list[int] = []
         self._events: dict[int, list[Event]] = {}
         for step, event in sorted(stamped, key=lambda each: each[0]):
             if step not in self._events:
                 self._steps.append(step)
             self._events.setdefault(step, []).append(event)
+        self.end = max([end, *self._steps[-1:]])  # the last step recorded
+
+    def __iter__(self) -> Iterator[tuple[int, Event]]:
+        return ((step, event) for step in self._steps for event in self._events[step])
 
     def at(self, step: int) -> Sequence[Event]:
         return self._events.get(step, ())

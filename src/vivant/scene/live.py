@@ -18,7 +18,7 @@ _STEPPING_BUDGET = 0.025
 class Live:
     """Queues input for the next step, and turns wall time into a bounded number of steps.
 
-    `on_events(step, events)` hears all input as it takes effect, which is all that a take needs.
+    `on_events(step, events)` hears of each step and its input, which is all that a take needs.
     `on_step()` is called after each step.
     """
 
@@ -85,7 +85,7 @@ class Live:
         """Take one step now, even if paused."""
         step = self.run.world.step + 1
         events, self._pending = [*self.run.timeline.at(step), *self._pending], []
-        if events and self.on_events:
+        if self.on_events:
             self.on_events(step, events)
         self.run.advance(events)
         if self.on_step:

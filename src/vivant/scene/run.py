@@ -26,7 +26,7 @@ from vivant.scene.events import (
 )
 from vivant.scene.moments import START_STREAM, Frame, Tick, random_stream
 from vivant.scene.pointers import Pointer, Script, Tracker, scripted
-from vivant.scene.scenes import SceneLike, as_scene
+from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.simulation import Simulation
 from vivant.scene.stage import as_size
 from vivant.scene.world import Checkpoints, World
@@ -56,18 +56,21 @@ class Run:
         box: Box | None = None,
         loop: float | None = None,
     ) -> None:
-        self.scene = as_scene(scene)(**params or {})
-        self.stage = self.scene.stage
+        self._asked_loop = loop
+        self.recast(as_scene(scene)(**params or {}))
         self.size = as_size(self.stage.pixels if size is None else size)
         self.seed = as_seed(seed)
-        self.script = _as_script(pointer)
-        self.loop = self.stage.loop or loop
-        self.timeline = Timeline(events)
+        self.script = as_script(pointer)
+        self.timeline = events if isinstance(events, Timeline) else Timeline(events)
         self._opening_box = box or self.stage.box_for(self.size)
+
+    def recast(self, scene: Scene, world: World | None = None) -> None:
+        """Carry on from `world` with other code, as after a reload."""
+        self.scene, self.stage, self._world = scene, scene.stage, world
+        self.loop = self.stage.loop or self._asked_loop
         self._checkpoints = Checkpoints(spacing=max(1, round(2 * self.stage.rate)))
-        self._world: World | None = None
-        self._draw: Callable[..., Any] = self.scene.code
-        self._simulation: Simulation[Any] | None = self._draw() if self.scene.remembers else None
+        self._draw: Callable[..., Any] = scene.code
+        self._simulation: Simulation[Any] | None = self._draw() if scene.remembers else None
 
     @property
     def world(self) -> World:
@@ -236,7 +239,7 @@ def as_seed(seed: object) -> int:
     return int(seed)
 
 
-def _as_script(pointer: PointLike | str | None) -> Script | None:
+def as_script(pointer: PointLike | str | None) -> Script | None:
     if not isinstance(pointer, str):
         return None if pointer is None else as_point("pointer", pointer)
     if pointer.strip().lower() != "wander":

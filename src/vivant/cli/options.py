@@ -1,0 +1,132 @@
+"""The flags that commands share, read as people type them."""
+
+import math
+import re
+from pathlib import Path
+from typing import Annotated, TypedDict
+
+import typer
+
+from vivant import gallery
+from vivant.errors import VivantError, did_you_mean
+from vivant.geometry.arrays import Point
+from vivant.scene.stage import Size, as_size
+
+_NAMED_SIZES = {
+    "720p": (1280, 720),
+    "1080p": (1920, 1080),
+    "1440p": (2560, 1440),
+    "2160p": (3840, 2160),
+    "4k": (3840, 2160),
+    "8k": (7680, 4320),
+}
+_SIZE = re.compile(r"(\d{1,9})\s*(?:px)?\s*[x×*,]\s*(\d{1,9})\s*(?:px)?")
+_NUMBER = r"(\d+\.?\d*|\.\d+)"
+_SPAN = re.compile(rf"{_NUMBER}\s*([a-z]*)\s*")
+_CLOCK = re.compile(rf"(?:(\d+):)?(\d+):{_NUMBER}")
+_SECONDS_IN = {
+    **dict.fromkeys(["", "s", "sec", "secs", "second", "seconds"], 1.0),
+    **dict.fromkeys(["m", "min", "mins", "minute", "minutes"], 60.0),
+    **dict.fromkeys(["h", "hr", "hour", "hours"], 3600.0),
+    **dict.fromkeys(["d", "day", "days"], 86_400.0),
+    "ms": 0.001,
+}
+
+
+def _scenes(incomplete: str) -> list[str]:
+    folder = Path(incomplete) if incomplete.endswith("/") else Path(incomplete).parent
+    return [*gallery.NAMES, *map(str, folder.glob("*.py"))]
+
+
+SceneArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="SCENE", help="A gallery name, file.py or file.py:name.", autocompletion=_scenes
+    ),
+]
+SizeOption = Annotated[
+    str | None, typer.Option("--size", metavar="WxH", help="Pixels, or 720p, 1080p or 4k.")
+]
+SeedOption = Annotated[
+    int | None, typer.Option("--seed", metavar="N", help="Picks the randomness; 0 by default.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Sets a parameter. Repeat it for more."),
+]
+PointerOption = Annotated[
+    str | None,
+    typer.Option("--pointer", metavar="X,Y", help="A pointer in scene units, or 'wander'."),
+]
+InputOption = Annotated[
+    Path | None, typer.Option("--input", metavar="TAKE.jsonl", help="Replays a recorded take.")
+]
+PainterOption = Annotated[
+    str | None, typer.Option("--painter", metavar="cpu|gpu", help="What paints the frames.")
+]
+
+
+class Shared(TypedDict):
+    size: Size | None
+    seed: int | None
+    params: dict[str, str]
+    pointer: Point | str | None
+    input: Path | None
+
+
+def shared(
+    size: str | None,
+    seed: int | None,
+    assignments: list[str] | None,
+    pointer: str | None,
+    input: Path | None,
+) -> Shared:
+    """The shared flags, as the keyword arguments of the public functions."""
+    return Shared(
+        size=None if size is None else pixels(size),
+        seed=seed,
+        params=dict(map(_assignment, assignments or ())),
+        pointer=None if pointer is None else _pointer(pointer),
+        input=input,
+    )
+
+
+def pixels(text: str) -> Size:
+    word = text.strip().lower()
+    if found := _SIZE.fullmatch(word):
+        return as_size((int(found[1]), int(found[2])))
+    if word not in _NAMED_SIZES:
+        hint = did_you_mean(word, _NAMED_SIZES)
+        raise VivantError(f"A size is WIDTHxHEIGHT, such as 1920x1080, not {text!r}.{hint}")
+    return _NAMED_SIZES[word]
+
+
+def seconds(text: str) -> float:
+    """A time such as 2.5, 500ms, 1m30s or 1:30."""
+    word = text.strip().lower()
+    total = math.nan
+    if found := _CLOCK.fullmatch(word):
+        total = 3600 * float(found[1] or 0) + 60 * float(found[2]) + float(found[3])
+    elif (spans := _SPAN.findall(word)) and not _SPAN.sub("", word):
+        # In "1 30" or "1h30" the last number has no clear unit.
+        if len(spans) == 1 or all(unit for _, unit in spans):
+            total = sum(float(number) * _SECONDS_IN.get(unit, math.nan) for number, unit in spans)
+    if not math.isfinite(total):
+        raise VivantError(f"A time is seconds from 0 up, such as 2.5, 90s or 1:30, not {text!r}.")
+    return total
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise VivantError(f"--set takes NAME=VALUE, such as count=200, not {text!r}.")
+    return name.strip(), value
+
+
+def _pointer(text: str) -> Point | str:
+    """A point if it reads as one. The run knows the words, and refuses the rest."""
+    try:
+        x, y = map(float, re.split(r"\s*,\s*|\s+", text.strip("()[] \t\r\n")))
+    except ValueError:
+        return text
+    return x, y

@@ -1,0 +1,30 @@
+"""Writing a first scene for someone."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from vivant import gallery
+from vivant.errors import VivantError, unknown
+from vivant.picture.assets import FileName
+
+
+def new(name: FileName, source: str | None = None) -> Path:
+    """Write `name`.py: a copy of the gallery scene `source` or `name`, or else a starter scene."""
+    file = Path(name).expanduser()
+    if not file.stem.strip(". "):
+        raise VivantError(f"Give the new scene a name, such as my_scene, not {str(name)!r}.")
+    if file.suffix.lower() != ".py":
+        file = file.with_name(f"{file.name}.py")
+    if module := gallery.module_of(source or file.stem):
+        original = files(gallery) / f"{module}.py"
+    elif source:
+        raise unknown("gallery scene", source, gallery.NAMES)
+    else:
+        original = files(__package__) / "starter_scene.py"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with file.open("xb") as created:
+            created.write(original.read_bytes())
+    except FileExistsError:
+        raise VivantError(f"{file} exists already. Pick another name.") from None
+    return file
