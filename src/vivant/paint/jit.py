@@ -1,0 +1,81 @@
+"""How Vivant compiles its inner loops with Numba.
+
+``@kernel`` marks a function that Python calls. ``@stage`` marks a helper that only
+compiled code calls. Neither checks bounds, and division by zero gives infinity or NaN.
+"""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import numba
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime.nrt import rtsys
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+# Numba's own annotations leave out most of its options.
+_compile: Any = numba.njit
+
+
+def kernel(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Compile `function` at its first call and keep it on disk. It runs without the GIL.
+
+    Each new mix of argument types compiles again, and a read-only array is a type of its
+    own. Where no folder can be written, every process compiles afresh.
+    """
+    dispatcher = _compile(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    with suppress(RuntimeError):  # Numba found no folder that it may write to.
+        dispatcher._cache = _KernelCache(function)
+    compiled: Callable[_Arguments, _Result] = dispatcher
+    return compiled
+
+
+def stage(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Inline `function` into the kernels that call it.
+
+    It counts no references, so arrays are free to pass, but it cannot make or return one.
+    """
+    compiled: Callable[_Arguments, _Result] = _compile(
+        function,
+        error_model="numpy",
+        forceinline=True,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        _nrt=False,
+    )
+    return compiled
+
+
+class _KernelCache(FunctionCache):
+    """Numba's disk cache, made quick to load and aware of stages in other files."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = _digest_of_sources(function)
+        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first import its whole compiler, and SciPy. Cached code needs only this.
+        rtsys.initialize(target_context)
+        with suppress(OSError):
+            return self._load_overload(sig, target_context)
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # A full disk costs the next process a compile, no more.
+            super().save_overload(sig, data)
+
+
+def _digest_of_sources(function: Callable[..., Any]) -> str:
+    """Hash this file, the function's own, and those beside it that hold compiled code."""
+    own = Path(function.__code__.co_filename)
+    digest = hashlib.sha256(Path(__file__).read_bytes())
+    for file in sorted(own.parent.glob("*.py")):
+        source = file.read_bytes()
+        if file == own or b"@stage" in source or b"llvmlite" in source:
+            digest.update(source)
+    return digest.hexdigest()
