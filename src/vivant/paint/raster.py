@@ -22,3 +22,12 @@ def straighten(raster: Raster) -> NDArray[np.uint8]:
             (raster[..., :3] * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1), 255
         )
     return raster
+
+
+def premultiply(straight: NDArray[np.uint8]) -> Raster:
+    """Straight RGBA as a raster. One that is opaque all over comes back as it is."""
+    if straight[..., 3].min() == 255:
+        return np.ascontiguousarray(straight)
+    from PIL import Image
+
+    return np.array(Image.fromarray(straight).convert("RGBa"))

@@ -1,6 +1,5 @@
 """Every node, drawn straight through Skia, on any of its canvases."""
 
-import math
 from functools import lru_cache
 from typing import assert_never
 
@@ -8,13 +7,11 @@ import numpy as np
 import skia
 
 from vivant.geometry.path import Path
-from vivant.geometry.transform import Transform
 from vivant.paint.glyphs import outline_text
-from vivant.paint.raster import Raster, blank
+from vivant.paint.raster import Raster
 from vivant.paint.skia_values import BLEND_MODES, to_skia_matrix, to_skia_paint, to_skia_path
-from vivant.picture.assets import Bitmap, ImageFile
+from vivant.paint.sources import pixels_of
 from vivant.picture.color import WHITE
-from vivant.picture.files import decode
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Source, Text
 
 SAMPLING = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear)
@@ -109,12 +106,5 @@ def _draw_crowd(canvas: skia.Canvas, crowd: Crowd) -> None:
 
 @lru_cache(maxsize=32)
 def _image(source: Source) -> skia.Image:
-    if isinstance(source, Bitmap | ImageFile):
-        pixels = source.pixels if isinstance(source, Bitmap) else decode(source.file)
-        straight = skia.Image.fromarray(pixels.copy(), skia.kRGBA_8888_ColorType)
-        return straight.convert(skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)
-    width, height = (math.ceil(2 * side) for side in source.size)
-    surface = surface_over(raster := blank((width, height)))
-    fit = Transform.scale(width / source.size.width, height / source.size.height)
-    draw(surface.getCanvas(), source.picture.transformed(fit))
-    return skia.Image.fromarray(raster, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)
+    pixels = pixels_of(source, 8).copy()
+    return skia.Image.fromarray(pixels, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)

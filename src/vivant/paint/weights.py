@@ -1,0 +1,31 @@
+"""How much memory a picture holds on to, for caches that are bounded in bytes."""
+
+from vivant.geometry.path import Path
+from vivant.picture.assets import Bitmap
+from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Shape, Text
+
+# A node with its fields and its place in a cache, rounded up.
+_NODE_BYTES = 1024
+_MEMBER_BYTES = 60
+
+
+def weight_of(value: object) -> int:
+    """An upper estimate of the bytes in a picture, a source or a path."""
+    match value:
+        case Shape(outline):
+            return weight_of(outline)
+        case Path():  # It keeps its content twice, for hashing.
+            return _NODE_BYTES + 2 * (value.points.nbytes + value.verbs.nbytes)
+        case Group(children):
+            return weight_of(value.mask) + sum(map(weight_of, children))
+        case Crowd(poses, at):
+            return _MEMBER_BYTES * len(at) + sum(map(weight_of, poses))
+        case Mesh(source, vertices, _, triangles):
+            return weight_of(source) + 2 * vertices.nbytes + triangles.nbytes
+        case Image(inner) | Drawing(inner):
+            return weight_of(inner)
+        case Bitmap(pixels):
+            return _NODE_BYTES + pixels.nbytes
+        case Text(string):
+            return _NODE_BYTES + 4 * len(string)
+    return _NODE_BYTES
