@@ -30,4 +30,4 @@ def command(
             value = scene.values[name]
             shown = "" if value is None else str(value).lower() if each.kind == "flag" else value
             table.add_row(f"{name}={shown}", Text(each.span, "dim"), each.help)
-        console.print(Padding(table, (0, 0, 1, 4), expand=False))
+        console.print(Padding(table, (0, 0, 1, 4)))

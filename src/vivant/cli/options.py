@@ -107,9 +107,10 @@ def seconds(text: str) -> float:
     total = math.nan
     if found := _CLOCK.fullmatch(word):
         total = 3600 * float(found[1] or 0) + 60 * float(found[2]) + float(found[3])
-    elif (spans := _SPAN.findall(word)) and not _SPAN.sub("", word):
+    elif not _SPAN.sub("", word):
+        spans = _SPAN.findall(word)
         # In "1 30" or "1h30" the last number has no clear unit.
-        if len(spans) == 1 or all(unit for _, unit in spans):
+        if len(spans) == 1 or (spans and all(unit for _, unit in spans)):
             total = sum(float(number) * _SECONDS_IN.get(unit, math.nan) for number, unit in spans)
     if not math.isfinite(total):
         raise VivantError(f"A time is seconds from 0 up, such as 2.5, 90s or 1:30, not {text!r}.")

@@ -110,7 +110,7 @@ class Reloader:
             self._opening = _opening(self._run.scene, world)
 
     def poll(self) -> bool:
-        """Reload if a file was saved, and say so. A mistake raises, and leaves the run as it was."""
+        """Reload if a file was saved, and say so. A mistake raises and changes nothing."""
         if not self._watcher.changed():
             return False
         try:

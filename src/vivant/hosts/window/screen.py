@@ -1,0 +1,77 @@
+"""Opening a window, and putting pictures on it."""
+
+import os
+from typing import Protocol
+
+import pygame
+
+from vivant.errors import VivantError
+from vivant.paint.painters import Painter, make_painter
+from vivant.paint.raster import blank
+from vivant.picture.nodes import Picture
+from vivant.scene.stage import Size
+
+# What SDL falls back to where nothing can be shown.
+_BLIND_DRIVERS = {"dummy", "offscreen", "evdev"}
+_MOST_OF_DESKTOP = 0.9
+
+
+class Screen(Protocol):
+    window: pygame.Window
+
+    @property
+    def size(self) -> Size:
+        """In pixels, of which a high-density display has several to each of the window's units."""
+        ...
+
+    def show(self, picture: Picture) -> None:
+        """Show an opaque picture whose units are pixels."""
+        ...
+
+
+class CpuScreen:
+    def __init__(self, title: str, size: Size) -> None:
+        self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
+        self._painter: Painter = make_painter("cpu", self.size)
+        self._raster = blank(self.size)
+
+    @property
+    def size(self) -> Size:
+        return self.window.get_surface().get_size()
+
+    def show(self, picture: Picture) -> None:
+        surface, size = self.window.get_surface(), self.size
+        if self._painter.size != size:
+            self._painter, self._raster = make_painter("cpu", size), blank(size)
+        self._painter.paint(picture, self._raster)
+        surface.blit(pygame.image.frombuffer(self._raster.data, size, "RGBX"))
+        self.window.flip()
+
+
+def start_display() -> None:
+    try:
+        pygame.display.init()
+        is_blind = pygame.display.get_driver() in _BLIND_DRIVERS
+    except pygame.error:
+        is_blind = True
+    if is_blind and not (pygame.display.get_init() and os.environ.get("SDL_VIDEODRIVER")):
+        raise VivantError(
+            "There is no display to open a window on. "
+            "Use `vivant render` to make a file, or `vivant studio` to work in a browser."
+        )
+
+
+def within_desktop(size: Size) -> Size:
+    """The same shape, made small enough for the desktop."""
+    desktop = pygame.display.get_desktop_sizes()[0]
+    k = min(
+        1.0, *(_MOST_OF_DESKTOP * room / side for room, side in zip(desktop, size, strict=True))
+    )
+    return max(1, round(k * size[0])), max(1, round(k * size[1]))
+
+
+def open_screen(title: str, size: Size, painter: str | None) -> Screen:
+    """`painter` is "cpu", "gpu", or None for the best that there is."""
+    if painter not in (None, "cpu"):
+        make_painter(painter, size)
+    return CpuScreen(title, size)
