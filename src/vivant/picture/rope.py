@@ -18,6 +18,8 @@ _Line: TypeAlias = NDArray[np.complex128]
 _WIDEST_TURN = math.radians(3)
 # A tapering quad kinks its texture along the diagonal, so each narrows by this share at most.
 _STEEPEST_TAPER = 1 / 32
+# Straight stretches are cut into squares, so that a corner skews the texture only near itself.
+_MOST_SQUARES = 16
 # Points nearer than this share of the rope's length are one point, and give no direction.
 _SAME_PLACE = 1e-7
 # How many ribs before and after a fold to search for the place where the edge crosses itself.
@@ -102,7 +104,10 @@ def _sample(knots: _Line, widths: Floats, smooth: bool) -> tuple[_Line, Floats]:
     turn = np.abs(np.angle(waist * leave.conj())) + np.abs(np.angle(arrive * waist.conj()))
     growth = widths[1:] - widths[:-1]
     narrowing = np.abs(growth) / widths.max() if growth.any() else 0
-    steps = np.maximum(turn / _WIDEST_TURN, narrowing / _STEEPEST_TAPER).astype(np.intp) + 1
+    wanted = np.maximum(turn / _WIDEST_TURN, narrowing / _STEEPEST_TAPER)
+    if not smooth and len(chords) > 1:
+        wanted = np.maximum(wanted, np.minimum(np.abs(chords) / widths.max(), _MOST_SQUARES))
+    steps = wanted.astype(np.intp) + 1
     span, step = _split(steps)
     t = step / steps[span]
     offset = t * (leave[span] + t * ((waist - leave)[span] + t * (chords - waist)[span]))

@@ -1,0 +1,176 @@
+"""Finding fonts: the default one, files, installed families and fallbacks.
+
+The system's font folders are read directly. That needs no Fontconfig, gives every font a file
+that can travel, and makes the same choice on machines that have the same fonts.
+"""
+
+import os
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pathlib import Path
+
+import font_source_sans_pro
+import uharfbuzz as hb
+
+from vivant.errors import VivantError, unknown
+from vivant.picture.assets import File, FontFile
+
+_OWN_FOLDER = Path(font_source_sans_pro.font_directory)
+_SYSTEM_FOLDERS = (
+    "~/.local/share/fonts",
+    "~/.fonts",
+    "/usr/local/share/fonts",
+    "/usr/share/fonts",
+    "~/Library/Fonts",
+    "/Library/Fonts",
+    "/System/Library/Fonts",
+    "${LOCALAPPDATA}/Microsoft/Windows/Fonts",
+    "${WINDIR}/Fonts",
+)
+_SUFFIXES = {".ttf", ".otf", ".ttc", ".otc"}
+# CSS's generic names, and the families that stand for them on macOS, Windows and Linux.
+_GENERIC = {
+    "sansserif": ("Source Sans Pro",),
+    "serif": ("Times New Roman", "Liberation Serif", "Noto Serif", "DejaVu Serif"),
+    "monospace": ("Menlo", "Consolas", "DejaVu Sans Mono", "Liberation Mono", "Noto Sans Mono"),
+}
+_NAMES = hb.OTNameIdPredefined
+_REGULAR_WEIGHT, _REGULAR_WIDTH = 400, 100
+# From here on symbols are emoji unless told otherwise. Below, they need the selector.
+_FIRST_EMOJI, _EMOJI_SELECTOR = "\U0001f000", "\ufe0f"
+
+
+@dataclass(frozen=True, slots=True)
+class Font:
+    """One face of a font file. `index` is its place in a collection (.ttc), and otherwise 0."""
+
+    file: File
+    index: int
+    shaper: hb.Font = field(compare=False, repr=False)
+
+    def content(self) -> bytes:
+        return self.file.path.read_bytes()
+
+    def covers(self, characters: str) -> bool:
+        return all(self.shaper.get_nominal_glyph(ord(each)) for each in characters)
+
+    def name(self, which: int) -> str:
+        return self.shaper.face.get_name(which) or ""
+
+    @property
+    def family(self) -> str:
+        return self.name(_NAMES.TYPOGRAPHIC_FAMILY) or self.name(_NAMES.FONT_FAMILY)
+
+    @property
+    def is_colored(self) -> bool:
+        return bool(self.shaper.face.has_color_png or self.shaper.face.has_color_layers)
+
+
+@lru_cache(maxsize=64)
+def font_for(font: FontFile | str | None) -> Font:
+    """The font that a `Text.font` means."""
+    if font is None:
+        return _mapped(_OWN_FOLDER / "SourceSansPro-Regular.ttf")[0]
+    if isinstance(font, FontFile):
+        # Read, not mapped: saving over a mapped file would crash a live scene.
+        if faces := _faces(font.file, hb.Blob(font.file.path.read_bytes())):
+            return faces[0]
+        raise VivantError(
+            f"Cannot read the font {str(font.file.path)!r}. "
+            "It is damaged, or is not TrueType or OpenType (convert WOFF to .ttf)."
+        )
+    for fonts in (_own, _installed):
+        named = _by_name(fonts())
+        plain = {_plain(name): each for name, each in reversed(named.items())}
+        for name in _GENERIC.get(_plain(font), (font,)):
+            if _plain(name) in plain:
+                return plain[_plain(name)]
+    raise unknown("font", font, {**_by_name(_own()), **named})
+
+
+@lru_cache(maxsize=8192)
+def font_with(cluster: str, wanted: Font) -> Font | None:
+    """The font to draw a character and its marks in: `wanted` if it can, or None if none can."""
+    visible = "".join(filter(is_visible, unicodedata.normalize("NFC", cluster)))
+    is_emoji = _EMOJI_SELECTOR in cluster or _FIRST_EMOJI <= cluster[0] < "\U00020000"
+    for font in (wanted, font_for(None)):
+        if font.covers(visible):
+            return font
+    able = [font for font in _installed() if font.covers(visible)]
+    return min(able, key=lambda font: font.is_colored != is_emoji, default=None)
+
+
+def is_visible(character: str) -> bool:
+    """False for joiners and selectors, which shape their neighbours and need no glyph."""
+    return unicodedata.category(character) != "Cf" and not "\ufe00" <= character <= "\ufe0f"
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_'\"-]", "", name).casefold()
+
+
+def _by_name(fonts: tuple[Font, ...]) -> dict[str, Font]:
+    """A family's name means its plainest face. Each face has a full name, as in "Arial Bold"."""
+    named: dict[str, Font] = {}
+    for font in fonts:
+        for name in (font.family, font.name(_NAMES.FONT_FAMILY), font.name(_NAMES.FULL_NAME)):
+            if name:
+                named.setdefault(name, font)
+    return named
+
+
+@cache
+def _own() -> tuple[Font, ...]:
+    return _plainest_first(sorted(_OWN_FOLDER.glob("*.ttf")))
+
+
+@cache
+def _installed() -> tuple[Font, ...]:
+    folders = (Path(os.path.expandvars(name)).expanduser() for name in _SYSTEM_FOLDERS)
+    paths = (path for folder in folders for path in sorted(folder.rglob("*")))
+    return _plainest_first([p for p in paths if p.suffix.lower() in _SUFFIXES and p.is_file()])
+
+
+def _plainest_first(paths: list[Path]) -> tuple[Font, ...]:
+    fonts = (font for path in paths for font in _mapped(path))
+    # macOS's LastResort covers every character, with a box.
+    return tuple(sorted((f for f in fonts if "LastResort" not in f.family), key=_oddness))
+
+
+def _oddness(font: Font) -> tuple[float, ...]:
+    style, family = font.shaper.get_style_value, font.family
+    return (
+        bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE)),
+        abs(style(hb.StyleTag.WIDTH) - _REGULAR_WIDTH),
+        abs(style(hb.StyleTag.WEIGHT) - _REGULAR_WEIGHT),
+        "Mono" in family,
+        "Sans" not in family,
+    )
+
+
+def _mapped(path: Path) -> list[Font]:
+    """Mapping an installed font reads only the tables that are asked for."""
+    try:
+        blob, status = hb.Blob.from_file_path(path), path.stat()
+    except hb.HarfBuzzError:
+        return []
+    return _faces(File(path, (status.st_mtime_ns, status.st_size)), blob)
+
+
+def _faces(file: File, blob: hb.Blob) -> list[Font]:
+    """The faces that have glyphs we can draw. A file that is no font has none."""
+    faces = (hb.Face(blob, index) for index in range(hb.Face(blob).count))
+    fonts = [Font(file, face.index, hb.Font(face)) for face in faces if _is_drawable(face)]
+    for font in fonts:
+        if font.shaper.face.has_var_data:  # Many variable fonts open at their thinnest.
+            font.shaper.set_variation("wght", _REGULAR_WEIGHT)
+    return fonts
+
+
+def _is_drawable(face: hb.Face) -> bool:
+    has_outlines = bool({"glyf", "CFF ", "CFF2"} & set(face.table_tags))
+    # Emoji that are painted only with COLRv1's gradients have empty outlines.
+    is_painted = face.has_color_paint and not face.has_color_layers
+    return bool(face.glyph_count and (face.has_color_png or (has_outlines and not is_painted)))
