@@ -1,0 +1,55 @@
+"""What vector formats need of text beside its outlines: its lines, and letters to write once."""
+
+from typing import NamedTuple
+
+from vivant.paint.fonts import font_for
+from vivant.paint.glyphs import _SHARE_BEFORE_ANCHOR, _lines, _outline, outline_text
+from vivant.paint.shaping import shape_line
+from vivant.picture.color import Color
+from vivant.picture.crowds import crowd
+from vivant.picture.nodes import LINE_HEIGHT, Picture, Text
+
+# Text is laid out at this size and then scaled, so one that grows keeps its outlines.
+EM = 100.0
+
+
+class Line(NamedTuple):
+    text: str
+    end: str  # the line break after it
+    left: float
+    baseline: float
+    width: float
+
+
+def lines_of(text: Text) -> list[Line]:
+    """Each line as it was typed, and where its letters lie."""
+    font, lines = font_for(text.font), []
+    typed = zip(text.string.splitlines(), text.string.splitlines(keepends=True), strict=True)
+    for row, ((bare, ended), shown) in enumerate(zip(typed, _lines(text), strict=True)):
+        width = shape_line(shown, font)[1] * text.size
+        left = text.at[0] - width * _SHARE_BEFORE_ANCHOR[text.align]
+        baseline = text.at[1] + row * LINE_HEIGHT * text.size
+        lines.append(Line(bare, ended[len(bare) :], left, baseline, width))
+    return lines
+
+
+def letters(text: Text) -> Picture:
+    """The text's outlines: as a crowd of glyphs, where painting them one by one looks the same.
+
+    Translucent letters would be darker where they touch, and joined scripts would show seams.
+    """
+    font = font_for(text.font)
+    is_flat = isinstance(text.fill, Color) and text.fill.a == 1 and not font.is_colored
+    if not (isinstance(text.fill, Color) and is_flat and text.string.isascii()):
+        return outline_text(text)
+    placed = [
+        (path, (line.left + glyph.x * text.size, line.baseline + glyph.y * text.size))
+        for line, shown in zip(lines_of(text), _lines(text), strict=True)
+        for glyph in shape_line(shown, font)[0]
+        if len((path := _outline(glyph.font, glyph.id)).verbs)
+    ]
+    if not placed:
+        return outline_text(text)
+    poses = {path: n for n, path in enumerate(dict.fromkeys(path for path, _ in placed))}
+    pose, at = [poses[path] for path, _ in placed], [at for _, at in placed]
+    return crowd(list(poses), at, scale=text.size, pose=pose, color=text.fill)

@@ -1,0 +1,114 @@
+"""Numbers, colours, outlines and users' text, as SVG spells them."""
+
+import math
+import re
+from collections.abc import Sequence
+from xml.sax.saxutils import escape
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vivant.geometry.arrays import Floats
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.geometry.verbs import CLOSE, MOVE, POINTS_OF_VERB, QUAD
+
+# Viewers add up relative coordinates in single precision, which is good for this many steps.
+_MOST_RELATIVE_STEPS = 2e6
+# Past this, viewers' single precision overflows. Nothing that far away shows.
+_LARGEST = 1e18
+_NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_SMOOTH = 5  # As a verb: a quadratic whose control mirrors the last one.
+_NUMBERS_OF_VERB = (2, 2, 4, 6, 0, 2)
+
+
+def step_within(tolerance: float, multiples: Sequence[int] = (1,)) -> float:
+    """The largest power of ten, times one of `multiples`, that is no more than `tolerance`."""
+    tolerance = min(max(tolerance, 1e-12), 1e12) * (1 + 1e-9)
+    power = 10.0 ** math.floor(math.log10(tolerance))
+    return power * max(each for each in multiples if power * each <= tolerance or each == 1)
+
+
+def rounded(values: ArrayLike, step: float) -> Floats:
+    steps: Floats = np.rint(np.clip(values, -_LARGEST, _LARGEST) / step)
+    return steps * step
+
+
+def spell(form: str, values: ArrayLike) -> str:
+    """Put numbers, already rounded, in place of each `%` in `form`."""
+    flat = (np.asarray(values, dtype=np.float64).reshape(-1) + 0.0).tolist()
+    text = (form.replace("%", "\1%.11g") % tuple(flat)).replace("\0010.", ".")
+    return text.replace("\1-0.", "-.").replace("\1", "")
+
+
+def number(value: float, step: float) -> str:
+    """One number. It is several times quicker than `spell`."""
+    value = round(min(max(value, -_LARGEST), _LARGEST) / step) * step
+    text = f"{value:.11g}"
+    return text.replace("0.", ".", 1) if -1 < value < 1 else text
+
+
+def hex_color(red: float, green: float, blue: float) -> str:
+    """From whole levels in 0..255."""
+    text = f"{int(red):02x}{int(green):02x}{int(blue):02x}"
+    return "#" + (text[::2] if text[::2] == text[1::2] else text)
+
+
+def transform_text(transform: Transform, step: float) -> str:
+    """`step` is for the move. The rest keeps seven figures."""
+    if transform == IDENTITY:
+        return ""
+    move = f"{number(transform.e, step)} {number(transform.f, step)}"
+    if transform[:4] == IDENTITY[:4]:
+        return f"translate({move})"
+    fine = step_within(transform.stretch * 1e-6)
+    return f"matrix({' '.join(number(each, fine) for each in transform[:4])} {move})"
+
+
+def characters(text: str) -> str:
+    """Text as character data. What XML cannot hold, even escaped, is left out."""
+    return escape(_NOT_IN_XML.sub("", text), {"\r": "&#13;"})
+
+
+def path_data(verbs: NDArray[np.uint8], points: Floats, step: float) -> str:
+    return PathForm(verbs, points[None], step).data(rounded(points, step))
+
+
+class PathForm:
+    """How to write outlines that have the same verbs, so that a viewer can tween between them.
+
+    `samples` is (outlines, points, 2), and `step` is what their coordinates get rounded to.
+    """
+
+    def __init__(self, verbs: NDArray[np.uint8], samples: Floats, step: float) -> None:
+        counts = POINTS_OF_VERB[verbs]
+        first = np.cumsum(counts) - counts
+        codes = verbs.copy()
+        quads = np.flatnonzero((verbs[1:] == QUAD) & (verbs[:-1] == QUAD)) + 1
+        control = first[quads]
+        kink = samples[:, control] + samples[:, control - 2] - 2 * samples[:, control - 1]
+        is_smooth = np.abs(kink).max(axis=(0, 2)) < step / 100
+        codes[quads[is_smooth]] = _SMOOTH
+        self._mirrored = control[is_smooth]
+
+        # The pen stands on the last point written, or after a close on the contour's first.
+        opening = np.maximum.accumulate(np.where(verbs == MOVE, first, 0))
+        pen = np.roll(np.where(verbs == CLOSE, opening, first + counts - 1), 1)
+        pen[:1] = -1
+        self._written = np.delete(np.arange(samples.shape[1]), self._mirrored)
+        self._pen = np.repeat(pen, counts)[self._written]
+        self._is_relative = np.abs(samples).max(initial=0) < _MOST_RELATIVE_STEPS * step
+        letters = "mlqczt" if self._is_relative else "MLQCZT"
+        numbers = [" ".join("%" * count) for count in _NUMBERS_OF_VERB]
+        words = [letter + each for letter, each in zip(letters, numbers, strict=True)]
+        words += [" " + each for each in numbers]
+        repeats = (codes == np.roll(codes, 1)) & (codes != MOVE)
+        self._form = "".join(map(words.__getitem__, (codes + len(letters) * repeats).tolist()))
+        self._grain = step / 100
+
+    def data(self, points: Floats) -> str:
+        """The path data for (n, 2) rounded points."""
+        points = np.vstack([points, (0, 0)])
+        # With each joint exactly between its rounded controls, mirroring adds up no error.
+        points[self._mirrored - 1] = (points[self._mirrored] + points[self._mirrored - 2]) / 2
+        written = points[self._written] - (points[self._pen] if self._is_relative else 0)
+        return spell(self._form, rounded(written, self._grain)).replace(" -", "-")

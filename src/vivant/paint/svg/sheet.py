@@ -1,0 +1,276 @@
+"""Writes pictures as SVG markup, and collects what they refer to."""
+
+import base64
+import hashlib
+import math
+import string
+from collections.abc import Sequence
+
+import numpy as np
+
+from vivant.geometry.box import Bounds
+from vivant.geometry.path import Path
+from vivant.geometry.transform import Transform
+from vivant.paint.embedding import as_image, encode, in_its_box, is_pixels_only
+from vivant.paint.svg.elements import DEFAULTS, IN_SRGB, SHARES, Element, Part, Value, describe
+from vivant.paint.svg.notation import (
+    characters,
+    hex_color,
+    number,
+    path_data,
+    rounded,
+    spell,
+    step_within,
+    transform_text,
+)
+from vivant.paint.vector_bounds import reach_of
+from vivant.picture.color import Color
+from vivant.picture.nodes import Crowd, Drawing, Echo, Mesh, Source
+from vivant.scene.stage import Size
+
+# Stands in for the start of every id until the document is whole. No user's text can hold it.
+PREFIX = "\0"
+_DIGITS = string.ascii_letters + string.digits
+# Two different files in one page then share their ids once in twelve million times.
+_PREFIX_LENGTH = 4
+# In pixels: exact even when enlarged fifty times.
+EXACT = 0.01
+SHARE_STEP = 0.001
+# Markup shorter than this costs less to repeat than to refer to.
+_WORTH_SHARING = 160
+_SMALLEST_SCALE = 1e-12
+
+
+class Sheet:
+    """One document. Outlines are rounded to `precision` pixels.
+
+    Each `scale` is the most pixels that one of the part's own units ever covers.
+    """
+
+    def __init__(self, size: Size, precision: float = EXACT, href: str = "xlink:href") -> None:
+        self.size = size
+        self.href = href
+        self._precision = precision
+        self._count = 0
+        self._defined: dict[str, str] = {}
+        self._figures: dict[Path | Source, tuple[str, float]] = {}
+        self._drawings: dict[Drawing, str] = {}
+        self._shared: dict[Part, list[tuple[Sequence[Part], str, float]]] = {}
+
+    def write(self, part: Part, scale: float) -> str:
+        if isinstance(part, Mesh | Echo) or is_pixels_only(part):
+            assert not isinstance(part, Element)
+            # Whatever moves it about, what lies this far off is not expected in view.
+            near = Bounds(0, 0, 0, 0).padded(2 * max(self.size))
+            part = as_image(part, Transform.scale(scale), near)
+        element = describe(part)
+        tag, values, inside = element.tag, element.values, scale
+        if isinstance(transform := values.get("transform"), Transform):
+            inside *= transform.stretch
+        if isinstance(outline := values.get("d"), Path) and outline in self._figures:
+            tag, values = "use", {"href" if name == "d" else name: values[name] for name in values}
+        attributes = "".join(
+            self.attribute(name, value, scale if name == "transform" else inside, tag)
+            for name, value in values.items()
+        )
+        if isinstance(part, Crowd):
+            return self._crowd(part, attributes, scale)
+        content = self._children(element.children, inside) + element.markup
+        return content if tag == "g" and not attributes else tagged(tag, attributes, content)
+
+    def attribute(self, name: str, value: Value, scale: float, tag: str = "") -> str:
+        """` name="value"`, or nothing where that is the default."""
+        scale = max(scale, _SMALLEST_SCALE)
+        match value:
+            case str():
+                text = value
+            case float() | int():
+                text = number(value, SHARE_STEP if name in SHARES else step_within(EXACT / scale))
+            case Color():
+                text = hex_color(*(round(255 * channel) for channel in value[:3]))
+            case Transform():
+                text = transform_text(value, step_within(EXACT / scale))
+            case Bounds():
+                sides = value.left, value.top, value.width, value.height
+                step = step_within(EXACT / scale)
+                return spell(' x="%" y="%" width="%" height="%"', rounded(sides, step))
+            case tuple():
+                text = " ".join(number(each, step_within(EXACT**2 / scale)) for each in value)
+            case Element():
+                text = self.define(self.write(value, scale))
+            case Path() if name == "d":
+                text = path_data(value.verbs, value.points, step_within(self._precision / scale))
+            case _:
+                name, text = self.href, self.figure(value, scale)
+        is_default = DEFAULTS.get(name) == text and tag != "radialGradient"
+        return "" if is_default else f' {name}="{text}"'
+
+    def define(self, markup: str) -> str:
+        """The url() of an element, which is written once however often it is asked for."""
+        if markup not in self._defined:
+            self._defined[markup] = self._new_id()
+        return f"url(#{self._defined[markup]})"
+
+    def figure(self, figure: Path | Source, scale: float) -> str:
+        """The address of a pose or image, which is written once, for its largest showing."""
+        name, largest = self._figures.get(figure) or (self._new_id(), 0.0)
+        self._figures[figure] = name, max(largest, scale, _SMALLEST_SCALE)
+        if isinstance(figure, Drawing) and (scale > largest or not largest):
+            roomy = 2.0 ** math.ceil(math.log2(max(scale, _SMALLEST_SCALE)))
+            self._figures[figure] = name, roomy
+            self._drawings[figure] = self.write(in_its_box(figure), roomy)
+        return f"#{name}"
+
+    def pose(self, pose: Path | Source, scale: float) -> str:
+        """The same for a crowd's pose: an image is centred on the origin."""
+        address = self.figure(pose, scale)
+        if isinstance(pose, Path):
+            return address
+        corner = spell('x="%" y="%"', [-side / 2 for side in pose.size])
+        return self.define(f'<use {self.href}="{address}" {corner}/>')[len("url(") : -1]
+
+    def tint(self, attributes: str, content: str = "") -> str:
+        """The `filter` attribute for a colour matrix with these attributes and content."""
+        matrix = tagged("feColorMatrix", attributes, content)
+        return f' filter="{self.define(self.write(Element("filter", {**IN_SRGB}, (), matrix), 1))}"'
+
+    def share(self, parts: Sequence[Part], scale: float) -> str:
+        """Write these siblings, so that the same ones later on can refer to them."""
+        if isinstance(parts[0], Element):
+            return self._children(parts, scale)
+        if found := self._written(parts, 0, scale):
+            return self._children(parts, scale) if found[0] < len(parts) else found[1]
+        markup = self._children(parts, scale)
+        if len(markup) < _WORTH_SHARING:
+            return markup
+        name = self._new_id()
+        self._shared.setdefault(parts[0], []).append((parts, name, scale))
+        return f'<g id="{name}">{markup}</g>'
+
+    def document(self, body: str, metadata: str | None) -> str:
+        defined = [_with_id(markup, name) for markup, name in self._defined.items()]
+        figures = [_with_id(self._figure(it, k), name) for it, (name, k) in self._figures.items()]
+        width, height = self.size
+        content = tagged("defs", "", "".join(defined + figures)) * bool(defined or figures) + body
+        digest = hashlib.sha256(content.encode()).digest()
+        prefix = string.ascii_letters[digest[0] % 52] + "".join(
+            _DIGITS[byte % len(_DIGITS)] for byte in digest[1:_PREFIX_LENGTH]
+        )
+        links = ' xmlns:xlink="http://www.w3.org/1999/xlink"' * self.href.startswith("xlink")
+        recipe = (
+            f'<metadata id="vivant-recipe">{characters(metadata)}</metadata>' if metadata else ""
+        )
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg"{links} width="{width}" height="{height}"'
+            f' viewBox="0 0 {width} {height}" style="isolation:isolate">'
+            f"{recipe}{content.replace(PREFIX, prefix)}</svg>\n"
+        )
+
+    def _new_id(self) -> str:
+        name, count = "", self._count
+        self._count += 1
+        while count >= 0:
+            name, count = _DIGITS[count % len(_DIGITS)] + name, count // len(_DIGITS) - 1
+        return PREFIX + name
+
+    def _children(self, parts: Sequence[Part], scale: float) -> str:
+        markup, index = [], 0
+        while index < len(parts):
+            found = self._written(parts, index, scale) if self._shared else None
+            count, text = found or (1, self.write(parts[index], scale))
+            markup.append(text)
+            index += count
+        return "".join(markup)
+
+    def _written(self, parts: Sequence[Part], start: int, scale: float) -> tuple[int, str] | None:
+        """How many parts from `start` on are already in the document, and how to refer to them."""
+        if isinstance(parts[start], Element):
+            return None
+        for run, name, finest in self._shared.get(parts[start], ()):
+            if scale <= 2 * finest and list(run) == list(parts[start : start + len(run)]):
+                return len(run), f'<use {self.href}="#{name}"/>'
+        return None
+
+    def _figure(self, figure: Path | Source, scale: float) -> str:
+        if isinstance(figure, Path):
+            rule = ' fill-rule="evenodd" clip-rule="evenodd"' * figure.even_odd
+            return f"<path{self.attribute('d', figure, scale)}{rule}/>"
+        if isinstance(figure, Drawing):
+            return tagged("g", "", self._drawings[figure])
+        data, kind = encode(figure, scale)
+        return (
+            f'<image width="{figure.size.width:g}" height="{figure.size.height:g}"'
+            f' preserveAspectRatio="none" {self.href}="data:{kind};base64,'
+            f'{base64.b64encode(data).decode()}"/>'
+        )
+
+    def _crowd(self, crowd: Crowd, shared: str, scale: float) -> str:
+        """All members are formatted in one go, since there may be millions."""
+        if not len(crowd.at):
+            return ""
+        sizes = crowd.scale_by.astype(np.float64)
+        used = np.unique(crowd.pose).tolist()
+        largest = float(np.abs(sizes).max())
+        addresses = {n: self.pose(crowd.poses[n], scale * largest) for n in used}
+        reach = max(max(reach_of(crowd.poses[n], crowd.stroke) for n in used) * scale, EXACT)
+        form, columns = "translate(% %)", [rounded(crowd.at, step_within(self._precision / scale))]
+        if crowd.angle.any():
+            fine = math.degrees(self._precision / max(reach * largest, EXACT))
+            form += "rotate(%)"
+            columns.append(rounded(np.degrees(crowd.angle)[:, None] % 360, step_within(fine)))
+        if (sizes != 1).any():
+            across = 1 + int((sizes[:, 0] != sizes[:, 1]).any())
+            form += f"scale({' '.join('%' * across)})"
+            columns.append(rounded(sizes[:, :across], step_within(self._precision / 10 / reach)))
+        places = spell(f"{form}\n" * len(sizes), np.hstack(columns)).split("\n")
+        inks, alphas = self._inks(crowd), self._alphas(crowd)
+        # Members would take on a group's fill, but not its filter or opacity.
+        for column in (inks, alphas) if isinstance(crowd.poses[0], Path) else ():
+            if len(set(column)) == 1:
+                shared += column[0]
+                column[:] = [""] * len(column)
+        members = (
+            f'<use {self.href}="{addresses[pose]}" transform="{place}"{ink}{alpha}/>'
+            for pose, place, ink, alpha in zip(
+                crowd.pose.tolist(), places, inks, alphas, strict=False
+            )
+        )
+        return tagged("g", shared, "".join(members))
+
+    def _inks(self, crowd: Crowd) -> list[str]:
+        levels = np.rint(255 * crowd.color[:, :3]).astype(np.int64)
+        codes = (levels @ (1 << 16, 1 << 8, 1)).tolist()
+        name, texts = ink_names(crowd)[0], {}
+        for code in dict.fromkeys(codes):
+            rgb = code.to_bytes(3)
+            if name != "filter":
+                texts[code] = f' {name}="{hex_color(*rgb)}"'
+            else:
+                texts[code] = "" if min(rgb) == 255 else self.tint(f' values="{tint_matrix(rgb)}"')
+        return [texts[code] for code in codes]
+
+    def _alphas(self, crowd: Crowd) -> list[str]:
+        alphas, name = rounded(crowd.color[:, 3], SHARE_STEP).tolist(), ink_names(crowd)[1]
+        texts = {alpha: self.attribute(name, alpha, 1) for alpha in set(alphas)}
+        return [texts[alpha] for alpha in alphas]
+
+
+def ink_names(crowd: Crowd) -> tuple[str, str]:
+    """The attributes that take a member's colour and its alpha."""
+    if not isinstance(crowd.poses[0], Path):
+        return "filter", "opacity"
+    return ("stroke", "stroke-opacity") if crowd.stroke else ("fill", "fill-opacity")
+
+
+def tint_matrix(levels: Sequence[float]) -> str:
+    shares = rounded(np.array(list(levels)) / 255, SHARE_STEP)
+    return spell("% 0 0 0 0 0 % 0 0 0 0 0 % 0 0 0 0 0 1 0", shares)
+
+
+def tagged(tag: str, attributes: str, content: str = "") -> str:
+    return f"<{tag}{attributes}>{content}</{tag}>" if content else f"<{tag}{attributes}/>"
+
+
+def _with_id(markup: str, name: str) -> str:
+    end = len(markup) - len(markup[1:].lstrip(string.ascii_letters))
+    return f'{markup[:end]} id="{name}"{markup[end:]}'
