@@ -1,0 +1,97 @@
+"""`vivant render`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vivant.cli.options import (
+    InputOption,
+    PainterOption,
+    PointerOption,
+    SceneArgument,
+    SeedOption,
+    SetOption,
+    SizeOption,
+    seconds,
+    shared,
+)
+from vivant.errors import VivantError
+
+_OUTPUT_HELP = "A .png, .mp4, .webm, .mov, .gif, .webp, .svg or .pdf file, or frames/%05d.png."
+_SHEET_HELP = "A contact sheet over seed, time or a parameter: seed, time=0..8, count=10,50,200."
+
+
+def command(
+    scene: SceneArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT_HELP)],
+    at: Annotated[str | None, typer.Option(metavar="SECONDS", help="Makes a still.")] = None,
+    start: Annotated[
+        str | None, typer.Option(metavar="SECONDS", help="Where in the scene to begin.")
+    ] = None,
+    duration: Annotated[
+        str | None, typer.Option(metavar="SECONDS", help="The take's or the scene's, or else 5.")
+    ] = None,
+    fps: Annotated[
+        str | None, typer.Option(metavar="N", help="Frames a second: 30, or 25 for GIF.")
+    ] = None,
+    size: SizeOption = None,
+    seed: SeedOption = None,
+    assignments: SetOption = None,
+    pointer: PointerOption = None,
+    input: InputOption = None,
+    background: Annotated[
+        str | None, typer.Option(metavar="COLOR", help="Replaces the scene's; 'none' is clear.")
+    ] = None,
+    loop: Annotated[
+        bool | None, typer.Option("--loop/--no-loop", help="Makes the end meet the start.")
+    ] = None,
+    blur: Annotated[
+        int | None, typer.Option(metavar="N", help="Motion blur from N samples a frame.")
+    ] = None,
+    quality: Annotated[
+        int | None, typer.Option(metavar="1-100", help="For lossy formats; 80 by default.")
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="WHAT", help=_SHEET_HELP)] = None,
+    like: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Takes the settings of an earlier output.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Processes; by default, what is fastest.")
+    ] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Renders on a Dask cluster.")
+    ] = None,
+    painter: PainterOption = None,
+) -> None:
+    """Render a scene to a picture, a video or an animation."""
+    from vivant.export.render import render
+
+    made = render(
+        scene,
+        output,
+        at=None if at is None else seconds(at),
+        start=None if start is None else seconds(start),
+        duration=None if duration is None else seconds(duration),
+        fps=None if fps is None else _rate(fps),
+        **shared(size, seed, assignments, pointer, input),
+        background=background,
+        loop=loop,
+        blur=blur,
+        quality=quality,
+        sheet=sheet,
+        like=like,
+        workers=workers,
+        cluster=cluster,
+        painter=painter,
+    )
+    length = f", {made.frames} frames, {made.seconds:.4g} s" if made.seconds else ""
+    print(f"Wrote {made.path} ({made.size[0]}x{made.size[1]}{length})")
+
+
+def _rate(text: str) -> float:
+    top, _, bottom = text.strip().lower().removesuffix("fps").partition("/")
+    try:
+        return float(top) / float(bottom or 1)
+    except (ValueError, ZeroDivisionError):
+        raise VivantError(f"--fps is a number, such as 30 or 29.97, not {text!r}.") from None

@@ -1,0 +1,111 @@
+"""The formats, and the one contract that an exporter keeps.
+
+An exporter is a function ``write(frames, file, encoding)``. It takes frames one at a time and
+writes to an open file, which may be in memory. It knows nothing of scenes, threads or workers.
+A raster is its own to change, until it asks for the next. To add a format, add a row to `FORMATS`.
+"""
+
+import importlib
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, BinaryIO, Literal, TypeAlias
+
+from vivant.errors import VivantError, unknown
+from vivant.scene.stage import Size
+
+USUAL_QUALITY = 80
+# Each lossy format says what its own setting is at these values of `--quality`.
+QUALITY_MARKS = (1, 50, USUAL_QUALITY, 100)
+FRAME_NUMBER = re.compile(r"%(0\d{1,2})?d")
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """All that an exporter is told."""
+
+    size: Size
+    fps: Fraction
+    count: int  # frames in the whole output
+    seconds: float  # how long they last together; 0 for a still
+    quality: int = USUAL_QUALITY
+    recipe: str = ""
+    opaque: bool = False  # whether every pixel is sure to be
+    matte: Literal["black", "white"] = "white"  # behind what is clear, where nothing can be
+    threads: int = 1
+
+    def ticks(self, frame: int, per_second: int) -> int:
+        """How long a frame lasts on a coarse clock. Together they make the whole length exactly."""
+        total = max(round(self.seconds * per_second), 2)
+        return total * (frame + 1) // self.count - total * frame // self.count
+
+
+Writer: TypeAlias = Callable[[Iterator[Any], BinaryIO, Encoding], None]
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    writer: str  # as "module.function", imported only when used
+    still: bool = False
+    moves: bool = True
+    lossy: bool = True
+    alpha: bool = True
+    vector: bool = False  # it takes Pictures, not rasters
+    usual_fps: int = 30
+    most_fps: int = 1000
+    most_side: int | None = None
+    # For those rendered in chunks: what joins them, and about how many bytes a pixel takes.
+    joiner: str | None = None
+    density: float = 0.0
+
+    @property
+    def write(self) -> Writer:
+        found: Writer = _function(self.writer)
+        return found
+
+    @property
+    def join(self) -> Callable[[list[tuple[range, Path]], Path, Encoding], list[str]]:
+        """Makes the output of its chunks, whole or not at all. Returns notes for the user."""
+        assert self.joiner
+        found: Callable[..., list[str]] = _function(self.joiner)
+        return found
+
+
+SEQUENCE = Format(
+    "A PNG sequence", "sequence.write", lossy=False, joiner="sequence.join", density=0.5
+)
+FORMATS = {
+    ".png": Format("PNG", "png.write", still=True, moves=False, lossy=False),
+    ".mp4": Format("MP4", "video.write_mp4", alpha=False, joiner="video.join_mp4", density=0.03),
+    ".webm": Format("WebM", "video.write_webm", joiner="video.join_webm", density=0.03),
+    ".mov": Format("MOV", "video.write_mov", joiner="video.join_mov", density=0.7),
+    # Browsers slow down any frame of GIF or WebP that lasts a hundredth of a second or less.
+    ".gif": Format("GIF", "gif.write", still=True, usual_fps=25, most_fps=50),
+    ".webp": Format("WebP", "webp.write", still=True, most_fps=90, most_side=16_383),
+    ".svg": Format("SVG", "vector.write_svg", still=True, lossy=False, vector=True),
+    ".pdf": Format("PDF", "vector.write_pdf", still=True, moves=False, lossy=False, vector=True),
+}
+
+
+def format_of(output: Path) -> Format:
+    """The format that a file's name asks for."""
+    suffix = output.suffix.lower()
+    if not suffix:
+        raise VivantError(
+            f"The output's extension picks its format, and {str(output)!r} has none. "
+            f"Choose from: {', '.join(FORMATS)}."
+        )
+    if suffix not in FORMATS:
+        raise unknown("format", suffix, FORMATS)
+    numbers = len(FRAME_NUMBER.findall(output.name))
+    if numbers and (suffix != ".png" or numbers > 1):
+        raise VivantError("A sequence is PNG, with one frame number, as in frames/%05d.png.")
+    return SEQUENCE if numbers else FORMATS[suffix]
+
+
+def _function(name: str) -> Any:
+    module, _, function = name.partition(".")
+    return getattr(importlib.import_module(f"{__package__}.{module}"), function)

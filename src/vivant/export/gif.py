@@ -1,0 +1,85 @@
+"""GIF, in one pass.
+
+A frame holds only the pixels that changed, so what is still cannot flicker. The palette stays
+until the scene's colours move away from it, and what was drawn with the old one stays too.
+"""
+
+import struct
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import numpy as np
+
+from vivant.export.formats import QUALITY_MARKS, Encoding
+from vivant.export.lzw import Compressor, blocks
+from vivant.export.palette import CLEAR, Palette
+from vivant.export.words import OPAQUE, Words, bounds, is_opaque, words
+from vivant.paint.raster import Raster, straighten
+
+_COLORS = (24, 128, 255, 255)
+# How far a pixel's colour may drift before it is drawn again, as a squared distance in levels.
+_SLACK = (400, 50, 6, 0)
+# What becomes of a frame when the next is due.
+_STAYS, _IS_WIPED = 1, 2
+_TABLE_OF_256 = 0x87
+_REPEAT_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+
+
+def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
+    width, height = encoding.size
+    colors = round(np.interp(encoding.quality, QUALITY_MARKS, _COLORS))
+    slack = round(np.interp(encoding.quality, QUALITY_MARKS, _SLACK))
+    written = np.zeros((height, width), dtype=np.uint32)
+    shown = np.full((height, width), CLEAR, dtype=np.uint8)
+    compressor = Compressor()
+    palette = first = None
+    # A frame waits for the next, which decides whether it must be wiped.
+    waiting = b""
+    for number, raster in enumerate(frames):
+        pixels = _on_or_off(raster)
+        if palette is None or not palette.suits(pixels):
+            palette = Palette(pixels, colors)
+            shown.fill(CLEAR)
+        if first is None:
+            first = palette
+            file.write(_header(first, encoding))
+        else:
+            wipe = not encoding.opaque and bool(((pixels == 0) & (written != 0)).any())
+            file.write(_control(number - 1, _IS_WIPED if wipe else _STAYS, encoding) + waiting)
+            if wipe:
+                written.fill(0)
+                shown.fill(CLEAR)
+        changes = palette.update(pixels, written, shown, slack)
+        # A wipe clears only the frame's own rectangle, so that must cover all that shows.
+        area = bounds(changes != CLEAR if encoding.opaque else pixels != 0)
+        left, top, right, bottom = area or (0, 0, 1, 1)
+        waiting = (
+            struct.pack("<c4H", b",", left, top, right - left, bottom - top)
+            + (b"\0" if palette is first else bytes([_TABLE_OF_256]) + bytes(palette))
+            + compressor.compress(changes[top:bottom, left:right], shown[top:bottom, left:right])
+        )
+    last = _control(encoding.count - 1, _STAYS if encoding.opaque else _IS_WIPED, encoding)
+    file.write(last + waiting + b";")
+
+
+def _on_or_off(raster: Raster) -> Words:
+    """GIF has no partial alpha. What is at least half there gets its own colour, in full."""
+    if is_opaque(raster):
+        return words(raster)
+    pixels = words(straighten(raster))
+    return (pixels | np.uint32(OPAQUE)) * (pixels >> 31)
+
+
+def _header(palette: Palette, encoding: Encoding) -> bytes:
+    return (
+        struct.pack("<6s2H3B", b"GIF89a", *encoding.size, 0x70 | _TABLE_OF_256, CLEAR, 0)
+        + bytes(palette)
+        + (_REPEAT_FOR_EVER if encoding.seconds else b"")
+        + b"\x21\xfe"
+        + blocks(encoding.recipe.encode("ascii"))
+    )
+
+
+def _control(number: int, disposal: int, encoding: Encoding) -> bytes:
+    delay = min(encoding.ticks(number, 100), 2**16 - 1)
+    return struct.pack("<4BH2B", 0x21, 0xF9, 4, disposal << 2 | 1, delay, CLEAR, 0)

@@ -1,0 +1,44 @@
+"""Where a job is cut. It depends on the output alone, so any workers can finish any job."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import BinaryIO
+
+from vivant.export.formats import Encoding, Format
+from vivant.export.plan import Plan
+from vivant.paint.raster import Raster
+
+# Each chunk of video starts on a key frame. x264 would place one every 250 frames anyway.
+_MOST_FRAMES = 250
+# Fewer would leave an encoder no room to look ahead.
+_FEWEST_FRAMES = 8
+# A chunk travels in one piece, and is in memory at both ends.
+_MOST_BYTES = 64 * 2**20
+# Times the root of a job's frames. Short jobs still split, and long ones get few key frames.
+_GROWTH = 2.5
+
+
+def cut(plan: Plan) -> list[range]:
+    """Frame numbers in runs of nearly equal length, of which there are one or an even number."""
+    frames, (width, height) = plan.timing.count, plan.size
+    fitting = _MOST_BYTES / (plan.format.density * width * height)
+    length = max(min(_GROWTH * math.sqrt(frames), _MOST_FRAMES, fitting), _FEWEST_FRAMES)
+    count = max(1, 2 * int(frames / length / 2))
+    edges = (frames * index // count for index in range(count + 1))
+    return [range(start, stop) for start, stop in pairwise(edges)]
+
+
+def digest(raster: Raster) -> str:
+    return hashlib.sha256(raster.data).hexdigest()
+
+
+def write_chunk(
+    frames: Iterator[Raster], file: BinaryIO, format: Format, encoding: Encoding
+) -> str:
+    """Encode a chunk. Returns the digest of its first frame, by which a resume checks it."""
+    first = next(frames)
+    proof = digest(first)
+    format.write(chain([first], frames), file, encoding)
+    return proof

@@ -1,0 +1,160 @@
+"""Workers on a Dask cluster."""
+
+import logging
+import pickle
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any
+
+import vivant
+from vivant.errors import VivantError, missing_extra
+from vivant.export.jobs.crew import WorkerLost
+from vivant.export.jobs.worker import Chunk, Failure, Order
+
+# Seconds to wait for the scheduler to answer, and for a first worker to join it.
+_PATIENCE = 5
+# Seconds to wait for workers to come back once all have gone.
+_LONGEST_OUTAGE = 60
+
+
+class DaskCrew:
+    shares_disk = False
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise missing_extra("--cluster", "cluster") from None
+        self._address = address.strip()
+        self._parcel: object = None
+        self._names: list[str] = []
+        self._count, self._counted, self._last_seen = 0, 0.0, time.monotonic()
+        try:
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                self._client: Any = distributed.Client(
+                    self._address, timeout=_PATIENCE, set_as_default=False
+                )
+        except (OSError, ValueError, TypeError):
+            raise VivantError(
+                f"No Dask scheduler answers at {self._address!r}. "
+                "An address looks like tcp://host:8786."
+            ) from None
+        self._executor = self._client.get_executor(pure=False)
+        try:
+            self._check_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    def send(self, name: str, parcel: bytes) -> None:
+        # As a task's result it reaches each worker once, and outlives the loss of any of them.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            self._parcel = self._client.submit(bytes, parcel, key=f"vivant-parcel-{name}")
+        self._names.append(name)
+
+    def submit(self, order: Order) -> Future[Chunk | Failure]:
+        answer: Future[Chunk | Failure] = Future()
+
+        def settle(done: Future[bytes | str]) -> None:
+            try:
+                reply = done.result()
+                answer.set_result(Failure(reply) if isinstance(reply, str) else pickle.loads(reply))
+            except BaseException as error:
+                answer.set_exception(WorkerLost(str(error) or type(error).__name__))
+
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            task = self._executor.submit(_task(), self._parcel, pickle.dumps(order))
+        task.add_done_callback(settle)
+        return answer
+
+    def size(self) -> int:
+        now = time.monotonic()
+        if now - self._counted > 1:
+            self._counted = now
+            if self._client.status != "running":
+                raise VivantError(f"The scheduler at {self._address} has stopped answering.")
+            self._count = len(self._client.nthreads())
+        if self._count:
+            self._last_seen = now
+        elif now - self._last_seen > _LONGEST_OUTAGE:
+            raise VivantError(f"The cluster at {self._address} has lost all its workers.")
+        return self._count
+
+    def painted(self) -> int:
+        return 0
+
+    def close(self) -> None:
+        names = self._names
+
+        async def tidy() -> None:
+            import threading
+
+            from vivant.export.jobs.worker import forget
+
+            # On a thread, since it waits for any chunk that is under way.
+            for name in names:
+                threading.Thread(target=forget, args=(name,), daemon=True).start()
+
+        logger = logging.getLogger("distributed")
+        level = logger.level
+        logger.setLevel(logging.CRITICAL)
+        with suppress(Exception):
+            if names and self._client.status == "running":
+                self._client.run(tidy, on_error="ignore", callback_timeout=_PATIENCE)
+        with suppress(Exception):
+            self._client.close(timeout=_PATIENCE)
+        logger.setLevel(level)
+
+    def _check_workers(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=_PATIENCE)
+        except TimeoutError:
+            raise VivantError(
+                f"The cluster has no workers. Start one with: dask worker {self._address}"
+            ) from None
+        for worker, problem in self._client.run(_version_check(), on_error="return").items():
+            if problem:
+                raise VivantError(f"{worker}: {problem}")
+
+
+# What runs on the cluster is a closure, so that it travels by value. The scheduler then needs no
+# Vivant, and a worker with the wrong one can say so.
+
+
+def _version_check() -> Callable[[], str | None]:
+    wanted, python = vivant.__version__, sys.version_info[:2]
+
+    def check() -> str | None:
+        import sys
+
+        try:
+            from vivant import __version__ as found
+        except ImportError:
+            return f"This worker has no Vivant. Install version {wanted} there."
+        if found != wanted:
+            return f"This worker has Vivant {found}, but the render needs {wanted}."
+        if sys.version_info[:2] != python:
+            return f"This worker needs Python {python[0]}.{python[1]}."
+        return None
+
+    return check
+
+
+def _task() -> Callable[[bytes, bytes], bytes | str]:
+    check = _version_check()
+
+    def vivant_chunk(parcel: bytes, order: bytes) -> bytes | str:
+        # Again for each chunk, since workers may join at any time.
+        if problem := check():
+            return problem
+        from distributed import get_worker
+
+        from vivant.export.jobs.worker import make_chunk
+
+        return pickle.dumps(make_chunk(parcel, pickle.loads(order), get_worker().state.nthreads))
+
+    return vivant_chunk

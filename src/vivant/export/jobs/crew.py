@@ -1,0 +1,30 @@
+"""What a job needs of its workers."""
+
+from concurrent.futures import Future
+from typing import Protocol
+
+from vivant.export.jobs.worker import Chunk, Failure, Order
+
+
+class WorkerLost(Exception):
+    """A worker died before it could answer."""
+
+
+class Crew(Protocol):
+    """A `concurrent.futures` executor, and the little that the interface leaves out."""
+
+    shares_disk: bool
+
+    def send(self, name: str, parcel: bytes) -> None:
+        """Make this the parcel of the orders that follow."""
+
+    def submit(self, order: Order) -> Future[Chunk | Failure]: ...
+
+    def size(self) -> int:
+        """How many workers there are now."""
+
+    def painted(self) -> int:
+        """Frames painted of the chunks that are under way, if that is known."""
+
+    def close(self) -> None:
+        """Stop all work and clean up."""

@@ -1,0 +1,223 @@
+"""The coordinator: it finds the chunks already made, gets the others made, and joins them."""
+
+import pickle
+import secrets
+import warnings
+from collections import Counter, deque
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, closing
+from itertools import chain, islice
+from pathlib import Path
+
+from vivant.errors import VivantError
+from vivant.export.film import Film
+from vivant.export.jobs.chunks import cut, digest, write_chunk
+from vivant.export.jobs.crew import Crew, WorkerLost
+from vivant.export.jobs.gauge import Gauge
+from vivant.export.jobs.local import LocalCrew
+from vivant.export.jobs.parcel import Packer, loads
+from vivant.export.jobs.scratch import Scratch
+from vivant.export.jobs.worker import Chunk, Failure, Order
+from vivant.export.pipeline import feed
+from vivant.export.plan import Plan
+from vivant.export.progress import Cancelled, Reporter
+from vivant.paint.raster import Raster
+from vivant.scene.scenes import Scene
+
+# A chunk that has cost this many workers their lives is the cause, and not bad luck.
+_MOST_LOSSES = 3
+# Seconds between looks at progress and at a request to cancel.
+_GLANCE = 0.1
+
+
+class _Split(Exception):
+    """Stops painting here, because workers would be faster."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+
+
+class Job:
+    def __init__(self, scene: Scene, plan: Plan, scratch: Scratch, reporter: Reporter) -> None:
+        self._plan, self._scratch, self._reporter = plan, scratch, reporter
+        self._film = Film(scene, plan, reporter.pulse)
+        self._packer = Packer(scene, plan)
+        self._fingerprint = self._packer.fingerprint()
+        self._packer.digests()
+        self._chunks = cut(plan)
+        self._finished: set[range] = set()
+        self._warned: set[str] = set()
+        self._parcel = ""
+        self._sent: list[Path] = []
+
+    def run(self, output: Path, workers: int | None, cluster: str | None) -> None:
+        if not self._plan.stage.clear:
+            if cluster or (workers or 1) > 1:
+                self._reporter.say("This scene keeps its paint, so one process paints it in order.")
+            workers, cluster = 1, None
+        with ExitStack() as stack:
+            crew: Crew | None = None
+            if cluster:
+                from vivant.export.jobs.cluster import DaskCrew
+
+                crew = stack.enter_context(closing(DaskCrew(cluster)))
+            # An interruption before this is over must leave the earlier chunks as they are.
+            self._take_stock()
+            try:
+                if crew is None and (workers is None or min(workers, len(self._left())) <= 1):
+                    workers = self._make_here(may_split=workers is None)
+                if self._left():
+                    self._make_on(crew or stack.enter_context(closing(LocalCrew(workers or 1))))
+                stack.close()
+                chunks = [(frames, self._scratch.path(frames)) for frames in self._chunks]
+                for note in self._plan.format.join(chunks, output, self._plan.encoding):
+                    self._reporter.say(note)
+            except BaseException as error:
+                self._put_aside(error)
+                raise
+        self._scratch.keep_only([])
+
+    def _left(self) -> list[range]:
+        return [frames for frames in self._chunks if frames not in self._finished]
+
+    def _done(self) -> int:
+        return sum(map(len, self._finished))
+
+    def _take_stock(self) -> None:
+        """Keep the chunks of an earlier try, if this job would make the very same."""
+        signed = {f: receipt for f in self._chunks if (receipt := self._scratch.receipt(f))}
+        is_same = all(
+            receipt["job"] == self._fingerprint
+            and all(self._packer.digest_of(Path(k)) == v for k, v in receipt["files"].items())
+            for receipt in signed.values()
+        )
+        # Scenes can read what we cannot list, so a frame of each chunk is painted and compared.
+        if is_same and all(
+            digest(self._film.frame(frames.start)) == receipt["proof"]
+            for frames, receipt in signed.items()
+        ):
+            self._finished = set(signed)
+        self._scratch.keep_only(list(self._finished))
+        if self._finished:
+            count = self._plan.timing.count
+            self._reporter.say(f"Resuming: {self._done():,} of {count:,} frames are already done.")
+        elif signed:
+            self._reporter.say("Starting over: the scene or its settings have changed.")
+        self._reporter.reach(self._done())
+
+    def _put_aside(self, error: BaseException) -> None:
+        self._scratch.keep_only([] if isinstance(error, Cancelled) else list(self._finished))
+        if self._finished and not isinstance(error, Cancelled):
+            self._reporter.say(
+                f"{self._done():,} finished frames are kept in {self._scratch.folder}. "
+                "The same command carries on from them."
+            )
+
+    def _sign(self, frames: range, proof: str) -> None:
+        receipt = {"job": self._fingerprint, "files": self._packer.digests(), "proof": proof}
+        self._scratch.sign(frames, receipt)
+        self._finished.add(frames)
+
+    def _make_here(self, may_split: bool) -> int:
+        """Returns how many workers should make whatever it leaves."""
+        plan, reporter, left, gauge = self._plan, self._reporter, self._left(), Gauge(self._film)
+        before = len(self._finished)
+
+        def write(rasters: Iterator[Raster]) -> None:
+            for frames in left:
+                with self._scratch.writing(frames) as file:
+                    some = islice(rasters, len(frames))
+                    proof = write_chunk(some, file, plan.format, plan.encoding)
+                self._sign(frames, proof)
+
+        def painted() -> None:
+            nonlocal may_split
+            reporter.advance()
+            if may_split:
+                unfinished = left[len(self._finished) - before :]
+                workers = gauge.best_workers(reporter.total - reporter.done, unfinished)
+                if workers > 1 and (may_split := self._can_travel(unfinished[0])):
+                    raise _Split(workers)
+
+        try:
+            feed(self._film, chain.from_iterable(left), write, painted)
+        except _Split as split:
+            return split.workers
+        return 1
+
+    def _can_travel(self, frames: range) -> bool:
+        try:
+            self._packer.pack(with_files=False)
+            self._packer.dumps(self._film.worlds(frames))
+        except VivantError:
+            return False
+        return True
+
+    def _make_on(self, crew: Crew) -> None:
+        waiting, losses = deque(self._left()), Counter[range]()
+        running: dict[Future[Chunk | Failure], Order] = {}
+
+        def hand_out(frames: range, worlds: bytes) -> None:
+            self._send(crew)
+            order = Order(self._parcel, frames, worlds)
+            running[crew.submit(order)] = order
+
+        while waiting or running:
+            # One order ahead for each worker, so that none waits while the simulation steps.
+            if has_room := bool(waiting) and len(running) < 2 * max(crew.size(), 1):
+                frames = waiting.popleft()
+                hand_out(frames, self._packer.dumps(self._film.worlds(frames)))
+            elif not waiting:
+                crew.size()
+            for future in wait(running, 0 if has_room else _GLANCE, FIRST_COMPLETED).done:
+                order = running.pop(future)
+                try:
+                    answer = future.result()
+                except WorkerLost as lost:
+                    losses[order.frames] += 1
+                    self._mourn(order.frames, losses[order.frames], lost)
+                else:
+                    if isinstance(answer, Chunk):
+                        self._store(order.frames, answer)
+                        continue
+                    self._look_into(order, answer, crew)
+                hand_out(order.frames, order.worlds)
+            self._reporter.reach(max(self._reporter.done, self._done() + crew.painted()))
+
+    def _send(self, crew: Crew) -> None:
+        """Send the scene, at first and whenever it has come to need more files."""
+        if not self._parcel or (not crew.shares_disk and self._packer.files() != self._sent):
+            # Pickled code can hold handles on files, which only pickling it brings to light.
+            self._packer.pack(with_files=False)
+            self._parcel, self._sent = secrets.token_hex(8), self._packer.files()
+            crew.send(self._parcel, pickle.dumps(self._packer.pack(not crew.shares_disk)))
+
+    def _store(self, frames: range, chunk: Chunk) -> None:
+        with self._scratch.writing(frames) as file:
+            file.write(chunk.data)
+        self._packer.data_files.update(map(Path, chunk.used))
+        self._sign(frames, chunk.proof)
+        for message in set(chunk.warnings) - self._warned:
+            self._warned.add(message)
+            warnings.warn(message, stacklevel=1)
+
+    def _mourn(self, frames: range, losses: int, lost: WorkerLost) -> None:
+        span = f"frames {frames.start} to {frames.stop - 1}"
+        if losses >= _MOST_LOSSES:
+            raise VivantError(f"Workers keep dying on {span} ({lost}). Is there enough memory?")
+        self._reporter.say(f"A worker was lost, so {span} are painted again.")
+
+    def _look_into(self, order: Order, failure: Failure, crew: Crew) -> None:
+        """Run the failed chunk's code here. Returns if the worker only lacked a file.
+
+        A fault in the scene is raised as it would be in one process, with the user's own line.
+        """
+        rehearsal = Film(self._film.scene, self._plan, self._reporter.pulse)
+        rehearsal.restore(loads(order.worlds, {}))
+        rehearsal.rehearse(order.frames)
+        if failure.missing:
+            self._packer.data_files.add(self._film.scene.assets.folder / failure.missing)
+        self._send(crew)
+        if order.parcel == self._parcel:
+            raise VivantError(f"A worker failed: {failure.message}")

@@ -1,0 +1,224 @@
+"""`render`: a scene to a file."""
+
+import errno
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+
+from vivant.errors import VivantError, unknown
+from vivant.export.film import Film
+from vivant.export.formats import format_of
+from vivant.export.jobs import in_worker
+from vivant.export.plan import Plan, Request, make_plan, whole
+from vivant.export.progress import OnProgress, Reporter
+from vivant.export.recipe import follow, write_recipe
+from vivant.export.signals import unwinding
+from vivant.export.whole import check_writable, whole_file
+from vivant.geometry.arrays import PointLike
+from vivant.loading import SceneRef, load
+from vivant.paint.bands import thread_count
+from vivant.picture.assets import FileName
+from vivant.picture.color import ColorLike
+from vivant.scene.scenes import Scene
+from vivant.scene.stage import Size
+
+_PAINTERS = ("cpu", "gpu")
+# A picture whose darkest channel is on average above this share would be lost on white.
+_PALE = 0.8
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """What was made. It serves as a path. `seconds` is its length, 0 for a still."""
+
+    path: Path
+    size: Size
+    frames: int
+    seconds: float
+    notes: tuple[str, ...] = ()
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def render(
+    scene: SceneRef,
+    output: FileName,
+    *,
+    at: float | None = None,
+    start: float | None = None,
+    duration: float | None = None,
+    fps: float | Fraction | None = None,
+    size: PointLike | None = None,
+    seed: int | None = None,
+    params: Mapping[str, object] | None = None,
+    pointer: PointLike | str | None = None,
+    input: FileName | None = None,
+    background: ColorLike | None = None,
+    loop: bool | None = None,
+    blur: int | None = None,
+    quality: int | None = None,
+    sheet: str | None = None,
+    like: FileName | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    painter: str | None = None,
+    progress: bool | OnProgress = True,
+    cancel: threading.Event | None = None,
+) -> Rendered:
+    """Render a scene to a file, whose extension picks the format. It appears whole or not at all.
+
+    `at` makes a still. Otherwise the output runs for `duration` seconds from `start`: by default,
+    the length of the take `input` or of the scene. `loop` makes its end meet its start, `blur` is
+    the number of samples of motion blur, and `quality` goes from 1 to 100. `sheet` makes a contact
+    sheet over "seed", "time" or a parameter. `like` takes the settings not given here from an
+    earlier output. `workers` and `cluster` spread video over processes or a Dask cluster.
+
+    `progress` is True for notes and a bar on stderr, False for silence, or a function that gets
+    the frames done and the frames in all. Setting `cancel` from any thread raises `Cancelled`.
+    """
+    named = Path(output).expanduser()
+    if in_worker():
+        # A worker is loading a scene's file that calls `render` itself. That call is not for it.
+        return Rendered(named, (0, 0), 0, 0.0)
+    format, target = format_of(named), named.resolve()
+    check_writable(target)
+    asked = Request(at, start, duration, fps, size, seed, params or {}, pointer, input, background)
+    asked = replace(asked, loop=loop, blur=blur, quality=quality, sheet=sheet)
+    painter = (painter or "cpu").strip().lower()
+    if painter not in _PAINTERS:
+        raise unknown("painter", painter, _PAINTERS)
+    if workers is not None and cluster is not None:
+        raise VivantError("Give --workers or --cluster, not both. A cluster has its own workers.")
+    if (whole("workers", 1 if workers is None else workers) > 1 or cluster) and not format.joiner:
+        raise VivantError(
+            f"{format.name} is made in one piece. --workers and --cluster are for "
+            ".mp4, .webm, .mov and PNG sequences."
+        )
+
+    loaded = load(scene)
+    with unwinding(), Reporter(named.name, progress, cancel) as reporter, _naming_full_disk(named):
+        if like is not None:
+            asked = follow(Path(like).expanduser(), loaded, asked, format, reporter.say)
+        plan = make_plan(loaded, asked, format, painter, reporter.say)
+        recipe = write_recipe(loaded, asked, plan)
+        plan = replace(plan, encoding=replace(plan.encoding, recipe=recipe, threads=thread_count()))
+        _check_not_an_input(target, loaded, plan)
+        reporter.total = plan.timing.count
+        if asked.sheet is not None:
+            plan = _contact_sheet(loaded, plan, asked, target, reporter)
+        elif plan.is_still:
+            _in_one_piece(Film(loaded, plan, reporter.pulse), target, reporter)
+        else:
+            _moving(loaded, plan, target, reporter, workers, cluster)
+    return Rendered(
+        named, plan.size, plan.timing.count, plan.encoding.seconds, tuple(reporter.notes)
+    )
+
+
+def _contact_sheet(
+    scene: Scene, plan: Plan, asked: Request, output: Path, reporter: Reporter
+) -> Plan:
+    """Returns the plan with the size of the whole sheet."""
+    from vivant.export.sheet import paint_sheet, read_sheet
+
+    sheet = read_sheet(asked.sheet or "", scene, plan)
+    if sheet.over == "time" and asked.at is not None:
+        raise VivantError("A sheet over time has no one moment, so --at does not apply.")
+    if sheet.shows_images:
+        bare = ",".join(Path(str(value)).name for value in sheet.values)
+        asked = replace(asked, sheet=f"{sheet.name}={bare}")
+    page = paint_sheet(sheet, scene, plan, asked, reporter)
+    size, recipe = (page.shape[1], page.shape[0]), write_recipe(scene, asked, plan)
+    plan = replace(plan, encoding=replace(plan.encoding, size=size, recipe=recipe, opaque=True))
+    _check_not_an_input(output, scene, plan)
+    with whole_file(output) as draft, draft.open("wb") as file:
+        plan.format.write(iter([page]), file, plan.encoding)
+    return plan
+
+
+def _moving(
+    scene: Scene,
+    plan: Plan,
+    output: Path,
+    reporter: Reporter,
+    workers: int | None,
+    cluster: str | None,
+) -> None:
+    from vivant.export.jobs.job import Job
+    from vivant.export.jobs.scratch import Scratch
+
+    with Scratch(output) as scratch:
+        if not plan.format.joiner:
+            _in_one_piece(Film(scene, plan, reporter.pulse), output, reporter)
+            return
+        if not plan.format.alpha:
+            plan = _for_mp4(scene, plan, reporter)
+        Job(scene, plan, scratch, reporter).run(output, workers, cluster)
+
+
+def _in_one_piece(film: Film, output: Path, reporter: Reporter) -> None:
+    plan = film.plan
+    numbers, write = range(plan.timing.count), plan.format.write
+
+    def made() -> Iterator[object]:
+        for number in numbers:
+            yield film.picture(number) if plan.format.vector else film.frame(number)
+            reporter.advance()
+
+    with whole_file(output) as draft, draft.open("wb") as file:
+        if plan.format.vector or plan.is_still:
+            write(made(), file, plan.encoding)
+        else:
+            from vivant.export.pipeline import feed
+
+            feed(film, numbers, lambda frames: write(frames, file, plan.encoding), reporter.advance)
+        _check_not_an_input(output, film.scene, plan)
+        reporter.reach(len(numbers))
+
+
+def _for_mp4(scene: Scene, plan: Plan, reporter: Reporter) -> Plan:
+    """Say what MP4 cannot hold, and pick what goes behind clear pixels so that the rest shows."""
+    width, height = plan.size
+    if width % 2 or height % 2:
+        reporter.say(
+            f"MP4 needs even sides, so {width}x{height} is padded to "
+            f"{width + width % 2}x{height + height % 2}."
+        )
+    if plan.encoding.opaque:
+        return plan
+    a_second_in = min(round(plan.encoding.fps), plan.timing.count // 2)
+    glance = Film(scene, replace(plan, timing=replace(plan.timing, blur=1)), reporter.pulse)
+    pixels = glance.frame(a_second_in)
+    darkest = np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+    if darkest.sum() > _PALE * pixels[..., 3].sum():
+        plan = replace(plan, encoding=replace(plan.encoding, matte="black"))
+    reporter.say(
+        f"MP4 has no transparency, so {plan.encoding.matte} is behind whatever is clear. "
+        "--background picks a colour; .webm and .mov stay clear."
+    )
+    return plan
+
+
+def _check_not_an_input(output: Path, scene: Scene, plan: Plan) -> None:
+    images = [plan.values[name] for name, each in scene.parameters.items() if each.kind == "image"]
+    inputs = [*scene.assets.used.values(), *(scene.assets.folder / str(n) for n in images if n)]
+    if output.exists() and any(each.exists() and each.samefile(output) for each in inputs):
+        raise VivantError(f"The scene reads {output.name}, so render it to another name.")
+
+
+@contextmanager
+def _naming_full_disk(output: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        cause = os.strerror(error.errno)
+        raise VivantError(f"There is no room to write {output} ({cause}).") from None

@@ -1,0 +1,176 @@
+"""MP4, WebM and MOV: encoding a chunk, and joining chunks without encoding again."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import BinaryIO
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.reformatter import Interpolation, VideoReformatter
+
+from vivant.errors import VivantError
+from vivant.export.formats import QUALITY_MARKS, Encoding
+from vivant.export.whole import whole_file
+from vivant.export.words import words
+from vivant.paint.raster import Raster
+
+_X264_CRF = (40, 27, 18, 8)
+_VP9_CRF = (60, 42, 26, 8)
+_PRORES_QUANTISER = (31, 16, 6, 2)
+# FFmpeg's number for BT.709 as matrix, primaries and transfer alike, and for video's range.
+_BT709 = _LIMITED_RANGE = 1
+# FFmpeg counts `global_quality` in these parts of a quantiser step.
+_PARTS_OF_STEP = 118
+# The plain mean of each square of four, and rounding that leaves flat colours true.
+_SCALER = Interpolation.AREA | Interpolation.ACCURATE_RND
+
+
+def write_mp4(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
+    def prepare(raster: Raster) -> Raster:
+        # Premultiplied pixels are already over black.
+        if encoding.matte == "white" and not encoding.opaque:
+            pixels = words(raster)
+            pixels += (~pixels >> 24) * np.uint32(0x010101)
+        height, width = raster.shape[:2]
+        odd = (0, height % 2), (0, width % 2), (0, 0)
+        return np.pad(raster, odd, mode="edge") if height % 2 or width % 2 else raster
+
+    options = {
+        "preset": "veryfast",
+        "crf": f"{np.interp(encoding.quality, QUALITY_MARKS, _X264_CRF):.1f}",
+        "x264-params": "stitchable=1",
+    }
+    _encode(map(prepare, frames), file, encoding, "mp4", "libx264", "yuv420p", options)
+
+
+def write_webm(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
+    options = {
+        "crf": f"{np.interp(encoding.quality, QUALITY_MARKS, _VP9_CRF):.0f}",
+        "b": "0",
+        "deadline": "realtime",
+        "cpu-used": "6",
+        "row-mt": "1",
+    }
+    layout = "yuv420p" if encoding.opaque else "yuva420p"
+    _encode(_straight(frames, encoding), file, encoding, "webm", "libvpx-vp9", layout, options)
+
+
+def write_mov(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
+    # A fixed quantiser is five times as fast as a search for ProRes's nominal bit rate.
+    quantiser = round(np.interp(encoding.quality, QUALITY_MARKS, _PRORES_QUANTISER))
+    options = {
+        "profile": "4444",
+        "flags": "+qscale",
+        "global_quality": str(quantiser * _PARTS_OF_STEP),
+        "alpha_bits": "0" if encoding.opaque else "16",
+    }
+    layout = "yuv444p10le" if encoding.opaque else "yuva444p10le"
+    _encode(_straight(frames, encoding), file, encoding, "mov", "prores_ks", layout, options)
+
+
+def _straight(frames: Iterator[Raster], encoding: Encoding) -> Iterator[Raster]:
+    if encoding.opaque:
+        return frames
+    from vivant.export.bleed import straighten_and_bleed
+
+    return map(straighten_and_bleed, frames)
+
+
+def _encode(
+    frames: Iterator[Raster],
+    file: BinaryIO,
+    encoding: Encoding,
+    kind: str,
+    codec: str,
+    layout: str,
+    options: dict[str, str],
+) -> None:
+    converter = VideoReformatter()
+    with _container(file, kind, {}) as container:
+        stream = container.add_stream(codec, encoding.fps, options)
+        assert isinstance(stream, av.VideoStream)
+        context = stream.codec_context
+        context.pix_fmt = layout
+        context.colorspace = context.color_primaries = context.color_trc = _BT709
+        context.color_range = _LIMITED_RANGE
+        # x264 picks half as many again as there are cores, since its threads wait on each other.
+        context.thread_count = encoding.threads * 3 // 2 if codec == "libx264" else encoding.threads
+        context.thread_type = av.codec.context.ThreadType.AUTO
+        for number, raster in enumerate(frames):
+            if not number:
+                context.height, context.width = raster.shape[:2]
+            frame = converter.reformat(
+                av.VideoFrame.from_numpy_buffer(raster, "rgba"),
+                format=layout,
+                dst_colorspace="itu709",
+                dst_color_range=_LIMITED_RANGE,
+                interpolation=_SCALER,
+                threads=1,
+            )
+            frame.color_primaries = frame.color_trc = _BT709
+            frame.pts, frame.time_base = number, 1 / encoding.fps
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+
+
+def _joiner(
+    kind: str, options: dict[str, str]
+) -> Callable[[list[tuple[range, Path]], Path, Encoding], list[str]]:
+    def join(chunks: list[tuple[range, Path]], output: Path, encoding: Encoding) -> list[str]:
+        with whole_file(output) as draft, _container(str(draft), kind, options) as container:
+            container.metadata["comment"] = encoding.recipe
+            for frames, chunk in chunks:
+                _append(container, chunk, frames.start, encoding.fps)
+        return []
+
+    return join
+
+
+# With the index in front, a file starts to play before it has all arrived.
+join_mp4 = _joiner("mp4", {"movflags": "+faststart"})
+join_mov = _joiner("mov", {"movflags": "+faststart"})
+join_webm = _joiner("webm", {})
+
+
+def _append(container: OutputContainer, chunk: Path, first: int, fps: Fraction) -> None:
+    """Copy a chunk's packets, stamped afresh by frame number so that no rounding adds up."""
+    with av.open(str(chunk)) as source:
+        video = source.streams.video[0]
+        if not container.streams:
+            added = container.add_stream_from_template(video, opaque=True)
+            # A template leaves out what tells a player that there is alpha.
+            if "alpha_mode" in map(str.lower, video.metadata):
+                added.metadata["alpha_mode"] = "1"
+            if video.codec_context.name == "prores":
+                added.codec_context.codec_tag = video.codec_context.codec_tag
+            added.time_base, added.codec_context.framerate = 1 / fps, fps
+        stream = container.streams.video[0]
+        if video.codec_context.extradata != stream.codec_context.extradata:
+            raise VivantError("The workers' encoders differ. Give them the same version of PyAV.")
+        for packet in source.demux(video):
+            if packet.pts is None:
+                continue
+            frames_in_tick = packet.time_base * fps
+            decoded = packet.pts if packet.dts is None else packet.dts
+            packet.pts = first + round(packet.pts * frames_in_tick)
+            packet.dts = first + round(decoded * frames_in_tick)
+            packet.duration, packet.time_base, packet.stream = 1, 1 / fps, stream
+            container.mux(packet)
+
+
+@contextmanager
+def _container(
+    file: BinaryIO | str, kind: str, options: dict[str, str]
+) -> Iterator[OutputContainer]:
+    container = av.open(file, "w", format=kind, options=options)
+    try:
+        yield container
+    except BaseException:
+        # Closing fails too on a full disk, and would hide the first error.
+        with suppress(Exception):
+            container.close()
+        raise
+    container.close()
