@@ -171,6 +171,9 @@ def mix(
     if isinstance(start, int | float) and isinstance(end, int | float):
         return start + (end - start) * (np.asarray(amount) if np.ndim(amount) else amount)
     if any(isinstance(each, str | Color) for each in ends):
+        if isinstance(amount, int | float) and all(isinstance(each, str | Color) for each in ends):
+            part, pairs = min(max(amount, 0), 1), zip(*map(as_color, ends), strict=True)
+            return as_color([a + (b - a) * part for a, b in pairs])
         first, last = (as_colors("mix", each) for each in ends)
         rgba = first + (last - first) * np.clip(amount, 0, 1)[..., None]
         return as_color(rgba) if rgba.ndim == 1 else rgba

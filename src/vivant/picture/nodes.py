@@ -7,10 +7,10 @@ the functions in the modules beside this one, which do the checking.
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,10 @@ class Node:
     """What every picture can do. Each method gives a new picture."""
 
     __slots__ = ()
+
+    def __iter__(self) -> Iterator[Self]:
+        """A picture is also a run of one, so it serves wherever `Pictures` do."""
+        yield self
 
     def transformed(self, transform: Transform) -> Group:
         group = self._as_group()
@@ -220,19 +224,19 @@ class Group(Node):
 
 
 Picture: TypeAlias = Shape | Text | Image | Mesh | Crowd | Echo | Group
-Pictures: TypeAlias = "Picture | Iterable[Pictures | None]"
+# A picture, or any nest of lists and generators of them. None stands for nothing.
+Pictures: TypeAlias = Iterable["Pictures | None"]
 _KINDS = frozenset(get_args(Picture))
 
 
 def flatten(pictures: object) -> tuple[Picture, ...]:
-    """The pictures in any nest of lists and generators, in order. None stands for nothing."""
+    """The pictures in any nest of lists and generators, in order."""
     if pictures is None:
         return ()
-    if not isinstance(pictures, Node | Iterable) or isinstance(pictures, str | np.ndarray):
+    if not isinstance(pictures, Iterable) or isinstance(pictures, str | np.ndarray):
         hint = " Draw it with v.shape(path)." if isinstance(pictures, Path) else ""
         raise VivantError(f"Expected a picture, but got {type(pictures).__name__}.{hint}")
-    source = [pictures] if isinstance(pictures, Node) else pictures
-    items: tuple[Any, ...] = tuple(islice(source, limits.GROUP_CHILDREN.most + 1))
+    items: tuple[Any, ...] = tuple(islice(pictures, limits.GROUP_CHILDREN.most + 1))
     limits.GROUP_CHILDREN.check(len(items))
     if _KINDS.issuperset(map(type, items)):
         return items

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
-import numpy as np
-
 from vivant.errors import VivantError, unknown
-from vivant.geometry.arrays import Point, PointLike, as_array, as_number, as_point
+from vivant.geometry.arrays import Point, PointLike, as_number, as_point
 from vivant.picture.color import Color, ColorLike, as_color
 
 Cap: TypeAlias = Literal["butt", "round", "square"]
@@ -83,13 +81,14 @@ def _ramp(
     if isinstance(colors, str) or len(colors) < 2:
         raise VivantError("A gradient needs a list of at least two colours.")
     rgba = [as_color(color) for color in colors]
-    even = np.linspace(0, 1, len(rgba))
-    places = even if stops is None else as_array("stops", stops, np.float64)
-    if places.shape != even.shape or (np.diff(places, prepend=0, append=1) < 0).any():
+    if stops is None:
+        stops = [n / (len(rgba) - 1) for n in range(len(rgba))]
+    places = [as_number("stops", stop) for stop in stops]
+    if len(places) != len(rgba) or sorted([0, *places, 1]) != [0, *places, 1]:
         raise VivantError(f"`stops` must be {len(rgba)} rising numbers in 0..1, one a colour.")
     # "transparent" is clear black. Giving it its neighbours' hues avoids a grey band, as in CSS.
     ramp: list[tuple[Color, float]] = []
-    for i, (color, place) in enumerate(zip(rgba, places.tolist(), strict=True)):
+    for i, (color, place) in enumerate(zip(rgba, places, strict=True)):
         neighbours = [rgba[j] for j in (i - 1, i + 1) if 0 <= j < len(rgba)]
         hues = [color] if color.a > 0 else [each._replace(a=0.0) for each in neighbours]
         ramp += [(hue, place) for hue in dict.fromkeys(hues)]

@@ -13,6 +13,8 @@ from vivant.scene.stage import as_size
 _LONGEST_GAP = 0.1
 # Seconds of stepping for one frame. Past it a heavy scene slows down, and the host stays lively.
 _STEPPING_BUDGET = 0.025
+# A step this nearly due is taken, or `run.picture` would round up and take it without its input.
+_NEARLY = 1 - 1e-4
 
 
 class Live:
@@ -73,12 +75,13 @@ class Live:
         dt, steps = 1 / self.run.stage.rate, 0
         give_up = time.perf_counter() + _STEPPING_BUDGET
         try:
-            while self._lead >= dt and (not steps or time.perf_counter() < give_up):
+            while self._lead >= dt * _NEARLY and (not steps or time.perf_counter() < give_up):
                 self._lead -= dt
                 self.step()
                 steps += 1
         finally:
-            self._lead %= dt
+            # Time that there was no budget for is dropped.
+            self._lead = self._lead if 0 <= self._lead < dt * _NEARLY else 0.0
         return steps
 
     def step(self) -> None:

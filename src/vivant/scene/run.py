@@ -62,7 +62,7 @@ class Run:
         self.seed = as_seed(seed)
         self.script = as_script(pointer)
         self.timeline = events if isinstance(events, Timeline) else Timeline(events)
-        self._opening_box = box or self.stage.box_for(self.size)
+        self.opening_box = box or self.stage.box_for(self.size)
 
     def recast(self, scene: Scene, world: World | None = None) -> None:
         """Carry on from `world` with other code, as after a reload."""
@@ -70,14 +70,14 @@ class Run:
         self.loop = self.stage.loop or self._asked_loop
         self._checkpoints = Checkpoints(spacing=max(1, round(2 * self.stage.rate)))
         self._draw: Callable[..., Any] = scene.code
-        self._simulation: Simulation[Any] | None = self._draw() if scene.remembers else None
+        self._simulation = scene.code() if isinstance(scene.code, type) else None
 
     @property
     def world(self) -> World:
         """What the run remembers now. Set it to carry on from another run's."""
         if self._world is None:
             tracker = Tracker(1 / self.stage.rate)
-            world = World(self.seed, dict(self.scene.values), self._opening_box, tracker)
+            world = World(self.seed, dict(self.scene.values), self.opening_box, tracker)
             self._apply(world, self.timeline.at(0))
             self._start(world)
             self._world = world

@@ -17,7 +17,14 @@ from vivant.geometry.box import Box
 from vivant.hosts.osc import OscInput
 from vivant.hosts.window import overlay
 from vivant.hosts.window.devices import Devices
-from vivant.hosts.window.screen import Screen, open_screen, start_display, within_desktop
+from vivant.hosts.window.screen import (
+    Screen,
+    fill_desktop,
+    leave_desktop,
+    open_screen,
+    start_display,
+    within_desktop,
+)
 from vivant.hosts.window.show import Show
 from vivant.loading import SceneRef, open_run
 from vivant.paint.painters import rasterize
@@ -60,8 +67,7 @@ def play(
         screen = open_screen(title, run.size if size else within_desktop(run.size), painter)
         closing.callback(screen.window.destroy)
         if fullscreen or kiosk:
-            screen.window.set_fullscreen(desktop=True)
-            pygame.event.pump()
+            fill_desktop(screen.window)
         if input is None:
             # The scene opens in the window's real shape.
             run = Run(run.scene, size=screen.size, seed=run.seed, pointer=run.script)
@@ -107,6 +113,7 @@ class Player:
         self.osc: OscInput | None = None
         self.is_open, self.frame_rate = True, 0.0
         self._run, self._kiosk, self._fullscreen, self._shows_keys = run, kiosk, fullscreen, False
+        self._windowed = within_desktop(run.stage.pixels)
         self._devices = Devices(self.show.live, screen.window)
         self._good: tuple[Picture, Box] = group(), Box(*run.size)
         self._now, self._notice, self._notice_until = 0.0, "", -math.inf
@@ -208,9 +215,10 @@ class Player:
     def _toggle_fullscreen(self) -> None:
         self._fullscreen = not self._fullscreen
         if self._fullscreen:
-            self.screen.window.set_fullscreen(desktop=True)
+            self._windowed = self.screen.window.size
+            fill_desktop(self.screen.window)
         else:
-            self.screen.window.set_windowed()
+            leave_desktop(self.screen.window, self._windowed)
 
     def _save(self) -> None:
         from PIL import Image

@@ -31,6 +31,9 @@ class Screen(Protocol):
 
 class CpuScreen:
     def __init__(self, title: str, size: Size) -> None:
+        if pygame.display.get_driver() == "x11":
+            # X shares our pixels directly. SDL's detour through OpenGL costs up to 12 ms a frame.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
         self._painter: Painter = make_painter("cpu", self.size)
         self._raster = blank(self.size)
@@ -68,6 +71,21 @@ def within_desktop(size: Size) -> Size:
         1.0, *(_MOST_OF_DESKTOP * room / side for room, side in zip(desktop, size, strict=True))
     )
     return max(1, round(k * size[0])), max(1, round(k * size[1]))
+
+
+def fill_desktop(window: pygame.Window) -> None:
+    desktops = pygame.display.get_desktop_sizes()
+    if len(desktops) == 1:
+        # A kiosk often has no window manager to do this for us.
+        window.size, window.position = desktops[0], (0, 0)
+    window.set_fullscreen(desktop=True)
+    pygame.event.pump()
+
+
+def leave_desktop(window: pygame.Window, size: Size) -> None:
+    window.set_windowed()
+    window.size = size
+    window.position = pygame.WINDOWPOS_CENTERED
 
 
 def open_screen(title: str, size: Size, painter: str | None) -> Screen:

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+
+import vivant as v
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 3])
+@pytest.mark.parametrize("origin", [0, -50, 30 * 86_400])
+def test_noise_is_smooth_centred_and_lively(dimensions, origin):
+    at = origin + np.random.default_rng(1).uniform(0, 500, (dimensions, 20_000))
+    level = v.noise(*at)
+    assert abs(level).max() <= 1
+    assert abs(level.mean()) < 0.03
+    assert 0.2 < level.std() < 0.45
+    assert abs(v.noise(*(at + 1e-3)) - level).max() < 1e-2
+
+
+def test_noise_takes_numbers_and_broadcasts():
+    grid = v.noise(np.arange(3.0)[:, None], np.arange(4.0), octaves=3, seed=2)
+    assert grid.shape == (3, 4)
+    assert grid[2, 1] == v.noise(2, 1, octaves=3, seed=2) != v.noise(2, 1, octaves=3, seed=3)
+    assert grid.std() > 0.05
+
+
+def test_easing_follows_its_formulas():
+    x = np.array([-1, 0, 0.25, 0.5, 1, 2])
+    assert v.ramp(x).tolist() == [0, 0, 0.25, 0.5, 1, 1]
+    assert v.ease(x).tolist() == [0, 0, 0.15625, 0.5, 1, 1]
+    assert v.ease_in(x).tolist() == [0, 0, 1 / 64, 1 / 8, 1, 1]
+    assert v.ease_out(x).tolist() == [0, 0, 37 / 64, 7 / 8, 1, 1]
+    assert v.ramp(30, 40, 0) == 0.25
+    assert v.wave(x) == pytest.approx([0, 0, 0.5, 1, 0, 0])
+    assert isinstance(v.wave(0.5), float)

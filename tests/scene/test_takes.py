@@ -1,0 +1,120 @@
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import vivant as v
+from vivant.loading import open_run
+from vivant.scene.events import Key, PointerAt, PointerGone, Restart
+from vivant.scene.live import Live
+from vivant.scene.takes import Recorder
+
+# Stored takes must open in every later release, so this file never changes.
+VERSION_1 = Path(__file__).with_name("take-version-1.jsonl")
+
+
+class Diary(v.Simulation[list], size=(200, 100), fit="adapt"):
+    gain: float = v.param(1, 0, 9)
+    label: str = v.param("")
+
+    def start(self, box, rng):
+        return [rng.random()]
+
+    def step(self, state, tick):
+        return [*state, (tick.pointers, sorted(tick.keys), tick.box, self.gain, self.label)]
+
+    def view(self, state, f):
+        return []
+
+
+def replay(take, **settings):
+    run = open_run(Diary, input=take, **settings)
+    run.seek(run.timeline.end)
+    return run
+
+
+def test_a_replay_at_another_size_gives_the_same_state(tmp_path):
+    rng, live = np.random.default_rng(0), Live(v.Run(Diary(gain=2), size=(300, 300), seed=9))
+    recorder = Recorder(tmp_path / "new" / "take.jsonl", live.run)
+    live.on_events = recorder.record
+    for frame in range(300):
+        at = tuple(rng.random(2).tolist())
+        choices = [PointerAt(frame % 3, at, at[0] < 0.5), PointerGone(1), Key("a", at[0] < 0.5)]
+        live.send(choices[rng.integers(3)] if frame != 50 else Restart(3))
+        if frame % 70 == 0:
+            live.set("label", f'魚 "{frame}"\n')
+            live.resize((300 + frame, 200))
+        live.update(frame / 47)
+    recorder.close()
+    again = replay(tmp_path / "new" / "take.jsonl", size=(3840, 2160))
+    assert len(again.world.state) > 100
+    assert again.world == live.run.world
+
+
+def test_a_stored_take_opens_whole():
+    world = replay(VERSION_1).world
+    pointers, keys, box, gain, label = world.state[-1]
+    assert (world.step, world.seed, world.origin) == (90, 4, 5)
+    assert ([each.at for each in pointers], keys, box, gain, label) == (
+        [(30, 40)],
+        ["a"],
+        (400, 100),
+        3,
+        "é",
+    )
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: data.replace(b"\n", b"\r"),
+        lambda data: b"\xef\xbb\xbf\n" + data.replace(b"\n", b"  \n\n"),
+        lambda data: data.rstrip(),
+        lambda data: data + b'{"step":99,"ty',
+        lambda data: data + b"\0" * 50,
+    ],
+)
+def test_a_take_reads_the_same_however_it_was_saved(tmp_path, save):
+    (tmp_path / "take").write_bytes(save(VERSION_1.read_bytes()))
+    assert replay(tmp_path / "take").world == replay(VERSION_1).world
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (b'"version":1', b'"version":2', "line 1: .*Upgrade"),
+        (b'"rate":60.0', b'"rate":30', "line 1: .*30 steps a second"),
+        (b"[30,40]", b"[30,", "line 3: This is not JSON"),
+        (b"[30,40]", b"[30,NaN]", "line 3: .*NaN"),
+        (b'"gone"', b'"gonne"', "line 5: .*Did you mean 'gone'"),
+        (b'"step":90', b'"step":1', "line 10: .*never go back"),
+        ("é".encode(), b"\xe9", "line 1: This is not UTF-8"),
+    ],
+)
+def test_a_broken_take_is_refused_with_its_line(tmp_path, old, new, words):
+    (tmp_path / "take").write_bytes(VERSION_1.read_bytes().replace(old, new))
+    with pytest.raises(v.VivantError, match=words):
+        replay(tmp_path / "take")
+
+
+@given(st.data())
+def test_a_damaged_take_is_read_or_refused(tmp_path_factory, data):
+    original, take = VERSION_1.read_bytes(), tmp_path_factory.mktemp("fuzz") / "take"
+    start = data.draw(st.integers(0, len(original)))
+    patch = data.draw(st.sampled_from([b"", b"null", b"[]", b"-", b"{", b"\xff", b"1e999", b'"']))
+    take.write_bytes(original[:start] + patch + original[start + data.draw(st.integers(0, 6)) :])
+    try:
+        assert pickle.dumps(replay(take).world)
+    except v.VivantError as error:
+        assert "line" in str(error)
+
+
+def test_a_take_is_never_overwritten(tmp_path):
+    (tmp_path / "take").write_text("precious")
+    with pytest.raises(v.VivantError, match="exists already"):
+        Recorder(tmp_path / "take", v.Run(Diary))
+    assert (tmp_path / "take").read_text() == "precious"

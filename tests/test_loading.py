@@ -1,0 +1,92 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+import vivant as v
+from vivant.errors import explain
+
+SCENE = """
+import random
+import vivant as v
+from palette import INK
+
+@v.animation(size=(8, 8))
+def dot(f):
+    assert random.Random
+    yield v.circle((4, 4), 3, fill=INK)
+"""
+
+
+def write(folder, name="scene.py", ink="red", save=str.encode):
+    folder.mkdir(exist_ok=True)
+    (folder / "palette.py").write_text(f"INK = {ink!r}")
+    (folder / name).write_bytes(save(SCENE))
+    return folder / name
+
+
+def ink_of(reference):
+    return v.Run(v.load(reference)).view(0).children[0].fill.hex
+
+
+@pytest.mark.parametrize("name", ["random.py", "numpy.py", "my scene-2.PY"])
+def test_any_file_name_works(tmp_path, name):
+    assert ink_of(write(tmp_path / "l'été 魚", name)) == "#ff0000"
+    assert sys.modules["random"] is random
+
+
+def test_a_scene_saved_on_windows_works(tmp_path):
+    file = write(tmp_path, save=lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert ink_of(f"{file}:dot") == "#ff0000"
+
+
+def test_each_scene_gets_its_own_helpers_and_leaves_no_litter(tmp_path):
+    files = write(tmp_path / "a", ink="red"), write(tmp_path / "b", ink="blue")
+    assert [ink_of(each) for each in files] == ["#ff0000", "#0000ff"]
+    assert dict(v.load(files[0]).modules) == {"palette": tmp_path / "a" / "palette.py"}
+    assert not list(tmp_path.rglob("__pycache__"))
+
+
+def test_the_wrong_scene_gets_the_nearest_spelling(tmp_path):
+    file = write(tmp_path)
+    for reference, nearest in [
+        ("aquarum", "aquarium"),
+        (f"{file}:dott", "dot"),
+        (tmp_path / "scen.py", file),
+    ]:
+        with pytest.raises(v.VivantError, match=f"Did you mean '{nearest}'"):
+            v.load(reference)
+
+
+def test_a_file_with_no_scene_or_several_says_so(tmp_path):
+    file = write(tmp_path, save=lambda text: (text + "other = v.animation(lambda f: [])").encode())
+    with pytest.raises(v.VivantError, match="several scenes: dot, other"):
+        v.load(file)
+    with pytest.raises(v.VivantError, match="has no scene"):
+        v.load(tmp_path / "palette.py")
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [("IKN", "NameError"), ("'redd'", "Did you mean 'red'"), ("(]", "SyntaxError")],
+)
+def test_a_mistake_is_placed_in_the_users_file(tmp_path, mistake, words):
+    file = write(tmp_path, save=lambda text: text.replace("fill=INK", f"fill={mistake}").encode())
+    with pytest.raises((NameError, SyntaxError, v.VivantError)) as raised:
+        ink_of(file)
+    problem = explain(raised.value)
+    assert (problem.file, problem.line) == (str(file), 9)
+    assert words in problem.message
+
+
+def test_importing_vivant_loads_numpy_alone():
+    code = """if True:
+        import sys
+        before = set(sys.modules)
+        import vivant
+        loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
+        print(*sorted(name for name in loaded - sys.stdlib_module_names if name[0] != "_"))
+    """
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert set(loaded) - {"cython_runtime"} == {"numpy", "vivant"}
