@@ -26,7 +26,7 @@ def ride(
     rider = scenery.Rider(road, distance=phase * road.length)
     lens = rider.lens(f.box, f.pointer, lean=lean)
 
-    far = scenery.skyline(f.seed + 1, ceiling=95, distance=0.6)
+    far = scenery.skyline(f.seed + 1, ceiling=115, distance=0.62)
     near = (scenery.WEST, scenery.NORTH) if mountains == "classic" else scenery.skyline(f.seed)
     return lens.leaned(
         scenery.sky(lens, light),
@@ -34,6 +34,7 @@ def ride(
         scenery.moon(lens, light),
         scenery.sun(lens, light),
         scenery.clouds(lens, light, phase, f.seed),
+        scenery.birds(lens, light, phase),
         scenery.grass(lens, light),
         [each.draw(lens, light) for each in (*far, *near)],
         scenery.land(lens, light),

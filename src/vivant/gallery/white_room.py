@@ -7,7 +7,6 @@ from vivant.kit.wireframe import Perspective
 
 ONCE_ROUND = 6.25  # radians: a hair under a full turn, which doubles one corner
 CEILING, FLOOR = -25 / 99, 39 / 99  # in radii of the room
-TRAP = 6  # a corner that has turned this far jumps towards the viewer
 
 
 @v.animation(size=(198, 111), background="white", fit="adapt", duration=20)
@@ -15,6 +14,7 @@ def white_room(
     f: v.Frame,
     walls: int = v.param(4, 3, 12),
     speed: float = v.param(1.0, 0, 4, help="radians a second"),
+    trap: float = v.param(6.0, 0, 100, help="the turn at which a corner jumps towards you"),
     ink: str = v.param("#000"),
     width: float = v.param(1.0, 0.1, 4, help="of the pen"),
     shade: float = v.param(0.1, 0, 0.3, help="the strength of each echo"),
@@ -31,7 +31,7 @@ def white_room(
         aside = np.clip(np.divide(f.pointer.at, f.box.center) - 1, -1, 1)
         corners[:, :2] -= f.pointer.presence * aside * (0.4, 0.2)
     x, y = f.box.center
-    eye = Perspective((x, y - 6.5), focal=99, distance=np.where(angle < TRAP, 2, 1))
+    eye = Perspective((x, y - 6.5), focal=99, distance=np.where(angle < trap, 2, 1))
 
     # Each pass draws the whole line so far, and then all the ink again a little lower.
     for drawn, left in enumerate(countdown, start=1):

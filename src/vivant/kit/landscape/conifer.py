@@ -6,10 +6,11 @@ import numpy as np
 
 import vivant as v
 
-KINDS = 4
+# Tiers of boughs and half-width, for each kind.
+_BUILDS = ((8, 0.25), (10, 0.21), (9, 0.24), (11, 0.19))
+KINDS = len(_BUILDS)
 # From back to front. Each kind has a pose for each.
 PARTS = TRUNK, UNDERSIDE, BOUGHS, LIT = range(4)
-HALF_WIDTH = 0.27  # no kind is wider
 
 
 @cache
@@ -27,34 +28,44 @@ def silhouette() -> v.Path:
 
 def _parts(kind: int) -> tuple[v.Path, ...]:
     rng = np.random.default_rng(kind)
-    tiers, spread = 6 + kind % 3, (0.24, 0.2, 0.22, 0.18)[kind]
-    hems = -1 + 0.87 * (np.arange(1, tiers + 1) / tiers) ** 1.08
+    tiers, spread = _BUILDS[kind]
     under, boughs, lit = [], [], []
-    for n, hem in enumerate(hems):
-        top = hems[n - 1] if n else -1.0
-        drop = hem - top
-        left, right = spread * ((n + 1) / tiers) ** 0.85 * rng.uniform(0.9, 1.1, 2)
-        neck = 0.42 * spread * (n / tiers) ** 0.85
-        # The hem hangs in points, and sags towards the viewer.
-        points = 3 + 2 * min(n + 1, 4)
-        across = np.linspace(-1, 1, points)
-        teeth = np.arange(points) % 2 * rng.uniform(0.16, 0.3, points)
-        x = across * np.where(across < 0, left, right)
-        fringe = np.column_stack([x, hem + drop * (0.2 * (1 - across**2) - teeth)])
-        west, east = (
-            [
-                (side * neck, top - 0.1 * drop * bool(n)),
-                (side * v.mix(neck, w, 0.4), hem - 0.45 * drop),
-            ]
-            for side, w in ((-1, float(left)), (1, float(right)))
-        )
-        under.append(np.vstack([west, fringe, east[::-1]]))
-        # What shows of a tier starts below the shadow of the one above.
-        shadow = top + 0.36 * drop * bool(n)
-        shoulder = v.mix(neck, float(min(left, right)), 0.25) * bool(n)
-        brow = [(0, shadow + 0.1 * drop * bool(n))]
-        west[0], east[0] = (-shoulder, shadow), (shoulder, shadow)
-        boughs.append(np.vstack([west, fringe, east[::-1], brow]))
-        lit.append(np.vstack([west, fringe[: points // 2], brow]))
-    trunk = v.Path.polygon([(-0.014, -0.2), (-0.022, 0), (0, 0.004), (0.022, 0), (0.014, -0.2)])
+    above, level = np.array([(0.0, -1.0)] * 2), -1.0
+    for n in range(tiers):
+        share = (n + 1) / tiers
+        drop = -1 + 0.87 * share**1.12 - level
+        level += drop
+        hem = _hem(3 + min(n // 2, 3), drop, rng)
+        hem = hem * (spread * share**0.9 * rng.uniform(0.92, 1.08), 1) + (0, level)
+        # A tier grows from inside the one above, and shows below that one's shadow.
+        neck = above[[0, -1]] * (0.5, 1) - (0, 0.45 * drop * bool(n))
+        left, right = _sweep(neck[0], hem[0]), _sweep(neck[1], hem[-1])
+        under.append(np.vstack([left, hem, right[::-1]]))
+        shadow = above[2:-2] * (0.76, 1) + (0, 0.42 * drop)
+        start = 3 if n else 0
+        boughs.append(np.vstack([left[start:], hem, right[start:][::-1], shadow[::-1]]))
+        sunny, brow = hem[: len(hem) * 2 // 5 + 1], shadow[: len(shadow) * 2 // 5 + 1]
+        lit.append(np.vstack([left[start:], sunny, brow[::-1]]))
+        above = hem
+    trunk = v.Path.polygon([(-0.011, -0.2), (-0.018, 0), (0, 0.003), (0.018, 0), (0.011, -0.2)])
     return trunk, *(v.Path.join(*map(v.Path.polygon, part)) for part in (under, boughs, lit))
+
+
+def _hem(fronds: int, drop: float, rng: np.random.Generator) -> v.Floats:
+    """A tier's lower edge, from x = -1 to 1: tips that splay outwards, with notches between."""
+    tips = np.linspace(-1, 1, fronds)
+    tips[1:-1] += rng.uniform(-0.25, 0.25, fronds - 2) / fronds
+    hang = drop * (0.42 * (1 - tips**2) + rng.uniform(-0.1, 0.1, fronds))
+    ends = np.column_stack([tips, hang])
+    notches = (ends[:-1] + ends[1:]) / 2 * (0.8, 1) - (0, 0.22 * drop)
+    # Each side of a frond bulges a little.
+    bulges = [(side + notches) / 2 + (0, 0.07 * drop) for side in (ends[:-1], ends[1:])]
+    scallops = np.stack([ends[:-1], bulges[0], notches, bulges[1]], axis=1)
+    return np.vstack([scallops.reshape(-1, 2), ends[-1]])
+
+
+def _sweep(neck: v.Floats, tip: v.Floats) -> v.Floats:
+    """A tier's side, which falls steeply and then flares, up to but without its tip."""
+    way = np.linspace(0, 1, 5, endpoint=False)
+    side: v.Floats = neck + (tip - neck) * np.column_stack([way**1.5, way])
+    return side

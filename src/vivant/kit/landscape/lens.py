@@ -13,6 +13,8 @@ import vivant as v
 RESTING_FOCAL = 480 / math.tan(math.radians(35))
 # Outlines are sampled this many units apart.
 COLUMN_STEP = 2.0
+# Layers that meet at the horizon overlap, as edges that only touch leave a seam in a thumbnail.
+OVERLAP = 16.0
 # Things further round than this are pinned here, far off the screen, short of tan's pole.
 _WIDEST_TURN = 1.55
 _NORTH, _UPRIGHT, _SCREEN = v.Bearing.degrees(0), v.Turn.degrees(0), v.Box(960, 600)
@@ -60,7 +62,8 @@ class Lens:
 
     def xs(self, turns: v.Floats) -> v.Floats:
         """The columns at these turns from the heading, in radians."""
-        return self.box.width / 2 + self.focal * np.tan(turns.clip(-_WIDEST_TURN, _WIDEST_TURN))
+        slopes: v.Floats = np.tan(turns.clip(-_WIDEST_TURN, _WIDEST_TURN))
+        return self.box.width / 2 + self.focal * slopes
 
     def place(self, bearings: v.Floats, heights: v.Floats) -> v.Floats:
         """Where far things land, as (n, 2), from bearings in radians."""

@@ -1,5 +1,6 @@
 """The time of day, and the colours that follow from it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,8 +8,6 @@ import numpy as np
 
 import vivant as v
 
-DAY_SKY, NIGHT_SKY, GLOW = "#8ECAE6", "#243A5E", "#DE5834"
-DAY_SNOW, NIGHT_SNOW = "#EEF3F8", "#465468"
 _DAY_HAZE, _NIGHT_HAZE = "#DDEFF2", "#42608C"
 _SUNSET = v.Bearing.radians(-1.93)  # over a saddle of the west range
 _SUNRISE = v.Bearing.degrees(72)
@@ -26,6 +25,11 @@ class Light:
     sun: v.Bearing = _SUNSET
     sun_height: float = 260.0
     haze: float = 1.0
+    day_sky: str | v.Color = "#8ECAE6"
+    night_sky: str | v.Color = "#243A5E"
+    sunset: str | v.Color = "#DE5834"
+    day_snow: str | v.Color = "#EEF3F8"
+    night_snow: str | v.Color = "#465468"
 
     def __post_init__(self) -> None:
         v.require_bearing(self.sun)
@@ -39,19 +43,23 @@ class Light:
         level = 1 - self.darkness / 2
         return v.Color(r * level, g * level, b * level, a)
 
+    def facing(self, heading: v.Bearing) -> float:
+        """1 when looking towards the sun, and 0 with one's back to it."""
+        return 0.5 + 0.5 * math.cos((self.sun - heading).rad)
+
     @cached_property
     def sky(self) -> v.Color:
-        return v.mix(DAY_SKY, NIGHT_SKY, self.darkness)
+        return v.mix(self.day_sky, self.night_sky, self.darkness)
 
     @cached_property
     def snow(self) -> v.Color:
-        return v.mix(DAY_SNOW, NIGHT_SNOW, self.darkness)
+        return v.mix(self.day_snow, self.night_snow, self.darkness)
 
     @cached_property
     def horizon(self) -> v.Color:
         """The sky at its lowest."""
         pale = v.mix(self.sky, v.mix(_DAY_HAZE, _NIGHT_HAZE, self.darkness), self.haze)
-        return v.mix(pale, GLOW, self.glow)
+        return v.mix(pale, self.sunset, self.glow)
 
     @cached_property
     def mist(self) -> v.Color:

@@ -8,11 +8,12 @@ import numpy as np
 
 import vivant as v
 from vivant.kit.landscape.lens import COLUMN_STEP, Lens, wrapped
-from vivant.kit.landscape.light import GLOW, Light
+from vivant.kit.landscape.light import Light
 
 # Samples across a range when its peaks are sought, and down each side of a shaded face.
 _SURVEY, _FACE_SAMPLES, _RIDGE_BENDS = 2001, 24, 8
-_SHADE = v.color("#141C3C")
+_MOST_RANGES = 100
+_SHADE = v.color("#14246A")
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ class Range:
 
     def outline(self, lens: Lens) -> v.Path | None:
         """None where the range is out of view."""
+        half_view = lens.bearings[-1] - lens.heading.rad
+        if abs(self.center - lens.heading).rad >= self.half_width.rad + half_view:
+            return None
         return lens.outline(self._profile(wrapped(lens.bearings - self.center.rad)))
 
     def snow(self, lens: Lens) -> v.Path | None:
@@ -88,9 +92,10 @@ class Range:
         top, base = (0, lens.y(0.62 * self.ceiling)), (0, lens.horizon)
         parts = [v.shape(outline, fill=v.linear_gradient(top, base, [rock, foot])).key("rock")]
         if snow := self.snow(lens):
-            parts.append(v.shape(snow, fill=v.mix(light.snow, GLOW, 0.3 * light.glow)).key("snow"))
+            blush = v.mix(light.snow, light.sunset, 0.3 * light.glow)
+            parts.append(v.shape(snow, fill=blush).key("snow"))
         if light.haze and (faces := self._shaded(lens)):
-            shade = _SHADE.fade(0.24 * light.haze * (1 - self.distance))
+            shade = light.dim(_SHADE).fade(0.24 * light.haze * (1 - self.distance))
             fill = v.linear_gradient(top, base, [shade, shade.fade(0.1)])
             parts.append(v.shape(faces, fill=fill).key("shade"))
         return v.group(parts).key(f"range {self.center.deg:.2f} {self.ceiling:.2f}")
@@ -124,10 +129,13 @@ class Range:
             valley = valleys[valleys > peak][0]
             crest = np.linspace(turns[peak], turns[valley], _FACE_SAMPLES)
             # Ridge and gully run down and to the right, to meet at the foot.
-            foot = turns[valley] + 0.0004 * heights[valley]
+            # A narrow face keeps them narrow, or they would stray over the next valley.
+            room = turns[valley] - turns[peak]
+            foot = turns[valley] + min(0.0004 * heights[valley], 0.4 * room)
             sides = []
             for start, sway in ((valley, 0.00007), (peak, 0.00016)):
-                bends = sway * heights[start] * zigzag * rng.uniform(0.2, 1, _RIDGE_BENDS)
+                bends = zigzag * rng.uniform(0.2, 1, _RIDGE_BENDS)
+                bends *= min(sway * heights[start], 0.2 * room)
                 way = turns[start] + (foot - turns[start]) * drop**2.2 - bends * (1 - drop)
                 level = np.minimum(heights[start] * (1 - drop), self._profile(way))
                 sides.append(np.column_stack([way, level]))
@@ -156,9 +164,13 @@ WEST = Range(v.Bearing.radians(-2.0416), v.Turn.radians(0.72), 120, 11, 27, "#39
 
 @lru_cache(maxsize=16)
 def skyline(
-    seed: int, count: int = 6, *, ceiling: float = 160.0, distance: float = 0.0
+    seed: int, count: int = 6, *, ceiling: float = 190.0, distance: float = 0.0
 ) -> tuple[Range, ...]:
     """`count` ranges all round the compass, from back to front. None is above `ceiling`."""
+    if seed < 0 or not 1 <= count <= _MOST_RANGES:
+        raise v.VivantError(
+            f"A skyline takes a `seed` from 0 and a `count` of 1 to {_MOST_RANGES}."
+        )
     rng = np.random.default_rng(seed)
     ranges = []
     for rank, place in enumerate(rng.permutation(count).tolist()):
@@ -172,7 +184,7 @@ def skyline(
                 broad=rng.uniform(7, 12),
                 fine=rng.uniform(19, 29),
                 rock=v.mix(NORTH.rock, WEST.rock, nearness),
-                snow_line=0.83 * height if height > NORTH.height(NORTH.center) - 10 else None,
+                snow_line=NORTH.snow_line,
                 distance=distance,
             )
         )

@@ -30,7 +30,7 @@ _BENDS = ((260.0, 0.17), (150.0, 0.13))
 # The curvature at which the rider leans most of the way over, and how far that is.
 _SHARP_BEND, _FULL_LEAN = 1 / 55, math.radians(9)
 _WIDENING = 0.22  # the share by which a full lean widens the lens
-_FULL_GLANCE, _FULL_RISE = v.Turn.degrees(75), 0.2
+_FULL_GLANCE, _FULL_RISE = v.Turn.degrees(60), 0.2
 # Where the road's edges are sampled, from the rider: closely nearby, and sparsely far off.
 _STATIONS = REACH * np.sinh(np.linspace(-4.5, 4.5, 181)) / math.sinh(4.5)
 _DASH_SPACING, _DASH_REACH = 9.0, 130.0
@@ -155,7 +155,7 @@ class Rider:
         paint = v.mix(light.dim("#E9E6DA"), "#E9E6DA", 0.5 * lamp)
         line = half - 0.16
         strips = {
-            "verge": (-half - 0.35, half + 0.35, light.dim("#8C8A5C")),
+            "verge": (-half - 0.25, half + 0.25, light.dim("#8E8868")),
             "tarmac": (-half, half, v.color(self.road.color)),
             "left": (-line, _LINE_WIDTH - line, paint),
             "right": (line - _LINE_WIDTH, line, paint),
@@ -164,12 +164,12 @@ class Rider:
         taper = v.ease(np.abs(_STATIONS), REACH, REACH / 2)
         middle = self.relative(lens, _STATIONS)
         right = self.relative(lens, _STATIONS, taper) - middle
-        far, near = (0, lens.horizon), (0, lens.y(-90))
-        parts = []
+        far, near = (0, lens.horizon), (0, lens.y(-220))
+        sheen, parts = light.haze * (1 + 0.9 * light.glow * light.facing(lens.heading)), []
         for name, (start, end, color) in strips.items():
             ring = np.concatenate([middle + start * right, (middle + end * right)[::-1]])
-            hazy = [v.mix(color, light.mist, share * light.haze) for share in (0.45, 0.14, 0)]
-            fill = v.linear_gradient(far, near, hazy, [0, 0.25, 1])
+            hazy = [v.mix(color, light.mist, share * sheen) for share in (0.42, 0.2, 0.08, 0)]
+            fill = v.linear_gradient(far, near, hazy, [0, 0.1, 0.4, 1])
             parts.append(v.polygon(self._clipped(lens, ring), fill=fill).key(name))
         gold = v.mix(light.dim("#F0C850"), "#F0C850", 0.7 * lamp)
         fill = v.linear_gradient(far, (0, lens.y(-30)), [gold.fade(0), gold], [0.22, 1])

@@ -1,6 +1,5 @@
 """What stands beside a road. Each thing grows in from the distance, so that none pops into view."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,9 +18,15 @@ GREEN, RED, GOLD = "#24683C", "#B5402A", "#DDA22C"
 _NEAREST = 0.25  # metres of depth; whatever is nearer has long left the screen
 _TREE_CLEARANCE = 3.2  # from a trunk to the road's edge
 _DISC = v.Path.circle()
-_TUFT = v.Path.polygon(
-    [(-0.3, 0), (-0.7, -0.6), (-0.15, -0.2), (-0.2, -1), (0.06, -0.25), (0.45, -0.85), (0.3, 0)]
+_PETALS = "#FFF8E8", "#FFD84A", "#E8B4E0"
+_TIPS = (-0.7, -0.45), (-0.42, -0.82), (-0.03, -1.0), (0.4, -0.74), (0.72, -0.4)
+_BLADES = v.Path.join(
+    *(
+        v.Path.polygon([(x / 4 - 0.06, 0), (x / 2 - 0.05, 0.6 * y), (x, y), (x / 4 + 0.07, 0)])
+        for x, y in _TIPS
+    )
 )
+_BLOSSOM = v.Path.join(*(v.Path.ellipse(tip, 0.11, 0.08) for tip in _TIPS[1:4]))
 
 
 class _Scatter(NamedTuple):
@@ -48,7 +53,7 @@ def conifers(
     light: Light,
     *,
     spacing: float = 30.0,
-    woods: int = 4,
+    woods: int = 6,
     colors: Sequence[v.ColorLike] = (GREEN, GREEN, GREEN, RED, GOLD),
 ) -> v.Picture:
     """A tree on each side about every `spacing` metres, and `woods` more further back for each."""
@@ -60,12 +65,11 @@ def conifers(
     leaf = np.array([light.dim(color) for color in colors])[(hue * len(colors)).astype(np.int64)]
     leaf[:, :3] *= (0.85 + 0.25 * size[:, None]) * (1 - 0.35 * light.darkness)
     # Against the sun a tree shows its dark side.
-    facing = math.cos((light.sun - lens.heading).rad)
-    leaf[:, :3] *= 1 - 0.3 * light.glow * max(facing, 0)
+    leaf[:, :3] *= 1 - 0.3 * light.glow * light.facing(lens.heading)
     deep = light.dim("#0B1E2A")
     bright = v.mix(v.mix("#F4F0A0", "#6C8CC0", light.darkness), "#FF9A50", light.glow)
     bark = np.broadcast_to(light.dim("#4A3226"), leaf.shape)
-    inks = np.stack([bark, v.mix(leaf, deep, 0.45), leaf, v.mix(leaf, bright, 0.2)], axis=1)
+    inks = np.stack([bark, v.mix(leaf, deep, 0.33), leaf, v.mix(leaf, bright, 0.2)], axis=1)
     veil = 0.7 * light.haze * (1 - np.exp(-lens.focal / seen.scale / 330))
     inks += (np.array(light.mist) - inks) * veil[:, None, None]
     parts = np.array(conifer.PARTS, dtype=np.int64)
@@ -85,25 +89,11 @@ def conifers(
 
 def meadow(rider: Rider, lens: Lens, light: Light, color: v.ColorLike = GRASS) -> v.Picture:
     """Lighter and darker ground, tufts and flowers, which show the speed. Draw the road after."""
-    road, green = rider.road, v.color(color)
-    seen = _seen(_scatter(road, 2.2, 3.0, 45.0), rider, lens, 170, half_width=7)
+    seen = _seen(_scatter(rider.road, 2.2, 3.0, 45.0), rider, lens, 170, half_width=7)
     tones = v.mix(light.dim("#143C30"), light.dim("#D6DC6A"), seen.traits[1].round())
     tones[:, 3] = 0.13 * seen.presence * v.ease(lens.focal / seen.scale, 2, 12)
     patches = _patches(rider, lens, seen, 2 + 5 * seen.traits[0], tones)
-
-    seen = _seen(_scatter(road, 0.11, 0.7, 16.0), rider, lens, 48, half_width=0.3)
-    size, tone, kind = seen.traits
-    blades = v.mix(green, "#12402C", 0.45), v.mix(green, "#C8D860", 0.4)
-    inks = v.mix(light.dim(blades[0]), light.dim(blades[1]), tone)
-    is_flower = kind < 0.3
-    petals = np.array([light.dim(each) for each in ("#FFF8E8", "#FFD84A", "#E8B4E0")])
-    inks[is_flower] = petals[(tone[is_flower] * len(petals)).astype(np.int64)]
-    at = seen.at - np.outer(is_flower * 0.15 * seen.scale, (0, 1))
-    scale = (
-        np.where(is_flower, 0.018 + 0.014 * size, 0.1 + 0.14 * size) * seen.scale * seen.presence
-    )
-    tufts = v.crowd([_TUFT, _DISC], at, scale=scale, pose=is_flower, color=inks, keys=seen.keys)
-    return v.group(patches.key("patches"), tufts.key("tufts")).key("meadow")
+    return v.group(patches.key("patches"), _tufts(rider, lens, light, color)).key("meadow")
 
 
 def fireflies(rider: Rider, lens: Lens, light: Light, phase: float = 0.0) -> v.Picture:
@@ -120,6 +110,28 @@ def fireflies(rider: Rider, lens: Lens, light: Light, phase: float = 0.0) -> v.P
     radii = np.outer(0.5 + 0.016 * seen.scale, (3, 1)).ravel()
     keys = (2 * seen.keys[:, None] + np.arange(2, dtype=np.int64)).ravel()
     return v.circles(at, radii, colors, keys).key("fireflies")
+
+
+def _tufts(rider: Rider, lens: Lens, light: Light, color: v.ColorLike) -> v.Picture:
+    seen = _seen(_scatter(rider.road, 0.1, 0.5, 12.0), rider, lens, 46, half_width=0.3)
+    size, tone, kind = seen.traits
+    dark, pale = v.mix(v.color(color), "#12402C", 0.45), v.mix(v.color(color), "#C8D860", 0.4)
+    pale = v.mix(light.dim(pale), "#D89040", 0.35 * light.glow)
+    petals = np.array([light.dim(each) for each in _PETALS])
+    # A tuft in flower is two members: its blades, and then its blossom.
+    member = np.repeat(np.arange(len(size), dtype=np.int64), 1 + (kind < 0.3))
+    blossom = np.diff(member, prepend=-1) == 0
+    inks = v.mix(light.dim(dark), pale, v.ease(tone, 0.35, 0.65))[member]
+    inks[blossom] = petals[(size[member[blossom]] * len(petals)).astype(np.int64)]
+    heights = (0.12 + 0.18 * size) * seen.scale * seen.presence
+    return v.crowd(
+        [_BLADES, _BLOSSOM],
+        seen.at[member],
+        scale=np.column_stack([heights * np.sign(tone % 0.1 - 0.05), heights])[member],
+        pose=blossom,
+        color=inks,
+        keys=2 * seen.keys[member] + blossom,
+    ).key("tufts")
 
 
 def _patches(

@@ -6,20 +6,20 @@ from functools import cache, lru_cache
 import numpy as np
 
 import vivant as v
-from vivant.kit.landscape.lens import Lens
+from vivant.kit.landscape.lens import OVERLAP, Lens
 from vivant.kit.landscape.light import Light
 
 _SKY_HEIGHT = 290.0  # above this the sky is its plain colour
 _SUN_RADIUS, _MOON_RADIUS, _MOON_HEIGHT = 24.0, 20.0, 190.0
 _MOON_BEARING = v.Bearing.degrees(165)
-_STARS, _CLOUDS = 1500, 26
+_STARS, _CLOUDS = 2200, 26
+_WINGBEAT = 12  # poses
 _HIGHEST = 900.0  # of stars: enough for an upright screen
 
 
 def sky(lens: Lens, light: Light) -> v.Picture:
     """All that lies above the horizon. The glow climbs highest towards the sun."""
-    facing = 0.5 + 0.5 * math.cos((light.sun - lens.heading).rad)
-    glow = light.glow * (0.35 + 0.65 * facing)
+    glow = light.glow * (0.35 + 0.65 * light.facing(lens.heading))
     # Straight from blue to orange would pass through grey, so the way leads through rose.
     rose, amber = v.mix("#E9A48C", "#74487A", light.darkness), v.mix(light.horizon, "#F4884A", 0.5)
     colors = [
@@ -31,7 +31,9 @@ def sky(lens: Lens, light: Light) -> v.Picture:
     ends = (0, lens.horizon), (0, lens.y(_SKY_HEIGHT))
     left, top, right, _ = lens.bounds
     fill = v.linear_gradient(*ends, colors, [0, 0.3, 0.62, 1])
-    return v.rect(left, top, right - left, max(lens.horizon + 2 - top, 0), fill=fill).key("sky")
+    return v.rect(left, top, right - left, max(lens.horizon + OVERLAP - top, 0), fill=fill).key(
+        "sky"
+    )
 
 
 def sun(lens: Lens, light: Light) -> v.Picture:
@@ -52,7 +54,7 @@ def moon(lens: Lens, light: Light, bearing: v.Bearing = _MOON_BEARING) -> v.Pict
     halo = _halo(lens, at, 120, v.color("#BFD4FF").fade(0.4 * shine.a))
     if halo is None:
         return v.group()
-    crescent = v.shape(_crescent(), fill=shine).rotate(v.Turn.degrees(-25))
+    crescent = v.shape(_crescent(), fill=shine).rotate(v.Turn.degrees(28))
     return v.group(halo, crescent.scale(_MOON_RADIUS * lens.zoom).move(*at)).key("moon")
 
 
@@ -79,8 +81,8 @@ def clouds(lens: Lens, light: Light, phase: float = 0.0, seed: int = 0) -> v.Pic
     at = lens.place(bearings, 115 + 230 * height**1.3)
     widths = (55 + 70 * height + 50 * size) * lens.zoom
     seen = np.flatnonzero(lens.sees(at, 1.2 * widths))
-    alpha = 0.85 - 0.7 * light.darkness**3
-    top = v.mix(v.mix("#FFFFFF", "#6078A4", light.darkness), "#B8708A", light.glow).fade(alpha)
+    alpha = 0.92 - 0.72 * light.darkness**3
+    top = v.mix(v.mix("#FFFFFF", "#6078A4", light.darkness), "#8E5484", light.glow).fade(alpha)
     belly = v.mix(v.mix("#CFE4F2", "#48608C", light.darkness), "#FFB070", light.glow).fade(alpha)
     member = np.repeat(seen, 2)
     part = np.arange(len(member), dtype=np.int64) % 2
@@ -92,6 +94,25 @@ def clouds(lens: Lens, light: Light, phase: float = 0.0, seed: int = 0) -> v.Pic
         color=np.array([top, belly])[part],
         keys=2 * member + part,
     ).key("clouds")
+
+
+def birds(lens: Lens, light: Light, phase: float = 0.0) -> v.Picture:
+    """A skein that flies home across the sunset. It repeats as `phase` grows by 1."""
+    rank = np.arange(-4.0, 5.0)
+    behind = np.abs(rank) + 0.3 * np.sin(5 * rank)
+    bearings = light.sun.rad + math.tau * (0.36 - phase % 1) * 0.6 + 0.024 * behind
+    heights = 190 + rank * np.where(rank > 0, 7, 4) + 3 * np.sin(math.tau * 9 * phase + rank)
+    beat = (110 * phase - 0.17 * behind) % 1
+    present = v.ease(phase % 1, 0.05, 0.15) * v.ease(phase % 1, 0.58, 0.5)
+    if not present:
+        return v.group()
+    return v.crowd(
+        _bird_poses(),
+        lens.place(bearings, heights),
+        scale=6.5 * lens.zoom,
+        pose=(beat * _WINGBEAT).astype(np.int64) % _WINGBEAT,
+        color=light.dim("#2C2C48").fade(present),
+    ).key("birds")
 
 
 def _halo(lens: Lens, at: v.Point, radius: float, color: v.Color) -> v.Picture | None:
@@ -114,6 +135,17 @@ def _crescent() -> v.Path:
     angles = np.linspace(0, math.pi, 33)
     limb = np.column_stack([np.sin(angles), -np.cos(angles)])
     return v.Path.polygon(np.vstack([limb, limb[-2:0:-1] * (0.35, 1)]))
+
+
+@cache
+def _bird_poses() -> tuple[v.Path, ...]:
+    poses = []
+    for beat in np.linspace(0, math.tau, _WINGBEAT, endpoint=False):
+        elbow, tip = -0.15 - 0.25 * math.sin(beat), -0.1 - 0.55 * math.sin(beat - 0.7)
+        wing = [(0.45, elbow - 0.1), (1, tip), (0.45, elbow + 0.12)]
+        mirrored = [(-x, y) for x, y in reversed(wing)]
+        poses.append(v.Path.polygon([(0, -0.05), *wing, (0, 0.25), *mirrored]))
+    return tuple(poses)
 
 
 @cache

@@ -7,7 +7,7 @@ import itertools
 import math
 import numbers
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -113,6 +113,7 @@ def as_rows(name: str, value: ArrayLike, columns: int) -> v.Floats:
     return rows
 
 
+@lru_cache(maxsize=8, typed=True)  # so that one made in every frame is toured once
 def prism(sides: int, radius: float = 1.0, height: float = 1.0) -> Wireframe:
     """Upright and centred on the origin: the top ring's vertices, then the bottom's."""
     if not isinstance(sides, numbers.Integral) or sides < 3:

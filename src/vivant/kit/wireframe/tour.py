@@ -18,7 +18,7 @@ from vivant.kit.wireframe.matching import cheapest_pairs
 Indices: TypeAlias = NDArray[np.int64]
 
 # The best pairing takes a search of all edges from each odd vertex, then time cubic in their
-# number. Within both bounds that is about a second at worst.
+# number. Within both bounds that is a second or two at worst.
 MOST_ODD_VERTICES = 300
 MOST_SEARCHED_EDGES = 1_000_000
 # Each round pairs most of what is left, unless the mesh is like a star.
@@ -116,7 +116,7 @@ class _Graph:
     def _pair_neighbours(
         self, odd: list[int], edges: list[int], twice: set[int], keep: int
     ) -> list[int]:
-        """Pair the nearest first, into `twice`. Returns the rest, which are about `keep` or more."""
+        """Pair the nearest first, into `twice`. Returns the rest: about `keep`, or more."""
         reach, left = self._reach(odd), set(odd)
 
         def span(edge: int) -> float:
