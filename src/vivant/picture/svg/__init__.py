@@ -1,0 +1,1 @@
+"""Reading SVG files: the document, its values, its paints and the walk that draws it."""

@@ -1,0 +1,131 @@
+"""The small languages of SVG's attributes: lengths, transforms, view boxes and basic shapes."""
+
+import math
+import re
+from collections.abc import Mapping
+
+from vivant.errors import VivantError
+from vivant.geometry.angle import Turn
+from vivant.geometry.arrays import as_number
+from vivant.geometry.box import Box
+from vivant.geometry.path import Path
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.picture.shapes import rect
+
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_QUANTITY = re.compile(rf"({_NUMBER})\s*([a-zA-Z%]*)", re.ASCII)
+_CALL = re.compile(r"[\s,]*(\w+)\s*\(([^()]*)\)[\s,]*")
+DEFAULT_FONT_SIZE = 16.0
+# In CSS pixels, or in degrees.
+_UNITS = {
+    **{"": 1, "px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16},
+    **{"rem": DEFAULT_FONT_SIZE, "deg": 1, "rad": 180 / math.pi, "turn": 360},
+}
+_ACROSS = {"x", "cx", "fx", "x1", "x2", "dx", "rx", "width"}
+_DOWN = {"y", "cy", "fy", "y1", "y2", "dy", "ry", "height"}
+SHAPES = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
+
+
+def numbers(text: str, whole: float = 1.0, em: float = DEFAULT_FONT_SIZE) -> list[float]:
+    """A list of quantities. A percentage is of `whole`."""
+    units = {**_UNITS, "%": whole / 100, "em": em, "ex": em / 2}
+    found = [(float(value), units.get(unit.lower())) for value, unit in _QUANTITY.findall(text)]
+    if _QUANTITY.sub("", text).strip(", \t\r\n") or any(unit is None for _, unit in found):
+        raise VivantError(f"{text[:40]!r} is not a number")
+    return [as_number(text[:40], value * (unit or 0)) for value, unit in found]
+
+
+def number(text: str, whole: float = 1.0, em: float = DEFAULT_FONT_SIZE) -> float:
+    """The first quantity, or 0 if there is none."""
+    return next(iter(numbers(text, whole, em)), 0.0)
+
+
+def share(text: str) -> float:
+    return min(max(number(text), 0.0), 1.0)
+
+
+def length(style: Mapping[str, str], name: str, view: Box, default: str = "0") -> float:
+    """An attribute in user units, where a percentage is of the viewport's matching side."""
+    text = style.get(name, "auto")
+    diagonal = math.hypot(*view) / math.sqrt(2)
+    whole = view.width if name in _ACROSS else view.height if name in _DOWN else diagonal
+    em = number(style.get("font-size", "1em")) if "e" in text else 0
+    return number(default if text in ("auto", "") else text, whole, em)
+
+
+def link(text: str) -> tuple[str, str] | None:
+    """The address in `url(...)`, and whatever follows it."""
+    match = re.fullmatch(r"\s*url\(([^)]*)\)(.*)", text, re.I | re.S)
+    return (match[1], match[2].strip()) if match else None
+
+
+def transform(text: str) -> Transform:
+    total, at = IDENTITY, 0
+    while call := _CALL.match(text, at):
+        total, at = total @ _step(call[1].lower(), numbers(call[2])), call.end()
+    if text[at:].strip() not in ("", "none"):
+        raise VivantError(f"{text[:40]!r} is not a transform")
+    return Transform(*(as_number("transform", each) for each in total))
+
+
+def _step(name: str, values: list[float]) -> Transform:
+    match name, values:
+        case "matrix", [_, _, _, _, _, _]:
+            return Transform(*values)
+        case "translate", [x, *rest] if len(rest) < 2:
+            return Transform.move(x, sum(rest))
+        case "scale", [x, *rest] if len(rest) < 2:
+            return Transform.scale(x, values[-1])
+        case "rotate", [angle, *center] if len(center) in (0, 2):
+            return Transform.rotate(Turn.degrees(angle), center or (0, 0))
+        case "skewx", [angle]:
+            return Transform(c=math.tan(math.radians(angle)))
+        case "skewy", [angle]:
+            return Transform(b=math.tan(math.radians(angle)))
+    raise VivantError(f"the transform {name[:20]}() is not understood")
+
+
+def view_box(style: Mapping[str, str]) -> tuple[float, float, float, float] | None:
+    match numbers(style.get("viewBox", "")):
+        case [x, y, width, height] if min(width, height) > 0:
+            return x, y, width, height
+        case []:
+            return None
+    raise VivantError(f"The viewBox {style['viewBox'][:40]!r} is not x, y, width and height.")
+
+
+def fit(inner: tuple[float, float, float, float], outer: Box, aspect: str) -> Transform:
+    """From a view box into a viewport, as `preserveAspectRatio` says."""
+    x, y, width, height = inner
+    kx, ky = outer.width / width, outer.height / height
+    if "none" not in aspect:
+        kx = ky = max(kx, ky) if "slice" in aspect else min(kx, ky)
+    sx, sy = (0 if f"{a}Min" in aspect else 1 if f"{a}Max" in aspect else 0.5 for a in "xY")
+    left, top = sx * (outer.width - kx * width), sy * (outer.height - ky * height)
+    return Transform.move(left - kx * x, top - ky * y) @ Transform.scale(kx, ky)
+
+
+def outline(tag: str, style: Mapping[str, str], view: Box) -> Path:
+    """The path of one of `SHAPES`. It is empty where SVG draws nothing."""
+
+    def get(*names: str) -> list[float]:
+        return [length(style, name, view) for name in names]
+
+    if tag == "path":
+        return Path.from_svg(style.get("d", "").removeprefix("none"))
+    if tag == "line":
+        return Path.polyline([get("x1", "y1"), get("x2", "y2")])
+    if tag in ("polyline", "polygon"):
+        flat = numbers(style.get("points", ""))
+        points = list(zip(flat[::2], flat[1::2], strict=False))
+        return Path.polyline(points, closed=tag == "polygon")
+    given = [name for name in ("rx", "ry") if style.get(name, "auto") != "auto"] or ["rx"]
+    rx, ry = get("r", "r") if tag == "circle" else get(given[0], given[-1])
+    if tag != "rect":
+        return Path.ellipse(get("cx", "cy"), rx, ry) if min(rx, ry) > 0 else Path()
+    x, y, width, height = get("x", "y", "width", "height")
+    rx, ry = min(rx, width / 2), min(ry, height / 2)
+    if min(rx, ry) <= 0:
+        return Path.rect(x, y, width, height) if min(width, height) > 0 else Path()
+    unit_corners = rect(0, 0, width / rx, height / ry, radius=1).path
+    return unit_corners.transformed(Transform(rx, 0, 0, ry, x, y))

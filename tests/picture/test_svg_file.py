@@ -1,0 +1,244 @@
+import codecs
+import pickle
+import re
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import vivant as v
+from vivant import limits
+from vivant.picture.nodes import Drawing, Group, Text
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+FISH = """<?xml version="1.0" encoding="UTF-8"?>
+<svg xmlns="http://www.w3.org/2000/svg" xmlns:i="http://www.inkscape.org/namespaces/inkscape"
+     width="25.4mm" height="12.7mm" viewBox="0 0 48 24">
+  <style>.wet { fill: url(#sea); stroke: red; stroke-dasharray: 2 1 }</style>
+  <linearGradient id="sea" x2="1"><stop offset="0"/><stop offset="1"/></linearGradient>
+  <clipPath id="cut"><circle r="90"/></clipPath>
+  <g id="layer1" i:label="Poisson d'été" transform="translate(4 2)" clip-path="url(#cut)">
+    <rect id="fin" class="wet" x="1" y="2" width="10" height="5"/>
+    <path id="&#233;&#173;&#154;" d="M20 2h4v4z" opacity="0.5"/>
+    <g i:label="Asleep" style="display:none"><rect x="30" width="4" height="4"/></g>
+    <use href="#fin" y="10"/>
+    <text x="2" y="20" font-size="4">cod</text>
+  </g>
+</svg>"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        file = tmp_path / f"art{len(list(tmp_path.iterdir()))}.svg"
+        if isinstance(content, str) and not content.startswith(("<?", "<!", "<svg")):
+            content = f'<svg width="100" height="100">{content}</svg>'
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return v.load_svg(file)
+
+    return load
+
+
+def alpha(picture):
+    return v.rasterize(picture, (100, 100))[..., 3]
+
+
+def test_parts_are_named_and_lie_where_they_do_on_the_page(load):
+    art = load(FISH)
+    assert art.size == pytest.approx((96, 48))
+    assert art.names == ("Poisson d'été", "layer1", "fin", "魚", "Asleep")
+    assert art.path("fin").bounds == pytest.approx((10, 8, 30, 18))
+    assert alpha(art["fin"])[12, 20] == 255
+    assert not alpha(art["fin"])[22:].any()
+    assert "fin" in art and "gill" not in art
+
+
+def test_a_hidden_layer_shows_only_when_asked_for(load):
+    art = load(FISH)
+    assert alpha(art.picture)[8, 72] == 0
+    assert alpha(art["Asleep"])[8, 72] == 255
+    assert art.path("layer1").bounds.right == pytest.approx(56)
+
+
+def test_an_unknown_name_gives_the_nearest(load):
+    with pytest.raises(v.VivantError, match="Did you mean 'fin'"):
+        load(FISH)["Fins"]
+
+
+def test_a_name_used_twice_means_both_but_not_a_thing_twice(load):
+    eye = '<rect data-name="eye" x="{}" width="9" height="9" opacity=".5"/>'
+    art = load(f'<g id="eye">{eye.format(0)}</g>{eye.format(20)}')
+    assert alpha(art["eye"])[4, [4, 24]] == pytest.approx(128, abs=1)
+
+
+def test_a_groups_path_covers_what_its_shapes_do(load):
+    art = load(
+        '<path d="M10 10h50v50H10z M20 20h30v30H20z" fill-rule="evenodd"/>'
+        '<path d="M40 5v90h40V5z M65 70h9v9h-9z"/>'
+        '<circle cx="-60" cy="30" r="25" transform="scale(-1 1)"/>'
+        '<path d="M5 90Q5 50 50 55C60 60 60 90 5 90"/>'
+    )
+    shapes, path = alpha(art.picture), alpha(v.shape(art.path()))
+    assert shapes[25, 25] == shapes[75, 70] == 0
+    assert np.abs(shapes.astype(int) - path).max() < 128
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        codecs.BOM_UTF8 + FISH.encode(),
+        FISH.replace("\n", "\r\n").encode(),
+        FISH.encode("utf-16"),
+        codecs.BOM_UTF16_BE + FISH.encode("utf-16-be"),
+        FISH.replace("UTF-8", "ISO-8859-1").encode("latin-1"),
+        b"\n  " + FISH.encode(),
+    ],
+    ids=["BOM", "CRLF", "UTF-16", "UTF-16 BE", "Latin-1", "blank line"],
+)
+def test_a_file_reads_the_same_however_it_was_saved(load, content, tmp_path):
+    clean, saved = load(FISH), load(content)
+    assert (saved.names, saved.picture) == (clean.names, clean.picture)
+    assert v.image(tmp_path / "art1.svg").source == Drawing(clean.picture, clean.size)
+
+
+@pytest.mark.parametrize(
+    ("root", "size"),
+    [
+        ('viewBox="0 0 40 20"', (40, 20)),
+        ('viewBox="0,0,40,20" width="100%" height="100%"', (40, 20)),
+        ('viewBox="0 0 40 20" height="72pt"', (192, 96)),
+        ('width="10"', (10, 150)),
+    ],
+)
+def test_size(load, root, size):
+    assert load(f"<svg {root}/>").size == pytest.approx(size)
+
+
+def test_artwork_pickles(load):
+    art = load(FISH)
+    copy = pickle.loads(pickle.dumps(art))
+    assert (copy.picture, copy.path("fin")) == (art.picture, art.path("fin"))
+
+
+def test_text_keeps_its_lines(load):
+    art = load(
+        '<text style="font-size:9pt;text-anchor:middle;font-weight:bold" fill="red">\n'
+        '<tspan x="50" y="20">cod &amp;\n  eel</tspan> <tspan x="50" dy="1.5em">ray</tspan></text>'
+    )
+    style = 12, v.color("red"), "Source Sans Pro Bold", "center"
+    lines = Text("cod & eel", (50, 20), *style), Text("ray", (50, 38), *style)
+    assert art.picture.children == (Group(lines),)
+    assert alpha(art.picture).any()
+
+
+BOX = 'id="it" width="9" height="9"'
+
+
+@pytest.mark.parametrize(
+    ("body", "named"),
+    [
+        (f'<filter id="f"><feOffset/></filter><rect {BOX} filter="url(#f)"/>', "a filter"),
+        (f'<mask id="m"><circle r="9" fill="grey"/></mask><rect {BOX} mask="url(#m)"/>', "mask"),
+        (f'<pattern id="p" width=".1" height=".1"/><rect {BOX} fill="url(#p)"/>', "pattern"),
+        (f'<rect {BOX} fill="url(#gone)"/>', "#gone"),
+        (f'<rect {BOX} fill="blurple"/>', "blurple"),
+        (f'<rect {BOX} style="mix-blend-mode:hue"/>', "hue"),
+        (f'<rect {BOX} transform="spin(3)"/>', "spin"),
+        ('<path id="it" d="M0 0h9" marker-end="url(#arrow)"/>', "marker-end"),
+        ('<path id="it" d="M0 0 oops"/>', "oops"),
+        ('<foreignObject id="it"/>', "foreignObject"),
+        ('<rect width="9" height="9"><animate id="it"/></rect>', "animate"),
+        ('<text id="it" font-family="Inter">a</text>', "Inter"),
+        ('<image id="it" href="data:image/png;base64,AAAA"/>', "damaged"),
+    ],
+)
+def test_what_cannot_be_drawn_is_named(load, body, named):
+    with pytest.warns(UserWarning, match=f"art0.svg.*{named}.*'it'") as caught:
+        art = load(body + '<circle cx="50" cy="50" r="9"/>')
+    assert len(caught) == 1
+    assert named in art.left_out[0]
+    assert alpha(art.picture)[50, 50] == 255
+
+
+def test_files_beside_it_are_never_opened(load, tmp_path):
+    import PIL.Image
+
+    PIL.Image.new("RGB", (9, 9)).save(tmp_path / "beside.png")
+    (tmp_path / "beside.svg").write_text(FISH)
+    (tmp_path / "beside.css").write_text("g { stroke: red }")
+    with pytest.warns(UserWarning, match="@import.*beside.png.*beside.svg"):
+        art = load(
+            '<style>@import "beside.css";</style>'
+            '<image href="beside.png"/><use href="beside.svg#fin"/>'
+        )
+    assert not alpha(art.picture).any()
+    with pytest.raises(v.VivantError, match="entity 'x'"):
+        load('<!DOCTYPE svg [<!ENTITY x SYSTEM "beside.css">]><svg><text>&x;</text></svg>')
+
+
+def test_illustrators_plain_entities_are_read(load):
+    art = load(
+        '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd" '
+        '[<!ENTITY ns "http://www.w3.org/2000/svg">]><svg xmlns="&ns;"><circle r="9"/></svg>'
+    )
+    assert alpha(art.picture)[2, 2] == 255
+
+
+DOUBLING = "".join(f'<g id="a{n + 1}">' + f'<use href="#a{n}"/>' * 9 + "</g>" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('<!DOCTYPE s [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><svg>&b;</svg>', "entity 'b'"),
+        (f'<!DOCTYPE s [<!ENTITY a "{"a" * 9999}">]><svg>{"&a;" * 9999}</svg>', "Too many bytes"),
+        (f'<rect id="a0"/>{DOUBLING}', "Too many elements"),
+        ('<g id="a"><use href="#a"/></g>', "inside itself"),
+        ("<g>" * 5000 + "</g>" * 5000, "Too many levels"),
+        (FISH[:300], "not valid XML.*line 5"),
+        (b"", "not valid XML"),
+        (b"<html/>", "<html>, not <svg>"),
+        ('<svg width="-1" height="4"/>', "size"),
+    ],
+    ids=lambda each: str(each)[:20],
+)
+def test_bad_files_are_refused_by_name(load, content, cause):
+    with pytest.raises(v.VivantError, match=f"art0.svg.*{cause}"):
+        load(content)
+
+
+def test_too_large_a_file_is_refused(tmp_path):
+    with (tmp_path / "big.svg").open("wb") as stream:
+        stream.truncate(limits.SVG_BYTES.most + 1)
+    with pytest.raises(v.VivantError, match="Too many bytes"):
+        v.load_svg(tmp_path / "big.svg")
+
+
+ODD = ["", "0", "-1", "1e999", "1e300", "1e-300", "none", "inherit", "50%", "#fin", "#layer1", "魚"]
+ODD += ["url(#cut)", "url(#sea)", "url(#fin)", "scale(0)", "scale(1e200)", "0 0 0 0", "auto", "{"]
+ATTRIBUTES = ["fill", "stroke", "mask", "clip-path", "filter", "transform", "viewBox", "href"]
+ATTRIBUTES += ["gradientTransform", "font-size", "stroke-width", "stroke-dasharray", "rx", "style"]
+
+
+@settings(max_examples=150)
+@given(st.data())
+def test_any_attribute_gives_artwork_or_our_error(tmp_path, data):
+    text = FISH
+    for _ in range(3):
+        spot = data.draw(st.sampled_from(list(re.finditer(r'<[a-zA-Z]+|(?<==")[^"]*', text))))
+        value, name = data.draw(st.sampled_from(ODD)), data.draw(st.sampled_from(ATTRIBUTES))
+        new = f'{spot[0]} {name}="{value}"' if spot[0].startswith("<") else value
+        text = text[: spot.start()] + new + text[spot.end() :]
+    file = tmp_path / f"{abs(hash(text))}.svg"
+    file.write_bytes(text.encode())
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            art = v.load_svg(file)
+        except v.VivantError as error:
+            assert file.name in str(error)
+        else:
+            assert v.rasterize(art.picture, (16, 16)).shape == (16, 16, 4)
