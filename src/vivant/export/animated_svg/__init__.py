@@ -1,0 +1,60 @@
+"""Animated SVG: SMIL with no script, so that it plays inside `<img>`."""
+
+import math
+from collections.abc import Iterable
+
+from vivant.errors import VivantError
+from vivant.export.animated_svg.recording import Slot
+from vivant.export.animated_svg.refusals import Gate
+from vivant.export.animated_svg.tracks import Timeline
+from vivant.export.animated_svg.writing import Writer
+from vivant.geometry.arrays import as_number
+from vivant.paint.svg import to_svg
+from vivant.paint.svg.sheet import PREFIX, Sheet
+from vivant.picture.nodes import Group, Picture
+from vivant.scene.stage import Size
+
+# How far a thing may stray from its true place: a share of the diagonal, since an SVG is shown
+# at any size, but within these many pixels.
+_TOLERANCE = 1 / 2200
+_FINEST, _COARSEST = 0.1, 0.5
+# In pixels, for what holds still.
+_PRECISION = 0.1
+# The still is what shows by default, so viewers that play no animation get it too.
+_SWAP = (
+    "<style>@media (prefers-reduced-motion:no-preference)"
+    f"{{.{PREFIX}-moving{{display:inline}}.{PREFIX}-still{{display:none}}}}</style>"
+)
+
+
+def animated_svg(
+    pictures: Iterable[Picture], size: Size, fps: float, *, metadata: str | None = None
+) -> str:
+    """A document that plays these frames, whose units are pixels, for ever.
+
+    Frames are taken one at a time. The first that the format cannot hold raises `VivantError`.
+    """
+    if as_number("fps", fps) <= 0:
+        raise VivantError(f"`fps` must be above 0, not {fps:g}.")
+    frames = (Group((picture,)) for picture in pictures)
+    if (first := next(frames, None)) is None:
+        raise VivantError("An animated SVG needs at least one frame.")
+    gate = Gate(size)
+    gate.admit(first)
+    root, count = Slot(first, 0, gate), 1
+    for count, picture in enumerate(frames, start=2):
+        gate.admit(picture)
+        root.show(picture, count - 1)
+    if not root.changes:
+        return to_svg(first, size, metadata=metadata)
+    # The seam is a step like any other: what comes round is tweened across it, and the rest jumps.
+    root.show(first, count)
+
+    sheet = Sheet(size, _PRECISION, href="href")
+    tolerance = min(max(math.hypot(*size) * _TOLERANCE, _FINEST), _COARSEST)
+    moving = Writer(sheet, Timeline(count, fps, tolerance)).write(root)
+    body = (
+        f'{_SWAP}<g class="{PREFIX}-moving" display="none">{moving}</g>'
+        f'<g class="{PREFIX}-still">{sheet.write(first, 1.0)}</g>'
+    )
+    return sheet.document(body, metadata)

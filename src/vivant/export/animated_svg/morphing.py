@@ -1,0 +1,59 @@
+"""A changing outline: tweened while its verbs stay the same, and stepped where they change."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.export.animated_svg.placing import ROUND_STEPS, SMALL_MOVE
+from vivant.export.animated_svg.thinning import corners
+from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timeline, find_jumps
+from vivant.geometry.arrays import Floats
+from vivant.geometry.path import Path
+from vivant.geometry.verbs import CLOSE, LINE, POINTS_OF_VERB
+from vivant.paint.svg.notation import PathForm, step_within
+
+# The share of the tolerance that leaving out the corners of a finely sampled line may use.
+_CORNER_SHARE = 0.5
+_FEW_POINTS = 24
+
+
+def morph(
+    timeline: Timeline, frames: Frames, paths: Sequence[Path], scale: float
+) -> tuple[Keys, Flags]:
+    """The keys for a path at each of the frames, and where it jumps."""
+    tolerance = timeline.tolerance / scale
+    step = step_within(tolerance, ROUND_STEPS)
+    tracks, leaps, start = [], np.ones(len(frames), dtype=np.bool_), 0
+    for _, alike in groupby(paths, key=lambda path: path.verbs.tobytes()):
+        run = list(alike)
+        own = frames[start : start + len(run)]
+        verbs, samples = _fewer_corners(run, _CORNER_SHARE * tolerance)
+        form = PathForm(verbs, samples, step / 10)
+        values = samples.reshape(len(run), -1)
+        jumps = leaps[start : start + len(run) - 1] = find_jumps(own, values, SMALL_MOVE / scale)
+
+        def spelling(rows: Floats, form: PathForm = form) -> list[str]:
+            return [form.data(row.reshape(-1, 2)) or "M0 0" for row in rows]
+
+        tracks.append(timeline.keys(own, values, jumps, tolerance, step, spelling))
+        start += len(run)
+    keys = Keys(
+        np.concatenate([track.frames for track in tracks]),
+        [text for track in tracks for text in track.texts],
+        np.concatenate([track.cuts for track in tracks]),
+        max(track.haste for track in tracks),
+    )
+    return keys, leaps[:-1]
+
+
+def _fewer_corners(run: list[Path], tolerance: float) -> tuple[NDArray[np.uint8], Floats]:
+    verbs, samples = run[0].verbs, np.stack([path.points for path in run])
+    if samples.shape[1] <= _FEW_POINTS:
+        return verbs, samples
+    # A point may go only if a line leads to it and another from it.
+    is_inner = (verbs == LINE) & (np.append(verbs[1:], CLOSE) == LINE)
+    counts = POINTS_OF_VERB[verbs]
+    kept = corners(samples, ~np.repeat(is_inner, counts), tolerance)
+    return verbs[~is_inner | kept[np.cumsum(counts) - 1]], samples[:, kept]

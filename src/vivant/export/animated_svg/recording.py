@@ -1,0 +1,212 @@
+"""Follows each thing from frame to frame, and keeps only what changes."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.export.animated_svg.lineup import Lineup
+from vivant.export.animated_svg.refusals import Gate
+from vivant.export.animated_svg.roster import Roster
+from vivant.geometry.box import Bounds
+from vivant.paint.embedding import is_pixels_only
+from vivant.paint.svg.elements import Element, Part, Value, describe
+from vivant.paint.svg.sheet import ink_names
+from vivant.paint.vector_bounds import bounds_of, union
+from vivant.picture.nodes import Crowd, Echo, Group, Mesh, Shape, Source
+
+
+class History:
+    """The values that one attribute takes, each with the frame that it starts at."""
+
+    __slots__ = ("starts", "values")
+
+    def __init__(self, value: Value, frame: int) -> None:
+        self.starts = array("q", [frame])
+        self.values = [value]
+
+    def note(self, value: Value, frame: int) -> None:
+        if value != self.values[-1]:
+            self.starts.append(frame)
+            self.values.append(value)
+
+    def indices_at(self, frames: NDArray[np.int64]) -> NDArray[np.int64]:
+        return np.searchsorted(self.starts, frames, side="right") - 1
+
+
+class Slot:
+    """One element of the document, and the parts that it shows in turn.
+
+    Until its part first changes it is only that part, so what is still costs nothing a frame.
+    """
+
+    def __init__(self, part: Part, frame: int, gate: Gate, kind: Hashable = None) -> None:
+        gate.count_things(1)
+        self.part = part
+        self.kind = kind
+        self.born = frame
+        self.toggles = [frame]  # the frames at which it comes and goes, in turn
+        self.changes: Changes | None = None
+        self._gate = gate
+
+    def show(self, part: Part, frame: int, element: Element | None = None) -> None:
+        if part is self.part or part == self.part:
+            return
+        if self.changes is None:
+            self.changes = Changes(self.part, self.born, self._gate)
+        self.changes.note(part, frame, element)
+        self.part = part
+
+    def is_present(self, frames: NDArray[np.int64]) -> NDArray[np.bool_]:
+        return np.searchsorted(self.toggles, frames, side="right") % 2 == 1
+
+
+class Changes:
+    """What a slot records once its part has changed."""
+
+    def __init__(self, part: Part, frame: int, gate: Gate) -> None:
+        self.element = _described(part)
+        self.attributes: dict[str, History | Slot] = {
+            name: Slot(value, frame, gate) if isinstance(value, Element) else History(value, frame)
+            for name, value in self.element.values.items()
+        }
+        self.children = Children(gate)
+        self.children.show(self.element.children, frame)
+        self.roster = Roster(part, frame, gate) if isinstance(part, Crowd) else None
+        # Round the content, while it turns or scales. It says how finely that must be followed.
+        self.extent: Bounds | None = None
+
+    def note(self, part: Part, frame: int, element: Element | None) -> None:
+        element = element or _described(part)
+        for name, value in element.values.items():
+            record = self.attributes[name]
+            if isinstance(record, History):
+                record.note(value, frame)
+            elif isinstance(value, Element):
+                record.show(value, frame)
+        if element.children or self.children.shown:
+            self.children.show(element.children, frame)
+        if self.roster and isinstance(part, Crowd):
+            self.roster.note(part, frame)
+        history = self.attributes.get("transform")
+        if isinstance(history, History) and history.starts[-1] == frame:
+            before, now = history.values[-2:]
+            if isinstance(before, tuple) and isinstance(now, tuple) and before[:4] != now[:4]:
+                self.extent = union([self.extent, _content_bounds(element)])
+
+
+class Children:
+    """The slots inside an element. Named parts are followed by name, and the rest by position."""
+
+    def __init__(self, gate: Gate) -> None:
+        self.lineup = Lineup[Slot]()
+        self.shown: list[Slot] = []
+        self._gate = gate
+
+    def show(self, parts: Sequence[Part], frame: int) -> None:
+        before = self.shown
+        elements: list[Element | None] = []
+        kinds: list[Hashable] = []
+        for index, part in enumerate(parts):
+            is_same = index < len(before) and before[index].part == part
+            elements.append(None if is_same or is_pixels_only(part) else _described(part))
+            kinds.append(before[index].kind if is_same else _kind(part, elements[-1]))
+        if kinds != [slot.kind for slot in before]:
+            self.shown = self._rearranged(parts, kinds, frame)
+        for slot, part, element in zip(self.shown, parts, elements, strict=True):
+            slot.show(part, frame, element)
+
+    def _rearranged(self, parts: Sequence[Part], kinds: list[Hashable], frame: int) -> list[Slot]:
+        matches = _match(self.shown, parts, kinds)
+        taken, staying = set(self.shown), set(matches)
+        for slot in self.shown:
+            if slot not in staying:
+                slot.toggles.append(frame)
+        shown: list[Slot] = []
+        for slot, part, kind in zip(matches, parts, kinds, strict=True):
+            if slot is None:
+                after = shown[-1] if shown else None
+                nearby = self.lineup.vacancies(after, lambda it: it not in staying)
+                free = [it for it in nearby if it.kind == kind and it not in taken]
+                if slot := next((it for it in free if it.part == part), free[0] if free else None):
+                    slot.toggles.append(frame)
+                else:
+                    self.lineup.insert(slot := Slot(part, frame, self._gate, kind), after)
+                staying.add(slot)
+            shown.append(slot)
+        return shown
+
+
+def _match(before: list[Slot], parts: Sequence[Part], kinds: list[Hashable]) -> list[Slot | None]:
+    """The slot that each part carries on, if any. Unnamed ones never change their order."""
+    named: dict[Hashable, deque[Slot]] = defaultdict(deque)
+    for slot in before:
+        if _is_named(slot.part):
+            named[slot.kind].append(slot)
+    matches = [named[kind].popleft() if named.get(kind) else None for kind in kinds]
+    old = [slot for slot in before if not _is_named(slot.part)]
+    new = [index for index, part in enumerate(parts) if not _is_named(part)]
+    # What looks alike at either end is the same thing, whatever came or went in between.
+    for _ in range(2):
+        old.reverse()
+        new.reverse()
+        while old and new and _looks_alike(old[-1], parts[new[-1]], kinds[new[-1]]):
+            matches[new.pop()] = old.pop()
+    waiting, left = deque(old), Counter(slot.kind for slot in old)
+    for index in new:
+        while left[kinds[index]] and matches[index] is None:
+            slot = waiting.popleft()
+            left[slot.kind] -= 1
+            if slot.kind == kinds[index]:
+                matches[index] = slot
+    return matches
+
+
+def _is_named(part: Part) -> bool:
+    return isinstance(part, Group) and part.name is not None
+
+
+def _looks_alike(slot: Slot, part: Part, kind: Hashable) -> bool:
+    if slot.kind != kind:
+        return False
+    if isinstance(part, Shape) and isinstance(slot.part, Shape):
+        return part.outline == slot.part.outline or replace(slot.part, outline=part.outline) == part
+    return True
+
+
+def _described(part: Part) -> Element:
+    assert not isinstance(part, Mesh | Echo), "These never change within one slot."
+    return describe(part)
+
+
+def _kind(part: Part, element: Element | None) -> Hashable:
+    """What two parts must share for one element to show both."""
+    if element is None:
+        return part
+    detail: object = None
+    if isinstance(part, Group):
+        detail = part.name
+    elif isinstance(part, Crowd):
+        detail = ink_names(part), part.keys is None
+    return type(part), detail, _outline_of(element)
+
+
+def _outline_of(element: Element) -> Hashable:
+    fixed = [
+        _outline_of(value) if type(value) is Element else value if type(value) is str else None
+        for value in element.values.values()
+    ]
+    dashes = element.values.get("stroke-dasharray")
+    count = len(dashes) if isinstance(dashes, tuple) else 0
+    return element.tag, element.markup, count, *element.values, *fixed
+
+
+def _content_bounds(element: Element) -> Bounds | None:
+    if isinstance(source := element.values.get("href"), Source):
+        return Bounds(0, 0, *source.size)
+    return union(bounds_of(it) for it in element.children if not isinstance(it, Element))

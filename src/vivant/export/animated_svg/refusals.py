@@ -1,0 +1,90 @@
+"""What an animated SVG cannot hold, found as each frame arrives."""
+
+from vivant.errors import VivantError
+from vivant.paint.embedding import is_pixels_only
+from vivant.picture.assets import Bitmap
+from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
+from vivant.scene.stage import Size
+
+# A browser moves and paints each member on its own, and crawls well before this.
+MOST_MEMBERS = 5_000
+# Over the whole animation. Each is an element that the browser keeps, in view or not.
+MOST_THINGS = 100_000
+# In all the images that come after the first frame: about 30 frames of 1080p.
+MOST_NEW_PIXELS = 64_000_000
+# A bitmap that is new in every frame and fills this share of the output is a video.
+_VIDEO_SHARE = 0.25
+
+
+def _refusal(what: str) -> VivantError:
+    return VivantError(f"An animated SVG cannot hold {what}. Render to WebP (.webp) instead.")
+
+
+class Gate:
+    """A mesh, echo or large bitmap may come and go, but not be new in two frames running."""
+
+    def __init__(self, size: Size) -> None:
+        self._area = size[0] * size[1]
+        self._frame = -1
+        self._seen: set[Picture | Source] = set()
+        self._last_new: dict[str, int] = {}
+        self._members = self._things = 0
+        self._pixels = 0.0
+
+    def admit(self, picture: Picture) -> None:
+        self._frame += 1
+        self._members = 0
+        self._walk(picture)
+
+    def count_things(self, more: int) -> None:
+        self._things += more
+        if self._things > MOST_THINGS:
+            raise _refusal(f"more than {MOST_THINGS:,} separate things")
+
+    def _walk(self, picture: Picture) -> None:
+        if is_pixels_only(picture):
+            if self._is_new(picture):
+                is_mesh = isinstance(picture, Mesh)
+                self._note("a mesh or rope that moves" if is_mesh else "an echo that moves")
+            return
+        match picture:
+            case Group(children):
+                for child in children:
+                    self._walk(child)
+            case Image(source):
+                self._look_at(source)
+            case Crowd():
+                self._members += len(picture.at)
+                if self._members > MOST_MEMBERS:
+                    raise _refusal(
+                        f"crowds of {self._members:,} members. The limit is {MOST_MEMBERS:,}"
+                    )
+                for pose in picture.poses:
+                    if isinstance(pose, Source):
+                        self._look_at(pose)
+
+    def _look_at(self, source: Source) -> None:
+        if not self._is_new(source):
+            return
+        if isinstance(source, Drawing):
+            # It is written once, however many members it has.
+            members, self._members = self._members, 0
+            self._walk(source.picture)
+            self._members = members
+            return
+        pixels = source.size.width * source.size.height
+        if isinstance(source, Bitmap) and pixels >= _VIDEO_SHARE * self._area:
+            self._note("kept paint (clear=False), or a large image that changes in every frame")
+        self._pixels += min(pixels, self._area) * (self._frame > 0)
+        if self._pixels > MOST_NEW_PIXELS:
+            raise _refusal(f"more than {MOST_NEW_PIXELS:,} pixels of changing images")
+
+    def _is_new(self, thing: Picture | Source) -> bool:
+        count = len(self._seen)
+        self._seen.add(thing)
+        return len(self._seen) > count
+
+    def _note(self, what: str) -> None:
+        if self._last_new.get(what) == self._frame - 1:
+            raise _refusal(what)
+        self._last_new[what] = self._frame
