@@ -1,0 +1,104 @@
+/** Mouse, pen, fingers and keys. It only listens: clicks and scrolling carry on as they would. */
+/** @import { SceneEvent } from "./nodes.d.ts" */
+
+/** @type {Record<string, string>} */
+const KEY_NAMES = { " ": "space", control: "ctrl" };
+
+/**
+ * Reports what happens over `canvas` until `signal` aborts. With `through`, the canvas hears
+ * pointers over whatever else lies in its box, and keys wherever the focus is.
+ * @param {HTMLCanvasElement} canvas @param {boolean} through
+ * @param {(event: SceneEvent) => void} send @param {AbortSignal} signal
+ */
+export function listen(canvas, through, send, signal) {
+  const options = { signal, passive: true, capture: true };
+  /**
+   * Devices that the scene knows of, with their ids and whether they are down.
+   * @type {Map<string, {id: number, down: boolean, point: Point}>}
+   */
+  const present = new Map();
+  /** @type {Set<string>} */
+  const held = new Set();
+  /** @typedef {{clientX: number, clientY: number}} Point */
+
+  /** @param {string} device */
+  const leave = (device) => {
+    const known = present.get(device);
+    if (known) send({ type: "gone", id: known.id });
+    present.delete(device);
+  };
+
+  /** @param {string} device @param {Point} point @param {boolean} down @param {boolean} isOver */
+  const report = (device, point, down, isOver) => {
+    const box = canvas.getBoundingClientRect();
+    const x = (point.clientX - box.left) / box.width;
+    const y = (point.clientY - box.top) / box.height;
+    const known = present.get(device);
+    const isDragging = known?.down && down;
+    if (!isDragging && !(isOver && x >= 0 && x < 1 && y >= 0 && y < 1)) return leave(device);
+    const taken = [...present.values()].map((each) => each.id);
+    let id = known?.id ?? 0;
+    while (!known && taken.includes(id)) id++;
+    present.set(device, { id, down, point });
+    return send({ type: "pointer", id, x, y, down });
+  };
+
+  /** @param {Event} event */
+  const isOver = (event) => through || event.composedPath().includes(canvas);
+
+  for (const type of /** @type {const} */ (["pointermove", "pointerdown", "pointerup"])) {
+    /** @param {PointerEvent} event */
+    const onPointer = (event) => {
+      if (event.pointerType === "touch") return;
+      report(event.pointerType, event, event.buttons > 0, isOver(event));
+    };
+    window.addEventListener(type, onPointer, options);
+  }
+  /** @param {PointerEvent} event */
+  const onOut = (event) => event.relatedTarget || leave(event.pointerType);
+  window.addEventListener("pointerout", onOut, options);
+  const onScroll = () => {
+    for (const [device, { point, down }] of present) report(device, point, down, true);
+  };
+  window.addEventListener("scroll", onScroll, options);
+
+  // A finger's pointer events stop once the page scrolls, but its touch events go on.
+  const touches = /** @type {const} */ (["touchstart", "touchmove", "touchend", "touchcancel"]);
+  for (const type of touches) {
+    /** @param {TouchEvent} event */
+    const onTouch = (event) => {
+      for (const touch of event.changedTouches) {
+        const finger = `finger ${touch.identifier}`;
+        if (type === "touchend" || type === "touchcancel") leave(finger);
+        else report(finger, touch, true, isOver(event));
+      }
+    };
+    window.addEventListener(type, onTouch, options);
+  }
+
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    const lower = event.key.toLowerCase().replace(/^arrow/, "");
+    const name = KEY_NAMES[lower] ?? lower;
+    const down = event.type === "keydown";
+    const isForScene = isOver(event) && !isTyping(event);
+    if (down ? held.has(name) || !isForScene : !held.has(name)) return;
+    if (down) held.add(name);
+    else held.delete(name);
+    send({ type: "key", name, down });
+  };
+  window.addEventListener("keydown", onKey, options);
+  window.addEventListener("keyup", onKey, options);
+  const onBlur = () => {
+    for (const name of held) send({ type: "key", name, down: false });
+    held.clear();
+  };
+  window.addEventListener("blur", onBlur, { signal });
+}
+
+/** @param {Event} event */
+function isTyping(event) {
+  const [target] = event.composedPath();
+  if (!(target instanceof HTMLElement)) return false;
+  return target.isContentEditable || target.matches("input, textarea, select");
+}

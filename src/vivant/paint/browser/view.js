@@ -1,0 +1,184 @@
+/** A live scene on a canvas. It asks for one frame at a time, so none ever queues up. */
+/** @import * as N from "./nodes.d.ts" */
+/** @import { UseGpu } from "./painter.js" */
+import { listen } from "./input.js";
+import { Painter } from "./painter.js";
+import { Unpacker } from "./unpack.js";
+
+/**
+ * @typedef {object} ViewOptions
+ * @property {(status: N.Status) => void} [onFrame] called after each answer is painted
+ * @property {(error: unknown) => void} [onFailure] the transport failed: it rests until `wake`
+ * @property {boolean} [through] hear pointers and keys even where the canvas is not their target
+ * @property {boolean} [alwaysMove] play under reduced motion too
+ * @property {number} [stillAt] the time to show under reduced motion, in seconds
+ * @property {UseGpu} [gpu]
+ */
+
+// The largest canvas that phones allow.
+const MOST_PIXELS = 4096 * 4096;
+const LONGEST_CANVAS = 16384;
+
+export class View {
+  /** Of the frame that shows. @type {N.Status | null} */
+  status = null;
+  #canvas;
+  #transport;
+  #options;
+  #painter;
+  #unpacker = new Unpacker();
+  #closing = new AbortController();
+  /** @type {N.SceneEvent[]} */
+  #events = [{ type: "repaint" }];
+  /** @type {[number, number]} */
+  #size = [0, 0];
+  /** @type {{frame: N.Frame, size: [number, number]} | null} */
+  #arrived = null;
+  #isAsking = false;
+  #isWanted = true;
+  #isOnScreen = false;
+  #booked = 0;
+
+  /**
+   * The canvas must get its size from CSS.
+   * @param {HTMLCanvasElement} canvas @param {N.Transport} transport @param {ViewOptions} options
+   */
+  constructor(canvas, transport, options = {}) {
+    this.#canvas = canvas;
+    this.#transport = transport;
+    this.#options = options;
+    this.#painter = new Painter(canvas, options.gpu);
+    const { signal } = this.#closing;
+    // It takes keys once clicked, but is no stop for the Tab key.
+    if (!canvas.hasAttribute("tabindex")) canvas.tabIndex = -1;
+    listen(canvas, options.through ?? false, (event) => this.#touch(event), signal);
+    this.#watchLayout(signal);
+    document.addEventListener("visibilitychange", () => this.#book(), { signal });
+    canvas.addEventListener("contextrestored", () => this.send({ type: "repaint" }), { signal });
+    if (options.alwaysMove) return;
+    const calm = matchMedia("(prefers-reduced-motion: reduce)");
+    const obey = () => this.send({ type: "pause", paused: calm.matches });
+    calm.addEventListener("change", obey, { signal });
+    if (calm.matches) {
+      obey();
+      this.send({ type: "seek", t: options.stillAt ?? 0 });
+    }
+  }
+
+  /** Queues an event for the next request. See `player.py`. @param {N.SceneEvent} event */
+  send(event) {
+    const subject = (/** @type {N.SceneEvent} */ each) =>
+      `${each.type === "gone" ? "pointer" : each.type} ${each.id ?? each.name}`;
+    const index = this.#events.findLastIndex((each) => subject(each) === subject(event));
+    const last = this.#events[index];
+    if (last?.type === event.type && last.down === event.down) this.#events.splice(index, 1);
+    this.#events.push(event);
+    this.wake();
+  }
+
+  /** Asks for a frame even if the scene was idle, as after a change on Python's side. */
+  wake() {
+    this.#isWanted = true;
+    this.#book();
+  }
+
+  close() {
+    this.#closing.abort();
+    cancelAnimationFrame(this.#booked);
+    this.#unpacker.close();
+  }
+
+  /**
+   * Only what ends a press or a visit is kept for a scene that is not running.
+   * @param {N.SceneEvent} event
+   */
+  #touch(event) {
+    const isRunning = this.#isOnScreen && this.status && !this.status.idle;
+    const isEnding = event.type === "gone" || (event.type === "key" && !event.down);
+    if (isRunning || isEnding) this.send(event);
+  }
+
+  /** @param {AbortSignal} signal */
+  #watchLayout(signal) {
+    const canvas = this.#canvas;
+    const sizes = new ResizeObserver(([{ contentRect, devicePixelContentBoxSize }]) => {
+      const [width, height] = [contentRect.width, contentRect.height];
+      const exact = devicePixelContentBoxSize?.[0];
+      // Device emulation reports CSS pixels here.
+      const isExact = exact && Math.abs(exact.inlineSize - width * devicePixelRatio) <= 1;
+      if (isExact) this.#resize(exact.inlineSize, exact.blockSize);
+      else this.#resize(width * devicePixelRatio, height * devicePixelRatio);
+    });
+    const measure = () => {
+      sizes.disconnect();
+      sizes.observe(canvas);
+      const ratio = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+      ratio.addEventListener("change", measure, { signal, once: true });
+    };
+    measure();
+    const sight = new IntersectionObserver((entries) => {
+      this.#isOnScreen = entries[entries.length - 1].isIntersecting;
+      this.#book();
+    });
+    sight.observe(canvas);
+    signal.addEventListener("abort", () => {
+      sizes.disconnect();
+      sight.disconnect();
+    });
+  }
+
+  /** @param {number} width @param {number} height */
+  #resize(width, height) {
+    const room = Math.sqrt(MOST_PIXELS / (width * height));
+    const k = Math.min(1, room, LONGEST_CANVAS / Math.max(width, height));
+    const round = k < 1 ? Math.floor : Math.round;
+    this.#size = [round(k * width), round(k * height)];
+    this.wake();
+  }
+
+  get #canAsk() {
+    const shows = this.#isOnScreen && !document.hidden && Math.min(...this.#size) > 0;
+    return shows && this.#isWanted && !this.#isAsking;
+  }
+
+  #book() {
+    if (this.#booked || this.#closing.signal.aborted || !(this.#arrived || this.#canAsk)) return;
+    this.#booked = requestAnimationFrame((now) => this.#tick(now));
+  }
+
+  /** Python makes the next frame while this one is painted. @param {number} now milliseconds */
+  #tick(now) {
+    this.#booked = 0;
+    const arrived = this.#arrived;
+    this.#arrived = null;
+    if (this.#canAsk) this.#ask(now / 1000);
+    if (!arrived) return;
+    const { frame, size } = arrived;
+    const canvas = this.#canvas;
+    if (frame.picture && (canvas.width !== size[0] || canvas.height !== size[1])) {
+      [canvas.width, canvas.height] = size;
+    }
+    this.#painter.paint(frame);
+    this.status = frame.status;
+    this.#options.onFrame?.(frame.status);
+  }
+
+  /** @param {number} now seconds */
+  async #ask(now) {
+    const size = this.#size;
+    [this.#isAsking, this.#isWanted] = [true, false];
+    try {
+      const message = await this.#transport({ now, size, events: this.#events.splice(0) });
+      if (this.#closing.signal.aborted) return;
+      const frame = await this.#unpacker.read(message);
+      this.#arrived = { frame, size };
+      this.#isWanted ||= !frame.status.idle;
+    } catch (error) {
+      this.#events.unshift({ type: "repaint" });
+      this.#isWanted = false;
+      (this.#options.onFailure ?? reportError)(error);
+    }
+    this.#isAsking = false;
+    this.#book();
+  }
+}

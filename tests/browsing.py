@@ -1,0 +1,60 @@
+"""Driving the browser's painter from tests."""
+
+import base64
+
+import numpy as np
+
+from vivant.paint.browser import FOLDER, joined
+from vivant.paint.browser.files import LocalFiles
+from vivant.paint.packed import Packer
+
+_READ_PIXELS = """(canvas) => {
+    const ctx = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+    ctx.drawImage(canvas, 0, 0);
+    const { data } = ctx.getImageData(0, 0, canvas.width, canvas.height);
+    return [canvas.width, new Uint8Array(data.buffer).toBase64()];
+}"""
+
+
+def canvas_pixels(canvas):
+    """Straight RGBA of a canvas, given its locator or handle."""
+    width, data = canvas.evaluate(_READ_PIXELS)
+    return np.frombuffer(base64.b64decode(data), dtype=np.uint8).reshape(-1, width, 4)
+
+
+def load_module(page, name):
+    """Make `window.lib` the exports of one of the browser's modules, and of `unpack.js`."""
+    page.evaluate(
+        """async (text) => {
+            const blob = new Blob([text], { type: "text/javascript" });
+            window.lib = await import(URL.createObjectURL(blob));
+        }""",
+        joined(FOLDER / name) + "export { Unpacker };",
+    )
+
+
+class Easel:
+    """A page with a painter on it."""
+
+    def __init__(self, page):
+        self.page = page
+        load_module(page, "painter.js")
+        self.packer = Packer(LocalFiles())
+        self.canvas = page.evaluate_handle("""() => {
+            Object.assign(window, { unpacker: new lib.Unpacker(), painters: {} });
+            return (window.canvas = document.createElement("canvas"));
+        }""")
+
+    def paint(self, picture, size, gpu="auto"):
+        return self.show(self.packer.pack(picture, {}), size, gpu)
+
+    def show(self, message, size, gpu="auto"):
+        self.page.evaluate(
+            """async ([message, size, gpu]) => {
+                [canvas.width, canvas.height] = size;
+                painters[gpu] ??= new lib.Painter(canvas, gpu);
+                painters[gpu].paint(await unpacker.read(Uint8Array.fromBase64(message)));
+            }""",
+            [base64.b64encode(message).decode(), list(size), gpu],
+        )
+        return canvas_pixels(self.canvas)
