@@ -68,7 +68,8 @@ def test_it_loops_and_is_the_same_a_month_on():
 )
 def test_every_frame_is_full_and_plain_vector(t, pointer, size, params):
     run = v.Run(v.load("ride"), size=size, pointer=pointer, params=params)
-    assert v.rasterize(run.picture(t), size)[..., 3].min() == 255
+    without_background = run.view(t).transformed(run.viewport)
+    assert v.rasterize(without_background, size)[..., 3].min() == 255
     for node in walk(run.view(t)):
         assert isinstance(node, Shape | Crowd) or not node.isolated
 

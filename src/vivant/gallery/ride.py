@@ -8,7 +8,7 @@ DAY = 60  # seconds, and one lap of the road
 COURSE = [v.Bearing.degrees(d) for d in (8, 355, 320, 268, 248, 246, 235, 190, 150, 100, 72, 45)]
 
 
-@v.animation(size=(960, 600), fit="adapt", loop=DAY)
+@v.animation(size=(960, 600), background="#8ECAE6", fit="adapt", loop=DAY)
 def ride(
     f: v.Frame,
     speed: float = v.param(20.0, 10, 50, help="metres a second"),
@@ -16,6 +16,7 @@ def ride(
     lean: float = v.param(1.0, 0, 2, help="how far the rider leans"),
     mountains: str = v.param("classic", choices=["classic", "seeded"]),
     spacing: float = v.param(30.0, 8, 200, help="metres between trees"),
+    flowers: bool = v.param(True, help="without them, an animated SVG is smaller"),
     haze: float = v.param(1.0, 0, 1),
     start: float = v.param(0.0, 0, 1, help="the time of day: 0.4 is sunset and 0.65 night"),
 ) -> v.Pictures:
@@ -38,7 +39,7 @@ def ride(
         scenery.grass(lens, light),
         [each.draw(lens, light) for each in (*far, *near)],
         scenery.land(lens, light),
-        scenery.meadow(rider, lens, light),
+        scenery.meadow(rider, lens, light) if flowers else None,
         rider.draw_road(lens, light),
         scenery.conifers(rider, lens, light, spacing=spacing),
         scenery.fireflies(rider, lens, light, phase),

@@ -5,7 +5,7 @@ import numpy as np
 import vivant as v
 from vivant.kit.wireframe import Perspective
 
-ONCE_ROUND = 6.25  # radians: a hair under a full turn, which doubles one corner
+ONCE_ROUND = 6.25  # radians: a hair under a full turn, which leaves a crack at one corner
 CEILING, FLOOR = -25 / 99, 39 / 99  # in radii of the room
 
 

@@ -26,7 +26,7 @@ _SHORTEST, _LONGEST = 100.0, 100_000.0
 # Straight lines between samples this close stray under a millimetre from a bend.
 _SURVEY_STEP = 0.5
 # The wavelength of each kind of bend, and how far it swings the heading in radians.
-_BENDS = ((260.0, 0.17), (150.0, 0.13))
+_BENDS = ((260.0, 0.2), (150.0, 0.2))
 # The curvature at which the rider leans most of the way over, and how far that is.
 _SHARP_BEND, _FULL_LEAN = 1 / 55, math.radians(9)
 _WIDENING = 0.22  # the share by which a full lean widens the lens
@@ -127,11 +127,13 @@ class Rider:
         if pointer:
             aside = np.clip(np.divide(pointer.at, box.center) - 1, -1, 1)
             across, down = (pointer.presence * aside).tolist()
+        # An upright screen would otherwise be mostly tarmac and empty sky.
+        closer = max(box.height / box.width, 1) ** 0.75
         glance = _FULL_GLANCE * across
         return Lens(
             # Riders look a little way into a bend.
             heading=self.road.heading(self.distance + 8) + glance,
-            focal=RESTING_FOCAL / (1 + _WIDENING * tip * tip),
+            focal=RESTING_FOCAL * closer / (1 + _WIDENING * tip * tip),
             lean=v.Turn.radians(_FULL_LEAN * tip * math.cos(glance.rad)),
             box=box,
             rise=-_FULL_RISE * box.height * down,
