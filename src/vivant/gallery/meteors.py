@@ -1,0 +1,46 @@
+"""After *Eight of Combustion* by Tangerine Development. The artwork is our own."""
+
+import vivant as v
+from vivant.gallery import meteors_art as art
+from vivant.kit.eyes import Eye
+from vivant.kit.meteors import Meteor
+
+# Each launch, from behind the hills: where, how fast, how steep, whether leftwards, and when.
+LAUNCHES = [
+    ((30, 480), 250, 76, False, 6.3),
+    ((930, 480), 236, 73, True, 8.2),
+    ((440, 480), 212, 66, True, 0.1),
+    ((560, 480), 252, 74, False, 1.7),
+    ((400, 480), 248, 75, True, 3.2),
+    ((520, 480), 208, 64, False, 4.8),
+    ((120, 480), 264, 66, False, 0.9),
+    ((850, 480), 260, 68, True, 5.5),
+]
+EYES = [Eye((art.MOON[0] + side * 41, art.MOON[1] - 12), 24, 14, pupil=11) for side in (-1, 1)]
+
+
+@v.animation(size=art.CARD, loop=10, background=art.CREAM)
+def meteors(
+    f: v.Frame,
+    count: int = v.param(6, 0, len(LAUNCHES)),
+    reach: float = v.param(300.0, 0, 2000, help="how near the pointer stirs a meteor"),
+    title: str = v.param("The Sleepless Moon"),
+    sky: str | None = v.param(None, kind="image", help="cropped to fill the card"),
+    moon: str | None = v.param(None, kind="image", help="fitted behind the eyes"),
+    streamer: str | None = v.param(None, kind="image", help="with its head at the right"),
+    ember: str | None = v.param(None, kind="image"),
+    land: str | None = v.param(None, kind="image", help="stands across the bottom"),
+    eyes: bool = v.param(True),
+) -> v.Pictures:
+    """A cut-paper card. The moon's eyes follow the pointer, which jostles the streamers."""
+    yield art.sky(f, sky)
+    yield None if moon else art.rays(f)
+    for n, (start, speed, angle, leftwards, delay) in enumerate(LAUNCHES[:count]):
+        meteor = Meteor(start, speed, v.Turn.degrees(angle), leftwards, delay, reach=reach)
+        yield meteor.draw(f, art.streamer(n, streamer), ember=art.ember(f, ember)).key(n)
+    yield art.moon(moon)
+    if eyes:
+        yield [eye.draw(f, art.WHITE, art.TEAL, art.INK, art.LID, droop=0.2) for eye in EYES]
+    yield None if sky else art.clouds(f)
+    yield art.land(f, land)
+    yield art.border(title)
