@@ -35,6 +35,7 @@ def main() -> None:
                 print(as_markdown(row), flush=True)
                 results.setdefault(name, []).append(asdict(row))
     if arguments.json:
+        arguments.json.parent.mkdir(parents=True, exist_ok=True)
         arguments.json.write_text(json.dumps(results, indent=1), encoding="utf-8")
 
 

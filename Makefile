@@ -1,0 +1,58 @@
+# Every target does its own set-up. PYTHON picks the interpreter for a new environment.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+export PYTHON
+
+.PHONY: demo test lint bench docs site constraints system-run system-test system-bench
+
+demo: .venv/run.done
+	$(BIN)/vivant render aquarium -o out/aquarium.mp4 --size 1080p --duration 12 --pointer wander
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/dev.done node_modules/.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent check
+
+# `make bench ONLY="crowds export"` runs some of the modules in bench/.
+bench: .venv/bench.done node_modules/.done
+	$(BIN)/python -m bench $(ONLY) --json out/bench.json
+
+# Writes the generated pages and their pictures.
+docs: .venv/dev.done
+	$(BIN)/python -m scripts.reference
+	$(BIN)/python -m scripts.gallery
+
+site: .venv/run.done
+	$(BIN)/vivant web gallery -o out/site
+
+# Pins today's versions, for every Python and system that we support.
+constraints: .venv/dev.done
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --group bench --universal \
+		--python-version 3.11 --no-header --no-annotate --quiet --output-file constraints.txt
+
+system-run system-test system-bench:
+	@sh scripts/system-packages.sh $(@:system-%=%)
+
+.venv/run.done: pyproject.toml constraints.txt | system-run
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable .
+	@touch $@
+
+.venv/dev.done: .venv/run.done | system-test
+	$(PIP) --upgrade pip
+	$(PIP) --editable ".[cluster,gpu,notebook]" --group dev
+	@touch $@
+
+.venv/bench.done: .venv/dev.done | system-bench
+	$(PIP) --group bench
+	@touch $@
+
+node_modules/.done: package.json | system-test
+	npm install --no-audit --no-fund
+	@touch $@
