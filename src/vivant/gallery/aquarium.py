@@ -8,18 +8,19 @@ from vivant.kit.shoal import Shoal
 
 
 class Aquarium(v.Simulation[Shoal], size=(960, 540), fit="adapt", closes_loop=True):
-    """Schools of fish in a sunlit kelp forest. Move the pointer to scatter them, or hold it still."""
+    """Schools of fish in sunlit kelp. They flee a moving pointer, and visit a still one."""
 
-    count: int = v.param(150, 1, 100_000, help="How many fish. They shrink in a crowd.")
+    count: int = v.param(160, 1, 100_000, help="How many fish. They shrink in a crowd.")
     water: bool = v.param(True, help="Off leaves the fish alone, on a transparent background.")
-    shallows: str = v.param("#1593a8", help="The water at the top.")
-    deep: str = v.param("#04162e", help="The water at the bottom.")
-    light: str = v.param("#d8fff0", help="Sunlight, bubbles and specks.")
-    kelp: str = v.param("#12705c")
-    cruisers: str = v.param("#ffb454")
-    darters: str = v.param("#b4f1f0")
-    escorts: str = v.param("#ff7a5c")
-    giants: str = v.param("#06304f", help="Drifters and swordfish.")
+    shallows: str = v.param("#0fa3b5", help="The water at the top.")
+    deep: str = v.param("#07295a", help="The water at the bottom.")
+    light: str = v.param("#d2ffec", help="Sunlight, bubbles and specks.")
+    kelp: str = v.param("#0b6b5d")
+    coral: str = v.param("#b8507f")
+    cruisers: str = v.param("#ffbe55")
+    darters: str = v.param("#c2f6f4")
+    escorts: str = v.param("#ff7d5e")
+    giants: str = v.param("#05305a", help="Drifters and swordfish.")
 
     def start(self, box: v.Box, rng: np.random.Generator) -> Shoal:
         return Shoal(self.count, box, rng, loop=self.loop)
@@ -33,16 +34,19 @@ class Aquarium(v.Simulation[Shoal], size=(960, 540), fit="adapt", closes_loop=Tr
         if not self.water:
             yield shoal.picture(f, colors)
             return
-        distance, shadow = v.mix(self.deep, self.shallows, 0.2), v.mix(self.deep, "black", 0.35)
+        haze, shadow = v.mix(self.deep, self.shallows, 0.06), v.mix(self.deep, "black", 0.62)
+        dusk, sunlit = v.mix(self.deep, shadow, 0.4), v.mix(self.deep, self.shallows, 0.24)
 
         yield water.depths(f, self.shallows, self.deep, self.light)
-        yield seabed.rocks(f, distance, near=0)
-        yield seabed.kelp(f, distance, v.mix(self.deep, self.shallows, 0.6), near=0.1, stalks=9)
-        yield seabed.rocks(f, v.mix(distance, shadow, 0.55), near=0.5)
+        yield seabed.rocks(f, self.deep, haze, near=0)
+        yield seabed.kelp(f, self.deep, v.mix(haze, self.shallows, 0.4), near=0.1, stalks=10)
+        yield seabed.coral(f, dusk, v.mix(haze, self.coral, 0.4), near=0.5)
+        yield seabed.rocks(f, dusk, sunlit, near=0.5)
         yield water.rays(f, self.light)
         yield water.ripples(f, self.light)
         yield water.specks(f, self.light)
-        yield shoal.picture(f, colors, haze=distance)
+        yield shoal.picture(f, colors, haze)
         yield water.bubbles(f, self.light)
+        yield seabed.coral(f, shadow, self.coral, near=1)
         yield seabed.kelp(f, shadow, self.kelp, near=1)
         yield seabed.rocks(f, shadow, near=1)

@@ -25,6 +25,8 @@ _BODY_STATIONS = np.linspace(0, 1, 21)
 # Where the dorsal fin starts, peaks and ends. Its base is sunk so that no bend opens a gap.
 _FIN_STATIONS, _FIN_SUNK = np.array([0.38, 0.52, 0.66]), 0.8
 _SLOPE_STEP = 0.6
+# The sweep is measured at this many phases, which finds it to within a thousandth.
+_SWEEP_SAMPLES = 64
 # A silhouette is cut into pieces this long, so that its straight edges can bend.
 _LONGEST_PIECE = 3.0
 
@@ -36,6 +38,11 @@ def _fish_envelope(u: v.Floats) -> v.Floats:
 def _fish_profile(s: v.Floats) -> tuple[v.Floats, v.Floats]:
     r = 1 - s
     return 21 * s * r * r + 63 * s * s * r + NOSE * s * s * s, 24 * s * r + 1.4 * r
+
+
+def _slender_profile(s: v.Floats) -> tuple[v.Floats, v.Floats]:
+    r = 1 - s
+    return NOSE * s, 12 * s * r * (0.75 + 0.75 * s) + 0.9 * r + 0.7 * s
 
 
 def _eel_envelope(u: v.Floats) -> v.Floats:
@@ -68,7 +75,7 @@ class Body:
         """The factor on the envelope at which the tail's tip sweeps as far as it should."""
         if not 0 <= self.sweep <= 1 or not self.wavelength > 0:
             raise v.VivantError("A body's `sweep` is from 0 to 1, and its `wavelength` above 0.")
-        phases, joint = np.linspace(0, math.tau, 720), np.zeros(1)
+        phases, joint = np.arange(_SWEEP_SAMPLES) * math.tau / _SWEEP_SAMPLES, np.zeros(1)
         low, high = 0.0, SPAN / max(np.abs(self.envelope(_BODY_STATIONS)).max(), 1e-9)
         for _ in range(32):
             middle = (low + high) / 2
@@ -100,6 +107,21 @@ class Body:
 
 
 FISH = Body()
+SLENDER = Body(
+    profile=_slender_profile,
+    tail=(
+        (2.5, 0),
+        (-3.5, 4.4),
+        (TIP, 7),
+        (-5.2, 2.6),
+        (-4, 0),
+        (-5.2, -2.6),
+        (TIP, -7),
+        (-3.5, -4.4),
+    ),
+    fin=4.5,
+    eye=(25.0, 0.6, 0.6),
+)
 EEL = Body(
     envelope=_eel_envelope,
     wavelength=0.65,

@@ -25,15 +25,15 @@ class Species:
     """
 
     name: str
-    color: v.ColorLike = "#ffb454"
+    color: v.ColorLike = "#ffbe55"
     body: fish.Body | v.Path = fish.FISH
     size: float = 1.0
     pace: float = 1.0
     stride: float = 0.7
     share: float = 5
-    school: int = 16  # how many like to swim together; 1 is a loner
+    school: int = 15  # how many like to swim together; 1 is a loner
     spacing: float = 1.5  # the room that it keeps, in its own lengths
-    depth: tuple[float, float] = (0.1, 0.95)  # the farthest and nearest that it swims, in 0..1
+    depth: tuple[float, float] = (0.08, 0.97)  # the farthest and nearest that it swims, in 0..1
     nerves: float = 1.0  # scales the distance at which it bolts; at 0 it heeds nothing
     bursts: bool = False  # it darts and coasts
     escorts: str | None = None  # the species behind one of which it keeps station
@@ -52,19 +52,19 @@ class Species:
 
 CRUISER = Species("cruiser")
 DARTER = Species(
-    "darter", "#b4f1f0", size=0.42, pace=1.5, stride=0.52, share=4,
-    school=40, spacing=1.1, depth=(0.55, 0.9), nerves=1.25, bursts=True,
+    "darter", "#c2f6f4", size=0.42, pace=1.5, stride=0.52, share=4,
+    school=28, spacing=1.2, depth=(0.6, 0.92), nerves=1.25, bursts=True,
 )  # fmt: skip
 ESCORT = Species(
-    "escort", "#ff7a5c", size=0.72, pace=1.1, stride=0.6, share=2, spacing=1.0, escorts="cruiser"
+    "escort", "#ff7d5e", size=0.72, pace=1.1, stride=0.6, share=2, spacing=1.0, escorts="cruiser"
 )
 DRIFTER = Species(
-    "drifter", "#06304f", size=2.1, pace=0.6, stride=0.95, share=1,
-    school=1, depth=(0.0, 0.1), nerves=0,
+    "drifter", "#05305a", size=2.1, pace=0.6, stride=0.95, share=1,
+    school=1, depth=(0.0, 0.3), nerves=0,
 )  # fmt: skip
 SWORDFISH = Species(
-    "swordfish", "#0a2f55", size=1.85, pace=1.55, stride=0.9, share=0,
-    school=1, depth=(0.6, 0.8), nerves=0.6, bill=True, feared=True,
+    "swordfish", "#05305a", fish.SLENDER, size=1.85, pace=1.55, stride=0.9, share=0,
+    school=1, depth=(0.65, 0.85), bill=True, feared=True,
 )  # fmt: skip
 EEL = Species("eel", "#c9d66b", fish.EEL, size=2.0, pace=0.45, stride=0.55, share=1, school=1)
 REEF = (CRUISER, DARTER, ESCORT, DRIFTER, SWORDFISH)

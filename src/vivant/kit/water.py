@@ -49,9 +49,9 @@ def lots(seed: int, stream: int, count: int, each: int) -> v.Floats:
 
 def depths(
     f: v.Frame,
-    shallow: v.ColorLike = "#1b9aaa",
-    deep: v.ColorLike = "#04162e",
-    light: v.ColorLike = "#d8fff0",
+    shallow: v.ColorLike = "#0fa3b5",
+    deep: v.ColorLike = "#07295a",
+    light: v.ColorLike = "#d2ffec",
 ) -> v.Picture:
     """The water itself: bright under the sun, and darker all the way down."""
     return _depths(f.box, v.color(shallow), v.color(deep), v.color(light))
@@ -61,7 +61,7 @@ def depths(
 def _depths(box: v.Box, shallow: v.Color, deep: v.Color, light: v.Color) -> v.Picture:
     down = np.linspace(0, 1, 9)
     # Water takes red and green first, so the way down leads through blue.
-    fading = 1 - (1 - down[:, None]) ** np.array([2.0, 1.55, 1.2, 1.0])
+    fading = 1 - (1 - down[:, None]) ** np.array([2.0, 1.4, 1.0, 1.0])
     column = np.add(shallow, np.subtract(deep, shallow) * fading)
     glow = [v.mix(shallow, light, 1 - 0.8 * r).fade(0.8 * (1 - r) ** 2.6) for r in down.tolist()]
     sun, reach = (_SUN_ACROSS * box.width, -0.08 * box.height), math.sqrt(box.width * box.height)
@@ -71,7 +71,7 @@ def _depths(box: v.Box, shallow: v.Color, deep: v.Color, light: v.Color) -> v.Pi
     )
 
 
-def rays(f: v.Frame, light: v.ColorLike = "#d8fff0", count: int = 7) -> v.Picture:
+def rays(f: v.Frame, light: v.ColorLike = "#d2ffec", count: int = 7) -> v.Picture:
     """Shafts of sunlight that slowly lean, widen and narrow."""
     width, height = f.box
     place, breadth, length, start, period = lots(f.seed, 1, count, 5)
@@ -97,7 +97,7 @@ def _shaft(light: v.Color) -> v.Picture:
     return v.shape(outline, fill=v.radial_gradient((0, 0), 1, glow))
 
 
-def ripples(f: v.Frame, light: v.ColorLike = "#d8fff0", count: int = 70) -> v.Picture:
+def ripples(f: v.Frame, light: v.ColorLike = "#d2ffec", count: int = 70) -> v.Picture:
     """Glints on the underside of the surface, which crowd together in the distance."""
     across, far, size, start, period, tilt = lots(f.seed, 2, count, 6)
     k, offset = unit(f.box), 2 * across - 1
@@ -112,7 +112,7 @@ def ripples(f: v.Frame, light: v.ColorLike = "#d8fff0", count: int = 70) -> v.Pi
     return v.crowd(_LENS, np.c_[x, y], 0.07 * (tilt - 0.5), scale, color=ink, keys=keys)
 
 
-def specks(f: v.Frame, color: v.ColorLike = "#d8fff0", count: int = 90) -> v.Picture:
+def specks(f: v.Frame, color: v.ColorLike = "#d2ffec", count: int = 90) -> v.Picture:
     """Motes that come into the light, sink a little way, and go out of it."""
     across, down, near, start, life, drift = lots(f.seed, 3, count, 6)
     life = 9 + 7 * life
@@ -128,7 +128,7 @@ def specks(f: v.Frame, color: v.ColorLike = "#d8fff0", count: int = 90) -> v.Pic
     return v.circles(np.c_[x, y], radius, _tinted(color, (0.5 - 0.3 * down) * (0.5 + near)), keys)
 
 
-def bubbles(f: v.Frame, color: v.ColorLike = "#d8fff0", vents: int = 3) -> v.Picture:
+def bubbles(f: v.Frame, color: v.ColorLike = "#d2ffec", vents: int = 3) -> v.Picture:
     """Strings of bubbles that wobble up from below the floor and out through the top."""
     k, period = unit(f.box), 9.0
     if f.loop:

@@ -6,6 +6,7 @@ functions of time, so a shoal opens already formed, regroups after a fright, and
 
 import math
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +14,17 @@ from numpy.typing import NDArray
 import vivant as v
 
 # Schools keep between these shares of the box's height.
-_HIGHEST, _LOWEST = 0.1, 0.8
+_HIGHEST, _LOWEST = 0.12, 0.82
 # Seconds that a route takes to turn round.
 _TURN_TIME = 0.9
 # A school holds one fish in this many squares of their spacing.
-_AREA_EACH = 0.62
+_AREA_EACH = 0.75
 # A burst and its coast take about this many seconds, and change speed by this share.
 _BURST_TIME, _BURST = 1.7, 0.5
-_GOLDEN = (math.sqrt(5) - 1) / 2
+# Multiples of these two ratios spread evenly over 0..1, and never fall in step.
+_GOLDEN, _PLASTIC = 0.6180339887, 0.5698402910
 # The rows of the waves that make up a route.
-_LAP, _SURGE, _BOB, _SWELL, _SNAKE, _PINCH = range(6)
+_LAP, _SURGE, _BOB, _SWELL, _SNAKE, _PINCH, _WAVES = range(7)
 
 
 @dataclass
@@ -75,79 +77,99 @@ class Routes:
         self.rate = slower
 
 
-def plan(
-    school: NDArray[np.intp],
-    speed: v.Floats,
-    spacing: v.Floats,
-    bursts: NDArray[np.bool_],
-    box: v.Box,
-    rng: np.random.Generator,
-    loop: float | None,
-) -> Routes:
-    """Routes for fish that are listed school by school. The other arrays are for each school."""
-    sizes = np.bincount(school)
-    schools, count = len(sizes), len(school)
-    area = (sizes - 1) * _AREA_EACH * spacing * spacing
-    band = (_LOWEST - _HIGHEST) * box.height
-    thickness = np.minimum(np.sqrt(area / np.minimum(2.5 + 0.25 * np.sqrt(sizes), 8)), 0.4 * band)
-    length = np.minimum(area / np.maximum(thickness, 1e-9), 1.1 * box.width)
-    lane, side = _scattered(schools, rng)
+class Schools(NamedTuple):
+    """Each field has one entry for each school. A loner is a school of one."""
 
-    widest = box.width * rng.uniform(0.42, 0.54, schools)
+    size: NDArray[np.intp]
+    depth: v.Floats
+    speed: v.Floats
+    spacing: v.Floats
+    bursts: NDArray[np.bool_]
+
+
+def plan(schools: Schools, box: v.Box, rng: np.random.Generator, loop: float | None) -> Routes:
+    """Routes for all the members, listed school by school."""
+    size, speed = schools.size, schools.speed
+    school = np.repeat(np.arange(len(size)), size)
+    band = (_LOWEST - _HIGHEST) * box.height
+    area = (size - 1) * _AREA_EACH * schools.spacing**2
+    thickness = np.minimum(np.sqrt(area / np.minimum(2.8 + 0.25 * np.sqrt(size), 8)), 0.32 * band)
+    length = np.minimum(area / np.maximum(thickness, 1e-9), 1.1 * box.width)
+    sway = np.minimum(0.17 * box.height, 0.12 * box.width) * np.where(size > 1, 1.0, 0.4)
+    lane, side, heading = _composition(schools, rng)
+
+    widest = box.width * rng.uniform(0.38, 0.48, len(size))
     laps = speed / (4 * widest)
     if loop:
         laps = np.ceil(laps * loop) / loop
     reach = speed / (4 * laps)
     # On a long lap the school follows its leader round the turn. On a short one all turn at once.
-    lag = np.where(length < 1.9 * reach, length, 0.3 * np.minimum(length, reach))
+    lag = np.where(length < 1.3 * reach, length, 0.3 * np.minimum(length, reach))
     play = np.maximum(widest - reach - (length - lag) / 2, 0)
-    sway = np.minimum((band - thickness) / 2, 0.16 * box.height)
-    wavelength = np.maximum(box.width * rng.uniform(0.6, 0.9, schools), 14 * sway * 0.55)
-
-    rank = np.arange(count, dtype=np.float64) - (np.cumsum(sizes) - sizes)[school]
-    along, across = _slots(rank, sizes[school], rng)
-    across *= thickness[school]
-    center = np.array(
-        [
-            (box.width / 2 + play * (2 * side - 1))[school] + along * (length - lag)[school],
-            (_HIGHEST * box.height + v.mix(0.0, 1.0, lane) * (band - thickness - sway))[school]
-            + (thickness / 2 + sway / 2)[school]
-            + across,
-        ]
+    middle_x = box.width / 2 + play * (2 * side - 1)
+    middle_y = (_HIGHEST + _LOWEST) / 2 * box.height + (lane - 0.5) * (
+        band - 0.7 * thickness - 0.7 * sway - 0.1 * band
     )
 
-    # Waves of unrelated periods add up to smooth noise: some shared by the school, some not.
-    rate = (1 / rng.uniform(25, 45, (6, schools)))[:, school]
-    start = rng.random((6, schools))[:, school]
+    rank = np.arange(len(school), dtype=np.float64) - (np.cumsum(size) - size)[school]
+    along, across = _slots(rank, size[school], rng)
+    across *= thickness[school]
+    center = np.array(
+        [middle_x[school] + along * (length - lag)[school], middle_y[school] + across]
+    )
+    rate, start, height = _waves(schools, school, sway, rng, loop)
     rate[_LAP] = laps[school]
-    heads_right = np.arange(schools) % 2 == 0
-    opening = 0.06 + 0.38 * side
-    start[_LAP] = np.where(heads_right, opening, -opening)[school]
-    start[_LAP] += along * (lag / (4 * reach))[school]
-    rate[_SURGE] = np.where(bursts[school], 1 / _BURST_TIME, 1 / 8) * rng.uniform(0.8, 1.25, count)
-    rate[_BOB] = 1 / rng.uniform(5, 9, count)
-    start[_SURGE : _BOB + 1] = rng.random((2, count))
-    height = np.empty((6, count), dtype=np.float32)
-    height[_LAP] = (np.minimum(0.3 * sway, 0.16 * reach) * rng.choice([-1, 1], schools))[school]
-    height[_SURGE] = (speed * np.where(bursts, _BURST, 0.14))[school] / (math.tau * rate[_SURGE])
-    height[_BOB] = 0.08 * speed[school] / (math.tau * rate[_BOB])
-    height[_SWELL] = np.minimum(0.4 * sway, 0.7 * speed)[school]
-    height[_SNAKE] = 0.55 * sway[school]
-    height[_PINCH] = 0.35 * across
-    # The winding line itself shifts, though never fast enough to carry a slow fish sideways.
-    rate[_SNAKE:] *= np.minimum(speed / (1.2 * sway + 1e-9), 1)[school]
-    if loop:
-        whole = np.rint(rate * loop) / loop
-        height[_SURGE:_SNAKE] *= (rate / np.maximum(whole, rate))[_SURGE:_SNAKE]
-        rate = whole
+    start[_LAP] = (heading * (0.07 + 0.36 * side))[school] + along * (lag / (4 * reach))[school]
+    # Out along one level and back along another, so that a school does not swim through itself.
+    rise = np.minimum(0.3 * sway, 0.14 * reach) * rng.choice([-1, 1], len(size))
+    height[_LAP], height[_PINCH] = rise[school], 0.3 * across
+    wavelength = box.width * rng.uniform(0.75, 1.05, len(size))
     ripple = (math.tau / wavelength * [[1.0], [1.4]])[:, school].astype(np.float32)
     corner = np.minimum(_TURN_TIME * laps, 0.3)
     return Routes(center, reach[school], corner[school], rate, start, height, ripple)
 
 
-def _scattered(count: int, rng: np.random.Generator) -> v.Floats:
-    """Two numbers in 0..1 for each, spread so that neighbours in the list lie far apart."""
-    return (rng.random((2, 1)) + np.arange(count, dtype=np.float64) * [[0.7549], [0.5698]]) % 1
+def _composition(schools: Schools, rng: np.random.Generator) -> tuple[v.Floats, v.Floats, v.Floats]:
+    """How low and how far right each school opens, in 0..1, and which way it heads.
+
+    Those that catch the eye together get places far apart. The nearest school swims low, against
+    dark water, and far ones keep to the light, where they show as shadows.
+    """
+    by_prominence = np.argsort((schools.size == 1) - schools.depth / 2, kind="stable")
+    rank = np.argsort(by_prominence, kind="stable").astype(np.float64)
+    lane = (rng.uniform(0.78, 0.9) + rank * _GOLDEN) % 1
+    lane *= np.where(schools.size > 1, np.minimum(0.3 + schools.depth, 1), 1)
+    side = (rng.random() + rank * _PLASTIC) % 1
+    heading = 1 - 2 * (((rank + 1) // 2 + rng.integers(2)) % 2)
+    return lane, side, heading
+
+
+def _waves(
+    schools: Schools,
+    school: NDArray[np.intp],
+    sway: v.Floats,
+    rng: np.random.Generator,
+    loop: float | None,
+) -> tuple[v.Floats, v.Floats, NDArray[np.float32]]:
+    """Waves of unrelated periods, which add up to smooth noise. A school shares the slow ones."""
+    count, speed, bursts = len(school), schools.speed[school], schools.bursts[school]
+    rate = (1 / rng.uniform(25, 45, (_WAVES, len(sway)))).take(school, axis=1)
+    start = rng.random((_WAVES, len(sway))).take(school, axis=1)
+    start[[_SURGE, _BOB]] = rng.random((2, count))
+    rate[_SURGE] = np.where(bursts, 1 / _BURST_TIME, 1 / 8) * rng.uniform(0.8, 1.25, count)
+    rate[_BOB] = 1 / rng.uniform(5, 9, count)
+    # The winding line itself shifts, though never fast enough to carry a slow fish sideways.
+    rate[_SNAKE:] *= np.minimum(speed / sway[school], 1)
+    height = np.zeros((_WAVES, count), dtype=np.float32)
+    height[_SURGE] = speed * np.where(bursts, _BURST, 0.14) / (math.tau * rate[_SURGE])
+    height[_BOB] = 0.08 * speed / (math.tau * rate[_BOB])
+    height[_SWELL] = np.minimum(0.35 * sway[school], 0.6 * speed)
+    height[_SNAKE] = 0.5 * sway[school]
+    if loop:
+        whole = np.rint(rate * loop) / loop
+        height[_SURGE:_SNAKE] *= (rate / np.maximum(whole, rate))[_SURGE:_SNAKE]
+        rate = whole
+    return rate, start, height
 
 
 def _slots(

@@ -1,0 +1,134 @@
+"""A tank of fish seen from the side, which school, startle and come to look at a pointer."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+import vivant as v
+from vivant.kit import steering
+from vivant.kit.shoal import drawing, homing, reactions
+from vivant.kit.shoal.motion import FASTEST, SLOWEST, Motion
+from vivant.kit.shoal.reactions import Reactions, Visit
+from vivant.kit.shoal.stock import TANK_DEPTH, Stock, nearness, stock
+from vivant.kit.species import REEF, Species
+
+__all__ = ["Reactions", "Shoal"]
+
+MOST_FISH = 1_000_000
+# Fish have their full size up to this many in a box of this area, and shrink in a denser crowd.
+_FULL_SIZE_COUNT, _FULL_SIZE_AREA = 160, 960 * 540
+# A stray fish aims to be back in its slot in this many seconds.
+_REGROUP_TIME = 2.5
+_USUAL = Reactions()
+
+
+class Shoal:
+    """The whole state of a tank's fish. Make one in `start`, `step` it, and draw its `picture`.
+
+    With `loop`, every fish is back where it began after that many seconds. `scale` multiplies
+    sizes; by default it is 1 for up to 160 fish in 960 x 540, and less in a denser crowd.
+    """
+
+    def __init__(
+        self,
+        count: int,
+        box: v.Box,
+        rng: np.random.Generator,
+        species: Species | Sequence[Species] = REEF,
+        *,
+        loop: float | None = None,
+        scale: float | None = None,
+        reactions: Reactions = _USUAL,
+    ) -> None:
+        if not 1 <= count <= MOST_FISH or count % 1:
+            raise v.VivantError(f"A shoal has from 1 to {MOST_FISH:,} fish, not {count}.")
+        if scale is not None and not 0 < scale < math.inf:
+            raise v.VivantError(f"A shoal's `scale` must be above 0, not {scale}.")
+        species = [species] if isinstance(species, Species) else species
+        self.box, self.loop, self.reactions = v.Box(*box), loop, reactions
+        crowding = 1.0 if scale else math.cbrt(max(count / _FULL_SIZE_COUNT, 1.0))
+        scale = scale or math.cbrt(self.box.width * self.box.height / _FULL_SIZE_AREA) / crowding
+        self.stock: Stock = stock(species, int(count), self.box, rng, scale, crowding, loop)
+        self.motion = Motion.opening(self.stock)
+        self.visits: dict[int, Visit] = {}  # by the pointer's id
+        self._wardrobe = drawing.Wardrobe(species, self.stock.kind)
+
+    def __len__(self) -> int:
+        return len(self.stock.kind)
+
+    def step(self, tick: v.Tick, force: v.Floats | None = None) -> "Shoal":
+        """Swim on by `tick.dt`. It changes the shoal in place, and returns it.
+
+        `force` is (n, 2), from `steering` say, and adds to the fish's own wishes.
+        """
+        if tick.box != self.box:
+            self._resize(tick.box, tick.t - tick.dt)
+        own, now = self.stock, self.motion
+        before = now.follow_routes(own.routes.at(tick.t), tick.dt)
+        left = homing.time_left(tick, self.loop)
+        heed = homing.leisure(own, before, left, self.loop) if self.loop else 1.0
+
+        homeward = self._regroup(before.astray)
+        wish = homeward * (1 - now.fright)[:, None] + self._flock(tick) + self._make_way()
+        if force is not None:
+            wish += self._checked(force)
+        reactions.startle(own, now, wish, tick, self.reactions, heed)
+        effort = np.minimum(np.maximum(steering.lengths(wish), SLOWEST), FASTEST)
+        self.visits = reactions.visit(own, now, wish, effort, tick, self.reactions, self.visits)
+        if not now.is_calm:
+            effort += (self.reactions.bolt_speed - effort) * now.fright
+        if self.loop:
+            homing.hurry(wish, effort, homeward, heed)
+
+        now.swim(own, wish, effort, tick, self.loop)
+        if self.loop:
+            homing.close(own, now, before, left, self.loop, tick.dt)
+        now.acceleration = (now.velocity - before.velocity) / tick.dt
+        return self
+
+    def picture(
+        self, f: v.Frame, colors: drawing.Colors | None = None, haze: v.ColorLike | None = None
+    ) -> v.Picture:
+        """The fish as one crowd, from far to near. Its keys index the shoal's arrays.
+
+        `colors` is one colour for all, or colours by species name. Far fish have thinner ink,
+        and also take on the colour of `haze`.
+        """
+        return drawing.draw(self.stock, self.motion, self._wardrobe, f.since_step, colors, haze)
+
+    def _regroup(self, astray: v.Floats) -> v.Floats:
+        """The wish to go with the route, and to get back to it. Escorts stray with partners."""
+        own, pull = self.stock, astray / -_REGROUP_TIME
+        for row in pull.T:
+            row[own.escorts] -= row[own.partners]
+        pull = steering.limit(pull, FASTEST * own.cruise)
+        return (self.motion.route_velocity + pull) / own.cruise[:, None]
+
+    def _flock(self, tick: v.Tick) -> v.Floats:
+        own, now = self.stock, self.motion
+        force = steering.school(
+            now.at, now.velocity, own.spacing, apart=1.1, align=0.25, gather=0.1,
+            kind=own.school, depth=now.depth * TANK_DEPTH, step=tick.step,
+        )  # fmt: skip
+        return force * own.heeds[:, None]
+
+    def _make_way(self) -> v.Floats | float:
+        own, now = self.stock, self.motion
+        force: v.Floats | float = 0.0
+        for hunter in own.feared.tolist():
+            reach = 1.4 * own.length[hunter] * nearness(now.depth[hunter])
+            ahead = now.at[hunter] + 0.4 * now.velocity[hunter]
+            force = force + steering.flee(now.at, ahead, reach)
+        return force * own.gives_way
+
+    def _checked(self, force: v.Floats) -> v.Floats:
+        if np.shape(force) not in ((2,), (len(self), 2)) or not np.isfinite(force).all():
+            raise v.VivantError(f"`force` must be finite numbers with shape {(len(self), 2)}.")
+        return force
+
+    def _resize(self, box: v.Box, t: float) -> None:
+        across, down = box.width / self.box.width, box.height / self.box.height
+        self.stock.routes.stretch(across, down, t)
+        self.motion.at *= (across, down)
+        self.motion.route_at, self.box = self.stock.routes.at(t), box
