@@ -1,32 +1,19 @@
-"""Cells to pixels: a running sum down each strip gives coverage, which is blended at once."""
+"""Coverage to pixels, a row of a strip at a time."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from vivant.paint.crowds.lanes import (
-    Lanes,
-    at_least,
-    at_most,
-    bit_length,
-    bits,
-    convert,
-    counting,
-    high_product,
-    load,
-    load_some,
-    lowest_bit,
-    repeat,
-    shuffle,
-    store,
-    store_some,
-    view,
-)
-from vivant.paint.crowds.layout import ONE, STRIP, STRIP_ROWS, TILE_HEIGHT, Bytes, Ints, Scratch
+from vivant.paint.crowds import lanes
+from vivant.paint.crowds.lanes import Lanes, high_product, load, store, view
+from vivant.paint.crowds.layout import ONE, ONE_BITS, STRIP, Bytes, Ints, Window
 from vivant.paint.jit import stage
 
-_HALVES = 2 * STRIP
-_low_halves_twice = shuffle([lane & ~1 for lane in range(_HALVES)])
+# The side of a square with as many pixels as a row of a strip.
+BLOCK = 4
+
+_row_starts = lanes.shuffle(range(0, STRIP, BLOCK))
+_low_halves_twice = lanes.shuffle([lane & ~1 for lane in range(2 * STRIP)])
 _OPAQUE = -(1 << 24)
 
 
@@ -35,76 +22,62 @@ class Canvas(NamedTuple):
     mask: Bytes  # Has no rows where there is no mask.
 
 
-@stage
-def blend_strip(
-    canvas: Canvas,
-    scratch: Scratch,
-    strip: int,
-    corner: tuple[int, int],
-    limits: tuple[int, int],
-    ink: tuple[int, int],
-) -> None:
-    """Blend a strip whose first cell is the pixel `corner`, and clear its cells.
-
-    Only columns within `limits` are touched. `ink` is a colour, and an alpha out of 0xFFFF.
-    """
-    first, stop = _take_touched_rows(scratch.touched, strip * STRIP_ROWS)
-    color, alpha = repeat(np.int32(ink[0] | _OPAQUE), STRIP), np.uint16(ink[1])
-    pixels, width = canvas.pixels, canvas.pixels.shape[1]
-    pixel = (corner[1] + first) * width + corner[0]
-    start, end = max(limits[0] - corner[0], 0), min(limits[1] - corner[0], STRIP)
-    total = nothing = repeat(np.int32(0), STRIP)
-    for line in range(strip * STRIP_ROWS + first, strip * STRIP_ROWS + stop):
-        cells = load(scratch.cells, line * STRIP, STRIP)
-        store(scratch.cells, line * STRIP, nothing)
-        total = total + cells
-        share = _share(total - (cells >> 16), alpha)
-        if end - start == STRIP and len(canvas.mask) == 0:
-            store(pixels, pixel, _mix(load(pixels, pixel, STRIP), color, share))
-        else:
-            _mix_with_care(canvas, pixel, start, end, color, share)
-        pixel += width
+class Ink(NamedTuple):
+    color: int  # RGB, laid out as in a pixel.
+    alpha: int  # Out of 0xFFFF.
 
 
 @stage
-def _take_touched_rows(touched: Bytes, start: int) -> tuple[int, int]:
-    first, stop = TILE_HEIGHT, 0
-    for row in range(0, TILE_HEIGHT, 64):
-        rows = bits(load(touched, start + row, 64) > 0)
-        store(touched, start + row, repeat(np.uint8(0), 64))
-        first = min(first, row + lowest_bit(rows) if rows else TILE_HEIGHT)
-        stop = row + bit_length(rows) if rows else stop
-    return first, stop
-
-
-@stage
-def _share(coverage: Lanes, alpha: np.uint16) -> Lanes:
-    """Coverage times alpha, out of ONE, in both halves of each pixel."""
-    halves = at_least(_low_halves_twice(view(coverage, np.int16)), 0)
-    return high_product(view(at_most(halves, ONE), np.uint16), alpha)
-
-
-@stage
-def _mix(pixels: Lanes, color: Lanes, share: Lanes) -> Lanes:
-    """Move each channel towards an opaque colour, to the nearest level. That is source-over."""
-    old, new, part = view(pixels, np.uint16), view(color, np.uint16), view(share, np.int16)
-    even = view(((new & 0xFF) << 7) - ((old & 0xFF) << 7), np.int16)
-    odd = view(((new >> 8) << 7) - ((old >> 8) << 7), np.int16)
-    # Seven bits up and ONE's fourteen, less the product's sixteen, leave five after the point.
-    even, odd = high_product(even, part) + 16, high_product(odd, part) + 16
-    change = ((even >> 5) & 0xFF) | ((odd << 3) & -0x100)
-    return view(view(pixels, np.uint8) + view(change, np.uint8), np.int32)
-
-
-@stage
-def _mix_with_care(
-    canvas: Canvas, pixel: int, start: int, end: int, color: Lanes, share: Lanes
-) -> None:
-    """Blend through the mask, or where another thread may own part of the strip."""
-    lane = counting(STRIP)
-    ours = (lane >= start) & (lane < end)
+def blend(canvas: Canvas, tile: Window, x: int, y: int, ink: Ink, coverage: Lanes) -> None:
+    """Blend STRIP pixels from (x, y) on. The low half of each lane is its coverage out of ONE."""
+    share, color = _share(coverage, ink), ink.color
+    pixels, first = canvas.pixels, y * canvas.pixels.shape[1] + x
+    if (x >= tile[0]) & (x + STRIP <= tile[2]) & (len(canvas.mask) == 0):
+        store(pixels, first, _mix(load(pixels, first, STRIP), color, share))
+        return
+    # Pixels outside the tile belong to another thread, or to no one.
+    column = lanes.counting(STRIP) + x
+    ours = (column >= tile[0]) & (column < tile[2])
     if len(canvas.mask):
-        mask = convert(load_some(canvas.mask, pixel, ours), np.int32) * 0x101
+        mask = lanes.convert(lanes.load_some(canvas.mask, first, ours), np.int32) * 0x101
         share = high_product(share, _low_halves_twice(view(mask, np.uint16)))
-    old = load_some(canvas.pixels, pixel, ours)
-    store_some(canvas.pixels, pixel, _mix(old, color, share), ours)
+    lanes.store_some(pixels, first, _mix(lanes.load_some(pixels, first, ours), color, share), ours)
+
+
+@stage
+def blend_block(
+    canvas: Canvas, tile: Window, lefts: Lanes, y: int, ink: Ink, coverage: Lanes
+) -> None:
+    """As `blend`, on BLOCK rows of BLOCK pixels. `lefts` says where each lane's row starts."""
+    pixels, width = canvas.pixels, canvas.pixels.shape[1]
+    if (
+        (lanes.bits(lefts > tile[2] - BLOCK) == 0)
+        & (y + BLOCK <= tile[3])
+        & (len(canvas.mask) == 0)
+    ):
+        firsts = _row_starts(lefts) + lanes.counting(BLOCK) * width
+        old = lanes.load_runs(pixels, y * width, firsts, BLOCK)
+        lanes.store_runs(pixels, y * width, firsts, _mix(old, ink.color, _share(coverage, ink)))
+        return
+    for row in range(min(BLOCK, tile[3] - y)):
+        own = lanes.take(coverage, (lanes.counting(STRIP) & BLOCK - 1) + row * BLOCK)
+        x = lanes.lane(lefts, row * BLOCK)
+        blend(canvas, tile, x, y + row, ink, lanes.where(lanes.counting(STRIP) < BLOCK, own, 0))
+
+
+@stage
+def _share(coverage: Lanes, ink: Ink) -> Lanes:
+    """Coverage times alpha, out of 0x10000, in both halves of each pixel."""
+    halves = lanes.clamp(_low_halves_twice(view(coverage, np.int16)), 0, ONE - 1)
+    return high_product(view(halves, np.uint16) << 16 - ONE_BITS, ink.alpha)
+
+
+@stage
+def _mix(pixels: Lanes, color: int, share: Lanes) -> Lanes:
+    """Move each channel towards an opaque colour, to the nearest level. That is source-over."""
+    old = view(pixels, np.uint16)
+    new = view(lanes.repeat(np.int32(color | _OPAQUE), STRIP), np.uint16)
+    even = high_product(new << 8, share) - high_product(old << 8, share) + 0x80
+    odd = high_product(new & 0xFF00, share) - high_product(old & 0xFF00, share) + 0x80
+    change = (even >> 8) | (odd & 0xFF00)
+    return view(view(pixels, np.uint8) + view(change, np.uint8), np.int32)

@@ -2,117 +2,124 @@
 
 An edge is cut into pieces that lie in one column and span at most one row. A piece adds its signed
 width to the low half of a cell, and to the high half the part of that which misses the cell's own
-pixel. Whole numbers make the sums exact in any order.
+pixel. Whole numbers make the sums exact in any order. Lengths are in 1/ONE px.
 """
 
 import numpy as np
 
+from vivant.paint.crowds import lanes
 from vivant.paint.crowds.lanes import (
+    WIDTH,
     Lanes,
     at_least,
     at_most,
-    ceil,
+    clamp,
     convert,
-    counting,
-    floor,
     load,
-    magnitude,
     multiply_add,
     store,
-    view,
     where,
 )
 from vivant.paint.crowds.layout import (
-    EDGE_ROOM,
+    CELLS,
+    FIRST_CUT,
     LEFT,
-    LEVEL,
-    MOST_PIECES,
-    OFFSET,
+    LEFT_Y,
+    MOST_PIECES_OF_EDGE,
     ONE,
     ONE_BITS,
-    PACK,
-    PIECE_ROOM,
     SLOPE,
+    SPACING,
     SPAN,
-    STEP,
     STRIP,
     STRIP_BITS,
     STRIP_ROWS,
+    WEIGHT,
+    X0,
+    X1,
+    Y0,
+    Y1,
     Scratch,
+    Singles,
 )
 from vivant.paint.jit import stage
 
-# Pieces cut at a time. Few edges of a small shape have more, so that loop seldom repeats.
-_CUTS = 16
-
 
 @stage
-def plan_cuts(
-    scratch: Scratch,
-    first: int,
-    ends: tuple[Lanes, Lanes, Lanes, Lanes],
-    weight: Lanes,
-    width: int,
-    height: int,
-) -> None:
-    """Work out how to cut a pack of edges. Their ends are in 1/ONE px from the box's corner."""
-    x0, y0, x1, y1 = ends
-    rightwards = x0 < x1
-    start, end, start_y = at_most(x0, x1), at_least(x0, x1), where(rightwards, y0, y1)
-    slope = (y1 - y0) / (x1 - x0)
-    left = floor(at_most(at_least(start + 0.5, 0), width * ONE))
-    right = floor(at_most(at_least(end + 0.5, 0), width * ONE))
-    in_sight = (at_least(y0, y1) > 0) & (at_most(y0, y1) < height * ONE)
-    per_column = where(in_sight, at_most(at_least(ceil(magnitude(slope)), 1), ONE), 1)
-    step, per_unit = ONE / per_column, per_column * (1 / ONE)
-    first_cut = floor(left * per_unit)
-    count = where(left < right, at_most(ceil(right * per_unit) - first_cut, MOST_PIECES), 0)
+def plan_cuts(scratch: Scratch, count: int, width: int, height: int) -> int:
+    """Work out how to cut each edge within a tile of this size, and count the pieces."""
+    edges, total = scratch.edges, 0
+    for first in range(0, count, WIDTH):
+        x0 = lanes.rint(load(edges, X0 + first, WIDTH))
+        x1 = lanes.rint(load(edges, X1 + first, WIDTH))
+        y0, y1 = load(edges, Y0 + first, WIDTH), load(edges, Y1 + first, WIDTH)
+        leftmost, top, bottom = at_most(x0, x1), at_most(y0, y1), at_least(y0, y1)
+        left, right = clamp(leftmost, 0, width), clamp(at_least(x0, x1), 0, width)
+        slope = where(left < right, (y1 - y0) / (x1 - x0), 0)
+        left_y = multiply_add(left - leftmost, slope, where(x0 < x1, y0, y1))
+        weight = load(edges, WEIGHT + first, WIDTH)
 
-    edges = scratch.edges
-    store(edges, LEFT * EDGE_ROOM + first, left)
-    store(edges, SPAN * EDGE_ROOM + first, right - left)
-    store(edges, OFFSET * EDGE_ROOM + first, multiply_add(first_cut, step, 0 - left))
-    store(edges, STEP * EDGE_ROOM + first, step)
-    store(edges, LEVEL * EDGE_ROOM + first, multiply_add(left - start, slope, start_y))
-    store(edges, SLOPE * EDGE_ROOM + first, slope * 0.5)
-    store(scratch.weights, first, where(rightwards, weight, 0 - weight))
-    store(scratch.piece_counts, first, convert(count, np.int32))
+        # A steep edge is cut several times a column, on a grid that includes the columns' sides.
+        steepness = clamp(lanes.ceil(lanes.magnitude(slope)), 1, ONE)
+        per_unit = where((bottom > 0) & (top < height), steepness, 1) * (1 / ONE)
+        first_cut = lanes.floor(left * per_unit)
+        pieces = clamp(lanes.ceil(right * per_unit) - first_cut, 1, MOST_PIECES_OF_EDGE)
+        stops = lanes.running_total(convert(pieces, np.int32)) + total
+        total = lanes.lane(stops, WIDTH - 1)
 
-
-@stage
-def add_edges(scratch: Scratch, count: int, width: int, height: int, shift: int) -> None:
-    """Cut the planned edges and add their pieces to the cells, `shift` columns to the right."""
-    edges, pieces = scratch.edges, 0
-    last_x, last_y = np.float32(width * ONE - 1), np.float32(height * ONE - 1)
+        store(edges, LEFT + first, left)
+        store(edges, LEFT_Y + first, left_y)
+        store(edges, SPAN + first, right - left)
+        store(edges, SLOPE + first, slope)
+        store(edges, WEIGHT + first, where(x0 < x1, weight, 0 - weight))
+        store(edges, SPACING + first, 1 / per_unit)
+        # Counted from the group's first piece.
+        store(edges, FIRST_CUT + first, first_cut - (convert(stops, np.float32) - pieces))
+        store(scratch.piece_stops, first, stops)
     for edge in range(count):
-        offset, step, wanted = edges[OFFSET, edge], edges[STEP, edge], scratch.piece_counts[edge]
-        cut, done = convert(counting(_CUTS), np.float32), 0
-        while True:
-            start = at_least(multiply_add(cut, step, offset), 0)
-            end = at_most(multiply_add(cut + 1, step, offset), edges[SPAN, edge])
-            signed = (convert(end, np.int32) - convert(start, np.int32)) * scratch.weights[edge]
-            x = at_most(multiply_add(start + end, 0.5, edges[LEFT, edge]), last_x)
-            y = multiply_add(start + end, edges[SLOPE, edge], edges[LEVEL, edge])
-            y = convert(at_most(at_least(y, 0), last_y), np.int32)
-            column = (convert(x, np.int32) >> ONE_BITS) + shift
-            line = (column >> STRIP_BITS) * STRIP_ROWS + (y >> ONE_BITS)
-            cell = (line << STRIP_BITS) | (column & STRIP - 1)
-            missed = (signed * (y & ONE - 1)) << 16 - ONE_BITS
-            store(scratch.piece_cells, pieces + done, view(cell, np.uint32))
-            store(scratch.piece_values, pieces + done, (missed & -0x10000) + signed)
-            cut, done = cut + _CUTS, done + _CUTS
-            if done >= wanted:
-                break
-        pieces += wanted
-        if pieces > PIECE_ROOM:
-            _add_pieces(scratch, pieces)
-            pieces = 0
-    _add_pieces(scratch, pieces)
+        scratch.is_last[np.uint32(scratch.piece_stops[edge] - 1)] = 1
+    return int(scratch.piece_stops[count - 1]) if count else 0
 
 
 @stage
-def _add_pieces(scratch: Scratch, count: int) -> None:
-    for piece in range(count):
-        cell = scratch.piece_cells[piece]
+def cut_pieces(scratch: Scratch, count: int, width: int, height: int, shift: int) -> None:
+    """Find each piece's cell and value. The tile starts `shift` columns into its first strip."""
+    edges, first_edge = scratch.edges, 0
+    for first in range(0, count, WIDTH):
+        is_last = load(scratch.is_last, first, WIDTH)
+        store(scratch.is_last, first, lanes.repeat(np.uint8(0), WIDTH))
+        ended = lanes.running_total(is_last)
+        owners = first_edge, convert(ended - is_last, np.int32)
+        first_edge += lanes.lane(ended, WIDTH - 1)
+
+        cut = convert(lanes.counting(WIDTH) + first, np.float32) + _of(edges, FIRST_CUT, owners)
+        spacing, left = _of(edges, SPACING, owners), _of(edges, LEFT, owners)
+        span, weight = _of(edges, SPAN, owners), _of(edges, WEIGHT, owners)
+        start = clamp(multiply_add(cut, spacing, 0 - left), 0, span)
+        end = at_most(multiply_add(cut + 1, spacing, 0 - left), span)
+        signed = (convert(end, np.int32) - convert(start, np.int32)) * convert(weight, np.int32)
+        middle = (start + end) * 0.5
+        x = convert(at_most(left + middle, width - 1), np.int32)
+        y = multiply_add(middle, _of(edges, SLOPE, owners), _of(edges, LEFT_Y, owners))
+        y = convert(clamp(y, 0, height - 1), np.int32)
+
+        column = (x >> ONE_BITS) + shift
+        line = (column >> STRIP_BITS) * STRIP_ROWS + (y >> ONE_BITS)
+        missed = (signed * (y & ONE - 1)) << 16 - ONE_BITS
+        store(scratch.piece_cells, first, (line << STRIP_BITS) | (column & STRIP - 1))
+        store(scratch.piece_values, first, (missed & -0x10000) + signed)
+
+
+@stage
+def _of(edges: Singles, row: int, owners: tuple[int, Lanes]) -> Lanes:
+    """For each piece, its edge's entry in a row. Every edge has a piece, so one load has all."""
+    return lanes.take(load(edges, row + owners[0], WIDTH), owners[1])
+
+
+@stage
+def add_pieces(scratch: Scratch, start: int, stop: int, origin: int) -> None:
+    """Add pieces to their cells, less `origin`, so that every member uses the same warm ones."""
+    for piece in range(np.uint64(start), np.uint64(stop)):
+        cell = np.uint64(scratch.piece_cells[piece] - origin & CELLS - 1)
         scratch.cells[cell] += scratch.piece_values[piece]
-        scratch.touched[cell >> np.uint32(STRIP_BITS)] = 1
+        scratch.touched[cell >> np.uint64(STRIP_BITS)] = 1

@@ -3,13 +3,20 @@
 import numpy as np
 
 from vivant.geometry.arrays import read_only
-from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.paint.bands import run_bands, run_together
 from vivant.paint.crowds.blend import Canvas
-from vivant.paint.crowds.layout import BATCH, OUTLINE, TILE_HEIGHT, TILE_WIDTH, Bytes, per_thread
+from vivant.paint.crowds.layout import (
+    BATCH,
+    OUTLINE,
+    TILE_HEIGHT,
+    TILE_WIDTH,
+    Bytes,
+    Window,
+    per_thread,
+)
 from vivant.paint.crowds.outlines import Outlines, borrow_outlines
-from vivant.paint.crowds.place import Window, place_members
+from vivant.paint.crowds.place import place_members
 from vivant.paint.crowds.tiles import paint_tiles
 from vivant.picture.nodes import Crowd
 

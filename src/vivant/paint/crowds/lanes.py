@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import cgutils, config, types
+from numba.core.codegen import get_host_cpu_features
 from numba.core.datamodel import models, register_default
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
@@ -19,6 +20,10 @@ from numba.core.typing.templates import AbstractTemplate, infer_global, signatur
 Lanes: TypeAlias = Any
 _Emit: TypeAlias = Callable[..., Any]
 _INT32 = ir.IntType(32)
+
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+# The most 32-bit lanes that `take` handles well. No result may depend on it.
+WIDTH = 16 if "+avx512f" in _FEATURES else 8
 
 
 class _Vector(types.Type):
@@ -152,7 +157,7 @@ _comparison("lt", "<")
 _comparison("gt", ">")
 _comparison("le", "<=")
 _comparison("ge", ">=")
-floor, ceil, magnitude = _rounding("floor"), _rounding("ceil"), _rounding("fabs")
+floor, ceil, rint, magnitude = map(_rounding, ["floor", "ceil", "rint", "fabs"])
 
 
 @_primitive(_first_vector, widens=True)
@@ -165,6 +170,12 @@ def at_most(call: _Call, value: Any, limit: Any) -> Any:
 def at_least(call: _Call, value: Any, limit: Any) -> Any:
     """The larger in each lane. A NaN value gives the limit."""
     return call.ir.select(_compare(call, ">", value, limit), value, limit)
+
+
+@_primitive(_first_vector, widens=True)
+def clamp(call: _Call, value: Any, low: Any, high: Any) -> Any:
+    """A NaN value gives `low`."""
+    return at_most(call, at_least(call, value, low), high)
 
 
 @_primitive(lambda flags, yes, no: _first_vector(yes, no))
@@ -184,11 +195,8 @@ def multiply_add(call: _Call, a: Any, b: Any, c: Any) -> Any:
 
 @_primitive(_first_vector, widens=True)
 def high_product(call: _Call, a: Any, b: Any) -> Any:
-    """(a * b) >> 16 on 16-bit lanes, without overflow."""
-    count, extend = call.vector.count, call.kind(None, call.ir.sext, call.ir.zext)
-    wide = ir.VectorType(_INT32, count)
-    product = call.ir.mul(extend(a, wide), extend(b, wide))
-    return call.ir.trunc(call.ir.lshr(product, _integers([16] * count)), a.type)
+    """(a * b) >> 16 on uint16 lanes, without overflow."""
+    return call.intrinsic(f"llvm.umul.fix.{_suffix(call.vector)}", a.type, a, b, _INT32(16))
 
 
 @_primitive(lambda lanes, dtype: _Vector(dtype.instance_type, lanes.count))
@@ -223,6 +231,32 @@ def shuffle(order: Sequence[int]) -> _Emit:
         return call.ir.shuffle_vector(lanes, lanes, _integers(order))
 
     return emit
+
+
+@_primitive(lambda lanes, indices: _Vector(lanes.dtype, indices.count))
+def take(call: _Call, lanes: Any, indices: Any) -> Any:
+    """`lanes[indices]`. Compilers know this pattern, and make one instruction of it."""
+    taken = call.result_ir(ir.Undefined)
+    for place in map(_INT32, range(call.result.count)):
+        value = call.ir.extract_element(lanes, call.ir.extract_element(indices, place))
+        taken = call.ir.insert_element(taken, value, place)
+    return taken
+
+
+@_primitive(_first_vector)
+def running_total(call: _Call, lanes: Any) -> Any:
+    """As `cumsum`, on whole numbers."""
+    count = call.vector.count
+    for power in range(count.bit_length() - 1):
+        earlier = [lane - 2**power if lane >= 2**power else count for lane in range(count)]
+        moved = call.ir.shuffle_vector(lanes, lanes.type(None), _integers(earlier))
+        lanes = call.ir.add(lanes, moved)
+    return lanes
+
+
+@_primitive(lambda lanes, index: lanes.dtype)
+def lane(call: _Call, lanes: Any, index: Any) -> Any:
+    return call.ir.extract_element(lanes, index)
 
 
 def _counted(dtype: Any, count: Any) -> Any:
@@ -268,6 +302,38 @@ def store_some(call: _Call, array: Any, start: Any, lanes: Any, flags: Any) -> A
         call.address(array, start, lanes.type),
     )
     call.intrinsic(name, ir.VoidType(), lanes, address, _INT32(1), flags)
+    return call.context.get_dummy_value()
+
+
+def _run_addresses(call: _Call, array: Any, start: Any, offsets: Any, run: Any) -> list[Any]:
+    first = call.address(array, start, run.element)
+    steps = [call.ir.extract_element(offsets, _INT32(n)) for n in range(offsets.type.count)]
+    return [call.ir.bitcast(call.ir.gep(first, [step]), run.as_pointer()) for step in steps]
+
+
+def _runs(array: Any, start: Any, offsets: _Vector, length: Any) -> Any:
+    run = _counted(array.dtype, length)
+    return run and _Vector(array.dtype, run.count * offsets.count)
+
+
+@_primitive(_runs)
+def load_runs(call: _Call, array: Any, start: Any, offsets: Any, length: Any) -> Any:
+    """Read `length` elements at each offset from `start`, as one vector."""
+    run = ir.VectorType(call.result_ir.element, call.types[3].literal_value)
+    parts = [call.ir.load(at, align=1) for at in _run_addresses(call, array, start, offsets, run)]
+    while len(parts) > 1:
+        both = _integers(range(2 * parts[0].type.count))
+        parts = [call.ir.shuffle_vector(*parts[n : n + 2], both) for n in range(0, len(parts), 2)]
+    return parts[0]
+
+
+@_primitive(lambda array, start, offsets, lanes: types.none)
+def store_runs(call: _Call, array: Any, start: Any, offsets: Any, lanes: Any) -> Any:
+    """Undo `load_runs`."""
+    run = ir.VectorType(lanes.type.element, lanes.type.count // offsets.type.count)
+    for n, at in enumerate(_run_addresses(call, array, start, offsets, run)):
+        part = _integers(range(n * run.count, (n + 1) * run.count))
+        call.ir.store(call.ir.shuffle_vector(lanes, lanes, part), at, align=1)
     return call.context.get_dummy_value()
 
 

@@ -1,7 +1,4 @@
-"""The sizes and buffers that the stages of the crowd kernel agree on.
-
-Nothing here depends on the machine or on the number of threads, so neither does any pixel.
-"""
+"""The sizes and buffers that the stages of the crowd kernel agree on."""
 
 import math
 import threading
@@ -15,6 +12,8 @@ Shorts: TypeAlias = NDArray[np.int16]
 Ints: TypeAlias = NDArray[np.int32]
 Singles: TypeAlias = NDArray[np.float32]
 Doubles: TypeAlias = NDArray[np.float64]
+Matrix: TypeAlias = tuple[float, float, float, float, float, float]
+Window: TypeAlias = tuple[int, int, int, int]  # Left, top, right and bottom.
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 # A thread paints one tile at a time, which stays in its second-level cache.
@@ -24,8 +23,9 @@ STRIP_BITS = 4
 STRIP = 1 << STRIP_BITS
 # Rows kept for each strip. More than a tile has, so that strips fall in different cache sets.
 STRIP_ROWS = TILE_HEIGHT + 8
-_STRIPS = TILE_WIDTH // STRIP + 2
-# Full coverage, and the width of a pixel. Twice this still fits 16 bits.
+# A power of two, so that a mask keeps every cell's number in bounds.
+CELLS = 1 << ((TILE_WIDTH + 2 * STRIP) * STRIP_ROWS).bit_length()
+# Full coverage, and the width of a pixel. Twice this fits 16 bits, and a tile of it a float32.
 ONE_BITS = 14
 ONE = 1 << ONE_BITS
 
@@ -37,15 +37,20 @@ LEVELS = 24
 BATCH = 1 << 16
 # Members whose boxes are tested at a time.
 SCAN = 64
-# Edges and pieces waiting for their next stage. Both lists stay in the first-level cache.
-EDGE_ROOM, PIECE_ROOM = 128, 512
-# No edge that reaches the cutter is longer than this many pieces.
-MOST_PIECES = 2 * TILE_WIDTH
+# Edges that go through the stages together. Enough to hide the start and end of each loop, and few
+# enough to stay in the first-level cache.
+GROUP_EDGES = 192
+# A trimmed pack can overshoot by three edges for each of its own, and vectors read further still.
+EDGE_ROOM = GROUP_EDGES + 6 * PACK
+# Up to this many pixels outside the tile, cutting all of a member is cheaper than trimming it.
+SMALL_OVERHANG = 64
+MOST_PIECES_OF_EDGE = TILE_WIDTH + TILE_HEIGHT + SMALL_OVERHANG + 4
 
-# Rows of `Scratch.edges`: an edge's ends, and then how to cut it.
-X0, Y0, X1, Y1, WEIGHT, LEFT, SPAN, OFFSET, STEP, LEVEL, SLOPE = range(11)
 # Columns of `Members.words`, after the six doubles of the matrix.
-COLOR, ALPHA, OUTLINE = 12, 13, 14
+COLOR, ALPHA, OUTLINE, IS_BAR = range(12, 16)
+# Where each row of `Scratch.edges` starts. An edge's ends give way to the plan for cutting it.
+X0, Y0, X1, Y1, WEIGHT, SPACING, FIRST_CUT = range(0, 7 * EDGE_ROOM, EDGE_ROOM)
+LEFT, LEFT_Y, SPAN, SLOPE = X0, Y0, X1, Y1
 
 
 class Members(NamedTuple):
@@ -57,39 +62,42 @@ class Members(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's working memory. `cells` and `touched` are all zero between members."""
+    """One thread's working memory. `cells` and the two lists of flags are left all zero."""
 
-    cells: Ints  # By strip, row and column.
-    touched: Bytes  # By strip and row.
-    queue: Ints
+    queue: Ints  # The members that reach the tile.
+    group: Ints  # For each member in the group: its last edge + 1, and its range of columns.
     corners: Doubles
     edges: Singles
-    piece_counts: Ints
-    weights: Ints
-    piece_cells: NDArray[np.uint32]
+    piece_stops: Ints  # For each edge, its last piece + 1.
+    is_last: Bytes  # For each piece, whether it is the last of its edge.
+    piece_cells: Ints
     piece_values: Ints
+    cells: Ints  # By strip, row and column.
+    touched: Bytes  # By strip and row.
 
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
-        matrices = _aligned_zeros(np.float64, BATCH, 8)
-        boxes = _aligned_zeros(np.int16, 4, BATCH + SCAN)
+        matrices = aligned_zeros(np.float64, BATCH, 8)
+        boxes = aligned_zeros(np.int16, 4, BATCH + SCAN)
         self.members = Members(matrices, matrices.view(np.int32), boxes)
-        pieces = PIECE_ROOM + MOST_PIECES + 64
+        pieces = EDGE_ROOM * MOST_PIECES_OF_EDGE
         self.scratch = Scratch(
-            cells=_aligned_zeros(np.int32, _STRIPS * STRIP_ROWS * STRIP),
-            touched=_aligned_zeros(np.uint8, _STRIPS * STRIP_ROWS),
-            queue=_aligned_zeros(np.int32, BATCH + SCAN),
-            corners=_aligned_zeros(np.float64, 4, PACK),
-            edges=_aligned_zeros(np.float32, SLOPE + 1, EDGE_ROOM),
-            piece_counts=_aligned_zeros(np.int32, EDGE_ROOM),
-            weights=_aligned_zeros(np.int32, EDGE_ROOM),
-            piece_cells=_aligned_zeros(np.uint32, pieces),
-            piece_values=_aligned_zeros(np.int32, pieces),
+            queue=aligned_zeros(np.int32, BATCH + SCAN),
+            group=aligned_zeros(np.int32, EDGE_ROOM, 3),
+            corners=aligned_zeros(np.float64, 4 * PACK),
+            edges=aligned_zeros(np.float32, FIRST_CUT + EDGE_ROOM),
+            piece_stops=aligned_zeros(np.int32, EDGE_ROOM),
+            is_last=aligned_zeros(np.uint8, pieces),
+            piece_cells=aligned_zeros(np.int32, pieces),
+            piece_values=aligned_zeros(np.int32, pieces),
+            cells=aligned_zeros(np.int32, CELLS),
+            touched=aligned_zeros(np.uint8, CELLS // STRIP),
         )
 
 
-def _aligned_zeros(dtype: type[_Scalar], *shape: int) -> NDArray[_Scalar]:
+def aligned_zeros(dtype: type[_Scalar], *shape: int) -> NDArray[_Scalar]:
+    """Zeros that start on a cache line."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     raw: NDArray[Any] = np.zeros(size + 64, dtype=np.uint8)
     start = -raw.ctypes.data % 64

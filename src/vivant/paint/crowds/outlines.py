@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.path import Path
-from vivant.geometry.verbs import CUBIC, QUAD
+from vivant.geometry.verbs import CUBIC, LINE, MOVE, QUAD
 from vivant.paint.crowds.flatten import flatten
-from vivant.paint.crowds.layout import LEVELS, PACK, Bytes, Doubles, Ints
+from vivant.paint.crowds.layout import LEVELS, PACK, Bytes, Doubles, Ints, aligned_zeros
 from vivant.paint.crowds.overlaps import Polygon, trace_boundary
 from vivant.paint.jit import kernel
 from vivant.picture.style import Stroke
@@ -37,21 +37,24 @@ class Outlines:
         sizes = np.array([(0, 0), *((len(pose.verbs), len(pose.points)) for pose in poses)])
         self._starts = np.cumsum(sizes, axis=0, dtype=np.int64)
         self._even_odd = np.array([pose.even_odd for pose in poses])
-        # For each pose, its box's centre and half size, and its reach: 0 where it has no curves.
+        # For each pose: its box's centre and half size, its reach (0 where it has no curves), and
+        # whether it is that very box. Outlines span -1..1 in it.
         self.frames = self._measure(has_points=sizes[1:, 1] > 0)
+        self.frames[:, 5] = [_is_box(pose) for pose in poses]
         # For each outline, its first pack and its number of edges. The first is -1 until made.
         self.slots = np.full((len(poses) * LEVELS, 2), -1, dtype=np.int32)
         self.packs = np.zeros((0, 4, PACK))
 
     def _measure(self, has_points: NDArray[np.bool_]) -> Doubles:
-        frames = np.zeros((len(has_points), 5))
+        frames = np.zeros((len(has_points), 6))
         filled = np.flatnonzero(has_points)
         if len(filled):
             verbs, points = self._starts[filled].T
             low = np.minimum.reduceat(self._points[:-1], points) / 2
             high = np.maximum.reduceat(self._points[:-1], points) / 2
             curved = np.logical_or.reduceat((self._verbs == QUAD) | (self._verbs == CUBIC), verbs)
-            frames[filled] = np.column_stack([high + low, high - low, (high - low).max(1) * curved])
+            reach = (high - low).max(axis=1) * curved
+            frames[filled, :5] = np.column_stack([high + low, high - low, reach])
         return frames
 
     @property
@@ -75,8 +78,16 @@ class Outlines:
                 break
             corners, packs = max(corners, needs[0]), max(packs, needs[1])
         slots[:, 0] += len(self.packs)
-        self.packs = np.concatenate([self.packs, made[: needs[1]]])
+        grown = aligned_zeros(np.float64, len(self.packs) + needs[1], 4, PACK)
+        self.packs = np.concatenate([self.packs, made[: needs[1]]], out=grown)
         self.slots[numbers] = slots
+
+
+def _is_box(pose: Path) -> bool:
+    if len(pose.points) != 4 or pose.verbs[:4].tolist() != [MOVE, LINE, LINE, LINE]:
+        return False
+    (x0, y0), (x1, y1), (x2, y2), (x3, y3) = pose.points.tolist()
+    return (y0, x1, y2, x3) == (y1, x2, y3, x0) or (x0, y1, x2, y3) == (x1, y2, x3, y0)
 
 
 def _room_for(corners: int) -> Polygon:
@@ -111,14 +122,15 @@ def _make_outlines(
             for corner in range(count):
                 for axis in range(2):
                     from_centre = polygon.corners[corner, axis] - frames[pose, axis]
-                    polygon.corners[corner, axis] = from_centre / frames[pose, axis + 2]
+                    in_box = from_centre / frames[pose, axis + 2]
+                    polygon.corners[corner, axis] = min(max(-1.0, in_box), 1.0)
             end = trace_boundary(polygon, count, even_odd[pose], packs, used * PACK)
             slots[index, 0], slots[index, 1] = used, end - used * PACK
             used = (end + PACK - 1) // PACK
     return most_corners, used
 
 
-class _Cache:
+class Cache:
     """The outlines used most lately, within `CACHE_BYTES`."""
 
     def __init__(self) -> None:
@@ -141,7 +153,7 @@ class _Cache:
                 self.size_in_bytes -= self._kept.popitem(last=False)[1][1]
 
 
-cache = _Cache()
+cache = Cache()
 
 
 @contextmanager

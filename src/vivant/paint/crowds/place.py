@@ -1,30 +1,30 @@
 """Where each member lands: its matrix, its box of pixels, its ink and the outline that suits it."""
 
 import math
-from typing import TypeAlias
 
 import numpy as np
 
-from vivant.paint.crowds.lanes import at_least, at_most, bit_length, convert, load, store, view
+from vivant.paint.crowds.bars import is_bar
+from vivant.paint.crowds.lanes import bit_length, clamp, convert, load, store, view
 from vivant.paint.crowds.layout import (
     ALPHA,
     COLOR,
+    IS_BAR,
     LEVELS,
     OUTLINE,
     Doubles,
     Ints,
+    Matrix,
     Members,
     Singles,
+    Window,
 )
 from vivant.paint.jit import kernel, stage
 
-Matrix: TypeAlias = tuple[float, float, float, float, float, float]
-Window: TypeAlias = tuple[int, int, int, int]
-
-# Members larger than this many pixels are left out, so that no product can overflow.
-_LARGEST = 1e100
-# Flattened curves keep their area by bulging a little, perhaps out of their pose's box.
-_BULGE = 0.125
+# Members with less area or more reach, in pixels, are left out. So no product can overflow.
+_LEAST_AREA, _MOST_REACH = 1e-9, 1e100
+# Boxes grow by this many pixels and this factor, so that rounding never takes an edge outside.
+_MARGIN, _SLACK = 0.02, 1 + 1e-12
 _QUARTER_COSINES = np.array([1.0, 0.0, -1.0, 0.0])
 # Taylor's series, highest term first. Within an eighth of a turn they err by under 1e-12.
 _SINE = tuple((-1) ** n / math.factorial(2 * n + 1) for n in reversed(range(7)))
@@ -72,21 +72,21 @@ def place_members(
 
         reach = max(abs(sx), abs(sy)) * stretch * frames[figure, 4]
         level = bit_length(np.uint64(np.int64(_clamp(reach, 0, (1 << LEVELS - 1) - 1))))
-        bulge = _BULGE if reach > 0 else 0.0
-        across, down = abs(a) + abs(c) + bulge, abs(b) + abs(d) + bulge
+        across, down = (abs(a) + abs(c)) * _SLACK + _MARGIN, (abs(b) + abs(d)) * _SLACK + _MARGIN
         left = int(_clamp(e - across, window[0], window[2]))
         top = int(_clamp(f - down, window[1], window[3]))
         right = int(np.ceil(_clamp(e + across, window[0], window[2])))
         bottom = int(np.ceil(_clamp(f + down, window[1], window[3])))
 
-        rgba = at_most(at_least(load(color, 4 * member, 4), 0), 1)
+        rgba = clamp(load(color, 4 * member, 4), 0, 1)
         channels = convert(convert(rgba * 255 + 0.5, np.int32), np.uint8)
         store(words, 16 * row + COLOR, view(channels, np.int32))
         alpha = int(_clamp(color[member, 3], 0, 1) * 0xFFFF + 0.5)
         is_seen = (left < right) & (top < bottom) & (alpha > 0)
-        is_seen &= (a * d != b * c) & (across + down < _LARGEST)
+        is_seen &= (abs(a * d - b * c) > _LEAST_AREA) & (across + down < _MOST_REACH)
         outline = np.uint32(figure * LEVELS + level)
         words[row, ALPHA], words[row, OUTLINE] = alpha, outline
+        words[row, IS_BAR] = frames[figure, 5] > 0 and is_bar(a, b, c, d)
         boxes[0, row], boxes[1, row] = left, top
         boxes[2, row], boxes[3, row] = right * is_seen, bottom
         is_missing |= is_seen & (slots[outline, 0] < 0)

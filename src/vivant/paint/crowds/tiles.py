@@ -2,17 +2,23 @@
 
 import numpy as np
 
-from vivant.paint.crowds.blend import Canvas, blend_strip
-from vivant.paint.crowds.edges import add_trimmed, add_whole
-from vivant.paint.crowds.lanes import bits, counting, load, lowest_bit, prefetch, take_ticket
+from vivant.paint.crowds.bars import paint_bar
+from vivant.paint.crowds.blend import Canvas, Ink
+from vivant.paint.crowds.cells import add_pieces, cut_pieces, plan_cuts
+from vivant.paint.crowds.edges import START, Cursor, add_trimmed, add_whole
+from vivant.paint.crowds.lanes import bits, load, lowest_bit, prefetch, take_ticket
 from vivant.paint.crowds.layout import (
     ALPHA,
     COLOR,
+    GROUP_EDGES,
+    IS_BAR,
     ONE,
     OUTLINE,
     SCAN,
+    SMALL_OVERHANG,
     STRIP,
     STRIP_BITS,
+    STRIP_ROWS,
     TILE_HEIGHT,
     TILE_WIDTH,
     Doubles,
@@ -20,14 +26,13 @@ from vivant.paint.crowds.layout import (
     Members,
     Scratch,
     Shorts,
+    Window,
 )
-from vivant.paint.crowds.place import Window
+from vivant.paint.crowds.sums import paint_strip
 from vivant.paint.jit import kernel, stage
 
-# Up to this many pixels outside the tile, cutting all of a member is cheaper than trimming it.
-_SMALL_OVERHANG = 64
 # How many members ahead to start fetching.
-_LOOK_AHEAD = 4
+_LOOK_AHEAD = 16
 
 
 @kernel
@@ -50,10 +55,18 @@ def paint_tiles(
         if top >= window[3]:
             return
         tile = left, top, min(left + TILE_WIDTH, window[2]), min(top + TILE_HEIGHT, window[3])
-        for index in range(_find_members(members.boxes, count, tile, scratch.queue)):
-            prefetch(members.matrices, 8 * scratch.queue[index + _LOOK_AHEAD])
-            member = np.uint32(scratch.queue[index])
-            _paint_member(canvas, tile, members, member, packs, slots, scratch)
+        width, height = (tile[2] - left) * ONE, (tile[3] - top) * ONE
+        # Strips follow the target's cache lines. That moves only whole cells, and changes no pixel.
+        shift = np.int64(canvas.pixels.ctypes.data) // 4 + left & STRIP - 1
+
+        found = _find_members(members.boxes, count, tile, scratch.queue)
+        first, cursor = 0, START
+        while first < found:
+            last = min(found, first + GROUP_EDGES)
+            edges, stop, cursor = _gather(scratch, members, first, last, cursor, packs, slots, tile)
+            cut_pieces(scratch, plan_cuts(scratch, edges, width, height), width, height, shift)
+            _paint_group(canvas, scratch, members, first, stop, tile, shift)
+            first = stop - (cursor.done > 0)
 
 
 @stage
@@ -76,33 +89,79 @@ def _find_members(boxes: Shorts, count: int, tile: Window, queue: Ints) -> int:
 
 
 @stage
-def _paint_member(
-    canvas: Canvas,
-    tile: Window,
+def _gather(
+    scratch: Scratch,
     members: Members,
-    member: np.uint32,
+    first: int,
+    last: int,
+    cursor: Cursor,
     packs: Doubles,
     slots: Ints,
+    tile: Window,
+) -> tuple[int, int, Cursor]:
+    """List a group of edges from the queue. Give their number, and where the group stops."""
+    m, used, index, bottom = members.matrices, 0, first, float((tile[3] - tile[1]) * ONE)
+    while index < last and used < GROUP_EDGES:
+        member = np.uint32(scratch.queue[np.uint32(index)])
+        prefetch(m, 8 * scratch.queue[np.uint32(index + _LOOK_AHEAD)])
+        entry = np.uint32(index - first)
+        index += 1
+        if members.words[member, IS_BAR]:
+            continue
+        a, b, c, d = m[member, 0] * ONE, m[member, 1] * ONE, m[member, 2] * ONE, m[member, 3] * ONE
+        e, f = (m[member, 4] - tile[0]) * ONE, (m[member, 5] - tile[1]) * ONE
+        number = np.uint32(members.words[member, OUTLINE])
+        outline, matrix = (int(slots[number, 0]), int(slots[number, 1])), (a, b, c, d, e, f)
+
+        down = abs(b) + abs(d)
+        overhang = max(down - f, 0.0) + max(f + down - bottom, 0.0)
+        if overhang < SMALL_OVERHANG * ONE and abs(a) + abs(c) < TILE_WIDTH * ONE:
+            used, cursor = add_whole(scratch.edges, used, packs, outline, matrix, cursor.done)
+        else:
+            used, cursor = add_trimmed(scratch, used, packs, outline, matrix, bottom, cursor)
+
+        is_complete = cursor.done >= outline[1]
+        scratch.group[entry, 0] = used
+        scratch.group[entry, 1] = _column(cursor.low - ONE)
+        scratch.group[entry, 2] = _column(cursor.high) + 2 if is_complete else -STRIP
+        cursor = START if is_complete else cursor
+    return used, index, cursor
+
+
+@stage
+def _column(x: float) -> int:
+    return int(min(max(0.0, x * (1 / ONE)), float(TILE_WIDTH)))
+
+
+@stage
+def _paint_group(
+    canvas: Canvas,
     scratch: Scratch,
+    members: Members,
+    first: int,
+    stop: int,
+    tile: Window,
+    shift: int,
 ) -> None:
     m, words, boxes = members
-    left, top = max(boxes[0, member], tile[0]), max(boxes[1, member], tile[1])
-    width, height = min(boxes[2, member], tile[2]) - left, min(boxes[3, member], tile[3]) - top
-    a, b, c, d = m[member, 0] * ONE, m[member, 1] * ONE, m[member, 2] * ONE, m[member, 3] * ONE
-    matrix = a, b, c, d, (m[member, 4] - left) * ONE, (m[member, 5] - top) * ONE
-    # Strips follow the target's cache lines. That moves only whole cells, so it changes no pixel.
-    shift = (np.int64(canvas.pixels.ctypes.data) // 4 + left) & STRIP - 1
-    outline = np.uint32(words[member, OUTLINE])
-    first, count, box = slots[outline, 0], slots[outline, 1], (width, height, shift)
+    piece = 0
+    for entry in range(stop - first):
+        member = np.uint32(scratch.queue[np.uint32(first + entry)])
+        left, right = max(boxes[0, member], tile[0]), min(boxes[2, member], tile[2])
+        top, bottom = max(boxes[1, member], tile[1]), min(boxes[3, member], tile[3])
+        ink = Ink(words[member, COLOR], words[member, ALPHA])
+        if words[member, IS_BAR]:
+            row = m[member, 0], m[member, 1], m[member, 2], m[member, 3], m[member, 4], m[member, 5]
+            paint_bar(canvas, tile, (left, top, right, bottom), row, ink)
+            continue
 
-    is_low = 2 * (abs(b) + abs(d)) < (height + _SMALL_OVERHANG) * ONE
-    if is_low and abs(a) + abs(c) < TILE_WIDTH * ONE:
-        add_whole(scratch, packs, first, count, matrix, box)
-        start, stop = 0, width
-    else:
-        start, stop = add_trimmed(scratch, packs, first, count, matrix, box)
-
-    ink = words[member, COLOR], words[member, ALPHA]
-    for strip in range(start + shift >> STRIP_BITS, stop + shift + STRIP - 1 >> STRIP_BITS):
-        corner = left - shift + strip * STRIP, top
-        blend_strip(canvas, scratch, strip, corner, (tile[0], tile[2]), ink)
+        # Columns count from the start of the tile's first strip.
+        start = tile[0] - shift
+        origin, edges = left - start >> STRIP_BITS, scratch.group[entry, 0]
+        pieces = scratch.piece_stops[np.uint32(edges - 1)] if edges else 0
+        add_pieces(scratch, piece, pieces, (origin * STRIP_ROWS + top - tile[1]) * STRIP)
+        piece = pieces
+        low = max(left, min(tile[0] + scratch.group[entry, 1], right - 1)) - start
+        high = min(right, tile[0] + scratch.group[entry, 2]) - start
+        for strip in range(low >> STRIP_BITS, high + STRIP - 1 >> STRIP_BITS):
+            paint_strip(canvas, tile, start + strip * STRIP, top, ink, scratch, strip - origin)
