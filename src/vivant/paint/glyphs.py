@@ -22,7 +22,7 @@ from vivant.picture.color import Color
 from vivant.picture.files import decode_bytes
 from vivant.picture.nodes import LINE_HEIGHT, Group, Image, Picture, Shape, Text
 
-_SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
+SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 _TAB_COLUMNS = 4
 # A character's outline takes about a kilobyte, so this is about 8 MB.
 _CACHED_CHARACTERS = 8192
@@ -38,11 +38,12 @@ def outline_text(text: Text) -> Picture:
 def fonts_of(text: Text) -> list[Font]:
     """Every font that the text is drawn in: its own first, and then any fallbacks."""
     font = font_for(text.font)
-    used = (glyph.font for line in _lines(text) for glyph in shape_line(line, font)[0])
+    used = (glyph.font for line in shown_lines(text) for glyph in shape_line(line, font)[0])
     return list(dict.fromkeys([font, *used]))
 
 
-def _lines(text: Text) -> list[str]:
+def shown_lines(text: Text) -> list[str]:
+    """Its lines, with tabs as spaces and no control characters."""
     lines = text.string.expandtabs(_TAB_COLUMNS).splitlines()
     return [re.sub(r"[\x00-\x1f\x7f-\x9f]", "", line) for line in lines]
 
@@ -51,9 +52,9 @@ def _lines(text: Text) -> list[str]:
 def _outlined(text: Text) -> tuple[Picture, int]:
     """The picture, and its weight in the cache."""
     wanted, parts = font_for(text.font), list[Picture]()
-    for row, line in enumerate(_lines(text)):
+    for row, line in enumerate(shown_lines(text)):
         glyphs, width = shape_line(line, wanted)
-        left = text.at[0] - width * text.size * _SHARE_BEFORE_ANCHOR[text.align]
+        left = text.at[0] - width * text.size * SHARE_BEFORE_ANCHOR[text.align]
         start = left, text.at[1] + row * LINE_HEIGHT * text.size
         for font, run in groupby(glyphs, key=lambda glyph: glyph.font):
             if font.is_colored:
@@ -65,7 +66,7 @@ def _outlined(text: Text) -> tuple[Picture, int]:
 
 
 def _joined(glyphs: list[Glyph], start: Point, size: float) -> Path:
-    paths = [_outline(glyph.font, glyph.id) for glyph in glyphs]
+    paths = [glyph_outline(glyph.font, glyph.id) for glyph in glyphs]
     origins = np.repeat([glyph[2:] for glyph in glyphs], [len(p.points) for p in paths], axis=0)
     points = (np.concatenate([path.points for path in paths]) + origins) * size + start
     return Path(np.concatenate([path.verbs for path in paths]), points)
@@ -105,7 +106,7 @@ def _emoji(font: Font, glyph: int) -> Image | None:
 
 
 @lru_cache(maxsize=4096)
-def _outline(font: Font, glyph: int) -> Path:
+def glyph_outline(font: Font, glyph: int) -> Path:
     """In ems, with y down."""
     pen, em = _Pen(), font.shaper.scale[0]
     font.shaper.draw_glyph_with_pen(glyph, pen)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from vivant.paint.fonts import font_for
-from vivant.paint.glyphs import _SHARE_BEFORE_ANCHOR, _lines, _outline, outline_text
+from vivant.paint.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, outline_text, shown_lines
 from vivant.paint.shaping import shape_line
 from vivant.picture.color import Color
 from vivant.picture.crowds import crowd
@@ -25,9 +25,9 @@ def lines_of(text: Text) -> list[Line]:
     """Each line as it was typed, and where its letters lie."""
     font, lines = font_for(text.font), []
     typed = zip(text.string.splitlines(), text.string.splitlines(keepends=True), strict=True)
-    for row, ((bare, ended), shown) in enumerate(zip(typed, _lines(text), strict=True)):
+    for row, ((bare, ended), shown) in enumerate(zip(typed, shown_lines(text), strict=True)):
         width = shape_line(shown, font)[1] * text.size
-        left = text.at[0] - width * _SHARE_BEFORE_ANCHOR[text.align]
+        left = text.at[0] - width * SHARE_BEFORE_ANCHOR[text.align]
         baseline = text.at[1] + row * LINE_HEIGHT * text.size
         lines.append(Line(bare, ended[len(bare) :], left, baseline, width))
     return lines
@@ -44,9 +44,9 @@ def letters(text: Text) -> Picture:
         return outline_text(text)
     placed = [
         (path, (line.left + glyph.x * text.size, line.baseline + glyph.y * text.size))
-        for line, shown in zip(lines_of(text), _lines(text), strict=True)
+        for line, shown in zip(lines_of(text), shown_lines(text), strict=True)
         for glyph in shape_line(shown, font)[0]
-        if len((path := _outline(glyph.font, glyph.id)).verbs)
+        if len((path := glyph_outline(glyph.font, glyph.id)).verbs)
     ]
     if not placed:
         return outline_text(text)
