@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+
 from vivant.errors import VivantError
 from vivant.export.animated_svg.recording import Slot
 from vivant.export.animated_svg.refusals import Gate
@@ -10,7 +12,7 @@ from vivant.export.animated_svg.tracks import Timeline
 from vivant.export.animated_svg.writing import Writer
 from vivant.geometry.arrays import as_number
 from vivant.paint.svg import to_svg
-from vivant.paint.svg.sheet import PREFIX, Sheet
+from vivant.paint.svg.sheet import Sheet
 from vivant.picture.nodes import Group, Picture
 from vivant.scene.stage import Size
 
@@ -18,13 +20,8 @@ from vivant.scene.stage import Size
 # at any size, but within these many pixels.
 _TOLERANCE = 1 / 2200
 _FINEST, _COARSEST = 0.1, 0.5
-# In pixels, for what holds still.
-_PRECISION = 0.1
-# The still is what shows by default, so viewers that play no animation get it too.
-_SWAP = (
-    "<style>@media (prefers-reduced-motion:no-preference)"
-    f"{{.{PREFIX}-moving{{display:inline}}.{PREFIX}-still{{display:none}}}}</style>"
-)
+# What holds still is rounded to this share of the tolerance.
+_STILL_SHARE = 0.4
 
 
 def animated_svg(
@@ -50,11 +47,18 @@ def animated_svg(
     # The seam is a step like any other: what comes round is tweened across it, and the rest jumps.
     root.show(first, count)
 
-    sheet = Sheet(size, _PRECISION, href="href")
     tolerance = min(max(math.hypot(*size) * _TOLERANCE, _FINEST), _COARSEST)
-    moving = Writer(sheet, Timeline(count, fps, tolerance)).write(root)
+    sheet = Sheet(size, _STILL_SHARE * tolerance, href="href")
+    timeline = Timeline(count, fps, tolerance, sheet.new_id(), 0, count)
+    moving = Writer(sheet, timeline, np.arange(count + 1, dtype=np.int64)).write(root, 1.0)
+    if timeline.clock in moving:
+        moving = timeline.clock_element() + moving
+    plays, holds = sheet.new_id(), sheet.new_id()
+    # The still is what shows by default, so viewers that play no animation get it too.
     body = (
-        f'{_SWAP}<g class="{PREFIX}-moving" display="none">{moving}</g>'
-        f'<g class="{PREFIX}-still">{sheet.write(first, 1.0)}</g>'
+        "<style>@media (prefers-reduced-motion:no-preference)"
+        f"{{.{plays}{{display:inline}}.{holds}{{display:none}}}}</style>"
+        f'<g class="{plays}" display="none">{moving}</g>'
+        f'<g class="{holds}">{sheet.write(first, 1.0)}</g>'
     )
     return sheet.document(body, metadata)

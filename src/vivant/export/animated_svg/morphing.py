@@ -6,13 +6,13 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.placing import ROUND_STEPS, SMALL_MOVE
+from vivant.export.animated_svg.placing import SMALL_MOVE
 from vivant.export.animated_svg.thinning import corners
-from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timeline, find_jumps
+from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timeline
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.geometry.verbs import CLOSE, LINE, POINTS_OF_VERB
-from vivant.paint.svg.notation import PathForm, step_within
+from vivant.paint.svg.notation import ROUND_STEPS, PathForm, step_within
 
 # The share of the tolerance that leaving out the corners of a finely sampled line may use.
 _CORNER_SHARE = 0.5
@@ -32,13 +32,17 @@ def morph(
         verbs, samples = _fewer_corners(run, _CORNER_SHARE * tolerance)
         form = PathForm(verbs, samples, step / 10)
         values = samples.reshape(len(run), -1)
-        jumps = leaps[start : start + len(run) - 1] = find_jumps(own, values, SMALL_MOVE / scale)
+        jumps = leaps[start : start + len(run) - 1] = timeline.jumps(
+            own, values, SMALL_MOVE / scale, tolerance
+        )
 
         def spelling(rows: Floats, form: PathForm = form) -> list[str]:
             return [form.data(row.reshape(-1, 2)) or "M0 0" for row in rows]
 
         tracks.append(timeline.keys(own, values, jumps, tolerance, step, spelling))
         start += len(run)
+    if len(tracks) == 1:
+        return tracks[0], leaps[:-1]
     keys = Keys(
         np.concatenate([track.frames for track in tracks]),
         [text for track in tracks for text in track.texts],

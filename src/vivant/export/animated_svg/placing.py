@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vivant.export.animated_svg.tracks import Flags, Frames, Timeline, find_jumps, numbers_in
+from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timeline, numbers_in
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
-from vivant.paint.svg.notation import rounded, spell, step_within
+from vivant.paint.svg.notation import ROUND_STEPS, rounded, spell, step_within
 
 # Steps no larger than these are tweened, however sudden: in pixels, and in degrees.
 SMALL_MOVE = 4.0
 _SMALL_TURN = 30.0
 # The share of the tolerance for how far turning, or scaling, may put the furthest point out.
-_TIP_SHARE = 0.7
-ROUND_STEPS = (1, 2, 5)
+_TIP_SHARE = 0.8
+# What is never turned or scaled has no extent noted. Counted this large, it is written exactly.
+_FAR = 1e4
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +27,13 @@ class Motion:
     at: Floats
     angle: Floats  # radians
     scale: Floats
-    reach: tuple[float, float]  # from the pivot to the furthest ink, across and down
+    reach: Floats  # (2,) from the pivot to the furthest ink, across and down
     skew: Floats | None = None  # radians
     pivot: Floats = field(default_factory=lambda: np.zeros(2))
 
 
 class Placement(NamedTuple):
-    """What holds still before and after the tracks, as `transform` lists."""
+    """What holds still before and after the tracks, as `transform` lists, and where it jumps."""
 
     outer: str
     animations: str
@@ -40,7 +41,9 @@ class Placement(NamedTuple):
     jumps: Flags
 
 
-def take_apart(matrices: Floats, extent: Bounds | None, frames: Frames) -> Motion:
+def take_apart(
+    timeline: Timeline, frames: Frames, matrices: Floats, extent: Bounds | None
+) -> Motion:
     """From (n, 6) transforms, and the bounds of what they carry."""
     a, b, c, d = matrices[:, :4].T
     across = np.hypot(a, b)
@@ -51,18 +54,17 @@ def take_apart(matrices: Floats, extent: Bounds | None, frames: Frames) -> Motio
     cos, sin = np.cos(angle), np.sin(angle)
     down, shear = d * cos - c * sin, c * cos + d * sin
     skew = np.arctan(np.divide(shear, down, out=np.zeros_like(down), where=down != 0))
-    linear = matrices[:, :4].reshape(-1, 2, 2).transpose(0, 2, 1)
-    pivot = _pivot(linear, matrices[:, 4:], frames) if extent else np.zeros(2)
-    corners = np.reshape(extent or (0, 0, 0, 0), (2, 2)) - pivot
-    # What is not turned or scaled has no extent noted, and is written exactly.
-    reach_x, reach_y = np.abs(corners).max(axis=0).tolist() if extent else (1e4, 1e4)
+    linear, moves = matrices[:, :4].reshape(-1, 2, 2).transpose(0, 2, 1), matrices[:, 4:]
+    pivot, reach = np.zeros(2), np.full(2, _FAR)
+    if extent:
+        pivot = _pivot(linear, moves, ~timeline.jumps(frames, moves, 0.0, 0.0))
+        reach = np.abs(np.reshape(extent, (2, 2)) - pivot).max(axis=0)
     scale = np.stack([sign * across, down], axis=1)
-    return Motion(matrices[:, 4:] + linear @ pivot, angle, scale, (reach_x, reach_y), skew, pivot)
+    return Motion(moves + linear @ pivot, angle, scale, reach, skew, pivot)
 
 
-def _pivot(linear: Floats, moves: Floats, frames: Frames) -> Floats:
+def _pivot(linear: Floats, moves: Floats, is_steady: Flags) -> Floats:
     """The point whose track bends least: a wheel's hub, whether it rolls or stays."""
-    is_steady = ~find_jumps(frames, moves, 0) & (np.diff(frames) == 1)
     rows = is_steady[1:] & is_steady[:-1]
     bends = np.diff(linear, 2, axis=0)[rows].reshape(-1, 2)
     swerves = np.diff(moves, 2, axis=0)[rows].reshape(-1)
@@ -75,7 +77,7 @@ def _pivot(linear: Floats, moves: Floats, frames: Frames) -> Floats:
 
 def unwind(angle: Floats) -> Floats:
     """Each step goes the short way round, unless it is one of a row of like steps: a fast spin."""
-    steps = np.diff(angle)
+    steps = angle[1:] - angle[:-1]
     turns = np.rint(steps / math.tau)
     if not turns.any():
         return angle
@@ -86,54 +88,64 @@ def unwind(angle: Floats) -> Floats:
 
 def place(timeline: Timeline, frames: Frames, motion: Motion, scale: float) -> Placement:
     """`scale` is the pixels in a unit of the parent."""
+    tolerance, small = timeline.tolerance / scale, SMALL_MOVE / scale
     sizes = np.abs(motion.scale).max(axis=0)
-    tolerance = timeline.tolerance / scale
     radius = max(math.hypot(*(sizes * motion.reach)), tolerance)
     turn = math.degrees(_TIP_SHARE * tolerance / radius)
     reach = max(*motion.reach, tolerance / max(sizes.max(), 1e-12))
-    growth = _TIP_SHARE * tolerance / reach
-    degrees = np.degrees(unwind(motion.angle))[:, None]
-    degrees -= 360 * round(degrees[0, 0] / 360)
+    # A speck's size shows in its brightness, so it gets more care than its edges need.
+    growth = min(_TIP_SHARE * tolerance / reach, max(sizes.min(), sizes.max() / 20, 1e-9) / 8)
     is_even = np.abs(motion.scale[:, 0] - motion.scale[:, 1]).max() < growth / 100
-    # Both columns are followed alike, so a bar's width gets the care that its length needs.
-    tracks = [
-        ("translate", motion.at, tolerance, SMALL_MOVE / scale, 0),
-        ("rotate", degrees, turn, _SMALL_TURN, 0),
-        ("skewX", None if motion.skew is None else np.degrees(motion.skew)[:, None], turn, 1.0, 0),
-        ("scale", motion.scale[:, : 2 - int(is_even)], growth / 2, SMALL_MOVE / scale / reach, 1),
-    ]
-    leaps = find_jumps(frames, motion.at, SMALL_MOVE / scale)
-    parts: list[tuple[str, str, str]] = []
-    for kind, values, allowed, small, neutral in tracks:
-        if values is None:
-            continue
-        form = " ".join("%" * values.shape[1])
-        step = step_within(allowed, ROUND_STEPS)
+    leaps = timeline.jumps(frames, motion.at, small, tolerance)
+
+    def track(values: Floats, allowed: float, small: float | None) -> Keys:
+        form, step = " ".join("%" * values.shape[1]), step_within(allowed, ROUND_STEPS)
         if np.abs(values - values[0]).max() < step / 100:
-            held = rounded(values[0], step_within(allowed / 20))
-            if np.abs(held - neutral).max() > step / 100:
-                parts.append((kind, spell(form, held), ""))
-            continue
-        jumps = leaps if kind == "translate" else leaps | find_jumps(frames, values, small)
-        keys = timeline.keys(frames, values, jumps, allowed, step, numbers_in(form))
-        extra = f' type="{kind}" additive="sum"'
-        parts.append((kind, keys.texts[0], timeline.animation(keys, "transform", extra)))
+            held = spell(form, rounded(values[0], step_within(allowed / 10)))
+            return Keys(frames[:1], [held], leaps[:0], 0.0)
+        jumps = leaps if small is None else leaps | timeline.jumps(frames, values, small, allowed)
+        return timeline.keys(frames, values, jumps, allowed, step, numbers_in(form))
+
+    parts = []
+    if motion.angle.any():
+        degrees = np.degrees(unwind(motion.angle))[:, None]
+        parts.append(
+            ("rotate", track(degrees - 360 * round(degrees[0, 0] / 360), turn, _SMALL_TURN))
+        )
+    if motion.skew is not None:
+        parts.append(("skewX", track(np.degrees(motion.skew)[:, None], turn, 1.0)))
+    sizing = "scale", track(motion.scale[:, : 2 - int(is_even)], growth, small / reach)
+    # An even scale may as well come first, where it needs no element of its own if it holds.
+    parts.insert(0 if is_even and len(set(sizing[1].texts)) == 1 else len(parts), sizing)
+    moving = track(motion.at, tolerance, None)
+    travel = timeline.animation(moving, "motion")
+    if not travel:
+        parts.insert(0, ("translate", moving))
+    outer, animations, inner = _arranged(timeline, parts)
     if motion.pivot.any():
-        parts.append(("translate", spell("% %", -motion.pivot), ""))
-    return _arranged(parts, leaps)
+        inner += spell("translate(% %)", -motion.pivot)
+    if not animations:
+        outer, inner = outer + inner, ""
+    return Placement(outer, travel + animations, inner, leaps)
 
 
-def _arranged(parts: list[tuple[str, str, str]], leaps: Flags) -> Placement:
-    moving = [n for n, (_, _, animation) in enumerate(parts) if animation]
-    first, last = (moving[0], moving[-1] + 1) if moving else (len(parts), len(parts))
-    outer, inner = (
-        "".join(f"{kind}({text})" for kind, text, _ in side)
-        for side in (parts[:first], parts[last:])
-    )
-    animations = "".join(
-        animation
-        or f'<animateTransform attributeName="transform" type="{kind}" additive="sum"'
-        f' dur="1s" fill="freeze" values="{text};{text}"/>'
-        for kind, text, animation in parts[first:last]
-    )
-    return Placement(outer, animations, inner, leaps)
+def _arranged(timeline: Timeline, parts: list[tuple[str, Keys]]) -> tuple[str, str, str]:
+    outer, animations, inner, held = "", "", "", ""
+    for kind, keys in parts:
+        extra, text = (
+            f' type="{kind}"' + ' additive="sum"' * bool(outer or animations),
+            keys.texts[0],
+        )
+        if animation := timeline.animation(keys, "transform", extra):
+            animations, inner, held = animations + held + animation, "", ""
+        elif set(text.split()) == {"1" if kind == "scale" else "0"}:
+            continue
+        elif animations:
+            inner += f"{kind}({text})"
+            held += (
+                f'<animateTransform attributeName="transform"{extra} values="{text};{text}"'
+                ' dur="1" fill="freeze"/>'
+            )
+        else:
+            outer += f"{kind}({text})"
+    return outer, animations, inner

@@ -1,7 +1,7 @@
 """Follows the members of one crowd from frame to frame, as arrays."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -27,9 +27,12 @@ class Member:
     pose: Indices
     color: Floats
 
+    def first(self, count: int) -> "Member":
+        return Member(*(getattr(self, field.name)[:count] for field in fields(self)))
+
 
 class Roster:
-    """Members are followed by key, or else by index. One that leaves frees its element."""
+    """Members are followed by key, or else by index. A seat is an element of the document."""
 
     def __init__(self, crowd: Crowd, frame: int, gate: Gate) -> None:
         self.crowd = crowd
@@ -38,6 +41,7 @@ class Roster:
         self._lineup = Lineup[int]()
         self._count = 0
         self._seat_of: dict[int, int] = {}
+        self._last_seat_of: dict[int, int] = {}
         self._keys = self._seats = self._numbers = np.zeros(0, dtype=np.int64)
         self._starts: list[int] = []
         self._rows: list[list[NDArray[Any]]] = []
@@ -96,15 +100,16 @@ class Roster:
 
     def _seated(self, keys: list[int]) -> Indices:
         names = _distinct(keys)
-        taken = set(self._seat_of.values())
         seat_of = {name: self._seat_of[name] for name in names if name in self._seat_of}
         staying = set(seat_of.values())
         after: int | None = None
         for name in names:
             if name not in seat_of:
                 nearby = self._lineup.vacancies(after, lambda it: it not in staying)
-                seat = next((it for it in nearby if it not in taken), self._count)
-                if seat == self._count:
+                # One that comes back takes its old seat, if that is in the right place.
+                seat = self._last_seat_of.get(name, self._count)
+                if seat == self._count or seat not in nearby:
+                    seat = self._last_seat_of[name] = self._count
                     self._gate.count_things(1)
                     self._lineup.insert(seat, after)
                     self._count += 1

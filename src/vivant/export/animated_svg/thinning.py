@@ -1,4 +1,4 @@
-"""The fewest keys that keep a track, and the fewest corners that keep a line, near the truth."""
+"""The inner loops: where a track jumps, and how few keys and corners keep it near the truth."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,50 @@ from vivant.paint.jit import kernel
 _KEY_SLACK = 0.6
 # A value that holds is seen for longer, and costs little, so it is kept this much finer.
 _HELD_FINER = 10
+# A step is part of a motion if it differs by less than this share from a step beside it. A
+# circle of nine frames passes, and so does a bounce.
+_STEADY = 0.7
 # It keeps the search along a straight line linear in time.
 _LONGEST_SKIP = 64
+
+
+@kernel
+def find_jumps(
+    frames: NDArray[np.int64], values: Floats, seam: int, small: float, small_at_seam: float
+) -> NDArray[np.bool_]:
+    """Which steps between (n, d) values are neither small nor like a step beside them.
+
+    The step that ends on frame `seam` lies beside the one that starts on frame 0.
+    """
+    count = len(frames) - 1
+    jumps = np.zeros(count, np.bool_)
+    is_round = frames[0] == 0 and frames[count] == seam
+    for step in range(count):
+        before, after = step - 1, step + 1
+        if is_round and count > 2:
+            before, after = before % count, after % count
+        has_before = before >= 0 and frames[before + 1] - frames[before] == 1
+        has_after = after < count and frames[after + 1] - frames[after] == 1
+        own = earlier = later = off_earlier = off_later = off_both = 0.0
+        for n in range(values.shape[1]):
+            change = values[step + 1, n] - values[step, n]
+            last = values[before + 1, n] - values[before, n] if has_before else 0.0
+            coming = values[after + 1, n] - values[after, n] if has_after else 0.0
+            own, earlier, later = (
+                max(own, abs(change)),
+                max(earlier, abs(last)),
+                max(later, abs(coming)),
+            )
+            off_earlier = max(off_earlier, abs(change - last))
+            off_later = max(off_later, abs(change - coming))
+            off_both = max(off_both, abs(change - (last + coming) / 2))
+        jumps[step] = frames[step + 1] - frames[step] > 1 or not (
+            own <= (small_at_seam if frames[step + 1] == seam else small)
+            or off_earlier < _STEADY * max(own, earlier)
+            or off_later < _STEADY * max(own, later)
+            or off_both < _STEADY * max(own, min(earlier, later))
+        )
+    return jumps
 
 
 @kernel
@@ -22,8 +64,9 @@ def thin(
     end: int,
     tolerance: float,
     step: float,
-) -> tuple[NDArray[np.int64], Floats, NDArray[np.bool_]]:
-    """Keys for (n, d) `values`: their frames, their values rounded to `step`, and which are cuts.
+) -> tuple[NDArray[np.int64], Floats, NDArray[np.bool_], float]:
+    """Keys for (n, d) `values`: their frames, their values in multiples of `step`, which of them
+    are cuts, and the most tolerances that the track moves in a frame.
 
     Straight lines between keys stay within `tolerance` in each column. Where `jumps[i]`, nothing
     leads from row i to the next: the track carries on as it was going for one more frame, short
@@ -35,7 +78,7 @@ def thin(
     cuts = np.zeros(2 * count, np.bool_)
     run, trial = np.empty((count + 1, width)), np.empty(width)
     low, high = np.empty(width), np.empty(width)
-    made, first = 0, 0
+    made, first, haste = 0, 0, 0.0
     while first < count:
         last = first
         while last < count - 1 and not jumps[last]:
@@ -84,11 +127,49 @@ def thin(
                 if not is_open:
                     break
             times[made] = frames[first] + reached
+            for n in range(width):
+                haste = max(haste, abs(keys[made, n] - keys[made - 1, n]) / (reached - anchor))
             made += 1
             anchor = reached
         cuts[made - 1] = True
         first = last + 1
-    return times[:made], keys[:made], cuts[:made]
+    return times[:made], keys[:made], cuts[:made], haste / tolerance
+
+
+@kernel
+def space_evenly(values: Floats, least: int, most: int, tolerance: float, step: float) -> Floats:
+    """The fewest evenly spaced keys, from `least` to `most`, that keep within `tolerance` of
+    (n, d) values. There are none if that takes more. The first and last are on their values.
+    """
+    last, width = len(values) - 1, values.shape[1]
+    for count in range(least, min(most, last + 1) + 1):
+        keys, spacing = np.empty((count, width)), last / (count - 1)
+        for key in range(count):
+            row = min(int(key * spacing), last - 1)
+            for n in range(width):
+                keys[key, n] = values[row, n] + (key * spacing - row) * (
+                    values[row + 1, n] - values[row, n]
+                )
+        for n in range(width):
+            # Chords cut every bend short, so keys are moved out by as much as they may be.
+            before = keys[0, n]
+            for key in range(1, count - 1):
+                bend, before = keys[key + 1, n] - 2 * keys[key, n] + before, keys[key, n]
+                slack = _KEY_SLACK * tolerance
+                keys[key, n] -= min(max(bend / 16, -slack), slack)
+            for key in range(count):
+                keys[key, n] = np.rint(keys[key, n] / step) * step
+        worst = 0.0
+        for row in range(last + 1):
+            key = min(int(row / spacing), count - 2)
+            for n in range(width):
+                shown = keys[key, n] + (row / spacing - key) * (keys[key + 1, n] - keys[key, n])
+                worst = max(worst, abs(shown - values[row, n]))
+            if worst > tolerance:
+                break
+        if worst <= tolerance:
+            return keys
+    return np.empty((0, width))
 
 
 @kernel

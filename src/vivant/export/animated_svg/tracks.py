@@ -1,28 +1,38 @@
 """Values over time, as SMIL."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.thinning import thin
+from vivant.export.animated_svg.thinning import find_jumps, space_evenly, thin
 from vivant.geometry.arrays import Floats
 from vivant.paint.svg.notation import rounded, spell, step_within
 
 Frames: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
+Spelling: TypeAlias = Callable[[Floats], list[str]]
 
 # In frames. A cut comes this much early, so that it has surely happened at its frame's own time.
 _CUT_LEAD = 0.005
 _CUT_GRAIN = 0.05
 # In frames: how coarsely the times of other keys may be rounded, however slow the track.
 _COARSEST_GRAIN = 0.5
-# A step is part of a motion if it differs by less than this share from a step beside it. A
-# circle of nine frames passes, and so does a bounce.
-_STEADY = 0.7
+# How finely the times at which things come and go are written.
+_TICKS_A_SECOND = 10_000
+# In tolerances: the most that is tweened across the seam without being part of a motion.
+_SMALL_AT_SEAM = 2
+# Texts up to this long cost less than their times, so repeating one is cheaper than skipping it.
+_SHORT_TEXT = 10
+_MOST_REPEATS = 16
+# Evenly spaced keys need no times, each about this long. With many keys, uneven ones always win.
+_TIME_TEXT, _MOST_EVEN = 5, 100
 
 
 class Keys(NamedTuple):
@@ -32,48 +42,59 @@ class Keys(NamedTuple):
     texts: list[str]
     cuts: Flags
     haste: float  # the most tolerances that it moves in a frame
+    repeats: int = 1  # how often it plays in one loop
+    is_even: bool = False  # the texts are evenly spaced, with no jumps, whatever `frames` says
 
 
-def find_jumps(frames: Frames, values: Floats, least: float) -> Flags:
-    """For each step between (n, d) values: whether it is no part of the motion round it.
-
-    A step no larger than `least` never is a jump, and one over absent frames always is.
-    """
-    is_gap = np.diff(frames) > 1
-    steps = np.diff(values, axis=0)
-    sizes = np.abs(steps).max(axis=1, initial=0)
-    doubtful = np.flatnonzero((sizes > least) & ~is_gap)
-    if not len(doubtful):
-        return is_gap
-    padded = np.full((len(steps) + 2, values.shape[1]), np.nan)
-    padded[1:-1][~is_gap] = steps[~is_gap]
-    step, before, after = steps[doubtful], padded[doubtful], padded[doubtful + 2]
-    own, size_before, size_after = (np.abs(each).max(axis=1) for each in (step, before, after))
-    is_steady = np.zeros(len(doubtful), dtype=np.bool_)
-    for guess, size in [
-        (before, size_before),
-        (after, size_after),
-        ((before + after) / 2, np.minimum(size_before, size_after)),
-    ]:
-        is_steady |= np.abs(step - guess).max(axis=1) < _STEADY * np.maximum(own, size)
-    is_gap[doubtful[~is_steady]] = True
-    return is_gap
-
-
-def numbers_in(
-    form: str, low: float = -math.inf, high: float = math.inf
-) -> Callable[[Floats], list[str]]:
+def numbers_in(form: str, low: float = -math.inf, high: float = math.inf) -> Spelling:
     """Spells each row of keys. A track that carries on past its last frame stays in range."""
     return lambda rows: spell(";".join([form] * len(rows)), rows.clip(low, high)).split(";")
 
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    """`count` frames. Frame `count` is the first one come round again. `tolerance` is in pixels."""
+    """The frames from `start` to `end` of a loop of `count`. `tolerance` is in pixels.
+
+    Frame `count` is the first one come round again. Tracks for a part of the loop are started by
+    the animation named `clock`, and cost a browser nothing for the rest of it.
+    """
 
     count: int
     fps: float
     tolerance: float
+    clock: str
+    start: int
+    end: int
+
+    def clock_element(self) -> str:
+        return (
+            f'<g><set id="{self.clock}" attributeName="opacity" to="1"'
+            f' begin="0;{self.clock}.end" dur="{self.count / self.fps:.9g}s"/></g>'
+        )
+
+    def presence(self, frames: Frames, is_present: Flags) -> tuple[Timeline, Frames, str, str]:
+        """For a thing that shows in some of its parent's frames: its own timeline and frames,
+        and the attribute and the element that hide it in the rest."""
+        own = frames[is_present]
+        if len(own) and own[-1] == self.count and self.count - 1 not in own[-2:]:
+            own = own[:-1]
+        if not len(own) or is_present[frames < self.count].all():
+            return self, own, "", ""
+        if own[-1] - own[0] == len(own) - 1:
+            stay = replace(self, start=int(own[0]), end=min(int(own[-1]) + 1, self.count))
+            shows = f'<set attributeName="display" to="inline"{stay._timing()}/>'
+            return stay, own, ' display="none"', shows
+        turns = np.flatnonzero(np.diff(is_present, prepend=~is_present[:1]))
+        texts = ["inline" if each else "none" for each in is_present[turns]]
+        return self, own, "", self.steps(frames[turns], texts, "display")
+
+    def jumps(self, frames: Frames, values: Floats, small: float, tolerance: float) -> Flags:
+        """For each step between (n, d) values: whether it is no part of the motion round it.
+
+        A step up to `small` is no jump, except at the seam. One over absent frames always is.
+        """
+        at_seam = min(small, _SMALL_AT_SEAM * tolerance)
+        return find_jumps(np.array(frames), np.array(values, order="C"), self.count, small, at_seam)
 
     def keys(
         self,
@@ -82,86 +103,119 @@ class Timeline:
         jumps: Flags,
         tolerance: float,
         step: float,
-        spelling: Callable[[Floats], list[str]],
+        spelling: Spelling,
     ) -> Keys:
-        """The thinned track of (n, d) values. One that hardly moves has a single key."""
+        """The thinned track of (n, d) values, in multiples of `step`."""
         low, high = values.min(axis=0), values.max(axis=0)
-        is_whole = len(frames) > self.count and not jumps.any()
+        is_whole = frames[0] == self.start and frames[-1] >= self.end - 1
         if is_whole and (high - low).max(initial=0) <= tolerance:
             middle = rounded((low + high)[None] / 2, step / 10)
             return Keys(frames[:1], spelling(middle), np.ones(1, dtype=np.bool_), 0.0)
-        times, keys, cuts = thin(
-            np.array(frames), np.array(values, order="C"), jumps, self.count, tolerance, step
+        is_loop = len(frames) > self.count and not jumps.any()
+        repeats = _repeats(values, tolerance / 10) if is_loop else 1
+        length = (len(frames) - 1) // repeats + 1
+        values = np.array(values[:length], order="C")
+        times, keys, cuts, haste = thin(
+            np.array(frames[:length]),
+            values,
+            jumps[: length - 1],
+            self.end // repeats,
+            tolerance,
+            step,
         )
-        spans = np.diff(times)
-        moves = np.abs(np.diff(keys, axis=0)).max(axis=1, initial=0) / np.maximum(spans, 1)
-        haste = moves[~(cuts[1:] & cuts[:-1] & (spans != 1))].max(initial=0) / tolerance
-        return Keys(times, spelling(keys), cuts, float(haste))
+        texts = spelling(keys)
+        if is_loop and 3 < len(texts) < _MOST_EVEN:
+            most = int(len(texts) * (1 + _TIME_TEXT / (len(texts[1]) + 1))) + 1
+            if len(even := space_evenly(values, len(texts) - 1, most, tolerance, step)):
+                return Keys(np.arange(len(even)), spelling(even), cuts, 0.0, repeats, is_even=True)
+        return Keys(times, texts, cuts, haste, repeats)
 
     def animation(self, keys: Keys, name: str, extra: str = "") -> str:
         """The element that plays these keys, or nothing if they are all the same."""
-        frames, texts, cuts = keys.frames, keys.texts, keys.cuts
+        frames, texts, cuts = keys.frames.tolist(), keys.texts, keys.cuts.tolist()
         if len(set(texts)) == 1:
             return ""
-        moves = [a != b for a, b in zip(texts, texts[1:], strict=False)]
-        if not (np.array(moves) & (np.diff(frames) > 0)).any():
-            return self.steps(frames, texts, name, extra)
-        if frames[0] > 0:
-            frames, texts, cuts = np.append(0, frames), [texts[0], *texts], np.append(True, cuts)
-        if frames[-1] == frames[-2] == self.count:  # The repeat makes this jump.
+        if keys.is_even:
+            return _element(name, extra, texts, self._timing(keys.repeats))
+        end = self.end // keys.repeats
+        if all(a == b or f == g for (a, f), (b, g) in pairwise(zip(texts, frames, strict=True))):
+            return self.steps(keys.frames, texts, name, extra)
+        if frames[0] > self.start:
+            frames, texts, cuts = [self.start, *frames], [texts[0], *texts], [True, *cuts]
+        if frames[-1] == frames[-2] == end:  # The repeat makes this jump.
             frames, texts, cuts = frames[:-1], texts[:-1], cuts[:-1]
-        elif frames[-1] < self.count:
-            frames, texts = np.append(frames, self.count), [*texts, texts[-1]]
-            cuts = np.append(cuts, True)
-        timing = ""
-        if len(set(np.diff(frames).tolist())) > 1:
-            grain = step_within(min(_COARSEST_GRAIN, 0.7 / max(keys.haste, 1)) / self.count)
-            times = np.where(cuts, self._cut_times(frames), rounded(frames / self.count, grain))
-            times[frames == self.count] = 1
-            timing = f' keyTimes="{spell(";".join("%" * len(times)), times)}"'
-        return self._element(name, extra, texts, timing)
+        elif frames[-1] < end:
+            frames, texts, cuts = [*frames, end], [*texts, texts[-1]], [*cuts, True]
+        timing, span = self._timing(keys.repeats), end - self.start
+        if len({b - a for a, b in pairwise(frames)}) > 1:
+            grain = step_within(min(_COARSEST_GRAIN, 0.7 / max(keys.haste, 1)) / span)
+            since = np.array(frames) - self.start
+            times = np.where(cuts, _cut_times(since, span), rounded(since / span, grain))
+            times[since == span] = 1
+            timing += _key_times(times)
+        return _element(name, extra, texts, timing)
 
     def steps(
         self, frames: Frames, texts: Sequence[str], name: str, extra: str = "", lead: float = 0.0
     ) -> str:
         """The element that holds each text from its frame on, or nothing if all are the same.
 
-        Where most frames differ, each may come `lead` frames early.
+        Where most frames of a whole loop differ, each may come `lead` frames early.
         """
-        starts = [
-            n
-            for n, frame in enumerate(frames.tolist())
-            if frame < self.count and (n == 0 or texts[n] != texts[n - 1])
-        ]
+        since, span = frames - self.start, self.end - self.start
+        lasts = [a < b for a, b in pairwise([*since.tolist(), span])]
+        kept = [n for n, is_seen in enumerate(lasts) if is_seen]
+        starts = kept[:1] + [n for before, n in pairwise(kept) if texts[n] != texts[before]]
         if len(starts) < 2:
             return ""
-        if 2 * len(starts) > self.count:
-            shown = np.searchsorted(frames, np.arange(self.count), side="right") - 1
-            every = [texts[n] for n in shown.clip(0).tolist()]
-            if len(starts) == self.count or max(map(len, every)) < 10:
-                early = max(lead, _CUT_LEAD) / self.fps
-                return self._element(
-                    name, extra, every, f' calcMode="discrete" begin="-{early:.6f}s"'
-                )
-        times = self._cut_times(frames[starts])
+        timing = self._timing() + ' calcMode="discrete"'
+        if len(starts) == span or (2 * len(starts) > span and len(texts[0]) <= _SHORT_TEXT):
+            shown = np.searchsorted(since, np.arange(span), side="right") - 1
+            if span == self.count:
+                timing += f' begin="-{max(lead, _CUT_LEAD) / self.fps:.6f}s"'
+            return _element(name, extra, [texts[n] for n in shown.clip(0).tolist()], timing)
+        times = _cut_times(since[starts], span)
         times[0] = 0
-        timing = f' keyTimes="{spell(";".join("%" * len(times)), times)}" calcMode="discrete"'
-        return self._element(name, extra, [texts[n] for n in starts], timing)
+        return _element(name, extra, [texts[n] for n in starts], timing + _key_times(times))
 
-    def presence(self, frames: Frames, is_present: Flags) -> str:
-        """Hides its parent at those of the frames where it is absent."""
-        turns = np.flatnonzero(np.diff(is_present, prepend=~is_present[:1]))
-        texts = ["inline" if each else "none" for each in is_present[turns]]
-        return self.steps(frames[turns], texts, "display")
+    def _timing(self, repeats: int = 1) -> str:
+        if self.end - self.start == self.count:
+            return f' dur="{self.count / self.fps / repeats:.9g}" repeatDur="indefinite"'
+        # Rounded so that there is no gap before whatever follows, nor before the seam.
+        ticks = _TICKS_A_SECOND / self.fps
+        first, last = (math.floor(max(n - _CUT_LEAD, 0) * ticks) for n in (self.start, self.end))
+        if self.end == self.count:
+            last = math.ceil(self.end * ticks - 1e-6)
+        begin, length = first / _TICKS_A_SECOND, (last - first) / _TICKS_A_SECOND
+        return f' begin="{self.clock}.begin+{begin:.9g}" dur="{length:.9g}"'
 
-    def _cut_times(self, frames: Frames) -> Floats:
-        grain = step_within(_CUT_GRAIN / self.count)
-        times: Floats = np.floor((frames - _CUT_LEAD).clip(0) / self.count / grain) * grain
-        return times
 
-    def _element(self, name: str, extra: str, texts: Sequence[str], timing: str) -> str:
-        tag = "animateTransform" if name == "transform" else "animate"
-        return (
-            f'<{tag} attributeName="{name}"{extra} dur="{self.count / self.fps:.9g}s"'
-            f' repeatCount="indefinite" values="{";".join(texts)}"{timing}/>'
-        )
+def _repeats(values: Floats, tolerance: float) -> int:
+    """How many times the values go through the same round."""
+    count = len(values) - 1
+    for repeats in range(min(_MOST_REPEATS, count // 2), 1, -1):
+        period = count // repeats
+        if count % repeats == 0 and np.abs(values[period] - values[0]).max() <= tolerance:
+            rounds = values[1:].reshape(repeats, period, -1)
+            if np.abs(rounds - rounds[0]).max() <= tolerance:
+                return repeats
+    return 1
+
+
+def _cut_times(since: Frames, span: int) -> Floats:
+    grain = step_within(_CUT_GRAIN / span)
+    times: Floats = np.floor(np.maximum(since - _CUT_LEAD, 0) / span / grain) * grain
+    return times
+
+
+def _key_times(times: Floats) -> str:
+    return f' keyTimes="{spell(";".join("%" * len(times)), times)}"'
+
+
+def _element(name: str, extra: str, texts: Sequence[str], timing: str) -> str:
+    """`name` is an attribute's, or "motion" for the move that comes before its `transform`."""
+    tag = {"motion": "animateMotion", "transform": "animateTransform"}.get(name, "animate")
+    target = f' attributeName="{name}"' * (name != "motion")
+    if name == "motion" and "calcMode" not in timing:
+        timing += ' calcMode="linear"'
+    return f'<{tag}{target}{extra} values="{";".join(texts)}"{timing}/>'

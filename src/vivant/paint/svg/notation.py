@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vivant.geometry.arrays import Floats
+from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.geometry.verbs import CLOSE, MOVE, POINTS_OF_VERB, QUAD
 
@@ -17,6 +18,7 @@ _MOST_RELATIVE_STEPS = 2e6
 # Past this, viewers' single precision overflows. Nothing that far away shows.
 _LARGEST = 1e18
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+ROUND_STEPS = (1, 2, 5)
 _SMOOTH = 5  # As a verb: a quadratic whose control mirrors the last one.
 _NUMBERS_OF_VERB = (2, 2, 4, 6, 0, 2)
 
@@ -69,8 +71,8 @@ def characters(text: str) -> str:
     return escape(_NOT_IN_XML.sub("", text), {"\r": "&#13;"})
 
 
-def path_data(verbs: NDArray[np.uint8], points: Floats, step: float) -> str:
-    return PathForm(verbs, points[None], step).data(rounded(points, step))
+def path_data(path: Path, step: float) -> str:
+    return PathForm(path.verbs, path.points[None], step).data(rounded(path.points, step))
 
 
 class PathForm:

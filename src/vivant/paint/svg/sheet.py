@@ -4,7 +4,10 @@ import base64
 import hashlib
 import math
 import string
+from collections import Counter
 from collections.abc import Sequence
+
+from itertools import count, product
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from vivant.geometry.transform import Transform
 from vivant.paint.embedding import as_image, encode, in_its_box, is_pixels_only
 from vivant.paint.svg.elements import DEFAULTS, IN_SRGB, SHARES, Element, Part, Value, describe
 from vivant.paint.svg.notation import (
+    ROUND_STEPS,
     characters,
     hex_color,
     number,
@@ -28,11 +32,12 @@ from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Drawing, Echo, Mesh, Source
 from vivant.scene.stage import Size
 
-# Stands in for the start of every id until the document is whole. No user's text can hold it.
-PREFIX = "\0"
+# Until the document is whole, each id is a number between two of these. No user's text has any.
+_MARK = "\0"
 _DIGITS = string.ascii_letters + string.digits
-# Two different files in one page then share their ids once in twelve million times.
-_PREFIX_LENGTH = 4
+# Ids start with a digest of the document, so that documents in one page keep their own. Where
+# they are much of the file it is short: two such files clash once in 200,000 times.
+_PREFIX_LENGTH, _SHORT_PREFIX_LENGTH, _MANY_MENTIONS = 6, 3, 5000
 # In pixels: exact even when enlarged fifty times.
 EXACT = 0.01
 SHARE_STEP = 0.001
@@ -99,7 +104,7 @@ class Sheet:
             case Element():
                 text = self.define(self.write(value, scale))
             case Path() if name == "d":
-                text = path_data(value.verbs, value.points, step_within(self._precision / scale))
+                text = path_data(value, step_within(self._precision / scale, ROUND_STEPS))
             case _:
                 name, text = self.href, self.figure(value, scale)
         is_default = DEFAULTS.get(name) == text and tag != "radialGradient"
@@ -108,12 +113,12 @@ class Sheet:
     def define(self, markup: str) -> str:
         """The url() of an element, which is written once however often it is asked for."""
         if markup not in self._defined:
-            self._defined[markup] = self._new_id()
+            self._defined[markup] = self.new_id()
         return f"url(#{self._defined[markup]})"
 
     def figure(self, figure: Path | Source, scale: float) -> str:
         """The address of a pose or image, which is written once, for its largest showing."""
-        name, largest = self._figures.get(figure) or (self._new_id(), 0.0)
+        name, largest = self._figures.get(figure) or (self.new_id(), 0.0)
         self._figures[figure] = name, max(largest, scale, _SMALLEST_SCALE)
         if isinstance(figure, Drawing) and (scale > largest or not largest):
             roomy = 2.0 ** math.ceil(math.log2(max(scale, _SMALLEST_SCALE)))
@@ -143,7 +148,7 @@ class Sheet:
         markup = self._children(parts, scale)
         if len(markup) < _WORTH_SHARING:
             return markup
-        name = self._new_id()
+        name = self.new_id()
         self._shared.setdefault(parts[0], []).append((parts, name, scale))
         return f'<g id="{name}">{markup}</g>'
 
@@ -152,10 +157,6 @@ class Sheet:
         figures = [_with_id(self._figure(it, k), name) for it, (name, k) in self._figures.items()]
         width, height = self.size
         content = tagged("defs", "", "".join(defined + figures)) * bool(defined or figures) + body
-        digest = hashlib.sha256(content.encode()).digest()
-        prefix = string.ascii_letters[digest[0] % 52] + "".join(
-            _DIGITS[byte % len(_DIGITS)] for byte in digest[1:_PREFIX_LENGTH]
-        )
         links = ' xmlns:xlink="http://www.w3.org/1999/xlink"' * self.href.startswith("xlink")
         recipe = (
             f'<metadata id="vivant-recipe">{characters(metadata)}</metadata>' if metadata else ""
@@ -163,23 +164,20 @@ class Sheet:
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg"{links} width="{width}" height="{height}"'
             f' viewBox="0 0 {width} {height}" style="isolation:isolate">'
-            f"{recipe}{content.replace(PREFIX, prefix)}</svg>\n"
+            f"{recipe}{_with_final_ids(content)}</svg>\n"
         )
 
-    def _new_id(self) -> str:
-        name, count = "", self._count
+    def new_id(self) -> str:
         self._count += 1
-        while count >= 0:
-            name, count = _DIGITS[count % len(_DIGITS)] + name, count // len(_DIGITS) - 1
-        return PREFIX + name
+        return f"{_MARK}{self._count}{_MARK}"
 
     def _children(self, parts: Sequence[Part], scale: float) -> str:
         markup, index = [], 0
         while index < len(parts):
             found = self._written(parts, index, scale) if self._shared else None
-            count, text = found or (1, self.write(parts[index], scale))
+            taken, text = found or (1, self.write(parts[index], scale))
             markup.append(text)
-            index += count
+            index += taken
         return "".join(markup)
 
     def _written(self, parts: Sequence[Part], start: int, scale: float) -> tuple[int, str] | None:
@@ -269,6 +267,20 @@ def tint_matrix(levels: Sequence[float]) -> str:
 
 def tagged(tag: str, attributes: str, content: str = "") -> str:
     return f"<{tag}{attributes}>{content}</{tag}>" if content else f"<{tag}{attributes}/>"
+
+
+def _with_final_ids(content: str) -> str:
+    """The most mentioned get the shortest names."""
+    pieces = content.split(_MARK)
+    mentions = Counter(pieces[1::2])
+    digest = hashlib.sha256(content.encode()).digest()
+    length = _SHORT_PREFIX_LENGTH if mentions.total() > _MANY_MENTIONS else _PREFIX_LENGTH
+    prefix = string.ascii_letters[digest[0] % len(string.ascii_letters)]
+    prefix += "".join(_DIGITS[byte % len(_DIGITS)] for byte in digest[1:length])
+    endings = (each for size in count(1) for each in product(_DIGITS, repeat=size))
+    names = {number: prefix + "".join(next(endings)) for number, _ in mentions.most_common()}
+    pieces[1::2] = [names[number] for number in pieces[1::2]]
+    return "".join(pieces)
 
 
 def _with_id(markup: str, name: str) -> str:

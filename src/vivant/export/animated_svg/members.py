@@ -1,0 +1,93 @@
+"""The members of a crowd that changes, as markup."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from vivant.export.animated_svg.placing import Motion, place
+from vivant.export.animated_svg.roster import Member, Roster
+from vivant.export.animated_svg.tags import Tag, color_keys, share_keys
+from vivant.export.animated_svg.tracks import Flags, Frames, Timeline
+from vivant.geometry.path import Path
+from vivant.paint.svg.sheet import Sheet, ink_names
+from vivant.paint.vector_bounds import reach_of
+from vivant.picture.nodes import Source
+
+# Between two frames, the pose of the nearer one is nearer the truth.
+_POSE_LEAD = 0.5
+
+
+class MemberWriter:
+    """Writes a roster into its crowd's tag. `frames` are those in which the crowd shows."""
+
+    def __init__(
+        self, sheet: Sheet, timeline: Timeline, roster: Roster, frames: Frames, scale: float
+    ) -> None:
+        self._sheet, self._timeline, self._roster = sheet, timeline, roster
+        self._frames, self._scale = frames, scale
+        self._poses = list(roster.poses)
+        self._reaches = np.array([_reach(pose, roster) for pose in self._poses])
+        self._ink, self._alpha = ink_names(roster.crowd)
+
+    def write(self, crowd: Tag) -> None:
+        timeline, frames, gaps = self._timeline, self._frames, np.diff(self._frames) > 1
+        # Members would take on a group's fill, but not its filter or opacity.
+        if self._ink != "filter":
+            if (rgb := self._roster.shared_color(frames, slice(3))) is not None:
+                crowd.play(timeline, self._ink, color_keys(timeline, frames, rgb, gaps))
+                self._ink = ""
+            if (alpha := self._roster.shared_color(frames, slice(3, 4))) is not None:
+                crowd.play(timeline, self._alpha, share_keys(timeline, frames, alpha, gaps))
+                self._alpha = ""
+        crowd.content += "".join(self._things())
+
+    def _things(self) -> Iterator[str]:
+        """Neighbours that move as one, such as a trunk and its crown, share their tracks."""
+        for _, run in groupby(self._roster.members(self._frames), key=_movement):
+            parts = list(run)
+            is_present = np.zeros(len(self._frames), dtype=np.bool_)
+            is_present[parts[0].steps] = True
+            timeline, frames, hidden, shows = self._timeline.presence(self._frames, is_present)
+            if not len(frames):
+                continue
+            parts = [part.first(len(frames)) for part in parts]
+            reach = np.max([self._reaches[part.pose].max(axis=0) for part in parts], axis=0)
+            motion = Motion(parts[0].at, parts[0].angle, parts[0].scale, reach)
+            placement = place(timeline, frames, motion, self._scale)
+            tags = [self._member(timeline, frames, part, placement.jumps) for part in parts]
+            tag = tags[0] if len(tags) == 1 else Tag("g", "", "".join(it.placed() for it in tags))
+            tag.attributes += hidden
+            tag.content += shows
+            yield tag.placed(placement)
+
+    def _member(self, timeline: Timeline, frames: Frames, member: Member, leaps: Flags) -> Tag:
+        tag, largest = Tag("use"), self._scale * float(np.abs(member.scale).max())
+        numbers = member.pose.tolist()
+        address = {n: self._sheet.pose(self._poses[n], largest) for n in dict.fromkeys(numbers)}
+        tag.attributes += f' href="{address[numbers[0]]}"'
+        if len(address) > 1:
+            texts = [address[n] for n in numbers]
+            tag.content += timeline.steps(frames, texts, "href", lead=_POSE_LEAD)
+        rgb, alpha = member.color[:, :3], member.color[:, 3:]
+        if self._ink == "filter" and rgb.min() < 1:
+            matrix = Tag("feColorMatrix")
+            matrix.play(timeline, "values", color_keys(timeline, frames, rgb, leaps, as_tint=True))
+            tag.attributes += self._sheet.tint(matrix.attributes, matrix.content)
+        elif self._ink not in ("", "filter"):
+            tag.play(timeline, self._ink, color_keys(timeline, frames, rgb, leaps))
+        if self._alpha:
+            tag.play(timeline, self._alpha, share_keys(timeline, frames, alpha, leaps))
+        return tag
+
+
+def _movement(member: Member) -> tuple[bytes, ...]:
+    return tuple(each.tobytes() for each in (member.steps, member.at, member.angle, member.scale))
+
+
+def _reach(pose: Path | Source, roster: Roster) -> tuple[float, float]:
+    if not isinstance(pose, Path):
+        return pose.size.center
+    pen = reach_of(Path(), roster.crowd.stroke)
+    left, top, right, bottom = pose.bounds
+    return max(-left, right) + pen, max(-top, bottom) + pen

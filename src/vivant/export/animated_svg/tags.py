@@ -1,0 +1,65 @@
+"""An element in the making, and the tracks of its colour."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vivant.export.animated_svg.placing import Placement
+from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timeline, numbers_in
+from vivant.geometry.arrays import Floats
+from vivant.paint.svg.elements import DEFAULTS
+from vivant.paint.svg.notation import hex_color
+from vivant.paint.svg.sheet import tagged, tint_matrix
+
+# How far a colour may stray, in levels, and an alpha or the place of a stop, as a share.
+_COLOR_TOLERANCE = 1.5
+_SHARE_TOLERANCE, _SHARE_STEP = 0.006, 0.01
+# A change of colour or alpha up to this share of the range is tweened, however sudden.
+_SMALL_CHANGE = 0.05
+
+
+@dataclass(slots=True)
+class Tag:
+    name: str
+    attributes: str = ""
+    content: str = ""
+
+    @property
+    def is_animated(self) -> bool:
+        """Whether any attribute has a track. They come first in the content."""
+        return self.content.startswith("<animate")
+
+    def play(self, timeline: Timeline, attribute: str, keys: Keys) -> None:
+        if DEFAULTS.get(attribute) != keys.texts[0] or self.name == "radialGradient":
+            self.attributes += f' {attribute}="{keys.texts[0]}"'
+        self.content += timeline.animation(keys, attribute)
+
+    def placed(self, placement: Placement | None = None) -> str:
+        """The finished markup."""
+        if placement is None:
+            return tagged(self.name, self.attributes, self.content)
+        outer, inner = (
+            f' transform="{it}"' * bool(it) for it in (placement.outer, placement.inner)
+        )
+        if not inner:
+            return tagged(self.name, outer + self.attributes, placement.animations + self.content)
+        inside = tagged(self.name, inner + self.attributes, self.content)
+        return tagged("g", outer, placement.animations + inside)
+
+
+def color_keys(
+    timeline: Timeline, frames: Frames, rgb: Floats, leaps: Flags, *, as_tint: bool = False
+) -> Keys:
+    def spelling(rows: Floats) -> list[str]:
+        levels = np.rint(rows).clip(0, 255).tolist()
+        return [tint_matrix(each) if as_tint else hex_color(*each) for each in levels]
+
+    levels = 255 * rgb
+    jumps = leaps | timeline.jumps(frames, levels, 255 * _SMALL_CHANGE, _COLOR_TOLERANCE)
+    return timeline.keys(frames, levels, jumps, _COLOR_TOLERANCE, 1.0, spelling)
+
+
+def share_keys(timeline: Timeline, frames: Frames, shares: Floats, leaps: Flags) -> Keys:
+    jumps = leaps | timeline.jumps(frames, shares, _SMALL_CHANGE, _SHARE_TOLERANCE)
+    spelling = numbers_in("%", 0, 1)
+    return timeline.keys(frames, shares, jumps, _SHARE_TOLERANCE, _SHARE_STEP, spelling)
