@@ -12,6 +12,7 @@ import { Unpacker } from "./unpack.js";
  * @property {boolean} [through] hear pointers and keys even where the canvas is not their target
  * @property {boolean} [alwaysMove] play under reduced motion too
  * @property {number} [stillAt] the time to show under reduced motion, in seconds
+ * @property {N.SceneEvent[]} [events] to send with the first request
  * @property {UseGpu} [gpu]
  */
 
@@ -55,6 +56,7 @@ export class View {
     this.#watchLayout(signal);
     document.addEventListener("visibilitychange", () => this.#book(), { signal });
     canvas.addEventListener("contextrestored", () => this.send({ type: "repaint" }), { signal });
+    for (const event of options.events ?? []) this.send(event);
     if (options.alwaysMove) return;
     const calm = matchMedia("(prefers-reduced-motion: reduce)");
     const obey = () => this.send({ type: "pause", paused: calm.matches });

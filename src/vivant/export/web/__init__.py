@@ -1,0 +1,5 @@
+"""A scene as a static, interactive page."""
+
+from vivant.export.web.site import Site, web
+
+__all__ = ["Site", "web"]
