@@ -86,7 +86,8 @@ FILES = {
         ' fill="url(#a)"/><rect x="4" y="46" width="88" height="46" fill="url(#b)" stroke="red"/>'
     ),
     "fill rules": page(
-        f'<path d="{STAR}" fill-rule="evenodd"/><path d="{STAR}" fill="#f008" transform="scale(.5)"/>'
+        f'<path d="{STAR}" fill-rule="evenodd"/>'
+        f'<path d="{STAR}" fill="#f008" transform="scale(.5)"/>'
     ),
     "clips": page(
         '<clipPath id="a" transform="translate(4)"><circle cx="20" cy="24" r="18"/>'
@@ -98,7 +99,7 @@ FILES = {
     ),
     "as Inkscape saves": page(
         '<sodipodi:namedview id="base"/><metadata id="m"/>'
-        '<g inkscape:groupmode="layer" inkscape:label="Sea" id="layer1" transform="translate(0,-9)">'
+        '<g inkscape:groupmode="layer" inkscape:label="Sea" id="g1" transform="translate(0,-9)">'
         '<path style="fill:#2a7fff;stroke:#000000;stroke-width:1.26458px;stroke-dasharray:none;'
         'marker:none;-inkscape-stroke:none;vector-effect:none" d="m 5,20 c 9,-9 30,9 40,0 v 30 z"/>'
         '</g><g style="display:none"><rect width="50" height="50"/></g>'

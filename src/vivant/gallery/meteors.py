@@ -7,14 +7,14 @@ from vivant.kit.meteors import Meteor
 
 # Each launch, from behind the hills: where, how fast, how steep, whether leftwards, and when.
 LAUNCHES = [
-    ((30, 480), 250, 76, False, 6.3),
-    ((930, 480), 236, 73, True, 8.2),
-    ((440, 480), 212, 66, True, 0.1),
-    ((560, 480), 252, 74, False, 1.7),
-    ((400, 480), 248, 75, True, 3.2),
-    ((520, 480), 208, 64, False, 4.8),
-    ((120, 480), 264, 66, False, 0.9),
-    ((850, 480), 260, 68, True, 5.5),
+    ((420, 480), 250, 77, True, 5.3),
+    ((630, 480), 208, 74, False, 6.9),
+    ((330, 480), 200, 75, True, 8.6),
+    ((510, 480), 238, 71, False, 0.3),
+    ((450, 480), 232, 70, True, 2.0),
+    ((560, 480), 252, 78, False, 3.6),
+    ((-40, 480), 258, 68, False, 1.1),
+    ((1000, 480), 250, 69, True, 6.0),
 ]
 EYES = [Eye((art.MOON[0] + side * 41, art.MOON[1] - 12), 24, 14, pupil=11) for side in (-1, 1)]
 

@@ -10,8 +10,16 @@ from collections.abc import Sequence
 
 # One letter a class, so that each rule is a regular expression. Any other class is neutral: "n".
 _LETTERS = {
-    **{"L": "L", "R": "R", "AL": "A", "EN": "e", "AN": "a"},
-    **{"ES": "+", "ET": "%", "CS": ",", "NSM": "m", "BN": "m"},
+    "L": "L",
+    "R": "R",
+    "AL": "A",
+    "EN": "e",
+    "AN": "a",
+    "ES": "+",
+    "ET": "%",
+    "CS": ",",
+    "NSM": "m",
+    "BN": "m",
 }
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DEEPEST_BRACKETS = 63  # BD16

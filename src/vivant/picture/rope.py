@@ -14,6 +14,8 @@ from vivant.picture.nodes import Mesh
 
 _Line: TypeAlias = NDArray[np.complex128]
 
+# A rib is three vertices: top, spine and bottom. These join one rib to the next.
+_TRIANGLES = (0, 3, 1, 1, 3, 4, 1, 4, 2, 2, 4, 5)
 # Neighbouring ribs differ by this much at most, which strays 1/3000 of a bend's radius.
 _WIDEST_TURN = math.radians(3)
 # A tapering quad kinks its texture along the diagonal, so each narrows by this share at most.
@@ -44,7 +46,7 @@ def rope(
     rope runs straight from point to point. One with no length draws nothing.
     """
     pixels, xy = as_source(source), as_points("points", points)
-    limits.PATH_POINTS.check(2 * len(xy))
+    limits.PATH_POINTS.check(3 * len(xy))
     widths = as_array("width", pixels.size.height if width is None else width, np.float64)
     if widths.shape not in ((), (len(xy),)):
         raise VivantError(f"`width` must be one value or {len(xy)}, not shape {widths.shape}.")
@@ -62,13 +64,13 @@ def rope(
     rib, forward = _ribs(spine)
     along = _arc_lengths(spine)[rib]
     across = 0.5j * forward * widths[rib]
-    edges = np.stack([_unfold(spine[rib] + side * across, forward) for side in (-1, 1)], axis=1)
+    top, bottom = (_unfold(spine[rib] + side * across, forward) for side in (-1, 1))
 
-    uv = np.empty((len(rib), 2, 2))
+    uv = np.empty((len(rib), 3, 2))
     uv[..., 0] = (along / tile - shift % 1 if repeat else along / along[-1])[:, None]
-    uv[..., 1] = 0, 1
-    triangles = 2 * np.arange(len(rib) - 1)[:, None] + (0, 2, 1, 1, 2, 3)
-    vertices = edges.view(np.float64).reshape(-1, 2)
+    uv[..., 1] = 0, 0.5, 1
+    triangles = 3 * np.arange(len(rib) - 1)[:, None] + _TRIANGLES
+    vertices = np.stack([top, spine[rib], bottom], axis=1).view(np.float64).reshape(-1, 2)
     return mesh(pixels, vertices, uv.reshape(-1, 2), triangles.reshape(-1, 3), repeat=repeat)
 
 
@@ -84,7 +86,7 @@ def _arc_lengths(line: _Line) -> Floats:
 
 def _split(counts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """For items with `counts` parts each: every part's item, and its number within that item."""
-    limits.PATH_POINTS.check(2 * counts.sum(dtype=np.int64))
+    limits.PATH_POINTS.check(3 * counts.sum(dtype=np.int64))
     item = np.repeat(np.arange(len(counts)), counts)
     return item, np.arange(len(item)) - (counts.cumsum() - counts)[item]
 

@@ -10,11 +10,24 @@ from vivant.gallery.meteors_art.night import clouds
 from vivant.gallery.meteors_art.paper import CARD, CREAM, INK, MOON, TEAL, WHITE
 
 __all__ = [
-    *("CARD", "CREAM", "INK", "LID", "MOON", "TEAL", "WHITE"),
-    *("border", "clouds", "ember", "land", "moon", "rays", "sky", "streamer"),
+    "CARD",
+    "CREAM",
+    "INK",
+    "LID",
+    "MOON",
+    "TEAL",
+    "WHITE",
+    "border",
+    "clouds",
+    "ember",
+    "land",
+    "moon",
+    "rays",
+    "sky",
+    "streamer",
 ]
 
-_MOON_SPAN, _EMBER_SPAN = 270, 130
+_MOON_SPAN, _EMBER_SPAN = 270, 170
 # A taller image of land is cut off below, so that it leaves the sky clear.
 _HIGHEST_LAND = 200
 # An image narrower than this is a streamer that stands on its tail.

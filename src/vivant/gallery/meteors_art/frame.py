@@ -22,8 +22,8 @@ def border(title: str) -> v.Picture:
     corner = v.group(
         cut(paper.scallops(paper.around(24, 16)), CREAM),
         v.circle((0, 0), 21, fill=INK),
-        v.shape(paper.star(8, 19, 8), fill=GOLD),
-        v.circle((0, 0), 4.5, fill=RED),
+        v.shape(paper.crescent(17, 14, 7), fill=GOLD).rotate(v.Turn.degrees(-38)),
+        v.shape(paper.star(4, 8, 2.6), fill=CREAM).move(4, -3),
     )
     picture = v.group(
         cut(

@@ -54,7 +54,7 @@ def landscape(seed: int) -> v.Picture:
             for x, k in ((52, 0.8), (148, 0.7), (166, 0.5), (800, 0.55), (816, 0.75), (906, 0.8))
         ],
         _hill(far, TEAL, MINT),
-        [_stand(_house(n), far + 14, x, 1) for n, x in enumerate((196, 222, 250, 716, 744, 770))],
+        [_stand(_house(n), far + 14, x, 1) for n, x in enumerate((180, 206, 232, 736, 762, 788))],
         _hill(middle, "#17565f", "#3fa596"),
         [
             _stand(_tree(color), middle, x, k)
@@ -66,8 +66,8 @@ def landscape(seed: int) -> v.Picture:
             )
         ],
         _hill(near, "#1d1c42", "#4a4a86"),
-        _stand(_hare(), near, 286, 0.86),
-        _stand(_fox().scale(-1, 1), near, 676, 0.92),
+        _stand(_hare(), near, 304, 0.86),
+        _stand(_fox().scale(-1, 1), near, 658, 0.92),
         _flowers(near, rng),
     )
     return paper.pasted(picture, _AREA)

@@ -23,15 +23,16 @@ def backdrop(seed: int) -> v.Picture:
     rings = []
     for n, (radius, color) in enumerate(_RINGS.items()):
         circle = paper.around(radius, 420)
-        edge = circle * (1 + 0.018 * v.noise(*(circle / 90).T, seed=seed + n, octaves=4))[:, None]
+        x, y = circle[:, 0], circle[:, 1]
+        edge = circle * (1 + 0.018 * v.noise(x / 90, y / 90, seed=seed + n, octaves=4))[:, None]
         # Torn paper shows its pale core, here and there along the tear.
-        core = 1.2 + 2.2 * v.noise(*(circle / 30).T, seed=seed + n + 9, octaves=3)
+        core = 1.2 + 2.2 * v.noise(x / 30, y / 30, seed=seed + n + 9, octaves=3)
         rings += [
             cut(v.Path.polygon(edge * (1 + core / radius)[:, None]), v.mix(color, MINT, 0.3), 2),
             v.polygon(edge, fill=color),
-            v.circles(paper.around(radius - 16, radius // 2), 0.8, v.color(MINT).fade(0.3)),
+            v.circles(paper.around(radius - 16, radius // 2), 1, v.color(MINT).fade(0.4)),
         ]
-    halo = cut(paper.scallops(paper.around(152, 32, 0.5)), "#35839a", 2)
+    halo = cut(paper.scallops(paper.around(146, 48, 0.5)), "#35779a", 2)
     dust = rng.uniform((0, 0), CARD, (260, 2))
     picture = v.group(
         v.rect(0, 0, *CARD, fill="#121536"),
@@ -59,7 +60,7 @@ def stars(f: v.Frame) -> v.Picture:
 def clouds(f: v.Frame) -> v.Picture:
     sway = 9 * math.sin(math.tau * f.phase)
     return v.group(
-        _cloud().scale(-0.9, 0.9).move(352 + sway, 322), _cloud().scale(0.8).move(612 - sway, 300)
+        _cloud().scale(-0.9, 0.9).move(346 + sway, 330), _cloud().scale(0.8).move(640 - sway, 318)
     )
 
 

@@ -43,6 +43,14 @@ def star(points: int, outer: float, inner: float) -> v.Path:
     return v.Path.polygon(around((outer, inner), 2 * points))
 
 
+def crescent(outer: float, inner: float, shift: float) -> v.Path:
+    """A disc round the origin, less a disc of radius `inner` that lies `shift` to its right."""
+    x = (outer**2 - inner**2 + shift**2) / (2 * shift)
+    y = math.sqrt(outer**2 - x**2)
+    back, hollow = f"{outer} {outer} 0 {x > 0:d} 0", f"{inner} {inner} 0 {x > shift:d} 1"
+    return v.Path.from_svg(f"M{x} {-y}A{back} {x} {y}A{hollow} {x} {-y}Z")
+
+
 def scallops(points: v.Floats, bulge: float = 0.55) -> v.Path:
     """A closed outline with a round lobe from each point to the next."""
     following = np.roll(points, -1, axis=0)

@@ -24,9 +24,16 @@ from vivant.gallery.meteors_art.paper import (
 
 BOX = v.Box(330, 56)
 # The ground, the ornament and its accent.
-_PAPERS = ((RED, CREAM, GOLD), (GOLD, PLUM, WHITE), (TEAL, CREAM, ROSE), (ROSE, BLUE, RED))
+_PAPERS = (
+    (RED, CREAM, GOLD),
+    (GOLD, PLUM, WHITE),
+    (TEAL, CREAM, ROSE),
+    (ROSE, BLUE, RED),
+    (PLUM, GOLD, ROSE),
+    (AMBER, WHITE, PLUM),
+)
 DESIGNS = len(_PAPERS)
-_HEAD = 304.0
+_HEAD = 306.0
 
 
 def _girth(x: v.Floats) -> v.Floats:
@@ -82,7 +89,7 @@ def _ornaments(design: int, color: str, accent: str) -> Iterator[v.Picture]:
             v.shape("M.6 0Q.3-.8-.6-.8Q-.3 0 .6 0Q.3.8-.6.8Q-.3 0 .6 0Z", fill=color),
             dot.move(-0.45, 0),
         ),
-    )[design]
+    )[design % 4]
     x = _HEAD - 28
     while (size := float(_girth(np.array(x)))) > 1.5:
         yield motif.scale(size).move(x, 0)
@@ -91,12 +98,12 @@ def _ornaments(design: int, color: str, accent: str) -> Iterator[v.Picture]:
 
 @cache
 def spark() -> v.Picture:
-    glow = v.radial_gradient((0, 0), 80, ["#fff3c4", "#ffc857aa", "#ff8a3c30", "#ff8a3c00"])
+    glow = v.radial_gradient((0, 0), 64, ["#ffd75e", "#ff9a2ecc", "#ff5a2a00"])
     picture = v.group(
-        v.circle((0, 0), 80, fill=glow),
-        v.shape(v.Path.polygon(paper.around((74, 20, 48, 20), 32)), fill=GOLD),
-        v.shape(v.Path.polygon(paper.around((56, 13, 32, 13), 32)), fill=WHITE),
-        v.circles(paper.around(62, 8, 0.5), 3.4, WHITE),
-        v.circle((0, 0), 9, fill=AMBER),
+        v.circle((0, 0), 64, fill=glow),
+        v.shape(paper.star(12, 78, 26), fill="#ff7a2e").rotate(v.Turn.degrees(15)),
+        v.shape(paper.star(12, 98, 20), fill="#ffb938"),
+        v.shape(paper.star(12, 54, 15), fill="#ffeab8"),
+        v.crowd(paper.star(4, 9, 3), paper.around(94, 12, 0.5), color="#ffb938"),
     )
-    return paper.pasted(picture, v.Bounds(-80, -80, 80, 80))
+    return paper.pasted(picture, v.Bounds(0, 0, 0, 0).padded(104))

@@ -12,7 +12,6 @@ import tinycss2
 from vivant import limits
 from vivant.errors import VivantError
 
-SVG_ELEMENTS = limits.Limit("elements in an SVG file, counting each `use` in full", 500_000)
 # Path data of this many characters takes about as long as an element.
 _CHARACTERS_PER_ELEMENT = 200
 
@@ -59,7 +58,7 @@ class Document:
     def charge(self, element: Element) -> None:
         """Count an element that is about to be drawn, before doing the work."""
         self._spent += self._weigh(element, ())
-        SVG_ELEMENTS.check(self._spent)
+        limits.SVG_ELEMENTS.check(self._spent)
 
     def _local(self, address: str) -> Element | None:
         return self._ids.get(address[1:]) if address.startswith("#") else None
@@ -128,7 +127,7 @@ def _parse(content: bytes) -> Element:
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal count
-        SVG_ELEMENTS.check(count := count + 1)
+        limits.SVG_ELEMENTS.check(count := count + 1)
         if link := attributes.get(f"{_XLINK} href"):
             attributes.setdefault("href", link)
         builder.start(tag.removeprefix(f"{_SVG} "), attributes)

@@ -18,8 +18,17 @@ _CALL = re.compile(r"[\s,]*(\w+)\s*\(([^()]*)\)[\s,]*")
 DEFAULT_FONT_SIZE = 16.0
 # In CSS pixels, or in degrees.
 _UNITS = {
-    **{"": 1, "px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16},
-    **{"rem": DEFAULT_FONT_SIZE, "deg": 1, "rad": 180 / math.pi, "turn": 360},
+    "": 1,
+    "px": 1,
+    "in": 96,
+    "cm": 96 / 2.54,
+    "mm": 96 / 25.4,
+    "pt": 96 / 72,
+    "pc": 16,
+    "rem": DEFAULT_FONT_SIZE,
+    "deg": 1,
+    "rad": 180 / math.pi,
+    "turn": 360,
 }
 _ACROSS = {"x", "cx", "fx", "x1", "x2", "dx", "rx", "width"}
 _DOWN = {"y", "cy", "fy", "y1", "y2", "dy", "ry", "height"}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, get_args
 from xml.etree.ElementTree import Element
 
+from vivant import limits
 from vivant.errors import VivantError
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
@@ -48,8 +49,9 @@ class _Context(NamedTuple):
 class Walk:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._found: dict[str, list[tuple[Element, Part]]] = {}
+        self._found: dict[str, list[Part]] = {}
         self._bitmaps: dict[Element, Bitmap] = {}
+        self._pixels = 0.0
         self.size = _page_size(document.root.attrib)
 
     def page(self) -> Part:
@@ -58,7 +60,7 @@ class Walk:
         return _within(part, self.size)
 
     def named(self) -> dict[str, Part]:
-        return {name: together(p for _, p in found) for name, found in self._found.items() if found}
+        return {name: together(found) for name, found in self._found.items() if found}
 
     def _draw(self, element: Element, outer: _Context) -> Part:
         """The element in its parent's units."""
@@ -74,12 +76,12 @@ class Walk:
             context = outer._replace(style=style, to_page=outer.to_page @ own)
             part = self._effects(element, self._inside(element, context), context).placed(own)
         except VivantError as error:
-            if str(error).startswith("Too many"):
+            if "Too many" in str(error):  # A limit refuses the whole file.
                 raise
             self._document.note(f"a <{element.tag}>, as {str(error).rstrip('.')}", element)
             return Part()
         for name, count in earlier.items():  # It takes the place of any namesake within it.
-            self._found[name][count:] = [(element, part.placed(outer.to_page))]
+            self._found[name][count:] = [part.placed(outer.to_page)]
         is_hidden = style.get("display") == "none" or element.tag in ("defs", "symbol")
         return Part() if is_hidden else part
 
@@ -122,7 +124,9 @@ class Walk:
         if tag != "image":
             return self._shape(element, context)
         if element not in self._bitmaps:
-            self._bitmaps[element] = content.embedded(style.get("href", ""))
+            bitmap = self._bitmaps[element] = content.embedded(style.get("href", ""))
+            self._pixels += math.prod(bitmap.size)
+            limits.IMAGE_PIXELS.check(self._pixels)
         return Part(content.image(self._bitmaps[element], style, context.view))
 
     def _children(self, element: Element, context: _Context) -> Part:
@@ -191,7 +195,7 @@ class Walk:
             if ink.space != IDENTITY:
                 document.note("the stretch of a radial gradient on a stroke", element)
             pen = paints.pen(paints.rounded(ink), style, context.view)
-            return pen and Shape(path, None, pen)
+            return Shape(path, None, pen) if pen else None
         if ink.space == IDENTITY:
             return Shape(path, ink.fill, None)
         return Shape(path.transformed(ink.space.inverse()), ink.fill, None).transformed(ink.space)

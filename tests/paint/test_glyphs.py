@@ -1,0 +1,206 @@
+import io
+import subprocess
+import sys
+import warnings
+
+import numpy as np
+import PIL.Image
+import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import newTable
+from fontTools.ttLib.tables import sbixGlyph, sbixStrike
+from hypothesis import given
+from hypothesis import strategies as st
+from pixels import psnr
+
+import vivant as v
+from vivant.paint import bidi, glyphs
+from vivant.paint.fonts import font_for
+from vivant.paint.glyphs import fonts_of, outline_text
+from vivant.paint.shaping import shape_line
+
+pytestmark = pytest.mark.filterwarnings("error")
+SIZE = (400, 100)
+
+
+def ink(*arguments, **options):
+    return v.rasterize(v.text(*arguments, **options), SIZE)
+
+
+def extent(rgba):
+    rows, columns = np.nonzero(rgba[..., 3] > 127)
+    return columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
+
+
+def shaped(line):
+    return shape_line(line, font_for(None))
+
+
+@pytest.fixture
+def blocks(tmp_path):
+    """A font whose "a" is a square of half an em, "b" that in green and "c" a blue image."""
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    for point in ((0, 500), (500, 500), (500, 0)):
+        pen.lineTo(point)
+    pen.closePath()
+    names, font = [".notdef", "a", "b", "c"], FontBuilder(1000)
+    font.setupGlyphOrder(names)
+    font.setupCharacterMap({ord(name): name for name in "abc"})
+    font.setupGlyf(dict.fromkeys(names, pen.glyph()))
+    font.setupHorizontalMetrics(dict.fromkeys(names, (1000, 0)))
+    font.setupHorizontalHeader()
+    font.setupCOLR({"b": [("a", 0)]}, version=0)
+    font.setupCPAL([[(0, 1, 0, 1)]])
+    PIL.Image.new("RGB", (10, 10), "blue").save(png := io.BytesIO(), "PNG")
+    strike = sbixStrike.Strike(ppem=20)
+    strike.glyphs["c"] = sbixGlyph.Glyph("c", graphicType="png ", imageData=png.getvalue())
+    font.font["sbix"] = newTable("sbix")
+    font.font["sbix"].strikes[20] = strike
+    font.save(tmp_path / "Blocks.TTF")
+    return tmp_path / "Blocks.TTF"
+
+
+@pytest.mark.parametrize(("align", "left"), [("left", 200), ("center", 160), ("right", 120)])
+def test_alignment(blocks, align, left):
+    drawn = ink("aa", (200, 50), 40, font=blocks, align=align)
+    assert extent(drawn) == (left, 30, left + 60, 50)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_lines_are_aligned_each_on_its_own(blocks, end):
+    drawn = ink(f"aa{end}a", (200, 40), 40, font=blocks, align="right")
+    assert extent(drawn[50:]) == (160, 20, 180, 40)
+
+
+def test_colour_glyphs(blocks):
+    drawn = ink("abc", (0, 50), 40, "red", blocks)
+    assert drawn[40, [10, 50, 90], :3].tolist() == [[255, 0, 0], [0, 255, 0], [0, 0, 255]]
+    assert extent(drawn) == (0, 30, 100, 50)
+
+
+def test_a_gradient_runs_across_the_whole_text(blocks):
+    fill = v.linear_gradient((0, 0), (200, 0), ["black", "white"])
+    assert ink("aaaaa", (0, 50), 40, fill, blocks)[40, [10, 170], 0] == pytest.approx(
+        [13, 217], abs=2
+    )
+
+
+def test_kerning_and_ligatures():
+    assert shaped("AV")[1] < shaped("A")[1] + shaped("V")[1]
+    assert len(shaped("ff")[0]) == 1
+
+
+def test_an_accent_typed_apart_is_the_same_letter():
+    assert shaped("e\u0301") == shaped("é")
+
+
+def test_joined_translucent_letters_are_evenly_inked():
+    assert ink("مرحبا", (20, 70), 80, (0, 0, 0, 0.5))[..., 3].max() == pytest.approx(128, abs=1)
+
+
+@pytest.fixture(scope="module")
+def tab(chromium):
+    tab = chromium.new_page(viewport=dict(zip(["width", "height"], SIZE, strict=True)))
+    yield tab
+    tab.close()
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["AVATAR To office", "مرحبا بالعالم 123", "ab שלום 12% (עם) c", "שלום, (ab) 3.5!", "Жук αβ"],
+)
+def test_shaped_as_in_chromium(tab, line):
+    tab.set_content("<body style='margin:0'><canvas width=1600 height=400 style='width:400px'>")
+    tab.evaluate(
+        """([line, direction]) => {
+            const pen = document.querySelector("canvas").getContext("2d");
+            Object.assign(pen, {font: "144px 'DejaVu Sans'", direction, textAlign: "left"});
+            pen.textRendering = "geometricPrecision";
+            pen.fillText(line, 40, 240);
+        }""",
+        [line, "rtl" if line[0] in "مש" else "ltr"],
+    )
+    theirs = np.array(PIL.Image.open(io.BytesIO(tab.screenshot(omit_background=True))))
+    assert psnr(ink(line, (10, 60), 36, font="DejaVu Sans"), theirs) > 33
+
+
+LETTERS = st.sampled_from([*"ab", *"אב", *"مر", *"12", "٣", *" .,%-()!"])
+
+
+@given(st.lists(LETTERS, min_size=1, max_size=12).map("".join))
+def test_characters_are_ordered_as_in_chromium(tab, line):
+    theirs = tab.evaluate(
+        """line => {
+            document.body.innerHTML = "<p dir=auto style='white-space:pre;font:40px monospace'>";
+            const p = document.querySelector("p"), range = new Range();
+            p.textContent = line;
+            const middle = n => {
+                range.setStart(p.firstChild, n);
+                range.setEnd(p.firstChild, n + 1);
+                const box = range.getBoundingClientRect();
+                return box.left + box.width / 2;
+            };
+            return [...line].map((_, n) => n).sort((a, b) => middle(a) - middle(b));
+        }""",
+        line,
+    )
+    assert bidi.visual_order(bidi.levels(line)) == theirs
+
+
+def test_other_fonts_supply_what_the_default_lacks():
+    fonts = fonts_of(v.text("fish שלום", (0, 0)))
+    assert [font.covers("ש") for font in fonts] == [False, True]
+    assert fonts[0].family == "Source Sans Pro"
+    assert fonts[0].content()[:4] == b"\0\1\0\0"
+
+
+def test_fish_has_a_fallback_or_one_warning():
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        last = shaped("fish 魚")[0][-1]
+    assert [("魚" in str(each.message)) for each in caught] == ([] if last.id else [True])
+
+
+def test_a_character_in_no_font_is_named_once():
+    with pytest.warns(UserWarning, match=r"U\+10FF01") as caught:
+        for frame in range(3):
+            outline_text(v.text(f"{frame} \U0010ff01\U0010ff01", (0, 0)))
+    assert len(caught) == 1
+
+
+def test_names_ignore_case_and_spaces():
+    assert font_for("source sans pro") == font_for("sans-serif") == font_for(None)
+    assert font_for("SourceSansPro-Bold").file.path.name == "SourceSansPro-Bold.ttf"
+    assert font_for(" dejavu sans ").file.path.name == "DejaVuSans.ttf"
+
+
+def test_bad_fonts_are_named(tmp_path):
+    with pytest.raises(v.VivantError, match="Did you mean 'Source Sans Pro'"):
+        ink("a", (0, 0), font="Sorce Sans Pro")
+    (tmp_path / "broken.ttf").write_bytes(font_for(None).content()[:40])
+    with pytest.raises(v.VivantError, match=r"broken\.ttf"):
+        ink("a", (0, 0), font=tmp_path / "broken.ttf")
+
+
+@given(st.text(st.characters(), max_size=20) | st.sampled_from(["", "\n", " ", "\ud800", "\u200d"]))
+def test_any_string_is_drawn_within_its_lines(string):
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "No installed font")
+        assert not ink(string, (10, 60), 8)[:20].any()
+
+
+def test_a_changing_label_does_not_fill_memory():
+    for frame in range(1000):
+        outline_text(v.text(f"frame number {frame}", (0, 0)))
+    assert len(glyphs._outlined.cache) < 600
+
+
+def test_nothing_is_printed():
+    code = (
+        "import vivant as v; from vivant.paint.glyphs import outline_text;"
+        "outline_text(v.text('a ש', (0, 0), font='DejaVu Sans'))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert done.stderr == b""
