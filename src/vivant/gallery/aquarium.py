@@ -16,7 +16,7 @@ class Aquarium(v.Simulation[Shoal], size=(960, 540), fit="adapt", closes_loop=Tr
     deep: str = v.param("#07295a", help="The water at the bottom.")
     light: str = v.param("#d2ffec", help="Sunlight, bubbles and specks.")
     kelp: str = v.param("#0b6b5d")
-    coral: str = v.param("#b8507f")
+    coral: str = v.param("#9a4784")
     cruisers: str = v.param("#ffbe55")
     darters: str = v.param("#c2f6f4")
     escorts: str = v.param("#ff7d5e")

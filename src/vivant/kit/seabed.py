@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import vivant as v
+from vivant.kit.steering import directions
 from vivant.kit.water import lots, sway, unit
 
 # One joint of a stalk is this long at the front, and a stalk has at most this many.
@@ -19,6 +20,8 @@ _JOINT, _MOST_JOINTS = 23.0, 26
 # Each build of blade as (radians from the stalk, length in joints, curl).
 _BLADES = ((0.75, 3.7, 1.0), (0.55, 4.4, -0.5), (0.95, 3.2, 1.5))
 _CROWN = 2 * len(_BLADES)
+# Coral forks this many times, and each twig is one curve.
+_FORKS, _TWIG = 5, v.Path.from_svg("M0 0Q1 0 1 1").verbs
 
 
 def _frond(side: int, spread: float, length: float, curl: float, stem: float = 1.0) -> v.Path:
@@ -140,10 +143,10 @@ def _rocks(box: v.Box, seed: int, color: v.Color, lit: v.Color | None, near: flo
 def coral(
     f: v.Frame,
     foot: v.ColorLike = "#03101f",
-    tip: v.ColorLike = "#b04a86",
+    tip: v.ColorLike = "#9a4784",
     *,
     near: float = 1.0,
-    fans: int = 6,
+    fans: int = 4,
 ) -> v.Picture:
     """Branching fans that stand on the ridge of the same `near`. Draw them before it."""
     return _coral(f.box, f.seed, v.color(foot), v.color(tip), near, fans)
@@ -156,23 +159,20 @@ def _coral(box: v.Box, seed: int, foot: v.Color, tip: v.Color, near: float, fans
     # They grow in two thickets, one on either hand, and leave the middle open.
     hand = np.arange(fans) % 2 * 2 - 1
     x = box.width * (0.5 + hand * (0.2 + 0.1 * near) + 0.02) + k * 170 * (place - 0.5)
-    at = np.c_[x, ground(box, seed, near, x) + 8 * k].repeat(3, axis=0)
-    heading = np.tile([-0.55, 0.0, 0.55], fans) - math.pi / 2
-    reach = (k * (8 + 17 * vigour * vigour)).repeat(3)
+    at = np.c_[x, ground(box, seed, near, x) + 10 * k].repeat(2, axis=0)
+    heading = np.tile([-0.35, 0.35], fans) - math.pi / 2
+    reach = (k * (11 + 15 * vigour * vigour)).repeat(2)
     growth = []
-    for level in range(4):
+    for level in range(_FORKS):
         turn, vigour = lots(seed, stream + 200 * (level + 1), len(at), 2)
-        heading = heading + 0.45 * (turn - 0.5)
-        length = reach * 0.84**level * (0.45 + 1.1 * vigour)
-        end = at + np.c_[np.cos(heading), np.sin(heading)] * length[:, None]
-        twigs = v.Path(np.tile(_TWIG, len(at)), np.stack([at, end], axis=1).reshape(-1, 2))
-        shade = v.mix(foot, tip, (level + 1) / 4)
-        growth.append(v.shape(twigs, stroke=shade, width=5.2 * k * 0.8**level, cap="round"))
-        # Each twig forks, and both halves lean a little back towards the light.
-        upright = 0.75 * heading - 0.25 * math.pi / 2
-        heading = (upright[:, None] + [-0.42, 0.42]).reshape(-1)
+        half = (reach * 0.82**level * (0.3 + 0.4 * vigour))[:, None]
+        # A twig leaves its fork sideways, and curves back towards the light.
+        bend = at + directions(heading) * half
+        heading = v.mix(heading, -math.pi / 2, 0.35) + 0.4 * (turn - 0.5)
+        end = bend + directions(heading) * half
+        twigs = v.Path(np.tile(_TWIG, len(at)), np.stack([at, bend, end], axis=1).reshape(-1, 2))
+        shade = v.mix(foot, tip, (level + 1.5) / (_FORKS + 0.5))
+        growth.append(v.shape(twigs, stroke=shade, width=4.2 * k * 0.74**level, cap="round"))
+        heading = (heading[:, None] + [-0.6, 0.6]).reshape(-1)
         at, reach = end.repeat(2, axis=0), reach.repeat(2)
     return v.group(growth)
-
-
-_TWIG = v.Path.polyline([(0, 0), (1, 1)]).verbs

@@ -31,7 +31,7 @@ class Species:
     pace: float = 1.0
     stride: float = 0.7
     share: float = 5
-    school: int = 15  # how many like to swim together; 1 is a loner
+    school: int = 20  # how many like to swim together; 1 is a loner
     spacing: float = 1.5  # the room that it keeps, in its own lengths
     depth: tuple[float, float] = (0.08, 0.97)  # the farthest and nearest that it swims, in 0..1
     nerves: float = 1.0  # scales the distance at which it bolts; at 0 it heeds nothing
@@ -53,7 +53,7 @@ class Species:
 CRUISER = Species("cruiser")
 DARTER = Species(
     "darter", "#c2f6f4", size=0.42, pace=1.5, stride=0.52, share=4,
-    school=28, spacing=1.2, depth=(0.6, 0.92), nerves=1.25, bursts=True,
+    school=28, spacing=1.15, depth=(0.6, 0.92), nerves=1.25, bursts=True,
 )  # fmt: skip
 ESCORT = Species(
     "escort", "#ff7d5e", size=0.72, pace=1.1, stride=0.6, share=2, spacing=1.0, escorts="cruiser"

@@ -54,6 +54,11 @@ def keep_inside(at: v.Floats, box: v.Box, margin: float) -> v.Floats:
     return (np.clip(at, margin, np.subtract(box, margin)) - at) / margin
 
 
+def wrap(at: v.Floats, box: v.Box, margin: float = 0.0) -> v.Floats:
+    """Places, not a force: one that is `margin` past an edge comes back in at the opposite one."""
+    return (at + margin) % np.add(box, 2 * margin) - margin
+
+
 def wander(count: int, t: float, *, period: float = 4.0, seed: int = 0) -> v.Floats:
     """A smooth whim for each of `count` agents, which changes about every `period` seconds."""
     lanes = 7.3 * np.arange(2 * count, dtype=np.float64)

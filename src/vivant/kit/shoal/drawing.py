@@ -95,6 +95,6 @@ def _inks(colors: tuple[v.Color, ...], haze: v.Color | None) -> v.Floats:
     inks = []
     for color in colors:
         rgba = v.mix(color, (haze or color)._replace(a=color.a), v.ease(depth, 0.62, 0.36))
-        rgba[:, 3] *= 0.3 + 0.7 * v.ease(depth, -0.1, 0.9)
+        rgba[:, 3] *= 0.26 + 0.74 * v.ease(depth, 0.0, 0.85)
         inks.append(rgba)
     return np.concatenate(inks)

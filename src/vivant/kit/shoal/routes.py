@@ -19,6 +19,8 @@ _HIGHEST, _LOWEST = 0.12, 0.82
 _TURN_TIME = 0.9
 # A school holds one fish in this many squares of their spacing.
 _AREA_EACH = 0.75
+# More fish than this make a stream.
+_STREAM = 80
 # A burst and its coast take about this many seconds, and change speed by this share.
 _BURST_TIME, _BURST = 1.7, 0.5
 # Multiples of these two ratios spread evenly over 0..1, and never fall in step.
@@ -98,13 +100,14 @@ def plan(schools: Schools, box: v.Box, rng: np.random.Generator, loop: float | N
     sway = np.minimum(0.17 * box.height, 0.12 * box.width) * np.where(size > 1, 1.0, 0.4)
     lane, side, heading = _composition(schools, rng)
 
-    widest = box.width * rng.uniform(0.38, 0.48, len(size))
-    laps = speed / (4 * widest)
+    widest = box.width * rng.uniform(0.42, 0.5, len(size))
+    # A long stream of small fish follows its leader round a turn. Others turn almost at once.
+    streams = (size > _STREAM) & (length < 1.3 * widest)
+    laps = speed / (4 * (widest - np.where(streams, 0, 0.22 * length)))
     if loop:
         laps = np.ceil(laps * loop) / loop
     reach = speed / (4 * laps)
-    # On a long lap the school follows its leader round the turn. On a short one all turn at once.
-    lag = np.where(length < 1.3 * reach, length, 0.3 * np.minimum(length, reach))
+    lag = np.where(streams & (length < 1.3 * reach), length, 0.15 * np.minimum(length, reach))
     play = np.maximum(widest - reach - (length - lag) / 2, 0)
     middle_x = box.width / 2 + play * (2 * side - 1)
     middle_y = (_HIGHEST + _LOWEST) / 2 * box.height + (lane - 0.5) * (
@@ -113,6 +116,8 @@ def plan(schools: Schools, box: v.Box, rng: np.random.Generator, loop: float | N
 
     rank = np.arange(len(school), dtype=np.float64) - (np.cumsum(size) - size)[school]
     along, across = _slots(rank, size[school], rng)
+    # The flanks turn before the middle, and no two fish quite together, so a fold is rounded.
+    early = (2 * across * across + 0.5 * rng.random(len(school)) ** 3) * thickness[school]
     across *= thickness[school]
     center = np.array(
         [middle_x[school] + along * (length - lag)[school], middle_y[school] + across]
@@ -126,7 +131,10 @@ def plan(schools: Schools, box: v.Box, rng: np.random.Generator, loop: float | N
     wavelength = box.width * rng.uniform(0.75, 1.05, len(size))
     ripple = (math.tau / wavelength * [[1.0], [1.4]])[:, school].astype(np.float32)
     corner = np.minimum(_TURN_TIME * laps, 0.3)
-    return Routes(center, reach[school], corner[school], rate, start, height, ripple)
+    own_reach = np.maximum(
+        reach[school] - early, np.where(streams, 0.85, 0.97)[school] * reach[school]
+    )
+    return Routes(center, own_reach, corner[school], rate, start, height, ripple)
 
 
 def _composition(schools: Schools, rng: np.random.Generator) -> tuple[v.Floats, v.Floats, v.Floats]:
@@ -137,8 +145,8 @@ def _composition(schools: Schools, rng: np.random.Generator) -> tuple[v.Floats, 
     """
     by_prominence = np.argsort((schools.size == 1) - schools.depth / 2, kind="stable")
     rank = np.argsort(by_prominence, kind="stable").astype(np.float64)
-    lane = (rng.uniform(0.78, 0.9) + rank * _GOLDEN) % 1
-    lane *= np.where(schools.size > 1, np.minimum(0.3 + schools.depth, 1), 1)
+    lane = (rng.uniform(0.68, 0.8) + rank * _GOLDEN) % 1
+    lane *= np.where(schools.size > 1, np.minimum(0.3 + schools.depth, 1), 1 - schools.depth)
     side = (rng.random() + rank * _PLASTIC) % 1
     heading = 1 - 2 * (((rank + 1) // 2 + rng.integers(2)) % 2)
     return lane, side, heading
@@ -179,7 +187,10 @@ def _slots(
     jitter = rng.uniform(-0.5, 0.5, (2, len(rank)))
     along = (2 * rank + 1 + 0.8 * jitter[0]) / size - 1
     across = 2 * ((rank * _GOLDEN + 0.5) % 1) - 1 + jitter[1] * 0.6 / np.sqrt(size)
-    narrowing = np.sqrt(1 - 0.85 * along * along)
-    along *= 0.42 + 0.16 * along * along * along * along
-    squared = across * across
-    return along, across * narrowing * (0.5 + 0.22 * squared * squared * squared)
+    narrowing = np.sqrt(1 - 0.9 * along * along)
+    along *= 0.42 + 0.14 * np.square(along * along)
+    across *= narrowing * (0.5 + 0.2 * np.square(across * across))
+    # Only a large school frays: in a small one the same scatter would put fish on each other.
+    fray = rng.standard_normal((2, len(rank))) * np.minimum(size / 8000, 0.13)
+    fray *= rng.random(len(rank)) < 0.2
+    return along + 0.4 * fray[0], across + fray[1]

@@ -19,7 +19,7 @@ TANK_DEPTH = 200.0
 # Seconds in which a fish mostly takes up a new velocity when calm, and when it darts or bolts.
 CALM_RESPONSE, QUICK_RESPONSE = 0.42, 0.16
 # How far back in its range a species' schools swim. More fish make these larger, not more.
-_SCHOOL_DEPTHS = (0.0, 0.75, 0.27, 1.0)
+_SCHOOL_DEPTHS = (0.0, 0.72, 1.0, 0.86)
 # Within one school, depths differ by up to this much either way, and lengths by this share.
 _DEPTH_SPREAD, _LENGTH_SPREAD = 0.05, 0.1
 # Each feared fish costs a pass over the whole shoal, so only the nearest few are heeded.
@@ -133,7 +133,7 @@ def _leads(species: Sequence[Species], numbers: NDArray[np.int64]) -> NDArray[np
 def _schools(
     species: Sequence[Species], numbers: NDArray[np.int64], rng: np.random.Generator
 ) -> tuple[NDArray[np.intp], NDArray[np.intp], v.Floats]:
-    """The kind, size and depth of each school. Far ones are larger, since more fit there."""
+    """The kind, size and depth of each school."""
     sizes, depths = [], []
     for each, count in zip(species, numbers.tolist(), strict=True):
         far, near = each.depth
@@ -143,9 +143,7 @@ def _schools(
             continue
         schools = min(max(round(count / each.school), 1), len(_SCHOOL_DEPTHS))
         depths.append(near - (near - far) * np.array(_SCHOOL_DEPTHS[:schools]))
-        weights = np.cumsum(1 / nearness(depths[-1]))
-        ends = np.rint((count - schools) * weights / weights[-1]).astype(np.intp)
-        sizes.append(1 + np.diff(ends, prepend=0))
+        sizes.append((count + np.arange(schools, dtype=np.intp)[::-1]) // schools)
     kinds = np.repeat(np.arange(len(species)), [len(each) for each in sizes])
     return kinds, np.concatenate(sizes), np.concatenate(depths)
 
@@ -159,7 +157,7 @@ def _with_escorts(
         hosts = np.flatnonzero(kind == leads[escort])
         rank = np.arange(numbers[escort], dtype=np.intp)
         # Spread over the nearer hosts, so that they show, but not so thickly as to crowd them.
-        pool = min(len(hosts), max(math.ceil(1.6 * len(rank)), 1))
+        pool = min(len(hosts), max(math.ceil(2.0 * len(rank)), 1))
         turn, host = np.divmod(rank * max(pool / max(len(rank), 1), 1.0), pool)
         kinds.append(np.full_like(rank, escort))
         whose.append(hosts[host.astype(np.intp)])
@@ -172,7 +170,7 @@ def _part(stocked: Stock, whose: NDArray[np.intp]) -> None:
     at, depth = stocked.routes.at(0.0), stocked.depth * TANK_DEPTH
     for n in range(min(_FISH_TO_PART // len(at), _MOST_PASSES)):
         push = steering.school(
-            at, at, 0.8 * stocked.spacing, align=0, gather=0, depth=depth, step=n
+            at, at, 0.9 * stocked.spacing, align=0, gather=0, depth=depth, step=n
         )
         push *= 0.25 * stocked.spacing[:, None]
         shift = np.array([np.bincount(whose, each)[whose] for each in push.T])
