@@ -120,7 +120,9 @@ def test_a_scribble_with_thousands_of_crossings():
     for even_odd in (False, True):
         pose = v.Path.join(v.Path.polygon(points), even_odd=even_odd)
         close, whole = (v.crowd(pose, [(45, 100)], 0.2, k, color="white") for k in (2500, 40))
-        assert_alike(painted(close), in_skia(close, fine=16))
+        # Enlarged, so that a wrong sliver is not lost among so many antialiased edges.
+        enlarged = painted(close, Transform.scale(4), (4 * SIZE[0], 4 * SIZE[1]))
+        assert_alike(shrink(enlarged, 4), in_skia(close, fine=32), 50, 8)
         assert shrink(painted(whole), 10) == pytest.approx(
             shrink(in_skia(whole, fine=32), 10), abs=2
         )

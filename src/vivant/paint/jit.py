@@ -8,6 +8,7 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, ParamSpec, TypeVar
 
 import numba
@@ -50,7 +51,7 @@ def stage(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Resu
     return compiled
 
 
-class _KernelCache(FunctionCache):
+class _KernelCache(FunctionCache):  # type: ignore[misc]
     """Numba's disk cache, made quick to load and aware of stages in other files."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
@@ -61,9 +62,12 @@ class _KernelCache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Numba would first import its whole compiler, and SciPy. Cached code needs only this.
         rtsys.initialize(target_context)
-        with suppress(OSError):
+        try:
             return self._load_overload(sig, target_context)
-        return None
+        except (OSError, EOFError, UnpicklingError):  # As after a power cut: start it afresh.
+            with suppress(OSError):
+                self.flush()
+            return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # A full disk costs the next process a compile, no more.

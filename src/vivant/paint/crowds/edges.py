@@ -89,8 +89,9 @@ def add_trimmed(
         while level:
             lane = lanes.lowest_bit(level)
             level &= level - np.uint64(1)
-            x0, y0 = corners[lane], corners[PACK + lane]
-            x1, y1, way = corners[2 * PACK + lane], corners[3 * PACK + lane], weight
+            x0, y0 = float(corners[lane]), float(corners[PACK + lane])
+            x1, y1 = float(corners[2 * PACK + lane]), float(corners[3 * PACK + lane])
+            way = weight
             if y0 > y1:
                 x0, y0, x1, y1, way = x1, y1, x0, y0, -weight
             run = (x1 - x0) / (y1 - y0)

@@ -47,7 +47,7 @@ def fill_crowd(
     count = len(crowd.at)
     if window[0] >= window[2] or window[1] >= window[3] or count == 0:
         return
-    with borrow_outlines(crowd.poses, crowd.stroke) as outlines:
+    with borrow_outlines(crowd) as outlines:
         for first in range(0, count, BATCH):
             batch = range(first, min(first + BATCH, count))
             _place(crowd, batch, outlines, transform, window)

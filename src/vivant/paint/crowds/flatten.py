@@ -20,7 +20,7 @@ def flatten(verbs: Bytes, points: Doubles, tolerance: float, corners: Doubles) -
     start_x = start_y = x = y = 0.0
     for index in range(len(verbs)):
         verb = verbs[index]
-        if verb == MOVE or verb == CLOSE:
+        if verb in (MOVE, CLOSE):
             if verb == MOVE:
                 start_x, start_y = points[taken, 0], points[taken, 1]
                 taken += 1

@@ -26,14 +26,14 @@ _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.C
 WIDTH = 16 if "+avx512f" in _FEATURES else 8
 
 
-class _Vector(types.Type):
+class _Vector(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any, count: int) -> None:
         self.dtype, self.count = dtype, count
         super().__init__(f"{dtype}x{count}")
 
 
 @register_default(_Vector)
-class _VectorModel(models.PrimitiveModel):
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, vector: _Vector) -> None:
         lane = manager.lookup(vector.dtype).get_value_type()
         super().__init__(manager, vector, ir.VectorType(lane, vector.count))
@@ -89,7 +89,7 @@ def _primitive(result: _Emit, *names: Any, widens: bool = False) -> Callable[[_E
     """Teach Numba a function, or the operators in `names`. `result` maps types to a type."""
 
     def register(emit: _Emit) -> _Emit:
-        class Template(AbstractTemplate):
+        class Template(AbstractTemplate):  # type: ignore[misc]
             prefer_literal = True
 
             def generic(self, given: Any, keywords: Any) -> Any:

@@ -14,6 +14,7 @@ from vivant.paint.crowds.flatten import flatten
 from vivant.paint.crowds.layout import LEVELS, PACK, Bytes, Doubles, Ints, aligned_zeros
 from vivant.paint.crowds.overlaps import Polygon, trace_boundary
 from vivant.paint.jit import kernel
+from vivant.picture.nodes import Crowd
 from vivant.picture.style import Stroke
 
 # Pixels that a chord may stray from its curve, before the two are made to enclose the same area.
@@ -157,13 +158,14 @@ cache = Cache()
 
 
 @contextmanager
-def borrow_outlines(poses: tuple[Path, ...], stroke: Stroke | None) -> Iterator[Outlines]:
-    """The outlines of these poses, for this thread alone until it gives them back."""
-    outlines = cache.take((poses, stroke))
+def borrow_outlines(crowd: Crowd) -> Iterator[Outlines]:
+    """The outlines of a crowd's poses, for this thread alone until it gives them back."""
+    outlines = cache.take((crowd.poses, crowd.stroke))
     if outlines is None:
-        outlines = Outlines(poses if stroke is None else _stroked(poses, stroke))
+        paths = [pose for pose in crowd.poses if isinstance(pose, Path)]
+        outlines = Outlines(paths if crowd.stroke is None else _stroked(paths, crowd.stroke))
     yield outlines
-    cache.keep((poses, stroke), outlines)
+    cache.keep((crowd.poses, crowd.stroke), outlines)
 
 
 def _stroked(poses: Sequence[Path], stroke: Stroke) -> list[Path]:

@@ -1,0 +1,190 @@
+"""Long runs of circles, rectangles and lines as crowds, so that a plain loop paints quickly.
+
+It needs NumPy alone, and so serves every painter of pixels.
+"""
+
+import math
+import struct
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+
+from vivant.geometry.arrays import read_only
+from vivant.geometry.path import Path
+from vivant.picture.color import Color
+from vivant.picture.nodes import Crowd, Group, Picture, Shape
+from vivant.picture.outlines import Outline, Oval, Rect, Segment
+from vivant.picture.shapes import rect
+from vivant.picture.style import Stroke
+
+# Fewer shapes than this are painted sooner one by one.
+SHORTEST_RUN = 24
+# A pose costs about as much to prepare as this many shapes do to paint.
+_SHAPES_PER_POSE = 3
+# A larger group is batched on its own, when its painter comes to it.
+_LARGEST_GROUP = 8
+# A stroke's proportions are rounded to this many bits, and more as it widens, so that strokes
+# share poses. That moves a side by a sixty-fourth of a unit at most.
+_PROPORTION_BITS = 6
+# Far larger numbers would not fit a crowd's float32 scales.
+_LARGEST_SCALE = 1e30
+
+# The function that makes a pose, and its arguments.
+_Recipe: TypeAlias = tuple[Callable[..., Path], tuple[float, ...]]
+# Centre, angle, scale across and down, pose, and colour.
+_MEMBER = struct.Struct("10d")
+_DISC, _SQUARE = 0, 1
+_PLAIN_POSES = Path.circle(), Path.rect(-1, -1, 2, 2)
+_pack = _MEMBER.pack
+
+
+def batch(children: Sequence[Picture]) -> Sequence[Picture]:
+    """The same pictures in the same order, with each long run of simple shapes as one crowd."""
+    if len(children) < SHORTEST_RUN:
+        return children
+    batched: list[Picture] = []
+    members: list[bytes] = []
+    recipes: dict[_Recipe, int] = {}
+    for index, child in enumerate(children):
+        if (packed := _members(child, recipes)) is not None:
+            members.append(packed)
+            continue
+        if members:
+            batched += _as_crowd(children[index - len(members) : index], members, recipes)
+            members, recipes = [], {}
+        batched.append(child)
+    return [*batched, *_as_crowd(children[len(children) - len(members) :], members, recipes)]
+
+
+def _as_crowd(
+    run: Sequence[Picture], members: list[bytes], recipes: dict[_Recipe, int]
+) -> Sequence[Picture]:
+    if len(run) < max(SHORTEST_RUN, _SHAPES_PER_POSE * len(recipes)):
+        return run
+    table = np.frombuffer(b"".join(members), dtype=np.float64).reshape(-1, 10)
+    if not np.abs(table).max(initial=0) < _LARGEST_SCALE:
+        return run
+    # In a fixed order, so that the next frame's poses are often the same and already prepared.
+    used = sorted(recipes, key=lambda recipe: (recipe[0].__name__, recipe[1]))
+    renumbered = np.argsort([_DISC, _SQUARE, *map(recipes.__getitem__, used)]).astype(np.int32)
+    crowd = Crowd(
+        poses=(*_PLAIN_POSES, *(make(*arguments) for make, arguments in used)),
+        at=read_only(table[:, :2].copy()),
+        angle=read_only(table[:, 2].copy()),
+        scale_by=read_only(table[:, 3:5].astype(np.float32)),
+        pose=read_only(renumbered[table[:, 5].astype(np.int32)]),
+        color=read_only(table[:, 6:].astype(np.float32)),
+    )
+    return [crowd]
+
+
+def _members(picture: Picture, recipes: dict[_Recipe, int]) -> bytes | None:
+    """A picture as packed members, or None if it cannot be one. New poses join `recipes`."""
+    # This runs for every shape of every frame, so it tests types in the quickest way.
+    if type(picture) is not Shape:
+        return _moved(picture, recipes) if type(picture) is Group else None
+    outline, fill = picture.outline, picture.fill
+    if fill is None:
+        inside = b""
+    elif type(fill) is not Color:
+        return None
+    elif type(outline) is Oval:
+        r, g, b, a = fill
+        inside = _pack(outline.x, outline.y, 0.0, outline.rx, outline.ry, _DISC, r, g, b, a)
+    elif type(outline) is Rect:
+        across, down = outline.w / 2, outline.h / 2
+        inside = _pack(outline.x + across, outline.y + down, 0.0, across, down, _SQUARE, *fill)
+    else:
+        return None
+    if picture.stroke is None:
+        return inside
+    edge = _stroked(outline, picture.stroke, recipes)
+    return None if edge is None else inside + edge
+
+
+def _stroked(outline: Outline, stroke: Stroke, recipes: dict[_Recipe, int]) -> bytes | None:
+    if stroke.dash or type(stroke.fill) is not Color:
+        return None
+    half, angle, pose = stroke.width / 2, 0.0, _SQUARE
+    recipe: _Recipe | None = None
+    if type(outline) is Segment:
+        x, y = (outline.x0 + outline.x1) / 2, (outline.y0 + outline.y1) / 2
+        dx, dy = outline.x1 - x, outline.y1 - y
+        angle, down = math.atan2(dy, dx), half
+        across = math.hypot(dx, dy) + (0 if stroke.cap == "butt" else half)
+        if stroke.cap == "round":
+            length = 1 / _proportion(half, across)
+            recipe, across = (_capsule, (length,)), across / length
+    elif type(outline) is Oval and outline.rx == outline.ry > 0:
+        x, y, across, down = outline.x, outline.y, outline.rx, outline.ry
+        recipe = _ring, (_proportion(half, across),)
+    elif type(outline) is Rect and min(outline.w, outline.h) > 0 and _has_square_corners(stroke):
+        across, down = outline.w / 2, outline.h / 2
+        x, y = outline.x + across, outline.y + down
+        recipe = _frame, (_proportion(half, across), _proportion(half, down))
+    else:
+        return None
+    if recipe is not None:
+        if not all(1 / _LARGEST_SCALE < each < _LARGEST_SCALE for each in recipe[1]):
+            return None
+        pose = recipes.setdefault(recipe, len(_PLAIN_POSES) + len(recipes))
+    return _pack(x, y, angle, across, down, pose, *stroke.fill)
+
+
+def _has_square_corners(stroke: Stroke) -> bool:
+    return stroke.join == "miter" and stroke.miter_limit > math.sqrt(2)
+
+
+def _proportion(half_width: float, size: float) -> float:
+    fraction, exponent = math.frexp(min(max(half_width / size, 1e-99), 1e99))
+    bits = _PROPORTION_BITS + min(max(math.frexp(half_width)[1], 0), 50)
+    return math.ldexp(round(math.ldexp(fraction, bits)), exponent - bits)
+
+
+def _moved(group: Group, recipes: dict[_Recipe, int]) -> bytes | None:
+    """A small group's members, where they can take on its transform and opacity exactly."""
+    has_effect = group.mask is not None or group.sigma > 0 or group.mode != "normal"
+    if has_effect or len(group.children) > _LARGEST_GROUP:
+        return None
+    own = b""
+    for child in group.children:
+        if (packed := _members(child, recipes)) is None:
+            return None
+        own += packed
+    if group.opacity < 1 and len(own) > _MEMBER.size:
+        return None  # Its parts would show through each other.
+    a, b, c, d, e, f = group.transform
+    moved = b""
+    for x, y, angle, across, down, pose, *rgb, alpha in _MEMBER.iter_unpack(own):
+        cos, sin = math.cos(angle), math.sin(angle)
+        ux, uy, vx, vy = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
+        stretch, area = math.hypot(ux, uy), ux * vy - uy * vx
+        if not abs(ux * vx + uy * vy) < 1e-9 * abs(area):
+            return None  # A member cannot be sheared.
+        x, y, angle = a * x + c * y + e, b * x + d * y + f, math.atan2(uy, ux)
+        across, down = across * stretch, down * area / stretch
+        moved += _pack(x, y, angle, across, down, pose, *rgb, alpha * group.opacity)
+    return moved
+
+
+@lru_cache(maxsize=2048)
+def _capsule(half_length: float) -> Path:
+    return rect(-half_length, -1, 2 * half_length, 2, radius=1).path
+
+
+@lru_cache(maxsize=2048)
+def _ring(half_width: float) -> Path:
+    outer = Path.circle(r=1 + half_width)
+    if half_width >= 1:
+        return outer
+    return Path.join(outer, Path.ellipse((0, 0), 1 - half_width, half_width - 1))
+
+
+@lru_cache(maxsize=2048)
+def _frame(across: float, down: float) -> Path:
+    outer = Path.rect(-1 - across, -1 - down, 2 + 2 * across, 2 + 2 * down)
+    if max(across, down) >= 1:
+        return outer
+    return Path.join(outer, Path.rect(across - 1, 1 - down, 2 - 2 * across, 2 * down - 2))
