@@ -1,4 +1,4 @@
-"""Compiled code in new processes: the cache, a disk that cannot be written, and other processors."""
+"""Compiled code in new processes: the cache, an unwritable disk, and other processors."""
 
 import os
 import subprocess

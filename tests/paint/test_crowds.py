@@ -15,7 +15,7 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
 from vivant.paint import bands
 from vivant.paint.crowds import fill_crowd, layout, outlines
-from vivant.paint.skia_values import to_skia_matrix, to_skia_paint, to_skia_path
+from vivant.paint.skia_values import to_skia_matrix, to_skia_paint
 
 SIZE = (90, 150)  # Taller than a tile, and no whole number of strips wide.
 SQUARE = v.Path.rect(-1, -1, 2, 2)
@@ -39,6 +39,15 @@ def coverage(pose, size=SIZE, at=(0, 0), **placing):
     return painted(v.crowd(pose, [at], color="white", **placing), size=size)[..., 3] / 255
 
 
+def traced(path):
+    traced = skia.Path()
+    pens = traced.moveTo, traced.lineTo, traced.quadTo, traced.cubicTo, traced.close
+    for verb, values in path.segments():
+        pens[verb](*values)
+    traced.setFillType(skia.PathFillType.kEvenOdd if path.even_odd else skia.PathFillType.kWinding)
+    return traced
+
+
 def in_skia(crowd, transform=IDENTITY, size=SIZE, fine=8):
     """Each member's coverage from Skia, blended in floats."""
     blended = np.zeros((size[1], size[0], 4))
@@ -49,7 +58,7 @@ def in_skia(crowd, transform=IDENTITY, size=SIZE, fine=8):
         large = np.zeros((size[1] * fine, size[0] * fine), dtype=np.uint8)
         canvas = skia.Canvas(large, skia.kAlpha_8_ColorType, skia.kPremul_AlphaType)
         canvas.setMatrix(to_skia_matrix(Transform.scale(fine) @ transform @ own))
-        canvas.drawPath(to_skia_path(crowd.poses[crowd.pose[n]]), paint)
+        canvas.drawPath(traced(crowd.poses[crowd.pose[n]]), paint)
         share = shrink(large[..., None], fine) / 255 * crowd.color[n, 3]
         blended += (np.append(crowd.color[n, :3], 1) * 255 - blended) * share
     return blended
