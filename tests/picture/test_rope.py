@@ -104,3 +104,8 @@ def test_no_points_make_a_spike(points, width, smooth):
     swing = smooth * np.linalg.norm(np.diff(points, axis=0), axis=1).max() / 4
     assert (distance(rope.vertices, points) <= 0.51 * width + swing + 0.01).all()
     assert (np.diff(rope.uv[:, 0]) >= 0).all()
+
+
+def test_a_long_scribble_stays_a_modest_mesh():
+    points = np.random.default_rng(0).normal(0, 20, (2000, 2)).cumsum(axis=0)
+    assert len(v.rope(flat(), points, 10).vertices) < 25 * len(points)

@@ -63,6 +63,11 @@ def test_a_hidden_layer_shows_only_when_asked_for(load):
     assert art.path("layer1").bounds.right == pytest.approx(56)
 
 
+def test_a_name_matches_however_its_accents_were_typed(load):
+    art = load('<circle id="e\u0301te\u0301" r="9"/>')
+    assert art["été"] == art["e\u0301te\u0301"]
+
+
 def test_an_unknown_name_gives_the_nearest(load):
     with pytest.raises(v.VivantError, match="Did you mean 'fin'"):
         load(FISH)["Fins"]
@@ -149,6 +154,8 @@ BOX = 'id="it" width="9" height="9"'
         (f'<rect {BOX} transform="spin(3)"/>', "spin"),
         ('<path id="it" d="M0 0h9" marker-end="url(#arrow)"/>', "marker-end"),
         ('<path id="it" d="M0 0 oops"/>', "oops"),
+        ('<path id="it" d="M0 0 1e300 1e300H9"/>', "out of range"),
+        (f'<rect {BOX} transform="scale(1e200)"/>', "out of range"),
         ('<foreignObject id="it"/>', "foreignObject"),
         ('<rect width="9" height="9"><animate id="it"/></rect>', "animate"),
         ('<text id="it" font-family="Inter">a</text>', "Inter"),

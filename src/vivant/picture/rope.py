@@ -18,6 +18,8 @@ _Line: TypeAlias = NDArray[np.complex128]
 _TRIANGLES = (0, 3, 1, 1, 3, 4, 1, 4, 2, 2, 4, 5)
 # Neighbouring ribs differ by this much at most, which strays 1/3000 of a bend's radius.
 _WIDEST_TURN = math.radians(3)
+# A scribble that would need more ribs than this gets coarser turns, up to ten times.
+_USUAL_RIBS, _COARSEST = 2000, 10
 # A tapering quad kinks its texture along the diagonal, so each narrows by this share at most.
 _STEEPEST_TAPER = 1 / 32
 # Straight stretches are cut into squares, so that a corner skews the texture only near itself.
@@ -60,8 +62,9 @@ def rope(
     tile = widths.max() * pixels.size.width / pixels.size.height
     along = _arc_lengths(knots)
     widths = widths * np.maximum(1 - taper * along / along[-1], 0)
-    spine, widths = _sample(knots, widths, smooth)
-    rib, forward = _ribs(spine)
+    widest = _turn_per_rib(knots)
+    spine, widths = _sample(knots, widths, smooth, widest)
+    rib, forward = _ribs(spine, 2 * widest)
     along = _arc_lengths(spine)[rib]
     across = 0.5j * forward * widths[rib]
     top, bottom = (_unfold(spine[rib] + side * across, forward) for side in (-1, 1))
@@ -84,6 +87,12 @@ def _arc_lengths(line: _Line) -> Floats:
     return np.concatenate([[0.0], np.abs(line[1:] - line[:-1]).cumsum()])
 
 
+def _turn_per_rib(knots: _Line) -> float:
+    chords = knots[1:] - knots[:-1]
+    total = float(np.abs(np.angle(chords[1:] * chords[:-1].conj())).sum())
+    return min(max(total / _USUAL_RIBS, _WIDEST_TURN), _COARSEST * _WIDEST_TURN)
+
+
 def _split(counts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """For items with `counts` parts each: every part's item, and its number within that item."""
     limits.PATH_POINTS.check(3 * counts.sum(dtype=np.int64))
@@ -91,7 +100,7 @@ def _split(counts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]
     return item, np.arange(len(item)) - (counts.cumsum() - counts)[item]
 
 
-def _sample(knots: _Line, widths: Floats, smooth: bool) -> tuple[_Line, Floats]:
+def _sample(knots: _Line, widths: Floats, smooth: bool, widest: float) -> tuple[_Line, Floats]:
     """Points on a centripetal Catmull-Rom curve, the kind that makes no loops, and their widths."""
     chords = knots[1:] - knots[:-1]
     leave, arrive = chords.copy(), chords.copy()
@@ -106,7 +115,7 @@ def _sample(knots: _Line, widths: Floats, smooth: bool) -> tuple[_Line, Floats]:
     turn = np.abs(np.angle(waist * leave.conj())) + np.abs(np.angle(arrive * waist.conj()))
     growth = widths[1:] - widths[:-1]
     narrowing = np.abs(growth) / widths.max() if growth.any() else 0
-    wanted = np.maximum(turn / _WIDEST_TURN, narrowing / _STEEPEST_TAPER)
+    wanted = np.maximum(turn / widest, narrowing / _STEEPEST_TAPER)
     if not smooth and len(chords) > 1:
         wanted = np.maximum(wanted, np.minimum(np.abs(chords) / widths.max(), _MOST_SQUARES))
     steps = wanted.astype(np.intp) + 1
@@ -118,13 +127,13 @@ def _sample(knots: _Line, widths: Floats, smooth: bool) -> tuple[_Line, Floats]:
     return spine[apart], np.append(widths[span] + t * growth[span], widths[-1])[apart]
 
 
-def _ribs(spine: _Line) -> tuple[NDArray[np.intp], _Line]:
+def _ribs(spine: _Line, widest: float) -> tuple[NDArray[np.intp], _Line]:
     """Each rib's point on the spine and its direction. A corner gets a fan, as a round join."""
     chords = spine[1:] - spine[:-1]
     before, after = np.append(chords[0], chords), np.append(chords, chords[-1])
     turn = np.angle(after * before.conj())
-    is_corner = np.abs(turn) > 2 * _WIDEST_TURN
-    gaps = np.where(is_corner, np.abs(turn) // (2 * _WIDEST_TURN) + 1, 0).astype(np.intp)
+    is_corner = np.abs(turn) > widest
+    gaps = np.where(is_corner, np.abs(turn) // widest + 1, 0).astype(np.intp)
     rib, number = _split(gaps + 1)
     share = np.where(is_corner[rib], number / np.maximum(gaps[rib], 1), 0.5)
     return rib, np.exp(1j * (np.angle(before)[rib] + share * turn[rib]))

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from unicodedata import normalize
 
 from vivant import limits
 from vivant.errors import VivantError, unknown
@@ -44,7 +45,7 @@ class Artwork:
         return self._part(name).picture
 
     def __contains__(self, name: object) -> bool:
-        return name in self.parts
+        return normalize("NFC", str(name)) in self.parts
 
     def path(self, name: str | None = None) -> Path:
         """The outline of a part or of the whole: what its shapes cover if filled, unclipped."""
@@ -54,9 +55,9 @@ class Artwork:
         return path
 
     def _part(self, name: str) -> Part:
-        if name not in self.parts:
+        if name not in self:
             raise unknown("shape or layer", name, self.parts)
-        return self.parts[name]
+        return self.parts[normalize("NFC", name)]
 
     def __repr__(self) -> str:
         return f"<artwork of {self.size.width:g} x {self.size.height:g}, {len(self.parts)} names>"

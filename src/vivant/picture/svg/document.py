@@ -2,7 +2,9 @@
 
 import codecs
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeAlias
+from unicodedata import normalize
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -77,11 +79,12 @@ class Document:
 
     def _cascade(self) -> Iterator[tuple[Element, Style]]:
         """Attributes, then style sheets, then `style=`, then whatever is !important."""
-        matcher = self._style_sheets()
+        # Editors write the same long `style` on element after element.
+        matcher, inline = self._style_sheets(), cache(_declarations)
         for wrapped in cssselect2.ElementWrapper.from_xml_root(self.root).iter_subtree():
             element = wrapped.etree_element
             declared = [each for *_, rule in matcher.match(wrapped) for each in rule]
-            declared += _declarations(element.get("style", ""))
+            declared += inline(element.get("style", ""))
             declared.sort(key=lambda each: each[2])
             yield element, {**element.attrib, **{name: value for name, value, _ in declared}}
 
@@ -108,7 +111,7 @@ def names(element: Element) -> list[str]:
         found[-1] = found[-1].encode("latin-1").decode()
     except UnicodeError:
         found[-1] = element.get("id", "").strip()
-    return list(dict.fromkeys(filter(None, found)))
+    return list(dict.fromkeys(normalize("NFC", name) for name in found if name))
 
 
 def _declarations(css: Any) -> list[tuple[str, str, bool]]:

@@ -2,11 +2,10 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from vivant.errors import VivantError
 from vivant.geometry.angle import Turn
-from vivant.geometry.arrays import as_number
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
@@ -15,6 +14,8 @@ from vivant.picture.shapes import rect
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _QUANTITY = re.compile(rf"({_NUMBER})\s*([a-zA-Z%]*)", re.ASCII)
 _CALL = re.compile(r"[\s,]*(\w+)\s*\(([^()]*)\)[\s,]*")
+# Far beyond any drawing, and small enough that products of a few stay finite.
+_LARGEST = 1e15
 DEFAULT_FONT_SIZE = 16.0
 # In CSS pixels, or in degrees.
 _UNITS = {
@@ -41,7 +42,14 @@ def numbers(text: str, whole: float = 1.0, em: float = DEFAULT_FONT_SIZE) -> lis
     found = [(float(value), units.get(unit.lower())) for value, unit in _QUANTITY.findall(text)]
     if _QUANTITY.sub("", text).strip(", \t\r\n") or any(unit is None for _, unit in found):
         raise VivantError(f"{text[:40]!r} is not a number")
-    return [as_number(text[:40], value * (unit or 0)) for value, unit in found]
+    return in_range(value * (unit or 0) for value, unit in found)
+
+
+def in_range(quantities: Iterable[float]) -> list[float]:
+    listed = list(quantities)
+    if not all(abs(each) <= _LARGEST for each in listed):
+        raise VivantError("a number is out of range")
+    return listed
 
 
 def number(text: str, whole: float = 1.0, em: float = DEFAULT_FONT_SIZE) -> float:
@@ -74,7 +82,7 @@ def transform(text: str) -> Transform:
         total, at = total @ _step(call[1].lower(), numbers(call[2])), call.end()
     if text[at:].strip() not in ("", "none"):
         raise VivantError(f"{text[:40]!r} is not a transform")
-    return Transform(*(as_number("transform", each) for each in total))
+    return Transform(*in_range(total))
 
 
 def _step(name: str, values: list[float]) -> Transform:

@@ -74,6 +74,7 @@ class Walk:
             style = self._cascade(element, outer.style)
             own = values.transform(style.get("transform", ""))
             context = outer._replace(style=style, to_page=outer.to_page @ own)
+            values.in_range(context.to_page)
             part = self._effects(element, self._inside(element, context), context).placed(own)
         except VivantError as error:
             if "Too many" in str(error):  # A limit refuses the whole file.
@@ -162,6 +163,7 @@ class Walk:
         path = values.outline(element.tag, style, context.view)
         if not len(path.verbs):
             return Part()
+        values.in_range(path.bounds)
         if style.get("fill-rule") == "evenodd":
             path = Path(path.verbs, path.points, even_odd=True)
         fill, stroke = (self._paint(which, element, path, context) for which in ("fill", "stroke"))
