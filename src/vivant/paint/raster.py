@@ -1,33 +1,86 @@
 """Pixels as painters hold them: (height, width, 4) uint8 RGBA, premultiplied by alpha."""
 
+import math
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.picture.color import Color
 from vivant.scene.stage import Size
 
 Raster: TypeAlias = NDArray[np.uint8]
+# Whole pixels: left, top, right and bottom. It is empty unless right > left and bottom > top.
+Window: TypeAlias = tuple[int, int, int, int]
+
+# Up to a 960 x 540 still, a library converts alpha in far less time than Numba takes to load.
+_WORTH_A_KERNEL = 1 << 19
 
 
 def blank(size: Size) -> Raster:
     return np.zeros((size[1], size[0], 4), dtype=np.uint8)
 
 
+def whole(raster: Raster) -> Window:
+    return 0, 0, raster.shape[1], raster.shape[0]
+
+
+def area_of(window: Window) -> int:
+    width, height = window[2] - window[0], window[3] - window[1]
+    return width * height if width > 0 and height > 0 else 0
+
+
+def overlap(a: Window, b: Window) -> Window:
+    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+
+
+def moved(window: Window, dx: int, dy: int) -> Window:
+    return window[0] + dx, window[1] + dy, window[2] + dx, window[3] + dy
+
+
+def touched(window: Window, bounds: tuple[float, float, float, float]) -> Window:
+    """The pixels of a window that any part of `bounds` lies in. A NaN side is no limit."""
+    left, top, right, bottom = window
+    return (
+        math.floor(min(right, max(left, bounds[0]))),
+        math.floor(min(bottom, max(top, bounds[1]))),
+        math.ceil(max(left, min(right, bounds[2]))),
+        math.ceil(max(top, min(bottom, bounds[3]))),
+    )
+
+
+def flood(raster: Raster, color: Color | None) -> None:
+    """Set every pixel of a raster, or of a box cut from one. None is clear."""
+    r, g, b, a = color or (0, 0, 0, 0)
+    pixel = bytes(int(255 * part + 0.5) for part in (r * a, g * a, b * a, a))
+    raster.view("<u4").fill(int.from_bytes(pixel, "little"))
+
+
 def straighten(raster: Raster) -> NDArray[np.uint8]:
     """Straight alpha, as files and users have it. It may reuse the raster's memory."""
-    alpha = raster[..., 3:].astype(np.uint16)
-    if alpha.min() < 255:
-        raster[..., :3] = np.minimum(
-            (raster[..., :3] * np.uint16(255) + alpha // 2) // np.maximum(alpha, 1), 255
-        )
-    return raster
+    return _weighed(raster, divide=True, in_place=raster.flags.writeable)
 
 
 def premultiply(straight: NDArray[np.uint8]) -> Raster:
     """Straight RGBA as a raster. One that is opaque all over comes back as it is."""
-    if straight[..., 3].min() == 255:
-        return np.ascontiguousarray(straight)
-    from PIL import Image
+    return _weighed(straight, divide=False, in_place=False)
 
-    return np.array(Image.fromarray(straight).convert("RGBa"))
+
+def _weighed(given: NDArray[np.uint8], *, divide: bool, in_place: bool) -> NDArray[np.uint8]:
+    source = np.ascontiguousarray(given)
+    pixels = source.view("<u4")
+    if not pixels.size or (pixels.item(0) >> 24 == 0xFF and pixels.min() >> 24 == 0xFF):
+        return source
+    target = source if in_place else np.empty_like(source)
+    if pixels.size > _WORTH_A_KERNEL:
+        from vivant.paint.shading.levels import weigh_by_alpha
+
+        weigh_by_alpha(source, target, divide=divide)
+    else:
+        from vivant.paint.skia_library import skia
+
+        kinds = skia.kPremul_AlphaType, skia.kUnpremul_AlphaType
+        old, new = kinds if divide else reversed(kinds)
+        image = skia.Image.fromarray(source, skia.kRGBA_8888_ColorType, old)
+        image.readPixels(image.imageInfo().makeAlphaType(new), target, target.strides[0])
+    return target

@@ -1,20 +1,27 @@
 """Every node, drawn straight through Skia, on any of its canvases."""
 
-from functools import lru_cache
+from threading import Lock
 from typing import assert_never
 
 import numpy as np
-import skia
+from cachetools import LRUCache, cached
 
 from vivant.geometry.path import Path
+from vivant.geometry.transform import IDENTITY
 from vivant.paint.glyphs import outline_text
 from vivant.paint.raster import Raster
+from vivant.paint.reach import BLUR_REACH, children_reach, padded
+from vivant.paint.skia_library import skia
 from vivant.paint.skia_values import BLEND_MODES, to_skia_matrix, to_skia_paint, to_skia_path
-from vivant.paint.sources import pixels_of
+from vivant.paint.sources import pixels_for
+from vivant.paint.trimming import NEAR
 from vivant.picture.color import WHITE
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Source, Text
+from vivant.picture.outlines import Outline, Oval, Rect, to_path
+from vivant.picture.style import Fill, Stroke
 
 SAMPLING = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear)
+_IMAGE_BYTES = 256 * 2**20
 
 
 def surface_over(raster: Raster) -> skia.Surface:
@@ -24,15 +31,14 @@ def surface_over(raster: Raster) -> skia.Surface:
 def draw(canvas: skia.Canvas, picture: Picture) -> None:
     match picture:
         case Shape():
-            path = to_skia_path(picture.path)
             for ink in (picture.fill, picture.stroke):
                 if ink is not None:
-                    canvas.drawPath(path, to_skia_paint(ink))
+                    draw_outline(canvas, picture.outline, ink, to_skia_paint(ink))
         case Text():
             draw(canvas, outline_text(picture))
         case Image(source, at, size):
-            area = skia.Rect.MakeXYWH(*at, *size)
-            canvas.drawImageRect(_image(source), area, SAMPLING, to_skia_paint(WHITE))
+            image, area = _image(canvas, source, *size), skia.Rect.MakeXYWH(*at, *size)
+            canvas.drawImageRect(image, area, SAMPLING, to_skia_paint(WHITE))
         case Mesh():
             _draw_mesh(canvas, picture)
         case Crowd():
@@ -50,6 +56,21 @@ def draw(canvas: skia.Canvas, picture: Picture) -> None:
             assert_never(picture)
 
 
+def draw_outline(
+    canvas: skia.Canvas, outline: Outline, ink: Fill | Stroke, paint: skia.Paint
+) -> None:
+    """By Skia's quickest call for that outline. `paint` was made from `ink`."""
+    if isinstance(outline, Path) or (isinstance(ink, Stroke) and ink.dash):
+        canvas.drawPath(to_skia_path(to_path(outline)), paint)
+    elif isinstance(outline, Oval):
+        x, y, rx, ry = outline.x, outline.y, outline.rx, outline.ry
+        canvas.drawOval(skia.Rect(x - rx, y - ry, x + rx, y + ry), paint)
+    elif isinstance(outline, Rect):
+        canvas.drawRect(skia.Rect.MakeXYWH(outline.x, outline.y, outline.w, outline.h), paint)
+    elif isinstance(ink, Stroke):
+        canvas.drawLine(outline.x0, outline.y0, outline.x1, outline.y1, paint)
+
+
 def _draw_group(canvas: skia.Canvas, group: Group) -> None:
     with skia.AutoCanvasRestore(canvas):
         canvas.concat(to_skia_matrix(group.transform))
@@ -59,7 +80,10 @@ def _draw_group(canvas: skia.Canvas, group: Group) -> None:
             paint = skia.Paint(Alphaf=group.opacity, BlendMode=BLEND_MODES[group.mode])
             if group.sigma:
                 paint.setImageFilter(skia.ImageFilters.Blur(group.sigma, group.sigma))
-            canvas.saveLayer(None, paint)
+            pixel = 1 / max(canvas.getTotalMatrix().getMinScale(), 1e-9)
+            ink = padded(children_reach(group, IDENTITY), 2 * pixel + BLUR_REACH * group.sigma)
+            is_held = max(map(abs, ink)) < NEAR * pixel
+            canvas.saveLayer(skia.Rect(*ink) if is_held else None, paint)
         if not group.has_echo:
             for child in group.children:
                 draw(canvas, child)
@@ -74,7 +98,7 @@ def _draw_group(canvas: skia.Canvas, group: Group) -> None:
 
 
 def _draw_mesh(canvas: skia.Canvas, mesh: Mesh) -> None:
-    image, corners = _image(mesh.source), mesh.triangles.reshape(-1)
+    image, corners = _image(canvas, mesh.source, *mesh.source.size), mesh.triangles.reshape(-1)
     texels = mesh.uv * (image.width(), image.height())
     xy, uv = ([skia.Point(*p) for p in each[corners].tolist()] for each in (mesh.vertices, texels))
     across = skia.TileMode.kRepeat if mesh.repeat else skia.TileMode.kClamp
@@ -100,11 +124,17 @@ def _draw_crowd(canvas: skia.Canvas, crowd: Crowd) -> None:
             paint.setColorFilter(tint)
             w, h = figure.size
             area = skia.Rect.MakeXYWH(-w / 2, -h / 2, w, h)
-            canvas.drawImageRect(_image(figure), area, SAMPLING, paint)
+            canvas.drawImageRect(_image(canvas, figure, w, h), area, SAMPLING, paint)
         canvas.restore()
 
 
-@lru_cache(maxsize=32)
-def _image(source: Source) -> skia.Image:
-    pixels = pixels_of(source, 8).copy()
-    return skia.Image.fromarray(pixels, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)
+def _image(canvas: skia.Canvas, source: Source, width: float, height: float) -> skia.Image:
+    """For a source that is shown this large in the canvas's present units."""
+    k = max(canvas.getTotalMatrix().getMaxScale(), 0)
+    return _wrapped(pixels_for(source, k * width, k * height))[0]
+
+
+# An entry holds its array, so no other array can take its id.
+@cached(LRUCache(_IMAGE_BYTES, lambda entry: 3 * entry[1].nbytes), key=id, lock=Lock())
+def _wrapped(pixels: Raster) -> tuple[skia.Image, Raster]:
+    return skia.Image.fromarray(pixels, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType), pixels

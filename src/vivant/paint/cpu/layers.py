@@ -1,0 +1,161 @@
+"""Painting marks, and the groups among them that have a sheet of their own."""
+
+import math
+from typing import TypeAlias, assert_never
+
+from vivant.geometry.path import Path
+from vivant.geometry.transform import Transform
+from vivant.paint.cpu.marks import Mark, marks_of
+from vivant.paint.cpu.shapes import coverage, paint_shape
+from vivant.paint.cpu.sheet import Sheet, seen_from
+from vivant.paint.raster import Raster, Window, area_of, blank, moved, touched, whole
+from vivant.paint.reach import BLUR_REACH, children_reach, mapped, offset_of, padded
+from vivant.paint.weights import weight_of
+from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape
+
+# The children, their transform to the sheet, the sheet's size, the output's place on it, the blur.
+_Key: TypeAlias = tuple[tuple[Picture, ...], Transform, Window, Window, tuple[float, float]]
+
+# A dozen full sheets at 1080p, for each of the two frames that are remembered.
+MOST_BYTES = 96 * 2**20
+# A wider blur is worked on a coarser sheet, where it is from half this to this many pixels.
+_WIDEST_BLUR = 4.0
+# The variance that a coarse sheet adds by itself: a box to fill it and a tent to enlarge it.
+_COARSENESS = 1 / 12 + 1 / 6
+_SHARP = 0.0, 0.0
+
+
+class Layers:
+    """Paints marks. It keeps the sheets of one frame's groups for the next to use again."""
+
+    def __init__(self) -> None:
+        self._last: dict[_Key, Raster] = {}
+        self._now: dict[_Key, Raster] = {}
+        self.size_in_bytes = 0
+
+    def next_frame(self) -> None:
+        self._last, self._now, self.size_in_bytes = self._now, {}, 0
+
+    def paint(self, sheet: Sheet, marks: list[Mark]) -> None:
+        for mark in marks:
+            node, transform, window, alpha, _ = mark
+            if window[2] <= window[0] or window[3] <= window[1]:
+                continue
+            if isinstance(node, Shape):
+                paint_shape(sheet, node, mark)
+            elif isinstance(node, Group):
+                self._paint_group(sheet, node, transform, window)
+            else:
+                _paint_by_kernel(sheet.raster, node, transform, window, alpha)
+
+    def _paint_group(
+        self, sheet: Sheet, group: Group, transform: Transform, window: Window
+    ) -> None:
+        ink = padded(children_reach(group, transform), 1)
+        box = touched(window, padded(ink, BLUR_REACH * group.sigma * transform.stretch))
+        if not area_of(box):
+            return
+        from vivant.paint.shading.composite import composite
+
+        if not group.sigma:
+            # What is echoed into the window may come from anywhere on the output.
+            place = touched(sheet.frame, ink) if group.has_echo else box
+            pixels = self._sheet(group, transform, place, sheet.frame)
+        elif group.mask is None and group.mode == "normal":
+            self._paint_blurred(sheet.raster, group, transform, box, group.opacity)
+            return
+        else:
+            place, pixels = box, blank((box[2] - box[0], box[3] - box[1]))
+            self._paint_blurred(pixels, group, seen_from(box, transform), whole(pixels), 1.0)
+        mask = None if group.mask is None else coverage(group.mask, None, transform, box)
+        composite(sheet.raster, pixels, place[:2], box, group.opacity, group.mode, mask)
+
+    def _paint_blurred(
+        self, target: Raster, group: Group, transform: Transform, box: Window, alpha: float
+    ) -> None:
+        from vivant.paint.cpu.images import paint_pixels
+
+        back, sigmas = _blur_grid(transform, group.sigma)
+        into, margin = back.inverse(), math.ceil(BLUR_REACH * max(sigmas)) + 2
+        left, top, right, bottom = padded(mapped(box, into), margin)
+        needed = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
+        place = touched(needed, padded(children_reach(group, into @ transform), margin))
+        if area_of(place):
+            pixels = self._sheet(group, into @ transform, place, needed, sigmas)
+            frame = back @ Transform(pixels.shape[1], 0, 0, pixels.shape[0], *place[:2])
+            paint_pixels(target, pixels, frame, box, alpha)
+
+    def _sheet(
+        self,
+        group: Group,
+        transform: Transform,
+        place: Window,
+        frame: Window,
+        sigmas: tuple[float, float] = _SHARP,
+    ) -> Raster:
+        """The children on a clear sheet that lies at `place`."""
+        window, frame = moved(place, -place[0], -place[1]), moved(frame, -place[0], -place[1])
+        transform = seen_from(place, transform)
+        key = group.children, transform, window, frame, sigmas
+        pixels = self._last.pop(key, None)
+        if pixels is None:
+            pixels = blank(window[2:])
+            self.paint(Sheet(pixels, frame), marks_of(group.children, transform, window))
+            if sigmas != _SHARP:
+                from vivant.paint.shading.blur import blur
+
+                pixels = blur(pixels, *sigmas)
+        weight = pixels.nbytes + weight_of(group)
+        if self.size_in_bytes + weight <= MOST_BYTES:
+            self._now[key] = pixels
+            self.size_in_bytes += weight
+        return pixels
+
+
+def _blur_grid(transform: Transform, sigma: float) -> tuple[Transform, tuple[float, float]]:
+    """A grid to blur on, as its transform to the target, and the deviations in its own pixels.
+
+    Its axes are those of the ellipse that the transform makes of a round blur.
+    """
+    a, b, c, d = (part / transform.stretch for part in transform[:4])
+    xx, xy, yy = a * a + c * c, a * b + c * d, b * b + d * d
+    angle = math.atan2(2 * xy, xx - yy) / 2 if abs(xy) > 1e-6 else 0.0
+    cos, sin = math.cos(angle), math.sin(angle)
+    along = xx * cos * cos + 2 * xy * cos * sin + yy * sin * sin
+    steps, sigmas = [], []
+    for share in (along, max(xx + yy - along, 0.0)):
+        pixels = min(sigma * transform.stretch * math.sqrt(share), 1e30)
+        step = 2.0 ** math.ceil(math.log2(max(pixels / _WIDEST_BLUR, 1)))
+        steps.append(step)
+        sigmas.append(math.sqrt((pixels / step) ** 2 - _COARSENESS * (step > 1)))
+    grid = Transform(cos * steps[0], sin * steps[0], -sin * steps[1], cos * steps[1])
+    return grid, (sigmas[0], sigmas[1])
+
+
+def _paint_by_kernel(
+    target: Raster,
+    node: Image | Mesh | Crowd | Echo,
+    transform: Transform,
+    window: Window,
+    alpha: float,
+) -> None:
+    from vivant.paint.cpu import images
+
+    match node:
+        case Image():
+            images.paint_image(target, node, transform, window, alpha)
+        case Mesh():
+            images.paint_textured_mesh(target, node, transform, window)
+        case Crowd(poses) if isinstance(poses[0], Path):
+            from vivant.paint.crowds import fill_crowd
+
+            fill_crowd(target, node, transform, clip=window)
+        case Crowd(poses):
+            sources = [pose for pose in poses if not isinstance(pose, Path)]
+            images.paint_sprite_crowd(target, node, sources, transform, window)
+        case Echo():
+            offset = offset_of(node, transform)
+            if node.alpha and math.hypot(*offset) < sum(window[2:]):
+                images.composite(target, target.copy(), offset, window, node.alpha)
+        case _:
+            assert_never(node)

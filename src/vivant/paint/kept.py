@@ -1,0 +1,125 @@
+"""The paint of a scene with `clear=False`: each step's view over the last, in order."""
+
+import copy
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.geometry.box import Box
+from vivant.geometry.transform import Transform
+from vivant.paint.cpu import CpuPainter
+from vivant.paint.raster import Raster, Window, blank, flood, overlap, straighten, whole
+from vivant.picture.assets import Bitmap
+from vivant.picture.nodes import Group, Image
+from vivant.scene.run import Run
+
+# Copies to seek back to: five of a fading scene at 1080p, or sixteen of one that does not fade.
+_CHECKPOINT_BYTES = 128 * 2**20
+_MOST_CHECKPOINTS = 32
+_FIRST_SPACING = 2.0  # seconds
+
+
+@dataclass(slots=True)
+class _Paint:
+    """The output after a step. It includes the background, so that blend modes act on that."""
+
+    raster: Raster
+    place: Window  # of the scene's box on the raster
+    viewport: Transform
+    restarts: int
+    step: int = -1
+    remainders: NDArray[np.int16] | None = None  # parts of a level, while fading
+
+    @property
+    def size_in_bytes(self) -> int:
+        return self.raster.nbytes + (0 if self.remainders is None else self.remainders.nbytes)
+
+
+class KeptPaint:
+    """Follows a run step by step, so the paint is the same at any frame rate."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._painter = CpuPainter(run.size)
+        self._paint: _Paint | None = None
+        self._checkpoints: dict[int, _Paint] = {}
+        self._spacing = max(1, round(_FIRST_SPACING * run.stage.rate))
+
+    def at(self, step: int) -> Raster:
+        """The pixels after `step`, which hold until the next call. The run seeks as needed."""
+        now = self._paint.step if self._paint and self._paint.step <= step else -1
+        nearest = max((each for each in self._checkpoints if each <= step), default=-1)
+        if nearest > now or now < 0:
+            self._paint, now = copy.deepcopy(self._checkpoints.get(nearest)), nearest
+        for later in range(now + 1, step + 1):
+            self._offer(self._add(later))
+        self._run.seek(step)
+        return self._fitted().raster
+
+    def catch_up(self) -> None:
+        """Paint the step that the run has just taken, and never seek."""
+        step = self._run.world.step
+        if self._paint is None or self._paint.step != step:
+            # Live input may have changed what they lead to.
+            self._checkpoints = {n: each for n, each in self._checkpoints.items() if n < step}
+            self._add(step)
+
+    def _add(self, step: int) -> _Paint:
+        run = self._run
+        view = run.view(step / run.stage.rate)
+        if self._paint and (self._paint.restarts != run.world.restarts or self._paint.step > step):
+            self._paint = None
+        paint = self._fitted()
+        # Should painting fail half way, the next call starts from a checkpoint.
+        self._paint = None
+        if run.stage.fade and paint.step >= 0:
+            self._fade(paint, 0.5 ** ((step - paint.step) / run.stage.rate / run.stage.fade))
+        window = overlap(paint.place, whole(paint.raster))
+        self._painter.paint_over(Group((view,), run.viewport), paint.raster, window)
+        paint.step, self._paint = step, paint
+        return paint
+
+    def _fade(self, paint: _Paint, factor: float) -> None:
+        from vivant.paint.shading.levels import fade, no_remainders
+
+        if paint.remainders is None:
+            paint.remainders = no_remainders(paint.raster)
+        fade(paint.raster, paint.remainders, self._bare((1, 1)).reshape(4), factor)
+
+    def _fitted(self) -> _Paint:
+        """The paint so far, moved to where the scene now lies on the output."""
+        run, old = self._run, self._paint
+        corners = run.viewport.apply([(0, 0), run.world.box]).reshape(4).tolist()
+        left, top, right, bottom = map(round, corners)
+        place = left, top, max(right, left + 1), max(bottom, top + 1)
+        paint = old or _Paint(self._bare(run.size), place, run.viewport, run.world.restarts)
+        if paint.viewport != run.viewport or paint.raster.shape[1::-1] != run.size:
+            paint.raster, paint.remainders = self._moved(paint), None
+        paint.place, paint.viewport, self._paint = place, run.viewport, paint
+        return paint
+
+    def _moved(self, old: _Paint) -> Raster:
+        change = self._run.viewport @ old.viewport.inverse()
+        corners = change.apply([(0, 0), old.raster.shape[1::-1]]).reshape(4).tolist()
+        left, top, right, bottom = map(round, corners)
+        image = Image(Bitmap(straighten(old.raster)), (left, top), Box(right - left, bottom - top))
+        raster = CpuPainter(self._run.size).paint(image)
+        return np.where(raster[..., 3:] > 0, raster, self._bare((1, 1)))
+
+    def _bare(self, size: tuple[int, int]) -> Raster:
+        flood(raster := blank(size), self._run.stage.background)
+        return raster
+
+    def _offer(self, paint: _Paint) -> None:
+        """Keep evenly spaced copies. When they grow too many, every other one goes."""
+        if paint.step % self._spacing or not paint.step:
+            return
+        self._checkpoints[paint.step] = copy.deepcopy(paint)
+        while (
+            len(self._checkpoints) > _MOST_CHECKPOINTS
+            or sum(each.size_in_bytes for each in self._checkpoints.values()) > _CHECKPOINT_BYTES
+        ):
+            self._spacing *= 2
+            kept = self._checkpoints.items()
+            self._checkpoints = {n: each for n, each in kept if n % self._spacing == 0}
