@@ -5,7 +5,9 @@ import io
 import subprocess
 
 import numpy as np
-from PIL import Image
+from PIL import ExifTags, Image
+
+LABEL = 'cod & <eel> "x" </script>'
 
 
 def screenshot(page, size):
@@ -48,3 +50,13 @@ def draw_pdf(pdf, size):
     page = Image.open(io.BytesIO(done.stdout))
     assert page.size == (4 * size[0], 4 * size[1])
     return np.asarray(page.reduce(4))
+
+
+def phone_photo(folder):
+    """A 40 x 20 JPEG with EXIF orientation 6, and the 20 x 40 pixels that it should show as."""
+    stored = np.zeros((20, 40, 3), dtype=np.uint8)
+    stored[..., 0], stored[..., 2] = np.linspace(0, 255, 40), np.linspace(0, 255, 20)[:, None]
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "Secret"
+    Image.fromarray(stored).save(file := folder / "holiday.jpg", exif=exif, quality=98)
+    return file, np.rot90(stored, -1)

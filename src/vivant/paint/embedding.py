@@ -12,10 +12,12 @@ from vivant import limits
 from vivant.geometry.box import Bounds, Box
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
+from vivant.paint.lettering import labels_in
 from vivant.paint.raster import straighten
+from vivant.paint.reach import BLUR_REACH, reach
 from vivant.paint.sources import pixels_for
-from vivant.paint.vector_bounds import BLUR_REACH, bounds_of, overlap
 from vivant.picture.assets import Bitmap, ImageFile
+from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
 
 # Image pixels along one pixel of the output: sharp on a dense screen, and in print.
@@ -23,6 +25,7 @@ OVERSAMPLING = 2
 # A 4K frame, oversampled. Larger parts get fewer pixels each way.
 _MOST_PIXELS = 2**25
 _JPEG_QUALITY = 92
+CLEAR = Color(0.0, 0.0, 0.0, 0.0)
 
 
 def is_pixels_only(picture: object) -> bool:
@@ -43,13 +46,27 @@ def lower(
 ) -> Picture:
     """The picture, with an image in place of each part that needs one. `window` is what shows."""
     if needs_pixels(picture):
-        return as_image(picture, to_pixels, window)
+        return stand_in(picture, to_pixels, window)
     if not isinstance(picture, Group):
         return picture
     inside = to_pixels @ picture.transform
     window = window.padded(BLUR_REACH * picture.sigma * inside.stretch)
     children = (lower(child, inside, window, needs_pixels) for child in picture.children)
     return replace(picture, children=tuple(children))
+
+
+def stand_in(picture: Picture, to_pixels: Transform, window: Bounds) -> Group:
+    """An image of the picture, with its labels over it in clear ink, so that they stay text."""
+    unseen = (Group((replace(text, fill=CLEAR),), place) for text, place in labels_in(picture))
+    return Group((as_image(picture, to_pixels, window), *unseen))
+
+
+def bounds_within(picture: Picture, to_pixels: Transform, window: Bounds) -> Bounds:
+    """The part of `window` that the picture's ink can reach. It may have no area."""
+    ink = Bounds(*reach(picture, to_pixels)).padded(1)
+    left, top = max(ink.left, window.left), max(ink.top, window.top)
+    right, bottom = min(ink.right, window.right), min(ink.bottom, window.bottom)
+    return Bounds(left, top, right, bottom) if left < right and top < bottom else Bounds(0, 0, 0, 0)
 
 
 def as_image(
@@ -63,9 +80,8 @@ def as_image(
 
     mode = picture.mode if isinstance(picture, Group) else "normal"
     alone = replace(picture, mode="normal") if isinstance(picture, Group) else picture
-    ink = bounds_of(Group((stencil or alone,), to_pixels))
-    area = overlap(ink.padded(1) if ink else None, window)
-    if not area or not area.width * area.height * to_pixels.determinant:
+    area = bounds_within(stencil or alone, to_pixels, window)
+    if not area.width * to_pixels.determinant:
         return Group(())
     left, top = math.floor(area.left), math.floor(area.top)
     box = Box(math.ceil(area.right) - left, math.ceil(area.bottom) - top)

@@ -1,13 +1,15 @@
 """What vector formats need of text beside its outlines: its lines, and letters to write once."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.fonts import font_for
 from vivant.paint.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, outline_text, shown_lines
 from vivant.paint.shaping import shape_line
 from vivant.picture.color import Color
 from vivant.picture.crowds import crowd
-from vivant.picture.nodes import LINE_HEIGHT, Picture, Text
+from vivant.picture.nodes import LINE_HEIGHT, Drawing, Group, Image, Picture, Text
 
 # Text is laid out at this size and then scaled, so one that grows keeps its outlines.
 EM = 100.0
@@ -19,6 +21,20 @@ class Line(NamedTuple):
     left: float
     baseline: float
     width: float
+
+
+def labels_in(picture: Picture, place: Transform = IDENTITY) -> Iterator[tuple[Text, Transform]]:
+    """Each text, with the transform from its units to the picture's."""
+    match picture:
+        case Text():
+            yield picture, place
+        case Image(Drawing(drawn, box), (x, y), (width, height)):
+            fit = Transform(width / box.width, 0, 0, height / box.height, x, y)
+            yield from labels_in(drawn, place @ fit)
+        case Group(children) if picture.opacity > 0:
+            inside = place @ picture.transform
+            for child in children:
+                yield from labels_in(child, inside)
 
 
 def lines_of(text: Text) -> list[Line]:
@@ -39,8 +55,10 @@ def letters(text: Text) -> Picture:
     Translucent letters would be darker where they touch, and joined scripts would show seams.
     """
     font = font_for(text.font)
-    is_flat = isinstance(text.fill, Color) and text.fill.a == 1 and not font.is_colored
-    if not (isinstance(text.fill, Color) and is_flat and text.string.isascii()):
+    if isinstance(text.fill, Color) and text.fill.a == 0:
+        return Group(())
+    is_plain = text.string.isascii() and not font.is_colored
+    if not (is_plain and isinstance(text.fill, Color) and text.fill.a == 1):
         return outline_text(text)
     placed = [
         (path, (line.left + glyph.x * text.size, line.baseline + glyph.y * text.size))

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
-import skia
 
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
@@ -12,11 +11,18 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.embedding import as_image, count_tints, encode, in_its_box, is_pixels_only, lower
 from vivant.paint.glyphs import outline_text
 from vivant.paint.pdf_text import write_unseen_text
+from vivant.paint.reach import reach
 from vivant.paint.skia_draw import SAMPLING, draw
+from vivant.paint.skia_library import skia
 from vivant.paint.skia_values import BLEND_MODES, to_skia_matrix, to_skia_path
+from vivant.paint.trimming import brought_near, is_near
 from vivant.picture.assets import Bitmap
-from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Source, Text
+from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Shape, Source, Text
 from vivant.scene.stage import Size
+
+# Skia makes a translucent gradient a tile as large as the page, and viewers show a line of the
+# next tile along its edge. So the page is drawn this much larger all round, and then trimmed.
+_BLEED = 2
 
 
 def to_pdf(picture: Picture, size: Size, *, metadata: str | None = None) -> bytes:
@@ -25,17 +31,26 @@ def to_pdf(picture: Picture, size: Size, *, metadata: str | None = None) -> byte
     expressible = page.prepare(Group((picture,)), IDENTITY)
     stream = skia.DynamicMemoryWStream()
     document = skia.PDF.MakeDocument(stream, Creator="Vivant", Keywords=metadata or "")
-    canvas = document.beginPage(*size)
+    width, height = (side + 2 * _BLEED for side in size)
+    canvas = document.beginPage(width, height)
+    canvas.translate(_BLEED, _BLEED)
     page.draw(canvas, expressible)
     write_unseen_text(canvas, picture)
     document.endPage()
     document.close()
-    return bytes(stream.detachAsData())
+    whole = b"/MediaBox [0 0 %d %d]" % (width, height)
+    trimmed = b"/MediaBox [%d %d %d %d]" % (_BLEED, _BLEED, width - _BLEED, height - _BLEED)
+    # It keeps its length, since a PDF finds its parts by their offsets.
+    return trimmed.ljust(len(whole)).join(bytes(stream.detachAsData()).rsplit(whole, 1))
 
 
 def _needs_pixels(picture: Picture) -> bool:
     is_blurred = isinstance(picture, Group) and picture.sigma > 0
     return is_blurred or is_pixels_only(picture) or count_tints(picture) > 0
+
+
+def _is_huge(shape: Shape, to_pixels: Transform) -> bool:
+    return to_pixels.determinant != 0 and not is_near(reach(shape, to_pixels), to_pixels)
 
 
 class _Page:
@@ -94,6 +109,8 @@ class _Page:
     ) -> Picture:
         """Without text, drawings or added light. It notes how large each image shows."""
         match picture:
+            case Shape() if _is_huge(picture, to_pixels):
+                return self._trimmed(picture, to_pixels)
             case Text():
                 return self._simplified(outline_text(picture), to_pixels)
             case Image(Drawing() as drawing, (x, y), (width, height)):
@@ -113,6 +130,13 @@ class _Page:
                 children = tuple(self._simplified(child, inside) for child in children)
                 return replace(picture, children=children)
         return picture
+
+    def _trimmed(self, shape: Shape, to_pixels: Transform) -> Group:
+        """A huge shape, in numbers that a PDF holds."""
+        window = 0, 0, round(self._window.right), round(self._window.bottom)
+        inks = replace(shape, stroke=None), replace(shape, fill=None)
+        near = [brought_near(ink, to_pixels, window) for ink in inks if ink.fill or ink.stroke]
+        return Group(tuple(Group((part,), to_pixels.inverse() @ back) for part, back in near))
 
     def _shows(self, source: Source, scale: float) -> None:
         self._largest[source] = max(self._largest[source], scale)

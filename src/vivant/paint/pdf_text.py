@@ -2,14 +2,12 @@
 
 import io
 import unicodedata
-from collections.abc import Iterator
 
-import skia
-
-from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.lettering import lines_of
+from vivant.geometry.transform import Transform
+from vivant.paint.lettering import labels_in, lines_of
+from vivant.paint.skia_library import skia
 from vivant.paint.skia_values import to_skia_matrix
-from vivant.picture.nodes import Drawing, Group, Image, Picture, Text
+from vivant.picture.nodes import Picture
 
 # In font units.
 _EM, _ADVANCE, _ASCENT, _DESCENT = 1000, 500, 800, -200
@@ -19,7 +17,7 @@ def write_unseen_text(canvas: skia.Canvas, picture: Picture) -> None:
     """Labels that became part of an image keep their strings too."""
     lines = [
         (letters, line, text.size, place)
-        for text, place in _labels(picture, IDENTITY)
+        for text, place in labels_in(picture)
         for line in lines_of(text)
         if line.width and (letters := _as_shown(line.text))
     ]
@@ -39,19 +37,6 @@ def write_unseen_text(canvas: skia.Canvas, picture: Picture) -> None:
             canvas.drawTextBlob(builder.make(), 0, 0, skia.Paint())
 
 
-def _labels(picture: Picture, place: Transform) -> Iterator[tuple[Text, Transform]]:
-    match picture:
-        case Text():
-            yield picture, place
-        case Image(Drawing(drawn, box), (x, y), (width, height)):
-            fit = Transform(width / box.width, 0, 0, height / box.height, x, y)
-            yield from _labels(drawn, place @ fit)
-        case Group(children) if picture.opacity > 0:
-            inside = place @ picture.transform
-            for child in children:
-                yield from _labels(child, inside)
-
-
 def _as_shown(line: str) -> str:
     """From left to right, as readers expect a PDF to hold it, and without control characters."""
     letters = "".join(
@@ -64,18 +49,26 @@ def _as_shown(line: str) -> str:
 def _blank_typeface(letters: list[str]) -> skia.Typeface:
     """A font with an inkless glyph for each letter. It works for scripts that no font here has."""
     from fontTools.fontBuilder import FontBuilder
-    from fontTools.ttLib.tables._g_l_y_f import Glyph
+    from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+    # Skia drops a glyph that has no extent, so it is two strokes that enclose nothing.
+    pen = TTGlyphPen(None)
+    for x, y in ((0, _DESCENT), (_ADVANCE - 1, _ASCENT)):
+        pen.moveTo((x, y))
+        pen.lineTo((x + 1, y))
+        pen.closePath()
 
     names = [".notdef", *(f"g{n}" for n in range(len(letters)))]
     builder = FontBuilder(_EM)
     builder.updateHead(created=2**31, modified=2**31)  # Any fixed date: the same file each time.
     builder.setupGlyphOrder(names)
     builder.setupCharacterMap(dict(zip(map(ord, letters), names[1:], strict=True)))
-    builder.setupGlyf({name: Glyph() for name in names})
+    builder.setupGlyf(dict.fromkeys(names, pen.glyph()))
     builder.setupHorizontalMetrics(dict.fromkeys(names, (_ADVANCE, 0)))
     builder.setupHorizontalHeader(ascent=_ASCENT, descent=_DESCENT)
     builder.setupNameTable({"familyName": "Unseen", "styleName": "Regular", "psName": "Unseen"})
     builder.setupOS2(fsType=0)
     builder.setupPost()
     builder.save(file := io.BytesIO())
-    return skia.Typeface.MakeFromData(skia.Data.MakeWithCopy(file.getvalue()))
+    # The usual manager would read the system's font settings, and print what it dislikes in them.
+    return skia.FontMgr.New_Custom_Empty().makeFromData(skia.Data.MakeWithCopy(file.getvalue()))

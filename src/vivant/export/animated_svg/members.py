@@ -9,13 +9,7 @@ from vivant.export.animated_svg.placing import Motion, place
 from vivant.export.animated_svg.roster import Member, Roster
 from vivant.export.animated_svg.tags import Tag, color_keys, share_keys
 from vivant.export.animated_svg.tracks import Flags, Frames, Timeline
-from vivant.geometry.path import Path
-from vivant.paint.svg.sheet import Sheet, ink_names
-from vivant.paint.vector_bounds import reach_of
-from vivant.picture.nodes import Source
-
-# Between two frames, the pose of the nearer one is nearer the truth.
-_POSE_LEAD = 0.5
+from vivant.paint.svg.sheet import Sheet, ink_names, pose_reach
 
 
 class MemberWriter:
@@ -27,7 +21,7 @@ class MemberWriter:
         self._sheet, self._timeline, self._roster = sheet, timeline, roster
         self._frames, self._scale = frames, scale
         self._poses = list(roster.poses)
-        self._reaches = np.array([_reach(pose, roster) for pose in self._poses])
+        self._reaches = np.array([pose_reach(pose, roster.crowd) for pose in self._poses])
         self._ink, self._alpha = ink_names(roster.crowd)
 
     def write(self, crowd: Tag) -> None:
@@ -67,8 +61,9 @@ class MemberWriter:
         address = {n: self._sheet.pose(self._poses[n], largest) for n in dict.fromkeys(numbers)}
         tag.attributes += f' href="{address[numbers[0]]}"'
         if len(address) > 1:
+            is_closed = frames[-1] == timeline.count and not leaps[-1]
             texts = [address[n] for n in numbers]
-            tag.content += timeline.steps(frames, texts, "href", lead=_POSE_LEAD)
+            tag.content += timeline.flip_book(frames, texts, "href", is_closed)
         rgb, alpha = member.color[:, :3], member.color[:, 3:]
         if self._ink == "filter" and rgb.min() < 1:
             matrix = Tag("feColorMatrix")
@@ -83,11 +78,3 @@ class MemberWriter:
 
 def _movement(member: Member) -> tuple[bytes, ...]:
     return tuple(each.tobytes() for each in (member.steps, member.at, member.angle, member.scale))
-
-
-def _reach(pose: Path | Source, roster: Roster) -> tuple[float, float]:
-    if not isinstance(pose, Path):
-        return pose.size.center
-    pen = reach_of(Path(), roster.crowd.stroke)
-    left, top, right, bottom = pose.bounds
-    return max(-left, right) + pen, max(-top, bottom) + pen

@@ -14,10 +14,11 @@ from vivant.export.animated_svg.lineup import Lineup
 from vivant.export.animated_svg.refusals import Gate
 from vivant.export.animated_svg.roster import Roster
 from vivant.geometry.box import Bounds
+from vivant.geometry.transform import IDENTITY
 from vivant.paint.embedding import is_pixels_only
+from vivant.paint.reach import reach
 from vivant.paint.svg.elements import Element, Part, Value, describe
 from vivant.paint.svg.sheet import ink_names
-from vivant.paint.vector_bounds import bounds_of, union
 from vivant.picture.nodes import Crowd, Echo, Group, Mesh, Shape, Source
 
 
@@ -97,7 +98,7 @@ class Changes:
         if isinstance(history, History) and history.starts[-1] == frame:
             before, now = history.values[-2:]
             if isinstance(before, tuple) and isinstance(now, tuple) and before[:4] != now[:4]:
-                self.extent = union([self.extent, _content_bounds(element)])
+                self.extent = _widened(self.extent, element)
 
 
 class Children:
@@ -206,7 +207,14 @@ def _outline_of(element: Element) -> Hashable:
     return element.tag, element.markup, count, *element.values, *fixed
 
 
-def _content_bounds(element: Element) -> Bounds | None:
+def _widened(extent: Bounds | None, element: Element) -> Bounds | None:
+    """To hold the element's content too."""
     if isinstance(source := element.values.get("href"), Source):
-        return Bounds(0, 0, *source.size)
-    return union(bounds_of(it) for it in element.children if not isinstance(it, Element))
+        left, top, right, bottom = 0.0, 0.0, *source.size
+    else:
+        content = tuple(part for part in element.children if not isinstance(part, Element))
+        left, top, right, bottom = reach(Group(content), IDENTITY)
+    if left > right or top > bottom:
+        return extent
+    old = extent or Bounds(left, top, right, bottom)
+    return Bounds(min(left, old[0]), min(top, old[1]), max(right, old[2]), max(bottom, old[3]))

@@ -28,8 +28,8 @@ _COARSEST_GRAIN = 0.5
 _TICKS_A_SECOND = 10_000
 # In tolerances: the most that is tweened across the seam without being part of a motion.
 _SMALL_AT_SEAM = 2
-# Texts up to this long cost less than their times, so repeating one is cheaper than skipping it.
-_SHORT_TEXT = 10
+# With fewer frames than this, each is a picture of its own and no sample of a movement.
+_FEW_FRAMES = 8
 _MOST_REPEATS = 16
 # Evenly spaced keys need no times, each about this long. With many keys, uneven ones always win.
 _TIME_TEXT, _MOST_EVEN = 5, 100
@@ -155,39 +155,49 @@ class Timeline:
             timing += _key_times(times)
         return _element(name, extra, texts, timing)
 
-    def steps(
-        self, frames: Frames, texts: Sequence[str], name: str, extra: str = "", lead: float = 0.0
-    ) -> str:
-        """The element that holds each text from its frame on, or nothing if all are the same.
-
-        Where most frames of a whole loop differ, each may come `lead` frames early.
-        """
+    def steps(self, frames: Frames, texts: Sequence[str], name: str, extra: str = "") -> str:
+        """The element that holds each text from its frame on, or nothing if all are the same."""
         since, span = frames - self.start, self.end - self.start
-        lasts = [a < b for a, b in pairwise([*since.tolist(), span])]
-        kept = [n for n, is_seen in enumerate(lasts) if is_seen]
+        kept = np.flatnonzero(np.diff(since, append=span) > 0).tolist()
         starts = kept[:1] + [n for before, n in pairwise(kept) if texts[n] != texts[before]]
         if len(starts) < 2:
             return ""
-        timing = self._timing() + ' calcMode="discrete"'
-        if len(starts) == span or (2 * len(starts) > span and len(texts[0]) <= _SHORT_TEXT):
-            shown = np.searchsorted(since, np.arange(span), side="right") - 1
-            if span == self.count:
-                timing += f' begin="-{max(lead, _CUT_LEAD) / self.fps:.6f}s"'
-            return _element(name, extra, [texts[n] for n in shown.clip(0).tolist()], timing)
         times = _cut_times(since[starts], span)
         times[0] = 0
-        return _element(name, extra, [texts[n] for n in starts], timing + _key_times(times))
+        timing = f'{self._timing()}{_key_times(times)} calcMode="discrete"'
+        return _element(name, extra, [texts[n] for n in starts], timing)
+
+    def flip_book(self, frames: Frames, texts: Sequence[str], name: str, is_closed: bool) -> str:
+        """The same, for an attribute that is set to the first text. If most frames differ, each
+        shows while it is the nearest. `is_closed` says whether the seam is part of the motion.
+        """
+        span = self.end - self.start
+        if span < _FEW_FRAMES or 2 * sum(a != b for a, b in pairwise(texts)) < span:
+            return self.steps(frames, texts, name)
+        shown = np.searchsorted(frames, np.arange(self.start, self.end), side="right") - 1
+        pages = [texts[n] for n in shown.clip(0).tolist()]
+        if is_closed and span == self.count:
+            timing = f'{self._timing()} begin="-{0.5 / self.fps:.4g}"'
+            return _element(name, "", pages, f'{timing} calcMode="discrete"')
+        # For the last half frame there is no next page. The one that followed before stands in.
+        following = dict(pairwise(pages)).get(pages[-1], pages[-1])
+        begin, length = self._stretch(self.start + 0.5, self.end)
+        timing = f' begin="{begin}" dur="{span / self.fps:.9g}" repeatDur="{length}"'
+        return _element(name, "", [*pages[1:], following], f'{timing} calcMode="discrete"')
 
     def _timing(self, repeats: int = 1) -> str:
         if self.end - self.start == self.count:
             return f' dur="{self.count / self.fps / repeats:.9g}" repeatDur="indefinite"'
-        # Rounded so that there is no gap before whatever follows, nor before the seam.
+        return ' begin="{}" dur="{}"'.format(*self._stretch(self.start, self.end))
+
+    def _stretch(self, start: float, end: int) -> tuple[str, str]:
+        """Its beginning and length. There is no gap before what follows, nor before the seam."""
         ticks = _TICKS_A_SECOND / self.fps
-        first, last = (math.floor(max(n - _CUT_LEAD, 0) * ticks) for n in (self.start, self.end))
-        if self.end == self.count:
-            last = math.ceil(self.end * ticks - 1e-6)
+        first, last = (math.floor(max(frame - _CUT_LEAD, 0) * ticks) for frame in (start, end))
+        if end == self.count:
+            last = math.ceil(end * ticks - 1e-6)
         begin, length = first / _TICKS_A_SECOND, (last - first) / _TICKS_A_SECOND
-        return f' begin="{self.clock}.begin+{begin:.9g}" dur="{length:.9g}"'
+        return f"{self.clock}.begin+{begin:.9g}", f"{length:.9g}"
 
 
 def _repeats(values: Floats, tolerance: float) -> int:

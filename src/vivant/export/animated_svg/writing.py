@@ -19,7 +19,6 @@ from vivant.geometry.transform import Transform
 from vivant.paint.svg.elements import SHARES
 from vivant.paint.svg.notation import ROUND_STEPS, step_within
 from vivant.paint.svg.sheet import Sheet, tagged
-from vivant.paint.vector_bounds import union
 from vivant.picture.color import Color
 from vivant.picture.nodes import Source
 
@@ -109,8 +108,9 @@ class Writer:
         if len(history.values) == 1:
             tag.attributes += self.sheet.attribute(name, first, scale, tag.name)
         elif isinstance(first, Bounds):
-            widest = union(it for it in history.values if isinstance(it, Bounds))
-            tag.attributes += self.sheet.attribute(name, widest or first, scale)
+            regions = self._numbers(history)
+            widest = Bounds(*regions[:, :2].min(axis=0), *regions[:, 2:].max(axis=0))
+            tag.attributes += self.sheet.attribute(name, widest, scale)
         elif isinstance(first, Source):
             sources = [it for it in history.values if isinstance(it, Source)]
             texts = [self.sheet.figure(sources[n], scale) for n in history.indices_at(frames)]

@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
-from vivant.geometry.transform import Transform
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.paint.embedding import bounds_within
 from vivant.paint.lettering import EM, letters, lines_of
 from vivant.paint.svg.notation import characters
-from vivant.paint.vector_bounds import BLUR_REACH, bounds_of, overlap
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Source, Text
 from vivant.picture.outlines import Oval, Rect, Segment
@@ -119,8 +119,8 @@ def _group(group: Group) -> Element:
         rule: dict[str, Value] = {"clip-rule": "evenodd"} if group.mask.even_odd else {}
         values["clip-path"] = Element("clipPath", rule, (Element("path", {"d": group.mask}),))
     if group.sigma:
-        ink = overlap(bounds_of(Group(group.children)), _WIDEST_FILTER) or Bounds(0, 0, 0, 0)
-        region = ink.padded(BLUR_REACH * group.sigma)
+        blurred = Group(group.children, sigma=group.sigma)
+        region = bounds_within(blurred, IDENTITY, _WIDEST_FILTER)
         values["filter"] = Element(
             "filter",
             {"filterUnits": "userSpaceOnUse", "region": region, **IN_SRGB},

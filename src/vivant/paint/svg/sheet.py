@@ -6,7 +6,6 @@ import math
 import string
 from collections import Counter
 from collections.abc import Sequence
-
 from itertools import count, product
 
 import numpy as np
@@ -14,7 +13,8 @@ import numpy as np
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
-from vivant.paint.embedding import as_image, encode, in_its_box, is_pixels_only
+from vivant.paint.embedding import encode, in_its_box, is_pixels_only, stand_in
+from vivant.paint.reach import overhang
 from vivant.paint.svg.elements import DEFAULTS, IN_SRGB, SHARES, Element, Part, Value, describe
 from vivant.paint.svg.notation import (
     ROUND_STEPS,
@@ -27,7 +27,6 @@ from vivant.paint.svg.notation import (
     step_within,
     transform_text,
 )
-from vivant.paint.vector_bounds import reach_of
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Drawing, Echo, Mesh, Source
 from vivant.scene.stage import Size
@@ -67,7 +66,7 @@ class Sheet:
             assert not isinstance(part, Element)
             # Whatever moves it about, what lies this far off is not expected in view.
             near = Bounds(0, 0, 0, 0).padded(2 * max(self.size))
-            part = as_image(part, Transform.scale(scale), near)
+            part = stand_in(part, Transform.scale(scale), near)
         element = describe(part)
         tag, values, inside = element.tag, element.values, scale
         if isinstance(transform := values.get("transform"), Transform):
@@ -210,7 +209,8 @@ class Sheet:
         used = np.unique(crowd.pose).tolist()
         largest = float(np.abs(sizes).max())
         addresses = {n: self.pose(crowd.poses[n], scale * largest) for n in used}
-        reach = max(max(reach_of(crowd.poses[n], crowd.stroke) for n in used) * scale, EXACT)
+        furthest = max(math.hypot(*pose_reach(crowd.poses[n], crowd)) for n in used)
+        reach = max(furthest * scale, EXACT)
         form, columns = "translate(% %)", [rounded(crowd.at, step_within(self._precision / scale))]
         if crowd.angle.any():
             fine = math.degrees(self._precision / max(reach * largest, EXACT))
@@ -251,6 +251,14 @@ class Sheet:
         alphas, name = rounded(crowd.color[:, 3], SHARE_STEP).tolist(), ink_names(crowd)[1]
         texts = {alpha: self.attribute(name, alpha, 1) for alpha in set(alphas)}
         return [texts[alpha] for alpha in alphas]
+
+
+def pose_reach(pose: Path | Source, crowd: Crowd) -> tuple[float, float]:
+    """How far a pose reaches from a member's place, across and down, before it is scaled."""
+    if not isinstance(pose, Path):
+        return pose.size.center
+    left, top, right, bottom = pose.bounds.padded(overhang(pose, crowd.stroke))
+    return max(-left, right), max(-top, bottom)
 
 
 def ink_names(crowd: Crowd) -> tuple[str, str]:

@@ -1,0 +1,72 @@
+import subprocess
+
+import numpy as np
+import pytest
+from pixels import over, psnr
+from viewers import LABEL, draw_pdf, phone_photo
+
+import vivant as v
+from vivant.paint.pdf import to_pdf
+
+SIZE = (200, 100)
+NOISE = np.random.default_rng(0).integers(0, 256, (64, 64, 3), dtype=np.uint8)
+
+
+def poppler(pdf, *command):
+    return subprocess.run(command, input=pdf, capture_output=True, check=True).stdout.decode()
+
+
+def images(pdf):
+    """The width, height and object number of each one that is drawn."""
+    rows = [line.split() for line in poppler(pdf, "pdfimages", "-list", "-").splitlines()[2:]]
+    return [(int(row[3]), int(row[4]), row[10]) for row in rows if row[2] == "image"]
+
+
+def likeness(picture):
+    return psnr(draw_pdf(to_pdf(picture, SIZE), SIZE), over(v.rasterize(picture, SIZE), 255))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("label", [LABEL, "(fish) \\ 魚 🐟", "two\nlines"])
+def test_text_stays_text(label):
+    picture = v.text(label, (5, 40), size=16)
+    assert poppler(to_pdf(picture, SIZE), "pdftotext", "-raw", "-", "-").strip() == label
+    assert likeness(picture) > 27
+
+
+def test_a_blurred_label_is_still_text():
+    pdf = to_pdf(v.text("e\x00el", (5, 40)).blur(1), SIZE)
+    assert poppler(pdf, "pdftotext", "-", "-").strip() == "eel"
+
+
+def test_shapes_stay_vector():
+    picture = v.Run(v.load("aquarium"), params={"count": 9}).picture(0)
+    assert not images(to_pdf(picture, (960, 540)))
+
+
+def test_an_image_is_written_once():
+    sprites = v.crowd(NOISE, [(40, 40), (90, 50)], angle=[0, 1], color=(1, 1, 1, 0.5))
+    found = images(to_pdf(v.group(sprites, v.image(NOISE.copy(), (130, 20))), SIZE))
+    assert len(found) == 3 and len(set(found)) == 1
+
+
+@pytest.mark.parametrize("ground", ["navy", (0, 0, 0.5, 0.5)])
+def test_added_light(ground):
+    glow = v.group(v.circle((50, 50), 20, fill="red").blend("add")).move(10, 0)
+    picture = v.group(v.rect(0, 0, *SIZE, fill=ground), glow, v.rect(0, 45, 200, 10, fill="lime"))
+    assert likeness(picture) > 36
+    if ground == "navy":
+        assert [image[:2] for image in images(to_pdf(picture, SIZE))] == [(84, 84)]
+
+
+def test_a_phone_photo_is_turned_once_and_tells_nothing(tmp_path):
+    file, upright = phone_photo(tmp_path)
+    pdf = to_pdf(v.image(file), (20, 40))
+    assert psnr(draw_pdf(pdf, (20, 40)), upright) > 25
+    assert not any(each.encode() in pdf for each in ("Secret", "Exif", file.stem, tmp_path.name))
+
+
+def test_the_recipe_is_in_the_keywords_and_the_file_repeats():
+    pdf = to_pdf(v.text("eel", (5, 40)), SIZE, metadata='{"seed": 3}')
+    assert '{"seed": 3}' in poppler(pdf, "pdfinfo", "-")
+    assert pdf == to_pdf(v.text("eel", (5, 40)), SIZE, metadata='{"seed": 3}')
