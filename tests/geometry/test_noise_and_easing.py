@@ -22,12 +22,20 @@ def test_noise_takes_numbers_and_broadcasts():
     assert grid.std() > 0.05
 
 
+@pytest.mark.parametrize("dimensions", [1, 2, 3])
+def test_noise_is_the_same_on_numbers_and_arrays(dimensions):
+    at = np.random.default_rng(2).uniform(-1e4, 1e4, (dimensions, 50))
+    singly = [v.noise(*point, seed=-3, octaves=2) for point in at.T.tolist()]
+    assert singly == v.noise(*at, seed=-3, octaves=2).tolist()
+
+
 def test_easing_follows_its_formulas():
     x = np.array([-1, 0, 0.25, 0.5, 1, 2])
     assert v.ramp(x).tolist() == [0, 0, 0.25, 0.5, 1, 1]
     assert v.ease(x).tolist() == [0, 0, 0.15625, 0.5, 1, 1]
     assert v.ease_in(x).tolist() == [0, 0, 1 / 64, 1 / 8, 1, 1]
     assert v.ease_out(x).tolist() == [0, 0, 37 / 64, 7 / 8, 1, 1]
+    assert v.ramp(x, 0.3, 0.3).tolist() == [0, 0, 0, 1, 1, 1]
     assert v.ramp(30, 40, 0) == 0.25
     assert v.wave(x) == pytest.approx([0, 0, 0.5, 1, 0, 0])
     assert isinstance(v.wave(0.5), float)

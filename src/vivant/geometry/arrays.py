@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import Field, fields
+from operator import length_hint
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vivant.errors import VivantError
+from vivant.limits import PATH_POINTS, Limit
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[float, float]
@@ -54,8 +56,9 @@ def as_array(name: str, value: ArrayLike, dtype: type[_Scalar]) -> NDArray[_Scal
     return read_only(array)
 
 
-def as_points(name: str, value: ArrayLike) -> Floats:
+def as_points(name: str, value: ArrayLike, limit: Limit = PATH_POINTS) -> Floats:
     """A read-only (n, 2) copy. An empty list is no points."""
+    limit.check(length_hint(value) if getattr(value, "ndim", 1) else 0)
     array = as_array(name, value, np.float64)
     if array.shape == (0,):
         return array.reshape(0, 2)

@@ -21,7 +21,10 @@ def wave(phase: Amount) -> Amount:
 
 def ramp(x: Amount, start: float = 0.0, end: float = 1.0) -> Amount:
     """0 up to `start`, 1 from `end` on, and a straight line between. `end` may be the smaller."""
-    level: Amount = np.minimum(np.maximum((_numbers(x) - start) / (end - start), 0.0), 1.0)
+    if start == end:
+        return ramp(np.sign(_numbers(x) - start))
+    share = (_numbers(x) - start) / (end - start)
+    level: Amount = min(max(share, 0.0), 1.0) if isinstance(share, float) else share.clip(0, 1)
     return level
 
 

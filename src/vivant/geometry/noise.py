@@ -1,15 +1,17 @@
 """Smooth gradient noise. It uses arithmetic alone, so every platform agrees bit for bit."""
 
-from typing import overload
+import math
+from collections.abc import Sequence
+from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vivant.errors import VivantError
 from vivant.geometry.arrays import Floats
 
 # Large odd numbers, which spread neighbouring cells over all 32 bits.
 _AXIS_SALTS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
+_BITS = 0xFFFFFFFF
 _SEED_SALT = 0x27D4EB2F
 # Gradient noise is 0 on its lattice. Shifting the lattice keeps whole numbers interesting.
 _LATTICE_SHIFT = (0.3183, 0.5772, 0.4142)
@@ -42,42 +44,60 @@ def noise(
 
     Arrays broadcast. Each further octave adds detail of half the size and half the strength.
     """
-    axes = [np.asarray(axis, dtype=np.float64) for axis in (x, y, z) if axis is not None]
-    if not all(np.isfinite(axis).all() for axis in axes):
+    given: list[Any] = [axis for axis in (x, y, z) if axis is not None]
+    # A loop that asks for one value at a time would spend nearly all its time on NumPy's overhead.
+    is_single = all(isinstance(axis, int | float) for axis in given)
+    axes = given if is_single else [np.atleast_1d(np.asarray(axis, np.float64)) for axis in given]
+    if not all(math.isfinite(axis) if is_single else np.isfinite(axis).all() for axis in axes):
         raise VivantError("`noise` was given a NaN or infinite coordinate.")
     if not 1 <= octaves <= 16:
         raise VivantError(f"`octaves` must be from 1 to 16, not {octaves}.")
-    total = sum(
-        _octave([np.atleast_1d(axis) * 2.0**n for axis in axes], int(seed) + 101 * n) / 2**n
-        for n in range(octaves)
-    )
-    level: Floats = np.clip(total * (_GAIN[len(axes) - 1] / (2 - 2.0 ** (1 - octaves))), -1, 1)
-    return level if any(axis.ndim for axis in axes) else float(level[0])
+    octave = _one_cell if is_single else _all_cells
+    total: Any = 0.0
+    for n in range(octaves):
+        shifted = [axis * 2.0**n + shift for axis, shift in zip(axes, _LATTICE_SHIFT, strict=False)]
+        total = total + octave(shifted, (int(seed) + 101 * n) * _SEED_SALT & _BITS) / 2**n
+    total *= _GAIN[len(axes) - 1] / (2 - 2.0 ** (1 - octaves))
+    if not is_single and any(np.ndim(axis) for axis in given):
+        return np.clip(np.asarray(total), -1, 1)
+    return min(max(float(total if is_single else total[0]), -1.0), 1.0)
 
 
-def _octave(axes: list[Floats], seed: int) -> Floats:
+def _one_cell(axes: list[float], salt: int, offsets: tuple[float, ...] = ()) -> float:
+    """Splits the cell along its last axis, until a corner is reached."""
+    if not axes:
+        return float(_rise(salt, offsets))
+    *rest, last = axes
+    cell, factor = math.floor(last), _AXIS_SALTS[len(rest)]
+    low = _one_cell(rest, salt ^ cell * factor & _BITS, (last - cell, *offsets))
+    high = _one_cell(rest, salt ^ (cell + 1) * factor & _BITS, (last - (cell + 1), *offsets))
+    return float(_between(low, high, last - cell))
+
+
+def _all_cells(axes: list[Floats], salt: int) -> Floats:
     """All the corners of each cell go through NumPy together, on one leading axis each."""
     count, rank = len(axes), max(axis.ndim for axis in axes)
-    hashes = np.array([seed * _SEED_SALT % 2**32], dtype=np.uint32)
-    offsets = []
+    hashes, offsets = np.array([salt], dtype=np.uint32), []
     for n, axis in enumerate(axes):
-        shifted = axis + _LATTICE_SHIFT[n]
         side = np.arange(2, dtype=np.int64).reshape(2, *[1] * (count - n - 1 + rank))
-        corner = np.floor(shifted).astype(np.int64) + side
-        hashes = hashes ^ corner.astype(np.uint32) * np.uint32(_AXIS_SALTS[n])
-        offsets.append(shifted - corner)
-    hashes = _scramble(hashes)
-    # Ten bits of the hash give the slope along each axis.
-    value: Floats = np.zeros(hashes.shape)
-    for n, offset in enumerate(offsets):
-        value += (((hashes >> np.uint32(10 * n)) & np.uint32(1023)) / 511.5 - 1) * offset
+        corner = np.floor(axis).astype(np.int64) + side
+        hashes = hashes ^ corner.astype(np.uint32) * _AXIS_SALTS[n]
+        offsets.append(axis - corner)
+    value: Floats = _rise(hashes, offsets)
     for offset in offsets:
-        u = offset[0]
-        value = value[0] + (value[1] - value[0]) * (u * u * u * (u * (6 * u - 15) + 10))
+        value = _between(value[0], value[1], offset[0])
     return value
 
 
-def _scramble(bits: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def _rise(corner: Any, offsets: Sequence[Any]) -> Any:
+    """The height at these offsets of a corner's random plane. Ten bits give each axis its slope."""
     for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
-        bits = (bits ^ bits >> np.uint32(shift)) * np.uint32(factor)
-    return bits ^ bits >> np.uint32(16)
+        corner = (corner ^ corner >> shift) * factor & _BITS
+    corner, height = corner ^ corner >> 16, 0.0
+    for n, offset in enumerate(offsets):
+        height = height + ((corner >> 10 * n & 1023) / 511.5 - 1) * offset
+    return height
+
+
+def _between(low: Any, high: Any, u: Any) -> Any:
+    return low + (high - low) * (u * u * u * (u * (6 * u - 15) + 10))

@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vivant import limits
 from vivant.errors import VivantError
 from vivant.geometry.arrays import (
     Floats,
@@ -44,7 +43,6 @@ class Path:
 
     def __init__(self, verbs: ArrayLike = (), points: ArrayLike = (), even_odd: bool = False):
         codes, xy = as_array("verbs", verbs, np.uint8), as_points("points", points)
-        limits.PATH_POINTS.check(len(xy))
         if codes.ndim != 1 or (len(codes) and (codes[0] != MOVE or codes.max() > CLOSE)):
             raise VivantError("A path's verbs are MOVE, then MOVE, LINE, QUAD, CUBIC or CLOSE.")
         if (needed := POINTS_OF_VERB[codes].sum()) != len(xy):

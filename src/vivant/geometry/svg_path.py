@@ -24,7 +24,9 @@ def read_path_data(d: str) -> tuple[list[int], list[tuple[float, float]]]:
     """Verbs and points. Arcs become cubics."""
     import svg.path as grammar
 
-    limits.PATH_POINTS.check(len(d) / _MOST_CHARACTERS_PER_POINT)
+    # At least this many, known before the slow part.
+    commands = sum(map(d.count, "MLHVCSQTAmlhvcsqta"))
+    limits.PATH_POINTS.check(max(commands, len(d) / _MOST_CHARACTERS_PER_POINT))
     d = " ".join(d.split())
     # The library stops without a word at a stray character, and would lose the rest.
     if stray := _TOKENS.sub("", d, count=1):

@@ -1,6 +1,7 @@
 """Many things as one node that holds arrays."""
 
 from collections.abc import Sequence
+from operator import length_hint
 from typing import Any, TypeVar
 
 import numpy as np
@@ -103,6 +104,8 @@ def polylines(points: ArrayLike, color: ColorsLike = BLACK, width: ArrayLike = 1
     They are drawn as a crowd of segments, which suits the fine lines of plots and flow fields.
     A thick line round sharp corners needs the joins of `polyline`.
     """
+    if isinstance(points, np.ndarray):
+        limits.CROWD_MEMBERS.check(points.size / 2)
     xy = as_array("points", points, np.float64)
     if xy.ndim != 3 or xy.shape[2] != 2:
         raise VivantError(f"`points` must have shape (n, k, 2), not {xy.shape}.")
@@ -118,11 +121,9 @@ def polylines(points: ArrayLike, color: ColorsLike = BLACK, width: ArrayLike = 1
 
 
 def _places(name: str, at: ArrayLike) -> Floats:
-    if isinstance(at, np.ndarray | Sequence):
-        limits.CROWD_MEMBERS.check(len(at) if getattr(at, "ndim", 1) else 1)
-        if len(at) == 2 and np.ndim(at[0]) == 0:
-            return as_points(name, np.reshape(at, (1, 2)))
-    return as_points(name, at)
+    rows: Any = at
+    is_one_point = np.iterable(at) and length_hint(rows) == 2 and np.ndim(rows[0]) == 0
+    return as_points(name, [rows] if is_one_point else rows, limits.CROWD_MEMBERS)
 
 
 def _poses(poses: Any) -> tuple[Path, ...] | tuple[Source, ...]:

@@ -43,6 +43,9 @@ class Node:
         yield self
 
     def transformed(self, transform: Transform) -> Group:
+        if isinstance(self, Shape):
+            # The commonest case, which scenes may ask for thousands of times a frame.
+            return Group((self,), transform)
         group = self._as_group()
         return replace(group, transform=transform @ group.transform)
 
