@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import importlib
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from types import MethodType
 from typing import Any, ClassVar, Generic, TypeVar, Unpack
 
 import numpy as np
@@ -18,6 +19,20 @@ from vivant.scene.params import Declaration, Param, Value
 from vivant.scene.stage import Options, Stage
 
 State = TypeVar("State")
+
+
+class _ShowsItself:
+    """A method of an instance and of the class alike, so that a notebook shows either."""
+
+    def __get__(self, instance: object, owner: type) -> Callable[..., Any]:
+        return MethodType(_show, owner if instance is None else instance)
+
+
+def _show(simulation: object, **_: object) -> Any:
+    if simulation is Simulation:
+        return None
+    # By name, since scenes must not depend on what shows them.
+    return importlib.import_module("vivant.hosts.notebook").show_scene(simulation)
 
 
 class Simulation(Generic[State]):
@@ -73,9 +88,7 @@ class Simulation(Generic[State]):
         """The pictures of `state`, carried on by `f.since_step`. It only reads."""
         raise VivantError(f"{type(self).__name__} needs a `view(self, state, f)` method.")
 
-    def _repr_mimebundle_(self, **_: object) -> Any:
-        # By name, since scenes must not depend on what shows them.
-        return importlib.import_module("vivant.hosts.notebook").show_scene(self)
+    _repr_mimebundle_ = _ShowsItself()
 
 
 def _reader(name: str) -> property:

@@ -1,0 +1,83 @@
+"""The images that a notebook saves, as IPython's MIME bundles."""
+
+import base64
+import io
+import math
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from vivant.geometry.transform import IDENTITY
+from vivant.paint.camera import Camera
+from vivant.paint.painters import rasterize
+from vivant.paint.raster import straighten
+from vivant.paint.reach import reach
+from vivant.picture.nodes import Picture, group
+from vivant.scene.run import Run
+
+# Data by MIME type, and metadata.
+Bundle: TypeAlias = tuple[dict[str, Any], dict[str, Any]]
+
+# In CSS pixels. A picture whose longer side is outside these is scaled to the nearer.
+_SMALLEST, _LARGEST = 64, 720
+_MARGIN = 4
+# Pixels for each CSS pixel, so that a picture is sharp on any display.
+_DENSITY = 2
+_LONGEST_STILL = 960
+# Kept paint and most simulations have little to show at 0.
+_USUAL_TIME = 1.0
+# Past this many bytes of PNG, an opaque still is a JPEG.
+_HEAVY = 100_000
+# Ink lighter than this share of white is lost on a light page.
+_PALE = 0.85
+
+
+def picture_still(picture: Picture) -> Bundle:
+    """All of a picture's ink, wherever it lies."""
+    bounds = reach(group(picture), IDENTITY)
+    longest = max(bounds[2] - bounds[0], bounds[3] - bounds[1])
+    if not 0 < longest < math.inf:
+        return {"text/plain": "<empty picture>"}, {}
+    k = _DENSITY * min(max(longest, _SMALLEST), _LARGEST) / longest
+    # A whole shift keeps edges on the pixels where they would be in a scene.
+    left, top = math.floor(k * bounds[0]), math.floor(k * bounds[1])
+    size = math.ceil(k * bounds[2]) - left + 1, math.ceil(k * bounds[3]) - top + 1
+    image = Image.fromarray(rasterize(group(picture).scale(k).move(-left, -top), size))
+    # The bounds allow for the worst that a stroke or a crowd could do.
+    ink = image.getbbox()
+    if ink is None:
+        return {"text/plain": "<empty picture>"}, {}
+    margin = _DENSITY * _MARGIN
+    image = image.crop((ink[0] - margin, ink[1] - margin, ink[2] + margin, ink[3] + margin))
+    return _bundle(image, _DENSITY, "<picture>")
+
+
+def scene_still(run: Run, t: float | None) -> Bundle:
+    """The frame at `t` seconds, or at a telling time."""
+    length = run.stage.loop or run.stage.duration or math.inf
+    k = min(_LONGEST_STILL / max(run.size), 1)
+    run.size = max(round(k * run.size[0]), 1), max(round(k * run.size[1]), 1)
+    frame = Camera(run).frame(min(_USUAL_TIME, length / 4) if t is None else t)
+    return _bundle(Image.fromarray(straighten(frame)), 1, repr(run.scene))
+
+
+def _bundle(image: Image.Image, density: int, text: str) -> Bundle:
+    pixels = np.asarray(image)
+    is_opaque = bool(pixels[..., 3].min() == 255)
+    kind, stream = "image/png", io.BytesIO()
+    image.save(stream, "PNG")
+    if is_opaque and stream.tell() > _HEAVY:
+        kind, stream = "image/jpeg", io.BytesIO()
+        image.convert("RGB").save(stream, "JPEG", quality=90, subsampling=0)
+    hints: dict[str, Any] = {"width": math.ceil(image.width / density)}
+    data = {kind: base64.b64encode(stream.getvalue()).decode(), "text/plain": text}
+    # Jupyter looks for this under the type, and at the top.
+    backing = {} if is_opaque else {"needs_background": "dark" if _is_pale(pixels) else "light"}
+    return data, {kind: hints | backing, **backing}
+
+
+def _is_pale(pixels: NDArray[np.uint8]) -> bool:
+    alpha = pixels[..., 3].astype(np.float32)
+    return bool((pixels[..., :3].min(axis=2) * alpha).sum() > _PALE * 255 * alpha.sum())
