@@ -77,14 +77,16 @@ class Film:
 
     def restore(self, worlds: Mapping[int, World]) -> None:
         for which, world in worlds.items():
-            self._run(which).world = world
+            run = self._run(which)
+            if which not in self._reached:
+                # This runs `start`, which may also have set something up outside the state.
+                run.seek(0)
+            run.world = world
             self._reached[which] = world.step / self.plan.stage.rate
 
-    def rehearse(self, frames: range) -> None:
-        """Run the scene's code for these frames, and paint nothing."""
-        for number in frames:
-            for sample in self.plan.timing.samples(number):
-                self._run_at(sample).view(sample.t)
+    def views(self, number: int) -> list[Picture]:
+        """What the scene draws for each of a frame's samples. Nothing is painted."""
+        return [self._run_at(sample).view(sample.t) for sample in self.plan.timing.samples(number)]
 
     def _run(self, which: int) -> Run:
         if which not in self._runs:

@@ -19,7 +19,7 @@ from vivant.scene.stage import Size
 USUAL_QUALITY = 80
 # Each lossy format says what its own setting is at these values of `--quality`.
 QUALITY_MARKS = (1, 50, USUAL_QUALITY, 100)
-FRAME_NUMBER = re.compile(r"%(0\d{1,2})?d")
+FRAME_NUMBER = re.compile(r"%(\d{0,2})d(?![a-z])")
 
 
 @dataclass(frozen=True)

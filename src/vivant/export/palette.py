@@ -15,16 +15,14 @@ CLEAR = 255
 # A fit looks at no more distinct colours than this.
 _MOST_FITTED = 16_000
 # A colour weighs its area to this power: wide washes come first, but a small fish still counts.
-_WEIGHT_POWER = 0.8
-_ROUNDS = 4
+_WEIGHT_POWER = 0.85
+_ROUNDS = 8
 # The table of answers has 2 ** this many entries, which is 2 MB.
 _TABLE_BITS = 18
 # A squared distance at which a colour is plainly wrong.
 _FAR = 40**2
-# One row in this many is checked, to see whether the palette still fits.
-_CHECKED_ROWS = 3
 # How much the grain of a dither counts against it, beside the banding that it hides.
-_GRAIN = 0.06
+_GRAIN = 0.22
 # Bayer's thresholds. Tied to the pixel and not to its neighbours, this dither holds still.
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], dtype=np.uint8)
 
@@ -44,7 +42,7 @@ class Palette:
             colors, areas = colors[chosen], areas[chosen]
         channels = np.array([colors & 255, colors >> 8 & 255, colors >> 16 & 255], dtype=np.int32)
         if len(colors) > most:
-            channels = _fit(channels, areas**_WEIGHT_POWER, most)
+            channels = _fit(channels, areas.astype(np.float64) ** _WEIGHT_POWER, most)
         self._channels = channels if len(colors) else np.zeros((3, 1), dtype=np.int32)
         self._table = np.zeros(2**_TABLE_BITS, dtype=np.int64)
         self._misfit = _misfit(pixels, self._channels, self._table)
@@ -59,7 +57,7 @@ class Palette:
             _misfit(pixels, self._channels, self._table),
             self._misfit,
         )
-        return error <= 1.4 * usual_error + pixels.size / 100 and far <= 2 * usual_far
+        return error <= 1.4 * usual_error + pixels.size / 30 and far <= 2 * usual_far
 
     def update(self, pixels: Words, written: Words, shown: Indices, slack: int) -> Indices:
         """The indices that turn what is shown into `pixels`: `CLEAR` where it may stay.
@@ -76,6 +74,12 @@ class Palette:
 
         run_bands(band, 0, len(pixels))
         return changes
+
+
+@stage
+def _signed(pixel: np.uint32) -> int:
+    """Numba keeps unsigned numbers unsigned, and their differences would wrap round."""
+    return int(np.int64(pixel))
 
 
 @stage
@@ -163,10 +167,10 @@ def _look_up(pixel: int, channels: _Channels, table: NDArray[np.int64]) -> int:
 def _misfit(pixels: Words, channels: _Channels, table: NDArray[np.int64]) -> tuple[int, int]:
     """The sum of squared errors, and the number of pixels that are plainly wrong."""
     total = far = error = 0
-    for y in range(0, pixels.shape[0], _CHECKED_ROWS):
+    for y in range(pixels.shape[0]):
         last = -1
         for x in range(pixels.shape[1]):
-            pixel = int(pixels[y, x])
+            pixel = _signed(pixels[y, x])
             if pixel != last:
                 last = pixel
                 error = _look_up(pixel, channels, table) >> 21 & 0xFFFF if pixel else 0
@@ -192,7 +196,7 @@ def _update(
         last = entry = -1
         for x in range(pixels.shape[1]):
             changes[y, x] = CLEAR
-            pixel, before = np.int64(pixels[y, x]), np.int64(written[y, x])
+            pixel, before = _signed(pixels[y, x]), _signed(written[y, x])
             if pixel == before or not pixel:
                 continue
             if pixel != last:

@@ -83,7 +83,7 @@ def read_recipe(file: Path) -> dict[str, Any]:
         raise VivantError(f"There is no file {str(file)!r}.{hint}")
     try:
         recipe = _parse(file)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError, SyntaxError):
         raise VivantError(f"The recipe in {file.name} is damaged.") from None
     if not isinstance(recipe, dict) or recipe.get("format") != KEY:
         raise VivantError(
@@ -107,10 +107,10 @@ def _parse(file: Path) -> object:
         return None
     with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as data:
         if data[:3] == b"GIF":
-            from PIL import Image
+            from PIL.GifImagePlugin import GifImageFile
 
             # The one format that cuts its text into pieces.
-            with Image.open(file, formats=["GIF"]) as image:
+            with GifImageFile(file) as image:
                 text = image.info.get("comment", b"")
             return json.loads(text) if _OPENING.match(text) else None
         found = _OPENING.search(data)

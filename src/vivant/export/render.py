@@ -21,6 +21,7 @@ from vivant.export.recipe import follow, write_recipe
 from vivant.export.signals import unwinding
 from vivant.export.whole import check_writable, whole_file
 from vivant.geometry.arrays import PointLike
+from vivant.limits import Limit
 from vivant.loading import SceneRef, load
 from vivant.paint.bands import thread_count
 from vivant.picture.assets import FileName
@@ -28,6 +29,8 @@ from vivant.picture.color import ColorLike
 from vivant.scene.scenes import Scene
 from vivant.scene.stage import Size
 
+# More than any one machine has cores for. Past it, use a cluster.
+WORKERS = Limit("workers", 512)
 _PAINTERS = ("cpu", "gpu")
 # A picture whose darkest channel is on average above this share would be lost on white.
 _PALE = 0.8
@@ -96,7 +99,11 @@ def render(
         raise unknown("painter", painter, _PAINTERS)
     if workers is not None and cluster is not None:
         raise VivantError("Give --workers or --cluster, not both. A cluster has its own workers.")
-    if (whole("workers", 1 if workers is None else workers) > 1 or cluster) and not format.joiner:
+    if workers is not None:
+        WORKERS.check(whole("workers", workers))
+    if cluster is not None and not cluster.strip():
+        raise VivantError("--cluster needs an address, such as tcp://host:8786.")
+    if ((workers or 1) > 1 or cluster) and not format.joiner:
         raise VivantError(
             f"{format.name} is made in one piece. --workers and --cluster are for "
             ".mp4, .webm, .mov and PNG sequences."

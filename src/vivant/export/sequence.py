@@ -27,7 +27,8 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
 
 
 def frame_file(pattern: Path, number: int) -> Path:
-    return pattern.with_name(FRAME_NUMBER.sub(lambda found: found[0] % number, pattern.name))
+    name = FRAME_NUMBER.sub(lambda found: str(number).zfill(int(found[1] or 0)), pattern.name)
+    return pattern.with_name(name)
 
 
 def join(chunks: list[tuple[range, Path]], output: Path, encoding: Encoding) -> list[str]:

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.reformatter import Interpolation, VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from vivant.errors import VivantError
 from vivant.export.formats import QUALITY_MARKS, Encoding
@@ -18,35 +18,36 @@ from vivant.export.words import words
 from vivant.paint.raster import Raster
 
 _X264_CRF = (40, 27, 18, 8)
-_VP9_CRF = (60, 42, 26, 8)
+_VP9_CRF = (63, 44, 28, 10)
 _PRORES_QUANTISER = (31, 16, 6, 2)
 # FFmpeg's number for BT.709 as matrix, primaries and transfer alike, and for video's range.
 _BT709 = _LIMITED_RANGE = 1
 # FFmpeg counts `global_quality` in these parts of a quantiser step.
 _PARTS_OF_STEP = 118
-# The plain mean of each square of four, and rounding that leaves flat colours true.
-_SCALER = Interpolation.AREA | Interpolation.ACCURATE_RND
 
 
 def write_mp4(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
-    def prepare(raster: Raster) -> Raster:
+    # Here and not at the top, so that a process that only joins chunks loads no compiler.
+    from vivant.export.yuv import evened, to_yuv
+
+    def convert(raster: Raster) -> av.VideoFrame:
         # Premultiplied pixels are already over black.
         if encoding.matte == "white" and not encoding.opaque:
             pixels = words(raster)
             pixels += (~pixels >> 24) * np.uint32(0x010101)
-        height, width = raster.shape[:2]
-        odd = (0, height % 2), (0, width % 2), (0, 0)
-        return np.pad(raster, odd, mode="edge") if height % 2 or width % 2 else raster
+        return to_yuv(evened(raster), "yuv420p")
 
     options = {
         "preset": "veryfast",
         "crf": f"{np.interp(encoding.quality, QUALITY_MARKS, _X264_CRF):.1f}",
         "x264-params": "stitchable=1",
     }
-    _encode(map(prepare, frames), file, encoding, "mp4", "libx264", "yuv420p", options)
+    _encode(map(convert, frames), file, encoding, "mp4", "libx264", options)
 
 
 def write_webm(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
+    from vivant.export.yuv import to_yuv
+
     options = {
         "crf": f"{np.interp(encoding.quality, QUALITY_MARKS, _VP9_CRF):.0f}",
         "b": "0",
@@ -55,7 +56,8 @@ def write_webm(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> 
         "row-mt": "1",
     }
     layout = "yuv420p" if encoding.opaque else "yuva420p"
-    _encode(_straight(frames, encoding), file, encoding, "webm", "libvpx-vp9", layout, options)
+    converted = (to_yuv(raster, layout) for raster in _straight(frames, encoding))
+    _encode(converted, file, encoding, "webm", "libvpx-vp9", options)
 
 
 def write_mov(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
@@ -68,7 +70,18 @@ def write_mov(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> N
         "alpha_bits": "0" if encoding.opaque else "16",
     }
     layout = "yuv444p10le" if encoding.opaque else "yuva444p10le"
-    _encode(_straight(frames, encoding), file, encoding, "mov", "prores_ks", layout, options)
+    converter = VideoReformatter()
+    converted = (
+        converter.reformat(
+            av.VideoFrame.from_numpy_buffer(raster, "rgba"),
+            format=layout,
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=_LIMITED_RANGE,
+            threads=1,
+        )
+        for raster in _straight(frames, encoding)
+    )
+    _encode(converted, file, encoding, "mov", "prores_ks", options)
 
 
 def _straight(frames: Iterator[Raster], encoding: Encoding) -> Iterator[Raster]:
@@ -80,37 +93,28 @@ def _straight(frames: Iterator[Raster], encoding: Encoding) -> Iterator[Raster]:
 
 
 def _encode(
-    frames: Iterator[Raster],
+    frames: Iterator[av.VideoFrame],
     file: BinaryIO,
     encoding: Encoding,
     kind: str,
     codec: str,
-    layout: str,
     options: dict[str, str],
 ) -> None:
-    converter = VideoReformatter()
     with _container(file, kind, {}) as container:
         stream = container.add_stream(codec, encoding.fps, options)
         assert isinstance(stream, av.VideoStream)
         context = stream.codec_context
-        context.pix_fmt = layout
         context.colorspace = context.color_primaries = context.color_trc = _BT709
         context.color_range = _LIMITED_RANGE
         # x264 picks half as many again as there are cores, since its threads wait on each other.
         context.thread_count = encoding.threads * 3 // 2 if codec == "libx264" else encoding.threads
         context.thread_type = av.codec.context.ThreadType.AUTO
-        for number, raster in enumerate(frames):
+        for number, frame in enumerate(frames):
             if not number:
-                context.height, context.width = raster.shape[:2]
-            frame = converter.reformat(
-                av.VideoFrame.from_numpy_buffer(raster, "rgba"),
-                format=layout,
-                dst_colorspace="itu709",
-                dst_color_range=_LIMITED_RANGE,
-                interpolation=_SCALER,
-                threads=1,
-            )
-            frame.color_primaries = frame.color_trc = _BT709
+                context.width, context.height = frame.width, frame.height
+                context.pix_fmt = frame.format.name
+            frame.colorspace = frame.color_primaries = frame.color_trc = _BT709
+            frame.color_range = _LIMITED_RANGE
             frame.pts, frame.time_base = number, 1 / encoding.fps
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))

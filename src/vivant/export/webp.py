@@ -18,7 +18,7 @@ from vivant.export.pipeline import in_order
 from vivant.export.words import bounds, is_opaque, words
 from vivant.paint.raster import Raster, straighten
 
-_QUALITY = (5, 60, 92, 100)
+_QUALITY = (0, 30, 85, 98)
 # Higher methods take twice as long, for files a few per cent smaller.
 _METHOD = 2
 # Changed parts start on the codec's blocks, so what is still in them comes out alike each time.

@@ -3,6 +3,7 @@
 import logging
 import pickle
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable
@@ -29,21 +30,23 @@ class DaskCrew:
             import distributed
         except ImportError:
             raise missing_extra("--cluster", "cluster") from None
+        connect: Any = distributed.Client  # It is only partly annotated.
         self._address = address.strip()
         self._parcel: object = None
         self._names: list[str] = []
-        self._count, self._counted, self._last_seen = 0, 0.0, time.monotonic()
+        self._workers: list[str] = []
+        self._counted, self._last_seen = 0.0, time.monotonic()
+        self._assigned: dict[Future[bytes | str], str] = {}
         try:
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                self._client: Any = distributed.Client(
-                    self._address, timeout=_PATIENCE, set_as_default=False
+                self._client = _in_time(
+                    lambda: connect(self._address, timeout=_PATIENCE, set_as_default=False)
                 )
         except (OSError, ValueError, TypeError):
             raise VivantError(
                 f"No Dask scheduler answers at {self._address!r}. "
                 "An address looks like tcp://host:8786."
             ) from None
-        self._executor = self._client.get_executor(pure=False)
         try:
             self._check_workers()
         except BaseException:
@@ -66,8 +69,15 @@ class DaskCrew:
             except BaseException as error:
                 answer.set_exception(WorkerLost(str(error) or type(error).__name__))
 
+        # Left to itself, Dask would queue every order on the worker that has the parcel.
+        self._assigned = {task: at for task, at in self._assigned.items() if not task.done()}
+        idle = [each for each in self._workers if each not in self._assigned.values()][:1]
+        executor = self._client.get_executor(
+            pure=False, **({"workers": idle, "allow_other_workers": True} if idle else {})
+        )
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            task = self._executor.submit(_task(), self._parcel, pickle.dumps(order))
+            task = executor.submit(_task(), self._parcel, pickle.dumps(order))
+        self._assigned[task] = "".join(idle)
         task.add_done_callback(settle)
         return answer
 
@@ -75,14 +85,15 @@ class DaskCrew:
         now = time.monotonic()
         if now - self._counted > 1:
             self._counted = now
-            if self._client.status != "running":
-                raise VivantError(f"The scheduler at {self._address} has stopped answering.")
-            self._count = len(self._client.nthreads())
-        if self._count:
+            try:
+                self._workers = list(_in_time(self._client.nthreads, _LONGEST_OUTAGE))
+            except (OSError, RuntimeError):
+                raise VivantError(f"The scheduler at {self._address} no longer answers.") from None
+        if self._workers:
             self._last_seen = now
         elif now - self._last_seen > _LONGEST_OUTAGE:
             raise VivantError(f"The cluster at {self._address} has lost all its workers.")
-        return self._count
+        return len(self._workers)
 
     def painted(self) -> int:
         return 0
@@ -91,8 +102,6 @@ class DaskCrew:
         names = self._names
 
         async def tidy() -> None:
-            import threading
-
             from vivant.export.jobs.worker import forget
 
             # On a thread, since it waits for any chunk that is under way.
@@ -104,6 +113,8 @@ class DaskCrew:
         logger.setLevel(logging.CRITICAL)
         with suppress(Exception):
             if names and self._client.status == "running":
+                for task in self._assigned:
+                    task.cancel()
                 self._client.run(tidy, on_error="ignore", callback_timeout=_PATIENCE)
         with suppress(Exception):
             self._client.close(timeout=_PATIENCE)
@@ -119,6 +130,20 @@ class DaskCrew:
         for worker, problem in self._client.run(_version_check(), on_error="return").items():
             if problem:
                 raise VivantError(f"{worker}: {problem}")
+
+
+def _in_time(ask: Callable[[], Any], patience: float = 0) -> Any:
+    """Dask's own timeout misses a port that takes the call and then says nothing."""
+    answer: Future[Any] = Future()
+
+    def run() -> None:
+        try:
+            answer.set_result(ask())
+        except BaseException as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return answer.result(patience or _PATIENCE)
 
 
 # What runs on the cluster is a closure, so that it travels by value. The scheduler then needs no

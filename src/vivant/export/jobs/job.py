@@ -2,6 +2,7 @@
 
 import pickle
 import secrets
+import time
 import warnings
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -29,6 +30,8 @@ from vivant.scene.scenes import Scene
 _MOST_LOSSES = 3
 # Seconds between looks at progress and at a request to cancel.
 _GLANCE = 0.1
+# After a fault in the scene, chunks are kept only if they took more seconds than this to make.
+_WORTH_KEEPING = 30
 
 
 class _Split(Exception):
@@ -48,6 +51,7 @@ class Job:
         self._chunks = cut(plan)
         self._finished: set[range] = set()
         self._warned: set[str] = set()
+        self._began, self._resumed = time.monotonic(), False
         self._parcel = ""
         self._sent: list[Path] = []
 
@@ -65,7 +69,7 @@ class Job:
             # An interruption before this is over must leave the earlier chunks as they are.
             self._take_stock()
             try:
-                if crew is None and (workers is None or min(workers, len(self._left())) <= 1):
+                if crew is None and min(workers or 1, len(self._chunks)) == 1:
                     workers = self._make_here(may_split=workers is None)
                 if self._left():
                     self._make_on(crew or stack.enter_context(closing(LocalCrew(workers or 1))))
@@ -97,7 +101,7 @@ class Job:
             digest(self._film.frame(frames.start)) == receipt["proof"]
             for frames, receipt in signed.items()
         ):
-            self._finished = set(signed)
+            self._finished, self._resumed = set(signed), bool(signed)
         self._scratch.keep_only(list(self._finished))
         if self._finished:
             count = self._plan.timing.count
@@ -107,8 +111,12 @@ class Job:
         self._reporter.reach(self._done())
 
     def _put_aside(self, error: BaseException) -> None:
-        self._scratch.keep_only([] if isinstance(error, Cancelled) else list(self._finished))
-        if self._finished and not isinstance(error, Cancelled):
+        is_fault = isinstance(error, Exception) and not isinstance(error, OSError)
+        is_slight = not self._resumed and time.monotonic() - self._began < _WORTH_KEEPING
+        if isinstance(error, Cancelled) or (is_fault and is_slight):
+            self._finished.clear()
+        self._scratch.keep_only(list(self._finished))
+        if self._finished:
             self._reporter.say(
                 f"{self._done():,} finished frames are kept in {self._scratch.folder}. "
                 "The same command carries on from them."
@@ -122,7 +130,7 @@ class Job:
     def _make_here(self, may_split: bool) -> int:
         """Returns how many workers should make whatever it leaves."""
         plan, reporter, left, gauge = self._plan, self._reporter, self._left(), Gauge(self._film)
-        before = len(self._finished)
+        before, numbers = len(self._finished), chain.from_iterable(left)
 
         def write(rasters: Iterator[Raster]) -> None:
             for frames in left:
@@ -133,11 +141,12 @@ class Job:
 
         def painted() -> None:
             nonlocal may_split
+            number = next(numbers)
             reporter.advance()
             if may_split:
                 unfinished = left[len(self._finished) - before :]
                 workers = gauge.best_workers(reporter.total - reporter.done, unfinished)
-                if workers > 1 and (may_split := self._can_travel(unfinished[0])):
+                if workers > 1 and (may_split := self._can_travel(number)):
                     raise _Split(workers)
 
         try:
@@ -146,32 +155,39 @@ class Job:
             return split.workers
         return 1
 
-    def _can_travel(self, frames: range) -> bool:
+    def _can_travel(self, number: int) -> bool:
+        """Whether the scene pickles, and a copy of it shows this frame as it does.
+
+        One that keeps memory outside its state would jump at the start of each chunk.
+        """
+        copy = Film(self._film.scene, self._plan)
         try:
             self._packer.pack(with_files=False)
-            self._packer.dumps(self._film.worlds(frames))
-        except VivantError:
+            worlds = self._packer.dumps(self._film.worlds(range(number, number + 1)))
+            copy.restore(loads(worlds, {}))
+            return copy.views(number) == self._film.views(number)
+        except Cancelled:
+            raise
+        except Exception:
             return False
-        return True
 
     def _make_on(self, crew: Crew) -> None:
         waiting, losses = deque(self._left()), Counter[range]()
+        # Checkpoints are made ahead, but an order goes out only when a worker is free for it.
+        ready: deque[tuple[range, bytes]] = deque()
         running: dict[Future[Chunk | Failure], Order] = {}
-
-        def hand_out(frames: range, worlds: bytes) -> None:
-            self._send(crew)
-            order = Order(self._parcel, frames, worlds)
-            running[crew.submit(order)] = order
-
-        while waiting or running:
-            # One order ahead for each worker, so that none waits while the simulation steps.
-            if has_room := bool(waiting) and len(running) < 2 * max(crew.size(), 1):
+        while waiting or ready or running:
+            size = max(crew.size(), 1)
+            if steps_ahead := bool(waiting) and len(ready) < size:
                 frames = waiting.popleft()
-                hand_out(frames, self._packer.dumps(self._film.worlds(frames)))
-            elif not waiting:
-                crew.size()
-            for future in wait(running, 0 if has_room else _GLANCE, FIRST_COMPLETED).done:
-                order = running.pop(future)
+                ready.append((frames, self._packer.dumps(self._film.worlds(frames))))
+            done = wait(running, 0 if steps_ahead else _GLANCE, FIRST_COMPLETED).done
+            answered = {future: running.pop(future) for future in done}
+            while ready and len(running) < size:
+                self._send(crew)
+                order = Order(self._parcel, *ready.popleft())
+                running[crew.submit(order)] = order
+            for future, order in answered.items():
                 try:
                     answer = future.result()
                 except WorkerLost as lost:
@@ -182,7 +198,7 @@ class Job:
                         self._store(order.frames, answer)
                         continue
                     self._look_into(order, answer, crew)
-                hand_out(order.frames, order.worlds)
+                ready.appendleft((order.frames, order.worlds))
             self._reporter.reach(max(self._reporter.done, self._done() + crew.painted()))
 
     def _send(self, crew: Crew) -> None:
@@ -215,7 +231,8 @@ class Job:
         """
         rehearsal = Film(self._film.scene, self._plan, self._reporter.pulse)
         rehearsal.restore(loads(order.worlds, {}))
-        rehearsal.rehearse(order.frames)
+        for number in order.frames:
+            rehearsal.views(number)
         if failure.missing:
             self._packer.data_files.add(self._film.scene.assets.folder / failure.missing)
         self._send(crew)

@@ -75,7 +75,6 @@ class LocalCrew:
         try:
             process.stdin.write(message)
             process.stdin.flush()
-            answer: Chunk | Failure | None
             while (answer := pickle.load(process.stdout)) is None:
                 self._painted[me] = self._painted.get(me, 0) + 1
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -83,6 +82,7 @@ class LocalCrew:
             raise WorkerLost(f"exit status {process.returncode}") from None
         finally:
             self._painted[me] = 0
+        assert isinstance(answer, Chunk | Failure)
         return answer
 
     def _start(self) -> subprocess.Popen[bytes]:

@@ -1,0 +1,387 @@
+"""Chunked jobs: local workers, a real Dask cluster on loopback, and resume."""
+
+import os
+import resource
+import signal
+import socket
+import stat
+import subprocess
+import sys
+import threading
+from functools import cache
+
+import numpy as np
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from outputs import begin, contents, decode, painted, wait_for
+from PIL import Image
+
+import vivant as v
+from vivant.export.jobs import gauge
+from vivant.export.progress import Cancelled
+from vivant.paint import bands
+
+# It has a helper, a state of its own class, an image held in that state, one that is first needed
+# late, and a file that it opens by itself. `orders` tells it to stall or to die.
+POND = """\
+import os, pathlib, time
+from dataclasses import dataclass
+import vivant as v
+from ripples import RADIUS
+
+HERE, ORDERS = pathlib.Path(__file__).parent, pathlib.Path({orders!r})
+
+@dataclass
+class Drops:
+    at: object
+    badge: object
+
+class Pond(v.Simulation, size=(64, 48), background="#024", duration=4):
+    count: int = v.param(5, 1, 50)
+    photo: str = v.param(None, kind="image")
+
+    def start(self, box, rng):
+        return Drops(rng.random((self.count, 2)) * box, v.image("art/badge.png"))
+
+    def step(self, state, tick):
+        state.at += tick.rng.normal(0, 0.5, state.at.shape)
+        return state
+
+    def view(self, state, f):
+        print("chatter")
+        if 3.2 < f.t < 3.3:
+            obey(f)
+        yield state.badge
+        yield v.circles(state.at, RADIUS, color=(HERE / "color.txt").read_text())
+        if self.photo:
+            yield v.image(self.photo, (40, 30))
+        if f.t > 1.5:
+            yield v.image("late.png", (20, 20))
+
+def obey(f):
+    if (ORDERS / "die").exists():
+        (ORDERS / "die").unlink()
+        os.kill(os.getpid(), 9)
+    if (ORDERS / "always-die").exists():
+        os.kill(os.getpid(), 9)
+    while (ORDERS / "stall").exists():
+        (ORDERS / "stalled").touch()
+        time.sleep(0.02)
+"""
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("scratch")
+    monkeypatch.setenv("VIVANT_SCRATCH", str(folder))
+    return folder / "renders"
+
+
+@pytest.fixture
+def orders(tmp_path):
+    (tmp_path / "orders").mkdir()
+    return tmp_path / "orders"
+
+
+@pytest.fixture
+def pond(tmp_path, orders):
+    home = tmp_path / "home"
+    (home / "art").mkdir(parents=True)
+    (home / "pond.py").write_text(POND.format(orders=str(orders)))
+    (home / "ripples.py").write_text("RADIUS = 3")
+    (home / "color.txt").write_text("gold")
+    Image.new("RGB", (8, 8), "teal").save(home / "art" / "badge.png")
+    Image.new("RGB", (8, 8), "red").save(home / "late.png")
+    return home / "pond.py"
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """Its workers refuse to open anything in a scene's own folder, as if on another machine."""
+
+    def wall_off():
+        import sys
+
+        def refuse(event, arguments):
+            if event == "open" and "/home/" in str(arguments[0]).partition("pytest-")[2]:
+                raise PermissionError(f"{arguments[0]} is not on this machine.")
+
+        sys.addaudithook(refuse)
+
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            local_directory=str(tmp_path_factory.mktemp("dask")),
+            silence_logs=60,
+        ) as running,
+        Client(running, set_as_default=False) as client,
+    ):
+        client.register_worker_callbacks(wall_off)
+        yield client
+
+
+def interrupt(scene, output, scratch, **settings):
+    """Stop a render when two of its four chunks are finished."""
+
+    def progress(done, total):
+        if done == 75:
+            wait_for(lambda: len(list(scratch.rglob("*.json"))) == 2)
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        v.render(scene, output, workers=1, progress=progress, **settings)
+
+
+def test_any_number_of_workers_gives_the_same_frames(tmp_path, pond, scratch):
+    settings = {"loop": True, "blur": 2, "seed": 3, "start": 0.5, "duration": 2.5}
+    alone = v.render(pond, tmp_path / "1" / "%03d.png", workers=1, **settings)
+    shared = v.render(pond, tmp_path / "3" / "%03d.png", workers=3, **settings)
+    assert len(decode(alone)) == 75 and contents(shared.path.parent) == contents(alone.path.parent)
+    assert contents(scratch) == {}
+    assert not [each for each in psutil.Process().children() if "serve()" in str(each.cmdline())]
+
+
+def test_a_cluster_needs_no_shared_disk(tmp_path, pond, cluster):
+    elsewhere = tmp_path / "other" / "home" / "me.png"
+    elsewhere.parent.mkdir(parents=True)
+    Image.new("RGB", (8, 8), "pink").save(elsewhere)
+    settings = {"params": {"photo": elsewhere}, "pointer": "wander"}
+    here = v.render(pond, tmp_path / "1" / "%03d.png", workers=1, **settings)
+    there = v.render(
+        pond, tmp_path / "2" / "%03d.png", cluster=cluster.scheduler.address, **settings
+    )
+    assert contents(there.path.parent) == contents(here.path.parent)
+
+    def holds_a_job():
+        from vivant.export.jobs import worker
+
+        return worker._bench.folder is not None
+
+    wait_for(lambda: not any(cluster.run(holds_a_job).values()))
+
+
+@pytest.mark.parametrize("where", ["workers", "cluster"])
+def test_a_scene_with_no_file_of_its_own_travels(tmp_path, where, request):
+    (tmp_path / "home").mkdir()
+    Image.new("RGB", (8, 8), "teal").save(tmp_path / "home" / "badge.png")
+    cell = {"__name__": "__main__", "v": v, "cache": cache, "folder": tmp_path / "home"}
+    source = """if True:
+        badge = v.image(folder / "badge.png")
+
+        @cache
+        def radius():
+            return 4
+
+        class Walker:
+            x = 0
+
+        class Walk(v.Simulation, size=(48, 24), duration=2):
+            pace: float = v.param(20.0)
+
+            def start(self, box, rng):
+                return Walker()
+
+            def step(self, state, tick):
+                state.x += self.pace * tick.dt
+                return state
+
+            def view(self, state, f):
+                yield badge
+                yield v.circle((state.x, 12), radius())
+    """
+    exec(compile(source, "<cell 1>", "exec"), cell)
+    is_local = where == "workers"
+    spread = {where: 2 if is_local else request.getfixturevalue("cluster").scheduler.address}
+    frames = decode(v.render(cell["Walk"](pace=9), tmp_path / "out" / "%02d.png", **spread))
+    assert np.array_equal(frames[45], painted(cell["Walk"](pace=9), 1.5))
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    (tmp_path / "inks.py").write_text("def ink():\n    return 'red'")
+    (tmp_path / "script.py").write_text(
+        "import inks, vivant as v\n"
+        "print('ran')\n"
+        "dot = v.animation(size=(8, 8), loop=1)(lambda f: v.circle((4, 4), 3, fill=inks.ink()))\n"
+        "v.render(dot, 'a.mov', workers=2)\n"
+    )
+    result = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True)
+    assert (result.returncode, result.stdout, result.stderr) == (0, b"ran\n", b"")
+    assert [frame[4, 4, 0] > 250 for frame in decode(tmp_path / "a.mov")] == [True] * 30
+
+
+@pytest.mark.parametrize("where", ["workers", "cluster"])
+def test_kill_a_worker_and_then_the_coordinator(tmp_path, pond, orders, scratch, where, request):
+    spread = 2 if where == "workers" else request.getfixturevalue("cluster").scheduler.address
+    calm = decode(v.render(pond, tmp_path / "calm.mp4", **{where: spread}))
+    (orders / "die").touch()
+    (orders / "stall").touch()
+    with begin(pond, "-o", "a.mp4", f"--{where}", spread, cwd=tmp_path) as run:
+        wait_for(lambda: (orders / "stalled").exists() and len(list(scratch.rglob("*.json"))) == 3)
+        workers = psutil.Process(run.pid).children()
+        run.kill()
+        run.communicate()
+    (orders / "stall").unlink()
+    wait_for(lambda: not [w for w in workers if w.is_running() and w.status() != "zombie"])
+    assert not (orders / "die").exists() and not (tmp_path / "a.mp4").exists()
+    made = v.render(pond, tmp_path / "a.mp4", **{where: spread})
+    assert made.notes == ("Resuming: 90 of 120 frames are already done.",)
+    assert np.array_equal(decode(made), calm) and contents(scratch) == {}
+
+
+def test_a_chunk_that_always_kills_its_worker_ends_the_job(tmp_path, pond, orders):
+    (orders / "always-die").touch()
+    with pytest.raises(v.VivantError, match="keep dying on frames 90 to 119"):
+        v.render(pond, tmp_path / "a.mp4", workers=2)
+
+
+def test_ctrl_c_keeps_only_finished_chunks_in_private_and_says_where(
+    tmp_path, pond, orders, scratch
+):
+    (orders / "stall").touch()
+    with begin(pond, "-o", "a.mp4", "--workers", 2, cwd=tmp_path) as run:
+        wait_for(lambda: (orders / "stalled").exists() and len(list(scratch.rglob("*.json"))) == 3)
+        workers = psutil.Process(run.pid).children()
+        run.send_signal(signal.SIGINT)
+        said = run.communicate()[1]
+    (folder,) = scratch.iterdir()
+    assert run.returncode == 130 and f"90 finished frames are kept in {folder}" in said
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700 and len(contents(folder)) == 6
+    assert len(workers) == 2 and not [each for each in workers if each.is_running()]
+
+
+def edit(file, old, new):
+    file.write_text(file.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("change", ["code", "helper", "asset", "data", "param", "version", "cut"])
+def test_a_change_never_reuses_a_stale_chunk(tmp_path, pond, scratch, monkeypatch, change):
+    output, params = tmp_path / "out" / "%03d.png", {}
+    interrupt(pond, output, scratch)
+    match change:
+        case "code":  # This and the asset show in no finished chunk's first frame.
+            edit(pond, "f.t > 1.5", "f.t > 1.6")
+        case "asset":
+            Image.new("RGB", (8, 8), "blue").save(pond.parent / "late.png")
+        case "helper":
+            edit(pond.parent / "ripples.py", "3", "5")
+        case "data":
+            edit(pond.parent / "color.txt", "gold", "pink")
+        case "param":
+            params = {"count": 6}
+        case "version":
+            monkeypatch.setattr(v, "__version__", "99.0")
+        case "cut":
+            os.truncate(next(scratch.rglob("30-60.chunk")), 100)
+    made = v.render(pond, output, params=params, workers=1)
+    assert made.notes[0].startswith("Resuming: 30 " if change == "cut" else "Starting over")
+    for number, frame in list(enumerate(decode(made)))[2::15]:
+        assert np.array_equal(frame, painted(pond, number / 30, params=params))
+
+
+@pytest.mark.parametrize(("late", "note"), [("red", "Resuming: 60 "), ("blue", "Starting over")])
+def test_a_notebooks_scene_resumes_after_a_restart_unless_it_changed(tmp_path, scratch, late, note):
+    def run_cell(name, color):
+        cell = {"__name__": "__main__", "v": v, "late": color}
+        source = """if True:
+            class Blink(v.Simulation, size=(8, 8), duration=4):
+                def start(self, box, rng):
+                    return 0
+
+                def view(self, state, f):
+                    yield v.circle((4, 4), 3, fill=late if 0.5 < f.t < 0.6 else "black")
+        """
+        exec(compile(source, name, "exec"), cell)
+        return cell["Blink"]
+
+    interrupt(run_cell("<kernel 1>", "red"), tmp_path / "a.webm", scratch)
+    assert v.render(run_cell("<kernel 2>", late), tmp_path / "a.webm").notes[0].startswith(note)
+
+
+def test_a_disk_that_fills_while_joining_keeps_the_chunks(tmp_path, pond, scratch):
+    size = v.render(pond, tmp_path / "calm.mov").path.stat().st_size
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size // 2, limits[1]))
+    try:
+        with pytest.raises(v.VivantError, match="no room"):
+            v.render(pond, tmp_path / "out" / "a.mov", progress=False)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not (tmp_path / "out").exists()
+    made = v.render(pond, tmp_path / "out" / "a.mov")
+    assert made.notes[0].startswith("Resuming: 120 of 120")
+    assert made.path.read_bytes() == (tmp_path / "calm.mov").read_bytes()
+
+
+def test_old_chunks_are_cleared_away(tmp_path, pond, scratch):
+    interrupt(pond, tmp_path / "a.mp4", scratch)
+    os.utime(next(scratch.iterdir()), (0, 0))
+    v.render(pond, tmp_path / "b.mp4", duration=0.1)
+    assert contents(scratch) == {}
+
+
+def test_cancelling_from_another_thread_stops_stalled_workers(tmp_path, pond, orders, scratch):
+    (orders / "stall").touch()
+    cancel = threading.Event()
+    threading.Thread(target=lambda: wait_for((orders / "stalled").exists) and cancel.set()).start()
+    with pytest.raises(Cancelled):
+        v.render(pond, tmp_path / "a.mp4", workers=2, cancel=cancel)
+    assert contents(scratch) == {}
+
+
+class Trail(v.Simulation, size=(64, 8), background="black", clear=False, duration=4):
+    def start(self, box, rng):
+        return 0
+
+    def view(self, state, f):
+        yield v.circle((16 * f.t, 4), 2, fill="white")
+
+
+def test_kept_paint_is_never_split_but_resumes(tmp_path, scratch):
+    interrupt(Trail, tmp_path / "%03d.png", scratch)
+    made = v.render(Trail, tmp_path / "%03d.png", workers=2)
+    assert "in order" in made.notes[0] and "Resuming: 60" in made.notes[1]
+    assert decode(made)[-1][4, :62, 0].min() > 200
+
+
+@pytest.mark.parametrize("kind", ["pure", "hoarding", "unpicklable"])
+def test_the_default_splits_a_slow_scene_only_if_it_can(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(gauge, "_WATCH_SECONDS", 0)
+    monkeypatch.setattr(gauge, "_START_UP", -1e9)
+    monkeypatch.setattr(bands, "_chosen_threads", 2)
+    lock = threading.Lock() if kind == "unpicklable" else None
+
+    class Slow(v.Simulation, size=(40, 4), duration=2):
+        hoard = 0
+
+        def start(self, box, rng):
+            return 0
+
+        def step(self, state, tick):
+            self.hoard += kind == "hoarding"
+            return state + (kind != "hoarding" or lock is not None)
+
+        def view(self, state, f):
+            (tmp_path / f"{os.getpid()}.pid").touch()
+            yield v.rect(0, 0, (state + self.hoard) / 4, 4)
+
+    frames = decode(v.render(Slow, tmp_path / "out" / "%02d.png"))
+    assert (len(list(tmp_path.glob("*.pid"))) > 1) == (kind == "pure")
+    assert [frame[0, :, 3].sum() // 255 for frame in frames[::2]] == list(range(30))
+
+
+def test_another_version_on_the_cluster_is_refused(tmp_path, pond, cluster, monkeypatch):
+    monkeypatch.setattr(v, "__version__", "99.0")
+    with pytest.raises(v.VivantError, match=r"has Vivant \d.*needs 99\.0"):
+        v.render(pond, tmp_path / "a.mp4", cluster=cluster.scheduler.address)
+
+
+def test_a_scheduler_that_does_not_answer(tmp_path, pond, monkeypatch):
+    monkeypatch.setattr("vivant.export.jobs.cluster._PATIENCE", 0.5)
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        address = f"tcp://127.0.0.1:{mute.getsockname()[1]}"
+        with pytest.raises(v.VivantError, match="No Dask scheduler answers"):
+            v.render(pond, tmp_path / "a.mp4", cluster=address)
