@@ -39,7 +39,7 @@ def frames(run: v.Run, seconds: float, fps: int = FPS) -> Iterator[v.Picture]:
 
 def group_per_frame(pictures: list[v.Picture]) -> str:
     """The usual way, at its best: poses are shared, and rounded as coarsely as ours."""
-    sheet, count = Sheet(SIZE, 0.2, href="href"), len(pictures)
+    sheet, count = Sheet(SIZE, 0.2, moves=True), len(pictures)
     groups = (
         f'<g display="none"><animate attributeName="display" values="none;inline;none"'
         f' keyTimes="0;{n / count:.5f};{(n + 1) / count:.5f}" dur="{SECONDS}"'

@@ -19,9 +19,9 @@ from vivant.scene.stage import Size
 # How far a thing may stray from its true place: a share of the diagonal, since an SVG is shown
 # at any size, but within these many pixels.
 _TOLERANCE = 1 / 2200
-_FINEST, _COARSEST = 0.1, 0.5
+_FINEST, _COARSEST = 0.1, 0.45
 # What holds still is rounded to this share of the tolerance.
-_STILL_SHARE = 0.4
+_STILL_SHARE = 0.8
 
 
 def animated_svg(
@@ -48,7 +48,7 @@ def animated_svg(
     root.show(first, count)
 
     tolerance = min(max(math.hypot(*size) * _TOLERANCE, _FINEST), _COARSEST)
-    sheet = Sheet(size, _STILL_SHARE * tolerance, href="href")
+    sheet = Sheet(size, _STILL_SHARE * tolerance, moves=True)
     timeline = Timeline(count, fps, tolerance, sheet.new_id(), 0, count)
     moving = Writer(sheet, timeline, np.arange(count + 1, dtype=np.int64)).write(root, 1.0)
     if timeline.clock in moving:

@@ -47,7 +47,7 @@ def morph(
         np.concatenate([track.frames for track in tracks]),
         [text for track in tracks for text in track.texts],
         np.concatenate([track.cuts for track in tracks]),
-        max(track.haste for track in tracks),
+        np.concatenate([track.haste for track in tracks]),
     )
     return keys, leaps[:-1]
 

@@ -15,7 +15,7 @@ from vivant.paint.svg.notation import ROUND_STEPS, rounded, spell, step_within
 SMALL_MOVE = 4.0
 _SMALL_TURN = 30.0
 # The share of the tolerance for how far turning, or scaling, may put the furthest point out.
-_TIP_SHARE = 0.8
+_TIP_SHARE = 0.7
 # What is never turned or scaled has no extent noted. Counted this large, it is written exactly.
 _FAR = 1e4
 
@@ -83,7 +83,8 @@ def unwind(angle: Floats) -> Floats:
         return angle
     alike = np.abs(np.diff(steps)) < np.abs(steps[1:]) / 4
     is_meant = np.append(alike, False) | np.append(False, alike)
-    return angle - math.tau * np.append(0, np.cumsum(np.where(is_meant, 0, turns)))
+    unwound: Floats = angle - math.tau * np.append(0, np.cumsum(np.where(is_meant, 0, turns)))
+    return unwound
 
 
 def place(timeline: Timeline, frames: Frames, motion: Motion, scale: float) -> Placement:
@@ -102,7 +103,7 @@ def place(timeline: Timeline, frames: Frames, motion: Motion, scale: float) -> P
         form, step = " ".join("%" * values.shape[1]), step_within(allowed, ROUND_STEPS)
         if np.abs(values - values[0]).max() < step / 100:
             held = spell(form, rounded(values[0], step_within(allowed / 10)))
-            return Keys(frames[:1], [held], leaps[:0], 0.0)
+            return Keys(frames[:1], [held], leaps[:0], np.zeros(1))
         jumps = leaps if small is None else leaps | timeline.jumps(frames, values, small, allowed)
         return timeline.keys(frames, values, jumps, allowed, step, numbers_in(form))
 

@@ -64,7 +64,7 @@ class Slot:
         self.part = part
 
     def is_present(self, frames: NDArray[np.int64]) -> NDArray[np.bool_]:
-        return np.searchsorted(self.toggles, frames, side="right") % 2 == 1
+        return (np.searchsorted(self.toggles, frames, side="right") % 2).astype(np.bool_)
 
 
 class Changes:
@@ -125,9 +125,8 @@ class Children:
     def _rearranged(self, parts: Sequence[Part], kinds: list[Hashable], frame: int) -> list[Slot]:
         matches = _match(self.shown, parts, kinds)
         taken, staying = set(self.shown), set(matches)
-        for slot in self.shown:
-            if slot not in staying:
-                slot.toggles.append(frame)
+        for leaving in taken - staying:
+            leaving.toggles.append(frame)
         shown: list[Slot] = []
         for slot, part, kind in zip(matches, parts, kinds, strict=True):
             if slot is None:

@@ -2,6 +2,7 @@
 
 from vivant.errors import VivantError
 from vivant.paint.embedding import is_pixels_only
+from vivant.paint.weights import weight_of
 from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
 from vivant.scene.stage import Size
@@ -66,13 +67,9 @@ class Gate:
     def _look_at(self, source: Source) -> None:
         if not self._is_new(source):
             return
-        if isinstance(source, Drawing):
-            # It is written once, however many members it has.
-            members, self._members = self._members, 0
-            self._walk(source.picture)
-            self._members = members
-            return
         pixels = source.size.width * source.size.height
+        if isinstance(source, Drawing):  # A light one is written as shapes.
+            pixels = min(pixels, weight_of(source) / 4)
         if isinstance(source, Bitmap) and pixels >= _VIDEO_SHARE * self._area:
             self._note("kept paint (clear=False), or a large image that changes in every frame")
         self._pixels += min(pixels, self._area) * (self._frame > 0)

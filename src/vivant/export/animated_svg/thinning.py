@@ -13,6 +13,8 @@ _HELD_FINER = 10
 # A step is part of a motion if it differs by less than this share from a step beside it. A
 # circle of nine frames passes, and so does a bounce.
 _STEADY = 0.7
+# At the seam, where a thing in an open loop may be near its start by chance, it must be more alike.
+_STEADY_AT_SEAM = 0.3
 # It keeps the search along a straight line linear in time.
 _LONGEST_SKIP = 64
 
@@ -47,12 +49,16 @@ def find_jumps(
             off_earlier = max(off_earlier, abs(change - last))
             off_later = max(off_later, abs(change - coming))
             off_both = max(off_both, abs(change - (last + coming) / 2))
-        jumps[step] = frames[step + 1] - frames[step] > 1 or not (
-            own <= (small_at_seam if frames[step + 1] == seam else small)
-            or off_earlier < _STEADY * max(own, earlier)
-            or off_later < _STEADY * max(own, later)
-            or off_both < _STEADY * max(own, min(earlier, later))
-        )
+        if frames[step + 1] == seam:
+            is_steady = min(off_earlier, off_both) <= max(small_at_seam, _STEADY_AT_SEAM * own)
+        else:
+            is_steady = (
+                own <= small
+                or off_earlier < _STEADY * max(own, earlier)
+                or off_later < _STEADY * max(own, later)
+                or off_both < _STEADY * max(own, min(earlier, later))
+            )
+        jumps[step] = not is_steady or frames[step + 1] - frames[step] > 1
     return jumps
 
 
@@ -64,9 +70,9 @@ def thin(
     end: int,
     tolerance: float,
     step: float,
-) -> tuple[NDArray[np.int64], Floats, NDArray[np.bool_], float]:
+) -> tuple[NDArray[np.int64], Floats, NDArray[np.bool_], Floats]:
     """Keys for (n, d) `values`: their frames, their values in multiples of `step`, which of them
-    are cuts, and the most tolerances that the track moves in a frame.
+    are cuts, and the most tolerances a frame that it moves on either side of each.
 
     Straight lines between keys stay within `tolerance` in each column. Where `jumps[i]`, nothing
     leads from row i to the next: the track carries on as it was going for one more frame, short
@@ -78,7 +84,7 @@ def thin(
     cuts = np.zeros(2 * count, np.bool_)
     run, trial = np.empty((count + 1, width)), np.empty(width)
     low, high = np.empty(width), np.empty(width)
-    made, first, haste = 0, 0, 0.0
+    made, first, haste = 0, 0, np.zeros(2 * count)
     while first < count:
         last = first
         while last < count - 1 and not jumps[last]:
@@ -128,12 +134,13 @@ def thin(
                     break
             times[made] = frames[first] + reached
             for n in range(width):
-                haste = max(haste, abs(keys[made, n] - keys[made - 1, n]) / (reached - anchor))
+                pace = abs(keys[made, n] - keys[made - 1, n]) / (reached - anchor) / tolerance
+                haste[made - 1], haste[made] = max(haste[made - 1], pace), max(haste[made], pace)
             made += 1
             anchor = reached
         cuts[made - 1] = True
         first = last + 1
-    return times[:made], keys[:made], cuts[:made], haste / tolerance
+    return times[:made], keys[:made], cuts[:made], haste[:made]
 
 
 @kernel

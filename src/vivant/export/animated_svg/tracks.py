@@ -22,14 +22,13 @@ Spelling: TypeAlias = Callable[[Floats], list[str]]
 # In frames. A cut comes this much early, so that it has surely happened at its frame's own time.
 _CUT_LEAD = 0.005
 _CUT_GRAIN = 0.05
-# In frames: how coarsely the times of other keys may be rounded, however slow the track.
-_COARSEST_GRAIN = 0.5
+# In tolerances: how far rounding the time of any other key may put a thing out.
+_TIME_SHARE = 0.3
 # How finely the times at which things come and go are written.
 _TICKS_A_SECOND = 10_000
-# In tolerances: the most that is tweened across the seam without being part of a motion.
-_SMALL_AT_SEAM = 2
 # With fewer frames than this, each is a picture of its own and no sample of a movement.
 _FEW_FRAMES = 8
+_POWERS = 10.0 ** np.arange(1, 9)[:, None]
 _MOST_REPEATS = 16
 # Evenly spaced keys need no times, each about this long. With many keys, uneven ones always win.
 _TIME_TEXT, _MOST_EVEN = 5, 100
@@ -41,7 +40,7 @@ class Keys(NamedTuple):
     frames: Frames
     texts: list[str]
     cuts: Flags
-    haste: float  # the most tolerances that it moves in a frame
+    haste: Floats  # the most tolerances that it moves in a frame, on either side of each key
     repeats: int = 1  # how often it plays in one loop
     is_even: bool = False  # the texts are evenly spaced, with no jumps, whatever `frames` says
 
@@ -91,9 +90,10 @@ class Timeline:
     def jumps(self, frames: Frames, values: Floats, small: float, tolerance: float) -> Flags:
         """For each step between (n, d) values: whether it is no part of the motion round it.
 
-        A step up to `small` is no jump, except at the seam. One over absent frames always is.
+        A step up to `small` is no jump, nor at the seam one within `tolerance` of the motion.
+        One over absent frames always is.
         """
-        at_seam = min(small, _SMALL_AT_SEAM * tolerance)
+        at_seam = min(small, tolerance)
         return find_jumps(np.array(frames), np.array(values, order="C"), self.count, small, at_seam)
 
     def keys(
@@ -110,7 +110,7 @@ class Timeline:
         is_whole = frames[0] == self.start and frames[-1] >= self.end - 1
         if is_whole and (high - low).max(initial=0) <= tolerance:
             middle = rounded((low + high)[None] / 2, step / 10)
-            return Keys(frames[:1], spelling(middle), np.ones(1, dtype=np.bool_), 0.0)
+            return Keys(frames[:1], spelling(middle), np.ones(1, dtype=np.bool_), np.zeros(1))
         is_loop = len(frames) > self.count and not jumps.any()
         repeats = _repeats(values, tolerance / 10) if is_loop else 1
         length = (len(frames) - 1) // repeats + 1
@@ -127,33 +127,31 @@ class Timeline:
         if is_loop and 3 < len(texts) < _MOST_EVEN:
             most = int(len(texts) * (1 + _TIME_TEXT / (len(texts[1]) + 1))) + 1
             if len(even := space_evenly(values, len(texts) - 1, most, tolerance, step)):
-                return Keys(np.arange(len(even)), spelling(even), cuts, 0.0, repeats, is_even=True)
+                return Keys(
+                    np.arange(len(even)), spelling(even), cuts, haste, repeats, is_even=True
+                )
         return Keys(times, texts, cuts, haste, repeats)
 
     def animation(self, keys: Keys, name: str, extra: str = "") -> str:
         """The element that plays these keys, or nothing if they are all the same."""
-        frames, texts, cuts = keys.frames.tolist(), keys.texts, keys.cuts.tolist()
+        texts = keys.texts
         if len(set(texts)) == 1:
             return ""
         if keys.is_even:
             return _element(name, extra, texts, self._timing(keys.repeats))
-        end = self.end // keys.repeats
-        if all(a == b or f == g for (a, f), (b, g) in pairwise(zip(texts, frames, strict=True))):
+        since, span = keys.frames - self.start, self.end // keys.repeats - self.start
+        gaps = np.diff(since).tolist()
+        if all(a == b or not gap for (a, b), gap in zip(pairwise(texts), gaps, strict=True)):
             return self.steps(keys.frames, texts, name, extra)
-        if frames[0] > self.start:
-            frames, texts, cuts = [self.start, *frames], [texts[0], *texts], [True, *cuts]
-        if frames[-1] == frames[-2] == end:  # The repeat makes this jump.
-            frames, texts, cuts = frames[:-1], texts[:-1], cuts[:-1]
-        elif frames[-1] < end:
-            frames, texts, cuts = [*frames, end], [*texts, texts[-1]], [*cuts, True]
-        timing, span = self._timing(keys.repeats), end - self.start
-        if len({b - a for a, b in pairwise(frames)}) > 1:
-            grain = step_within(min(_COARSEST_GRAIN, 0.7 / max(keys.haste, 1)) / span)
-            since = np.array(frames) - self.start
-            times = np.where(cuts, _cut_times(since, span), rounded(since / span, grain))
-            times[since == span] = 1
-            timing += _key_times(times)
-        return _element(name, extra, texts, timing)
+        if since[0] == 0 and since[-1] == span and len(set(gaps)) == 1:
+            return _element(name, extra, texts, self._timing(keys.repeats))
+        times = np.where(keys.cuts, _cut_times(since, span), _short_times(since, span, keys.haste))
+        times[since == span] = 1
+        kept = len(times) - int(since[-2] == span)  # The repeat itself makes a jump at the end.
+        before, after = int(since[0] > 0), int(since[-1] < span)
+        texts = texts[:before] + texts[:kept] + texts[-1:] * after
+        times = np.concatenate([[0] * before, times[:kept], [1] * after])
+        return _element(name, extra, texts, self._timing(keys.repeats) + _key_times(times))
 
     def steps(self, frames: Frames, texts: Sequence[str], name: str, extra: str = "") -> str:
         """The element that holds each text from its frame on, or nothing if all are the same."""
@@ -215,6 +213,19 @@ def _repeats(values: Floats, tolerance: float) -> int:
 def _cut_times(since: Frames, span: int) -> Floats:
     grain = step_within(_CUT_GRAIN / span)
     times: Floats = np.floor(np.maximum(since - _CUT_LEAD, 0) / span / grain) * grain
+    return times
+
+
+def _short_times(since: Frames, span: int, haste: Floats) -> Floats:
+    """Each with as few decimals as keeps the track true, and the keys in order."""
+    gaps = np.diff(since)
+    room = np.minimum(np.append(gaps, span), np.append(span, gaps)) / 3
+    allowed = np.minimum(room, _TIME_SHARE / np.maximum(haste, 1e-9)) / span
+    exact = since / span
+    choices = np.rint(exact * _POWERS) / _POWERS
+    is_near = np.abs(choices - exact) <= allowed
+    is_near[-1] = True
+    times: Floats = choices[is_near.argmax(axis=0), np.arange(len(since))]
     return times
 
 

@@ -27,6 +27,7 @@ from vivant.paint.svg.notation import (
     step_within,
     transform_text,
 )
+from vivant.paint.weights import weight_of
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Drawing, Echo, Mesh, Source
 from vivant.scene.stage import Size
@@ -43,6 +44,9 @@ SHARE_STEP = 0.001
 # Markup shorter than this costs less to repeat than to refer to.
 _WORTH_SHARING = 160
 _SMALLEST_SCALE = 1e-12
+# In bytes of memory: about a hundred shapes. A browser would paint them all again in every frame,
+# so a heavier drawing goes into an animation as an image.
+_HEAVIEST_MOVING_DRAWING = 128_000
 
 
 class Sheet:
@@ -51,9 +55,11 @@ class Sheet:
     Each `scale` is the most pixels that one of the part's own units ever covers.
     """
 
-    def __init__(self, size: Size, precision: float = EXACT, href: str = "xlink:href") -> None:
+    def __init__(self, size: Size, precision: float = EXACT, *, moves: bool = False) -> None:
         self.size = size
-        self.href = href
+        # Editors know the older spelling best, and browsers animate the newer.
+        self.href = "href" if moves else "xlink:href"
+        self._heaviest_drawing = _HEAVIEST_MOVING_DRAWING if moves else math.inf
         self._precision = precision
         self._count = 0
         self._defined: dict[str, str] = {}
@@ -119,7 +125,8 @@ class Sheet:
         """The address of a pose or image, which is written once, for its largest showing."""
         name, largest = self._figures.get(figure) or (self.new_id(), 0.0)
         self._figures[figure] = name, max(largest, scale, _SMALLEST_SCALE)
-        if isinstance(figure, Drawing) and (scale > largest or not largest):
+        is_larger = scale > largest or not largest
+        if isinstance(figure, Drawing) and is_larger and weight_of(figure) < self._heaviest_drawing:
             roomy = 2.0 ** math.ceil(math.log2(max(scale, _SMALLEST_SCALE)))
             self._figures[figure] = name, roomy
             self._drawings[figure] = self.write(in_its_box(figure), roomy)
@@ -192,7 +199,7 @@ class Sheet:
         if isinstance(figure, Path):
             rule = ' fill-rule="evenodd" clip-rule="evenodd"' * figure.even_odd
             return f"<path{self.attribute('d', figure, scale)}{rule}/>"
-        if isinstance(figure, Drawing):
+        if isinstance(figure, Drawing) and figure in self._drawings:
             return tagged("g", "", self._drawings[figure])
         data, kind = encode(figure, scale)
         return (
