@@ -74,20 +74,27 @@ def draw_outline(
 def _draw_group(canvas: skia.Canvas, group: Group) -> None:
     with skia.AutoCanvasRestore(canvas):
         canvas.concat(to_skia_matrix(group.transform))
-        if group.mask is not None:
-            canvas.clipPath(to_skia_path(group.mask), doAntiAlias=True)
+        area = None
         if group.isolated:
-            paint = skia.Paint(Alphaf=group.opacity, BlendMode=BLEND_MODES[group.mode])
-            if group.sigma:
-                paint.setImageFilter(skia.ImageFilters.Blur(group.sigma, group.sigma))
             pixel = 1 / max(canvas.getTotalMatrix().getMinScale(), 1e-9)
             ink = padded(children_reach(group, IDENTITY), 2 * pixel + BLUR_REACH * group.sigma)
-            is_held = max(map(abs, ink)) < NEAR * pixel
-            canvas.saveLayer(skia.Rect(*ink) if is_held else None, paint)
-        if not group.has_echo:
-            for child in group.children:
-                draw(canvas, child)
-            return
+            area = skia.Rect(*ink) if max(map(abs, ink)) < NEAR * pixel else None
+        draw_contents(canvas, group, area)
+
+
+def draw_contents(canvas: skia.Canvas, group: Group, area: skia.Rect | None) -> None:
+    """A group but for its transform. Its sheet covers `area`, or else the canvas's clip."""
+    depth = canvas.save()
+    if group.mask is not None:
+        canvas.clipPath(to_skia_path(group.mask), skia.ClipOp.kIntersect, True)
+    if group.isolated:
+        paint = skia.Paint()
+        paint.setAlphaf(group.opacity)
+        paint.setBlendMode(BLEND_MODES[group.mode])
+        if group.sigma:
+            paint.setImageFilter(skia.ImageFilters.Blur(group.sigma, group.sigma))
+        canvas.saveLayer(area, paint)
+    if group.has_echo:
         size = canvas.getBaseLayerSize()
         sheet = skia.Surface(size.width(), size.height())
         sheet.getCanvas().setMatrix(canvas.getTotalMatrix())
@@ -95,6 +102,10 @@ def _draw_group(canvas: skia.Canvas, group: Group) -> None:
             draw(sheet.getCanvas(), child)
         canvas.resetMatrix()
         canvas.drawImage(sheet.makeImageSnapshot(), 0, 0)
+    else:
+        for child in group.children:
+            draw(canvas, child)
+    canvas.restoreToCount(depth)
 
 
 def _draw_mesh(canvas: skia.Canvas, mesh: Mesh) -> None:

@@ -10,7 +10,7 @@ from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
 from vivant.paint.raster import Raster, premultiply
 from vivant.paint.weights import weight_of
-from vivant.picture.assets import ImageFile
+from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.files import decode
 from vivant.picture.nodes import Drawing, Group, Source
 from vivant.scene.stage import Size
@@ -23,7 +23,30 @@ _SMALLEST_SCALE = 2.0**-20
 # A scale such as 2.0000001 comes from rounding, and does not need the next size up.
 _SLACK = 1e-3
 
-_kept: LRUCache[tuple[Source, Size], tuple[Raster, int]] = LRUCache(MOST_BYTES, lambda it: it[1])
+
+class _Known:
+    """A source with its hash and weight, which are slow to work out for a large one."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.size, self.weight = source, source.size, weight_of(source)
+        # A bitmap's own hash samples it, so frames that differ in a few pixels would all collide.
+        self._hash = hash(_sums(source.pixels) if isinstance(source, Bitmap) else source)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Known) and self.source == other.source
+
+
+def _sums(pixels: Raster) -> bytes:
+    words = np.ascontiguousarray(pixels).view(np.uint32)[..., 0]
+    return b"".join(words.sum(axis=axis, dtype=np.uint32).tobytes() for axis in (0, 1))
+
+
+# An entry holds its source, so no other source can take its id.
+_known: LRUCache[int, _Known] = LRUCache(MOST_BYTES // 4, lambda known: known.weight)
+_kept: LRUCache[tuple[_Known, Size], tuple[Raster, int]] = LRUCache(MOST_BYTES, lambda it: it[1])
 _lock = Lock()
 
 
@@ -32,7 +55,10 @@ def pixels_of(source: Source, scale: float = 1.0) -> Raster:
 
     An image has its own pixels. A drawing gets at least `scale` of them for each of its units.
     """
-    return _at_size(source, _full_size(source, scale, scale))
+    width, height = (known := _know(source)).size
+    if isinstance(source, Drawing):
+        return _at_size(known, (_drawn(width, scale), _drawn(height, scale)))
+    return _at_size(known, (round(width), round(height)))
 
 
 def pixels_for(source: Source, width: float, height: float) -> Raster:
@@ -40,39 +66,45 @@ def pixels_for(source: Source, width: float, height: float) -> Raster:
 
     Along an axis that shrinks much, they are averaged beforehand, in steps of half an octave.
     """
-    full = _full_size(source, width / source.size.width, height / source.size.height)
+    across, down = (known := _know(source)).size
     if isinstance(source, Drawing):
-        return _at_size(source, full)
-    return _at_size(source, (_shrunk(full[0], width), _shrunk(full[1], height)))
+        return _at_size(known, (_drawn(across, width / across), _drawn(down, height / down)))
+    return _at_size(known, (_shrunk(round(across), width), _shrunk(round(down), height)))
 
 
-def _full_size(source: Source, across: float, down: float) -> Size:
-    if not isinstance(source, Drawing):
-        return round(source.size.width), round(source.size.height)
-    return _drawn(source.size.width, across), _drawn(source.size.height, down)
+def _know(source: Source) -> _Known:
+    with _lock:
+        known = _known.get(id(source))
+        if known is None and (known := _Known(source)).weight <= _known.maxsize:
+            _known[id(source)] = known
+    return known
 
 
 def _drawn(units: float, scale: float) -> int:
-    scale = min(max(scale, _SMALLEST_SCALE), 1 / _SMALLEST_SCALE)
+    scale = min(1 / _SMALLEST_SCALE, max(_SMALLEST_SCALE, scale))
     pixels = units * 2.0 ** math.ceil(math.log2(scale) - _SLACK)
     return max(1, math.ceil(min(pixels, _LONGEST_DRAWING)))
 
 
 def _shrunk(own: int, shown: float) -> int:
-    steps = math.floor(2 * math.log2(own / min(max(shown, 1), own)) + _SLACK)
+    if not shown < 0.75 * own:
+        return own
+    steps = math.floor(2 * math.log2(own / max(shown, 1)) + _SLACK)
     return max(1, round(own / 2 ** (steps / 2)))
 
 
-def _at_size(source: Source, size: Size) -> Raster:
+def _at_size(known: _Known, size: Size) -> Raster:
     with _lock:
-        found = _kept.get((source, size))
+        found = _kept.get((known, size))
     if found is not None:
         return found[0]
-    pixels = read_only(_make(source, size))
-    weight = pixels.nbytes + weight_of(source)
+    pixels = read_only(_make(known.source, size))
+    # An opaque bitmap serves as its own pixels.
+    is_shared = isinstance(known.source, Bitmap) and pixels is known.source.pixels
+    weight = known.weight + (0 if is_shared else pixels.nbytes)
     if weight <= MOST_BYTES:
         with _lock:
-            _kept[source, size] = pixels, weight
+            _kept[known, size] = pixels, weight
     return pixels
 
 
@@ -82,7 +114,7 @@ def _make(source: Source, size: Size) -> Raster:
 
         fit = Transform.scale(size[0] / source.size.width, size[1] / source.size.height)
         return CpuPainter(size).paint(Group((source.picture,), fit))
-    if size == _full_size(source, 1, 1):
+    if size == source.size:
         return premultiply(decode(source.file) if isinstance(source, ImageFile) else source.pixels)
     from PIL import Image
 

@@ -1,6 +1,7 @@
 """The CPU painter.
 
     marks    a picture as a flat list, with transforms composed in 64 bits
+    runs     long runs of paths, letters and small images, for one kernel call each
     painter  paints the list, from the first mark that changed since the last frame
     layers   groups with a sheet of their own: opacity, clip, blend mode, blur and echo
     shapes   Skia for outlines, and our kernels for what lies inside large ones

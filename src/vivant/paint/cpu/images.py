@@ -1,12 +1,13 @@
 """Images, sprites and meshes, set up for the texture kernel."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from vivant.geometry.arrays import Floats
 from vivant.geometry.transform import Transform
+from vivant.paint.cpu.marks import Mark
 from vivant.paint.raster import Raster, Window, area_of, touched
 from vivant.paint.reach import mapped, reach
 from vivant.paint.shading import rgba
@@ -27,12 +28,29 @@ _STEPS = 40
 def paint_image(
     target: Raster, image: Image, transform: Transform, window: Window, alpha: float
 ) -> None:
-    (x, y), (width, height) = image.at, image.size
-    frame = transform @ Transform(width, 0.0, 0.0, height, x, y)
+    frame = _frame_of(image, transform)
     box = touched(window, mapped(_UNIT_SQUARE, frame))
     if area_of(box):
         shown = math.hypot(frame.a, frame.b), math.hypot(frame.c, frame.d)
         paint_pixels(target, pixels_for(image.source, *shown), frame, box, alpha)
+
+
+def paint_images(target: Raster, marks: Iterable[Mark], window: Window) -> None:
+    """Paint a run of small images in one call."""
+    atlas, rows, cost = _Atlas(), [], 0.0
+    for image, transform, _, alpha, _, _ in marks:
+        assert isinstance(image, Image)
+        frame = _frame_of(image, transform)
+        width, height = math.hypot(frame.a, frame.b), math.hypot(frame.c, frame.d)
+        rows.append((*frame, 1.0, 1.0, 1.0, alpha, *atlas.place(image.source, width, height)))
+        cost += min(area_of(window), (width + rgba.RUN) * height)
+    atlas.paint(target, np.array(rows, dtype=np.float64), window, cost)
+
+
+def _frame_of(image: Image, transform: Transform) -> Transform:
+    """From the unit square to the image's place."""
+    (a, b, c, d, e, f), (x, y), (w, h) = transform, image.at, image.size
+    return Transform(a * w, b * w, c * h, d * h, a * x + c * y + e, b * x + d * y + f)
 
 
 def paint_pixels(
@@ -64,34 +82,42 @@ def paint_sprite_crowd(
         sprites[4:6] = transform.apply(crowd.at).T - (sprites[0:2] + sprites[2:4]) / 2
         shown = np.sqrt(sprites[0:4:2] ** 2 + sprites[1:4:2] ** 2)
         steps = np.nan_to_num(np.ceil(2 * np.log2(shown / sizes) - 1e-4)).clip(-_STEPS, _STEPS)
-        cost = _SAMPLE_COST * np.fmin((shown + rgba.RUN).prod(axis=0), area_of(window)).sum()
+        cost = np.fmin((shown + rgba.RUN).prod(axis=0), area_of(window)).sum()
     sprites[6:10] = crowd.color.T
-    texels, sprites[10:13] = _atlas(sources, crowd.pose, steps.astype(np.intp))
-    sheets = rgba.words(target), rgba.fixed(texels)
-    rgba.share_out(paint_sprites, cost, *sheets, np.ascontiguousarray(sprites.T), window)
+    grid, atlas = (len(sources), 2 * _STEPS + 1, 2 * _STEPS + 1), _Atlas()
+    numbers = np.ravel_multi_index((crowd.pose, *(steps + _STEPS).astype(np.intp)), grid)
+    kinds, which = np.unique(numbers, return_inverse=True)
+    textures = [
+        atlas.place(sources[pose], *sources[pose].size * 2 ** ((np.array(step) - _STEPS) / 2))
+        for pose, *step in zip(*np.unravel_index(kinds, grid), strict=True)
+    ]
+    sprites[10:13] = np.array(textures)[which].T
+    atlas.paint(target, np.ascontiguousarray(sprites.T), window, cost)
 
 
-def _atlas(
-    sources: Sequence[Source], pose: NDArray[np.int32], steps: NDArray[np.intp]
-) -> tuple[Raster, NDArray[np.intp]]:
-    """All the textures that sprites need, end to end, and each sprite's start, width and height."""
-    grid = len(sources), 2 * _STEPS + 1, 2 * _STEPS + 1
-    kinds, which = np.unique(
-        np.ravel_multi_index((pose, *(steps + _STEPS)), grid), return_inverse=True
-    )
-    starts: dict[int, tuple[int, int, int]] = {}
-    textures, table, used = [], [], 0
-    for index, *step in zip(*np.unravel_index(kinds, grid), strict=True):
-        shown = sources[index].size * 2 ** ((np.array(step) - _STEPS) / 2)
-        pixels = pixels_for(sources[index], *shown.tolist())
-        if id(pixels) not in starts:
+class _Atlas:
+    """The textures that some sprites need, end to end."""
+
+    def __init__(self) -> None:
+        self._rows: list[Raster] = []
+        self._used = 0
+        # Each entry holds its pixels, so that no others can take their id.
+        self._places: dict[int, tuple[tuple[int, int, int], Raster]] = {}
+
+    def place(self, source: Source, width: float, height: float) -> tuple[int, int, int]:
+        """The start, width and height of the texture for a source that is shown this large."""
+        pixels = pixels_for(source, width, height)
+        if id(pixels) not in self._places:
             texels = _two_or_more(pixels)
-            textures.append((pixels, texels.reshape(1, -1, 4)))
-            starts[id(pixels)] = used, texels.shape[1], texels.shape[0]
-            used += texels.size // 4
-        table.append(starts[id(pixels)])
-    rows = [row for _, row in textures]
-    return rows[0] if len(rows) == 1 else np.concatenate(rows, axis=1), np.array(table)[which].T
+            self._places[id(pixels)] = (self._used, texels.shape[1], texels.shape[0]), pixels
+            self._rows.append(texels.reshape(1, -1, 4))
+            self._used += texels.size // 4
+        return self._places[id(pixels)][0]
+
+    def paint(self, target: Raster, sprites: Floats, window: Window, area: float) -> None:
+        texels = self._rows[0] if len(self._rows) == 1 else np.concatenate(self._rows, axis=1)
+        sheets = rgba.words(target), rgba.fixed(texels)
+        rgba.share_out(paint_sprites, _SAMPLE_COST * area, *sheets, sprites, window)
 
 
 def paint_textured_mesh(target: Raster, mesh: Mesh, transform: Transform, window: Window) -> None:

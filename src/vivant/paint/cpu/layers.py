@@ -1,17 +1,24 @@
 """Painting marks, and the groups among them that have a sheet of their own."""
 
 import math
+from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
 from typing import TypeAlias, assert_never
 
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.paint.cpu.marks import Mark, marks_of
+from vivant.paint.cpu.runs import paint_paths, plan
 from vivant.paint.cpu.shapes import coverage, paint_shape
 from vivant.paint.cpu.sheet import Sheet, seen_from
+from vivant.paint.glyphs import outline_text
 from vivant.paint.raster import Raster, Window, area_of, blank, moved, touched, whole
 from vivant.paint.reach import BLUR_REACH, children_reach, mapped, offset_of, padded
+from vivant.paint.skia_draw import draw_contents
+from vivant.paint.trimming import NEAR, is_near
 from vivant.paint.weights import weight_of
-from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape
+from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
 
 # The children, their transform to the sheet, the sheet's size, the output's place on it, the blur.
 _Key: TypeAlias = tuple[tuple[Picture, ...], Transform, Window, Window, tuple[float, float]]
@@ -23,6 +30,9 @@ _WIDEST_BLUR = 4.0
 # The variance that a coarse sheet adds by itself: a box to fill it and a tent to enlarge it.
 _COARSENESS = 1 / 12 + 1 / 6
 _SHARP = 0.0, 0.0
+# Skia is through with a few shapes on fewer pixels than this before a kernel is set up.
+SMALL_GROUP = 1 << 14
+_FEW_SHAPES = 8
 
 
 class Layers:
@@ -36,17 +46,30 @@ class Layers:
     def next_frame(self) -> None:
         self._last, self._now, self.size_in_bytes = self._now, {}, 0
 
-    def paint(self, sheet: Sheet, marks: list[Mark]) -> None:
-        for mark in marks:
-            node, transform, window, alpha, _ = mark
-            if window[2] <= window[0] or window[3] <= window[1]:
+    def paint(self, sheet: Sheet, marks: Iterable[Mark]) -> None:
+        for (run, window), alike in groupby(marks, attrgetter("run", "window")):
+            if not area_of(window):
                 continue
-            if isinstance(node, Shape):
-                paint_shape(sheet, node, mark)
-            elif isinstance(node, Group):
-                self._paint_group(sheet, node, transform, window)
+            if run == "paths":
+                paint_paths(sheet.raster, list(alike), window)
+            elif run == "sprites":
+                from vivant.paint.cpu.images import paint_images
+
+                paint_images(sheet.raster, alike, window)
             else:
-                _paint_by_kernel(sheet.raster, node, transform, window, alpha)
+                for mark in alike:
+                    self._paint_alone(sheet, mark)
+
+    def _paint_alone(self, sheet: Sheet, mark: Mark) -> None:
+        node, transform, window, alpha, _, _ = mark
+        if isinstance(node, Shape):
+            paint_shape(sheet, node, mark)
+        elif isinstance(node, Group):
+            self._paint_group(sheet, node, transform, window)
+        elif isinstance(node, Text):
+            self.paint(sheet, marks_of([outline_text(node)], transform, window))
+        else:
+            _paint_by_kernel(sheet.raster, node, transform, window, alpha)
 
     def _paint_group(
         self, sheet: Sheet, group: Group, transform: Transform, window: Window
@@ -54,6 +77,9 @@ class Layers:
         ink = padded(children_reach(group, transform), 1)
         box = touched(window, padded(ink, BLUR_REACH * group.sigma * transform.stretch))
         if not area_of(box):
+            return
+        if area_of(box) < SMALL_GROUP and _is_simple(group) and is_near(ink, transform):
+            draw_contents(sheet.canvas(transform, box), group, None)
             return
         from vivant.paint.shading.composite import composite
 
@@ -100,7 +126,7 @@ class Layers:
         pixels = self._last.pop(key, None)
         if pixels is None:
             pixels = blank(window[2:])
-            self.paint(Sheet(pixels, frame), marks_of(group.children, transform, window))
+            self.paint(Sheet(pixels, frame), plan(group.children, transform, window))
             if sigmas != _SHARP:
                 from vivant.paint.shading.blur import blur
 
@@ -110,6 +136,13 @@ class Layers:
             self._now[key] = pixels
             self.size_in_bytes += weight
         return pixels
+
+
+def _is_simple(group: Group) -> bool:
+    if group.sigma or (group.mask is not None and max(map(abs, group.mask.bounds)) > NEAR):
+        return False
+    shapes = group.children
+    return len(shapes) <= _FEW_SHAPES and all(isinstance(each, Shape) for each in shapes)
 
 
 def _blur_grid(transform: Transform, sigma: float) -> tuple[Transform, tuple[float, float]]:
@@ -139,23 +172,25 @@ def _paint_by_kernel(
     window: Window,
     alpha: float,
 ) -> None:
+    if isinstance(node, Crowd) and isinstance(node.poses[0], Path):
+        from vivant.paint.crowds import fill_crowd
+
+        fill_crowd(target, node, transform, clip=window)
+        return
     from vivant.paint.cpu import images
+    from vivant.paint.shading.composite import composite
 
     match node:
         case Image():
             images.paint_image(target, node, transform, window, alpha)
         case Mesh():
             images.paint_textured_mesh(target, node, transform, window)
-        case Crowd(poses) if isinstance(poses[0], Path):
-            from vivant.paint.crowds import fill_crowd
-
-            fill_crowd(target, node, transform, clip=window)
         case Crowd(poses):
             sources = [pose for pose in poses if not isinstance(pose, Path)]
             images.paint_sprite_crowd(target, node, sources, transform, window)
         case Echo():
             offset = offset_of(node, transform)
             if node.alpha and math.hypot(*offset) < sum(window[2:]):
-                images.composite(target, target.copy(), offset, window, node.alpha)
+                composite(target, target.copy(), offset, window, node.alpha)
         case _:
             assert_never(node)

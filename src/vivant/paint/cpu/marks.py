@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
@@ -10,7 +10,9 @@ from vivant.paint.batching import batch
 from vivant.paint.glyphs import outline_text
 from vivant.paint.raster import Window, touched
 from vivant.paint.reach import Extent, mapped
-from vivant.picture.nodes import Blend, Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
+from vivant.picture.nodes import Blend, Group, Image, Picture, Shape, Text
+
+Run: TypeAlias = Literal["paths", "sprites"] | None
 
 # An edge this close to a pixel's own changes no level.
 _ON_THE_GRID = 1e-3
@@ -26,11 +28,12 @@ class Mark(NamedTuple):
     Only a shape with one ink or an image has an `alpha`, and only such a shape has a `mode`.
     """
 
-    node: Shape | Image | Mesh | Crowd | Echo | Group
+    node: Picture
     transform: Transform
     window: Window
     alpha: float = 1.0
     mode: Blend = "normal"
+    run: Run = None
 
 
 def marks_of(pictures: Sequence[Picture], transform: Transform, window: Window) -> list[Mark]:
@@ -39,8 +42,6 @@ def marks_of(pictures: Sequence[Picture], transform: Transform, window: Window) 
         for picture in batch(pictures):
             if isinstance(picture, Group):
                 marks += _group_marks(picture, transform, window)
-            elif isinstance(picture, Text):
-                marks += marks_of([outline_text(picture)], transform, window)
             else:
                 marks.append(Mark(picture, transform, window))
     return marks
@@ -90,7 +91,7 @@ def _is_upright_box(path: Path, transform: Transform) -> bool:
 
 
 def _only_covers(group: Group) -> bool:
-    """Whether no child blends with what lies beneath, so that a clear sheet would change nothing."""
+    """Whether no child blends with what lies beneath, so that a clear sheet changes nothing."""
     return all(
         child.mode == "normal" and (child.isolated or _only_covers(child))
         for child in group.children

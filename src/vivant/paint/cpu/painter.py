@@ -7,7 +7,8 @@ import numpy as np
 
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.cpu.layers import Layers
-from vivant.paint.cpu.marks import Mark, marks_of
+from vivant.paint.cpu.marks import Mark
+from vivant.paint.cpu.runs import plan
 from vivant.paint.cpu.shapes import hides_all
 from vivant.paint.cpu.sheet import Sheet
 from vivant.paint.raster import Raster, Window, whole
@@ -36,7 +37,7 @@ class CpuPainter:
         raster = np.empty(shape, dtype=np.uint8) if out is None else out
         if raster.shape != shape or raster.dtype != np.uint8 or not raster.flags.carray:
             raise ValueError(f"`out` must be a writable, contiguous {shape} array of uint8.")
-        sheet, marks = Sheet(raster), marks_of([picture], IDENTITY, whole(raster))
+        sheet, marks = Sheet(raster), plan([picture], IDENTITY, whole(raster))
         hiding = [n for n, it in enumerate(marks[:_BACKDROP_DEPTH]) if hides_all(it, sheet.frame)]
         del marks[: max(hiding, default=0)]
         last, self._last = self._last, marks
@@ -61,7 +62,7 @@ class CpuPainter:
     def paint_over(self, picture: Picture, raster: Raster, window: Window) -> None:
         """Paint on what a raster already holds, within a window of it."""
         self._layers.next_frame()
-        self._layers.paint(Sheet(raster), marks_of([picture], IDENTITY, window))
+        self._layers.paint(Sheet(raster), plan([picture], IDENTITY, window))
 
 
 def _is_flat(mark: Mark) -> bool:

@@ -65,7 +65,7 @@ def _block(outline: Outline, transform: Transform, window: Window) -> Window | N
 
 
 def _coat(sheet: Sheet, outline: Outline, ink: Fill | Stroke, mark: Mark) -> None:
-    _, transform, window, alpha, mode = mark
+    _, transform, window, alpha, mode, _ = mark
     fill, stroke = (ink.fill, ink) if isinstance(ink, Stroke) else (ink, None)
     extent = mapped(extent_of(outline), transform)
     if (extent[2] - extent[0]) * (extent[3] - extent[1]) >= LARGE_GRADIENT:

@@ -31,7 +31,7 @@ def blur(source: Raster, across: float, down: float) -> Raster:
 
 @lru_cache(maxsize=64)
 def _weights(sigma: float) -> _Weights:
-    """Out of 65,536, from the middle outwards. Each serves a pair of taps, so the first is halved."""
+    """Out of 65,536, from the middle outwards. Each serves two taps, so the first is halved."""
     bell = np.exp(-0.5 * (np.arange(math.ceil(3 * sigma) + 1) / max(sigma, 1e-3)) ** 2)
     bell[0] /= 2
     totals = np.rint(np.cumsum(bell) * (0x8000 / bell.sum()))
