@@ -18,7 +18,7 @@ class Aquarium(v.Simulation[Shoal], size=(960, 540), fit="adapt", closes_loop=Tr
     kelp: str = v.param("#0b6b5d")
     coral: str = v.param("#9a4784")
     cruisers: str = v.param("#ffbe55")
-    darters: str = v.param("#c2f6f4")
+    darters: str = v.param("#a6edf2")
     escorts: str = v.param("#ff7d5e")
     giants: str = v.param("#05305a", help="Drifters and swordfish.")
 

@@ -37,7 +37,7 @@ class Lagoon(v.Simulation[Fish], size=(1280, 720), fit="adapt"):
     lilies: int = v.param(16, 0, 60, help="How many pads float in the corners.")
     ink: str = v.param("#50649614", help="The colour of each disc.")
     shallows: str = v.param("#b4ecd9")
-    deep: str = v.param("#1d9fbb")
+    deep: str = v.param("#2aa9c2")
     light: str = v.param("#ffffff")
     murk: str = v.param("#075a94", help="What moving visitors stir up.")
 

@@ -70,11 +70,13 @@ class Body:
     fin: float = 5.0  # the dorsal fin's height
     eye: tuple[float, float, float] = (22.0, 2.0, 1.5)  # x, lift and radius
 
+    def __post_init__(self) -> None:
+        if not (0 <= self.sweep <= 1 and self.wavelength > 0):
+            raise v.VivantError("A body's `sweep` is from 0 to 1, and its `wavelength` above 0.")
+
     @cached_property
     def amplitude(self) -> float:
         """The factor on the envelope at which the tail's tip sweeps as far as it should."""
-        if not 0 <= self.sweep <= 1 or not self.wavelength > 0:
-            raise v.VivantError("A body's `sweep` is from 0 to 1, and its `wavelength` above 0.")
         phases, joint = np.arange(_SWEEP_SAMPLES) * math.tau / _SWEEP_SAMPLES, np.zeros(1)
         low, high = 0.0, SPAN / max(np.abs(self.envelope(_BODY_STATIONS)).max(), 1e-9)
         for _ in range(32):

@@ -28,7 +28,7 @@ _PAD = v.Path.from_svg(
 _PETAL = v.Path.from_svg("M0 0Q.55-.42 1 0Q.55.42 0 0z")
 
 
-def bed(f: v.Frame, shallow: v.ColorLike = "#b4ecd9", deep: v.ColorLike = "#1d9fbb") -> v.Picture:
+def bed(f: v.Frame, shallow: v.ColorLike = "#b4ecd9", deep: v.ColorLike = "#2aa9c2") -> v.Picture:
     """A pale sandbank that winds across the floor, and shelves away on both sides."""
     return _bed(f.box, f.seed, v.color(shallow), v.color(deep))
 
@@ -57,19 +57,19 @@ def _bed(box: v.Box, seed: int, shallow: v.Color, deep: v.Color) -> v.Picture:
 def lilies(
     f: v.Frame, leaf: v.ColorLike = "#0f7f74", petal: v.ColorLike = "#ffd9e2", count: int = 16
 ) -> v.Picture:
-    """Pads that ride in two corners, over their own shadows. Every fifth is in flower."""
+    """Pads that ride in two corners, over their own shadows. Every seventh is in flower."""
     size, turn, start, tint = lots(f.seed, 12, count, 4)
     rank, corner = np.divmod(np.arange(count, dtype=np.float64), 2)
     k = math.sqrt(f.box.width * f.box.height) / 960
     # Each raft winds outwards like the seeds of a sunflower, so that no pad covers another.
-    offset = steering.directions(2.4 * rank + 2 * corner) * (60 * k * np.sqrt(rank))[:, None]
+    offset = steering.directions(2.4 * rank + 2 * corner) * (62 * k * np.sqrt(rank + 0.5))[:, None]
     at = (
-        f.box * (0.06 + 0.88 * corner[:, None]) * (1, 0.92)
-        + (0, 0.04 * f.box.height)
+        f.box * (0.075 + 0.85 * corner[:, None]) * (1, 0.94)
+        + (0, 0.03 * f.box.height)
         + offset * (1.25, 1)
     )
     at += 4 * k * np.c_[sway(f, 7.0, start), sway(f, 9.0, turn)]
-    radius = k * (30 + 16 * size) * (1.15 - 0.055 * rank).clip(0.4)
+    radius = k * (32 + 10 * size) * (1.15 - 0.07 * rank).clip(0.4)
     angle, green = math.tau * turn + 0.12 * sway(f, 12.0, start), v.color(leaf)
     pads = v.crowd(_PAD, at, angle, radius, color=v.mix(green, v.mix(green, "#c8f58a", 0.4), tint))
     shadows = v.crowd(
@@ -77,7 +77,7 @@ def lilies(
     )
 
     ring, place = np.divmod(np.arange(24, dtype=np.float64), 8)
-    blooms = np.arange(0, count, 5)[:, None]
+    blooms = np.arange(0, count, 7)[:, None]
     petals = v.crowd(
         _PETAL,
         at[blooms].repeat(len(ring), axis=1).reshape(-1, 2),
@@ -87,7 +87,7 @@ def lilies(
             v.mix(v.mix(petal, "#e0508a", 0.3), v.mix(petal, "white"), ring / 2), (len(blooms), 1)
         ),
     )
-    return v.group(shadows, pads, petals, v.circles(at[::5], 0.12 * radius[::5], "#ffc94d"))
+    return v.group(shadows, pads, petals, v.circles(at[::7], 0.12 * radius[::7], "#ffc94d"))
 
 
 def tremble(f: v.Frame, at: v.Floats, noise: float) -> v.Floats:
@@ -106,7 +106,7 @@ def caustics(
     x, y = knots.T / cell
     across = sway(f, 5.3, 0.13 * y + 0.05 * x) + 0.6 * sway(f, 3.1, 0.19 * x - 0.23 * y)
     down = sway(f, 6.1, 0.11 * x - 0.06 * y) + 0.6 * sway(f, 3.7, 0.21 * y + 0.17 * x)
-    at = tremble(f, knots + 0.18 * cell * np.array([across, down]).T, noise)
+    at = tremble(f, knots + 0.15 * cell * np.array([across, down]).T, noise)
     dx, dy = (at[second] - at[first]).T
     length = np.sqrt(dx * dx + dy * dy)
     # Brighter patches come and go.
@@ -133,7 +133,7 @@ def _net(
     hangs = (row + column) % 2 == 0
     knots = np.stack([0.866 * (column - 2), 1.5 * (row - 1) + 0.5 * hangs], axis=2).reshape(-1, 2)
     warp = [v.noise(*(knots.T / 3.2), seed=seed + axis) for axis in (0, 1)]
-    knots += 0.75 * np.array(warp).T + 0.3 * (lots(seed, 10, len(knots), 2).T - 0.5)
+    knots += 0.7 * np.array(warp).T + 0.14 * (lots(seed, 10, len(knots), 2).T - 0.5)
     first = np.concatenate([number[:, :-1].reshape(-1), number[:-1][hangs[:-1]]])
     second = np.concatenate([number[:, 1:].reshape(-1), number[1:][hangs[:-1]]])
     pose = (lots(seed, 11, len(first), 1)[0] * len(_THREADS)).astype(np.intp)

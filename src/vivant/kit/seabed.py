@@ -64,7 +64,8 @@ def _forest(box: v.Box, seed: int, near: float, stalks: int) -> _Forest:
     whim = lots(seed, stream + 200, stalks, _MOST_JOINTS).T
     side = 2 * (np.arange(stalks)[:, None] + 0.2 + 0.6 * place) / max(stalks, 1) - 1
     x = box.width * (0.5 + 0.5 * np.copysign(np.abs(side) ** (1 - 0.82 * near), side))
-    tall = box.height * (0.3 + 0.68 * side * side + 0.16 * vigour - 0.06 * near * (1 + side))
+    stature = min(box.height, 1.3 * box.width)
+    tall = stature * (0.3 + 0.68 * side * side + 0.16 * vigour - 0.06 * near * (1 + side))
     joint = np.maximum(_JOINT * unit(box) * (0.5 + 0.5 * near), tall / _MOST_JOINTS)
     joints = np.clip(np.rint(tall / joint) - 2, 2, _MOST_JOINTS)
     rank = np.arange(_MOST_JOINTS, dtype=np.float64)
@@ -82,7 +83,7 @@ def _forest(box: v.Box, seed: int, near: float, stalks: int) -> _Forest:
         grown=grown,
         scale=np.c_[np.broadcast_to(joint, up.shape)[grown], breadth[grown]],
         pose=pose[grown].astype(np.int32),
-        shade=(risen / (0.75 * box.height) + 0.22 * (whim - 0.5))[grown],
+        shade=(risen / (0.75 * stature) + 0.22 * (whim - 0.5))[grown],
     )
 
 

@@ -52,7 +52,7 @@ class Species:
 
 CRUISER = Species("cruiser")
 DARTER = Species(
-    "darter", "#c2f6f4", size=0.42, pace=1.5, stride=0.52, share=4,
+    "darter", "#a6edf2", size=0.42, pace=1.5, stride=0.52, share=4,
     school=28, spacing=1.15, depth=(0.6, 0.92), nerves=1.25, bursts=True,
 )  # fmt: skip
 ESCORT = Species(

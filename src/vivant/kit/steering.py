@@ -16,6 +16,8 @@ from vivant.kit.neighbours import differences, strip_order
 SOCIAL_REACH = 2.0
 # An agent exactly on a point is taken to be this far from it, so that it has a way to go.
 _HAIR = 1e-9
+# Shifting strips by this share each step never brings their edges back to the same place.
+_GOLDEN = 0.6180339887
 
 
 def lengths(vectors: v.Floats) -> v.Floats:
@@ -90,7 +92,7 @@ def school(
     room = np.broadcast_to(np.maximum(spacing, _HAIR), count)
     near = np.zeros((5, count), dtype=np.float32)
     values = [*at.T, *velocity.T, *(each for each in (depth, kind) if each is not None)]
-    order = strip_order(at, float(room.mean()), step % 2 / 2)
+    order = strip_order(at, float(room.mean()), step * _GOLDEN % 1)
     closeness = (1 / room).astype(np.float32)
     for who, gaps in differences(order, values):
         own = closeness.take(who)

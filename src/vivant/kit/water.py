@@ -65,9 +65,12 @@ def _depths(box: v.Box, shallow: v.Color, deep: v.Color, light: v.Color) -> v.Pi
     column = np.add(shallow, np.subtract(deep, shallow) * fading)
     glow = [v.mix(shallow, light, 1 - 0.8 * r).fade(0.8 * (1 - r) ** 2.6) for r in down.tolist()]
     sun, reach = (_SUN_ACROSS * box.width, -0.08 * box.height), math.sqrt(box.width * box.height)
+    # In a wide box the glow spreads sideways, and still fades before the floor.
+    flat = min(4 / 3 * box.height / reach, 1.0)
+    halo = v.radial_gradient((sun[0], sun[1] / flat), 0.95 * reach, glow)
     return v.group(
         v.rect(0, 0, *box, fill=v.linear_gradient((0, 0), (0, box.height), list(column))),
-        v.rect(0, 0, *box, fill=v.radial_gradient(sun, 0.95 * reach, glow)),
+        v.rect(0, 0, box.width, box.height / flat, fill=halo).scale(1, flat),
     )
 
 

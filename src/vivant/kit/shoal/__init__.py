@@ -7,7 +7,8 @@ import numpy as np
 
 import vivant as v
 from vivant.kit import steering
-from vivant.kit.shoal import drawing, homing, reactions
+from vivant.kit.shoal import drawing, reactions
+from vivant.kit.shoal.homing import Homing
 from vivant.kit.shoal.motion import FASTEST, SLOWEST, Motion
 from vivant.kit.shoal.reactions import Reactions, Visit
 from vivant.kit.shoal.stock import TANK_DEPTH, Stock, nearness, stock
@@ -20,6 +21,8 @@ MOST_FISH = 1_000_000
 _FULL_SIZE_COUNT, _FULL_SIZE_AREA = 160, 960 * 540
 # A stray fish aims to be back in its slot in this many seconds.
 _REGROUP_TIME = 2.5
+# The weights on keeping apart, aligning and gathering. Routes do most of the last two.
+FLOCKING = 1.1, 0.25, 0.1
 _USUAL = Reactions()
 
 
@@ -66,24 +69,24 @@ class Shoal:
             self._resize(tick.box, tick.t - tick.dt)
         own, now = self.stock, self.motion
         before = now.follow_routes(own.routes.at(tick.t), tick.dt)
-        left = homing.time_left(tick, self.loop)
-        heed = homing.leisure(own, before, left, self.loop) if self.loop else 1.0
+        homing = Homing(own, before, tick, self.loop) if self.loop else None
 
         homeward = self._regroup(before.astray)
         wish = homeward * (1 - now.fright)[:, None] + self._flock(tick) + self._make_way()
         if force is not None:
             wish += self._checked(force)
-        reactions.startle(own, now, wish, tick, self.reactions, heed)
+        reactions.startle(own, now, wish, tick, self.reactions, homing.heed if homing else 1.0)
         effort = np.minimum(np.maximum(steering.lengths(wish), SLOWEST), FASTEST)
         self.visits = reactions.visit(own, now, wish, effort, tick, self.reactions, self.visits)
         if not now.is_calm:
             effort += (self.reactions.bolt_speed - effort) * now.fright
-        if self.loop:
-            homing.hurry(wish, effort, homeward, heed)
+        if homing:
+            homing.hurry(now, wish, effort, homeward)
+            homing.keep_up(now)
 
         now.swim(own, wish, effort, tick, self.loop)
-        if self.loop:
-            homing.close(own, now, before, left, self.loop, tick.dt)
+        if homing:
+            homing.close(now)
         now.acceleration = (now.velocity - before.velocity) / tick.dt
         return self
 
@@ -107,8 +110,9 @@ class Shoal:
 
     def _flock(self, tick: v.Tick) -> v.Floats:
         own, now = self.stock, self.motion
+        apart, align, gather = FLOCKING
         force = steering.school(
-            now.at, now.velocity, own.spacing, apart=1.1, align=0.25, gather=0.1,
+            now.at, now.velocity, own.spacing, apart=apart, align=align, gather=gather,
             kind=own.school, depth=now.depth * TANK_DEPTH, step=tick.step,
         )  # fmt: skip
         return force * own.heeds[:, None]
@@ -117,8 +121,8 @@ class Shoal:
         own, now = self.stock, self.motion
         force: v.Floats | float = 0.0
         for hunter in own.feared.tolist():
-            reach = 1.4 * own.length[hunter] * nearness(now.depth[hunter])
-            ahead = now.at[hunter] + 0.4 * now.velocity[hunter]
+            reach = 1.5 * own.length[hunter] * nearness(now.depth[hunter])
+            ahead = now.at[hunter] + 0.7 * now.velocity[hunter]
             force = force + steering.flee(now.at, ahead, reach)
         return force * own.gives_way
 

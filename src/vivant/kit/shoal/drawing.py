@@ -60,7 +60,7 @@ def draw(
         velocity = velocity + motion.acceleration * since_step
         at = at + velocity * since_step
         beat = beat + motion.beats_a_second(stock, velocity) * since_step
-    across, down = bearing = velocity.T / motion.speed
+    across, down = velocity.T / motion.speed
     facing = np.clip(across / _BROADSIDE, -1, 1)
     pitch = np.arctan(down / np.maximum(np.abs(across), _BROADSIDE))
     angle = np.clip(pitch, -MOST_PITCH, MOST_PITCH) * facing
@@ -69,8 +69,11 @@ def draw(
     width = size * np.copysign(np.maximum(np.abs(facing), NARROWEST), facing)
     # The pulse in speed, summed over the distance swum, is a small surge to and fro.
     surge = np.sin((beat * (2 * math.tau)).astype(np.float32)) * (PULSE / (2 * math.tau))
-    surge = surge * stock.stride * shrink / np.maximum(steering.lengths(bearing.T), _BROADSIDE)
-    x, y = at.T + bearing * surge
+    # It dies away through a turn, where it would otherwise outweigh the fish's own headway.
+    full = np.maximum(steering.lengths(velocity), 0.85 * stock.cruise)
+    x, y = at.T + velocity.T * (
+        surge * stock.stride * shrink * np.abs(velocity[:, 0]) / (full * full)
+    )
     pose = (beat * fish.POSES + 0.5).astype(np.int32) % fish.POSES + wardrobe.first_pose
     ink = stock.kind * _INK_LEVELS + (motion.depth * (_INK_LEVELS - 1)).astype(np.intp)
 

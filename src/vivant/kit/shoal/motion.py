@@ -17,6 +17,8 @@ SLOWEST, FASTEST = 0.55, 1.7
 _RELUCTANCE, _COMMITMENT = 0.25, 1.4
 # Climbs and dives flatten out towards these shares of the box's height, at this rate.
 _CEILING, _FLOOR, _FLATTENING = 0.07, 0.9, 7.0
+# Its velocity changes by at most this many times its speed a second, so every turn can be seen.
+_AGILITY = 7.0
 _OPENING_STEP = 1 / 60
 
 
@@ -24,6 +26,7 @@ class Before(NamedTuple):
     """A shoal at the start of a step."""
 
     velocity: v.Floats
+    beat: v.Floats
     astray: v.Floats  # from the route
     drift: v.Floats  # its velocity less the route's
 
@@ -66,9 +69,9 @@ class Motion:
 
     def follow_routes(self, route_at: v.Floats, dt: float) -> Before:
         """Move the routes on by a step, and say how the fish stood to them until now."""
-        before = Before(self.velocity, self.at - self.route_at, self.velocity - self.route_velocity)
+        astray, drift = self.at - self.route_at, self.velocity - self.route_velocity
         self.route_at, self.route_velocity = route_at, (route_at - self.route_at) / dt
-        return before
+        return Before(self.velocity, self.beat, astray, drift)
 
     def swim(
         self, stock: Stock, wish: v.Floats, effort: v.Floats, tick: v.Tick, loop: float | None
@@ -91,10 +94,11 @@ class Motion:
 
         response = np.maximum(stock.quickness, self.fright / QUICK_RESPONSE) * tick.dt
         response = np.minimum(response, 1.0)
-        self.velocity = self.velocity + (wanted - self.velocity) * response[:, None]
+        change = (wanted - self.velocity) * response[:, None]
+        self.velocity = self.velocity + steering.limit(change, self.speed * (_AGILITY * tick.dt))
         self.speed += (speed - self.speed) * response
         self.at += self.velocity * tick.dt
-        self.beat += self.beats_a_second(stock, self.velocity) * tick.dt
+        self.beat = self.beat + self.beats_a_second(stock, self.velocity) * tick.dt
         self.beat -= np.floor(self.beat)
 
     def beats_a_second(self, stock: Stock, velocity: v.Floats) -> v.Floats:

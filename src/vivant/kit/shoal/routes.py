@@ -15,10 +15,14 @@ import vivant as v
 
 # Schools keep between these shares of the box's height.
 _HIGHEST, _LOWEST = 0.12, 0.82
+# However they wind, routes stay within this share of the height from the middle of that band.
+_HEADROOM = 0.42
 # Seconds that a route takes to turn round.
 _TURN_TIME = 0.9
 # A school holds one fish in this many squares of their spacing.
 _AREA_EACH = 0.75
+# A follower trails by at most this share of a lap.
+_LONGEST_WAIT = 0.13
 # More fish than this make a stream.
 _STREAM = 80
 # A burst and its coast take about this many seconds, and change speed by this share.
@@ -31,8 +35,9 @@ _LAP, _SURGE, _BOB, _SWELL, _SNAKE, _PINCH, _WAVES = range(7)
 
 @dataclass
 class Routes:
-    """Each field has one column for each fish."""
+    """Each array has one column for each fish."""
 
+    tank_height: float
     center: v.Floats  # (2, n)
     reach: v.Floats  # half the length of a lap's leg
     corner: v.Floats  # the share of a leg at each end that is spent turning
@@ -57,17 +62,30 @@ class Routes:
         waves = np.sin(angles, out=angles)
         waves *= self.height
         places[0] += waves[_SURGE]
-        places[1] += waves[_LAP] + waves[_BOB:].sum(axis=0)
+        # Lines flatten out as they near the top or the bottom, and never cross either.
+        middle, half = self.tank_height * (_HIGHEST + _LOWEST) / 2, self.tank_height * _HEADROOM
+        sunk = places[1] + (waves[_LAP] + waves[_BOB:].sum(axis=0) - middle)
+        places[1] = middle + sunk / np.sqrt(np.sqrt(1 + np.square(np.square(sunk / half))))
         return places.T
 
     def of(self, who: NDArray[np.intp], behind: float | v.Floats = 0.0) -> "Routes":
         """The routes of these fish, each followed `behind` seconds later."""
-        chosen = Routes(*(getattr(self, each.name).take(who, axis=-1) for each in fields(self)))
-        chosen.start -= chosen.rate * behind
+        chosen = Routes(
+            self.tank_height,
+            *(getattr(self, each.name).take(who, axis=-1) for each in fields(self)[1:]),
+        )
+        laps = chosen.rate[_LAP]
+        # A long wait on a short lap would meet the leader coming back, so the rest is distance.
+        wait = np.minimum(behind, _LONGEST_WAIT / laps)
+        chosen.center[0] -= np.copysign(
+            (behind - wait) * 4 * chosen.reach * laps, chosen.start[_LAP]
+        )
+        chosen.start -= chosen.rate * wait
         return chosen
 
     def stretch(self, across: float, down: float, t: float) -> None:
         """Fit a box that has grown by these factors at time `t`, at the same speeds."""
+        self.tank_height *= down
         self.center *= [[across], [down]]
         self.reach *= across
         self.corner = np.minimum(self.corner / across, 0.5)
@@ -134,7 +152,7 @@ def plan(schools: Schools, box: v.Box, rng: np.random.Generator, loop: float | N
     own_reach = np.maximum(
         reach[school] - early, np.where(streams, 0.85, 0.97)[school] * reach[school]
     )
-    return Routes(center, own_reach, corner[school], rate, start, height, ripple)
+    return Routes(box.height, center, own_reach, corner[school], rate, start, height, ripple)
 
 
 def _composition(schools: Schools, rng: np.random.Generator) -> tuple[v.Floats, v.Floats, v.Floats]:

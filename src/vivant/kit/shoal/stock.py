@@ -113,7 +113,7 @@ def stock(
         nerves=trait("nerves")[kind],
         heeds=heeds,
         # Mostly up and down: fish part round it, and do not race it.
-        gives_way=(heeds * is_smaller * np.array([[0.5], [3.0]])).T,
+        gives_way=(heeds * is_smaller * np.array([[0.5], [5.0]])).T,
         opening_beat=rng.random(count),
         feared=feared,
         escorts=escorts,
