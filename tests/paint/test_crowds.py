@@ -112,7 +112,7 @@ def test_lines_match_skia(seed):
     start, reach = rng.uniform(-10, 160, (5, 2)), rng.choice([0, 0.5, 8, 200], (5, 2))
     end = start + rng.uniform(-1, 1, (5, 2)) * reach
     crowd = v.lines(start, end, rng.random((5, 4)), rng.choice([0.3, 1, 2.5, 7.9, 20], 5))
-    assert_alike(painted(crowd), in_skia(crowd), 45, 40)
+    assert_alike(painted(crowd), in_skia(crowd, fine=20), 45, 40)
 
 
 @pytest.mark.parametrize("degrees", [0, 1e-7, 3, 30, 45, 80, 90, 135, 180])
@@ -152,9 +152,9 @@ def test_whole_pixels_are_exact_across_tiles():
 
 
 def test_shapes_across_a_tile_corner_match_skia():
-    crowd, (left, top) = mixed_crowd(3, 12, SIZE), (layout.TILE_WIDTH - 40, 60)
-    wide = painted(crowd, Transform.move(left, top), (left + SIZE[0], top + SIZE[1]))
-    assert_alike(wide[top:, left:], in_skia(crowd))
+    crowd, (left, top) = mixed_crowd(3, 12, SIZE), (layout.TILE_WIDTH - 45, 60)
+    wide = painted(crowd, Transform.move(left, top), (2 * layout.TILE_WIDTH, top + SIZE[1]))
+    assert_alike(wide[top:, left : left + SIZE[0]], in_skia(crowd))
 
 
 @pytest.mark.parametrize("radius", [1e4, 1e6])
@@ -271,10 +271,10 @@ def test_pixels_depend_on_neither_threads_nor_address_nor_cache(monkeypatch):
 
 def test_the_cache_of_outlines_is_bounded(monkeypatch):
     monkeypatch.setattr(outlines, "cache", outlines.Cache())
-    monkeypatch.setattr(outlines, "CACHE_BYTES", 50_000)
+    monkeypatch.setattr(outlines, "CACHE_BYTES", 200_000)
     for radius in range(1, 60):
         fill_crowd(sheet(), v.crowd(v.Path.circle(r=radius), [(9, 9)]), IDENTITY)
-        assert 0 < outlines.cache.size_in_bytes <= 50_000
+        assert 0 < outlines.cache.size_in_bytes <= 200_000
 
 
 def test_arrays_that_the_kernel_would_overrun_are_refused():

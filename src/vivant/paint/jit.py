@@ -75,11 +75,7 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
 
 
 def _digest_of_sources(function: Callable[..., Any]) -> str:
-    """Hash this file, the function's own, and those beside it that hold compiled code."""
-    own = Path(function.__code__.co_filename)
-    digest = hashlib.sha256(Path(__file__).read_bytes())
-    for file in sorted(own.parent.glob("*.py")):
-        source = file.read_bytes()
-        if file == own or b"@stage" in source or b"llvmlite" in source:
-            digest.update(source)
-    return digest.hexdigest()
+    """Hash the function's folder, where its stages and constants live, and what all kernels use."""
+    folder, here = Path(function.__code__.co_filename).parent, Path(__file__)
+    files = [here, here.parent / "crowds" / "lanes.py", *sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -9,20 +9,20 @@ from vivant.paint.crowds.blend import Canvas
 from vivant.paint.crowds.layout import (
     BATCH,
     OUTLINE,
-    TILE_HEIGHT,
-    TILE_WIDTH,
     Bytes,
     Window,
     per_thread,
 )
 from vivant.paint.crowds.outlines import Outlines, borrow_outlines
 from vivant.paint.crowds.place import place_members
-from vivant.paint.crowds.tiles import paint_tiles
+from vivant.paint.crowds.tiles import paint_tiles, tiles_of
 from vivant.picture.nodes import Crowd
 
 _NO_MASK = read_only(np.zeros((0, 0), dtype=np.uint8))
 # Placing fewer members than this takes less time than waking another thread.
 _PLACED_AT_ONCE = 8192
+# Painting this much takes about as long as waking one.
+_EFFORT_OF_THREAD = 200_000
 _LARGEST_SIDE = np.iinfo(np.int16).max
 
 
@@ -50,8 +50,8 @@ def fill_crowd(
     with borrow_outlines(crowd) as outlines:
         for first in range(0, count, BATCH):
             batch = range(first, min(first + BATCH, count))
-            _place(crowd, batch, outlines, transform, window)
-            _paint(canvas, len(batch), outlines, window)
+            if effort := _place(crowd, batch, outlines, transform, window):
+                _paint(canvas, len(batch), outlines, window, effort)
 
 
 def _canvas(target: Bytes, mask: Bytes | None) -> Canvas:
@@ -67,25 +67,26 @@ def _canvas(target: Bytes, mask: Bytes | None) -> Canvas:
 
 def _place(
     crowd: Crowd, batch: range, outlines: Outlines, transform: Transform, window: Window
-) -> None:
+) -> int:
+    """Place a batch and make the outlines that it needs. Give the effort of painting it."""
     members = per_thread.members
     a, b, c, d, e, f = map(float, transform)
     given = crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color
     known = outlines.frames, outlines.slots, (a, b, c, d, e, f), transform.stretch, window
-    missing: list[bool] = []
+    results: list[tuple[int, bool]] = []
 
     def place(start: int, stop: int) -> None:
-        missing.append(place_members(*given, *known, members, batch.start, start, stop))
+        results.append(place_members(*given, *known, members, batch.start, start, stop))
 
     run_bands(place, 0, len(batch), _PLACED_AT_ONCE)
-    if any(missing):
+    if any(is_missing for _, is_missing in results):
         is_seen = members.boxes[2, : len(batch)] > 0
         outlines.make(members.words[: len(batch), OUTLINE][is_seen])
+    return sum(effort for effort, _ in results)
 
 
-def _paint(canvas: Canvas, count: int, outlines: Outlines, window: Window) -> None:
-    shared = canvas, window, per_thread.members, count, outlines.packs, outlines.slots
-    tickets = np.zeros(1, dtype=np.int32)
-    left, top, right, bottom = window
-    tiles = len(range(left, right, TILE_WIDTH)) * len(range(top, bottom, TILE_HEIGHT))
-    run_together(lambda: paint_tiles(*shared, per_thread.scratch, tickets), tiles)
+def _paint(canvas: Canvas, count: int, outlines: Outlines, window: Window, effort: int) -> None:
+    tiles, tickets = tiles_of(window), np.zeros(1, dtype=np.int32)
+    shared = canvas, tiles, per_thread.members, count, outlines.packs, outlines.slots
+    threads = min(len(tiles), 1 + effort // _EFFORT_OF_THREAD)
+    run_together(lambda: paint_tiles(*shared, per_thread.scratch, tickets), threads)

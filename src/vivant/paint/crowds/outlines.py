@@ -20,9 +20,11 @@ from vivant.picture.style import Stroke
 # Pixels that a chord may stray from its curve, before the two are made to enclose the same area.
 _TOLERANCE = 0.15
 # Holds the poses of any usual scene many times over.
-CACHE_BYTES = 128 << 20
-# What Python spends on a Path and on a table, besides their numbers.
-_BYTES_PER_OBJECT = 1024
+CACHE_BYTES = 64 << 20
+# What Python spends on a Path besides its numbers.
+_BYTES_PER_POSE = 1024
+# Counted for each set of poses, so that small ones that change every frame soon stop adding up.
+_BYTES_PER_SET = 32 << 10
 
 
 class Outlines:
@@ -60,8 +62,8 @@ class Outlines:
 
     @property
     def size_in_bytes(self) -> int:
-        poses = 3 * self._points.nbytes + _BYTES_PER_OBJECT * (len(self.frames) + 1)
-        return poses + self.slots.nbytes + self.packs.nbytes
+        poses = 3 * self._points.nbytes + _BYTES_PER_POSE * len(self.frames)
+        return _BYTES_PER_SET + poses + self.slots.nbytes + self.packs.nbytes
 
     def make(self, needed: Ints) -> None:
         """Add whichever of these outlines are not made yet."""
@@ -132,7 +134,7 @@ def _make_outlines(
 
 
 class Cache:
-    """The outlines used most lately, within `CACHE_BYTES`."""
+    """The outlines used most lately, within `CACHE_BYTES`, or the last alone if it is larger."""
 
     def __init__(self) -> None:
         self._kept: OrderedDict[object, tuple[Outlines, int]] = OrderedDict()
@@ -150,7 +152,7 @@ class Cache:
         with self._lock:
             if self._kept.setdefault(key, entry) is entry:
                 self.size_in_bytes += entry[1]
-            while self.size_in_bytes > CACHE_BYTES:
+            while self.size_in_bytes > CACHE_BYTES and len(self._kept) > 1:
                 self.size_in_bytes -= self._kept.popitem(last=False)[1][1]
 
 

@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vivant.paint.crowds.lanes import lowest_bit
 from vivant.paint.crowds.layout import PACK, Doubles, Ints
 from vivant.paint.jit import stage
 
 # Far above rounding error and far below anything visible, in a box that spans -1..1.
 _NUDGE = 1e-8
+# Edges in each leaf of the tree of boxes.
+_RUN = 8
 
 
 class Polygon(NamedTuple):
@@ -22,7 +25,7 @@ class Polygon(NamedTuple):
 
     corners: Doubles  # Rows of x, y and the row of the next corner.
     nudged: Doubles  # Rows of x0, y0, x1, y1.
-    boxes: Doubles  # Round each run of edges: left, top, right, bottom.
+    boxes: Doubles  # A binary tree over runs of edges. Box n holds boxes 2n and 2n + 1.
     places: Doubles  # How far along the present edge each crossing is,
     others: Ints  # and the edge that crosses there.
 
@@ -33,13 +36,13 @@ def trace_boundary(polygon: Polygon, count: int, even_odd: bool, packs: Doubles,
 
     Edges that `packs` has no room for are counted but not written.
     """
-    run = max(8, int(math.sqrt(count)))
-    _nudge(polygon, count, run)
+    _nudge(polygon, count)
+    leaves = _build_tree(polygon, count)
     corners, winding = polygon.corners, 0
     for edge in range(count):
         if edge == 0 or corners[edge - 1, 2] != edge:
-            winding = _winding_beside(polygon, count, run, edge)
-        crossings = _find_crossings(polygon, count, run, edge)
+            winding = _winding_beside(polygon, count, leaves, edge)
+        crossings = _find_crossings(polygon, count, leaves, edge)
         x, y = corners[edge, 0], corners[edge, 1]
         for index in range(crossings + 1):
             # `winding` holds on one side of this part of the edge, and one more on the other.
@@ -72,19 +75,53 @@ def _write(packs: Doubles, number: int, ends: tuple[float, float, float, float])
 
 
 @stage
-def _nudge(polygon: Polygon, count: int, run: int) -> None:
-    corners, nudged, boxes = polygon.corners, polygon.nudged, polygon.boxes
+def _nudge(polygon: Polygon, count: int) -> None:
+    corners, nudged = polygon.corners, polygon.nudged
     for edge in range(count):
         following = int(corners[edge, 2])
         for axis in range(2):
-            start = corners[edge, axis] + _NUDGE * _random(2 * edge + axis)
+            nudged[edge, axis] = corners[edge, axis] + _NUDGE * _random(2 * edge + axis)
             end = corners[following, axis] + _NUDGE * _random(2 * following + axis)
-            nudged[edge, axis], nudged[edge, axis + 2] = start, end
-            low, high = min(start, end), max(start, end)
-            if edge % run:
-                low = min(low, boxes[edge // run, axis])
-                high = max(high, boxes[edge // run, axis + 2])
-            boxes[edge // run, axis], boxes[edge // run, axis + 2] = low, high
+            nudged[edge, axis + 2] = end
+
+
+@stage
+def _build_tree(polygon: Polygon, count: int) -> int:
+    """Give the number of leaves, which is also the number of the first."""
+    ends, boxes, leaves = polygon.nudged, polygon.boxes, 1
+    while leaves * _RUN < count:
+        leaves *= 2
+    for box in range(2 * leaves - 1, 0, -1):
+        for axis in range(2):
+            low, high = math.inf, -math.inf
+            if box < leaves:
+                low = min(boxes[2 * box, axis], boxes[2 * box + 1, axis])
+                high = max(boxes[2 * box, axis + 2], boxes[2 * box + 1, axis + 2])
+            else:
+                for edge in range((box - leaves) * _RUN, min((box - leaves + 1) * _RUN, count)):
+                    low = min(low, ends[edge, axis], ends[edge, axis + 2])
+                    high = max(high, ends[edge, axis], ends[edge, axis + 2])
+            boxes[box, axis], boxes[box, axis + 2] = low, high
+    return leaves
+
+
+@stage
+def _next_leaf(
+    boxes: Doubles, leaves: int, after: int, region: tuple[float, float, float, float]
+) -> int:
+    """The first leaf past `after` that meets the region. 0 is both before all and past all."""
+    box, is_passed = max(after, 1), after > 0
+    while True:
+        if is_passed:  # Go up while it is a second child, then on to the next.
+            box = box + 1 >> lowest_bit(np.uint64(box + 1))
+            if box == 1:
+                return 0
+        is_passed = (boxes[box, 0] > region[2]) | (boxes[box, 2] < region[0])
+        is_passed |= (boxes[box, 1] > region[3]) | (boxes[box, 3] < region[1])
+        if not is_passed:
+            if box >= leaves:
+                return box
+            box *= 2
 
 
 @stage
@@ -105,7 +142,7 @@ def _side(ends: Doubles, edge: int, x: float, y: float) -> float:
 
 
 @stage
-def _winding_beside(polygon: Polygon, count: int, run: int, edge: int) -> int:
+def _winding_beside(polygon: Polygon, count: int, leaves: int, edge: int) -> int:
     """The winding number on the left hand of an edge, at the first corner of its contour."""
     ends, boxes = polygon.nudged, polygon.boxes
     x, y = ends[edge, 0], ends[edge, 1]
@@ -113,13 +150,15 @@ def _winding_beside(polygon: Polygon, count: int, run: int, edge: int) -> int:
     # Count what crosses a ray going up from the corner, leaving out the two edges that meet there.
     while polygon.corners[before, 2] != edge:
         before += 1
-    for first in range(0, count, run):
-        if boxes[first // run, 0] <= x <= boxes[first // run, 2]:
-            for other in range(first, min(first + run, count)):
-                spans = (ends[other, 0] <= x) != (ends[other, 2] <= x)
-                if spans and other != edge and other != before:
-                    way = 1 if ends[other, 2] > x else -1
-                    winding += way if _side(ends, other, x, y) * way > 0 else 0
+    ray = x, -math.inf, x, y
+    leaf = _next_leaf(boxes, leaves, 0, ray)
+    while leaf:
+        for other in range((leaf - leaves) * _RUN, min((leaf - leaves + 1) * _RUN, count)):
+            spans = (ends[other, 0] <= x) != (ends[other, 2] <= x)
+            if spans and other != edge and other != before:
+                way = 1 if ends[other, 2] > x else -1
+                winding += way if _side(ends, other, x, y) * way > 0 else 0
+        leaf = _next_leaf(boxes, leaves, leaf, ray)
     # Then step a little way along the edge, which may bring the one before it over the ray.
     way = 1 if ends[edge, 2] > x else -1
     from_x, from_y = ends[before, 0], ends[before, 1]
@@ -129,16 +168,14 @@ def _winding_beside(polygon: Polygon, count: int, run: int, edge: int) -> int:
 
 
 @stage
-def _find_crossings(polygon: Polygon, count: int, run: int, edge: int) -> int:
+def _find_crossings(polygon: Polygon, count: int, leaves: int, edge: int) -> int:
     """List the edges that cross this one, in order along it, and count them."""
     ends, boxes, found = polygon.nudged, polygon.boxes, 0
     x0, y0, x1, y1 = ends[edge, 0], ends[edge, 1], ends[edge, 2], ends[edge, 3]
-    left, top, right, bottom = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
-    for box in range((count + run - 1) // run):
-        apart = (boxes[box, 0] > right) | (boxes[box, 2] < left)
-        if apart | (boxes[box, 1] > bottom) | (boxes[box, 3] < top):
-            continue
-        for other in range(box * run, min(box * run + run, count)):
+    region = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+    leaf = _next_leaf(boxes, leaves, 0, region)
+    while leaf:
+        for other in range((leaf - leaves) * _RUN, min((leaf - leaves + 1) * _RUN, count)):
             before, after = _side(ends, other, x0, y0), _side(ends, other, x1, y1)
             first = _side(ends, edge, ends[other, 0], ends[other, 1])
             second = _side(ends, edge, ends[other, 2], ends[other, 3])
@@ -147,6 +184,7 @@ def _find_crossings(polygon: Polygon, count: int, run: int, edge: int) -> int:
                 if other != edge and not follows:
                     polygon.places[found], polygon.others[found] = before / (before - after), other
                     found += 1
+        leaf = _next_leaf(boxes, leaves, leaf, region)
     _sort(polygon.places, polygon.others, found)
     return found
 

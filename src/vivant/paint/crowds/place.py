@@ -25,6 +25,8 @@ from vivant.paint.jit import kernel, stage
 _LEAST_AREA, _MOST_REACH = 1e-9, 1e100
 # Boxes grow by this many pixels and this factor, so that rounding never takes an edge outside.
 _MARGIN, _SLACK = 0.02, 1 + 1e-12
+# Effort is counted in pixels of members' boxes. Each member adds this much of its own.
+_EFFORT_OF_MEMBER = 1000
 _QUARTER_COSINES = np.array([1.0, 0.0, -1.0, 0.0])
 # Taylor's series, highest term first. Within an eighth of a turn they err by under 1e-12.
 _SINE = tuple((-1) ** n / math.factorial(2 * n + 1) for n in reversed(range(7)))
@@ -47,14 +49,14 @@ def place_members(
     first: int,
     start: int,
     stop: int,
-) -> bool:
+) -> tuple[int, bool]:
     """Fill rows `start` to `stop` of `members`, from member `first + start` on.
 
-    Say whether any of them needs an outline that is not made yet.
+    Give the effort of painting them, and whether any needs an outline that is not made yet.
     """
     ta, tb, tc, td, te, tf = transform
     matrices, words, boxes = members
-    is_missing = False
+    effort, is_missing = 0, False
     for row in range(np.uint64(start), np.uint64(stop)):
         member = np.uint64(first) + row
         figure = min(np.uint32(pose[member]), np.uint32(len(frames) - 1))
@@ -90,7 +92,8 @@ def place_members(
         boxes[0, row], boxes[1, row] = left, top
         boxes[2, row], boxes[3, row] = right * is_seen, bottom
         is_missing |= is_seen & (slots[outline, 0] < 0)
-    return is_missing
+        effort += is_seen * ((right - left) * (bottom - top) + _EFFORT_OF_MEMBER)
+    return effort, is_missing
 
 
 @stage

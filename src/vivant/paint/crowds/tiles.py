@@ -1,7 +1,12 @@
 """The loop that each thread runs: take a tile, find its members, and paint them in order."""
 
-import numpy as np
+from functools import lru_cache
+from itertools import pairwise
 
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.geometry.arrays import read_only
 from vivant.paint.crowds.bars import paint_bar
 from vivant.paint.crowds.blend import Canvas, Ink
 from vivant.paint.crowds.cells import add_pieces, cut_pieces, plan_cuts
@@ -33,12 +38,28 @@ from vivant.paint.jit import kernel, stage
 
 # How many members ahead to start fetching.
 _LOOK_AHEAD = 16
+# A small window is still cut into this many tiles, for as many cores, unless they would be so low
+# that most members were cut twice.
+_FEWEST_TILES, _LOWEST_TILE = 8, 48
+
+
+@lru_cache(maxsize=64)
+def tiles_of(window: Window) -> NDArray[np.int64]:
+    """Rows of left, top, right and bottom. They depend on the window alone, as the pixels must."""
+    left, top, right, bottom = window
+    width, height = right - left, bottom - top
+    columns = -(-width // TILE_WIDTH)
+    rows = max(-(-height // TILE_HEIGHT), min(_FEWEST_TILES // columns, height // _LOWEST_TILE))
+    xs = [left + width * column // columns for column in range(columns + 1)]
+    ys = [top + height * row // rows for row in range(rows + 1)]
+    tiles = [(x0, y0, x1, y1) for y0, y1 in pairwise(ys) for x0, x1 in pairwise(xs)]
+    return read_only(np.array(tiles, dtype=np.int64))
 
 
 @kernel
 def paint_tiles(
     canvas: Canvas,
-    window: Window,
+    tiles: NDArray[np.int64],
     members: Members,
     count: int,
     packs: Doubles,
@@ -46,15 +67,13 @@ def paint_tiles(
     scratch: Scratch,
     tickets: Ints,
 ) -> None:
-    """Paint tiles of the window until none is left. Threads that share `tickets` share the work."""
-    columns = (window[2] - window[0] + TILE_WIDTH - 1) // TILE_WIDTH
+    """Paint tiles until none is left. Threads that share `tickets` share the work."""
     while True:
         ticket = take_ticket(tickets, 0)
-        left = window[0] + ticket % columns * TILE_WIDTH
-        top = window[1] + ticket // columns * TILE_HEIGHT
-        if top >= window[3]:
+        if ticket >= len(tiles):
             return
-        tile = left, top, min(left + TILE_WIDTH, window[2]), min(top + TILE_HEIGHT, window[3])
+        left, top = tiles[ticket, 0], tiles[ticket, 1]
+        tile = left, top, tiles[ticket, 2], tiles[ticket, 3]
         width, height = (tile[2] - left) * ONE, (tile[3] - top) * ONE
         # Strips follow the target's cache lines. That moves only whole cells, and changes no pixel.
         shift = np.int64(canvas.pixels.ctypes.data) // 4 + left & STRIP - 1
