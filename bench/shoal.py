@@ -17,7 +17,7 @@ NEIGHBOURS = 6
 
 
 class PairsShoal(Shoal):
-    """Takes only the pairs within the usual spacing, which is the least that keeping apart needs."""
+    """Takes only the pairs within the usual spacing: the least that keeping apart needs."""
 
     def pairs(self, places: v.Floats) -> tuple[np.ndarray, np.ndarray]:
         tree = cKDTree(places, balanced_tree=False, compact_nodes=False)

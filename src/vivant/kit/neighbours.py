@@ -1,9 +1,9 @@
 """Who is near whom, in time that grows with the number of agents however they bunch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 import vivant as v
 
@@ -29,12 +29,12 @@ def strip_order(at: v.Floats, height: float, stagger: float = 0.0) -> NDArray[np
     height = max(height, (y.max() - top) / (_MOST_STRIPS - 2), 1e-9)
     strip = np.floor((y - top) / height + stagger)
     columns = _CELLS // (strip.max() + 1)
-    cell = strip * columns + (x - left) * ((columns - 1) / max(x.max() - left, 1e-9))
+    cell: v.Floats = strip * columns + (x - left) * ((columns - 1) / max(x.max() - left, 1e-9))
     return cell.astype(np.uint16).argsort(kind="stable")
 
 
 def differences(
-    order: NDArray[np.intp], values: list[v.Floats]
+    order: NDArray[np.intp], values: Sequence[ArrayLike]
 ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.float32]]]:
     """Runs of agents, each with its neighbours' values less its own: (values, neighbours, agents).
 

@@ -73,7 +73,7 @@ def lilies(
     angle, green = math.tau * turn + 0.12 * sway(f, 12.0, start), v.color(leaf)
     pads = v.crowd(_PAD, at, angle, radius, color=v.mix(green, v.mix(green, "#c8f58a", 0.4), tint))
     shadows = v.crowd(
-        _PAD, at + (9 * k, 13 * k), angle, radius, color=v.mix(green, "navy", 0.4).fade(0.25)
+        _PAD, at + k * np.array([9, 13]), angle, radius, color=v.mix(green, "navy", 0.4).fade(0.25)
     )
 
     ring, place = np.divmod(np.arange(24, dtype=np.float64), 8)

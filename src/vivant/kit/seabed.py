@@ -112,7 +112,9 @@ def ground(box: v.Box, seed: int, near: float, x: v.Floats) -> v.Floats:
     seed += round(1000 * near)
     boulders = np.abs(v.noise(x / (k * (80 + 60 * near)), seed=seed, octaves=2))
     hills = 0.5 + 0.5 * v.noise(x / (330 * k), seed=seed + 1)
-    rise = 8 + (1 - near) * (50 + 60 * hills) + (25 + 35 * hills) * side * side + 30 * boulders
+    rise: v.Floats = (
+        8 + (1 - near) * (50 + 60 * hills) + (25 + 35 * hills) * side * side + 30 * boulders
+    )
     return box.height - k * rise
 
 

@@ -22,7 +22,7 @@ _GOLDEN = 0.6180339887
 
 def lengths(vectors: v.Floats) -> v.Floats:
     """The length of each row."""
-    x, y = vectors.T
+    x, y = vectors[:, 0], vectors[:, 1]
     return np.sqrt(x * x + y * y)
 
 
@@ -38,13 +38,13 @@ def directions(heading: v.Floats) -> v.Floats:
 
 def seek(at: v.Floats, target: v.PointLike, slow_within: float | v.Floats = 0.0) -> v.Floats:
     """Towards one target or n of them, weakening to nothing inside `slow_within`."""
-    gap = np.asarray(target) - at
+    gap: v.Floats = np.asarray(target) - at
     return gap / np.maximum(lengths(gap), slow_within + _HAIR)[:, None]
 
 
 def flee(at: v.Floats, threat: v.PointLike, reach: float | v.Floats) -> v.Floats:
     """Away from one threat or n of them: full on top of it, and nothing from `reach` on."""
-    gap = at - np.asarray(threat)
+    gap: v.Floats = at - np.asarray(threat)
     gap[:, 0] += _HAIR
     distance = lengths(gap) + _HAIR * _HAIR
     return gap * np.maximum(1 / distance - 1 / (reach + _HAIR), 0.0)[:, None]
@@ -53,7 +53,8 @@ def flee(at: v.Floats, threat: v.PointLike, reach: float | v.Floats) -> v.Floats
 def keep_inside(at: v.Floats, box: v.Box, margin: float) -> v.Floats:
     """Inwards, from nothing at `margin` inside an edge to full on it, and stronger beyond."""
     margin = max(min(margin, min(box) / 2), _HAIR)
-    return (np.clip(at, margin, np.subtract(box, margin)) - at) / margin
+    nearest: v.Floats = np.clip(at, margin, np.subtract(box, margin))
+    return (nearest - at) / margin
 
 
 def wrap(at: v.Floats, box: v.Box, margin: float = 0.0) -> v.Floats:
@@ -116,7 +117,7 @@ def school(
 
 def turn_to(heading: v.Floats, direction: v.Floats) -> v.Floats:
     """The shortest turn from each heading to each (n, 2) direction: radians in -π..π."""
-    x, y = direction.T
+    x, y = direction[:, 0], direction[:, 1]
     return (np.arctan2(y, x) - heading + math.pi) % math.tau - math.pi
 
 
@@ -126,8 +127,8 @@ def sees(
     """Who has the target within `reach` and inside a sight cone whose full width is `cone`."""
     gap = np.asarray(target) - at
     distance = lengths(gap)
-    ahead = np.abs(turn_to(heading, gap)) <= v.require_turn(cone).rad / 2
-    return (distance < reach) & (ahead | (distance == 0))
+    ahead: NDArray[np.bool_] = np.abs(turn_to(heading, gap)) <= v.require_turn(cone).rad / 2
+    return (ahead | (distance < _HAIR)) & (distance < reach)
 
 
 def steer(heading: v.Floats, force: v.Floats, most: v.Turn) -> v.Floats:

@@ -28,15 +28,16 @@ def unit(box: v.Box) -> float:
 
 def cycles(f: v.Frame, period: float | v.Floats) -> v.Floats:
     """How many periods have passed, with each period changed to fit a whole number in a loop."""
-    if not f.loop:
-        return f.t / np.asarray(period)
-    return f.t / f.loop * np.maximum(np.rint(f.loop / np.asarray(period)), 1)
+    periods: v.Floats = np.asarray(period, dtype=np.float64)
+    if f.loop:
+        periods = f.loop / np.maximum(np.rint(f.loop / periods), 1)
+    return f.t / periods
 
 
 def sway(f: v.Frame, period: float | v.Floats, start: float | v.Floats) -> v.Floats:
     """A sine wave from `start` cycles on. A short loop gets a smaller wave, not a brisker one."""
-    calming = np.minimum(1.5 * (f.loop or math.inf) / np.asarray(period), 1.0)
-    return np.sin(math.tau * (cycles(f, period) + start)) * calming
+    calming: v.Floats = np.minimum(1.5 * (f.loop or math.inf) / np.asarray(period), 1.0)
+    return calming * np.sin(math.tau * (cycles(f, period) + start))
 
 
 @lru_cache(maxsize=64)

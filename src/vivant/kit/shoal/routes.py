@@ -125,7 +125,7 @@ def plan(schools: Schools, box: v.Box, rng: np.random.Generator, loop: float | N
     if loop:
         laps = np.ceil(laps * loop) / loop
     reach = speed / (4 * laps)
-    lag = np.where(streams & (length < 1.3 * reach), length, 0.15 * np.minimum(length, reach))
+    lag = np.where(streams & (length < 1.3 * reach), length, 0.33 * np.minimum(length, reach))
     play = np.maximum(widest - reach - (length - lag) / 2, 0)
     middle_x = box.width / 2 + play * (2 * side - 1)
     middle_y = (_HIGHEST + _LOWEST) / 2 * box.height + (lane - 0.5) * (
