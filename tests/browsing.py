@@ -1,6 +1,10 @@
 """Driving the browser's painter from tests."""
 
 import base64
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import numpy as np
 
@@ -51,10 +55,32 @@ class Easel:
     def show(self, message, size, gpu="auto"):
         self.page.evaluate(
             """async ([message, size, gpu]) => {
-                [canvas.width, canvas.height] = size;
+                if (`${size}` !== `${[canvas.width, canvas.height]}`) {
+                    [canvas.width, canvas.height] = size;
+                }
                 painters[gpu] ??= new lib.Painter(canvas, gpu);
                 painters[gpu].paint(await unpacker.read(Uint8Array.fromBase64(message)));
             }""",
             [base64.b64encode(message).decode(), list(size), gpu],
         )
         return canvas_pixels(self.canvas)
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def end_headers(self):
+        self.send_header("Access-Control-Allow-Origin", "*")
+        super().end_headers()
+
+
+@contextmanager
+def serving(folder):
+    """A static host on loopback. Gives its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+        Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()

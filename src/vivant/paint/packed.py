@@ -22,9 +22,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.path import Path
+from vivant.paint.batching import batch
 from vivant.picture.assets import Bitmap, File, FontFile, ImageFile
 from vivant.picture.color import Color
-from vivant.picture.crowds import UNIT_BAR
 from vivant.picture.nodes import (
     LINE_HEIGHT,
     Align,
@@ -48,11 +48,11 @@ _SHAPE, _TEXT, _IMAGE, _MESH, _CROWD, _ECHO, _GROUP = range(7)
 _PATH, _OVAL, _RECT, _SEGMENT = range(4)
 _NO_FILL, _COLOR, _LINEAR, _RADIAL = range(4)
 _PIXELS, _ENCODED, _DRAWING = range(3)
-_PATHS, _SOURCES, _DISC, _BAR = range(4)
+_PATHS, _SOURCES, _DISC = range(3)
 _CODES = {
     name: code for kind in (Align, Blend, Cap, Join) for code, name in enumerate(get_args(kind))
 }
-_PLAIN_POSES: dict[Path, int] = {Path.circle(): _DISC, UNIT_BAR: _BAR}
+_DISC_POSES = (Path.circle(),)
 
 # What both sides keep beyond the needs of the latest frame.
 MOST_KEPT = 2048
@@ -76,13 +76,14 @@ class Files(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class KeptPaint:
-    """What a `clear=False` scene adds to the sheet that lies over the frame's picture."""
+class Strokes:
+    """What a `clear=False` scene adds to the sheet that replaces its box in the picture."""
 
     steps: Sequence[Picture]
+    background: Color | None  # what the sheet starts as, and fades to
     fade: float  # the share of the paint that outlasts a step
     window: tuple[float, float, float, float]  # x, y, w, h of the scene's box, in pixels
-    wipe: bool = False  # start from a clear sheet
+    wipe: bool = False  # start from a bare sheet
 
 
 @dataclass(slots=True)
@@ -96,9 +97,8 @@ class _Sent:
 class Packer:
     """Packs the frames for one painter, which must read every message, in order."""
 
-    def __init__(self, files: Files, batch: Callable[[Any], Sequence[Picture]] = tuple) -> None:
+    def __init__(self, files: Files) -> None:
         self._files = files
-        self._batch = batch
         self._frame = 0
         self._numbers: list[float] = []
         self._arrays = bytearray()
@@ -116,7 +116,7 @@ class Packer:
         self,
         picture: Picture | None,
         status: Mapping[str, object],
-        kept: KeptPaint | None = None,
+        kept: Strokes | None = None,
     ) -> bytes:
         """One message. With no picture, the painter leaves the last one standing."""
         self._numbers, self._arrays = [self._fresh, picture is not None], bytearray()
@@ -137,10 +137,10 @@ class Packer:
         head = struct.pack("<4I", VERSION, len(text), len(self._numbers), 0)
         return b"".join([head, text, array("d", self._numbers), self._arrays])
 
-    def _kept(self, kept: KeptPaint | None) -> None:
+    def _kept(self, kept: Strokes | None) -> None:
         self._numbers.append(kept is not None)
         if kept is not None:
-            self._numbers += kept.wipe, kept.fade, *kept.window
+            self._numbers += kept.wipe, kept.fade, *kept.window, *(kept.background or (0, 0, 0, 0))
             self._pictures(kept.steps)
 
     def _drop_oldest(self) -> list[int]:
@@ -264,7 +264,7 @@ class Packer:
         self._children(children)
 
     def _children(self, children: tuple[Picture, ...]) -> None:
-        self._pictures(self._batch(children))
+        self._pictures(batch(children))
 
     def _crowd(self, crowd: Crowd) -> None:
         self._numbers.append(_CROWD)
@@ -273,19 +273,14 @@ class Packer:
         for values in (crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color):
             self._array(values)
 
-    def _define_poses(self, poses: tuple[Path, ...] | tuple[Source, ...]) -> int:
-        first, before = poses[0], self._written()
-        if isinstance(first, Path):
-            self._numbers.append(_PLAIN_POSES.get(first, _PATHS) if len(poses) == 1 else _PATHS)
-        else:
-            self._numbers.append(_SOURCES)
-        self._numbers.append(len(poses))
+    def _define_poses(self, poses: tuple[Path, ...] | tuple[Source, ...]) -> None:
+        form = _PATHS if isinstance(poses[0], Path) else _SOURCES
+        self._numbers += _DISC if poses == _DISC_POSES else form, len(poses)
         for pose in poses:
             if isinstance(pose, Path):
                 self._path(pose)
             else:
                 self._source(pose)
-        return self._written() - before
 
     def _source(self, source: Source) -> None:
         key: Hashable = source

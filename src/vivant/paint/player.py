@@ -28,7 +28,7 @@ from typing import Any
 from vivant.errors import Problem, explain, unknown
 from vivant.geometry.arrays import as_number, as_point
 from vivant.loading import load, open_run
-from vivant.paint.packed import Files, KeptPaint, Packer
+from vivant.paint.packed import Files, Packer, Strokes
 from vivant.picture.nodes import Group, Picture
 from vivant.scene.events import Key, PointerAt, PointerGone
 from vivant.scene.live import Live
@@ -166,7 +166,7 @@ class Player:
             self._start_sheet()
         return self._live
 
-    def _frame(self, now: float) -> tuple[Picture, KeptPaint | None]:
+    def _frame(self, now: float) -> tuple[Picture, Strokes | None]:
         live = self._opened()
         if self._goal is not None:
             self._seek(live, self._goal)
@@ -180,7 +180,7 @@ class Player:
         viewport, box = run.viewport, run.world.box
         window = viewport.e, viewport.f, viewport.a * box.width, viewport.d * box.height
         fade = 0.5 ** (1 / (stage.rate * stage.fade)) if stage.fade else 1.0
-        kept = KeptPaint(self._steps, fade, window, self._wipe)
+        kept = Strokes(self._steps, stage.background, fade, window, self._wipe)
         self._steps, self._wipe = [], False
         return run.present(Group(())), kept
 

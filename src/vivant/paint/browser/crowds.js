@@ -2,6 +2,7 @@
 /** @import { Bounds, Crowd, Matrix, Source } from "./nodes.d.ts" */
 /** @import { Context } from "./sheets.js" */
 /** @import { Pixels } from "./sources.js" */
+import { pathAtScale } from "./detail.js";
 import { penReach, setPen } from "./ink.js";
 import { newContext } from "./sheets.js";
 import { asRect, NOWHERE, pad, stretch } from "./space.js";
@@ -59,7 +60,7 @@ export function drawCrowd(ctx, crowd, m, pixelsOf) {
       const pixels = pixelsOf(poses.sources[pose[i]], zoom * Math.abs(sx), zoom * Math.abs(sy));
       ctx.drawImage(tint(pixels, red, green, blue), ...asRect(poses.bounds[pose[i]]));
     } else if (stroke) ctx.stroke(outline.path);
-    else ctx.fill(outline.path, outline.rule);
+    else ctx.fill(pathAtScale(outline, zoom * Math.max(Math.abs(sx), Math.abs(sy))), outline.rule);
   }
   ctx.globalAlpha = 1;
 }

@@ -1,12 +1,12 @@
-/** The paint that a `clear=False` scene keeps. */
+/** The paint that a `clear=False` scene keeps. It holds the background, for blend modes to act on. */
 /** @import { KeptPaint } from "./nodes.d.ts" */
-/** @import { Sheet } from "./sheets.js" */
+/** @import { Context, Sheet } from "./sheets.js" */
 /** @import { PaintWhole } from "./sources.js" */
 import { newContext, wipe } from "./sheets.js";
 import { asRect, IDENTITY } from "./space.js";
 
-// Fading reads every pixel, so within a frame it waits until this much is owed.
-const MOST_OWED = 0.9;
+// Fading reads every pixel, so within a frame it waits until this share or less is to be left.
+const MOST_OWED = 0.97;
 // Its multiples spread evenly over 0..1.
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
@@ -17,7 +17,7 @@ export class KeptSheet {
   #dither = 0;
 
   /**
-   * Adds the steps, and lays all the paint on `onto`.
+   * Adds the steps, and puts all the paint in its window of `onto`.
    * @param {Sheet} onto @param {KeptPaint} kept @param {PaintWhole} paint
    */
   show(onto, kept, paint) {
@@ -26,7 +26,7 @@ export class KeptSheet {
     kept.steps.forEach((step, i) => {
       owed *= kept.fade;
       if (owed < (i === kept.steps.length - 1 ? 1 : MOST_OWED)) {
-        this.#fade(sheet, owed);
+        this.#fade(sheet, kept.background, owed);
         owed = 1;
       }
       paint(sheet, step, IDENTITY);
@@ -34,6 +34,7 @@ export class KeptSheet {
     const [left, top, right, bottom] = kept.window.map(Math.round);
     const window = asRect([left, top, right, bottom]);
     onto.ctx.resetTransform();
+    onto.ctx.clearRect(...window);
     onto.ctx.drawImage(sheet.ctx.canvas, ...window, ...window);
   }
 
@@ -43,37 +44,59 @@ export class KeptSheet {
    */
   #fitted({ bounds }, kept) {
     const old = this.#sheet;
+    const window = asRect(kept.window);
     let sheet = old;
-    if (!sheet || sheet.bounds.join() !== bounds.join()) {
+    if (!sheet || `${sheet.bounds} ${this.#window}` !== `${bounds} ${window}`) {
       sheet = { ctx: newContext(bounds[2], bounds[3], kept.fade < 1), bounds };
-      const [x, y, w, h] = this.#window;
-      if (old) sheet.ctx.drawImage(old.ctx.canvas, x, y, w, h, ...asRect(kept.window));
+      flood(sheet.ctx, kept.background);
+      if (old) {
+        const [x, y, w, h] = this.#window;
+        sheet.ctx.clearRect(...window);
+        sheet.ctx.drawImage(old.ctx.canvas, x, y, w, h, ...window);
+      }
     }
-    if (kept.wipe) wipe(sheet.ctx);
-    [this.#sheet, this.#window] = [sheet, asRect(kept.window)];
+    if (kept.wipe) flood(sheet.ctx, kept.background);
+    [this.#sheet, this.#window] = [sheet, window];
     return sheet;
   }
 
   /**
    * A canvas would round to the nearest level, and so leave faint paint for ever. This rounds up
-   * or down in the right proportion over time, which reaches nothing.
-   * @param {Sheet} sheet @param {number} share
+   * or down in the right proportion over time, which reaches the background.
+   * @param {Sheet} sheet @param {string} background @param {number} share
    */
-  #fade({ ctx, bounds }, share) {
+  #fade({ ctx, bounds }, background, share) {
     this.#dither = (this.#dither + GOLDEN) % 1;
-    const faded = Uint8Array.from({ length: 256 }, (_, level) => level * share + this.#dither);
+    const sample = newContext(1, 1, true);
+    flood(sample, background);
+    const bare = sample.getImageData(0, 0, 1, 1).data;
+    // The canvas holds premultiplied levels, so those are the ones to fade.
+    const [red, green, blue, alpha] = [...bare].map((straight, channel) => {
+      const goal = channel < 3 ? Math.round((straight * bare[3]) / 255) : straight;
+      return Uint8Array.from({ length: 256 }, (_, level) => {
+        const left = Math.floor(Math.abs(level - goal) * share + this.#dither);
+        return goal + Math.sign(level - goal) * left;
+      });
+    });
     const image = ctx.getImageData(...asRect(bounds));
     const { data } = image;
+    const [words, [bareWord]] = [new Int32Array(data.buffer), new Int32Array(bare.buffer)];
     for (let i = 0; i < data.length; i += 4) {
-      const alpha = data[i + 3];
-      if (!alpha) continue;
-      // The canvas holds premultiplied levels, so those are the ones to fade.
-      const [from, to] = [alpha / 255, 255 / (faded[alpha] || 1)];
-      data[i] = faded[(data[i] * from + 0.5) | 0] * to;
-      data[i + 1] = faded[(data[i + 1] * from + 0.5) | 0] * to;
-      data[i + 2] = faded[(data[i + 2] * from + 0.5) | 0] * to;
-      data[i + 3] = faded[alpha];
+      if (words[i >> 2] === bareWord) continue;
+      const from = data[i + 3] / 255;
+      data[i + 3] = alpha[data[i + 3]];
+      const to = 255 / (data[i + 3] || 1);
+      data[i] = red[(data[i] * from + 0.5) | 0] * to;
+      data[i + 1] = green[(data[i + 1] * from + 0.5) | 0] * to;
+      data[i + 2] = blue[(data[i + 2] * from + 0.5) | 0] * to;
     }
     ctx.putImageData(image, 0, 0);
   }
+}
+
+/** @param {Context} ctx @param {string} color */
+function flood(ctx, color) {
+  wipe(ctx);
+  ctx.fillStyle = color;
+  ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
 }

@@ -14,12 +14,15 @@ export const WIDEST_BLUR = HAS_FILTERS ? 8 : 2;
 
 /** A box that holds all their paint. @param {Children} children @returns {Bounds} */
 export function childrenBounds(children) {
-  children.bounds ??= children.pictures.map(pictureBounds).reduce(unite, NOWHERE);
+  children.bounds ??= children.pictures.reduce(
+    (earlier, picture) => unite(earlier, pictureBounds(picture, earlier)),
+    NOWHERE,
+  );
   return children.bounds;
 }
 
-/** @param {Picture} picture @returns {Bounds} */
-function pictureBounds(picture) {
+/** @param {Picture} picture @param {Bounds} earlier of its siblings @returns {Bounds} */
+function pictureBounds(picture, earlier) {
   switch (picture.kind) {
     case "shape":
       return pad(picture.outline.bounds, penReach(picture.stroke));
@@ -32,7 +35,7 @@ function pictureBounds(picture) {
     case "crowd":
       return crowdBounds(picture);
     case "echo":
-      return EVERYWHERE;
+      return mapBounds([1, 0, 0, 1, picture.dx, picture.dy], earlier);
     case "group": {
       const blurred = pad(childrenBounds(picture.children), BLUR_REACH * picture.sigma);
       return mapBounds(picture.transform, overlap(blurred, picture.mask?.bounds ?? EVERYWHERE));

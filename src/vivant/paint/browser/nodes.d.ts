@@ -9,6 +9,9 @@ export interface Outline {
   path: Path2D;
   rule: CanvasFillRule;
   bounds: Bounds;
+  /** As in `geometry/verbs.py`, for a path. */
+  verbs?: Uint8Array;
+  points?: Float64Array;
   /** Whether it is exactly its bounds. */
   isRect: boolean;
 }
@@ -131,6 +134,7 @@ export interface KeptPaint {
   wipe: boolean;
   fade: number;
   window: Bounds;
+  background: string;
   steps: Picture[];
 }
 

@@ -30,8 +30,6 @@ import {
 
 // Smaller crowds take a canvas less time than the copy from WebGL does.
 const FEWEST_FOR_GPU = 100;
-// Without a real GPU the copy costs by the pixel: this many for each member that it must save.
-const SOFTWARE_PIXELS_A_MEMBER = 1000;
 const LONGEST_BLURRED = 4096;
 
 export class Painter {
@@ -95,7 +93,7 @@ export class Painter {
   }
 
   /**
-   * WebGL, if it is the faster way to paint so many members.
+   * WebGL, if it is the faster way to paint so many members. Without a real GPU it never is.
    * @param {Sheet} sheet @param {number} members
    */
   #gpuFor(sheet, members) {
@@ -103,9 +101,7 @@ export class Painter {
     if (this.#gpu?.isOn(sheet)) return this.#gpu;
     if (this.#useGpu === "auto" && members < FEWEST_FOR_GPU) return null;
     this.#gpu = sharedGpu();
-    const pixels = sheet.bounds[2] * sheet.bounds[3];
-    const isSlower = this.#gpu?.isSoftware && members * SOFTWARE_PIXELS_A_MEMBER < pixels;
-    return this.#useGpu === "auto" && isSlower ? null : this.#gpu;
+    return this.#useGpu === "auto" && this.#gpu?.isSoftware ? null : this.#gpu;
   }
 
   /** @param {Sheet} sheet @param {N.Crowd} crowd @param {N.Matrix} m */
@@ -176,7 +172,9 @@ export class Painter {
       seen = mapBounds(invert(placing), seen);
     }
     const reach = BLUR_REACH * sigma * zoom;
-    const inked = pad(mapBounds(inner, childrenBounds(children)), 1);
+    // An edge reaches into one more pixel, and each echo spreads it by another.
+    const echoes = children.hasEcho ? children.pictures.filter((each) => each.kind === "echo") : [];
+    const inked = pad(mapBounds(inner, childrenBounds(children)), 1 + echoes.length);
     const area = wholePixels(overlap(pad(inked, reach), pad(seen, reach)));
     if (!hasArea(area)) return null;
     const [left, top, width, height] = asRect(area);
@@ -194,7 +192,7 @@ function echo(sheet, { dx, dy, alpha }, m) {
   const { ctx } = sheet;
   ctx.resetTransform();
   ctx.globalAlpha = alpha;
-  drawSheet(ctx, sheet, m[0] * dx + m[2] * dy, m[1] * dx + m[3] * dy);
+  ctx.drawImage(ctx.canvas, m[0] * dx + m[2] * dy, m[1] * dx + m[3] * dy);
   ctx.globalAlpha = 1;
 }
 

@@ -11,7 +11,7 @@ const CAPS = ["butt", "round", "square"];
 /** @type {CanvasLineJoin[]} */
 const JOINS = ["miter", "round", "bevel"];
 /** @type {N.Poses["form"][]} */
-const FORMS = ["paths", "sources", "disc", "bar"];
+const FORMS = ["paths", "sources", "disc"];
 /** @type {GlobalCompositeOperation[]} */
 const MODES = [
   "source-over",
@@ -93,15 +93,6 @@ export class Unpacker {
     return items;
   }
 
-  /**
-   * @template T
-   * @param {{new (bytes: ArrayBuffer, at: number, count: number): T, BYTES_PER_ELEMENT: number}} Kind
-   */
-  #array(Kind) {
-    const at = this.#arraysAt + this.#number();
-    return new Kind(this.#bytes, at, this.#number() / Kind.BYTES_PER_ELEMENT);
-  }
-
   /** A copy, so that what is held does not keep its whole message alive. */
   #copy() {
     const at = this.#arraysAt + this.#number();
@@ -120,7 +111,8 @@ export class Unpacker {
   /** @returns {N.KeptPaint} */
   #kept() {
     const [wipe, fade] = [Boolean(this.#number()), this.#number()];
-    return { wipe, fade, window: this.#rect(), steps: this.#list(() => this.#picture()) };
+    const [window, background] = [this.#rect(), this.#color()];
+    return { wipe, fade, window, background, steps: this.#list(() => this.#picture()) };
   }
 
   /** @returns {N.Picture} */
@@ -207,13 +199,20 @@ export class Unpacker {
   #path() {
     return this.#once(() => {
       const rule = this.#number() ? "evenodd" : "nonzero";
-      const verbs = this.#array(Uint8Array);
-      const xy = this.#array(Float64Array);
+      const verbs = new Uint8Array(this.#copy());
+      const xy = new Float64Array(this.#copy());
       const isRect =
         verbs.length === 5 &&
         verbs.join("") === "01114" &&
         [xy[1] - xy[3], xy[2] - xy[4], xy[5] - xy[7], xy[6] - xy[0]].every((gap) => !gap);
-      return { path: trace(verbs, xy), rule, bounds: boundsOfPoints(xy), isRect };
+      return {
+        path: trace(verbs, xy),
+        rule,
+        bounds: boundsOfPoints(xy),
+        isRect,
+        verbs,
+        points: xy,
+      };
     });
   }
 
@@ -245,7 +244,13 @@ export class Unpacker {
     const form = FORMS[this.#number()];
     if (form !== "sources") {
       const outlines = this.#list(() => this.#path());
-      return { form, outlines, sources: [], bounds: outlines.map((each) => each.bounds) };
+      const bounds = outlines.map((each) => each.bounds);
+      return {
+        form: outlines.every((each) => each.isRect) ? "bar" : form,
+        outlines,
+        sources: [],
+        bounds,
+      };
     }
     const sources = this.#list(() => this.#source());
     /** @type {N.Bounds[]} */

@@ -1,0 +1,135 @@
+"""Packed pictures, as the browser's painter reads and keeps them."""
+
+import numpy as np
+import pytest
+from browsing import Easel
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pixels import psnr
+
+import vivant as v
+from vivant.kit import fish
+from vivant.paint import packed
+from vivant.paint.browser.files import LocalFiles
+
+SIZE = (96, 64)
+
+
+@pytest.fixture(scope="module")
+def easel(chromium):
+    with chromium.new_page() as page:
+        yield Easel(page)
+
+
+def noise(seed, side=32):
+    return np.random.default_rng(seed).integers(0, 256, (side, side, 3), dtype=np.uint8)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda dx: v.crowd(fish.poses(), [(40 + dx, 30)]),
+        lambda dx: v.image(noise(0), (dx, 0)),
+        lambda dx: v.text(f"at {dx}", (4, 40)),
+        lambda dx: v.shape(fish.outline(0)).move(20 + dx, 30),
+    ],
+    ids=["poses", "image", "font", "path"],
+)
+def test_heavy_things_are_sent_once(easel, make):
+    easel.packer.forget()
+    first, second = (easel.packer.pack(make(dx), {}) for dx in (0, 9))
+    assert len(second) < 400 < len(first) / 2
+    easel.show(first, SIZE)
+    assert psnr(easel.show(second, SIZE), v.rasterize(make(9), SIZE)) > 32
+
+
+def test_a_group_that_stays_the_same_is_kept(easel):
+    art = v.group(v.rect(3 * k, k, 2, 30, fill=v.hsl(9 * k)) for k in range(30))
+    messages = [easel.packer.pack(art.move(0, dy), {}) for dy in range(3)]
+    shown = [easel.show(message, SIZE) for message in messages]
+    assert len(messages[2]) < len(messages[0]) / 10
+    assert psnr(shown[2], v.rasterize(art.move(0, 2), SIZE)) > 45
+
+
+def test_both_sides_forget_and_send_again(easel, monkeypatch):
+    monkeypatch.setattr(packed, "MOST_KEPT", 10)
+    frames = [
+        v.group(v.polygon([(k, 0), (90, 9 * j), (k, 60)], fill=v.hsl(60 * j)) for j in range(4))
+        for k in range(8)
+    ]
+    for frame in [*frames, frames[0]]:
+        shown = easel.paint(frame, SIZE)
+    assert psnr(shown, v.rasterize(frames[0], SIZE)) > 35
+    assert easel.page.evaluate("unpacker.held.size") <= 10 + 4
+
+
+def test_bytes_are_bounded_but_a_frame_keeps_all_it_needs(monkeypatch):
+    monkeypatch.setattr(packed, "MOST_KEPT_BYTES", 10_000)
+    packer, images = packed.Packer(LocalFiles()), [v.image(noise(k)) for k in range(5)]
+    sizes = [len(packer.pack(each, {})) for each in (v.group(images),) * 2 + (images[4], images[0])]
+    assert sizes[1] < 1000 and sizes[2] < 1000 and sizes[3] > 4096
+
+
+def test_a_failure_in_packing_does_not_spoil_the_next_frame(easel, tmp_path):
+    (tmp_path / "broken.ttf").write_bytes(b"not a font")
+    fresh = v.polygon([(1, 2), (80, 3), (40, 61)], fill="teal")
+    with pytest.raises(v.VivantError):
+        easel.packer.pack(v.group(fresh, v.text("a", (0, 0), font=tmp_path / "broken.ttf")), {})
+    assert psnr(easel.paint(fresh, SIZE), v.rasterize(fresh, SIZE)) > 35
+
+
+@pytest.mark.parametrize("gpu", ["always", "never"])
+def test_a_mesh_that_folds_over_paints_in_order(easel, gpu):
+    halves = np.uint8([[(255, 0, 0, 255), (0, 0, 255, 255)]])
+    corners = [(0, 0), (90, 0), (0, 60)]
+    mesh = v.mesh(halves, corners * 2, [(0, 0)] * 3 + [(1, 0)] * 3, [(0, 1, 2), (3, 4, 5)])
+    assert easel.paint(mesh, SIZE, gpu)[10, 10].tolist() == [0, 0, 255, 255]
+
+
+@pytest.mark.parametrize("gpu", ["always", "auto", "never"])
+@pytest.mark.parametrize("kind", ["fish", "specks", "hairs"])
+def test_large_crowds_match_the_cpu(easel, gpu, kind):
+    rng, count, size = np.random.default_rng(1), 400, (320, 200)
+    at, color = rng.random((count, 2)) * size, rng.random((count, 4))
+    crowd = {
+        "fish": lambda: v.crowd(
+            fish.poses(),
+            at,
+            rng.uniform(-4, 4, count),
+            rng.uniform(0.2, 1.2, count)[:, None] * rng.choice([(1, 1), (-0.4, 1)], count),
+            rng.integers(0, 48, count),
+            color,
+        ),
+        "specks": lambda: v.circles(at, rng.uniform(0.1, 4, count), color),
+        "hairs": lambda: v.lines(at, at + rng.normal(0, 20, at.shape), color, rng.random(count)),
+    }[kind]()
+    assert psnr(easel.paint(crowd, size, gpu), v.rasterize(crowd, size)) > 36
+
+
+_places = st.tuples(st.floats(-10, 100), st.floats(-10, 70))
+_colors = st.tuples(*[st.floats(0, 1)] * 4)
+_leaves = st.one_of(
+    st.builds(v.circle, _places, st.floats(2, 30), fill=_colors),
+    st.builds(v.polygon, st.lists(_places, min_size=3, max_size=5), fill=_colors),
+    st.builds(v.line, _places, _places, stroke=_colors, width=st.floats(2, 9)),
+    st.builds(v.circles, st.lists(_places, min_size=3, max_size=5), st.floats(2, 9), _colors),
+)
+
+
+def _dressed(parts):
+    groups = st.lists(parts, min_size=1, max_size=3).map(v.group)
+    return st.one_of(
+        st.builds(lambda g, k: g.fade(k), groups, st.floats(0, 1)),
+        st.builds(lambda g, k: g.blur(k), groups, st.floats(0, 12)),
+        st.builds(lambda g, m: g.blend(m), groups, st.sampled_from(["multiply", "screen", "add"])),
+        st.builds(lambda g, at: g.clip(v.circle(at, 35)), groups, _places),
+        st.builds(lambda g, k: g.scale(k, 1).rotate(v.Turn.radians(k)), groups, st.floats(0.5, 2)),
+    )
+
+
+@settings(max_examples=60)
+@given(
+    picture=st.recursive(_leaves, _dressed, max_leaves=6), gpu=st.sampled_from(["always", "never"])
+)
+def test_any_nest_of_effects_matches_the_cpu(easel, picture, gpu):
+    assert psnr(easel.paint(picture, SIZE, gpu), v.rasterize(picture, SIZE)) > 34

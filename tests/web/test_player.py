@@ -1,0 +1,139 @@
+"""The driver that the page, the studio and the notebook share."""
+
+import json
+import struct
+
+import numpy as np
+import pytest
+from browsing import Easel
+from pixels import psnr
+
+import vivant as v
+from vivant.paint.browser.files import LocalFiles
+from vivant.paint.camera import Camera
+from vivant.paint.player import Player
+from vivant.paint.raster import straighten
+
+SIZE = (80, 40)
+
+
+@pytest.fixture(scope="module")
+def easel(chromium):
+    with chromium.new_page() as page:
+        yield Easel(page)
+
+
+def status_of(message):
+    length = struct.unpack_from("<I", message, 4)[0]
+    return json.loads(message[16 : 16 + length])
+
+
+def ask(player, now, *events, size=SIZE):
+    return player.answer({"now": now, "size": size, "events": events})
+
+
+class Walker(v.Simulation[int], size=SIZE, background="white"):
+    pace: int = v.param(1, 0, 5)
+    trips: bool = v.param(False)
+
+    def start(self, box, rng):
+        return 0
+
+    def step(self, x, tick):
+        if self.trips:
+            return stumble  # noqa: F821
+        return x + self.pace + 7 * len(tick.pointers)
+
+    def view(self, x, f):
+        return v.rect(x % 70, 10, 10, 10, fill="black")
+
+
+def test_a_stall_is_skipped():
+    player = Player(Walker, LocalFiles())
+    times = [status_of(ask(player, now))["t"] for now in (0, 0.016, 600, 600.016)]
+    assert times[:2] == pytest.approx([0, 0.016])
+    assert times[2] < 0.12 and times[3] < 0.14
+
+
+def test_an_error_names_its_line_and_leaves_the_last_frame(easel):
+    player = Player(Walker, LocalFiles())
+    good = easel.show(ask(player, 0), SIZE)
+    failed = ask(player, 0.05, {"type": "set", "name": "trips", "value": True})
+    error = status_of(failed)["error"]
+    assert error["file"] == __file__ and "return stumble" in error["code"]
+    assert "NameError" in error["message"] and status_of(failed)["idle"]
+    assert (easel.show(failed, SIZE) == good).all()
+    mended = status_of(ask(player, 0.1, {"type": "set", "name": "trips", "value": False}))
+    assert mended["error"] is None and not mended["idle"]
+
+
+def test_a_bad_value_is_reported_and_the_scene_goes_on():
+    player = Player(Walker, LocalFiles())
+    status = status_of(ask(player, 0, {"type": "set", "name": "pace", "value": 9}))
+    assert "from 0 to 5" in status["error"]["text"] and not status["idle"]
+    after = status_of(ask(player, 0.05))
+    assert (after["error"], after["values"]["pace"]) == (None, 1) and after["t"] > 0
+
+
+def test_seeking_gives_the_picture_of_a_render_whatever_came_before(easel):
+    player = Player(Walker, LocalFiles(), params={"pace": 2})
+    touch = {"type": "pointer", "id": 0, "x": 0.5, "y": 0.5, "down": False}
+    for message in (ask(player, 0, touch), ask(player, 0.1)):
+        easel.show(message, SIZE)
+    for now, t in [(0.2, 3.0), (0.3, 0.25)]:
+        message = ask(player, now, {"type": "pause", "paused": True}, {"type": "seek", "t": t})
+        while status_of(message)["seeking"]:
+            easel.show(message, SIZE)
+            message = ask(player, now)
+        assert status_of(message)["t"] == pytest.approx(t) and status_of(message)["idle"]
+        wanted = v.rasterize(v.Run(Walker(pace=2)).picture(t), SIZE)
+        assert (easel.show(message, SIZE) == wanted).all()
+
+
+class Comet(v.Simulation[None], size=SIZE, background="#203040", clear=False, fade=0.25):
+    def start(self, box, rng):
+        return None
+
+    def step(self, state, tick):
+        return None
+
+    def view(self, state, f):
+        if f.t <= 0.5:
+            yield v.circle((10 + 120 * f.t, 20), 8, fill=(1, 0.6, 0.2, 0.5))
+
+
+class Glow(Comet, fade=0.5):
+    def view(self, state, f):
+        yield v.circle((10 + 120 * f.t, 20), 8, fill=(0.2, 0.1, 0.05)).blend("add")
+
+
+def played(easel, player, frames, first=0, size=SIZE):
+    for frame in range(first, first + frames):
+        shown = easel.show(ask(player, frame / 30, size=size), size)
+    return shown
+
+
+@pytest.mark.parametrize("size", [SIZE, (80, 60)])
+@pytest.mark.parametrize("scene", [Comet, Glow])
+def test_kept_paint_matches_a_render(easel, scene, size):
+    player = Player(scene, LocalFiles())
+    shown = played(easel, player, 16, size=size)
+    assert player.t > 0.3
+    assert psnr(shown, straighten(Camera(v.Run(scene, size=size)).frame(player.t))) > 38
+
+
+def test_a_trail_fades_to_exactly_the_background(easel):
+    player, frame = Player(Comet, LocalFiles()), 0
+    while player.t < 4:
+        shown, frame = played(easel, player, 1, frame), frame + 1
+    assert (shown == np.uint8([0x20, 0x30, 0x40, 255])).all()
+
+
+def test_seeking_replays_kept_paint(easel):
+    player = Player(Comet, LocalFiles())
+    played(easel, player, 20)
+    message = ask(player, 1, {"type": "pause", "paused": True}, {"type": "seek", "t": 0.3})
+    while status_of(message)["seeking"]:
+        easel.show(message, SIZE)
+        message = ask(player, 1)
+    assert psnr(easel.show(message, SIZE), straighten(Camera(v.Run(Comet)).frame(0.3))) > 38
