@@ -272,3 +272,21 @@ def test_the_runtime_is_fetched_once_without_npm_or_pip_and_is_checked(tmp_path,
         (tmp_path / "pyodide.mjs").unlink()
         assert runtime.offline_runtime() == files
     assert zipfile.ZipFile(io.BytesIO(files["numpy-9-any.whl"])).namelist() == ["numpy/__init__.py"]
+
+
+def test_images_that_a_scene_finds_by_listing_are_all_there(tmp_path):
+    listing = "import pathlib\nFILM = sorted(pathlib.Path(__file__).parent.glob('film/*.png'))"
+    frames = [f"film/{letter}.png" for letter in "abc"]
+    write(tmp_path, dict.fromkeys([*frames, "film/private.jpg"], swatch()))
+    write(tmp_path, {"dot.py": listing + DOT + "    yield v.image(FILM[len(f.keys)])\n"})
+    assert sorted(v.web(tmp_path / "dot.py", tmp_path / "site").bundled["dot"]) == [
+        "dot.py",
+        *frames,
+    ]
+
+
+def test_a_script_takes_along_an_image_that_it_opened_before_the_export(tmp_path):
+    source = DOT + "    yield ART\nART = v.image('moon' + '.png')\nSITE = v.web(dot, OUTPUT)"
+    write(tmp_path, {"dot.py": source, "moon.png": swatch()})
+    names = runpy.run_path(str(tmp_path / "dot.py"), {"OUTPUT": tmp_path / "site"}, "script")
+    assert names["SITE"].bundled == {"dot": ["dot.py", "moon.png"]}

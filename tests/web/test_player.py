@@ -137,3 +137,13 @@ def test_seeking_replays_kept_paint(easel):
         easel.show(message, SIZE)
         message = ask(player, 1)
     assert psnr(easel.show(message, SIZE), straighten(Camera(v.Run(Comet)).frame(0.3))) > 38
+
+
+def test_a_late_change_to_a_paused_simulation_does_not_replay_it():
+    player = Player(Walker, LocalFiles())
+    status = status_of(ask(player, 0, {"type": "pause", "paused": True}, {"type": "seek", "t": 60}))
+    while status["seeking"]:
+        status = status_of(ask(player, 0))
+    status = status_of(ask(player, 0, {"type": "set", "name": "pace", "value": 3}))
+    assert status["idle"] and status["values"]["pace"] == 3
+    assert status["t"] == pytest.approx(60)

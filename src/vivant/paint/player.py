@@ -21,7 +21,7 @@ Each request gets one packed message. Its status has `t`, `seed`, `values`, `pau
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -30,8 +30,9 @@ from vivant.geometry.arrays import as_number, as_point
 from vivant.loading import load, open_run
 from vivant.paint.packed import Files, Packer, Strokes
 from vivant.picture.nodes import Group, Picture
-from vivant.scene.events import Key, PointerAt, PointerGone
+from vivant.scene.events import Key, PointerAt, PointerGone, SetParam
 from vivant.scene.live import Live
+from vivant.scene.params import Value
 from vivant.scene.run import as_seed
 from vivant.scene.scenes import SceneLike
 from vivant.scene.simulation import parse_values
@@ -42,6 +43,8 @@ _EVENTS = ("pointer", "gone", "key", "set", "restart", "pause", "seek", "repaint
 _SEEK_BUDGET = 0.1
 # Steps between looks at the clock, and the most steps of kept paint in one message.
 _SEEK_STRIDE, _MOST_STEPS = 10, 120
+# Seconds of a simulation that are run again for a change. Later it just applies from now on.
+_LONGEST_REPLAY = 5.0
 # After this many half-lives, paint is less than half a level.
 _HALF_LIVES_SHOWN = 9
 
@@ -113,11 +116,34 @@ class Player:
     def _resize(self, size: Size) -> None:
         if size != self._size:
             self._size = size
-            if self._live and self.paused and self.scene.stage.fit == "adapt":
-                self.show(self.scene, self.t)
+            if self.scene.stage.fit == "adapt" and self.problem is None:
+                self._change(self._adapt)
             elif self._live:
                 self._live.resize(size)
-                self._strayed |= self.scene.stage.fit == "adapt"
+
+    def _change(self, apply: Callable[[Live], None]) -> None:
+        """Make a change of settings show. A still is made again as if they had always been so."""
+        is_quick = not self.scene.remembers or self.t <= _LONGEST_REPLAY
+        if self._live is None or self._goal is not None or (self.paused and is_quick):
+            self.show(self.scene, self.t if is_quick or self.problem is None else 0.0)
+            return
+        apply(self._live)
+        self._strayed = True
+
+    def _set(self, live: Live, values: Mapping[str, Value]) -> None:
+        world = live.run.world
+        if self.paused and world.start_reads.isdisjoint(values):
+            world.values.update(values)
+        else:
+            for name, value in values.items():
+                live.send(SetParam(name, value))
+            if self.paused:
+                live.step()
+
+    def _adapt(self, live: Live) -> None:
+        live.resize(self._size)
+        if self.paused:
+            live.step()
 
     def _hear(self, event: Mapping[str, Any]) -> None:
         match event["type"]:
@@ -126,11 +152,7 @@ class Player:
             case "set":
                 values = parse_values(self.scene.parameters, {event["name"]: event["value"]})
                 self.settings["params"] = {**(self.settings.get("params") or {}), **values}
-                if self._live and not self.paused and self._goal is None:
-                    self._live.set(event["name"], event["value"])
-                    self._strayed = True
-                else:
-                    self.show(self.scene, self.t)
+                self._change(lambda live: self._set(live, values))
             case "restart":
                 self.settings["seed"] = as_seed(event["seed"])
                 self.show(self.scene)

@@ -5,12 +5,13 @@ import os
 import pickle
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from vivant.errors import VivantError
 from vivant.export.web.host import alias_of
 from vivant.export.web.reading import Reading
-from vivant.export.web.rehearsal import families_in
+from vivant.export.web.rehearsal import Need, needs_of
 from vivant.paint.browser.files import fit_for_browser
 from vivant.paint.fonts import font_for
 from vivant.picture import svg_file
@@ -20,6 +21,7 @@ from vivant.picture.nodes import Drawing
 
 _FONTS = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff", ".bmp", ".avif", ".svg")
+ART = _IMAGES + _FONTS
 DATA = (".csv", ".json", ".npy", ".npz", ".obj", ".toml", ".tsv", ".txt")
 # A larger image is kept as a photo would be.
 _MOST_LOSSLESS_PIXELS, _PHOTO_QUALITY = 600_000, 92
@@ -87,13 +89,19 @@ class Oven:
             self.aliases |= {alias_of(key): name, alias_of(relative): name}
         return name
 
-    def bake_named(self, readings: Iterable[Reading]) -> None:
-        """Take the images and fonts that the source names, which it may use only later."""
-        for name in sorted(named_files(self._folder, readings, _IMAGES + _FONTS)):
-            try:
-                self.bake(name, self._folder / name)
-            except VivantError:
-                continue  # It is no picture, so the scene cannot have meant it as one.
+    def bake_needs(self, needs: Iterable[Need]) -> None:
+        for need in sorted(needs, key=str):
+            if isinstance(need, File):
+                self.bake(str(need.path), need.path)
+            else:
+                self.families.add(need)
+
+    def bake_possible(self, names: Iterable[str]) -> None:
+        """Of files that the scene names or lists, and may use only later, take the pictures."""
+        for name in sorted(names):
+            if name.lower().endswith(ART):
+                with suppress(VivantError):  # It is no picture, whatever its name says.
+                    self.bake(name, self._folder / name)
 
     def _baked(self, name: str, file: File) -> bytes:
         if file.path.suffix.lower() in _FONTS:
@@ -102,7 +110,7 @@ class Oven:
         if isinstance(source, Drawing):
             artwork = svg_file.read(file)
             for part in (artwork.whole, *artwork.parts.values()):
-                self.families |= families_in(part.picture)
+                self.bake_needs(needs_of(part.picture))
             return pickle.dumps(artwork, _PICKLE_PROTOCOL)
         image, stream = fit_for_browser(decode(file)), io.BytesIO()
         if image.width * image.height <= _MOST_LOSSLESS_PIXELS:

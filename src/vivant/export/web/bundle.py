@@ -10,12 +10,13 @@ from typing import Any
 
 from vivant import gallery
 from vivant.errors import VivantError
-from vivant.export.web.baking import DATA, Oven, named_files
+from vivant.export.web.baking import ART, DATA, Oven, named_files
 from vivant.export.web.host import INDEX
 from vivant.export.web.modules import scene_modules
 from vivant.export.web.poster import Posters, make_posters
 from vivant.export.web.reading import Reading
-from vivant.export.web.rehearsal import files_opened, rehearse
+from vivant.export.web.rehearsal import rehearse
+from vivant.export.web.watching import watching
 from vivant.loading import SCENE_MODULE, SceneRef, load, open_run
 from vivant.picture.assets import Assets
 from vivant.scene.params import Value
@@ -52,7 +53,7 @@ def make_bundle(
     reference: SceneRef, settings: Mapping[str, Any], slug_for: Callable[[str], str]
 ) -> Bundle:
     """Rehearse a scene with the `settings` of `open_run`, and collect what it uses."""
-    with files_opened() as opened:
+    with watching() as seen:
         scene = load(reference)
         file, name = _origin(scene)
         readings = {} if file is None else scene_modules(file, scene.modules)
@@ -60,7 +61,7 @@ def make_bundle(
         scene = replace(scene, assets=Assets(scene.assets.folder, _used_at_load(scene, reference)))
         run = open_run(scene, **settings)
         posters = make_posters(run)
-        families = rehearse(open_run(scene, **settings))
+        shown = rehearse(open_run(scene, **settings))
     folder, notes = file.parent if file else _GALLERY, []
     if file is not None:
         readings = scene_modules(file, scene.modules)
@@ -84,11 +85,14 @@ def make_bundle(
     for key, path in scene.assets.used.items():
         if path.is_file():
             oven.bake(key, path)
-    oven.bake_named(readings.values())
+    oven.bake_needs(shown | _families_named(readings))
+    named = named_files(folder, readings.values(), ART)
+    oven.bake_possible(named | set(map(str, seen.listed | seen.opened)))
     if not isinstance(reference, str | os.PathLike):  # Its file has run already, unwatched.
-        opened |= {folder / each for each in named_files(folder, readings.values(), DATA)}
-    oven.files = _data(folder, opened) | oven.files
-    oven.families |= families | _families_named(readings)
+        seen.opened |= {folder / each for each in named_files(folder, readings.values(), DATA)}
+    oven.files = _data(folder, seen.opened) | oven.files
+    for each in sorted(filter(os.path.isabs, named)):
+        notes.append(f"The scene's source is public, and it spells out the path {each}.")
     for family in oven.bake_fonts():
         notes.append(
             f"The font {family!r} is installed here, and shows only for visitors who have it too. "

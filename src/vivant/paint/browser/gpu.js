@@ -34,7 +34,7 @@ let shared;
 /** The page's one context, since browsers allow few. Null without WebGL2. */
 export function sharedGpu() {
   if (shared === undefined || shared?.gl.isContextLost()) {
-    const options = { antialias: false, depth: false, stencil: false };
+    const options = { antialias: true, depth: false, stencil: false };
     const gl = new OffscreenCanvas(1, 1).getContext("webgl2", options);
     shared = gl && new Gpu(gl);
   }
@@ -42,7 +42,7 @@ export function sharedGpu() {
 }
 
 export class Gpu {
-  /** @type {Map<string, WebGLProgram>} */
+  /** @type {Map<string, WebGLProgram | null>} */
   #programs = new Map();
   /** Oldest first. @type {Map<object, {texture: WebGLTexture, bytes: number}>} */
   #textures = new Map();
@@ -137,6 +137,9 @@ export class Gpu {
   #begin(sheet, name, bounds) {
     const { gl } = this;
     const { canvas } = gl;
+    if (!this.#programs.has(name)) this.#programs.set(name, this.#compile(name));
+    const program = this.#programs.get(name);
+    if (!program) return false;
     if (this.#sheet !== sheet) {
       this.flush();
       const [, , width, height] = sheet.bounds;
@@ -151,7 +154,6 @@ export class Gpu {
       this.#sheet = sheet;
     }
     this.#painted = unite(this.#painted, bounds);
-    const program = this.#programs.get(name) ?? this.#compile(name);
     gl.useProgram(program);
     gl.uniform2f(gl.getUniformLocation(program, "canvas"), canvas.width, canvas.height);
     return true;
@@ -169,8 +171,7 @@ export class Gpu {
       gl.attachShader(program, shader);
     });
     gl.linkProgram(program);
-    this.#programs.set(name, program);
-    return program;
+    return gl.getProgramParameter(program, gl.LINK_STATUS) ? program : null;
   }
 
   /** @param {number[]} layout @param {number} divisor */
