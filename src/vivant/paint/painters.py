@@ -28,7 +28,11 @@ class Painter(Protocol):
 def make_painter(name: str, size: Size) -> Painter:
     if name == "cpu":
         return CpuPainter(size)
-    raise unknown("painter", name, ["cpu"])
+    if name == "gpu":
+        from vivant.paint.gpu import GpuPainter
+
+        return GpuPainter(size)
+    raise unknown("painter", name, ["cpu", "gpu"])
 
 
 def rasterize(

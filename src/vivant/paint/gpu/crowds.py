@@ -1,0 +1,106 @@
+"""Crowds: one instanced draw for each batch of members, which the GPU blends in order."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.geometry.path import Path
+from vivant.paint.cpu.marks import Mark
+from vivant.paint.crowds.layout import LEVELS, Doubles
+from vivant.paint.crowds.outlines import Outlines, borrow_outlines
+from vivant.paint.gpu import members
+from vivant.paint.gpu.atlas import atlas_of
+from vivant.paint.gpu.device import Device
+from vivant.paint.gpu.images import paint_on_cpu
+from vivant.paint.gpu.members import Sizing
+from vivant.paint.gpu.sheets import Sheet
+from vivant.paint.gpu.strips import cut_into_strips
+from vivant.paint.sources import pixels_for
+from vivant.picture.nodes import Crowd, Source
+
+# For the variants that a batch shows, its shader's own uniforms. None if the GPU has no room.
+_Dress: TypeAlias = Callable[[NDArray[np.intp]], dict[str, Any] | None]
+
+# The GPU paints one batch while the CPU packs the next, and memory stays at 4 MB.
+BATCH = 1 << 17
+# A sprite's size is rounded up to half octaves, this many each way from its own.
+_STEPS = 24
+# A scale such as 1.0000001 comes from rounding, and does not need the next size up.
+_SLACK = 1 - 1e-4
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.rows = np.empty((BATCH, members.WORDS), dtype=np.float32)
+
+
+_per_thread = _PerThread()
+
+
+def paint_crowd(device: Device, sheet: Sheet, crowd: Crowd, mark: Mark) -> None:
+    def paint(shader: str, sizing: Sizing, dress: _Dress) -> None:
+        linear = tuple(part / mark.transform.stretch for part in mark.transform[:4])
+        for first in range(0, len(crowd.at), BATCH):
+            batch = range(first, min(first + BATCH, len(crowd.at)))
+            rows = _per_thread.rows[: len(batch)]
+            used = members.pack(crowd, batch, mark.transform, mark.window, sizing, rows)
+            if used is not None and not len(used):
+                continue
+            uniforms = None if used is None else dress(used)
+            if uniforms is None:
+                paint_on_cpu(device, sheet, mark._replace(node=_part(crowd, batch)))
+                continue
+            device.set_instances(rows)
+            uniforms |= {"linear": linear, "variants_each": sizing.count}
+            where = sheet.target, mark.window
+            device.draw(shader, *where, layout=members.LAYOUT, count=len(batch), **uniforms)
+
+    if sources := [pose for pose in crowd.poses if not isinstance(pose, Path)]:
+        halves = np.array([source.size for source in sources], dtype=np.float64) / 2
+        gauges = np.full(len(sources), 2 ** (_STEPS / 2) * _SLACK)
+        sizing = Sizing(np.hypot(*halves.T), gauges, 2 * _STEPS + 1, 1)
+        paint("sprites", sizing, lambda used: _sprites(device, sources, halves, used))
+        return
+    with borrow_outlines(crowd) as outlines:
+        frames = outlines.frames
+        radii = np.hypot(*(abs(frames[:, :2]) + frames[:, 2:4]).T)
+        sizing = Sizing(radii, frames[:, 4].copy(), LEVELS, 2)
+        paint("paths", sizing, lambda used: _paths(device, outlines, used))
+
+
+def _paths(device: Device, outlines: Outlines, used: NDArray[np.intp]) -> dict[str, Any]:
+    if (outlines.slots[used, 0] < 0).any():
+        outlines.make(used.astype(np.int32))
+
+    def upload() -> tuple[dict[str, Any], int]:
+        tables = cut_into_strips(outlines)._asdict()
+        tables["frames"] = outlines.frames[:, :4].astype(np.float32)
+        weight = outlines.size_in_bytes + sum(table.nbytes for table in tables.values())
+        return {name: device.table(table) for name, table in tables.items()}, weight
+
+    return dict(device.keep((outlines, np.count_nonzero(outlines.slots[:, 0] >= 0)), upload))
+
+
+def _sprites(
+    device: Device, sources: Sequence[Source], halves: Doubles, used: NDArray[np.intp]
+) -> dict[str, Any] | None:
+    poses, steps = np.divmod(used, 2 * _STEPS + 1)
+    shown = 2 * halves[poses] * 2 ** ((steps[:, None] - _STEPS) / 2)
+    sprites = [pixels_for(sources[n], *size) for n, size in zip(poses, shown.tolist(), strict=True)]
+    atlas = atlas_of(device, sprites)
+    if atlas is None:
+        return None
+    boxes = np.zeros((used[-1] + 1, 4), dtype=np.float32)
+    boxes[used] = [atlas.boxes[id(pixels)] for pixels in sprites]
+    frames = np.hstack([np.zeros_like(halves), halves]).astype(np.float32)
+    return {"atlas": atlas.texture, "boxes": device.table(boxes), "frames": device.table(frames)}
+
+
+def _part(crowd: Crowd, batch: range) -> Crowd:
+    columns = "at", "angle", "scale_by", "pose", "color"
+    parts = {name: getattr(crowd, name)[batch.start : batch.stop] for name in columns}
+    return replace(crowd, keys=None, **parts)

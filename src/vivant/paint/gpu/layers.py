@@ -1,0 +1,100 @@
+"""Painting marks in order, and the groups among them that have a sheet of their own."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
+
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.paint.cpu.layers import _blur_grid
+from vivant.paint.cpu.marks import Mark, marks_of
+from vivant.paint.cpu.sheet import seen_from
+from vivant.paint.gpu.device import Device
+from vivant.paint.gpu.images import blur, copy_of, frame_of, lay, paint_image, size_of
+from vivant.paint.gpu.shapes import paint_shapes
+from vivant.paint.gpu.sheets import Sheet
+from vivant.paint.raster import Window, area_of, moved, touched
+from vivant.paint.reach import BLUR_REACH, children_reach, mapped, offset_of, padded
+from vivant.picture.color import WHITE
+from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape
+from vivant.scene.stage import Size
+
+
+@contextmanager
+def painted(device: Device, picture: Picture, size: Size) -> Iterator[Sheet]:
+    """A frame, on a sheet. The GPU may still be working on it."""
+    device.next_frame()
+    with _sheet_of(device, (picture,), IDENTITY, (0, 0, *size), (0, 0, *size)) as sheet:
+        yield sheet
+
+
+@contextmanager
+def _sheet_of(
+    device: Device,
+    pictures: tuple[Picture, ...],
+    transform: Transform,
+    place: Window,
+    output: Window,
+) -> Iterator[Sheet]:
+    """The pictures on a clear sheet that lies at `place`. Echoes stay within `output`."""
+    with device.sheets.borrow(size_of(place)) as sheet:
+        marks = marks_of(pictures, seen_from(place, transform), sheet.whole)
+        shown = (mark for mark in marks if area_of(mark.window))
+        for are_shapes, run in groupby(shown, lambda mark: isinstance(mark.node, Shape)):
+            if are_shapes:
+                paint_shapes(device, sheet, run)
+            else:
+                for mark in run:
+                    _paint_mark(device, sheet, mark, moved(output, -place[0], -place[1]))
+        yield sheet
+
+
+def _paint_mark(device: Device, sheet: Sheet, mark: Mark, output: Window) -> None:
+    match mark.node:
+        case Group():
+            _paint_group(device, sheet, mark.node, mark, output)
+        case Image():
+            paint_image(device, sheet, mark.node, mark)
+        case Mesh():
+            from vivant.paint.gpu.meshes import paint_mesh
+
+            paint_mesh(device, sheet, mark.node, mark)
+        case Crowd():
+            from vivant.paint.gpu.crowds import paint_crowd
+
+            paint_crowd(device, sheet, mark.node, mark)
+        case Echo(_, alpha):
+            offset = offset_of(mark.node, mark.transform)
+            if alpha and math.hypot(*offset) < sum(sheet.size):
+                with copy_of(device, sheet, sheet.whole) as copy:
+                    lay(device, sheet, copy, frame_of(sheet.size, *offset), mark.window, alpha)
+
+
+def _paint_group(device: Device, sheet: Sheet, group: Group, mark: Mark, output: Window) -> None:
+    transform = mark.transform
+    ink = padded(children_reach(group, transform), 1)
+    box = touched(mark.window, padded(ink, BLUR_REACH * group.sigma * transform.stretch))
+    if not area_of(box):
+        return
+    back, sigmas = IDENTITY, None
+    # What is echoed into the window may come from anywhere on the output.
+    place = touched(output, ink) if group.has_echo else box
+    if group.sigma:
+        back, sigmas = _blur_grid(transform, group.sigma)
+        into, margin = back.inverse(), math.ceil(BLUR_REACH * max(sigmas)) + 2
+        left, top, right, bottom = padded(mapped(box, into), margin)
+        output = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
+        transform = into @ transform
+        place = touched(output, padded(children_reach(group, transform), margin))
+    if not area_of(place):
+        return
+    with ExitStack() as stack:
+        layer = stack.enter_context(_sheet_of(device, group.children, transform, place, output))
+        if sigmas:
+            blur(device, layer, sigmas)
+        mask = None
+        if group.mask is not None:
+            stencil = Shape(group.mask, WHITE, None)
+            mask = stack.enter_context(_sheet_of(device, (stencil,), mark.transform, box, box))
+        frame = back @ frame_of(layer.size, *place[:2])
+        lay(device, sheet, layer, frame, box, group.opacity, group.mode, mask)

@@ -1,0 +1,106 @@
+"""A crowd's members in the 32 bytes each that go to the GPU.
+
+This is all the CPU does for each member: one pass, with no trigonometry.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.geometry.transform import Transform
+from vivant.paint.bands import run_bands
+from vivant.paint.crowds.lanes import bit_length, clamp, convert, load, store
+from vivant.paint.crowds.layout import Doubles, Ints, Matrix, Singles
+from vivant.paint.jit import kernel
+from vivant.paint.raster import Window
+from vivant.paint.trimming import NEAR
+from vivant.picture.nodes import Crowd
+
+LAYOUT = "2f 2f f i 4u2/i", "at", "scale", "angle", "variant", "color"
+WORDS = 8
+# Packing fewer members than this takes less time than waking another thread.
+_PACKED_AT_ONCE = 32_768
+_LARGEST_GAUGE = 2.0**62
+
+
+class Sizing(NamedTuple):
+    """How each pose comes in `count` variants, of which a member takes one by its size.
+
+    It takes the bit length of (its scale in pixels * its pose's gauge)², over `per_variant`.
+    """
+
+    radii: Doubles  # How far each pose reaches from its origin.
+    gauges: Doubles
+    count: int
+    per_variant: int  # Half octaves: 1 or 2.
+
+
+def pack(
+    crowd: Crowd, batch: range, transform: Transform, window: Window, sizing: Sizing, rows: Singles
+) -> NDArray[np.intp] | None:
+    """Fill `rows`, and give the variants that show. None says that 32 bits are too few."""
+    given = crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color
+    a, b, c, d, e, f = map(float, transform)
+    placing = (a, b, c, d, e, f), transform.stretch, window, sizing
+    is_used = np.zeros(len(sizing.radii) * sizing.count, dtype=np.bool_)
+    made = rows, rows.view(np.int32), rows.view(np.uint16), is_used
+    fits: list[bool] = []
+
+    def band(start: int, stop: int) -> None:
+        fits.append(_pack(*given, *placing, *made, batch.start, start, stop))
+
+    run_bands(band, 0, len(batch), _PACKED_AT_ONCE)
+    return np.flatnonzero(is_used) if all(fits) else None
+
+
+@kernel
+def _pack(
+    at: Doubles,
+    angle: Doubles,
+    scale: Singles,
+    pose: Ints,
+    color: Singles,
+    transform: Matrix,
+    stretch: float,
+    window: Window,
+    sizing: Sizing,
+    singles: Singles,
+    words: Ints,
+    halves: NDArray[np.uint16],
+    is_used: NDArray[np.bool_],
+    first: int,
+    start: int,
+    stop: int,
+) -> bool:
+    """The three outputs are views of one array. A member out of sight gets the variant -1."""
+    a, b, c, d, e, f = transform
+    middle_x, middle_y = (window[0] + window[2]) / 2, (window[1] + window[3]) / 2
+    half_width, half_height = window[2] + 1 - middle_x, window[3] + 1 - middle_y
+    radii, gauges, count, per_variant = sizing
+    shift, fits = per_variant - 1, True
+    for row in range(np.uint64(start), np.uint64(stop)):
+        member = np.uint64(first) + row
+        figure = min(np.uint32(pose[member]), np.uint32(len(radii) - 1))
+        x = a * at[member, 0] + c * at[member, 1] + e
+        y = b * at[member, 0] + d * at[member, 1] + f
+        across, down = scale[member, 0] * stretch, scale[member, 1] * stretch
+        size = max(abs(across), abs(down))
+        reach = size * radii[figure]
+        shows = (abs(x - middle_x) < half_width + reach) & (abs(y - middle_y) < half_height + reach)
+        gauge = size * gauges[figure]
+        gauge = gauge * gauge if gauge * gauge < _LARGEST_GAUGE else _LARGEST_GAUGE
+        step = (bit_length(np.uint64(np.int64(gauge))) + shift) >> shift
+        variant = np.uint32(figure * count + min(np.int64(step), count - 1))
+        turns = angle[member] * (1 / math.tau)
+        singles[row, 0], singles[row, 1], singles[row, 2], singles[row, 3] = x, y, across, down
+        singles[row, 4] = (turns - np.rint(turns)) * math.tau
+        words[row, 5] = np.int32(variant) if shows else -1
+        rgba = clamp(load(color, 4 * member, 4), 0, 1) * 0xFFFF + 0.5
+        store(halves, 2 * WORDS * row + 12, convert(convert(rgba, np.int32), np.uint16))
+        # Written only once, or threads would fight over the cache line.
+        if shows and not is_used[variant]:
+            is_used[variant] = True
+        fits &= (reach < NEAR) | (not shows)
+    return fits
