@@ -25,8 +25,6 @@ TILE = (
     .repeat(9, 0)
     .repeat(9, 1)
 )
-WHOLE = [0, 1, 7, 10, 19]
-BETWEEN = [*WHOLE, 0.5, 4.3, 9.5, 12.8, 19.5]
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +45,7 @@ def shots(page, svg, frames, size=SIZE):
         yield screenshot(page, size)
 
 
-def assert_plays(page, draw, frames=BETWEEN, least=34):
+def assert_plays(page, draw, frames, least=34):
     svg = film(draw)
     ElementTree.fromstring(svg)
     for frame, shot in zip(frames, shots(page, svg, frames), strict=True):
@@ -165,6 +163,36 @@ def test_it_steps_where_it_cannot_tween(page, name):
     assert_plays(page, STEPPED[name], [0, 7, 9, 9.5, 10, 19.5, 30, 40])
 
 
+def jumble(seed):
+    """A scene of all the others, each with its own times of coming, going and changing places."""
+    rng = np.random.default_rng(seed)
+    scenes = [draw for name, draw in (SMOOTH | STEPPED).items() if "still" not in name]
+    parts = [(scenes[n], *rng.random(4).tolist()) for n in rng.integers(len(scenes), size=6)]
+
+    def draw(t):
+        shown = [
+            part((t + lag) % 1) if wrap < 0.6 else v.group(part(t)).move(30 * t * lag, 0)
+            for part, lag, first, every, wrap in parts
+            if (t + first) % (0.2 + every) < 0.7 * (0.2 + every)
+        ]
+        return shown[::-1] if seed % 2 and t > 0.6 else shown
+
+    return draw
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_frame_is_right_however_things_come_and_go(page, seed):
+    assert_plays(page, jumble(seed), [0, 3, 8, 13, 16, 19], least=32)
+
+
+def test_many_short_lives(page):
+    def sparks(t):
+        born = np.arange(round(FPS * t) * 10, round(FPS * t) * 10 + 30)
+        return v.circles(np.c_[born * 37 % 160, born * 11 % 60 + 40 * t], 4, keys=born)
+
+    assert_plays(page, sparks, [0, 6, 13, 19, 26])
+
+
 def test_those_that_stay_keep_their_tracks():
     svg = film(STEPPED["leaving"])
     assert re.findall(r'<animateMotion values="([^"]*)"', svg) == [
@@ -275,6 +303,18 @@ def test_it_plays_inside_img(page):
     assert any((screenshot(page, SIZE) != first).any() for _ in range(200))
 
 
+def test_things_come_and_go_again_as_it_repeats(page):
+    show_inline(page, film(lambda t: v.circle((20 + 600 * t, 50), 9).key(t), frames=4))
+    page.wait_for_function("document.querySelector('svg').getCurrentTime() > 0.5")
+    t = page.evaluate(
+        "() => { const svg = document.querySelector('svg'); svg.pauseAnimations();"
+        " return svg.getCurrentTime() }"
+    )
+    columns = np.flatnonzero(screenshot(page, SIZE)[50, :, 3] > 128)
+    assert len(columns) == 18
+    assert columns[9] in {20 + 30 * (int(FPS * t + lead) % 4) for lead in (-0.05, 0.05)}
+
+
 def test_reduced_motion_gets_a_still_inside_img(chromium):
     program = shutil.which("chromium") or shutil.which("google-chrome")
     flags = ["--force-prefers-reduced-motion"]
@@ -311,6 +351,18 @@ def test_it_refuses_early_and_names_webp(draw, cause, taken):
     with pytest.raises(v.VivantError, match=f"{cause}.*WebP"):
         animated_svg(map(draw, counter), SIZE, FPS)
     assert next(counter) == taken
+
+
+def test_quality_trades_size_for_truth():
+    pictures = [v.circle((80 + 60 * math.sin(n / 9), 50), 9) for n in range(200)]
+    low, usual, high = (len(animated_svg(pictures, SIZE, FPS, quality=q)) for q in (30, 80, 100))
+    assert low < usual < high
+
+
+def test_a_heavy_drawing_becomes_an_image(page):
+    art = v.group(v.circle((x, 20), 9, fill=v.hsl(x)) for x in np.linspace(0, 99, 200))
+    svg = assert_plays(page, lambda t: v.image((art, (100, 40)), (40 * t, 9)), [0, 4.5])
+    assert svg.count("base64") == 1 and "<circle" not in svg
 
 
 def test_no_frames_or_no_rate():

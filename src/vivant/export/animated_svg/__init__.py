@@ -10,6 +10,7 @@ from vivant.export.animated_svg.recording import Slot
 from vivant.export.animated_svg.refusals import Gate
 from vivant.export.animated_svg.tracks import Timeline
 from vivant.export.animated_svg.writing import Writer
+from vivant.export.formats import QUALITY_MARKS, USUAL_QUALITY
 from vivant.geometry.arrays import as_number
 from vivant.paint.svg import to_svg
 from vivant.paint.svg.sheet import Sheet
@@ -20,16 +21,24 @@ from vivant.scene.stage import Size
 # at any size, but within these many pixels.
 _TOLERANCE = 1 / 2200
 _FINEST, _COARSEST = 0.1, 0.45
+# At each of the marks of `quality`.
+_TOLERANCE_FACTORS = (6, 2.5, 1, 0.25)
 # What holds still is rounded to this share of the tolerance.
 _STILL_SHARE = 0.8
 
 
 def animated_svg(
-    pictures: Iterable[Picture], size: Size, fps: float, *, metadata: str | None = None
+    pictures: Iterable[Picture],
+    size: Size,
+    fps: float,
+    *,
+    metadata: str | None = None,
+    quality: int = USUAL_QUALITY,
 ) -> str:
     """A document that plays these frames, whose units are pixels, for ever.
 
     Frames are taken one at a time. The first that the format cannot hold raises `VivantError`.
+    `quality`, from 1 to 100, says how closely tracks are followed.
     """
     if as_number("fps", fps) <= 0:
         raise VivantError(f"`fps` must be above 0, not {fps:g}.")
@@ -48,7 +57,8 @@ def animated_svg(
     root.show(first, count)
 
     tolerance = min(max(math.hypot(*size) * _TOLERANCE, _FINEST), _COARSEST)
-    sheet = Sheet(size, _STILL_SHARE * tolerance, moves=True)
+    tolerance *= float(np.interp(quality, QUALITY_MARKS, _TOLERANCE_FACTORS))
+    sheet = Sheet(size, _STILL_SHARE * min(tolerance, _COARSEST), moves=True)
     timeline = Timeline(count, fps, tolerance, sheet.new_id(), 0, count)
     moving = Writer(sheet, timeline, np.arange(count + 1, dtype=np.int64)).write(root, 1.0)
     if timeline.clock in moving:

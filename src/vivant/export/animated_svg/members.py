@@ -7,7 +7,7 @@ import numpy as np
 
 from vivant.export.animated_svg.placing import Motion, place
 from vivant.export.animated_svg.roster import Member, Roster
-from vivant.export.animated_svg.tags import Tag, color_keys, share_keys
+from vivant.export.animated_svg.tags import Tag, bundled, color_keys, share_keys
 from vivant.export.animated_svg.tracks import Flags, Frames, Timeline
 from vivant.paint.svg.sheet import Sheet, ink_names, pose_reach
 
@@ -34,9 +34,9 @@ class MemberWriter:
             if (alpha := self._roster.shared_color(frames, slice(3, 4))) is not None:
                 crowd.play(timeline, self._alpha, share_keys(timeline, frames, alpha, gaps))
                 self._alpha = ""
-        crowd.content += "".join(self._things())
+        crowd.content += bundled(timeline, frames, list(self._things()))
 
-    def _things(self) -> Iterator[str]:
+    def _things(self) -> Iterator[tuple[str, Flags]]:
         """Neighbours that move as one, such as a trunk and its crown, share their tracks."""
         for _, run in groupby(self._roster.members(self._frames), key=_movement):
             parts = list(run)
@@ -53,7 +53,7 @@ class MemberWriter:
             tag = tags[0] if len(tags) == 1 else Tag("g", "", "".join(it.placed() for it in tags))
             tag.attributes += hidden
             tag.content += shows
-            yield tag.placed(placement)
+            yield tag.placed(placement), is_present
 
     def _member(self, timeline: Timeline, frames: Frames, member: Member, leaps: Flags) -> Tag:
         tag, largest = Tag("use"), self._scale * float(np.abs(member.scale).max())

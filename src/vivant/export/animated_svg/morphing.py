@@ -29,6 +29,8 @@ def morph(
     for _, alike in groupby(paths, key=lambda path: path.verbs.tobytes()):
         run = list(alike)
         own = frames[start : start + len(run)]
+        if own[0] == timeline.count:  # The repeat itself makes this step.
+            break
         verbs, samples = _fewer_corners(run, _CORNER_SHARE * tolerance)
         form = PathForm(verbs, samples, step / 10)
         values = samples.reshape(len(run), -1)

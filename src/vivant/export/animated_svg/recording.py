@@ -14,6 +14,7 @@ from vivant.export.animated_svg.lineup import Lineup
 from vivant.export.animated_svg.refusals import Gate
 from vivant.export.animated_svg.roster import Roster
 from vivant.geometry.box import Bounds
+from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.embedding import is_pixels_only
 from vivant.paint.reach import reach
@@ -32,7 +33,9 @@ class History:
         self.values = [value]
 
     def note(self, value: Value, frame: int) -> None:
-        if value != self.values[-1]:
+        if value != (last := self.values[-1]):
+            if isinstance(last, Path):  # Comparing it has doubled its size. A copy is lean again.
+                self.values[-1] = Path(last.verbs, last.points, last.even_odd)
             self.starts.append(frame)
             self.values.append(value)
 

@@ -1,4 +1,4 @@
-"""An element in the making, and the tracks of its colour."""
+"""Elements in the making: their attributes, their colours and their grouping."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,7 @@ _COLOR_TOLERANCE = 1.5
 _SHARE_TOLERANCE, _SHARE_STEP = 0.006, 0.01
 # A change of colour or alpha up to this share of the range is tweened, however sudden.
 _SMALL_CHANGE = 0.05
+_BUNDLE = 24
 
 
 @dataclass(slots=True)
@@ -45,6 +46,21 @@ class Tag:
             return tagged(self.name, outer + self.attributes, placement.animations + self.content)
         inside = tagged(self.name, inner + self.attributes, self.content)
         return tagged("g", outer, placement.animations + inside)
+
+
+def bundled(timeline: Timeline, frames: Frames, things: list[tuple[str, Flags]]) -> str:
+    """Siblings, each with the frames that it shows in. Where most are hidden at any time, they
+    go in groups that hide as one, since a browser looks at every sibling of one that changes.
+    """
+    if len(things) <= 2 * _BUNDLE or 2 * sum(shows.mean() for _, shows in things) > len(things):
+        return "".join(markup for markup, _ in things)
+    bundles = []
+    for start in range(0, len(things), _BUNDLE):
+        markups, flags = zip(*things[start : start + _BUNDLE], strict=True)
+        is_present = np.any(flags, axis=0)
+        _, _, hidden, shows = timeline.presence(frames, is_present)
+        bundles.append((tagged("g", hidden, shows + "".join(markups)), is_present))
+    return bundled(timeline, frames, bundles)
 
 
 def color_keys(

@@ -10,7 +10,7 @@ from vivant.export.animated_svg.members import MemberWriter
 from vivant.export.animated_svg.morphing import morph
 from vivant.export.animated_svg.placing import SMALL_MOVE, place, take_apart
 from vivant.export.animated_svg.recording import Changes, History, Slot
-from vivant.export.animated_svg.tags import Tag, color_keys, share_keys
+from vivant.export.animated_svg.tags import Tag, bundled, color_keys, share_keys
 from vivant.export.animated_svg.tracks import Flags, Frames, Timeline, numbers_in
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
@@ -68,12 +68,13 @@ class Writer:
                 self._attribute(tag, name, record, leaps, scale)
         if changes.roster:
             MemberWriter(self.sheet, timeline, changes.roster, frames, scale).write(tag)
-        tag.content += "".join(self._children(changes, scale)) + changes.element.markup
+        tag.content += bundled(timeline, frames, list(self._children(changes, scale)))
+        tag.content += changes.element.markup
         if tag.name == "g" and not (tag.attributes or placement or tag.is_animated):
             return tag.content
         return tag.placed(placement)
 
-    def _children(self, changes: Changes, scale: float) -> Iterator[str]:
+    def _children(self, changes: Changes, scale: float) -> Iterator[tuple[str, Flags]]:
         """Neighbours that come and go together share what hides them."""
         lineup = changes.children.lineup
         for flags, together in groupby(lineup, key=lambda it: it.is_present(self.frames).tobytes()):
@@ -87,7 +88,7 @@ class Writer:
                     markup += self.sheet.share([slot.part for slot in run], scale)
                 else:
                     markup += "".join(writer.write(slot, scale) for slot in run)
-            yield tagged("g", hidden, shows + markup) if shows and markup else markup
+            yield tagged("g", hidden, shows + markup) if shows and markup else markup, is_present
 
     def _outline(self, tag: Tag, history: History, scale: float) -> Flags:
         paths = [it for it in history.values if isinstance(it, Path)]
