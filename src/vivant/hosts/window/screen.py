@@ -1,11 +1,14 @@
 """Opening a window, and putting pictures on it."""
 
 import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Protocol
 
 import pygame
 
-from vivant.errors import VivantError
+from vivant.errors import VivantError, unknown
 from vivant.paint.painters import Painter, make_painter
 from vivant.paint.raster import blank
 from vivant.picture.nodes import Picture
@@ -14,6 +17,8 @@ from vivant.scene.stage import Size
 # What SDL falls back to where nothing can be shown.
 _BLIND_DRIVERS = {"dummy", "offscreen", "evdev"}
 _MOST_OF_DESKTOP = 0.9
+# How Linux offers a GPU: by most drivers, by NVIDIA's for cards and for Jetson, and under WSL.
+_GPU_FILES = "dri/renderD*", "nvidiactl", "nvmap", "dxg"
 
 
 class Screen(Protocol):
@@ -90,6 +95,21 @@ def leave_desktop(window: pygame.Window, size: Size) -> None:
 
 def open_screen(title: str, size: Size, painter: str | None) -> Screen:
     """`painter` is "cpu", "gpu", or None for the best that there is."""
-    if painter not in (None, "cpu"):
-        make_painter(painter, size)
+    name = None if painter is None else painter.strip().lower()
+    if name not in (None, "cpu", "gpu"):
+        raise unknown("painter", painter, ["cpu", "gpu"])
+    if name == "gpu" or (name is None and _may_have_gpu()):
+        try:
+            from vivant.hosts.window.gpu_screen import GpuScreen
+
+            return GpuScreen(title, size, allow_software=name == "gpu")
+        except VivantError:
+            if name == "gpu":
+                raise
     return CpuScreen(title, size)
+
+
+def _may_have_gpu() -> bool:
+    """What can be told without starting OpenGL, which is slowest where it is of no use."""
+    has_card = sys.platform != "linux" or any(any(Path("/dev").glob(it)) for it in _GPU_FILES)
+    return has_card and find_spec("moderngl") is not None

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from vivant.geometry.transform import Transform
+from vivant.paint.cpu.blurring import Blur
 from vivant.paint.cpu.layers import Layers
 from vivant.paint.cpu.marks import Mark
 from vivant.paint.cpu.sheet import Sheet as CpuSheet
@@ -82,21 +83,20 @@ def copy_of(device: Device, sheet: Sheet, box: Window) -> Iterator[Sheet]:
         yield copy
 
 
-def blur(device: Device, sheet: Sheet, sigmas: tuple[float, float]) -> None:
-    """In place, given the deviation each way. Nothing lies outside the sheet."""
-    with device.sheets.borrow(sheet.size) as between:
-        passes = (sheet, between, (1, 0)), (between, sheet, (0, 1))
-        for (source, target, way), sigma in zip(passes, sigmas, strict=True):
+def blur(device: Device, sharp: Sheet, soft: Sheet, spread: Blur) -> None:
+    """From what was painted in detail to a clear sheet of the grid. Nothing lies outside them."""
+    with device.sheets.borrow((soft.size[0], sharp.size[1])) as between:
+        for axis, (source, target) in enumerate([(sharp, between), (between, soft)]):
             device.draw(
                 "blur",
                 target.target,
-                sheet.whole,
-                keeps=moderngl.ZERO,
-                box=sheet.whole,
+                target.whole,
+                box=target.whole,
                 source=source.texture,
-                way=way,
-                sigma=max(sigma, 1e-3),
-                reach=math.ceil(BLUR_REACH * sigma),
+                way=(1 - axis, axis),
+                sigma=max(spread.sigmas[axis], 1e-3),
+                reach=math.ceil(BLUR_REACH * spread.sigmas[axis]),
+                detail=spread.detail[axis],
             )
 
 

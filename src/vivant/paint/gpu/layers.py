@@ -1,14 +1,15 @@
 """Painting marks in order, and the groups among them that have a sheet of their own."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.cpu.layers import _blur_grid
+from vivant.paint.cpu.blurring import Blur, blur_grid
 from vivant.paint.cpu.marks import Mark, marks_of
 from vivant.paint.cpu.sheet import seen_from
+from vivant.paint.glyphs import outline_text
 from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.images import blur, copy_of, frame_of, lay, paint_image, size_of
 from vivant.paint.gpu.shapes import paint_shapes
@@ -16,7 +17,7 @@ from vivant.paint.gpu.sheets import Sheet
 from vivant.paint.raster import Window, area_of, moved, touched
 from vivant.paint.reach import BLUR_REACH, children_reach, mapped, offset_of, padded
 from vivant.picture.color import WHITE
-from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape
+from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
 from vivant.scene.stage import Size
 
 
@@ -38,9 +39,8 @@ def _sheet_of(
 ) -> Iterator[Sheet]:
     """The pictures on a clear sheet that lies at `place`. Echoes stay within `output`."""
     with device.sheets.borrow(size_of(place)) as sheet:
-        marks = marks_of(pictures, seen_from(place, transform), sheet.whole)
-        shown = (mark for mark in marks if area_of(mark.window))
-        for are_shapes, run in groupby(shown, lambda mark: isinstance(mark.node, Shape)):
+        marks = _marks(pictures, seen_from(place, transform), sheet.whole)
+        for are_shapes, run in groupby(marks, lambda mark: isinstance(mark.node, Shape)):
             if are_shapes:
                 paint_shapes(device, sheet, run)
             else:
@@ -76,25 +76,52 @@ def _paint_group(device: Device, sheet: Sheet, group: Group, mark: Mark, output:
     box = touched(mark.window, padded(ink, BLUR_REACH * group.sigma * transform.stretch))
     if not area_of(box):
         return
-    back, sigmas = IDENTITY, None
-    # What is echoed into the window may come from anywhere on the output.
-    place = touched(output, ink) if group.has_echo else box
     if group.sigma:
-        back, sigmas = _blur_grid(transform, group.sigma)
-        into, margin = back.inverse(), math.ceil(BLUR_REACH * max(sigmas)) + 2
+        back, spread = blur_grid(transform, group.sigma)
+        into, margin = back.inverse(), math.ceil(BLUR_REACH * max(spread.sigmas)) + 2
         left, top, right, bottom = padded(mapped(box, into), margin)
         output = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
-        transform = into @ transform
-        place = touched(output, padded(children_reach(group, transform), margin))
+        place = touched(output, padded(children_reach(group, into @ transform), margin))
+        contents = _blurred(device, group.children, into @ transform, place, output, spread)
+    else:
+        # What is echoed into the window may come from anywhere on the output.
+        back, place = IDENTITY, touched(output, ink) if group.has_echo else box
+        contents = _sheet_of(device, group.children, transform, place, output)
     if not area_of(place):
         return
-    with ExitStack() as stack:
-        layer = stack.enter_context(_sheet_of(device, group.children, transform, place, output))
-        if sigmas:
-            blur(device, layer, sigmas)
+    with contents as layer, ExitStack() as stack:
         mask = None
         if group.mask is not None:
             stencil = Shape(group.mask, WHITE, None)
-            mask = stack.enter_context(_sheet_of(device, (stencil,), mark.transform, box, box))
+            mask = stack.enter_context(_sheet_of(device, (stencil,), transform, box, box))
         frame = back @ frame_of(layer.size, *place[:2])
         lay(device, sheet, layer, frame, box, group.opacity, group.mode, mask)
+
+
+@contextmanager
+def _blurred(
+    device: Device,
+    pictures: tuple[Picture, ...],
+    transform: Transform,
+    place: Window,
+    output: Window,
+    spread: Blur,
+) -> Iterator[Sheet]:
+    """As `_sheet_of`, in the cells of a blur's grid."""
+    kx, ky = spread.detail
+    fine = [(it[0] * kx, it[1] * ky, it[2] * kx, it[3] * ky) for it in (place, output)]
+    with (
+        _sheet_of(device, pictures, Transform(kx, 0, 0, ky) @ transform, fine[0], fine[1]) as sharp,
+        device.sheets.borrow(size_of(place)) as soft,
+    ):
+        blur(device, sharp, soft, spread)
+        yield soft
+
+
+def _marks(pictures: Sequence[Picture], transform: Transform, window: Window) -> Iterator[Mark]:
+    """Those that may show, with text as outlines."""
+    for mark in marks_of(pictures, transform, window):
+        if isinstance(mark.node, Text):
+            yield from _marks([outline_text(mark.node)], mark.transform, mark.window)
+        elif area_of(mark.window):
+            yield mark
