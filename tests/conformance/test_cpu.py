@@ -3,11 +3,36 @@ import pytest
 from conformance.cases import CASES, check
 
 import vivant as v
+from vivant.paint.cpu import layers, runs, shapes
+from vivant.paint.raster import blank, straighten
+from vivant.paint.skia_draw import draw, surface_over
 
 
 @pytest.mark.parametrize("case", CASES, ids=repr)
 def test_cpu_painter(case):
     check(case, v.rasterize(case.picture, case.size))
+
+
+@pytest.mark.parametrize("case", CASES, ids=repr)
+def test_the_kernels_that_large_pictures_get(case, monkeypatch):
+    monkeypatch.setattr(shapes, "LARGE_GRADIENT", 0)
+    monkeypatch.setattr(shapes, "LARGE_VEIL", 0)
+    monkeypatch.setattr(layers, "SMALL_GROUP", 0)
+    check(case, v.rasterize(case.picture, case.size))
+
+
+@pytest.mark.parametrize("case", CASES, ids=repr)
+def test_the_kernels_that_long_runs_get(case, monkeypatch):
+    monkeypatch.setattr(runs, "SHORTEST_RUN", 1)
+    monkeypatch.setattr(runs, "SHORTEST_IMAGE_RUN", 1)
+    check(case, v.rasterize(case.picture, case.size))
+
+
+@pytest.mark.parametrize("case", CASES, ids=repr)
+def test_straight_through_skia(case):
+    surface = surface_over(raster := blank(case.size))
+    draw(surface.getCanvas(), case.picture)
+    check(case, straighten(raster))
 
 
 @pytest.mark.parametrize("name", ["circle", "dash", "image-array", "crowd", "mesh-seams", "echo"])

@@ -119,6 +119,7 @@ def to_skia_paint(ink: Fill | Stroke, alpha: float = 1.0) -> skia.Paint:
             shader = skia.GradientShader.MakeLinear([start, end], colors, list(ink.stops))
         case RadialGradient(center, radius):
             shader = skia.GradientShader.MakeRadial(center, radius, colors, list(ink.stops))
-    paint.setShader(shader)
-    paint.setAlphaf(alpha)
+    if shader:  # Skia makes none from numbers that 32 bits cannot hold.
+        paint.setShader(shader)
+    paint.setAlphaf(alpha if shader else 0)
     return paint

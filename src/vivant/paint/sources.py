@@ -74,10 +74,12 @@ def pixels_for(source: Source, width: float, height: float) -> Raster:
 
 def _know(source: Source) -> _Known:
     with _lock:
-        known = _known.get(id(source))
-        if known is None and (known := _Known(source)).weight <= _known.maxsize:
+        if found := _known.get(id(source)):
+            return found
+        known = _Known(source)
+        if known.weight <= _known.maxsize:
             _known[id(source)] = known
-    return known
+        return known
 
 
 def _drawn(units: float, scale: float) -> int:
@@ -120,5 +122,7 @@ def _make(source: Source, size: Size) -> Raster:
 
     full = pixels_of(source)
     # Pillow must not weigh by alpha again, so it is told of four channels that mean nothing.
-    whole = Image.frombuffer("CMYK", full.shape[1::-1], full.data, "raw", "CMYK", 0, 1)
-    return np.array(whole.resize(size, Image.Resampling.HAMMING, reducing_gap=3))
+    whole = Image.frombuffer("CMYK", full.shape[1::-1], full, "raw", "CMYK", 0, 1)
+    shrunk = np.array(whole.resize(size, Image.Resampling.BICUBIC, reducing_gap=3))
+    # The filter overshoots a little, and no colour may exceed its alpha.
+    return shrunk if shrunk[..., 3].min() == 255 else np.minimum(shrunk, shrunk[..., 3:])

@@ -1,5 +1,6 @@
 """Shapes that are huge or far away, restated in numbers that suit Skia's 32-bit floats."""
 
+import math
 from dataclasses import replace
 from itertools import pairwise
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from vivant.geometry.arrays import Point
 from vivant.geometry.path import Path
-from vivant.geometry.transform import Transform
+from vivant.geometry.transform import IDENTITY, Transform
 from vivant.geometry.verbs import CLOSE, LINE, MOVE
 from vivant.paint.raster import Window
 from vivant.paint.reach import Extent, mapped, overhang
@@ -16,12 +17,18 @@ from vivant.picture.style import Fill, LinearGradient, RadialGradient
 
 # Within this many pixels of the origin, 32 bits place a point to 1/500 of one.
 NEAR = 2.0**15
+# Skia takes lengths under 1/4096 of a unit for none.
+_MOST_ZOOM = 2.0**10
+# A transform that is this many times narrower than it is long leaves nothing to see.
+_THINNEST = 1e9
+_FURTHEST = 1e300
 
 
 def is_near(ink: Extent, transform: Transform) -> bool:
     """Whether Skia can draw something as it stands. `ink` is in pixels."""
     is_small = ink[0] > -NEAR and ink[1] > -NEAR and ink[2] < NEAR and ink[3] < NEAR
-    return is_small and -NEAR < transform.e < NEAR and -NEAR < transform.f < NEAR
+    a, b, c, d, e, f = transform
+    return is_small and math.hypot(a, b, c, d) < _MOST_ZOOM and math.hypot(e, f) < NEAR
 
 
 def brought_near(shape: Shape, transform: Transform, window: Window) -> tuple[Shape, Transform]:
@@ -30,21 +37,25 @@ def brought_near(shape: Shape, transform: Transform, window: Window) -> tuple[Sh
     The shape has a fill or a stroke but not both, and the transform has an inverse.
     """
     k, middle = transform.stretch, ((window[0] + window[2]) / 2, (window[1] + window[3]) / 2)
-    x, y = transform.inverse().apply(middle).tolist()
-    into = Transform(k, 0.0, 0.0, k, -k * x, -k * y)
     a, b, c, d = (part / k for part in transform[:4])
     back, path, stroke = Transform(a, b, c, d, *middle), shape.path, shape.stroke
+    inverse = transform.inverse() @ Transform(e=middle[0], f=middle[1])
+    x, y = inverse.e, inverse.f
+    if not (abs(back.determinant) * _THINNEST > 1 and k * math.hypot(x, y) < _FURTHEST):
+        return Shape(Path(), None, None), IDENTITY
+    into = Transform(k, 0.0, 0.0, k, -k * x, -k * y)
     if stroke is not None:
         dash, offset = tuple(k * length for length in stroke.dash), k * stroke.dash_offset
         ink = _moved(stroke.fill, into)
         stroke = replace(stroke, fill=ink, width=k * stroke.width, dash=dash, dash_offset=offset)
-    points = ((path.points - (x, y)).clip(-1e300 / max(k, 1), 1e300 / max(k, 1))) * k
+    with np.errstate(over="ignore"):
+        points = ((path.points - (x, y)) * k).clip(-_FURTHEST, _FURTHEST)
     path = Path(path.verbs, points, path.even_odd)
     seen = max(map(abs, mapped(window, back.inverse()))) + 2
     if stroke is None:
         path = _trimmed(_closed(path), seen)
     elif not stroke.dash:  # Trimming would change the lengths that dashes are counted along.
-        path = _trimmed(path, seen + overhang(path, stroke))
+        path = _trimmed(path, min(seen + overhang(path, stroke), _FURTHEST))
     return Shape(path, shape.fill and _moved(shape.fill, into), stroke), back
 
 

@@ -4,6 +4,7 @@
     runs     long runs of paths, letters and small images, for one kernel call each
     painter  paints the list, from the first mark that changed since the last frame
     layers   groups with a sheet of their own: opacity, clip, blend mode, blur and echo
+    blurring the grid that a blur is worked on
     shapes   Skia for outlines, and our kernels for what lies inside large ones
     images   images, sprites and meshes
 

@@ -8,6 +8,7 @@ from typing import TypeAlias, assert_never
 
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
+from vivant.paint.cpu.blurring import Blur, blur_grid
 from vivant.paint.cpu.marks import Mark, marks_of
 from vivant.paint.cpu.runs import paint_paths, plan
 from vivant.paint.cpu.shapes import coverage, paint_shape
@@ -21,15 +22,10 @@ from vivant.paint.weights import weight_of
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
 
 # The children, their transform to the sheet, the sheet's size, the output's place on it, the blur.
-_Key: TypeAlias = tuple[tuple[Picture, ...], Transform, Window, Window, tuple[float, float]]
+_Key: TypeAlias = tuple[tuple[Picture, ...], Transform, Window, Window, Blur | None]
 
 # A dozen full sheets at 1080p, for each of the two frames that are remembered.
 MOST_BYTES = 96 * 2**20
-# A wider blur is worked on a coarser sheet, where it is from half this to this many pixels.
-_WIDEST_BLUR = 4.0
-# The variance that a coarse sheet adds by itself: a box to fill it and a tent to enlarge it.
-_COARSENESS = 1 / 12 + 1 / 6
-_SHARP = 0.0, 0.0
 # Skia is through with a few shapes on fewer pixels than this before a kernel is set up.
 SMALL_GROUP = 1 << 14
 _FEW_SHAPES = 8
@@ -76,7 +72,7 @@ class Layers:
     ) -> None:
         ink = padded(children_reach(group, transform), 1)
         box = touched(window, padded(ink, BLUR_REACH * group.sigma * transform.stretch))
-        if not area_of(box):
+        if not area_of(box) or not (group.sigma or area_of(touched(sheet.frame, ink))):
             return
         if area_of(box) < SMALL_GROUP and _is_simple(group) and is_near(ink, transform):
             draw_contents(sheet.canvas(transform, box), group, None)
@@ -86,7 +82,7 @@ class Layers:
         if not group.sigma:
             # What is echoed into the window may come from anywhere on the output.
             place = touched(sheet.frame, ink) if group.has_echo else box
-            pixels = self._sheet(group, transform, place, sheet.frame)
+            pixels = self._sheet(group, transform, place, sheet.frame, None)
         elif group.mask is None and group.mode == "normal":
             self._paint_blurred(sheet.raster, group, transform, box, group.opacity)
             return
@@ -101,36 +97,31 @@ class Layers:
     ) -> None:
         from vivant.paint.cpu.images import paint_pixels
 
-        back, sigmas = _blur_grid(transform, group.sigma)
-        into, margin = back.inverse(), math.ceil(BLUR_REACH * max(sigmas)) + 2
+        back, blur = blur_grid(transform, group.sigma)
+        into, margin = back.inverse(), math.ceil(BLUR_REACH * max(blur.sigmas)) + 2
         left, top, right, bottom = padded(mapped(box, into), margin)
         needed = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
         place = touched(needed, padded(children_reach(group, into @ transform), margin))
         if area_of(place):
-            pixels = self._sheet(group, into @ transform, place, needed, sigmas)
+            kx, ky = blur.detail
+            windows = [(it[0] * kx, it[1] * ky, it[2] * kx, it[3] * ky) for it in (place, needed)]
+            fine = Transform(kx, 0, 0, ky) @ into @ transform
+            pixels = self._sheet(group, fine, windows[0], windows[1], blur)
             frame = back @ Transform(pixels.shape[1], 0, 0, pixels.shape[0], *place[:2])
             paint_pixels(target, pixels, frame, box, alpha)
 
     def _sheet(
-        self,
-        group: Group,
-        transform: Transform,
-        place: Window,
-        frame: Window,
-        sigmas: tuple[float, float] = _SHARP,
+        self, group: Group, transform: Transform, place: Window, frame: Window, blur: Blur | None
     ) -> Raster:
         """The children on a clear sheet that lies at `place`."""
         window, frame = moved(place, -place[0], -place[1]), moved(frame, -place[0], -place[1])
         transform = seen_from(place, transform)
-        key = group.children, transform, window, frame, sigmas
+        key = group.children, transform, window, frame, blur
         pixels = self._last.pop(key, None)
         if pixels is None:
             pixels = blank(window[2:])
             self.paint(Sheet(pixels, frame), plan(group.children, transform, window))
-            if sigmas != _SHARP:
-                from vivant.paint.shading.blur import blur
-
-                pixels = blur(pixels, *sigmas)
+            pixels = blur.apply(pixels) if blur else pixels
         weight = pixels.nbytes + weight_of(group)
         if self.size_in_bytes + weight <= MOST_BYTES:
             self._now[key] = pixels
@@ -143,26 +134,6 @@ def _is_simple(group: Group) -> bool:
         return False
     shapes = group.children
     return len(shapes) <= _FEW_SHAPES and all(isinstance(each, Shape) for each in shapes)
-
-
-def _blur_grid(transform: Transform, sigma: float) -> tuple[Transform, tuple[float, float]]:
-    """A grid to blur on, as its transform to the target, and the deviations in its own pixels.
-
-    Its axes are those of the ellipse that the transform makes of a round blur.
-    """
-    a, b, c, d = (part / transform.stretch for part in transform[:4])
-    xx, xy, yy = a * a + c * c, a * b + c * d, b * b + d * d
-    angle = math.atan2(2 * xy, xx - yy) / 2 if abs(xy) > 1e-6 else 0.0
-    cos, sin = math.cos(angle), math.sin(angle)
-    along = xx * cos * cos + 2 * xy * cos * sin + yy * sin * sin
-    steps, sigmas = [], []
-    for share in (along, max(xx + yy - along, 0.0)):
-        pixels = min(sigma * transform.stretch * math.sqrt(share), 1e30)
-        step = 2.0 ** math.ceil(math.log2(max(pixels / _WIDEST_BLUR, 1)))
-        steps.append(step)
-        sigmas.append(math.sqrt((pixels / step) ** 2 - _COARSENESS * (step > 1)))
-    grid = Transform(cos * steps[0], sin * steps[0], -sin * steps[1], cos * steps[1])
-    return grid, (sigmas[0], sigmas[1])
 
 
 def _paint_by_kernel(

@@ -105,7 +105,7 @@ def _lone_mark(group: Group, transform: Transform, window: Window) -> Mark | Non
         return None
     child = group.children[0]
     if isinstance(child, Group) and not child.isolated and len(child.children) == 1:
-        child, transform = child.children[0], transform @ child.transform
+        transform, child = transform @ child.transform, child.children[0]
     if isinstance(child, Text):
         child = outline_text(child)
     is_one_coat = isinstance(child, Shape) and (child.fill is None or child.stroke is None)

@@ -27,7 +27,7 @@ from vivant.picture.nodes import LINE_HEIGHT, Crowd, Image, Picture, Shape, Text
 
 # Fewer paths or letters than this are painted sooner by Skia.
 SHORTEST_RUN = 48
-_SHORTEST_IMAGE_RUN = 4
+SHORTEST_IMAGE_RUN = 4
 # A path counts as one more for each this many of its points.
 _POINTS_PER_PATH = 64
 # The kernel's search for crossings grows faster than a path does.
@@ -50,7 +50,7 @@ def plan(pictures: Sequence[Picture], transform: Transform, window: Window) -> l
     for run, alike in groupby(marks_of(pictures, transform, window), _run_that_takes):
         marks = list(alike)
         if run == "sprites":
-            is_long = len(marks) >= _SHORTEST_IMAGE_RUN
+            is_long = len(marks) >= SHORTEST_IMAGE_RUN
         else:
             is_long = run == "paths" and sum(map(_worth, marks[:SHORTEST_RUN])) >= SHORTEST_RUN
         planned += [Mark(*mark[:-1], run) for mark in marks] if is_long else marks

@@ -80,8 +80,7 @@ def _composite(
                     continue
                 ink = rgba.thinned(ink, rgba.everywhere(alpha))
                 if len(mask):
-                    cover = rgba.read(mask, x - corner[0], y - corner[1])
-                    ink = rgba.thinned(ink, rgba.spread(convert(cover, np.int32) * 0x101))
+                    ink = rgba.masked(ink, rgba.read(mask, x - corner[0], y - corner[1]))
                 rgba.write(target, x, y, box[2], _blended(rgba.read(target, x, y), ink, mode))
 
 

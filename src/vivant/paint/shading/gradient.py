@@ -1,13 +1,16 @@
 """Linear and radial gradients, and flat colours, through a mask."""
 
 from functools import lru_cache
+from itertools import pairwise
+from operator import sub
 
 import numpy as np
 
 from vivant.geometry.arrays import read_only
-from vivant.geometry.transform import IDENTITY, Transform
+from vivant.geometry.transform import Transform
 from vivant.paint.crowds.lanes import (
     Lanes,
+    _rounding,
     at_least,
     at_most,
     bits,
@@ -21,19 +24,18 @@ from vivant.paint.jit import kernel, stage
 from vivant.paint.raster import Raster, Window, area_of, overlap, whole
 from vivant.paint.shading import rgba
 from vivant.paint.shading.composite import NO_MASK
-from vivant.paint.shading.more_lanes import root
 from vivant.paint.shading.rgba import RUN
 from vivant.picture.color import Color
 from vivant.picture.style import Fill, LinearGradient, RadialGradient
 
 # Columns of a ramp, which has a row from each stop to the next.
 _START, _RATE, _COLOR, _CHANGE = 0, 1, 2, 6
+root = _rounding("sqrt")
 _SHORTEST_SPAN = 1e-9
 _ALL_LANES = (1 << RUN) - 1
 # Bayer's ordered dither. It holds still from frame to frame, so it costs a video little.
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
-_DITHERED = read_only(np.tile((_BAYER + 0.5) / 16, RUN // 4 + 1).astype(np.float32))
-_NEAREST = read_only(np.full_like(_DITHERED, 0.5))
+_DITHER = read_only(np.tile((_BAYER + 0.5) / 16, RUN // 4 + 1).astype(np.float32))
 
 
 def shade(
@@ -47,14 +49,33 @@ def shade(
     """Blend a fill over a box of `target`. `mask` is coverage out of 255, as large as the box."""
     if overlap(box, whole(target)) != box:
         raise ValueError("The box must lie within the target.")
+    pixels, cover = rgba.words(target), NO_MASK if mask is None else read_only(mask)
     if isinstance(fill, Color):
-        ramp, to_ramp, rounding = _ramp((fill, fill), (0.0, 1.0), alpha), IDENTITY, _NEAREST
-    else:
-        ramp, rounding = _ramp(fill.colors, fill.stops, alpha), _DITHERED
-        to_ramp = _to_unit(fill) @ transform.inverse()
-    place = tuple(map(float, to_ramp)), isinstance(fill, RadialGradient)
-    cover = NO_MASK if mask is None else read_only(mask)
-    rgba.share_out(_shade, area_of(box), rgba.words(target), ramp, *place, rounding, cover, box)
+        opaque = int.from_bytes(bytes(round(255 * part) for part in (*fill[:3], 1)), "little")
+        ink = opaque, round(fill.a * alpha * rgba.WHOLE)
+        rgba.share_out(_veil, area_of(box), pixels, *ink, cover, box)
+        return
+    to_ramp = tuple(map(float, _to_unit(fill) @ transform.inverse()))
+    ramp, is_radial = _ramp(fill.colors, fill.stops, alpha), isinstance(fill, RadialGradient)
+    rgba.share_out(_shade, area_of(box), pixels, ramp, to_ramp, is_radial, _DITHER, cover, box)
+
+
+@kernel
+def _veil(target: Ints, color: int, alpha: int, mask: Bytes, box: Window, tickets: Ints) -> None:
+    whole_ink = rgba.thinned(rgba.split(repeat(np.int32(color), RUN)), rgba.everywhere(alpha))
+    while True:
+        band = rgba.next_band(tickets, box)
+        if band[0] >= box[3]:
+            return
+        for y in range(band[0], band[1]):
+            for x in range(box[0], box[2], RUN):
+                ink = whole_ink
+                if len(mask):
+                    cover = rgba.read(mask, x - box[0], y - box[1])
+                    if not bits(cover > 0):
+                        continue
+                    ink = rgba.masked(ink, cover)
+                rgba.write(target, x, y, box[2], rgba.over(rgba.read(target, x, y), ink))
 
 
 def _to_unit(gradient: LinearGradient | RadialGradient) -> Transform:
@@ -72,13 +93,8 @@ def _ramp(colors: tuple[Color, ...], stops: tuple[float, ...], alpha: float) -> 
     # Stops on whole levels leave no dither where the colour is flat.
     levels = [(*(round(255 * part) for part in color[:3]), color.a * alpha) for color in colors]
     rows = [
-        (
-            start,
-            1 / max(end - start, _SHORTEST_SPAN),
-            *old,
-            *map(float.__sub__, map(float, new), old),
-        )
-        for start, end, old, new in zip(stops, stops[1:], levels, levels[1:], strict=False)
+        (start, 1 / max(end - start, _SHORTEST_SPAN), *old, *map(sub, new, old))
+        for (start, end), (old, new) in zip(pairwise(stops), pairwise(levels), strict=True)
     ]
     return read_only(np.array(rows, dtype=np.float32))
 
@@ -89,7 +105,7 @@ def _shade(
     ramp: Singles,
     to_ramp: tuple[float, float, float, float, float, float],
     is_radial: bool,
-    rounding: Singles,
+    dither: Singles,
     mask: Bytes,
     box: Window,
     tickets: Ints,
@@ -106,7 +122,7 @@ def _shade(
         if band[0] >= box[3]:
             return
         for y in range(band[0], band[1]):
-            bias = load(rounding, (y & 3) * rounding.shape[1] + (box[0] & 3), RUN)
+            bias = load(dither, (y & 3) * dither.shape[1] + (box[0] & 3), RUN)
             u, v = a / 2 + c * (y + 0.5) + e, b / 2 + d * (y + 0.5) + f
             row, color = _look_up(ramp, 0, repeat(np.float32(u), RUN))
             for x in range(box[0], box[2], RUN):

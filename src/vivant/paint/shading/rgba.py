@@ -118,6 +118,12 @@ def thinned(ink: Ink, factor: Lanes) -> Ink:
 
 
 @stage
+def masked(ink: Ink, cover: Lanes) -> Ink:
+    """`cover` is a byte for each pixel."""
+    return thinned(ink, spread(convert(cover, np.int32) * 0x101))
+
+
+@stage
 def mixed(first: Ink, second: Ink, factor: Lanes) -> Ink:
     less, more = thinned(first, WHOLE - factor), thinned(second, factor)
     return less[0] + more[0], less[1] + more[1]

@@ -15,10 +15,13 @@ from vivant.paint.crowds.lanes import (
     counting,
     floor,
     high_product,
+    lane,
     load,
+    load_runs,
     repeat,
     shuffle,
     store,
+    take,
     view,
     where,
 )
@@ -27,7 +30,6 @@ from vivant.paint.jit import kernel, stage
 from vivant.paint.raster import Window
 from vivant.paint.shading import rgba
 from vivant.paint.shading.coverage import coverage, cut_row, sides_of, span_of, within
-from vivant.paint.shading.more_lanes import gather_pairs
 from vivant.paint.shading.rgba import BAND, RUN, WHOLE, Ink
 
 # A texel coordinate at the target's origin, its change with x and with y, and its range.
@@ -237,10 +239,23 @@ def _sample(texels: Ints, texture: _Texture, u: Lanes, v: Lanes) -> Ink:
     start, width, height = texture
     (column, across), (row, down) = _between(u, width), _between(v, height)
     places = row * width + column
-    upper, lower = gather_pairs(texels, start, places), gather_pairs(texels, start + width, places)
-    left = rgba.mixed(rgba.split(_firsts(upper)), rgba.split(_firsts(lower)), down)
-    right = rgba.mixed(rgba.split(_seconds(upper)), rgba.split(_seconds(lower)), down)
-    return rgba.mixed(left, right, across)
+    first = lane(places, 0)
+    is_inside = start + first + width + RUN < texels.size
+    if is_inside and not bits(view(places - first, np.uint32) >= RUN):
+        # They lie side by side, as in an upright image that is not shrunk.
+        at, near = start + first, places - first
+        left = take(load(texels, at, RUN), near), take(load(texels, at + width, RUN), near)
+        right = take(load(texels, at + 1, RUN), near), take(load(texels, at + width + 1, RUN), near)
+    else:
+        upper = load_runs(texels, start, places, 2)
+        lower = load_runs(texels, start + width, places, 2)
+        left, right = (_firsts(upper), _firsts(lower)), (_seconds(upper), _seconds(lower))
+    return rgba.mixed(_down(left, down), _down(right, down), across)
+
+
+@stage
+def _down(rows: tuple[Lanes, Lanes], share: Lanes) -> Ink:
+    return rgba.mixed(rgba.split(rows[0]), rgba.split(rows[1]), share)
 
 
 @stage

@@ -1,0 +1,324 @@
+"""The rows of `painting` for single nodes: `rasterize` against Skia, pycairo and pygame-ce."""
+
+import math
+import os
+from collections.abc import Iterator
+
+import cairo
+import numpy as np
+import skia
+from font_source_sans_pro import SourceSansPro
+
+import vivant as v
+from bench.harness import FULL_HD, Row, race
+from vivant.paint.raster import blank, premultiply
+from vivant.paint.skia_draw import draw, surface_over
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+WIDTH, HEIGHT = FULL_HD
+FRAMES = 6
+MIDDLE = WIDTH / 2, HEIGHT / 2
+INK, VEIL = (0.9, 0.5, 0.2, 1.0), (0.2, 0.5, 0.9, 0.6)
+LINEAR = skia.SamplingOptions(skia.FilterMode.kLinear)
+SURFACE = skia.Surface(WIDTH, HEIGHT, skia.kBGRA_8888_ColorType)
+RGBA = surface_over(RGBA_PIXELS := blank(FULL_HD))
+CAIRO = cairo.ImageSurface(cairo.FORMAT_ARGB32, WIDTH, HEIGHT)
+
+
+def rows() -> Iterator[Row]:
+    for part in (images, gradients, paths, text, textured, effects):
+        yield from part()
+
+
+def by_vivant(make):
+    return lambda frame: v.rasterize(make(frame), FULL_HD, "#123")
+
+
+def by_skia(paint):
+    """Skia on both byte orders, since each has quick routes of its own."""
+
+    def on(surface):
+        def run(frame):
+            canvas = surface.getCanvas()
+            canvas.clear(0xFF112233)
+            with skia.AutoCanvasRestore(canvas):
+                paint(canvas, frame)
+
+        return run
+
+    return {name: on(each) for name, each in (("Skia", RGBA), ("Skia, BGRA", SURFACE))}
+
+
+def by_cairo(paint):
+    def run(frame):
+        context = cairo.Context(CAIRO)
+        context.set_source_rgb(0.07, 0.13, 0.2)
+        context.paint()
+        paint(context, frame)
+
+    return {"pycairo": run}
+
+
+def row(work, make, peers, target=None) -> Row:
+    return race(work, by_vivant(make), peers, target, rounds=FRAMES - 1, warm_up=1)
+
+
+def same_picture(make):
+    """Skia on pictures that were built beforehand."""
+    pictures = [v.group(make(frame)) for frame in range(FRAMES)]
+    return by_skia(lambda canvas, frame: draw(canvas, pictures[frame]))
+
+
+def places(count, frame):
+    return (np.random.default_rng(count).random((count, 2)) * FULL_HD + 1.37 * frame).tolist()
+
+
+class Art:
+    """One image, as each library holds it."""
+
+    def __init__(self, width, height, seed=0):
+        y, x = np.mgrid[:height, :width]
+        channels = [128 + 127 * np.sin(x / (9 + k + seed) + y / (17 - 3 * k)) for k in range(3)]
+        pixels = np.dstack([*channels, 150 + 100 * np.sin(x / 50)]).astype(np.uint8)
+        self.ours = v.image(pixels).source
+        self._words = premultiply(pixels)
+        self.skia = {
+            kind: skia.Image.fromarray(self._words, kind, skia.kPremul_AlphaType)
+            for kind in (skia.kRGBA_8888_ColorType, skia.kBGRA_8888_ColorType)
+        }
+        self.cairo = cairo.ImageSurface.create_for_data(
+            self._words, cairo.FORMAT_ARGB32, width, height
+        )
+
+
+def placed_images(layout):
+    """`layout(frame)` lists (art, x, y, radians, scale), each about the image's middle."""
+
+    def ours(frame):
+        for art, x, y, angle, k in layout(frame):
+            w, h = art.ours.size
+            if angle:
+                image = v.image(art.ours, (x - k * w / 2, y - k * h / 2), (k * w, k * h))
+                yield image.rotate(v.Turn.radians(angle), (x, y))
+            else:
+                yield v.image(art.ours, (x - k * w / 2, y - k * h / 2), (k * w, k * h))
+
+    def with_skia(canvas, frame):
+        kind, paint = canvas.imageInfo().colorType(), skia.Paint(AntiAlias=True)
+        for art, x, y, angle, k in layout(frame):
+            cos, sin = k * math.cos(angle), k * math.sin(angle)
+            canvas.setMatrix(skia.Matrix.MakeAll(cos, -sin, x, sin, cos, y, 0, 0, 1))
+            w, h = art.ours.size
+            canvas.drawImage(art.skia[kind], -w / 2, -h / 2, LINEAR, paint)
+
+    def with_cairo(context, frame):
+        for art, x, y, angle, k in layout(frame):
+            cos, sin = k * math.cos(angle), k * math.sin(angle)
+            context.set_matrix(cairo.Matrix(cos, sin, -sin, cos, x, y))
+            context.set_source_surface(art.cairo, -art.ours.size[0] / 2, -art.ours.size[1] / 2)
+            context.get_source().set_filter(cairo.FILTER_BILINEAR)
+            context.paint()
+
+    return ours, by_skia(with_skia), by_cairo(with_cairo)
+
+
+def images() -> Iterator[Row]:
+    large, half, small = [Art(*FULL_HD, n) for n in range(3)], Art(960, 540), Art(48, 48)
+    ours, skias, cairos = placed_images(
+        lambda frame: [
+            (art, *MIDDLE, 0.03 * (frame + 1) * (n + 1), 1) for n, art in enumerate(large)
+        ]
+    )
+    yield row("Three translucent full-frame images, turning", ours, skias, 4)
+    yield row("Three translucent full-frame images, turning", ours, cairos, 2)
+    layouts = {
+        "A full-frame image, moved by whole pixels": lambda n: [(large[0], 960 + n, 540, 0, 1)],
+        "An image enlarged to the frame": lambda n: [(half, *MIDDLE, 0, 2.1 + n / 50)],
+        "500 images of 48 px, moving": lambda n: [(small, *at, 0, 1) for at in places(500, n)],
+        "500 images of 48 px, turning": lambda n: [(small, *at, at[0], 1) for at in places(500, n)],
+    }
+    for work, layout in layouts.items():
+        ours, skias, cairos = placed_images(layout)
+        yield row(work, ours, skias | cairos)
+
+
+def gradients() -> Iterator[Row]:
+    colors, stops = [(0.0, 0.1, 0.3), (0.2, 0.6, 0.7), (1.0, 0.8, 0.5)], [0, 0.5, 1]
+    kinds = {
+        "upright": (v.linear_gradient, cairo.LinearGradient, lambda n: ((0, n), (0, HEIGHT))),
+        "slanted": (v.linear_gradient, cairo.LinearGradient, lambda n: ((n, 0), FULL_HD)),
+        "radial": (v.radial_gradient, cairo.RadialGradient, lambda n: (MIDDLE, 900 + n)),
+    }
+    for name, (gradient, pattern, geometry) in kinds.items():
+
+        def ours(frame, gradient=gradient, geometry=geometry):
+            return v.rect(0, 0, *FULL_HD, fill=gradient(*geometry(frame), colors))
+
+        def with_cairo(frame, pattern=pattern, geometry=geometry):
+            start, end = geometry(frame)
+            ramp = pattern(*start, *(end if isinstance(end, tuple) else (0, *start, end)))
+            for stop, color in zip(stops, colors, strict=True):
+                ramp.add_color_stop_rgb(stop, *color)
+            context = cairo.Context(CAIRO)
+            context.set_source(ramp)
+            context.paint()
+
+        peers = same_picture(ours) | {"pycairo": with_cairo}
+        yield row(f"A full-frame gradient, {name}", ours, peers, 1)
+
+
+def outlines(layout, color, width=None):
+    """`layout(frame)` lists (n, 2) arrays, to be filled, or stroked with `width`."""
+    layout = [layout(frame) for frame in range(FRAMES)].__getitem__
+
+    def ours(frame):
+        if width is None:
+            return [v.polygon(points, fill=color) for points in layout(frame)]
+        return [v.polyline(each, stroke=color, width=width, join="round") for each in layout(frame)]
+
+    def with_skia(canvas, frame):
+        paint = skia.Paint(AntiAlias=True, Color4f=skia.Color4f(*color), StrokeWidth=width or 0)
+        paint.setStyle(skia.Paint.kStroke_Style if width else skia.Paint.kFill_Style)
+        paint.setStrokeJoin(skia.Paint.kRound_Join)
+        for points in layout(frame):
+            path = skia.Path.Polygon([skia.Point(*at) for at in points.tolist()], width is None)
+            canvas.drawPath(path, paint)
+
+    def with_cairo(context, frame):
+        context.set_source_rgba(*color)
+        context.set_line_width(width or 1)
+        context.set_line_join(cairo.LINE_JOIN_ROUND)
+        for points in layout(frame):
+            for x, y in points.tolist():
+                context.line_to(x, y)
+            context.stroke() if width else context.fill()
+
+    return ours, by_skia(with_skia) | by_cairo(with_cairo)
+
+
+def flower(at, radius, points, phase):
+    angle = np.linspace(0, math.tau, points, endpoint=False)
+    reach = radius * (0.75 + 0.25 * np.sin(7 * angle + phase))
+    return np.stack([np.cos(angle), np.sin(angle)], axis=1) * reach[:, None] + at
+
+
+def wave(y, points, phase):
+    x = np.linspace(0, WIDTH, points)
+    return np.stack([x, y + 120 * np.sin(x / 90 + phase + y) * np.sin(x / 313)], axis=1)
+
+
+def paths() -> Iterator[Row]:
+    def large(frame):
+        return [flower(at, 500, 400, frame / 9) for at in places(10, frame)]
+
+    def small(frame):
+        return [flower(at, 24, 21, frame / 9) for at in places(500, frame)]
+
+    def waves(frame):
+        return [wave(y, 600, frame / 9) for y in range(100, 1000, 45)]
+
+    yield row("10 opaque paths of 1,000 px", *outlines(large, INK))
+    yield row("10 translucent paths of 1,000 px", *outlines(large, VEIL))
+    yield row("500 different paths of 48 px", *outlines(small, VEIL))
+    yield row("20 strokes of 600 points, 1 px wide", *outlines(waves, VEIL, 1))
+    yield row("20 strokes of 600 points, 6 px wide", *outlines(waves, VEIL, 6))
+    yield row("500 different strokes of 48 px", *outlines(small, VEIL, 3))
+
+
+def text() -> Iterator[Row]:
+    face = skia.Typeface.MakeFromFile(SourceSansPro)
+    page = "Living pictures, drawn by code, that move and answer to the pointer. " * 2
+    layouts = {
+        "200 changing labels": (18, lambda n: [(f"x = {at[0]:.1f}", at) for at in places(200, n)]),
+        "A page of moving text": (
+            24,
+            lambda n: [(page[k:], (n / 3, 30 * k + n / 3)) for k in range(1, 36)],
+        ),
+        "A moving title of 400 px": (400, lambda n: [("Vivant 2D", (n / 3, 700))]),
+    }
+    for work, (size, layout) in layouts.items():
+        font = skia.Font(face, size)
+        font.setSubpixel(True)
+
+        def with_skia(canvas, frame, font=font, layout=layout):
+            paint = skia.Paint(AntiAlias=True, Color4f=skia.Color4f(*INK))
+            for string, at in layout(frame):
+                canvas.drawString(string, *at, font, paint)
+
+        def ours(frame, size=size, layout=layout):
+            return [v.text(string, at, size, INK) for string, at in layout(frame)]
+
+        yield row(f"{work} (the peer does not shape it)", ours, by_skia(with_skia))
+
+
+def textured() -> Iterator[Row]:
+    sprite, ribbon = Art(32, 32), Art(512, 64)
+    for count in (100, 5000):
+
+        def layout(frame, count=count):
+            return [(sprite, *at, at[0], 1.2) for at in places(count, frame)]
+
+        def crowd(frame, count=count):
+            at = np.array(places(count, frame))
+            return v.crowd(sprite.ours, at, at[:, 0], 1.2)
+
+        _, skias, cairos = placed_images(layout)
+        yield row(f"A crowd of {count:,} sprites", crowd, skias | cairos)
+    for count, width in ((4, 160), (40, 16)):
+
+        def ropes(frame, count=count, width=width):
+            heights = np.linspace(150, 930, count)
+            return [v.rope(ribbon.ours, wave(y, 12, frame / 9), width=width) for y in heights]
+
+        yield row(f"{count} ropes, {width} px wide", ropes, same_picture(ropes))
+
+
+def effects() -> Iterator[Row]:
+    def pair(at, r):
+        return v.group(v.circle(at, r, fill=INK), v.rect(*at, r, r, fill=VEIL))
+
+    kinds = {
+        "faded": lambda at, r: pair(at, r).fade(0.6),
+        "clipped": lambda at, r: pair(at, r).clip(v.ellipse(at, r, 0.7 * r)),
+        "multiplied": lambda at, r: pair(at, r).blend("multiply"),
+        "blurred": lambda at, r: pair(at, r).blur(r / 8),
+    }
+    for name, effect in kinds.items():
+        for count, r in ((3, 500), (200, 24)):
+
+            def groups(frame, effect=effect, count=count, r=r):
+                return [effect(at, r + frame) for at in places(count, frame)]
+
+            yield row(f"{count} {name} groups of {2 * r:,} px", groups, same_picture(groups))
+
+    def glints(frame):
+        return [v.circle(at, 20, fill=VEIL).blend("add") for at in places(500, frame)]
+
+    def echoes(frame):
+        return [pair(MIDDLE, 530 + frame), *(v.echo((7.3 * n, 4.1 * n), 0.3) for n in range(4))]
+
+    yield row("500 added circles", glints, same_picture(glints))
+    yield row("Four echoes", echoes, same_picture(echoes))
+    yield from blurs()
+
+
+def blurs() -> Iterator[Row]:
+    import pygame
+
+    art = Art(*FULL_HD)
+    screen = pygame.image.frombuffer(art.ours.pixels.tobytes(), FULL_HD, "RGBA")
+    for sigma in (2, 4, 20):
+
+        def ours(frame, sigma=sigma):
+            return v.image(art.ours, (frame, 0)).blur(sigma)
+
+        def with_skia(canvas, frame, sigma=sigma):
+            paint = skia.Paint(ImageFilter=skia.ImageFilters.Blur(sigma, sigma))
+            canvas.drawImage(art.skia[canvas.imageInfo().colorType()], frame, 0, LINEAR, paint)
+
+        def with_pygame(frame, sigma=sigma):
+            pygame.transform.box_blur(screen, round(sigma * math.sqrt(3)))
+
+        peers = by_skia(with_skia) | {"pygame-ce's box blur": with_pygame}
+        yield row(f"A full-frame blur of {sigma} px", ours, peers, 2)

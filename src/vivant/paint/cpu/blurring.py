@@ -1,0 +1,58 @@
+"""A wide blur is worked on a coarse grid, so its cost and memory do not grow with its width."""
+
+import math
+from typing import NamedTuple
+
+from vivant.geometry.transform import Transform
+from vivant.paint.raster import Raster, blank, whole
+
+# On its grid, a blur is at most this many cells, and at least half as many if the grid is coarse.
+_WIDEST = 4.0
+# The variance that a coarse grid adds by itself: a box to fill it and a tent to enlarge it.
+_COARSENESS = 1 / 12 + 1 / 6
+# Skia puts edges on quarter pixels. Painted straight on the grid, slow things would move in jerks.
+_FINEST = 4
+_WIDEST_IN_PIXELS = 1e30
+
+
+class Blur(NamedTuple):
+    """For each axis of the grid: the deviation in cells, and the pixels to paint for each cell."""
+
+    sigmas: tuple[float, float]
+    detail: tuple[int, int]
+
+    def apply(self, pixels: Raster) -> Raster:
+        """From what was painted in detail, to a blurred pixel for each cell."""
+        from vivant.paint.cpu.images import paint_pixels
+        from vivant.paint.shading.blur import blur
+
+        width, height = pixels.shape[1] // self.detail[0], pixels.shape[0] // self.detail[1]
+        while pixels.shape[:2] != (height, width):
+            # At exactly half the size, a bilinear sample is the mean of its square.
+            size = max(width, pixels.shape[1] // 2), max(height, pixels.shape[0] // 2)
+            pixels, larger = blank(size), pixels
+            paint_pixels(pixels, larger, Transform(size[0], 0, 0, size[1]), whole(pixels))
+        return blur(pixels, *self.sigmas)
+
+
+def blur_grid(transform: Transform, sigma: float) -> tuple[Transform, Blur]:
+    """The grid, as its transform to the target, and the blur on it.
+
+    Its axes are those of the ellipse that the transform makes of a round blur.
+    """
+    a, b, c, d = (part / transform.stretch for part in transform[:4])
+    xx, xy, yy = a * a + c * c, a * b + c * d, b * b + d * d
+    angle = math.atan2(2 * xy, xx - yy) / 2 if abs(xy) > 1e-6 else 0.0
+    cos, sin = math.cos(angle), math.sin(angle)
+    along = max(xx * cos * cos + 2 * xy * cos * sin + yy * sin * sin, 0.0)
+    widest = min(sigma * transform.stretch, _WIDEST_IN_PIXELS)
+    across, first = _cells(widest * math.sqrt(along))
+    down, second = _cells(widest * math.sqrt(max(xx + yy - along, 0.0)))
+    grid = Transform(cos * across, sin * across, -sin * down, cos * down)
+    return grid, Blur((first, second), (int(min(across, _FINEST)), int(min(down, _FINEST))))
+
+
+def _cells(sigma: float) -> tuple[float, float]:
+    """The pixels in a cell, and the deviation in cells."""
+    cell = 2.0 ** math.ceil(math.log2(max(sigma / _WIDEST, 1)))
+    return cell, math.sqrt((sigma / cell) ** 2 - _COARSENESS * (cell > 1))
