@@ -9,8 +9,10 @@ from typing import Any
 import anywidget
 import traitlets
 from cachetools import LRUCache
+from IPython.core.getipython import get_ipython
+from IPython.display import publish_display_data
 
-from vivant.hosts.notebook.stills import Bundle, scene_still
+from vivant.hosts.notebook.stills import Bundle, scene_still, understudy
 from vivant.hosts.panel import stylesheet
 from vivant.hosts.panel.desk import Desk, Notice
 from vivant.hosts.panel.settings import Settings
@@ -37,6 +39,7 @@ class SceneWidget(anywidget.AnyWidget):
     ) -> None:
         self._scene, self._settings, self._still_at = scene, settings, still_at
         self._desks: LRUCache[str, Desk] = LRUCache(_MOST_VIEWS)
+        self._serial: int | None = None  # of the request being answered
         # JupyterLab's messages arrive on another thread than the one that runs cells.
         self._turn = threading.RLock()
         super().__init__(controls=controls)
@@ -74,7 +77,10 @@ class SceneWidget(anywidget.AnyWidget):
         return f"<live scene {self._scene.name}>"
 
     def _repr_mimebundle_(self, **options: Any) -> Bundle:
-        data, metadata = scene_still(self._settings.open(self._scene), self._still_at)
+        run = self._settings.open(self._scene)
+        data, metadata = scene_still(run, self._still_at)
+        if hasattr(get_ipython(), "kernel"):
+            publish_display_data({"text/html": understudy(data, run.size)})
         live, hints = super()._repr_mimebundle_(**options) or ({}, {})
         return live | data, hints | metadata
 

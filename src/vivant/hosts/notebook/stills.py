@@ -3,6 +3,7 @@
 import base64
 import io
 import math
+import zlib
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,12 +17,13 @@ from vivant.paint.raster import straighten
 from vivant.paint.reach import reach
 from vivant.picture.nodes import Picture, group
 from vivant.scene.run import Run
+from vivant.scene.stage import Size
 
 # Data by MIME type, and metadata.
 Bundle: TypeAlias = tuple[dict[str, Any], dict[str, Any]]
 
-# In CSS pixels. A picture whose longer side is outside these is scaled to the nearer.
-_SMALLEST, _LARGEST = 64, 720
+# In CSS pixels, for the longer side. A larger picture is shrunk, and a speck is enlarged.
+_LARGEST, _SPECK, _ENLARGED = 720, 8, 128
 _MARGIN = 4
 # Pixels for each CSS pixel, so that a picture is sharp on any display.
 _DENSITY = 2
@@ -40,7 +42,7 @@ def picture_still(picture: Picture) -> Bundle:
     longest = max(bounds[2] - bounds[0], bounds[3] - bounds[1])
     if not 0 < longest < math.inf:
         return {"text/plain": "<empty picture>"}, {}
-    k = _DENSITY * min(max(longest, _SMALLEST), _LARGEST) / longest
+    k = _DENSITY * (_ENLARGED if longest < _SPECK else min(longest, _LARGEST)) / longest
     # A whole shift keeps edges on the pixels where they would be in a scene.
     left, top = math.floor(k * bounds[0]), math.floor(k * bounds[1])
     size = math.ceil(k * bounds[2]) - left + 1, math.ceil(k * bounds[3]) - top + 1
@@ -61,6 +63,26 @@ def scene_still(run: Run, t: float | None) -> Bundle:
     run.size = max(round(k * run.size[0]), 1), max(round(k * run.size[1]), 1)
     frame = Camera(run).frame(min(_USUAL_TIME, length / 4) if t is None else t)
     return _bundle(Image.fromarray(straighten(frame)), 1, repr(run.scene))
+
+
+def understudy(still: dict[str, Any], size: Size) -> str:
+    """HTML that shows nothing itself, for the output before a widget's.
+
+    Other viewers fall back on the widget's own still. JupyterLab, once the kernel is gone, says
+    "model not found" instead, and this style puts the still in place of those words.
+    """
+    kind = next(each for each in still if each.startswith("image/"))
+    name = f"vv-still-{zlib.crc32(still[kind].encode()):x}"
+    own = f".jp-OutputArea-child:has(.{name})"
+    lost = f"{own} + * > .jupyter-widgets:not(:has(*))"
+    return (
+        f'<style class="{name}">{own} {{ display: none }}\n'
+        f"{lost} {{ font-size: 0 }}\n"
+        f'{lost}::after {{ content: "Run the cell to play it."; font-size: 12px; opacity: 0.7 }}\n'
+        f'{lost}::before {{ content: ""; display: block; max-width: {size[0]}px; '
+        f"aspect-ratio: {size[0]} / {size[1]}; "
+        f"background: white url(data:{kind};base64,{still[kind]}) 0 0 / cover }}</style>"
+    )
 
 
 def _bundle(image: Image.Image, density: int, text: str) -> Bundle:

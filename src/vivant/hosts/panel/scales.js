@@ -2,7 +2,7 @@
 /** @import { Scale } from "./messages.d.ts" */
 
 // A range whose top is this many times its useful low values gets even steps by ratio.
-const WIDE_RATIO = 200;
+const WIDE_RATIO = 400;
 const CURVED_STEPS = 400;
 const FEWEST_EVEN_STEPS = 100;
 
@@ -10,12 +10,13 @@ const FEWEST_EVEN_STEPS = 100;
 export function scaleFor(low, high, usual, whole) {
   // From 0 there are no ratios, so the default says how small a value matters.
   const smallest = low > 0 ? low : Math.max(usual / 10, whole ? 1 : 0) || high / 100;
-  const isCramped = usual - low < (high - low) / 10 || high / smallest >= 10 * WIDE_RATIO;
+  const isCramped = usual - low < (high - low) / 10 || high / smallest >= 5 * WIDE_RATIO;
   const isWide = low >= 0 && high / smallest >= WIDE_RATIO && isCramped;
   const scale = isWide ? curvedScale(low, high, smallest) : evenScale(low, high, whole);
   /** @type {Scale} */
   const exactAtEnds = {
-    ...scale,
+    steps: scale.steps,
+    positionOf: (value) => scale.positionOf(Math.min(Math.max(value, low), high)),
     valueAt(position) {
       if (position <= 0 || position >= scale.steps) return position <= 0 ? low : high;
       const value = scale.valueAt(position);

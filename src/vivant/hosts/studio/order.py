@@ -58,12 +58,16 @@ class Order:
 def changes(scene: Scene, settings: Settings) -> dict[str, Any]:
     """The shared arguments, less those that the scene or its take would have anyway."""
     run, usual = settings.open(scene), Settings(input=settings.input).open(scene)
-    values = run.scene.values
+    params = {
+        # No image is spelled as nothing.
+        name: value or "" if scene.parameters[name].kind == "image" else value
+        for name, value in run.scene.values.items()
+        if value != usual.scene.values[name]
+    }
     arguments = {
         "size": run.size if run.size != usual.size else None,
         "seed": run.seed if run.seed != usual.seed else None,
-        "params": {k: value for k, value in values.items() if value != usual.scene.values[k]}
-        or None,
+        "params": params or None,
         "pointer": run.script if run.script != usual.script else None,
         "input": settings.input and os.fspath(settings.input),
     }
@@ -98,8 +102,6 @@ def call(verb: str, name: str, arguments: Mapping[str, Any]) -> str:
 
 def _spelled(value: object) -> str:
     match value:
-        case None:
-            return ""
         case bool():
             return str(value).lower()
         case float():

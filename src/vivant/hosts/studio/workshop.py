@@ -134,9 +134,8 @@ class Workshop:
             return
         run = desk.settings.open(self._scene)
         # The page has sought that time, and so shows the step before it.
-        arguments = order.timing(run.step_at(t) / run.stage.rate) | changes(
-            self._scene, desk.settings
-        )
+        arguments = order.timing(run.step_at(t) / run.stage.rate)
+        arguments |= changes(self._scene, desk.settings)
         self._export = Export(self._scene, output, arguments, replace=replace)
 
     def _look_round(self) -> None:

@@ -1,0 +1,246 @@
+"""Pictures and scenes in IPython, and in a real JupyterLab with a real pointer."""
+
+import base64
+import io
+import json
+import struct
+import sys
+
+import numpy as np
+import PIL.Image
+import pytest
+from browsing import canvas_pixels
+from hosting import PATIENCE, Lab, until
+from IPython.core.formatters import DisplayFormatter
+from outputs import decode
+from playwright.sync_api import expect
+
+import vivant as v
+
+expect.set_options(timeout=1000 * PATIENCE)
+WIDGET = "application/vnd.jupyter.widget-view+json"
+LABEL = 'cod & <eel> "x" </script>'
+
+
+class Tide(v.Simulation, size=(80, 40), background="navy"):
+    height = v.param(10, 1, 40)
+
+    def start(self, box, rng):
+        return 0
+
+    def step(self, steps, tick):
+        return steps + 1
+
+    def view(self, steps, f):
+        yield v.rect(0, 0, steps, self.height, fill="red")
+
+
+def shown(value):
+    return DisplayFormatter().format(value)
+
+
+def still(data, kind="image/png"):
+    return np.asarray(PIL.Image.open(io.BytesIO(base64.b64decode(data[kind]))))
+
+
+@pytest.mark.parametrize(
+    ("picture", "size"),
+    [
+        (v.rect(-500, 9000, 100, 70, fill="red"), (100, 70)),
+        (v.rect(0, 0, 1e6, 5e5, fill="red"), (720, 360)),
+        (v.rect(0, 0, 0.5, 0.25, fill="red"), (128, 64)),
+        (
+            v.polyline([(0, 0), (50, 0), (100, 0)], stroke="red", width=20).clip(
+                v.rect(0, -5, 99, 9)
+            ),
+            (99, 9),
+        ),
+    ],
+)
+def test_a_picture_is_fitted_to_its_ink(picture, size):
+    data, metadata = shown(picture)
+    pixels = still(data)
+    assert metadata["image/png"]["width"] == size[0] + 8
+    assert pixels.shape == (2 * size[1] + 16, 2 * size[0] + 16, 4)
+    assert (pixels[8:-8, 8:-8] == (255, 0, 0, 255)).all()
+
+
+def test_pale_ink_asks_for_a_dark_ground_and_no_ink_says_so():
+    assert shown(v.circle((0, 0), 9, fill="white"))[1]["needs_background"] == "dark"
+    assert shown(v.text("fish", (0, 0)))[1]["needs_background"] == "light"
+    for nothing in v.group(), v.circle((0, 0), 9).fade(0):
+        assert shown(nothing)[0] == {"text/plain": "<empty picture>"}
+
+
+@pytest.mark.parametrize(("scene", "height"), [(Tide, 10), (Tide(height=30), 30)])
+def test_a_simulation_or_its_class_is_a_widget_with_a_still(scene, height):
+    data, _ = shown(scene)
+    assert WIDGET in data
+    assert (still(data)[..., 0] == 255).sum() == 60 * height
+
+
+def test_the_base_class_shows_its_name():
+    assert list(shown(v.Simulation)[0]) == ["text/plain"]
+
+
+def test_without_the_extra_a_scene_is_a_still_that_names_the_command(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "anywidget", None)
+    data, _ = shown(Tide)
+    assert WIDGET not in data and still(data).shape == (40, 80, 4)
+    assert 'pip install ".[notebook]"' in capsys.readouterr().err
+    with pytest.raises(v.VivantError, match="notebook"):
+        v.widget(Tide)
+
+
+def test_a_stall_takes_few_steps_and_each_request_gets_one_frame():
+    widget, frames = v.widget(Tide), []
+    widget.send = lambda _, buffers=(): frames.extend(buffers)
+    for now in 0, 0.016, 600:
+        request = {"type": "frame", "view": "a", "now": now, "size": [80, 40], "events": []}
+        widget._hear(widget, request, [])
+    assert len(frames) == 3
+    status = json.loads(frames[2][16 : 16 + struct.unpack_from("<2I", frames[2])[1]])
+    assert 0.016 < status["t"] <= 0.117
+
+
+def test_a_bad_setting_is_refused_at_once():
+    with pytest.raises(v.VivantError, match="Did you mean 'height'"):
+        v.widget(Tide, params={"hight": 3})
+    widget = v.widget(Tide, params={"height": 3})
+    with pytest.raises(v.VivantError, match="from 1 to 40"):
+        widget.set(height=99)
+    assert widget.params == {"height": 3}
+
+
+CELLS = [
+    """import vivant as v
+seen = {"frames": 0}
+
+class Board(v.Simulation, size=(400, 200), background="#28c85a"):
+    height = v.param(20, 1, 100)
+    label = v.param("Hello")
+
+    def start(self, box, rng):
+        return 0
+
+    def view(self, state, f):
+        seen.update(frames=seen["frames"] + 1, label=self.label, at=f.pointer and f.pointer.at)
+        yield v.rect(0, 0, 400, self.height, fill=blue if self.height == 13 else "red")
+
+v.circle((900, 900), 20)""",
+    "live = v.widget(Board)\nlive",
+    "\n" * 60,
+]
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    lab = Lab(tmp_path_factory.mktemp("lab"))
+    yield lab
+    lab.close()
+
+
+def test_in_jupyterlab(chromium, lab):
+    """One long visit, since JupyterLab is slow to open."""
+    with chromium.new_context(
+        viewport={"width": 700, "height": 560}, device_scale_factor=2
+    ) as user:
+        page = user.new_page()
+        lab.open(page, "board.ipynb", CELLS)
+        lab.do(page, "notebook:run-all-cells")
+        lab.do(page, "notebook:move-cursor-up")
+        canvas = page.locator(".vv-stage canvas")
+        canvas.scroll_into_view_if_needed()
+        until(lambda: lab.value(page, "seen['frames']") > 5)
+
+        check_pointer_position(page, lab, canvas)
+        check_controls_both_ways(page, lab, canvas)
+        check_a_typo_keeps_the_last_frame(page, lab, canvas)
+        check_it_rests_off_screen(page, lab, canvas)
+        check_a_cells_scene_renders_with_workers(page, lab)
+        check_the_saved_still(page, lab)
+
+
+def band_height(canvas):
+    column = canvas_pixels(canvas)[:, 0]
+    return round(200 * (column[:, 1] < 100).mean())
+
+
+def check_pointer_position(page, lab, canvas):
+    page.locator(".vv-widget").evaluate("(widget) => widget.style.scale = 0.5")
+    canvas.evaluate("(canvas) => canvas.scrollIntoView({ block: 'center' })")
+    assert canvas.bounding_box()["width"] == 200
+    canvas.hover()
+    until(lambda: lab.value(page, "seen['at']") == pytest.approx([200, 100], abs=1))
+    page.locator(".vv-widget").evaluate("(widget) => widget.style.scale = 1")
+
+
+def check_controls_both_ways(page, lab, canvas):
+    slider = page.get_by_role("slider", name="height")
+    slider.click()
+    height = until(lambda: (found := lab.value(page, "live.params['height']")) > 40 and found)
+    assert height < 60
+    until(lambda: band_height(canvas) == height)
+
+    # Typed key by key: JupyterLab has commands on these letters.
+    label = page.get_by_label("label", exact=True)
+    label.fill("")
+    label.press_sequentially(LABEL)
+    until(lambda: lab.value(page, "seen['label']") == LABEL)
+    assert page.locator("eel").count() == 0
+
+    lab.value(page, "live.set(height=77), setattr(live, 'seed', 4)")
+    expect(page.get_by_label("height", exact=True).first).to_have_value("77")
+    expect(page.get_by_label("seed", exact=True)).to_have_value("4")
+    until(lambda: band_height(canvas) == 77)
+
+
+def check_a_typo_keeps_the_last_frame(page, lab, canvas):
+    problem = page.locator(".vv-problem")
+    lab.value(page, "live.set(height=13)")
+    expect(problem).to_contain_text("NameError: name 'blue' is not defined")
+    expect(problem).to_contain_text("The cell, line 13")
+    assert band_height(canvas) == 77
+    lab.value(page, "live.set(height=30)")
+    expect(problem).to_be_hidden()
+    until(lambda: band_height(canvas) == 30)
+
+
+def check_it_rests_off_screen(page, lab, canvas):
+    def frames_while_the_page_paints():
+        before = lab.value(page, "seen['frames']")
+        page.evaluate(
+            "async () => { for (let n = 20; n--; ) await new Promise(requestAnimationFrame) }"
+        )
+        return lab.value(page, "seen['frames']") - before
+
+    scroller = page.locator(".jp-WindowedPanel-outer")
+    top = scroller.evaluate("(each) => [each.scrollTop, each.scrollTop = each.scrollHeight][0]")
+    until(lambda: frames_while_the_page_paints() == 0)
+    scroller.evaluate("(each, top) => each.scrollTop = top", top)
+    until(frames_while_the_page_paints)
+    page.get_by_role("button", name="Pause", exact=True).click()
+    until(lambda: frames_while_the_page_paints() == 0)
+
+
+def check_a_cells_scene_renders_with_workers(page, lab):
+    for name, workers in ("one.mp4", 1), ("two.mp4", 2):
+        lab.value(page, f"v.render(live.scene, {name!r}, duration=1, workers={workers}).frames")
+        frames = np.asarray(decode(lab.folder / name), dtype=int)
+        assert frames.shape[:3] == (30, 200, 400)
+        assert np.abs(frames[:, 24, 200, :3] - (255, 0, 0)).max() < 12
+        assert np.abs(frames[:, 100, 200, :3] - (40, 200, 90)).max() < 6
+
+
+def check_the_saved_still(page, lab):
+    lab.do(page, "docmanager:save")
+    picture, scene, _ = json.loads((lab.folder / "board.ipynb").read_text())["cells"]
+    assert still(picture["outputs"][-1]["data"]).shape == (96, 96, 4)
+    assert tuple(still(scene["outputs"][-1]["data"])[100, 200]) == (40, 200, 90, 255)
+
+    # With a new kernel, JupyterLab itself shows it too.
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    lab.open(page, "board.ipynb")
+    lost = page.get_by_text("model not found")
+    lost.scroll_into_view_if_needed()
+    assert PIL.Image.open(io.BytesIO(lost.screenshot())).getpixel((400, 200))[:3] == (40, 200, 90)
