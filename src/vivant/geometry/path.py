@@ -18,6 +18,7 @@ from vivant.geometry.arrays import (
     as_number,
     as_point,
     as_points,
+    read_only,
 )
 from vivant.geometry.box import Bounds
 from vivant.geometry.curves import arc_cubics
@@ -66,7 +67,10 @@ class Path:
         verbs = np.full(len(xy) + closed, LINE, dtype=np.uint8)
         verbs[0] = MOVE
         verbs[len(xy) :] = CLOSE
-        return Path(verbs, xy)
+        # These are right by construction, and checking them again would double the cost.
+        path = Path.__new__(Path)
+        path.__dict__.update(verbs=read_only(verbs), points=xy, even_odd=False)
+        return path
 
     @staticmethod
     def polygon(points: ArrayLike) -> Path:
@@ -127,7 +131,9 @@ class Path:
         """The box round every point, controls included, so the outline lies within it."""
         if not len(self.points):
             return Bounds(0.0, 0.0, 0.0, 0.0)
-        return Bounds(*self.points.min(axis=0).tolist(), *self.points.max(axis=0).tolist())
+        # NumPy reduces a long axis far faster when it is the last.
+        columns = self.points.T.copy()
+        return Bounds(*columns.min(axis=1).tolist(), *columns.max(axis=1).tolist())
 
     @cached_property
     def _content(self) -> tuple[bytes, bytes, bool]:

@@ -35,6 +35,7 @@ class RadialGradient:
 
 Gradient: TypeAlias = LinearGradient | RadialGradient
 Fill: TypeAlias = Color | Gradient
+_GRADIENTS = LinearGradient, RadialGradient
 FillLike: TypeAlias = ColorLike | Gradient
 
 
@@ -96,9 +97,7 @@ def _ramp(
 
 
 def as_fill(value: FillLike) -> Fill:
-    if isinstance(value, (LinearGradient, RadialGradient)):
-        return value
-    return as_color(value)
+    return value if isinstance(value, _GRADIENTS) else as_color(value)
 
 
 def as_stroke(
