@@ -60,6 +60,7 @@ def scratch(tmp_path_factory, monkeypatch):
         ("a.png", {"quality": 50}, "loses nothing"),
         ("a.svg", {"blur": 4}, "--blur does not apply"),
         ("a.svg", {}, "WebP"),
+        ("a.svg", {"at": 0, "quality": 50}, "loses nothing"),
         ("a.gif", {"workers": 2}, "one piece"),
         ("a.mp4", {"workers": 0}, "1 or more"),
         ("a.mp4", {"workers": 2, "cluster": "x"}, "not both"),

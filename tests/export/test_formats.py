@@ -142,6 +142,15 @@ def test_background_replaces_the_scenes(tmp_path):
     assert v.render(disc, tmp_path / "a.mp4", background="navy").notes == ()
 
 
+@pytest.mark.parametrize("height", [8, 7])
+def test_mp4_speaks_of_transparency_only_if_some_frame_has_any(tmp_path, height):
+    @v.animation(size=(8, 8), duration=2)
+    def curtain(f):
+        yield v.rect(0, 0, 8, height if f.t > 1.9 else 8, fill="red")
+
+    assert len(v.render(curtain, tmp_path / "a.mp4").notes) == (height < 8)
+
+
 def test_odd_mp4_is_padded_with_one_line(tmp_path):
     made = v.render(flat, tmp_path / "a.mp4", size=(641, 361))
     assert len(made.notes) == 1 and "642x362" in made.notes[0]
@@ -194,6 +203,11 @@ def test_quality_buys_fidelity_with_size(tmp_path, name):
         sizes.append(made.path.stat().st_size)
         scores.append(psnr(decode(made)[0], painted("aquarium", 0, size=(160, 90))))
     assert sizes == sorted(set(sizes)) and scores == sorted(set(scores))
+
+
+def test_quality_trims_an_animated_svg(tmp_path):
+    low, high = (v.render(orbit, tmp_path / f"{q}.svg", quality=q, fps=60).path for q in (10, 100))
+    assert low.stat().st_size < high.stat().st_size
 
 
 def test_permissions_are_ordinary_or_the_earlier_files(tmp_path):

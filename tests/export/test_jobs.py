@@ -326,7 +326,8 @@ def test_old_chunks_are_cleared_away(tmp_path, pond, scratch):
 def test_cancelling_from_another_thread_stops_stalled_workers(tmp_path, pond, orders, scratch):
     (orders / "stall").touch()
     cancel = threading.Event()
-    threading.Thread(target=lambda: wait_for((orders / "stalled").exists) and cancel.set()).start()
+    stalled = (orders / "stalled").exists
+    threading.Thread(target=lambda: wait_for(stalled) and cancel.set(), daemon=True).start()
     with pytest.raises(Cancelled):
         v.render(pond, tmp_path / "a.mp4", workers=2, cancel=cancel)
     assert contents(scratch) == {}

@@ -61,6 +61,10 @@ class Format:
     joiner: str | None = None
     density: float = 0.0
 
+    def takes_quality(self, still: bool) -> bool:
+        """A still of shapes is exact. Only their motion is approximated."""
+        return self.lossy and not (self.vector and still)
+
     @property
     def write(self) -> Writer:
         found: Writer = _function(self.writer)
@@ -79,13 +83,15 @@ SEQUENCE = Format(
 )
 FORMATS = {
     ".png": Format("PNG", "png.write", still=True, moves=False, lossy=False),
-    ".mp4": Format("MP4", "video.write_mp4", alpha=False, joiner="video.join_mp4", density=0.03),
-    ".webm": Format("WebM", "video.write_webm", joiner="video.join_webm", density=0.03),
-    ".mov": Format("MOV", "video.write_mov", joiner="video.join_mov", density=0.7),
+    ".mp4": Format(
+        "MP4", "video.write_mp4", alpha=False, joiner="containers.join_mp4", density=0.03
+    ),
+    ".webm": Format("WebM", "video.write_webm", joiner="containers.join_webm", density=0.03),
+    ".mov": Format("MOV", "video.write_mov", joiner="containers.join_mov", density=0.7),
     # Browsers slow down any frame of GIF or WebP that lasts a hundredth of a second or less.
     ".gif": Format("GIF", "gif.write", still=True, usual_fps=25, most_fps=50),
     ".webp": Format("WebP", "webp.write", still=True, most_fps=90, most_side=16_383),
-    ".svg": Format("SVG", "vector.write_svg", still=True, lossy=False, vector=True),
+    ".svg": Format("SVG", "vector.write_svg", still=True, vector=True),
     ".pdf": Format("PDF", "vector.write_pdf", still=True, moves=False, lossy=False, vector=True),
 }
 

@@ -36,7 +36,8 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
     # A frame waits for the next, which decides whether it must be wiped.
     waiting = b""
     for number, raster in enumerate(frames):
-        pixels = _on_or_off(raster)
+        opaque = encoding.opaque or is_opaque(raster)
+        pixels = words(raster) if opaque else _on_or_off(raster)
         if palette is None or not palette.suits(pixels):
             palette = Palette(pixels, colors)
             shown.fill(CLEAR)
@@ -44,7 +45,7 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
             first = palette
             file.write(_header(first, encoding))
         else:
-            wipe = not encoding.opaque and bool(((pixels == 0) & (written != 0)).any())
+            wipe = not opaque and bool(((pixels == 0) & (written != 0)).any())
             file.write(_control(number - 1, _IS_WIPED if wipe else _STAYS, encoding) + waiting)
             if wipe:
                 written.fill(0)
@@ -64,8 +65,6 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
 
 def _on_or_off(raster: Raster) -> Words:
     """GIF has no partial alpha. What is at least half there gets its own colour, in full."""
-    if is_opaque(raster):
-        return words(raster)
     pixels = words(straighten(raster))
     return (pixels | np.uint32(OPAQUE)) * (pixels >> 31)
 

@@ -173,8 +173,9 @@ def _check_fit(asked: Request, format: Format, still: bool, painter: str) -> Non
                 f"{format.name} is a still, so {flag} does not apply. Pick the moment with --at, "
                 "or render to .mp4, .gif, .svg or frames/%05d.png."
             )
-    if asked.quality is not None and not format.lossy:
-        raise VivantError(f"{format.name} loses nothing, so --quality does not apply.")
+    if asked.quality is not None and not format.takes_quality(still):
+        what = f"A still {format.name}" if format.lossy else format.name
+        raise VivantError(f"{what} loses nothing, so --quality does not apply.")
     if format.vector and (blurred or painter != "cpu"):
         flag = "--blur" if blurred else "--painter"
         raise VivantError(f"{format.name} holds shapes and not pixels, so {flag} does not apply.")

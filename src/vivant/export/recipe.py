@@ -69,7 +69,7 @@ def write_recipe(scene: Scene, asked: Request, plan: Plan) -> str:
         "background": None if asked.background is None else plan.stage.background or "none",
         "loop": asked.loop or None,
         "blur": timing.blur if timing.blur > 1 else None,
-        "quality": encoding.quality if plan.format.lossy else None,
+        "quality": encoding.quality if plan.format.takes_quality(plan.is_still) else None,
         "sheet": asked.sheet,
     }
     text = json.dumps({k: v for k, v in recipe.items() if v is not None}, separators=(",", ":"))
@@ -173,7 +173,7 @@ def _drop_misfits(stored: dict[str, Any], asked: Request, format: Format, chosen
         stored.pop("at", None)
     if format.vector:
         stored.pop("blur", None)
-    if not format.lossy:
+    if not format.takes_quality(still=asked.at is not None or "at" in stored):
         stored.pop("quality", None)
     if "duration" not in stored and (asked.blur or stored.get("blur", 1)) == 1:
         stored.pop("fps", None)

@@ -20,6 +20,7 @@ from vivant.export.progress import OnProgress, Reporter
 from vivant.export.recipe import follow, write_recipe
 from vivant.export.signals import unwinding
 from vivant.export.whole import check_writable, whole_file
+from vivant.export.words import is_opaque
 from vivant.geometry.arrays import PointLike
 from vivant.limits import Limit
 from vivant.loading import SceneRef, load
@@ -123,7 +124,7 @@ def render(
         elif plan.is_still:
             _in_one_piece(Film(loaded, plan, reporter.pulse), target, reporter)
         else:
-            _moving(loaded, plan, target, reporter, workers, cluster)
+            _moving(Film(loaded, plan, reporter.pulse), target, reporter, workers, cluster)
     return Rendered(
         named, plan.size, plan.timing.count, plan.encoding.seconds, tuple(reporter.notes)
     )
@@ -151,23 +152,19 @@ def _contact_sheet(
 
 
 def _moving(
-    scene: Scene,
-    plan: Plan,
-    output: Path,
-    reporter: Reporter,
-    workers: int | None,
-    cluster: str | None,
+    film: Film, output: Path, reporter: Reporter, workers: int | None, cluster: str | None
 ) -> None:
-    from vivant.export.jobs.job import Job
     from vivant.export.jobs.scratch import Scratch
 
     with Scratch(output) as scratch:
-        if not plan.format.joiner:
-            _in_one_piece(Film(scene, plan, reporter.pulse), output, reporter)
+        if not film.plan.format.joiner:
+            _in_one_piece(film, output, reporter)
             return
-        if not plan.format.alpha:
-            plan = _for_mp4(scene, plan, reporter)
-        Job(scene, plan, scratch, reporter).run(output, workers, cluster)
+        from vivant.export.jobs.job import Job
+
+        if not film.plan.format.alpha:
+            _prepare_mp4(film, reporter)
+        Job(film, scratch, reporter).run(output, workers, cluster)
 
 
 def _in_one_piece(film: Film, output: Path, reporter: Reporter) -> None:
@@ -190,8 +187,9 @@ def _in_one_piece(film: Film, output: Path, reporter: Reporter) -> None:
         reporter.reach(len(numbers))
 
 
-def _for_mp4(scene: Scene, plan: Plan, reporter: Reporter) -> Plan:
-    """Say what MP4 cannot hold, and pick what goes behind clear pixels so that the rest shows."""
+def _prepare_mp4(film: Film, reporter: Reporter) -> None:
+    """Say if it is padded. Put black and not white behind a picture that white would hide."""
+    plan = film.plan
     width, height = plan.size
     if width % 2 or height % 2:
         reporter.say(
@@ -199,18 +197,14 @@ def _for_mp4(scene: Scene, plan: Plan, reporter: Reporter) -> Plan:
             f"{width + width % 2}x{height + height % 2}."
         )
     if plan.encoding.opaque:
-        return plan
-    a_second_in = min(round(plan.encoding.fps), plan.timing.count // 2)
-    glance = Film(scene, replace(plan, timing=replace(plan.timing, blur=1)), reporter.pulse)
-    pixels = glance.frame(a_second_in)
-    darkest = np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
-    if darkest.sum() > _PALE * pixels[..., 3].sum():
-        plan = replace(plan, encoding=replace(plan.encoding, matte="black"))
-    reporter.say(
-        f"MP4 has no transparency, so {plan.encoding.matte} is behind whatever is clear. "
-        "--background picks a colour; .webm and .mov stay clear."
-    )
-    return plan
+        return
+    pixels = film.frame(0)
+    if not pixels.any():  # It fades in, so look a second later.
+        pixels = film.frame(min(round(plan.encoding.fps), plan.timing.count // 2))
+    if not is_opaque(pixels):
+        darkest = np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+        if darkest.sum() > _PALE * pixels[..., 3].sum():
+            film.plan = replace(plan, encoding=replace(plan.encoding, matte="black"))
 
 
 def _check_not_an_input(output: Path, scene: Scene, plan: Plan) -> None:

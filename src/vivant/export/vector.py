@@ -12,7 +12,9 @@ def write_svg(pictures: Iterator[Picture], file: BinaryIO, encoding: Encoding) -
         from vivant.export.animated_svg import animated_svg
 
         fps = encoding.count / encoding.seconds
-        text = animated_svg(pictures, encoding.size, fps, metadata=encoding.recipe)
+        text = animated_svg(
+            pictures, encoding.size, fps, metadata=encoding.recipe, quality=encoding.quality
+        )
     else:
         from vivant.paint.svg import to_svg
 

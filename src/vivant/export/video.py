@@ -1,20 +1,17 @@
-"""MP4, WebM and MOV: encoding a chunk, and joining chunks without encoding again."""
+"""Encoding MP4, WebM and MOV."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from fractions import Fraction
-from pathlib import Path
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import av
 import numpy as np
-from av.container import OutputContainer
 from av.video.reformatter import Colorspace, VideoReformatter
 
-from vivant.errors import VivantError
+from vivant.export.bleed import straighten_and_bleed
+from vivant.export.containers import writing
 from vivant.export.formats import QUALITY_MARKS, Encoding
-from vivant.export.whole import whole_file
-from vivant.export.words import words
+from vivant.export.words import is_opaque, words
+from vivant.export.yuv import evened, to_yuv
 from vivant.paint.raster import Raster
 
 _X264_CRF = (40, 27, 18, 8)
@@ -27,12 +24,9 @@ _PARTS_OF_STEP = 118
 
 
 def write_mp4(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
-    # Here and not at the top, so that a process that only joins chunks loads no compiler.
-    from vivant.export.yuv import evened, to_yuv
-
     def convert(raster: Raster) -> av.VideoFrame:
         # Premultiplied pixels are already over black.
-        if encoding.matte == "white" and not encoding.opaque:
+        if encoding.matte == "white" and not (encoding.opaque or is_opaque(raster)):
             pixels = words(raster)
             pixels += (~pixels >> 24) * np.uint32(0x010101)
         return to_yuv(evened(raster), "yuv420p")
@@ -46,8 +40,6 @@ def write_mp4(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> N
 
 
 def write_webm(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
-    from vivant.export.yuv import to_yuv
-
     options = {
         "crf": f"{np.interp(encoding.quality, QUALITY_MARKS, _VP9_CRF):.0f}",
         "b": "0",
@@ -85,11 +77,7 @@ def write_mov(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> N
 
 
 def _straight(frames: Iterator[Raster], encoding: Encoding) -> Iterator[Raster]:
-    if encoding.opaque:
-        return frames
-    from vivant.export.bleed import straighten_and_bleed
-
-    return map(straighten_and_bleed, frames)
+    return frames if encoding.opaque else map(straighten_and_bleed, frames)
 
 
 def _encode(
@@ -100,7 +88,7 @@ def _encode(
     codec: str,
     options: dict[str, str],
 ) -> None:
-    with _container(file, kind, {}) as container:
+    with writing(file, kind, {}) as container:
         stream = container.add_stream(codec, encoding.fps, options)
         assert isinstance(stream, av.VideoStream)
         context = stream.codec_context
@@ -118,63 +106,3 @@ def _encode(
             frame.pts, frame.time_base = number, 1 / encoding.fps
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
-
-
-def _joiner(
-    kind: str, options: dict[str, str]
-) -> Callable[[list[tuple[range, Path]], Path, Encoding], list[str]]:
-    def join(chunks: list[tuple[range, Path]], output: Path, encoding: Encoding) -> list[str]:
-        with whole_file(output) as draft, _container(str(draft), kind, options) as container:
-            container.metadata["comment"] = encoding.recipe
-            for frames, chunk in chunks:
-                _append(container, chunk, frames.start, encoding.fps)
-        return []
-
-    return join
-
-
-# With the index in front, a file starts to play before it has all arrived.
-join_mp4 = _joiner("mp4", {"movflags": "+faststart"})
-join_mov = _joiner("mov", {"movflags": "+faststart"})
-join_webm = _joiner("webm", {})
-
-
-def _append(container: OutputContainer, chunk: Path, first: int, fps: Fraction) -> None:
-    """Copy a chunk's packets, stamped afresh by frame number so that no rounding adds up."""
-    with av.open(str(chunk)) as source:
-        video = source.streams.video[0]
-        if not container.streams:
-            added = container.add_stream_from_template(video, opaque=True)
-            # A template leaves out what tells a player that there is alpha.
-            if "alpha_mode" in map(str.lower, video.metadata):
-                added.metadata["alpha_mode"] = "1"
-            if video.codec_context.name == "prores":
-                added.codec_context.codec_tag = video.codec_context.codec_tag
-            added.time_base, added.codec_context.framerate = 1 / fps, fps
-        stream = container.streams.video[0]
-        if video.codec_context.extradata != stream.codec_context.extradata:
-            raise VivantError("The workers' encoders differ. Give them the same version of PyAV.")
-        for packet in source.demux(video):
-            if packet.pts is None:
-                continue
-            frames_in_tick = packet.time_base * fps
-            decoded = packet.pts if packet.dts is None else packet.dts
-            packet.pts = first + round(packet.pts * frames_in_tick)
-            packet.dts = first + round(decoded * frames_in_tick)
-            packet.duration, packet.time_base, packet.stream = 1, 1 / fps, stream
-            container.mux(packet)
-
-
-@contextmanager
-def _container(
-    file: BinaryIO | str, kind: str, options: dict[str, str]
-) -> Iterator[OutputContainer]:
-    container = av.open(file, "w", format=kind, options=options)
-    try:
-        yield container
-    except BaseException:
-        # Closing fails too on a full disk, and would hide the first error.
-        with suppress(Exception):
-            container.close()
-        raise
-    container.close()

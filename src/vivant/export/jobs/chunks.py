@@ -3,11 +3,12 @@
 import hashlib
 import math
 from collections.abc import Iterator
-from itertools import chain, pairwise
-from typing import BinaryIO
+from itertools import pairwise
+from typing import BinaryIO, NamedTuple
 
 from vivant.export.formats import Encoding, Format
 from vivant.export.plan import Plan
+from vivant.export.words import is_opaque
 from vivant.paint.raster import Raster
 
 # Each chunk of video starts on a key frame. x264 would place one every 250 frames anyway.
@@ -34,11 +35,22 @@ def digest(raster: Raster) -> str:
     return hashlib.sha256(raster.data).hexdigest()
 
 
+class Written(NamedTuple):
+    proof: str  # the digest of the chunk's first frame, by which a resume checks it
+    flattened: bool  # whether it had clear pixels that the format could not keep
+
+
 def write_chunk(
     frames: Iterator[Raster], file: BinaryIO, format: Format, encoding: Encoding
-) -> str:
-    """Encode a chunk. Returns the digest of its first frame, by which a resume checks it."""
-    first = next(frames)
-    proof = digest(first)
-    format.write(chain([first], frames), file, encoding)
-    return proof
+) -> Written:
+    proof, flattened = "", False
+
+    def inspected() -> Iterator[Raster]:
+        nonlocal proof, flattened
+        for raster in frames:
+            proof = proof or digest(raster)
+            flattened = flattened or not (format.alpha or encoding.opaque or is_opaque(raster))
+            yield raster
+
+    format.write(inspected(), file, encoding)
+    return Written(proof, flattened)

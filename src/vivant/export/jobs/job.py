@@ -8,23 +8,22 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from vivant.errors import VivantError
 from vivant.export.film import Film
-from vivant.export.jobs.chunks import cut, digest, write_chunk
+from vivant.export.jobs.chunks import Written, cut, digest, write_chunk
 from vivant.export.jobs.crew import Crew, WorkerLost
 from vivant.export.jobs.gauge import Gauge
 from vivant.export.jobs.local import LocalCrew
 from vivant.export.jobs.parcel import Packer, loads
 from vivant.export.jobs.scratch import Scratch
 from vivant.export.jobs.worker import Chunk, Failure, Order
-from vivant.export.pipeline import feed
-from vivant.export.plan import Plan
+from vivant.export.pipeline import feed, in_relay
 from vivant.export.progress import Cancelled, Reporter
 from vivant.paint.raster import Raster
-from vivant.scene.scenes import Scene
 
 # A chunk that has cost this many workers their lives is the cause, and not bad luck.
 _MOST_LOSSES = 3
@@ -42,16 +41,17 @@ class _Split(Exception):
 
 
 class Job:
-    def __init__(self, scene: Scene, plan: Plan, scratch: Scratch, reporter: Reporter) -> None:
-        self._plan, self._scratch, self._reporter = plan, scratch, reporter
-        self._film = Film(scene, plan, reporter.pulse)
-        self._packer = Packer(scene, plan)
+    def __init__(self, film: Film, scratch: Scratch, reporter: Reporter) -> None:
+        self._film, self._scratch, self._reporter = film, scratch, reporter
+        self._plan = plan = film.plan
+        self._packer = Packer(film.scene, plan)
         self._fingerprint = self._packer.fingerprint()
         self._packer.digests()
         self._chunks = cut(plan)
         self._finished: set[range] = set()
         self._warned: set[str] = set()
         self._began, self._resumed = time.monotonic(), False
+        self._flattened = False
         self._parcel = ""
         self._sent: list[Path] = []
 
@@ -81,6 +81,11 @@ class Job:
                 self._put_aside(error)
                 raise
         self._scratch.keep_only([])
+        if self._flattened:
+            self._reporter.say(
+                f"{self._plan.format.name} has no transparency, so {self._plan.encoding.matte} is "
+                "behind what was clear. --background picks a colour; .webm and .mov stay clear."
+            )
 
     def _left(self) -> list[range]:
         return [frames for frames in self._chunks if frames not in self._finished]
@@ -102,6 +107,7 @@ class Job:
             for frames, receipt in signed.items()
         ):
             self._finished, self._resumed = set(signed), bool(signed)
+            self._flattened = any(receipt["flattened"] for receipt in signed.values())
         self._scratch.keep_only(list(self._finished))
         if self._finished:
             count = self._plan.timing.count
@@ -122,9 +128,10 @@ class Job:
                 "The same command carries on from them."
             )
 
-    def _sign(self, frames: range, proof: str) -> None:
-        receipt = {"job": self._fingerprint, "files": self._packer.digests(), "proof": proof}
-        self._scratch.sign(frames, receipt)
+    def _sign(self, frames: range, written: Written) -> None:
+        job = {"job": self._fingerprint, "files": self._packer.digests()}
+        self._scratch.sign(frames, {**job, **written._asdict()})
+        self._flattened |= written.flattened
         self._finished.add(frames)
 
     def _make_here(self, may_split: bool) -> int:
@@ -132,12 +139,13 @@ class Job:
         plan, reporter, left, gauge = self._plan, self._reporter, self._left(), Gauge(self._film)
         before, numbers = len(self._finished), chain.from_iterable(left)
 
+        def write_one(frames: range, rasters: Iterator[Raster]) -> None:
+            with self._scratch.writing(frames) as file:
+                written = write_chunk(rasters, file, plan.format, plan.encoding)
+            self._sign(frames, written)
+
         def write(rasters: Iterator[Raster]) -> None:
-            for frames in left:
-                with self._scratch.writing(frames) as file:
-                    some = islice(rasters, len(frames))
-                    proof = write_chunk(some, file, plan.format, plan.encoding)
-                self._sign(frames, proof)
+            in_relay(rasters, ((len(frames), partial(write_one, frames)) for frames in left))
 
         def painted() -> None:
             nonlocal may_split
@@ -213,7 +221,7 @@ class Job:
         with self._scratch.writing(frames) as file:
             file.write(chunk.data)
         self._packer.data_files.update(map(Path, chunk.used))
-        self._sign(frames, chunk.proof)
+        self._sign(frames, chunk.written)
         for message in set(chunk.warnings) - self._warned:
             self._warned.add(message)
             warnings.warn(message, stacklevel=1)

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from vivant.errors import explain
 from vivant.export.film import Film
-from vivant.export.jobs.chunks import write_chunk
+from vivant.export.jobs.chunks import Written, write_chunk
 from vivant.export.jobs.parcel import Parcel, Unpacked
 from vivant.export.pipeline import feed
 from vivant.paint.bands import set_threads
@@ -29,7 +29,7 @@ class Order:
 @dataclass(frozen=True)
 class Chunk:
     data: bytes
-    proof: str
+    written: Written
     used: list[str]  # files on the worker's disk that the scene read
     warnings: list[str]
 
@@ -65,11 +65,11 @@ def make_chunk(
         try:
             unpacked, film = _open(order.parcel, parcel)
             film.restore(unpacked.loads(order.worlds))
-            file, proofs = BytesIO(), []
+            file, written = BytesIO(), []
             encoding = replace(film.plan.encoding, threads=threads)
 
             def write(frames: Iterator[Raster]) -> None:
-                proofs.append(write_chunk(frames, file, film.plan.format, encoding))
+                written.append(write_chunk(frames, file, film.plan.format, encoding))
 
             feed(film, order.frames, write, painted)
         except Exception as error:
@@ -79,7 +79,7 @@ def make_chunk(
         used = [*film.scene.assets.used.values(), *film.scene.modules.values()]
         return Chunk(
             file.getvalue(),
-            proofs[0],
+            written[0],
             [] if _bench.folder else [str(path) for path in used],
             [str(each.message) for each in warned],
         )
