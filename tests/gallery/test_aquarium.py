@@ -79,13 +79,13 @@ def test_specks_sink_and_bubbles_rise_and_neither_pops_into_view(part, way, loop
     before, changes = members(0), 0
     for frame in range(1, 300):
         after = members(frame / 30)
-        assert all(0 < (after[key] - before[key])[1] * way < 3 for key in after.keys() & before)
-        for key in after.keys() ^ before.keys():
-            _, y, radius = after.get(key, before.get(key))
-            assert radius < 0.15 or y + radius < 0 or y - radius > BOX.height
-            changes += 1
+        for key in after.keys() | before.keys():
+            ends = [each[key] for each in (before, after) if key in each]
+            if len(ends) == 1 or not 0 < (ends[1] - ends[0])[1] * way < 3:
+                assert all(r < 0.15 or y + r < 0 or y - r > BOX.height for _, y, r in ends)
+                changes += 1
         before = after
-    assert changes > 10
+    assert 10 < changes < 600
 
 
 def test_kelp_sways_from_fixed_roots_and_the_rest_of_the_floor_is_shared_between_frames():

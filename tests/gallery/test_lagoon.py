@@ -127,6 +127,12 @@ def test_moving_visitors_darken_the_water_round_them_and_it_recovers(speed, dark
     assert not run.world.state.surface.stirs
 
 
+@pytest.mark.parametrize("params", [{"count": 1, "length": 2, "lilies": 0}, {"lilies": 60}])
+def test_the_floor_is_covered_at_the_ends_of_the_parameters(params):
+    run = v.Run(Lagoon(**params), size=(100, 220), pointer="wander")
+    assert v.rasterize(run.picture(0.2), run.size)[..., 3].min() == 255
+
+
 def test_noise_makes_the_water_tremble():
     def shaking(noise):
         run = v.Run(Lagoon(noise=noise))

@@ -240,6 +240,13 @@ def test_a_resting_pointer_draws_the_nearest_fish_which_slows_and_then_leaves():
     assert shoal.visits[0].fish != guest
 
 
+@pytest.mark.parametrize("pressed", [False, True])
+def test_a_pointer_that_merely_arrives_startles_nobody_but_a_tap_does(pressed):
+    shoal = shoal_of(1)
+    shoal.step(tick(1, [v.Pointer(0, tuple(shoal.motion.at[0]), pressed=pressed)]))
+    assert shoal.motion.fright[0] == pressed
+
+
 def test_a_resting_pointer_out_of_reach_draws_nobody():
     shoal = shoal_of(1)
     for step in range(1, 10):
@@ -247,11 +254,13 @@ def test_a_resting_pointer_out_of_reach_draws_nobody():
     assert not shoal.visits
 
 
-@pytest.mark.parametrize("still_for", [0, 5])
-def test_two_still_fish_and_the_pointer_on_one_point_part(still_for):
+@pytest.mark.parametrize("speed", [0, 100])
+def test_two_still_fish_and_the_pointer_on_one_point_part(speed):
     shoal = shoal_of(2, replace(CRUISER, depth=(1, 1)))
     shoal.motion.at[:], shoal.motion.velocity[:] = (300, 300), 0
-    tracks = swim(shoal, 2, lambda t: [v.Pointer(0, (300, 300), still_for=still_for)])
+    tracks = swim(
+        shoal, 2, lambda t: [v.Pointer(0, (300, 300), (speed, 0), still_for=0 if speed else 5)]
+    )
     assert math.dist(*tracks.at[-1]) > 20
 
 

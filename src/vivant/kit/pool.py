@@ -35,22 +35,17 @@ def bed(f: v.Frame, shallow: v.ColorLike = "#b4ecd9", deep: v.ColorLike = "#2aa9
 
 @lru_cache(maxsize=8)
 def _bed(box: v.Box, seed: int, shallow: v.Color, deep: v.Color) -> v.Picture:
-    # The doubled ends give each shelf square corners on the box's edge.
+    # A doubled point makes a sharp corner, so each shelf meets the box's sides squarely.
     x = np.r_[0, np.linspace(0, 1, 40), 1]
     crest = 0.5 - 0.5 * (x - 0.5) + 0.1 * np.sin(math.tau * x)
-    level = np.linspace(0, 1, _SHELVES + 1)[1:, None]
-    north, south = (
-        crest
-        + side
-        * (0.78 - 0.68 * level)
-        * (1 + 0.4 * v.noise(3 * x, 1.1 * level, seed=seed + side, octaves=2))
-        for side in (-1, 1)
-    )
     layers = [v.rect(0, 0, *box, fill=deep)]
-    for top, bottom, shade in zip(north, south, v.mix(deep, shallow, level[:, 0]), strict=True):
-        edge = np.c_[np.r_[x, x[::-1]], np.clip(np.r_[top, bottom[::-1]], -0.1, 1.1)]
-        edge[[0, 41, 42, -1]] = edge[[1, 40, 43, -2]]
-        layers.append(v.shape(v.Path.smooth(edge * box, closed=True), fill=shade))
+    for level in np.linspace(0, 1, _SHELVES + 1)[1:].tolist():
+        north, south = (
+            (0.78 - 0.68 * level) * (1 + 0.4 * v.noise(3 * x, 1.1 * level, seed=shore, octaves=2))
+            for shore in (seed - 1, seed + 1)
+        )
+        edge = np.vstack([np.c_[x, crest - north], np.c_[x, crest + south][::-1]]) * box
+        layers.append(v.shape(v.Path.smooth(edge, closed=True), fill=v.mix(deep, shallow, level)))
     return v.group(layers)
 
 
@@ -62,32 +57,27 @@ def lilies(
     rank, corner = np.divmod(np.arange(count, dtype=np.float64), 2)
     k = math.sqrt(f.box.width * f.box.height) / 960
     # Each raft winds outwards like the seeds of a sunflower, so that no pad covers another.
-    offset = steering.directions(2.4 * rank + 2 * corner) * (62 * k * np.sqrt(rank + 0.5))[:, None]
-    at = (
-        f.box * (0.075 + 0.85 * corner[:, None]) * (1, 0.94)
-        + (0, 0.03 * f.box.height)
-        + offset * (1.25, 1)
-    )
+    spiral = steering.directions(2.4 * rank + 2 * corner) * np.sqrt(rank + 0.5)[:, None]
+    at = v.mix((0.075, 0.1), (0.925, 0.9), corner) * f.box + k * spiral * (78, 62)
     at += 4 * k * np.c_[sway(f, 7.0, start), sway(f, 9.0, turn)]
-    radius = k * (32 + 10 * size) * (1.15 - 0.07 * rank).clip(0.4)
+    radius = k * (32 + 10 * size) * np.maximum(1.15 - 0.07 * rank, 0.4)
     angle, green = math.tau * turn + 0.12 * sway(f, 12.0, start), v.color(leaf)
-    pads = v.crowd(_PAD, at, angle, radius, color=v.mix(green, v.mix(green, "#c8f58a", 0.4), tint))
-    shadows = v.crowd(
-        _PAD, at + k * np.array([9, 13]), angle, radius, color=v.mix(green, "navy", 0.4).fade(0.25)
+    shade = v.mix(green, "navy", 0.4).fade(0.25)
+    return v.group(
+        v.crowd(_PAD, at + k * np.array([9, 13]), angle, radius, color=shade),
+        v.crowd(_PAD, at, angle, radius, color=v.mix(green, "#c8f58a", 0.4 * tint)),
+        _flowers(at[::7], angle[::7], radius[::7], v.color(petal)),
     )
 
-    ring, place = np.divmod(np.arange(24, dtype=np.float64), 8)
-    blooms = np.arange(0, count, 7)[:, None]
-    petals = v.crowd(
-        _PETAL,
-        at[blooms].repeat(len(ring), axis=1).reshape(-1, 2),
-        (angle[blooms] + (place + ring / 2) * math.tau / 8).reshape(-1),
-        (radius[blooms] * (0.72 - 0.17 * ring)).reshape(-1),
-        color=np.tile(
-            v.mix(v.mix(petal, "#e0508a", 0.3), v.mix(petal, "white"), ring / 2), (len(blooms), 1)
-        ),
-    )
-    return v.group(shadows, pads, petals, v.circles(at[::7], 0.12 * radius[::7], "#ffc94d"))
+
+def _flowers(at: v.Floats, angle: v.Floats, radius: v.Floats, petal: v.Color) -> v.Picture:
+    """Three rings of eight petals, paler towards a golden heart."""
+    flower, number = np.divmod(np.arange(24 * len(at), dtype=np.intp), 24)
+    ring = number // 8
+    turn = angle[flower] + (number + ring / 2) * math.tau / 8
+    ink = v.mix(v.mix(petal, "#e0508a", 0.3), v.mix(petal, "white"), ring / 2)
+    petals = v.crowd(_PETAL, at[flower], turn, radius[flower] * (0.72 - 0.17 * ring), color=ink)
+    return v.group(petals, v.circles(at, 0.12 * radius, "#ffc94d"))
 
 
 def tremble(f: v.Frame, at: v.Floats, noise: float) -> v.Floats:

@@ -78,7 +78,7 @@ class Surface:
             radius = (7 + 34 * size**2.5) * v.ease_out(age) * (1.15 - 0.6 * far)
             ink = np.tile(v.color(color), (_BUBBLES, 1))
             ink[:, 3] *= stir.boil * (1 - age * age)
-            keys = np.arange(_BUBBLES, dtype=np.int64) + _BUBBLES * lives.astype(np.int64)
+            keys = np.arange(_BUBBLES, dtype=np.int64)
             return v.crowd(_RING, offset * _BOIL_RADIUS + stir.at, 0, radius, 0, ink, keys)
 
         return v.group(rings(n, stir).key(n) for n, stir in self.stirs.items() if stir.boil)

@@ -28,10 +28,12 @@ def unit(box: v.Box) -> float:
 
 def cycles(f: v.Frame, period: float | v.Floats) -> v.Floats:
     """How many periods have passed, with each period changed to fit a whole number in a loop."""
+    return f.t / _fitted(f, period)
+
+
+def _fitted(f: v.Frame, period: float | v.Floats) -> v.Floats:
     periods: v.Floats = np.asarray(period, dtype=np.float64)
-    if f.loop:
-        periods = f.loop / np.maximum(np.rint(f.loop / periods), 1)
-    return f.t / periods
+    return f.loop / np.maximum(np.rint(f.loop / periods), 1) if f.loop else periods
 
 
 def sway(f: v.Frame, period: float | v.Floats, start: float | v.Floats) -> v.Floats:
@@ -119,24 +121,20 @@ def ripples(f: v.Frame, light: v.ColorLike = "#d2ffec", count: int = 70) -> v.Pi
 def specks(f: v.Frame, color: v.ColorLike = "#d2ffec", count: int = 90) -> v.Picture:
     """Motes that come into the light, sink a little way, and go out of it."""
     across, down, near, start, life, drift = lots(f.seed, 3, count, 6)
-    life = 9 + 7 * life
-    lives, age = np.divmod(cycles(f, life) + start, 1)
-    if f.loop:
-        life = f.loop / np.maximum(np.rint(f.loop / life), 1)
+    life = _fitted(f, 9 + 7 * life)
+    age = (f.t / life + start) % 1
     k = unit(f.box)
     seconds = (age - 0.5) * life
     x = across * f.box.width + k * (4 * drift - 1) * seconds
     y = down * f.box.height + k * (3 + 6 * near) * seconds
     radius = k * (0.55 + 1.1 * near**3) * v.ramp(np.minimum(age, 1 - age), 0.0, 0.25)
-    keys = np.arange(count, dtype=np.int64) + count * lives.astype(np.int64)
+    keys = np.arange(count, dtype=np.int64)
     return v.circles(np.c_[x, y], radius, _tinted(color, (0.5 - 0.3 * down) * (0.5 + near)), keys)
 
 
 def bubbles(f: v.Frame, color: v.ColorLike = "#d2ffec", vents: int = 3) -> v.Picture:
     """Strings of bubbles that wobble up from below the floor and out through the top."""
-    k, period = unit(f.box), 9.0
-    if f.loop:
-        period = f.loop / max(round(f.loop / period), 1)
+    k, period = unit(f.box), float(_fitted(f, 9.0))
     each = max(round(1.1 * period), 1)
     count = vents * each
     when, size, start, stray = lots(f.seed, 4, count, 4)

@@ -21,6 +21,8 @@ MOST_FISH = 1_000_000
 _FULL_SIZE_COUNT, _FULL_SIZE_AREA = 160, 960 * 540
 # A stray fish aims to be back in its slot in this many seconds.
 _REGROUP_TIME = 2.5
+# One right in a feared fish's way adds this many times its cruising speed, to get out of it.
+_DODGE = 1.2
 # The weights on keeping apart, aligning and gathering. Routes do most of the last two.
 FLOCKING = 1.1, 0.25, 0.1
 _USUAL = Reactions()
@@ -71,12 +73,13 @@ class Shoal:
         before = now.follow_routes(own.routes.at(tick.t), tick.dt)
         homing = Homing(own, before, tick, self.loop) if self.loop else None
 
-        homeward = self._regroup(before.astray)
-        wish = homeward * (1 - now.fright)[:, None] + self._flock(tick) + self._make_way()
+        homeward, dodge = self._regroup(before.astray), self._make_way()
+        wish = homeward * (1 - now.fright)[:, None] + self._flock(tick) + dodge
         if force is not None:
             wish += self._checked(force)
         reactions.startle(own, now, wish, tick, self.reactions, homing.heed if homing else 1.0)
         effort = np.minimum(np.maximum(steering.lengths(wish), SLOWEST), FASTEST)
+        effort += _DODGE * np.minimum(np.square(dodge[:, 1] / 3), 1.0)
         self.visits = reactions.visit(own, now, wish, effort, tick, self.reactions, self.visits)
         if not now.is_calm:
             effort += (self.reactions.bolt_speed - effort) * now.fright
@@ -117,13 +120,13 @@ class Shoal:
         )  # fmt: skip
         return force * own.heeds[:, None]
 
-    def _make_way(self) -> v.Floats | float:
+    def _make_way(self) -> v.Floats:
         own, now = self.stock, self.motion
-        force: v.Floats | float = 0.0
+        force = np.zeros_like(now.at)
         for hunter in own.feared.tolist():
             reach = 1.5 * own.length[hunter] * nearness(now.depth[hunter])
             ahead = now.at[hunter] + 0.7 * now.velocity[hunter]
-            force = force + steering.flee(now.at, ahead, reach)
+            force += steering.flee(now.at, ahead, reach)
         return force * own.gives_way
 
     def _checked(self, force: v.Floats) -> v.Floats:

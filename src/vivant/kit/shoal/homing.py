@@ -43,15 +43,12 @@ class Homing:
     def keep_up(self, now: Motion) -> None:
         """Fish in their slots turn with the route at once, so that they do not fall behind it."""
         before = self._before
-        slot = v.ramp(steering.lengths(before.astray) / self._stock.spacing, 0.8, 0.3) * (
-            1 - now.fright
-        )
-        on_route = now.route_velocity + before.drift
-        now.velocity = now.velocity + (on_route - before.velocity) * slot[:, None]
-        leaning = now.route_velocity[:, 0] * now.velocity[:, 0] > 0
-        now.course = np.where(
-            leaning & (slot > 0.5), np.copysign(1.0, now.velocity[:, 0]), now.course
-        )
+        astray = steering.lengths(before.astray) / self._stock.spacing
+        in_slot = v.ramp(astray, 0.8, 0.3) * (1 - now.fright)
+        route_change = now.route_velocity + before.drift - before.velocity
+        now.velocity = now.velocity + route_change * in_slot[:, None]
+        with_route = (now.route_velocity[:, 0] * now.velocity[:, 0] > 0) & (in_slot > 0.5)
+        now.course[with_route] = np.copysign(1.0, now.velocity[with_route, 0])
 
     def close(self, now: Motion) -> None:
         """Near the end, follow the cubic that meets the route in place and velocity."""

@@ -57,7 +57,9 @@ def startle(
         if not motion.fright.any() and (stock.depth - motion.depth).max() < 1e-3:
             motion.depth, motion.is_calm = stock.depth.copy(), True
     for pointer in tick.pointers:
-        if moving := pointer.presence * v.ramp(pointer.still_for, _SETTLING_TIME, 0.1):
+        # One that has only just arrived is not moving yet. A tap counts, so that fingers startle.
+        stirring = any(pointer.velocity) * v.ramp(pointer.still_for, _SETTLING_TIME, 0.1)
+        if moving := 1.0 if pointer.pressed else pointer.presence * stirring:
             alarm = stock.heeds * (moving * heed)
             near = steering.lengths(motion.at - pointer.at) < rules.bolt_within * stock.nerves
             motion.fright, motion.is_calm = np.maximum(motion.fright, near * alarm), False

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 import vivant as v
 
-# Schools keep between these shares of the box's height.
-_HIGHEST, _LOWEST = 0.12, 0.82
-# However they wind, routes stay within this share of the height from the middle of that band.
+# Schools share a band of water. Its middle and its thickness, as shares of the box's height.
+_MIDDLE, _BAND = 0.47, 0.7
+# However they wind, routes stay within this share of the height from that middle.
 _HEADROOM = 0.42
 # Seconds that a route takes to turn round.
 _TURN_TIME = 0.9
@@ -63,7 +63,7 @@ class Routes:
         waves *= self.height
         places[0] += waves[_SURGE]
         # Lines flatten out as they near the top or the bottom, and never cross either.
-        middle, half = self.tank_height * (_HIGHEST + _LOWEST) / 2, self.tank_height * _HEADROOM
+        middle, half = self.tank_height * _MIDDLE, self.tank_height * _HEADROOM
         sunk = places[1] + (waves[_LAP] + waves[_BOB:].sum(axis=0) - middle)
         places[1] = middle + sunk / np.sqrt(np.sqrt(1 + np.square(np.square(sunk / half))))
         return places.T
@@ -77,9 +77,8 @@ class Routes:
         laps = chosen.rate[_LAP]
         # A long wait on a short lap would meet the leader coming back, so the rest is distance.
         wait = np.minimum(behind, _LONGEST_WAIT / laps)
-        chosen.center[0] -= np.copysign(
-            (behind - wait) * 4 * chosen.reach * laps, chosen.start[_LAP]
-        )
+        distance = (behind - wait) * 4 * chosen.reach * laps
+        chosen.center[0] -= np.copysign(distance, chosen.start[_LAP])
         chosen.start -= chosen.rate * wait
         return chosen
 
@@ -111,7 +110,7 @@ def plan(schools: Schools, box: v.Box, rng: np.random.Generator, loop: float | N
     """Routes for all the members, listed school by school."""
     size, speed = schools.size, schools.speed
     school = np.repeat(np.arange(len(size)), size)
-    band = (_LOWEST - _HIGHEST) * box.height
+    band = _BAND * box.height
     area = (size - 1) * _AREA_EACH * schools.spacing**2
     thickness = np.minimum(np.sqrt(area / np.minimum(2.8 + 0.25 * np.sqrt(size), 8)), 0.32 * band)
     length = np.minimum(area / np.maximum(thickness, 1e-9), 1.1 * box.width)
@@ -119,30 +118,30 @@ def plan(schools: Schools, box: v.Box, rng: np.random.Generator, loop: float | N
     lane, side, heading = _composition(schools, rng)
 
     widest = box.width * rng.uniform(0.42, 0.5, len(size))
-    # A long stream of small fish follows its leader round a turn. Others turn almost at once.
+    # A long stream of small fish follows its leader round a turn. Others turn in one quick wave.
     streams = (size > _STREAM) & (length < 1.3 * widest)
     laps = speed / (4 * (widest - np.where(streams, 0, 0.22 * length)))
     if loop:
         laps = np.ceil(laps * loop) / loop
     reach = speed / (4 * laps)
-    lag = np.where(streams & (length < 1.3 * reach), length, 0.33 * np.minimum(length, reach))
-    play = np.maximum(widest - reach - (length - lag) / 2, 0)
+    in_file = streams & (length < 1.3 * reach)
+    lag = np.where(in_file, length, 0.17 * np.minimum(length, 2 * reach))
+    abreast = np.where(in_file, 0, length)
+    play = np.maximum(widest - reach - abreast / 2, 0)
     middle_x = box.width / 2 + play * (2 * side - 1)
-    middle_y = (_HIGHEST + _LOWEST) / 2 * box.height + (lane - 0.5) * (
-        band - 0.7 * thickness - 0.7 * sway - 0.1 * band
-    )
+    middle_y = _MIDDLE * box.height + (lane - 0.5) * (0.9 * band - 0.7 * (thickness + sway))
 
     rank = np.arange(len(school), dtype=np.float64) - (np.cumsum(size) - size)[school]
     along, across = _slots(rank, size[school], rng)
     # The flanks turn before the middle, and no two fish quite together, so a fold is rounded.
     early = (2 * across * across + 0.5 * rng.random(len(school)) ** 3) * thickness[school]
     across *= thickness[school]
-    center = np.array(
-        [middle_x[school] + along * (length - lag)[school], middle_y[school] + across]
-    )
+    center = np.array([middle_x[school] + along * abreast[school], middle_y[school] + across])
     rate, start, height = _waves(schools, school, sway, rng, loop)
     rate[_LAP] = laps[school]
-    start[_LAP] = (heading * (0.07 + 0.36 * side))[school] + along * (lag / (4 * reach))[school]
+    start[_LAP] = (heading * (0.07 + 0.36 * side))[school] + along * (heading * lag / (4 * reach))[
+        school
+    ]
     # Out along one level and back along another, so that a school does not swim through itself.
     rise = np.minimum(0.3 * sway, 0.14 * reach) * rng.choice([-1, 1], len(size))
     height[_LAP], height[_PINCH] = rise[school], 0.3 * across
@@ -164,7 +163,7 @@ def _composition(schools: Schools, rng: np.random.Generator) -> tuple[v.Floats, 
     by_prominence = np.argsort((schools.size == 1) - schools.depth / 2, kind="stable")
     rank = np.argsort(by_prominence, kind="stable").astype(np.float64)
     lane = (rng.uniform(0.68, 0.8) + rank * _GOLDEN) % 1
-    lane *= np.where(schools.size > 1, np.minimum(0.3 + schools.depth, 1), 1 - schools.depth)
+    lane *= np.where(schools.size > 1, np.minimum(0.3 + schools.depth, 1), 1 - 0.7 * schools.depth)
     side = (rng.random() + rank * _PLASTIC) % 1
     heading = 1 - 2 * (((rank + 1) // 2 + rng.integers(2)) % 2)
     return lane, side, heading
