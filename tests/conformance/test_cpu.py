@@ -42,3 +42,8 @@ def test_the_check_refuses_a_shifted_or_faded_picture(name):
     for wrong in (np.roll(pixels, (1, 1), axis=(0, 1)), pixels * (1, 1, 1, 0.85)):
         with pytest.raises(AssertionError):
             check(case, wrong)
+
+
+@pytest.mark.parametrize("case", CASES, ids=repr)
+def test_an_opaque_background_stays_opaque(case):
+    assert v.rasterize(case.picture, case.size, "teal")[..., 3].min() == 255

@@ -9,7 +9,7 @@ from vivant.errors import unknown
 from vivant.geometry.arrays import PointLike
 from vivant.paint.cpu import CpuPainter
 from vivant.paint.raster import Raster, straighten
-from vivant.picture.color import ColorLike
+from vivant.picture.color import Color, ColorLike
 from vivant.picture.nodes import Picture, Pictures, group
 from vivant.picture.shapes import rect
 from vivant.scene.stage import Size, as_size
@@ -41,4 +41,6 @@ def rasterize(
     """A (height, width, 4) array of straight RGBA. `size` is (width, height)."""
     pixels = as_size(size)
     backdrop = None if background is None else rect(0, 0, *pixels, fill=background)
-    return straighten(CpuPainter(pixels).paint(group(backdrop, group(picture))))
+    raster = CpuPainter(pixels).paint(group(backdrop, group(picture)))
+    is_opaque = backdrop and isinstance(backdrop.fill, Color) and backdrop.fill.a == 1
+    return raster if is_opaque else straighten(raster)

@@ -92,6 +92,12 @@ def paint_paths(target: Raster, marks: Sequence[Mark], window: Window) -> None:
     """Paint a run of filled paths and texts as one crowd."""
     from vivant.paint.crowds import fill_crowd
 
+    if (crowd := crowd_of(marks)) is not None:
+        fill_crowd(target, crowd, IDENTITY, clip=window)
+
+
+def crowd_of(marks: Sequence[Mark]) -> Crowd | None:
+    """A run of filled paths and texts, in pixels. None if it has no outlines."""
     outlines: list[Path] = []
     places, rows = [_ORIGIN[:0]], []
     for node, (a, b, c, d, e, f), _, alpha, _, _ in marks:
@@ -108,14 +114,14 @@ def paint_paths(target: Raster, marks: Sequence[Mark], window: Window) -> None:
         color = *node.fill[:3], node.fill.a * alpha
         rows.append((a, b, c, d, e, f, math.atan2(b, a), *scale, *color, len(parts.outlines)))
     if not outlines:
-        return
+        return None
     table, local = np.array(rows), np.concatenate(places)
     table = table.repeat(table[:, -1].astype(np.intp), axis=0)
     poses = dict(zip(map(id, outlines), outlines, strict=True))
     numbers = {key: number for number, key in enumerate(poses)}
     with np.errstate(all="ignore"):
         at = table[:, 0:2] * local[:, :1] + table[:, 2:4] * local[:, 1:] + table[:, 4:6]
-    crowd = Crowd(
+    return Crowd(
         poses=tuple(poses.values()),
         at=read_only(at),
         angle=read_only(table[:, 6].copy()),
@@ -123,7 +129,6 @@ def paint_paths(target: Raster, marks: Sequence[Mark], window: Window) -> None:
         pose=read_only(np.fromiter(map(numbers.__getitem__, map(id, outlines)), np.int32)),
         color=read_only(table[:, 9:13].astype(np.float32)),
     )
-    fill_crowd(target, crowd, IDENTITY, clip=window)
 
 
 @cached(
