@@ -260,6 +260,17 @@ def test_keyed_things_keep_the_order_that_they_entered_with(page, as_crowd):
     assert psnr(shot, v.rasterize(draw(0.75, [0, 1, 2]), SIZE)) > 34
 
 
+def test_a_newcomer_does_not_follow_a_neighbour_that_has_changed_its_depth(page):
+    at, colors = [(60, 50), (70, 50), (140, 50), (80, 50)], ["red", "lime", "gold", "blue"]
+
+    def draw(t):
+        keys = [0, 1, 2] if t < 0.25 else [2, 0, 1] if t < 0.5 else [2, 3, 0, 1]
+        return v.circles([at[k] for k in keys], 18, [colors[k] for k in keys], keys)
+
+    (shot,) = shots(page, film(draw), [15])
+    assert shot[50, 80].tolist() == [0, 255, 0, 255]
+
+
 def test_what_is_still_is_written_once():
     backdrop = [v.polygon(star(30, 20), fill="#123456"), v.image(NOISE), v.text(LABEL, (0, 20))]
     dots = [v.circle((x, 90), 1, fill="#abcdef") for x in range(50)]

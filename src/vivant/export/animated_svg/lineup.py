@@ -11,7 +11,7 @@ _MOST_TRIED = 48
 
 
 class Lineup(Generic[_Thing]):
-    """Things keep their order for good. A newcomer goes just after the thing painted before it."""
+    """Things keep their order for good. A newcomer is put in among them."""
 
     def __init__(self) -> None:
         self._next: dict[_Thing | None, _Thing | None] = {None: None}

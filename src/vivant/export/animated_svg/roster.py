@@ -41,6 +41,7 @@ class Roster:
         self._lineup = Lineup[int]()
         self._count = 0
         self._seat_of: dict[int, int] = {}
+        self._taken: list[int] = []  # in the order of the lineup
         self._last_seat_of: dict[int, int] = {}
         self._keys = self._seats = self._numbers = np.zeros(0, dtype=np.int64)
         self._starts: list[int] = []
@@ -102,9 +103,14 @@ class Roster:
         names = _distinct(keys)
         seat_of = {name: self._seat_of[name] for name in names if name in self._seat_of}
         staying = set(seat_of.values())
-        after: int | None = None
+        # A newcomer goes over as many as it is painted over. Its neighbour may have drifted far.
+        stayers = iter([seat for seat in self._taken if seat in staying])
+        self._taken = []
         for name in names:
-            if name not in seat_of:
+            if name in seat_of:
+                self._taken.append(next(stayers))
+            else:
+                after = self._taken[-1] if self._taken else None
                 nearby = self._lineup.vacancies(after, lambda it: it not in staying)
                 # One that comes back takes its old seat, if that is in the right place.
                 seat = self._last_seat_of.get(name, self._count)
@@ -115,7 +121,7 @@ class Roster:
                     self._count += 1
                 seat_of[name] = seat
                 staying.add(seat)
-            after = seat_of[name]
+                self._taken.append(seat)
         self._seat_of = seat_of
         return np.array([seat_of[name] for name in names], dtype=np.int64)
 
