@@ -269,6 +269,14 @@ def test_pixels_depend_on_neither_threads_nor_address_nor_cache(monkeypatch):
             assert (each == alone).all()
 
 
+def test_a_member_does_not_depend_on_the_rest_of_its_crowd():
+    crowd, one_by_one = mixed_crowd(11, 200, SIZE), sheet()
+    for n, pose in enumerate(crowd.pose):
+        own = crowd.at[[n]], crowd.angle[[n]], crowd.scale_by[[n]], 0, crowd.color[[n]]
+        fill_crowd(one_by_one, v.crowd(crowd.poses[pose], *own), IDENTITY)
+    assert (one_by_one == painted(crowd)).all()
+
+
 def test_the_cache_of_outlines_is_bounded(monkeypatch):
     monkeypatch.setattr(outlines, "cache", outlines.Cache())
     monkeypatch.setattr(outlines, "CACHE_BYTES", 200_000)

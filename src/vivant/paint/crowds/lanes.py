@@ -157,7 +157,7 @@ _comparison("lt", "<")
 _comparison("gt", ">")
 _comparison("le", "<=")
 _comparison("ge", ">=")
-floor, ceil, rint, magnitude = map(_rounding, ["floor", "ceil", "rint", "fabs"])
+floor, ceil, rint, magnitude, root = map(_rounding, ["floor", "ceil", "rint", "fabs", "sqrt"])
 
 
 @_primitive(_first_vector, widens=True)
