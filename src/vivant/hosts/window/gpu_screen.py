@@ -9,7 +9,7 @@ import pygame
 
 from vivant.errors import VivantError
 from vivant.paint.gpu.device import GL_VERSION, Device, is_software, no_opengl, warn_if_software
-from vivant.paint.gpu.layers import painted
+from vivant.paint.gpu.frames import Frames
 from vivant.paint.gpu.library import moderngl
 from vivant.picture.nodes import Picture
 from vivant.scene.stage import Size
@@ -49,6 +49,7 @@ class GpuScreen:
                 raise VivantError("No GPU was found. OpenGL is a software driver here.")
             self._device = Device(gl)
             on_failure.pop_all()
+        self._frames = Frames(self._device)
         warn_if_software(self._device.renderer)
         self.window.show()
 
@@ -63,7 +64,7 @@ class GpuScreen:
 
     def show(self, picture: Picture) -> None:
         size, screen = self.size, self._device.gl.screen
-        with painted(self._device, picture, size) as sheet:
+        with self._frames.painted(picture, size) as sheet:
             screen.viewport = box = sheet.whole
             self._device.draw("present", screen, box, extent=size, box=box, source=sheet.texture)
         self.window.flip()

@@ -29,7 +29,8 @@ _LEAST_BYTES = 128 * 2**10
 # Texels in a row of a table. shaders/tables.glsl has the same.
 _TABLE_WIDTH = 4096
 _SOFTWARE = re.compile(
-    r"llvmpipe|softpipe|swrast|\bswr\b|swiftshader|software|basic render|gdi generic", re.IGNORECASE
+    r"llvmpipe|softpipe|swrast|\bswr\b|swiftshader|software|basic render|gdi generic|^noop$",
+    re.IGNORECASE,
 )
 
 

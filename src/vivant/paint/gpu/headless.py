@@ -9,7 +9,7 @@ from contextlib import suppress
 import numpy as np
 
 from vivant.paint.gpu.device import GL_VERSION, Device, is_software, no_opengl, warn_if_software
-from vivant.paint.gpu.layers import painted
+from vivant.paint.gpu.frames import Frames
 from vivant.paint.gpu.library import moderngl
 from vivant.paint.raster import Raster
 from vivant.picture.nodes import Picture
@@ -33,6 +33,7 @@ class GpuPainter:
     def __init__(self, size: Size) -> None:
         self.size = size
         self._thread, self.device = _shared()
+        self._frames = Frames(self.device)
         warn_if_software(self.device.renderer)
 
     def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
@@ -45,7 +46,7 @@ class GpuPainter:
         return raster
 
     def _read_back(self, picture: Picture, raster: Raster) -> None:
-        with painted(self.device, picture, self.size) as sheet:
+        with self._frames.painted(picture, self.size) as sheet:
             sheet.target.read_into(raster, sheet.whole, components=4)
 
 

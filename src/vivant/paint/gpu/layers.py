@@ -1,32 +1,45 @@
 """Painting marks in order, and the groups among them that have a sheet of their own."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.cpu.blurring import Blur, blur_grid
 from vivant.paint.cpu.marks import Mark, marks_of
+from vivant.paint.cpu.runs import plan
 from vivant.paint.cpu.sheet import seen_from
 from vivant.paint.glyphs import outline_text
 from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.images import blur, copy_of, frame_of, lay, paint_image, size_of
+from vivant.paint.gpu.runs import as_crowds
 from vivant.paint.gpu.shapes import paint_shapes
 from vivant.paint.gpu.sheets import Sheet
 from vivant.paint.raster import Window, area_of, moved, touched
 from vivant.paint.reach import BLUR_REACH, children_reach, mapped, offset_of, padded
 from vivant.picture.color import WHITE
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
-from vivant.scene.stage import Size
 
 
-@contextmanager
-def painted(device: Device, picture: Picture, size: Size) -> Iterator[Sheet]:
-    """A frame, on a sheet. The GPU may still be working on it."""
-    device.next_frame()
-    with _sheet_of(device, (picture,), IDENTITY, (0, 0, *size), (0, 0, *size)) as sheet:
-        yield sheet
+def paint_marks(device: Device, sheet: Sheet, marks: Iterable[Mark], output: Window) -> None:
+    """`output` is where the whole frame lies in the sheet's pixels. Echoes stay within it."""
+    lowered = _outlined(as_crowds(marks))
+    for are_shapes, alike in groupby(lowered, lambda mark: isinstance(mark.node, Shape)):
+        if are_shapes:
+            paint_shapes(device, sheet, alike)
+        else:
+            for mark in alike:
+                _paint_mark(device, sheet, mark, output)
+
+
+def _outlined(marks: Iterable[Mark]) -> Iterator[Mark]:
+    """Those that may show, with text as shapes."""
+    for mark in marks:
+        if isinstance(mark.node, Text):
+            yield from _outlined(marks_of([outline_text(mark.node)], mark.transform, mark.window))
+        elif area_of(mark.window):
+            yield mark
 
 
 @contextmanager
@@ -37,15 +50,10 @@ def _sheet_of(
     place: Window,
     output: Window,
 ) -> Iterator[Sheet]:
-    """The pictures on a clear sheet that lies at `place`. Echoes stay within `output`."""
+    """The pictures on a clear sheet that lies at `place`."""
     with device.sheets.borrow(size_of(place)) as sheet:
-        marks = _marks(pictures, seen_from(place, transform), sheet.whole)
-        for are_shapes, run in groupby(marks, lambda mark: isinstance(mark.node, Shape)):
-            if are_shapes:
-                paint_shapes(device, sheet, run)
-            else:
-                for mark in run:
-                    _paint_mark(device, sheet, mark, moved(output, -place[0], -place[1]))
+        marks = plan(pictures, seen_from(place, transform), sheet.whole)
+        paint_marks(device, sheet, marks, moved(output, -place[0], -place[1]))
         yield sheet
 
 
@@ -116,12 +124,3 @@ def _blurred(
     ):
         blur(device, sharp, soft, spread)
         yield soft
-
-
-def _marks(pictures: Sequence[Picture], transform: Transform, window: Window) -> Iterator[Mark]:
-    """Those that may show, with text as outlines."""
-    for mark in marks_of(pictures, transform, window):
-        if isinstance(mark.node, Text):
-            yield from _marks([outline_text(mark.node)], mark.transform, mark.window)
-        elif area_of(mark.window):
-            yield mark

@@ -10,6 +10,7 @@ from vivant.paint.skia_draw import draw_outline
 from vivant.paint.skia_library import skia
 from vivant.paint.skia_values import BLEND_MODES, to_skia_matrix, to_skia_paint
 from vivant.paint.trimming import brought_near, is_near
+from vivant.picture.color import Color
 from vivant.picture.nodes import Shape
 
 
@@ -34,5 +35,7 @@ def _coat(canvas: skia.Canvas, shape: Shape, mark: Mark) -> None:
     assert ink is not None
     paint = to_skia_paint(ink, mark.alpha)
     paint.setBlendMode(BLEND_MODES[mark.mode])
+    # Or a gentle gradient shows bands.
+    paint.setDither(not isinstance(shape.stroke.fill if shape.stroke else ink, Color))
     canvas.setMatrix(to_skia_matrix(transform))
     draw_outline(canvas, shape.outline, ink, paint)

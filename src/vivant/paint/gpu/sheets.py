@@ -35,6 +35,11 @@ class Sheet:
     def whole(self) -> Window:
         return 0, 0, *self.size
 
+    def clear(self) -> None:
+        self.target.scissor = None
+        self.target.use()
+        self.target.clear()
+
     def surface(self, context: skia.GrDirectContext) -> skia.Surface:
         if self._surface is None:
             buffer = skia.GrGLFramebufferInfo(self.target.glo, _GL_RGBA8)
@@ -75,9 +80,8 @@ class Sheets:
             sheet = Sheet(self._gl, *kind)
         else:
             self._idle.remove(sheet)
-        sheet.size, sheet.target.scissor = size, None
-        sheet.target.use()
-        sheet.target.clear()
+        sheet.size = size
+        sheet.clear()
         try:
             yield sheet
         finally:
