@@ -10,7 +10,6 @@ from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
 from vivant.paint.crowds.lanes import (
     Lanes,
-    _rounding,
     at_least,
     at_most,
     bits,
@@ -18,6 +17,7 @@ from vivant.paint.crowds.lanes import (
     counting,
     load,
     repeat,
+    root,
 )
 from vivant.paint.crowds.layout import Bytes, Ints, Singles
 from vivant.paint.jit import kernel, stage
@@ -30,7 +30,6 @@ from vivant.picture.style import Fill, LinearGradient, RadialGradient
 
 # Columns of a ramp, which has a row from each stop to the next.
 _START, _RATE, _COLOR, _CHANGE = 0, 1, 2, 6
-root = _rounding("sqrt")
 _SHORTEST_SPAN = 1e-9
 _ALL_LANES = (1 << RUN) - 1
 # Bayer's ordered dither. It holds still from frame to frame, so it costs a video little.
