@@ -15,12 +15,12 @@ import psutil
 PATIENCE = 90
 
 
-def until(condition, page=None):
-    """The first true value of `condition`. A page given goes on hearing its events meanwhile."""
+def until(condition):
+    """The first true value of `condition`."""
     give_up = time.monotonic() + PATIENCE
     while not (found := condition()):
         assert time.monotonic() < give_up, "The condition never came true."
-        page.wait_for_timeout(30) if page else time.sleep(0.03)
+        time.sleep(0.03)
     return found
 
 

@@ -97,7 +97,7 @@ def test_a_stall_takes_few_steps_and_each_request_gets_one_frame():
     widget.send = lambda _, buffers=(): frames.extend(buffers)
     for now in 0, 0.016, 600:
         request = {"type": "frame", "view": "a", "now": now, "size": [80, 40], "events": []}
-        widget._hear(widget, request, [])
+        widget._hear(widget, request | {"serial": 1, "isLocal": False}, [])
     assert len(frames) == 3
     status = json.loads(frames[2][16 : 16 + struct.unpack_from("<2I", frames[2])[1]])
     assert 0.016 < status["t"] <= 0.117

@@ -304,6 +304,9 @@ def test_export_shows_progress_cancels_and_asks_before_it_replaces(chromium, wal
         enter(page, "Length", "0.5")
         click(page, "Export MP4")
         expect(page.get_by_text("walker.mp4 already exists.")).to_be_visible()
+        page.mouse.move(*spot(page.get_by_role("button", name="Replace"), 0.5))
+        page.mouse.down(click_count=2)  # The end of a double click on Export is no answer.
+        page.mouse.up(click_count=2)
         click(page, "Keep both")
         expect(page.get_by_text("Saved walker-2.mp4")).to_be_visible()
         assert np.shape(decode(tmp_path / "walker-2.mp4"))[:3] == (15, 100, 300)

@@ -25,6 +25,7 @@ from vivant.hosts.panel.desk import Desk
 from vivant.hosts.panel.settings import Settings
 from vivant.hosts.studio.exporting import Export, free_name
 from vivant.hosts.studio.order import Order, call, changes, command
+from vivant.scene.takes import Recorder
 
 SCENE = """
 import pathlib, time
@@ -115,6 +116,20 @@ def test_a_stall_takes_a_bounded_number_of_steps(served):
     times = [reply["t"] for reply in replies if reply["type"] == "frame"]
     assert times[:2] == pytest.approx([0, 0.016])
     assert 0.016 < times[2] <= 0.117
+
+
+def test_a_take_sets_the_timeline_and_goes_into_the_command(tmp_path):
+    (tmp_path / "dot.py").write_text(SCENE)
+    run = v.Run(v.load(tmp_path / "dot.py"), seed=9)
+    recorder = Recorder(tmp_path / "a take.jsonl", run)
+    for step in range(1, 91):
+        recorder.record(step, [])
+    recorder.close()
+    with studio(tmp_path, "dot.py", "--input", "a take.jsonl") as process:
+        messages = {"type": "hello"}, {"type": "form", **FORM}
+        replies = talk(process.url, *messages, until=lambda got: got[-1]["type"] == "commands")
+    assert (replies[1]["length"], replies[1]["seed"]) == (1.5, 9)
+    assert replies[-1]["lines"]["play"] == "vivant play dot.py --input 'a take.jsonl'"
 
 
 def test_a_malformed_message_stops_nothing(served):

@@ -24,6 +24,9 @@ from vivant.scene.simulation import parse_values
 
 # A page that is closed or refreshed says no goodbye, so its views are dropped by age.
 _MOST_VIEWS = 8
+# Jupyter's server leaves Nagle's algorithm on. A frame shorter than a TCP segment then waits 40 ms
+# for the page to acknowledge the "busy" before it. A segment on loopback is just under this long.
+_LOOPBACK_SEGMENT = 1 << 16
 _FOLDER = Path(__file__).parent
 
 
@@ -39,7 +42,7 @@ class SceneWidget(anywidget.AnyWidget):
     ) -> None:
         self._scene, self._settings, self._still_at = scene, settings, still_at
         self._desks: LRUCache[str, Desk] = LRUCache(_MOST_VIEWS)
-        self._serial: int | None = None  # of the request being answered
+        self._request: dict[str, Any] = {}  # the one being answered
         # JupyterLab's messages arrive on another thread than the one that runs cells.
         self._turn = threading.RLock()
         super().__init__(controls=controls)
@@ -80,7 +83,8 @@ class SceneWidget(anywidget.AnyWidget):
         run = self._settings.open(self._scene)
         data, metadata = scene_still(run, self._still_at)
         if hasattr(get_ipython(), "kernel"):
-            publish_display_data({"text/html": understudy(data, run.size)})
+            html = {"text/html": understudy(data, run.size)}
+            publish_display_data(html)  # type: ignore[no-untyped-call]
         live, hints = super()._repr_mimebundle_(**options) or ({}, {})
         return live | data, hints | metadata
 
@@ -97,13 +101,14 @@ class SceneWidget(anywidget.AnyWidget):
             if view not in self._desks:
                 self._desks[view] = Desk(self._scene, self._settings, partial(self._reply, view))
             desk = self._desks[view]
-            before, self._serial = desk.settings, message.get("serial")
+            before, self._request = desk.settings, message
             desk.hear(message)
             if desk.settings != before:
                 self._settings = desk.settings
 
     def _reply(self, view: str, reply: Notice | bytes) -> None:
         if isinstance(reply, bytes):
-            self.send({"type": "frame", "view": view, "serial": self._serial}, [reply])
+            padded = reply.ljust(_LOOPBACK_SEGMENT, b"\0") if self._request["isLocal"] else reply
+            self.send({"type": "frame", "view": view, "serial": self._request["serial"]}, [padded])
         else:
             self.send({**reply, "view": view})

@@ -14,6 +14,7 @@ import { make } from "../panel/elements.js";
 
 // Milliseconds after which a frame may have been lost with the connection. A click asks again.
 const LONGEST_WAIT = 3000;
+const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
 /** @param {{model: Model, el: HTMLElement}} context */
 function render({ model, el }) {
@@ -27,7 +28,7 @@ function render({ model, el }) {
     frame: (request) =>
       new Promise((resolve, reject) => {
         awaited = { serial: ++serial, since: performance.now(), resolve, reject };
-        link.tell({ type: "frame", serial, ...request });
+        link.tell({ type: "frame", serial, isLocal: IS_LOCAL, ...request });
       }),
   };
   const deck = new Deck(link);

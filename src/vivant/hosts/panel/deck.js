@@ -88,6 +88,7 @@ export class Deck {
       this.timeline.confirm(status);
       this.panel.confirm(status.seed, status.values);
     }
+    this.stage.classList.toggle("vv-shown", true);
     this.#report(status.error);
     this.#onFrame?.(status);
   }

@@ -5,6 +5,10 @@ import { iconButton, make, showIcon, slideTo } from "./elements.js";
 
 // Seconds on the ruler of a scene with no end. It doubles when the scene gets there.
 const FIRST_SPAN = 30;
+// Drawing it makes the whole page paint. So it may lag by this many seconds, if that still gives the
+// playhead this many stops.
+const LONGEST_LAG = 0.1;
+const FEWEST_STOPS = 240;
 const MOST_MARKS = 8;
 const MARK_GAPS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
 
@@ -14,6 +18,7 @@ export class Timeline {
   #scene = { length: /** @type {number | null} */ (null), repeats: false, rate: 60 };
   #span = 0;
   #t = 0;
+  #drawnAt = 0;
   #isPaused = false;
   #isScrubbing = false;
   #play = iconButton("pause", "Pause", () => this.toggle());
@@ -73,9 +78,14 @@ export class Timeline {
     this.element.ariaBusy = `${seeking}`;
     if (this.#isScrubbing) return;
     const { length, repeats } = this.#scene;
+    const hasToggled = paused !== this.#isPaused;
     [this.#t, this.#isPaused] = [length && repeats && t > length ? t % length : t, paused];
     if (length && !repeats && !paused && t >= length) this.#goTo(0);
-    else this.#draw();
+    else if (paused || seeking || hasToggled || this.#hasMoved) this.#draw();
+  }
+
+  get #hasMoved() {
+    return Math.abs(this.#t - this.#drawnAt) >= Math.min(LONGEST_LAG, this.#span / FEWEST_STOPS);
   }
 
   /** The scene holds still under the pointer, and then plays on if it was playing. */
@@ -102,6 +112,7 @@ export class Timeline {
 
   #draw() {
     const [t, { length, rate }] = [this.#t, this.#scene];
+    this.#drawnAt = t;
     // It never shrinks under a user who is moving along it.
     let span = length ?? (t > 0 || this.#isScrubbing ? this.#span : 0);
     span ||= FIRST_SPAN;

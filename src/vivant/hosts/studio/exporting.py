@@ -25,7 +25,7 @@ class Export:
         self._first: tuple[int, float] | None = None
         self._report("running", done=0, total=0, left=None)
         self._thread = threading.Thread(
-            target=self._render, args=[scene, arguments], name="vivant-export"
+            target=self._render, args=[scene, arguments], name="vivant-export", daemon=True
         )
         self._thread.start()
 

@@ -20,7 +20,7 @@ const formRow = (label, ...parts) =>
 const numberBox = (ariaLabel, step) => make("input", { type: "number", min: "0", step, ariaLabel });
 /** @param {string} text */
 const unitLabel = (text) => make("span", { className: "unit" }, text);
-/** @param {string} text @param {string} className @param {() => void} onclick */
+/** @param {string} text @param {string} className @param {(event: MouseEvent) => void} onclick */
 const textButton = (text, className, onclick) =>
   make("button", { type: "button", className, onclick }, text);
 
@@ -135,7 +135,10 @@ export class ExportForm {
           this.#name.value = notice.free;
           this.#export(false);
         });
-        const replace = textButton("Replace", "plain", () => this.#export(true));
+        // It appears under the pointer, where the second half of a double click would land.
+        const replace = textButton("Replace", "plain", ({ detail }) => {
+          if (detail <= 1) this.#export(true);
+        });
         const buttons = make("div", { className: "choice" }, replace, keep);
         return this.#say("ask", make("span", {}, `${file} already exists.`), buttons);
       }
@@ -159,7 +162,7 @@ export class ExportForm {
 
   /** @param {"duration" | "fps"} key @param {HTMLInputElement} box @param {number} value */
   #suggest(key, box, value) {
-    const text = `${Number(value.toFixed(4))}`;
+    const text = `${value}`;
     if (box.value === this.#suggested[key] && box.value !== text) box.value = text;
     this.#suggested[key] = text;
   }
