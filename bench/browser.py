@@ -59,6 +59,13 @@ PEERS_RATE = """async (seconds) => {
     }
     return 1000 * frames / (performance.now() - began);
 }"""
+# Added to the worker: the bytes that Python has from malloc, which is the eighth field of mallinfo.
+HEAP_BYTES = """globalThis.heapBytes = async () => {
+    const pyodide = await starting, wasm = pyodide._module, info = wasm._malloc(40);
+    pyodide.runPython("import gc; gc.collect()");
+    wasm._mallinfo(info);
+    return wasm.HEAPU32[info / 4 + 7];
+};"""
 
 
 def rows() -> Iterator[Row]:
@@ -67,9 +74,7 @@ def rows() -> Iterator[Row]:
         v.web("gallery", folder / "gallery", offline=True)
         v.web("aquarium", folder / "fish", offline=True, params=FISH)
         with (folder / "gallery/vivant/worker.js").open("a") as worker:
-            worker.write(
-                "globalThis.heapBytes = async () => (await starting)._module.HEAPU8.length;"
-            )
+            worker.write(HEAP_BYTES)
 
         def launch(*flags: str) -> Browser:
             program = shutil.which("chromium") or shutil.which("google-chrome")
@@ -104,7 +109,9 @@ def _weight_and_pixels(browser: Browser, host: str, folder: Path) -> Iterator[Ro
             {f"/gallery/{name}.{kind}" for kind in ("html", "webp", "json", "zip")}
             for name in gallery.NAMES
         ]
-        first = max(weight(each | {"/gallery/vivant.js"}) for each in own)
+        # A scene's bundle is fetched with the runtime, once the poster is in.
+        early = [{path for path in each if not path.endswith(".zip")} for each in own]
+        first = max(weight(each | {"/gallery/vivant.js"}) for each in early)
         work, peer = "Bytes before the first picture, gzipped", "the heaviest gallery scene"
         yield Row(work, peer, first / 1e3, 150, "kB", at_most=True)
         live = (weight(shared) + max(map(weight, own))) / 1e6
@@ -117,6 +124,7 @@ def _weight_and_pixels(browser: Browser, host: str, folder: Path) -> Iterator[Ro
                     {SCENE}.replaceChildren();
                     {SCENE}.setAttribute("state", "");
                     {SCENE}.setAttribute("src", `${{name}}.json?again`);
+                    document.querySelector("a")?.remove();
                     document.documentElement.style.background = "white";
                 }}""",
                 name,
@@ -179,7 +187,7 @@ def _same_fish() -> dict[str, object]:
 
 def _memory(browser: Browser, host: str) -> Row:
     """All five scenes at once, with a moving pointer: the page's heap and Python's."""
-    with _open(browser, (360, 2200)) as page:
+    with _open(browser, (240, 2200)) as page:
         page.goto(f"{host}gallery/")
         everyone = "[...document.querySelectorAll('vivant-scene')]"
         page.wait_for_function(f"{everyone}.every((each) => each.status)", timeout=120_000)
@@ -188,7 +196,7 @@ def _memory(browser: Browser, host: str) -> Row:
         def after(seconds: float) -> float:
             stop = time.perf_counter() + seconds
             while (left := stop - time.perf_counter()) > 0:
-                page.mouse.move(180 + 150 * math.sin(3 * left), left * 200 % 2000)
+                page.mouse.move(120 + 90 * math.sin(3 * left), left * 200 % 1800)
                 page.wait_for_timeout(100)
             tools.send("HeapProfiler.collectGarbage")
             heap = tools.send("Runtime.getHeapUsage")

@@ -352,3 +352,28 @@ def test_a_gallery_shows_users_text_unchanged(chromium, host):
         assert page.locator("img").first.get_attribute("alt") == LABEL
         page.get_by_role("link", name="Probe").click()
         assert page.locator("meta[name=description]").get_attribute("content") == LABEL
+
+
+def test_another_origin_embeds_scenes_whose_modules_share_a_name(chromium, root, host):
+    scene = """import vivant as v
+
+@v.animation(size=(20, 20))
+def NAME(f):
+    import palette
+    yield v.rect(0, 0, 20, 20, fill=palette.INK)
+"""
+    for name in ("red", "blue"):
+        (root / name).mkdir()
+        (root / name / "scene.py").write_text(scene.replace("NAME", name))
+        (root / name / "palette.py").write_text(f"INK = {name!r}")
+    v.web([root / "red/scene.py", root / "blue/scene.py"], root / "inks", offline=True)
+    (root / "guest.html").write_text(
+        f"""<script src="{host}inks/vivant.js" defer></script><style>* {{ width: 20px }}</style>
+        <vivant-scene id="red" src="{host}inks/red.json" paused></vivant-scene>
+        <vivant-scene id="blue" src="{host}inks/blue.json" paused></vivant-scene>"""
+    )
+    with serving(root) as elsewhere, chromium.new_page() as page:
+        page.goto(f"{elsewhere}guest.html")
+        for name, rgb in [("red", (255, 0, 0)), ("blue", (0, 0, 255))]:
+            page.wait_for_selector(f"#{name}:not([state=loading])[state]", timeout=PATIENCE)
+            assert spot(canvas_pixels(page.locator(f"#{name} canvas")), rgb) == (10, 10)

@@ -55,7 +55,7 @@ _CODES = {
 _DISC_POSES = (Path.circle(),)
 
 # What both sides keep beyond the needs of the latest frame.
-MOST_KEPT = 2048
+MOST_KEPT = 512
 MOST_KEPT_BYTES = 64 << 20
 # Fewer children than this cost less to send again than to keep.
 _FEWEST_SHARED = 8

@@ -29,7 +29,9 @@ def alt_of(bundle: Bundle) -> str:
 
 def backdrop_of(bundle: Bundle) -> str:
     """A scene with no background goes over white, as in a window."""
-    color = bundle.run.stage.background
+    stage = bundle.run.stage
+    # One that covers its page all over shows this only while its poster is on the way.
+    color = stage.background or (None if stage.fit == "letterbox" else bundle.posters.tone)
     return color.hex if color and color.a == 1 else "#ffffff"
 
 

@@ -9,6 +9,7 @@ from PIL import Image
 
 from vivant.paint.camera import Camera
 from vivant.paint.raster import straighten
+from vivant.picture.color import Color
 from vivant.scene.run import Run
 
 # With the page and its script, this stays under 150 kB.
@@ -24,6 +25,7 @@ class Posters:
     t: float
     whole: bytes
     clear: bytes | None  # without the background, where the scene has one
+    tone: Color | None  # its mean colour, if it is opaque
 
 
 def make_posters(run: Run) -> Posters:
@@ -52,7 +54,8 @@ def make_posters(run: Run) -> Posters:
         if (pixels != pixels[0, 0]).any():
             break
     clear = stage.background and _webp(straighten(camera(background=False).frame(t)))
-    return Posters(t, _webp(pixels), clear)
+    mean = Color(*(pixels.mean(axis=(0, 1)) / 255).tolist())
+    return Posters(t, _webp(pixels), clear, mean if mean.a == 1 else None)
 
 
 def _webp(pixels: NDArray[np.uint8]) -> bytes:

@@ -14,7 +14,7 @@ Need: TypeAlias = File | str | None
 
 # Seconds of the scene, where it has no length of its own, and the most of ours to spend on it.
 _USUAL_LENGTH, _BUDGET = 30.0, 1.5
-_VIEWS_A_SECOND = 10
+_VIEWS_A_SECOND, _MOST_VIEWS = 10, 1000
 # The pointer tours the box, and the jump between places shares no factor with their number.
 _PLACES, _JUMP = 35, 11
 
@@ -27,7 +27,9 @@ def rehearse(run: Run) -> set[Need]:
     stage, needs = run.stage, set[Need]()
     length = max(stage.loop or stage.duration or _USUAL_LENGTH, run.timeline.end / stage.rate)
     stride = max(1, round(stage.rate / _VIEWS_A_SECOND))
-    stops = list(range(0, run.step_at(length) + 1, stride))
+    if not run.scene.remembers:
+        stride = max(stride, run.step_at(length) // _MOST_VIEWS)
+    stops = range(0, run.step_at(length) + 1, stride)
     give_up = time.perf_counter() + _BUDGET
     for turn, stop in enumerate(stops):
         # An animation is cheap to seek, so a slow one skips ahead and is still seen to its end.

@@ -24,6 +24,7 @@ const MODES = [
   "difference",
 ];
 const GENERIC_FAMILY = /^(serif|sans-serif|monospace)$/i;
+const HEX = Array.from({ length: 256 }, (_, level) => level.toString(16).padStart(2, "0"));
 const utf8 = new TextDecoder();
 
 /** Holds what a packer has sent once, for as long as that packer says. */
@@ -302,8 +303,10 @@ export class Unpacker {
 
 /** Channels are in 0..1. @param {number} r @param {number} g @param {number} b */
 export function cssColor(r, g, b, a = 1) {
-  const rgb = `${Math.round(255 * r)},${Math.round(255 * g)},${Math.round(255 * b)}`;
-  return a < 1 ? `rgba(${rgb},${a.toFixed(4)})` : `rgb(${rgb})`;
+  const [red, green, blue] = [Math.round(255 * r), Math.round(255 * g), Math.round(255 * b)];
+  // Hex is the quickest to parse, but would round the alpha.
+  if (a < 1) return `rgba(${red},${green},${blue},${a.toFixed(4)})`;
+  return `#${HEX[red]}${HEX[green]}${HEX[blue]}`;
 }
 
 /** @param {Uint8Array} verbs as in `geometry/verbs.py` @param {Float64Array} xy */
