@@ -25,6 +25,7 @@ from vivant.hosts.panel.desk import Desk
 from vivant.hosts.panel.settings import Settings
 from vivant.hosts.studio.exporting import Export, free_name
 from vivant.hosts.studio.order import Order, call, changes, command
+from vivant.scene.live import Live
 from vivant.scene.takes import Recorder
 
 SCENE = """
@@ -122,8 +123,9 @@ def test_a_take_sets_the_timeline_and_goes_into_the_command(tmp_path):
     (tmp_path / "dot.py").write_text(SCENE)
     run = v.Run(v.load(tmp_path / "dot.py"), seed=9)
     recorder = Recorder(tmp_path / "a take.jsonl", run)
-    for step in range(1, 91):
-        recorder.record(step, [])
+    live = Live(run, recorder.record)
+    for _ in range(90):
+        live.step()
     recorder.close()
     with studio(tmp_path, "dot.py", "--input", "a take.jsonl") as process:
         messages = {"type": "hello"}, {"type": "form", **FORM}
