@@ -1,14 +1,15 @@
-"""The peer for video: a thousand rotated sprites in pygame-ce, piped to ffmpeg.
+"""The peer for video: rotated sprites in pygame-ce, piped to ffmpeg.
 
 It is given its backdrop and its sprites ready made, and its fish do not steer.
 """
 
 import subprocess
+import sys
 
 import numpy as np
 import pygame
 
-FRAMES, FPS, FISH = 150, 30, 1000
+FRAMES, FPS, FISH = 150, 30, int(sys.argv[1])
 
 
 def main() -> None:

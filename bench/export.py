@@ -20,10 +20,40 @@ from vivant.paint.camera import Camera
 
 _SHOAL = {"count": 1000}
 _VIDEO = [*RENDER, "aquarium", "-o", "a.mp4", "--size", "1080p", "--set", "count=1000"]
+# What _pygame_video.py draws: a still backdrop, and fish that do not steer.
+_SPRITES_SCENE = """\
+import numpy as np
+import vivant as v
+from vivant.kit import fish
+
+KIND = np.arange(1000) % 4
+LENGTH = np.array([20, 32, 44, 56])[KIND]
+COLOR = np.array([v.color(each) for each in ("#dffc", "#fa5c", "#f76c", "#fc6c")])[KIND]
+
+class Sprites(v.Simulation, size=(1920, 1080), duration=5, rate=30, background="black"):
+    def start(self, box, rng):
+        return rng.random((1000, 2)) * box, rng.normal(0, 0.5, 1000)
+
+    def step(self, state, tick):
+        heading = state[1] + tick.rng.normal(0, 0.02, 1000)
+        way = np.column_stack([np.cos(heading), np.sin(heading)])
+        return (state[0] + 4 * way) % tick.box, heading
+
+    def view(self, state, f):
+        pose = (round(30 * f.t) + np.arange(1000)) % 12
+        yield v.image("water.png")
+        yield v.crowd(
+            fish.poses()[:12], state[0], state[1], 0.95 * LENGTH / 38, pose=pose, color=COLOR
+        )
+"""
 _FIVE_SECONDS = "Five seconds of 1,000 fish to 1080p MP4"
 
 
 def rows() -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        # Compiles the kernels, if this is their first run.
+        for name in "a.mp4", "a.gif":
+            v.render("aquarium", Path(folder) / name, duration=0.1, params=_SHOAL)
     for measure in still, encoder, whole_command, gif, seam, memory:
         with TemporaryDirectory() as folder:
             yield from measure(Path(folder))
@@ -76,14 +106,23 @@ def whole_command(folder: Path) -> Iterator[Row]:
         Image.fromarray(pixels).save(folder / f"fish{kind}.png")
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     script = [sys.executable, "-P", Path(__file__).with_name("_pygame_video.py")]
-    yield race(
-        f"{_FIVE_SECONDS}, the whole command",
+    (folder / "sprites.py").write_text(_SPRITES_SCENE)
+    ours, same, theirs = seconds_each(
         lambda n: run([*_VIDEO, "--duration", 5, "--seed", n], folder),
-        {"a pygame-ce script piping to ffmpeg": lambda _: run(script, folder)},
-        target=1.5,
+        lambda n: run([*RENDER, "sprites.py", "-o", "b.mp4", "--seed", n], folder),
+        lambda _: run([*script, 1000], folder),
         rounds=3,
         warm_up=0,
     )
+    peer = "a pygame-ce script piping to ffmpeg"
+    for what, taken in ("the whole living aquarium", ours), ("the script's own picture", same):
+        work, detail = f"The command for that MP4, {what}", f"{taken:.2f} s, {theirs:.2f} s"
+        yield Row(work, peer, theirs / taken, 1.5, detail=detail)
+    # With 1,000 fish both spend most of their time in the same encoder. Here painting counts.
+    ours = run([*_VIDEO, "--duration", 5, "--set", "count=10000"], folder)
+    theirs = run([*script, 10_000], folder)
+    detail = f"{ours:.2f} s, {theirs:.2f} s"
+    yield Row("The command with 10,000 fish in the aquarium", peer, theirs / ours, detail=detail)
 
 
 def gif(folder: Path) -> Iterator[Row]:
@@ -124,7 +163,13 @@ def _fidelity(file: Path, frames: Path, blur: int) -> float:
 def seam(folder: Path) -> Iterator[Row]:
     for scene, settings in ("aquarium", {}), ("aquarium", {"start": 1}):
         made = v.render(
-            scene, folder / "%03d.png", size=(320, 180), duration=4, loop=True, **settings
+            scene,
+            folder / "%03d.png",
+            size=(320, 180),
+            duration=4,
+            loop=True,
+            progress=False,
+            **settings,
         )
         frames = np.array([Image.open(each) for each in sorted(folder.glob("*.png"))], np.int16)
         steps = np.abs(np.roll(frames, -1, axis=0) - frames).mean(axis=(1, 2, 3))

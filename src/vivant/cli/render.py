@@ -1,5 +1,6 @@
 """`vivant render`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -85,6 +86,8 @@ def command(
         cluster=cluster,
         painter=painter,
     )
+    # Spares the last collection at exit, which is a tenth of the time that a still takes.
+    gc.freeze()
     length = f", {made.frames} frames, {made.seconds:.4g} s" if made.seconds else ""
     print(f"Wrote {made.path} ({made.size[0]}x{made.size[1]}{length})")
 

@@ -9,16 +9,18 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vivant.export.formats import QUALITY_MARKS, Encoding
 from vivant.export.lzw import Compressor, blocks
-from vivant.export.palette import CLEAR, Palette
+from vivant.export.palette import CLEAR, EXACT, Palette
 from vivant.export.words import OPAQUE, Words, bounds, is_opaque, words
+from vivant.paint.jit import kernel
 from vivant.paint.raster import Raster, straighten
 
 _COLORS = (24, 128, 255, 255)
 # How far a pixel's colour may drift before it is drawn again, as a squared distance in levels.
-_SLACK = (400, 50, 6, 0)
+_SLACK = (400, 50, 2, 0)
 # What becomes of a frame when the next is due.
 _STAYS, _IS_WIPED = 1, 2
 _TABLE_OF_256 = 0x87
@@ -31,6 +33,7 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
     slack = round(np.interp(encoding.quality, QUALITY_MARKS, _SLACK))
     written = np.zeros((height, width), dtype=np.uint32)
     shown = np.full((height, width), CLEAR, dtype=np.uint8)
+    wanted, changes = np.empty(shown.shape, dtype=np.uint16), np.empty_like(shown)
     compressor = Compressor()
     palette = first = None
     # A frame waits for the next, which decides whether it must be wiped.
@@ -38,8 +41,9 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
     for number, raster in enumerate(frames):
         opaque = encoding.opaque or is_opaque(raster)
         pixels = words(raster) if opaque else _on_or_off(raster)
-        if palette is None or not palette.suits(pixels):
+        if palette is None or not palette.dither(pixels, wanted):
             palette = Palette(pixels, colors)
+            palette.dither(pixels, wanted)
             shown.fill(CLEAR)
         if first is None:
             first = palette
@@ -50,7 +54,9 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
             if wipe:
                 written.fill(0)
                 shown.fill(CLEAR)
-        changes = palette.update(pixels, written, shown, slack)
+        _update(
+            pixels.ravel(), wanted.ravel(), written.ravel(), shown.ravel(), changes.ravel(), slack
+        )
         # A wipe clears only the frame's own rectangle, so that must cover all that shows.
         area = bounds(changes != CLEAR if encoding.opaque else pixels != 0)
         left, top, right, bottom = area or (0, 0, 1, 1)
@@ -61,6 +67,34 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
         )
     last = _control(encoding.count - 1, _STAYS if encoding.opaque else _IS_WIPED, encoding)
     file.write(last + waiting + b";")
+
+
+@kernel
+def _update(
+    pixels: Words,
+    wanted: NDArray[np.uint16],
+    written: Words,
+    shown: NDArray[np.uint8],
+    changes: NDArray[np.uint8],
+    slack: int,
+) -> None:
+    """Set `changes` to the indices that turn what is shown into `pixels`: `CLEAR` where it stays.
+
+    `written` is the true colour for which each pixel was last set, and `shown` its index in the
+    present palette, or `CLEAR` if it has none. Both are kept up to date.
+    """
+    for at in range(len(pixels)):
+        pixel, before = np.int32(pixels[at]), np.int32(written[at])
+        r, g = (pixel & 255) - (before & 255), (pixel >> 8 & 255) - (before >> 8 & 255)
+        b = (pixel >> 16 & 255) - (before >> 16 & 255)
+        # A colour that the palette has exactly is always set, so nothing leaves a trail on it.
+        is_near = (before != 0) & (r * r + g * g + b * b <= slack) & (wanted[at] < EXACT)
+        is_set = (pixel != before) & (pixel != 0) & (not is_near)
+        old = shown[at]
+        index = np.uint8(wanted[at]) if is_set else old
+        written[at] = pixel if is_set else before
+        changes[at] = np.uint8(CLEAR) if index == old else index
+        shown[at] = index
 
 
 def _on_or_off(raster: Raster) -> Words:

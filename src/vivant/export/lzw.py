@@ -7,11 +7,13 @@ from vivant.paint.jit import kernel
 
 _RESET, _END, _FIRST_FREE, _CODES = 256, 257, 258, 4096
 _BLOCK = 255
+# A row for each index keeps a run of one index in the cache. The odd length staggers the rows.
+_ROW = _CODES + 32
 
 
 class Compressor:
     def __init__(self) -> None:
-        self._longer = np.zeros(_CODES * 256, dtype=np.uint16)
+        self._longer = np.zeros(_ROW * 256, dtype=np.uint16)
 
     def compress(self, indices: NDArray[np.uint8], others: NDArray[np.uint8]) -> bytes:
         """A frame's image data. It takes a pixel from `others` where that makes a longer match."""
@@ -34,13 +36,13 @@ def _compress(
     longer: NDArray[np.uint16],
     packed: NDArray[np.uint8],
 ) -> int:
-    """`longer[256 * code + index]` is the code one pixel longer, or 0. It is left all zero."""
+    """`longer[_ROW * index + code]` is the code one pixel longer, or 0. It is left all zero."""
     slots = np.empty(_CODES, dtype=np.int64)
     bits, held, length = _RESET, 9, 0
     width, free, code = 9, _FIRST_FREE, int(indices[0])
     for at in range(1, len(indices)):
-        slot = 256 * code + indices[at]
-        if found := longer[slot] or longer[256 * code + others[at]]:
+        slot = _ROW * indices[at] + code
+        if found := longer[slot] or longer[_ROW * others[at] + code]:
             code = int(found)
             continue
         bits, held = bits | code << held, held + width

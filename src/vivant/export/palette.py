@@ -4,10 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.export.words import OPAQUE, Words
-from vivant.paint.bands import run_bands
 from vivant.paint.jit import kernel, stage
 
-Indices = NDArray[np.uint8]
 _Channels = NDArray[np.int32]
 
 # The index that shows what is beneath. The other 255 are colours.
@@ -17,14 +15,19 @@ _MOST_FITTED = 16_000
 # A colour weighs its area to this power: wide washes come first, but a small fish still counts.
 _WEIGHT_POWER = 0.85
 _ROUNDS = 8
-# The table of answers has 2 ** this many entries, which is 2 MB.
-_TABLE_BITS = 18
+# The table of answers has 2 ** this many entries, which is 8 MB.
+_TABLE_BITS = 19
 # A squared distance at which a colour is plainly wrong.
 _FAR = 40**2
-# How much the grain of a dither counts against it, beside the banding that it hides.
-_GRAIN = 0.22
-# Bayer's thresholds. Tied to the pixel and not to its neighbours, this dither holds still.
-_BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], dtype=np.uint8)
+# A colour is dithered from this many entries, each of which makes up for this share of the error of
+# those before it. More would trade grain for still smoother washes.
+_MIXED, _AMENDS = 8, 0.3
+# Which of them each pixel takes, in Bayer's order. Tied to the pixel, this dither holds still.
+_PATTERN = np.array([[0, 4, 1, 5], [6, 2, 7, 3], [1, 5, 0, 4], [7, 3, 6, 2]], dtype=np.uint8)
+# Neighbours whose channels differ by more levels than this, in all, lie on an edge.
+_EDGE = 16
+# Marks a pixel whose colour the palette has exactly.
+EXACT = 256
 
 
 class Palette:
@@ -43,37 +46,26 @@ class Palette:
         channels = np.array([colors & 255, colors >> 8 & 255, colors >> 16 & 255], dtype=np.int32)
         if len(colors) > most:
             channels = _fit(channels, areas.astype(np.float64) ** _WEIGHT_POWER, most)
-        self._channels = channels if len(colors) else np.zeros((3, 1), dtype=np.int32)
-        self._table = np.zeros(2**_TABLE_BITS, dtype=np.int64)
-        self._misfit = _misfit(pixels, self._channels, self._table)
+        # Always 256, which searches in whole vectors. Copies of the first entry never win.
+        self._channels = np.zeros((3, 256), dtype=np.int32)
+        if len(colors):
+            self._channels[:] = channels[:, :1]
+            self._channels[:, : channels.shape[1]] = channels
+        self._table = np.zeros((2**_TABLE_BITS, 2), dtype=np.int64)
+        self._usual: tuple[int, int] | None = None
 
     def __bytes__(self) -> bytes:
         """All 256 entries as RGB."""
-        return self._channels.T.astype(np.uint8).tobytes().ljust(3 * 256, b"\0")
+        return self._channels.T.astype(np.uint8).tobytes()
 
-    def suits(self, pixels: Words) -> bool:
-        """Whether it serves these pixels about as well as those that it was made for."""
-        (error, far), (usual_error, usual_far) = (
-            _misfit(pixels, self._channels, self._table),
-            self._misfit,
-        )
-        return error <= 1.4 * usual_error + pixels.size / 30 and far <= 2 * usual_far
+    def dither(self, pixels: Words, out: NDArray[np.uint16]) -> bool:
+        """Put each pixel's index in `out`, plus `EXACT` where it is so.
 
-    def update(self, pixels: Words, written: Words, shown: Indices, slack: int) -> Indices:
-        """The indices that turn what is shown into `pixels`: `CLEAR` where it may stay.
-
-        `written` is the true colour for which each pixel was last set, and `shown` its index in
-        this palette, or `CLEAR` if it has none. Both are kept up to date. A pixel may stay until
-        its true colour has drifted by a squared distance of `slack`.
+        Returns whether the palette serves these pixels about as well as it did the first.
         """
-        changes = np.empty(pixels.shape, dtype=np.uint8)
-
-        def band(top: int, bottom: int) -> None:
-            lookup = self._channels, self._table
-            _update(pixels, written, shown, changes, *lookup, _BAYER, slack, top, bottom)
-
-        run_bands(band, 0, len(pixels))
-        return changes
+        total, worst = _dither(pixels, out, self._channels, self._table, _PATTERN)
+        usual_total, usual_worst = self._usual = self._usual or (total, worst)
+        return total <= 1.4 * usual_total + pixels.size / 30 and worst <= max(3 * usual_worst, _FAR)
 
 
 @stage
@@ -85,11 +77,13 @@ def _signed(pixel: np.uint32) -> int:
 @stage
 def _nearest(red: int, green: int, blue: int, channels: _Channels) -> tuple[int, int]:
     """An index, and its squared distance."""
-    best = np.int32(2**31 - 1)
+    # Single precision is exact here, and keeps the vectors twice as wide as Numba's integers.
+    real, best = np.float32, np.int32(2**31 - 1)
     for index in range(channels.shape[1]):
-        r, g, b = channels[0, index] - red, channels[1, index] - green, channels[2, index] - blue
-        # Both in one number, so that the search is a plain minimum, which vectorises.
-        best = min(best, np.int32((r * r + g * g + b * b) << 8 | index))
+        r, g = real(channels[0, index]) - real(red), real(channels[1, index]) - real(green)
+        b = real(channels[2, index]) - real(blue)
+        # Both in one number, so that the search is a plain minimum.
+        best = min(best, np.int32(np.int32(r * r + g * g + b * b) << 8 | index))
     return int(best) & 255, int(best) >> 8
 
 
@@ -126,87 +120,60 @@ def _fit(colors: _Channels, weights: NDArray[np.float64], count: int) -> _Channe
 
 
 @stage
-def _mixture(pixel: int, channels: _Channels) -> int:
-    """Two indices, sixteenths of the second, and the first's squared distance, in one number."""
-    red, green, blue = pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255
-    first, error = _nearest(red, green, blue, channels)
-    r, g, b = red - channels[0, first], green - channels[1, first], blue - channels[2, first]
-    best = np.int32(0)
-    for index in range(channels.shape[1]):
-        dr = np.float32(channels[0, index] - channels[0, first])
-        dg = np.float32(channels[1, index] - channels[1, first])
-        db = np.float32(channels[2, index] - channels[2, first])
-        span = dr * dr + dg * dg + db * db + np.float32(1e-3)
-        along = max(np.float32(r) * dr + np.float32(g) * dg + np.float32(b) * db, np.float32(0))
-        # What the mixture mends, less a share of the grain that it adds.
-        mended = along * along / span
-        gain = mended - np.float32(_GRAIN) * (along - mended)
-        best = max(best, np.int32(np.int32(gain * np.float32(16)) << 8 | index))
-    second, share = int(best) & 255, 0
-    if best >> 8:
-        towards = reach = 0
-        for channel, off in enumerate((r, g, b)):
-            step = channels[channel, second] - channels[channel, first]
-            towards, reach = towards + off * step, reach + step * step
-        share = (32 * towards + reach) // (2 * reach)
-    return first | second << 8 | share << 16 | min(error, 2**16 - 1) << 21
+def _apart(one: int, other: int) -> int:
+    red, green = (one & 255) - (other & 255), (one >> 8 & 255) - (other >> 8 & 255)
+    return abs(red) + abs(green) + abs((one >> 16 & 255) - (other >> 16 & 255))
 
 
 @stage
-def _look_up(pixel: int, channels: _Channels, table: NDArray[np.int64]) -> int:
-    """`_mixture`, remembered. Threads share the table, since an entry is written in one go."""
-    key = (pixel & 0xFFFFFF) + 1
-    slot = key * 0x9E3779B1 >> 32 - _TABLE_BITS & 2**_TABLE_BITS - 1
-    entry = int(table[slot])
-    if entry >> 37 != key:
-        entry = table[slot] = key << 37 | _mixture(pixel, channels)
-    return entry
+def _mixture(pixel: int, channels: _Channels, mixed: NDArray[np.int64]) -> int:
+    """Indices whose mean is near the colour, a byte each, darkest first. `mixed` is scratch."""
+    red, green, blue = pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255
+    r = g = b = 0
+    for count in range(_MIXED):
+        aim = red + round(_AMENDS * r), green + round(_AMENDS * g), blue + round(_AMENDS * b)
+        index, _ = _nearest(aim[0], aim[1], aim[2], channels)
+        found = channels[0, index], channels[1, index], channels[2, index]
+        r, g, b = r + red - found[0], g + green - found[1], b + blue - found[2]
+        entry, place = (2 * found[0] + 5 * found[1] + found[2]) << 8 | index, count
+        while place and mixed[place - 1] > entry:
+            mixed[place], place = mixed[place - 1], place - 1
+        mixed[place] = entry
+    packed = 0
+    for place in range(_MIXED):
+        packed |= (mixed[place] & 255) << 8 * place
+    return packed
 
 
 @kernel
-def _misfit(pixels: Words, channels: _Channels, table: NDArray[np.int64]) -> tuple[int, int]:
-    """The sum of squared errors, and the number of pixels that are plainly wrong."""
-    total = far = error = 0
-    for y in range(pixels.shape[0]):
-        last = -1
-        for x in range(pixels.shape[1]):
-            pixel = _signed(pixels[y, x])
-            if pixel != last:
-                last = pixel
-                error = _look_up(pixel, channels, table) >> 21 & 0xFFFF if pixel else 0
-            total += error
-            far += error > _FAR
-    return total, far
-
-
-@kernel
-def _update(
+def _dither(
     pixels: Words,
-    written: Words,
-    shown: Indices,
-    changes: Indices,
+    out: NDArray[np.uint16],
     channels: _Channels,
     table: NDArray[np.int64],
-    thresholds: NDArray[np.uint8],
-    slack: int,
-    top: int,
-    bottom: int,
-) -> None:
-    for y in range(top, bottom):
-        last = entry = -1
+    pattern: NDArray[np.uint8],
+) -> tuple[int, int]:
+    """Returns the sum and the worst of the squared distances to the nearest entries.
+
+    A row of `table` remembers a colour with that distance, and its mixture.
+    """
+    total = worst = 0
+    scratch = np.empty(_MIXED, dtype=np.int64)
+    for y in range(pixels.shape[0]):
         for x in range(pixels.shape[1]):
-            changes[y, x] = CLEAR
-            pixel, before = _signed(pixels[y, x]), _signed(written[y, x])
-            if pixel == before or not pixel:
-                continue
-            if pixel != last:
-                last, entry = pixel, _look_up(pixel, channels, table)
-            r, g = (pixel & 255) - (before & 255), (pixel >> 8 & 255) - (before >> 8 & 255)
-            b = (pixel >> 16 & 255) - (before >> 16 & 255)
-            # A colour that the palette has exactly is always set, so nothing leaves a trail on it.
-            if before and r * r + g * g + b * b <= slack and entry >> 21 & 0xFFFF:
-                continue
-            index = (entry >> 8 if thresholds[y & 3, x & 3] < entry >> 16 & 31 else entry) & 255
-            written[y, x] = pixel
-            if index != shown[y, x]:
-                changes[y, x] = shown[y, x] = index
+            pixel = _signed(pixels[y, x])
+            slot = np.uint32(pixel * 0x9E3779B1) >> np.uint32(32 - _TABLE_BITS)
+            if table[slot, 0] >> 20 != pixel + 1:
+                index, error = _nearest(pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255, channels)
+                left, above = _signed(pixels[y, max(x - 1, 0)]), _signed(pixels[max(y - 1, 0), x])
+                if pixel and max(_apart(pixel, left), _apart(pixel, above)) > _EDGE:
+                    # An edge's colours are many and passing, and no dither would show on it.
+                    total, worst = total + error, max(worst, error)
+                    out[y, x] = index | EXACT * (error == 0)
+                    continue
+                table[slot, 0] = (pixel + 1) << 20 | (error if pixel else 0)
+                table[slot, 1] = _mixture(pixel, channels, scratch)
+            error = table[slot, 0] & 2**20 - 1
+            total, worst = total + error, max(worst, error)
+            out[y, x] = table[slot, 1] >> 8 * pattern[y & 3, x & 3] & 255 | EXACT * (error == 0)
+    return total, worst

@@ -13,8 +13,8 @@ from vivant.paint.raster import Raster, blank
 
 _Result = TypeVar("_Result")
 
-# Enough to smooth over frames of uneven cost, unless they are huge.
-_MOST_IN_FLIGHT, _MOST_BYTES = 6, 64 * 2**20
+# Enough to smooth over frames of uneven cost. More bytes would only fall out of the CPU's cache.
+_MOST_IN_FLIGHT, _MOST_BYTES = 6, 24 * 2**20
 
 
 class _Abandoned(Exception):

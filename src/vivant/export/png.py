@@ -1,20 +1,21 @@
 """PNG. Pillow's writer holds the GIL and tries every filter on every row, so this is our own."""
 
 import struct
-import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
+from zlib_ng import zlib_ng as zlib
 
 from vivant.export.formats import Encoding
 from vivant.export.recipe import KEY
 from vivant.export.words import is_opaque
 from vivant.paint.raster import Raster, straighten
 
-# Higher levels take several times as long, for files a few per cent smaller.
-_LEVEL = 4
-_FILTER_UP = 2
+# Higher levels take up to three times as long, for files a few per cent smaller.
+_LEVEL = 3
+# Each pixel less the one to its left. Deflate itself finds what repeats from the row above.
+_FILTER_SUB = 1
 _TYPE_OF_CHANNELS = {3: 2, 4: 6}
 
 
@@ -28,9 +29,9 @@ def encode(raster: Raster, recipe: str) -> bytes:
     channels = 3 if is_opaque(raster) else 4
     pixels = raster if channels == 3 else straighten(raster)
     changes = pixels.copy()
-    changes[1:] -= pixels[:-1]
+    changes[:, 1:] -= pixels[:, :-1]
     rows = np.empty((height, 1 + width * channels), dtype=np.uint8)
-    rows[:, 0] = _FILTER_UP
+    rows[:, 0] = _FILTER_SUB
     for channel in range(channels):
         rows[:, 1 + channel :: channels] = changes[..., channel]
     chunks = {

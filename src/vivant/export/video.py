@@ -10,7 +10,6 @@ from av.video.reformatter import Colorspace, VideoReformatter
 from vivant.export.bleed import straighten_and_bleed
 from vivant.export.containers import writing
 from vivant.export.formats import QUALITY_MARKS, Encoding
-from vivant.export.words import is_opaque, words
 from vivant.export.yuv import evened, to_yuv
 from vivant.paint.raster import Raster
 
@@ -24,19 +23,13 @@ _PARTS_OF_STEP = 118
 
 
 def write_mp4(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
-    def convert(raster: Raster) -> av.VideoFrame:
-        # Premultiplied pixels are already over black.
-        if encoding.matte == "white" and not (encoding.opaque or is_opaque(raster)):
-            pixels = words(raster)
-            pixels += (~pixels >> 24) * np.uint32(0x010101)
-        return to_yuv(evened(raster), "yuv420p")
-
     options = {
         "preset": "veryfast",
         "crf": f"{np.interp(encoding.quality, QUALITY_MARKS, _X264_CRF):.1f}",
         "x264-params": "stitchable=1",
     }
-    _encode(map(convert, frames), file, encoding, "mp4", "libx264", options)
+    converted = (to_yuv(evened(raster), "yuv420p") for raster in frames)
+    _encode(converted, file, encoding, "mp4", "libx264", options)
 
 
 def write_webm(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:

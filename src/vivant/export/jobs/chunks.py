@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from vivant.export.formats import Encoding, Format
 from vivant.export.plan import Plan
-from vivant.export.words import is_opaque
+from vivant.export.words import is_opaque, words
 from vivant.paint.raster import Raster
 
 # Each chunk of video starts on a key frame. x264 would place one every 250 frames anyway.
@@ -49,7 +49,11 @@ def write_chunk(
         nonlocal proof, flattened
         for raster in frames:
             proof = proof or digest(raster)
-            flattened = flattened or not (format.alpha or encoding.opaque or is_opaque(raster))
+            if not (format.alpha or encoding.opaque or is_opaque(raster)):
+                flattened, pixels = True, words(raster)
+                # Premultiplied pixels are already over black.
+                if encoding.matte == "white":
+                    pixels += (~pixels >> 24) * 0x010101
             yield raster
 
     format.write(inspected(), file, encoding)
