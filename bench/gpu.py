@@ -100,6 +100,15 @@ def cpu_share(device) -> Iterator[Row]:
         )
 
 
+def building() -> Row:
+    """What a scene spends before any painter starts, besides its own arithmetic."""
+    given = shoals(*SHOALS[-1])[0]
+    columns = given.poses, given.at, given.angle, given.scale_by, given.pose, given.color
+    (seconds,) = seconds_each(lambda _: v.crowd(*columns))
+    return Row(f"`v.crowd` of {MILLION:,}, checked and copied", "", 1e3 * seconds, unit="ms")
+
+
 def rows() -> Iterator[Row]:
     device = open_device()
     yield from cpu_share(Idle(device.gl)) if is_software(device.renderer) else on_hardware(device)
+    yield building()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
@@ -44,6 +45,7 @@ _per_thread = _PerThread()
 def paint_crowd(device: Device, sheet: Sheet, crowd: Crowd, mark: Mark) -> None:
     def paint(shader: str, sizing: Sizing, dress: _Dress) -> None:
         linear = tuple(part / mark.transform.stretch for part in mark.transform[:4])
+        keeps = moderngl.ONE if mark.mode == "add" else moderngl.ONE_MINUS_SRC_ALPHA
         for first in range(0, len(crowd.at), BATCH):
             batch = range(first, min(first + BATCH, len(crowd.at)))
             rows = _per_thread.rows[: len(batch)]
@@ -55,9 +57,9 @@ def paint_crowd(device: Device, sheet: Sheet, crowd: Crowd, mark: Mark) -> None:
                 paint_on_cpu(device, sheet, mark._replace(node=_part(crowd, batch)))
                 continue
             device.set_instances(rows)
-            uniforms |= {"linear": linear, "variants_each": sizing.count}
+            uniforms |= {"linear": linear, "variants_each": sizing.variants}
             where = sheet.target, mark.window
-            device.draw(shader, *where, layout=members.LAYOUT, count=len(batch), **uniforms)
+            device.draw(shader, *where, layout=members.LAYOUT, count=len(batch), keeps=keeps, **uniforms)
 
     if sources := [pose for pose in crowd.poses if not isinstance(pose, Path)]:
         halves = np.array([source.size for source in sources], dtype=np.float64) / 2

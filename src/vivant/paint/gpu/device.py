@@ -152,7 +152,7 @@ class Device:
         target.scissor = window[0], window[1], window[2] - window[0], window[3] - window[1]
         target.use()
         gl.enable_only(gl.BLEND)
-        gl.blend_equation, gl.blend_func = gl.FUNC_ADD, (gl.ONE, keeps)
+        gl.blend_equation, gl.blend_func = (gl.FUNC_ADD, gl.FUNC_ADD), (gl.ONE, keeps)
         draw.render(gl.TRIANGLE_STRIP, vertices=4, instances=count)
 
     def _program(self, shader: str) -> moderngl.Program:

@@ -5,6 +5,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -80,13 +81,12 @@ def _best_of_egl() -> moderngl.Context:
             software = software or gl
     if software is None:
         return _egl(0)  # For its error.
-    software.__enter__()
+    software.mglo.__enter__()  # Makes it current again.
     return software
 
 
 def _egl(index: int) -> moderngl.Context:
     # Named in full, or each try would run ldconfig to find them.
-    libraries = {"libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
-    return moderngl.create_context(
-        GL_VERSION, standalone=True, backend="egl", device_index=index, **libraries
-    )
+    settings: dict[str, Any] = {"libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
+    settings |= {"backend": "egl", "device_index": index}
+    return moderngl.create_context(GL_VERSION, standalone=True, **settings)

@@ -120,5 +120,6 @@ def paint_on_cpu(device: Device, sheet: Sheet, mark: Mark) -> None:
     raster = blank(size)
     moved = mark._replace(transform=seen_from(box, mark.transform), window=whole(raster))
     Layers().paint(CpuSheet(raster), [moved])
-    lay(device, sheet, Pixels(device.upload(raster), size), frame_of(size, *box[:2]), box)
+    pixels = Pixels(device.upload(raster), size)
+    lay(device, sheet, pixels, frame_of(size, *box[:2]), box, mode=mark.mode)
     device.gl.gc()

@@ -26,14 +26,14 @@ _LARGEST_GAUGE = 2.0**62
 
 
 class Sizing(NamedTuple):
-    """How each pose comes in `count` variants, of which a member takes one by its size.
+    """How each pose comes in some `variants`, of which a member takes one by its size.
 
     It takes the bit length of (its scale in pixels * its pose's gauge)², over `per_variant`.
     """
 
     radii: Doubles  # How far each pose reaches from its origin.
     gauges: Doubles
-    count: int
+    variants: int
     per_variant: int  # Half octaves: 1 or 2.
 
 
@@ -44,7 +44,7 @@ def pack(
     given = crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color
     a, b, c, d, e, f = map(float, transform)
     placing = (a, b, c, d, e, f), transform.stretch, window, sizing
-    is_used = np.zeros(len(sizing.radii) * sizing.count, dtype=np.bool_)
+    is_used = np.zeros(len(sizing.radii) * sizing.variants, dtype=np.bool_)
     made = rows, rows.view(np.int32), rows.view(np.uint16), is_used
     fits: list[bool] = []
 
@@ -92,7 +92,7 @@ def _pack(
         gauge = size * gauges[figure]
         gauge = gauge * gauge if gauge * gauge < _LARGEST_GAUGE else _LARGEST_GAUGE
         step = (bit_length(np.uint64(np.int64(gauge))) + shift) >> shift
-        variant = np.uint32(figure * count + min(np.int64(step), count - 1))
+        variant = np.uint32(figure * count + min(int(np.int64(step)), count - 1))
         turns = angle[member] * (1 / math.tau)
         singles[row, 0], singles[row, 1], singles[row, 2], singles[row, 3] = x, y, across, down
         singles[row, 4] = (turns - np.rint(turns)) * math.tau

@@ -16,9 +16,10 @@ from vivant.picture.nodes import Crowd, Image, Source
 
 def as_crowds(marks: Iterable[Mark]) -> Iterator[Mark]:
     for (run, window), alike in groupby(marks, _run_of):
+        listed = list(alike)
         if run is None:
-            yield from alike
-        elif crowd := crowd_of(list(alike)) if run == "paths" else _sprites_of(alike):
+            yield from listed
+        elif crowd := crowd_of(listed) if run == "paths" else _sprites_of(listed):
             yield Mark(crowd, IDENTITY, window)
 
 

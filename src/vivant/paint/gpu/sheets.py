@@ -36,7 +36,7 @@ class Sheet:
         return 0, 0, *self.size
 
     def clear(self) -> None:
-        self.target.scissor = None
+        self.target.scissor = 0, 0, *self.target.size
         self.target.use()
         self.target.clear()
 
