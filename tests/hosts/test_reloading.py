@@ -1,9 +1,11 @@
 import gc
 import tracemalloc
 
+import numpy as np
 import pytest
 from PIL import Image
 
+import vivant as v
 from vivant.hosts.window.show import Show
 from vivant.loading import open_run
 
@@ -145,6 +147,54 @@ def test_state_that_a_bug_spoiled_starts_again_after_the_fix(desk):
     assert "NaN" in desk.show.problem.message
     desk.edit(bug, "steps += 1")
     assert desk.drawn
+
+
+def test_values_that_the_file_sets_follow_the_file(desk):
+    last = 'v.image("photo.png")'
+    desk.edit(last, f"{last}\nscene = Counter(radius=3, width=3)")
+    desk.show.live.set("width", 8)
+    desk.play()
+    desk.edit("radius=3, width=3", "radius=4, width=4")
+    assert desk.world.values == {"radius": 4, "width": 8}
+
+
+def test_a_change_to_the_stage_shows_in_kept_paint(desk):
+    def pixel(x, y):
+        return v.rasterize(desk.picture, (20, 20))[y, x].tolist()
+
+    def dots():
+        return np.all(v.rasterize(desk.picture, (20, 20))[10] == (255, 0, 0, 255), axis=1).sum()
+
+    desk.edit("v.circle(state.place(), self.radius,", "v.rect(state.steps % 20, 10, 1, 1,")
+    desk.edit("size=(20, 20)", "size=(20, 20), clear=False, background='navy'")
+    desk.play(20)
+    assert (dots(), pixel(19, 19)) == (20, [0, 0, 128, 255])
+    desk.edit("photo.png", "./photo.png")
+    assert dots() == 20
+    desk.edit("navy", "lime")
+    assert (dots() < 5, pixel(19, 19)) == (True, [0, 255, 0, 255])
+    desk.play(20)
+    desk.edit("FIRST = 0", "FIRST = 1", "helper.py")
+    assert dots() < 5
+    desk.edit("clear=False", "clear=True")
+    assert dots() == 1
+
+
+@pytest.mark.parametrize("rate", [30, 120])
+def test_a_new_rate_keeps_the_live_state_under_kept_paint(desk, rate):
+    desk.edit("size=(20, 20)", "size=(20, 20), clear=False")
+    desk.show.live.set("radius", 5)
+    desk.play()
+    desk.show.live.paused, steps = True, desk.world.state.steps
+    desk.edit("clear=False", f"clear=False, rate={rate}")
+    assert (desk.world.state.steps, desk.world.values["radius"]) == (steps, 5)
+
+
+def test_a_scene_given_as_an_object_does_not_claim_new_code(desk):
+    scene = v.load(desk.folder / "scene.py")
+    desk.show = Show(scene, open_run(scene), desk.said.append)
+    desk.edit("self.steps, 1", "self.steps, 7")
+    assert "images and fonts only" in desk.said[0]
 
 
 def test_a_kiosk_restarts_a_scene_that_fails(tmp_path):

@@ -136,6 +136,7 @@ class Reloader:
                     return
         fresh = Run(scene, seed=world.seed, params=world.values, box=world.box).world
         world.state, world.start_reads = fresh.state, fresh.start_reads
+        world.restarts += scene.remembers
         opening = _opening(scene, world)
         _take_on(run, scene, world)
         self._opening = opening

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from os import PathLike
 from pathlib import Path
 
 from vivant.errors import Problem, VivantError, explain
@@ -16,6 +17,7 @@ from vivant.scene.takes import Recorder
 
 # Seconds that a kiosk waits after a failure, so that one that repeats does not spin.
 _KIOSK_PAUSE = 1.0
+_CODE_STAYS = "Reloaded images and fonts only. For code to follow too, use `vivant play FILE`."
 
 
 class Show:
@@ -27,6 +29,7 @@ class Show:
         self.live = Live(run, self._record, self._stepped)
         self.problem: Problem | None = None
         self._reloader = Reloader(reference, run)
+        self._reloaded = "Reloaded." if isinstance(reference, str | PathLike) else _CODE_STAYS
         self._recorder: Recorder | None = None
         self._retry_at = 0.0
         self._steps_due = 0
@@ -73,10 +76,15 @@ class Show:
         self.problem, self._retry_at = problem, now + _KIOSK_PAUSE
 
     def _reload(self) -> None:
+        stage, restarts = self.run.stage, self.run.world.restarts
         if self._reloader.poll():
             self.problem = None
+            if (self.run.stage, self.run.world.restarts) != (stage, restarts):
+                # Kept paint belongs to the stage and the state that it was painted from.
+                self.camera = Camera(self.run)
+            self.camera.catch_up()
             caveat = " The take holds input only, so it replays on the code as last saved."
-            self._say("Reloaded." + (caveat if self._recorder else ""))
+            self._say(self._reloaded + (caveat if self._recorder else ""))
 
     def _start_afresh(self) -> None:
         """With the opening parameters and another seed, since either may have been the cause."""
