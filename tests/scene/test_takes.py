@@ -1,4 +1,5 @@
 import pickle
+import resource
 from pathlib import Path
 
 import numpy as np
@@ -118,3 +119,40 @@ def test_a_take_is_never_overwritten(tmp_path):
     with pytest.raises(v.VivantError, match="exists already"):
         Recorder(tmp_path / "take", v.Run(Diary))
     assert (tmp_path / "take").read_text() == "precious"
+
+
+def test_a_tap_between_two_steps_is_seen_once_and_replays(tmp_path):
+    live = Live(v.Run(Diary))
+    recorder = Recorder(tmp_path / "take", live.run)
+    live.on_events = recorder.record
+    live.send(Key("a", True))
+    live.send(Key("a", False))
+    live.step()
+    live.step()
+    recorder.close()
+    assert [each[1] for each in live.run.world.state[1:]] == [["a"], []]
+    assert replay(tmp_path / "take").world == live.run.world
+
+
+def test_a_chosen_image_is_not_mistaken_for_the_default_of_the_same_name(tmp_path):
+    card = v.animation(lambda f, photo="moon.png": [])
+    (tmp_path / "moon.png").touch()
+    Recorder(tmp_path / "take", v.Run(card(photo=tmp_path / "moon.png"))).close()
+    assert open_run(card, input=tmp_path / "take").world.values == {
+        "photo": str(tmp_path / "moon.png")
+    }
+
+
+def test_a_disk_that_fills_within_a_line_leaves_a_take_that_replays(tmp_path):
+    live, take = Live(v.Run(Diary)), tmp_path / "take"
+    recorder = Recorder(take, live.run)
+    live.step()
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (take.stat().st_size + 10, usual[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            recorder.record(1, [Key("a", True)])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    recorder.close()
+    assert replay(take).world.keys == {"a"}

@@ -87,12 +87,21 @@ class Live:
     def step(self) -> None:
         """Take one step now, even if paused."""
         step = self.run.world.step + 1
-        events, self._pending = [*self.run.timeline.at(step), *self._pending], []
+        events = [*self.run.timeline.at(step), *self._take_due()]
         if self.on_events:
             self.on_events(step, events)
         self.run.advance(events)
         if self.on_step:
             self.on_step()
+
+    def _take_due(self) -> list[Event]:
+        """A key that is let go as soon as it is pressed stays down for this step, to be seen."""
+        keys = [each for each in self._pending if isinstance(each, Key)]
+        pressed = {key.name for key in keys if key.down}
+        final = {key.name: key for key in keys if key.name in pressed}
+        later: list[Event] = [key for key in final.values() if not key.down]
+        due, self._pending = [each for each in self._pending if each not in later], later
+        return due
 
 
 def _subject(event: Event) -> object:

@@ -71,9 +71,10 @@ class Tracker:
     _tracks: dict[int, _Track] = field(default_factory=dict)
 
     def move(self, event: PointerAt, t: float) -> None:
-        self._tracks = {
-            id: each for id, each in self._tracks.items() if each.here or each.level_at(t)
-        }
+        if event.id not in self._tracks or not self._tracks[event.id].here:
+            self._tracks = {
+                id: each for id, each in self._tracks.items() if each.here or each.level_at(t)
+            }
         track = self._tracks.setdefault(event.id, _Track(event.at, t, event.at, t, t - self.dt))
         if track.here:
             gain = (1 - math.exp(-self.dt / _VELOCITY_TIME)) / self.dt

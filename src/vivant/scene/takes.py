@@ -58,7 +58,7 @@ class Recorder:
             "params": {name: self._stored(name, value) for name, value in run.scene.values.items()},
         }
         try:
-            self._file = path.open("xb", buffering=0)
+            self._file = path.open("xb")
         except FileExistsError:
             raise VivantError(f"{path} exists already. Record to another name.") from None
         self._write([header])
@@ -82,6 +82,8 @@ class Recorder:
         # Never write a take that we would refuse to read.
         limits.TAKE_BYTES.check(self._written + len(data))
         self._written += self._file.write(data)
+        # What a full disk refuses stays in the buffer, so no later line follows half of one.
+        self._file.flush()
 
     def _fields(self, event: Event) -> dict[str, object]:
         match event:
@@ -100,9 +102,11 @@ class Recorder:
 
     def _stored(self, name: str, value: Value) -> Value:
         """An image under the take's folder is stored relative to it, so the two can move."""
-        is_image = self._run.scene.parameters[name].kind == "image"
-        if is_image and value and Path(str(value)).is_relative_to(self._folder):
-            return Path(str(value)).relative_to(self._folder).as_posix()
+        declared = self._run.scene.parameters[name]
+        if declared.kind == "image" and value and Path(str(value)).is_relative_to(self._folder):
+            relative = Path(str(value)).relative_to(self._folder).as_posix()
+            # The default's own name means the file beside the scene.
+            return f"./{relative}" if relative == declared.default else relative
         return value
 
 
