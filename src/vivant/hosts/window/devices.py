@@ -1,16 +1,29 @@
 """The mouse, fingers and keys, as a scene's events."""
 
+import math
+import re
 from itertools import count
 
 import pygame
 
 from vivant.geometry.arrays import Point
+from vivant.hosts.visitors import PATIENCE
 from vivant.scene.events import Key, PointerAt, PointerGone
 from vivant.scene.live import Live
 
 _MOUSE = 0
 # SDL's names for keys that browsers call something else. Scenes see one name in every host.
-_KEY_NAMES = {"return": "enter", "ctrl": "control", "gui": "meta"}
+_KEY_NAMES = {"return": "enter", "break": "pause", "equals": "=", "menu": "contextmenu"}
+# Which shift it is, and the brackets round the keys of the number pad.
+_WHEREABOUTS = re.compile(r"^(left|right) | |^\[(?=.\]$)|(?<=^\[.)\]$")
+
+
+def key_name(key: int) -> str:
+    """What a browser's scene calls the same key."""
+    # pygame's own names are the same on every system, but it has none beyond ASCII.
+    name = pygame.key.name(key) or pygame.key.name(key, use_compat=False)
+    name = _WHEREABOUTS.sub("", name.lower())
+    return _KEY_NAMES.get(name, name)
 
 
 class Devices:
@@ -18,6 +31,7 @@ class Devices:
         self._live, self._window = live, window
         self._fingers: dict[tuple[int, int], int] = {}
         self._buttons: set[int] = set()
+        self._mouse_stirred, self._mouse_heard = False, math.inf
 
     def handle(self, event: pygame.event.Event) -> None:
         match event.type:
@@ -35,11 +49,19 @@ class Devices:
                 if id := self._fingers.pop((event.touch_id, event.finger_id), None):
                     self._live.send(PointerGone(id))
             case pygame.KEYDOWN | pygame.KEYUP:
-                name = pygame.key.name(event.key).lower().removeprefix("left ")
-                name = name.removeprefix("right ").replace(" ", "")
-                self._live.send(Key(_KEY_NAMES.get(name, name), event.type == pygame.KEYDOWN))
+                if name := key_name(event.key):
+                    self._live.send(Key(name, event.type == pygame.KEYDOWN))
+
+    def drop_parked_mouse(self, now: float) -> None:
+        """Where the cursor is hidden, a mouse that nobody holds must not pass for a visitor."""
+        if self._mouse_stirred:
+            self._mouse_stirred, self._mouse_heard = False, now
+        elif now - self._mouse_heard > PATIENCE and not self._buttons:
+            self._mouse_heard = math.inf
+            self._live.send(PointerGone(_MOUSE))
 
     def _mouse(self, event: pygame.event.Event) -> None:
+        self._mouse_stirred = True
         # pygame reports the wheel as more buttons.
         if event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
             self._buttons.add(event.button)
