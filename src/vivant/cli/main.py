@@ -1,6 +1,7 @@
 """The `vivant` command: its subcommands, and how a failure reaches the user."""
 
 import importlib
+import io
 import os
 import sys
 import warnings
@@ -50,6 +51,9 @@ def build(only: str | None = None) -> typer.Typer:
 
 def main() -> None:
     warnings.formatwarning = _short_warning
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows has a narrow encoding, and a file's name may hold anything.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build(next(iter(sys.argv[1:]), None))(prog_name="vivant")
     except Exception as error:

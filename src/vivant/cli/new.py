@@ -1,8 +1,8 @@
 """`vivant new`."""
 
-import shlex
 from typing import Annotated
 
+import oslex
 import typer
 
 import vivant
@@ -16,4 +16,4 @@ def command(
 ) -> None:
     """Write a starter scene, or a copy of a gallery scene. It overwrites nothing."""
     file = vivant.new(name, source)
-    print(f"Wrote {file}. Next: vivant play {shlex.quote(str(file))}")
+    print(f"Wrote {file}. Next: vivant play {oslex.quote(str(file))}")

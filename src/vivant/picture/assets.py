@@ -76,6 +76,11 @@ class Assets:
 _active: ContextVar[Assets | None] = ContextVar("assets", default=None)
 
 
+def is_in_scene() -> bool:
+    """Whether a scene's file is being loaded, or a scene is being run."""
+    return _active.get() is not None
+
+
 def active_assets() -> Assets:
     """Those of the scene being loaded or run, or else the folder of the calling script."""
     if assets := _active.get():
