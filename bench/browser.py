@@ -194,10 +194,13 @@ def _memory(browser: Browser, host: str) -> Row:
         tools = page.context.new_cdp_session(page)
 
         def after(seconds: float) -> float:
+            page.evaluate(f"{everyone}.forEach((each) => each.removeAttribute('paused'))")
             stop = time.perf_counter() + seconds
             while (left := stop - time.perf_counter()) > 0:
                 page.mouse.move(120 + 90 * math.sin(3 * left), left * 200 % 1800)
                 page.wait_for_timeout(100)
+            page.evaluate(f"{everyone}.forEach((each) => each.setAttribute('paused', ''))")
+            page.wait_for_function(f"{everyone}.every((each) => each.status.idle)")
             tools.send("HeapProfiler.collectGarbage")
             heap = tools.send("Runtime.getHeapUsage")
             python = page.workers[0].evaluate("heapBytes()")
