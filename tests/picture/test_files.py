@@ -58,6 +58,13 @@ def test_a_photo_is_turned_exactly_once(save, format, orientation):
     assert quarters(drawn) == pytest.approx(quarters(np.array(upright)), abs=16)
 
 
+@pytest.mark.parametrize("mode", ["RGBA", "L", "CMYK"])
+def test_an_uncompressed_tiff_is_turned_like_any_other(tmp_path, mode):
+    PHOTO.convert(mode).save(tmp_path / "scan.tif", tiffinfo={0x0112: 6})
+    upright = np.rot90(PHOTO.convert(mode).convert("RGBA"), -1)
+    assert np.array_equal(pixels(tmp_path / "scan.tif"), upright)
+
+
 @pytest.mark.parametrize("format", ["JPEG", "TIFF"])
 def test_cmyk(save, format):
     file = save(PIL.Image.new("CMYK", (8, 8), (0, 255, 128, 0)), format)

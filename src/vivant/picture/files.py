@@ -51,22 +51,22 @@ def open_image(file: File) -> ImageFile | Drawing:
 
         art = svg_file.read(file)
         return Drawing(art.picture, art.size)
-    with _opened(str(file.path), name) as image:
+    with _opened(file, name) as image:
         is_turned = _uprighting(image)[0]
         return ImageFile(file, Box(*image.size[:: -1 if is_turned else 1]))
 
 
 def decode(file: File) -> NDArray[np.uint8]:
     """Upright (height, width, 4) sRGB pixels with straight alpha: the first frame, if several."""
-    return _pixels(str(file.path), str(file.path))
+    return _pixels(file, str(file.path))
 
 
 def decode_bytes(content: bytes, name: str) -> NDArray[np.uint8]:
     """As `decode`, for an image inside another file. `name` is for errors."""
-    return _pixels(io.BytesIO(content), name)
+    return _pixels(content, name)
 
 
-def _pixels(source: str | io.BytesIO, name: str) -> NDArray[np.uint8]:
+def _pixels(source: File | bytes, name: str) -> NDArray[np.uint8]:
     with _opened(source, name) as image:
         is_turned, down, across = _uprighting(image)
         pixels = np.asarray(_in_srgb(_in_8_bits(image), image.info.get("icc_profile")))
@@ -84,7 +84,7 @@ def _named(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _opened(source: str | io.BytesIO, name: str) -> Iterator[Image]:
+def _opened(source: File | bytes, name: str) -> Iterator[Image]:
     import PIL.Image
 
     # Pillow's own guard starts at 89 megapixels, which cameras now pass.
@@ -94,7 +94,9 @@ def _opened(source: str | io.BytesIO, name: str) -> Iterator[Image]:
         # Pillow warns of damaged metadata that it then does without.
         warnings.simplefilter("ignore")
         try:
-            with PIL.Image.open(source, formats=_FORMATS) as image:
+            # Given a name, Pillow maps some TIFFs into memory, and scrambles those that it turns.
+            stream = source.path.open("rb") if isinstance(source, File) else io.BytesIO(source)
+            with stream, PIL.Image.open(stream, formats=_FORMATS) as image:
                 limits.IMAGE_PIXELS.check(image.width * image.height)
                 yield image
         except PIL.Image.DecompressionBombError:
