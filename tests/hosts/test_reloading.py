@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import vivant as v
+from vivant.hosts import reloading
 from vivant.hosts.window.show import Show
 from vivant.loading import open_run
 
@@ -195,6 +196,26 @@ def test_a_scene_given_as_an_object_does_not_claim_new_code(desk):
     desk.show = Show(scene, open_run(scene), desk.said.append)
     desk.edit("self.steps, 1", "self.steps, 7")
     assert "images and fonts only" in desk.said[0]
+
+
+def test_a_new_rate_ends_the_take_and_leaves_it_whole(desk):
+    desk.show.record_to(desk.folder / "take.jsonl")
+    desk.play(90)
+    desk.edit("size=(20, 20)", "size=(20, 20), rate=10")
+    desk.show.close()
+    desk.edit(", rate=10", "")
+    assert open_run(desk.folder / "scene.py", input=desk.folder / "take.jsonl").timeline.end > 110
+
+
+def test_a_scene_with_many_files_is_looked_at_less_often(desk, monkeypatch):
+    desk.show.run.scene.assets.used.update({str(n): desk.folder / f"{n}.png" for n in range(2000)})
+    looks, stamp = [], reloading._stamp
+    monkeypatch.setattr(reloading, "_stamp", lambda file: looks.append(file) or stamp(file))
+    desk.play(32)
+    assert len(looks) < 3 * 2000
+    desk.edit("red", "tan", "helper.py")
+    desk.play(16)
+    assert desk.drawn[0].fill.hex == "#d2b48c"
 
 
 def test_a_kiosk_restarts_a_scene_that_fails(tmp_path):

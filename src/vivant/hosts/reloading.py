@@ -4,6 +4,7 @@ import copy
 import hashlib
 import io
 import pickle
+import stat
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -24,6 +25,9 @@ from vivant.scene.world import World
 
 _Stamps = dict[Path, tuple[int, int, int] | None]
 
+# A flip-book's thousand images cost milliseconds a look, so a call is skipped for each so many.
+_FILES_A_CALL, _MOST_SKIPPED = 100, 15
+
 
 class Watcher:
     """Says when a file that a scene uses has been saved.
@@ -35,7 +39,7 @@ class Watcher:
     def __init__(self, scene: Scene) -> None:
         self._seen: _Stamps = {}
         self._saving: _Stamps | None = None
-        self._unfinished = False
+        self._unfinished, self._to_skip = False, 0
         self.follow(scene)
 
     def follow(self, scene: Scene) -> None:
@@ -50,11 +54,14 @@ class Watcher:
 
     def changed(self) -> bool:
         """True once for each save, when two looks in a row agree that it is complete."""
+        if self._to_skip:
+            self._to_skip -= 1
+            return False
         stamps = self._stamps()
         if not self._unfinished:
             self._seen = stamps | self._seen
         if all(self._seen.get(file) == stamp for file, stamp in stamps.items()):
-            self._saving = None
+            self._saving, self._to_skip = None, min(len(stamps) // _FILES_A_CALL, _MOST_SKIPPED)
             return False
         if stamps != self._saving:
             self._saving = stamps
@@ -78,7 +85,9 @@ def _stamp(file: Path) -> tuple[int, int, int] | None:
     except OSError:
         return None
     # A package's folder changes whenever an editor puts a scratch file in it.
-    return (0, 0, 0) if file.is_dir() else (status.st_mtime_ns, status.st_size, status.st_ino)
+    if stat.S_ISDIR(status.st_mode):
+        return 0, 0, 0
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,7 @@ class Recorder:
 
     def __init__(self, path: Path, run: Run) -> None:
         self._run, self._folder, self._last_step, self._written = run, path.resolve().parent, 0, 0
+        self._reached = 0
         self._folder.mkdir(parents=True, exist_ok=True)
         header = {
             "format": FORMAT,
@@ -66,6 +67,7 @@ class Recorder:
 
     def record(self, step: int, events: Iterable[Event]) -> None:
         """Call this at every step, with its events if it has any."""
+        self._reached = step
         lines = [{"step": step, **self._fields(event)} for event in events]
         if not lines and step - self._last_step >= _MARK_EVERY * self._run.stage.rate:
             lines = [{"step": step, "type": "mark"}]
@@ -75,7 +77,7 @@ class Recorder:
 
     def close(self) -> None:
         with self._file:
-            self._write([{"step": self._run.world.step, "type": "mark"}])
+            self._write([{"step": self._reached, "type": "mark"}])
 
     def _write(self, lines: Iterable[object]) -> None:
         data = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()

@@ -82,6 +82,9 @@ class Show:
             if (self.run.stage, self.run.world.restarts) != (stage, restarts):
                 # Kept paint belongs to the stage and the state that it was painted from.
                 self.camera = Camera(self.run)
+            if self._recorder and self.run.stage.rate != stage.rate:
+                self._say("Recording stopped, since a take has one rate. The take so far is kept.")
+                self.close()
             self.camera.catch_up()
             caveat = " The take holds input only, so it replays on the code as last saved."
             self._say(self._reloaded + (caveat if self._recorder else ""))
