@@ -7,17 +7,7 @@ import pkgutil
 from dataclasses import asdict
 from pathlib import Path
 
-from bench.harness import Row
-
-HEADER = "| Work | Against | Measured | Target | Ours, theirs |\n| --- | --- | --- | --- | --- |"
-
-
-def as_markdown(row: Row) -> str:
-    unit = row.unit if row.unit in ("x", "%") else f" {row.unit}"
-    target = "" if row.target is None else f"{'≤ ' if row.at_most else ''}{row.target:g}{unit}"
-    value = f"{row.value:,.0f}" if row.value >= 100 else f"{row.value:.3g}"
-    verdict = "" if row.met else " **missed**"
-    return f"| {row.work} | {row.peer} | {value}{unit} | {target}{verdict} | {row.detail} |"
+from bench.harness import HEADER, as_markdown
 
 
 def main() -> None:
@@ -26,14 +16,17 @@ def main() -> None:
     parser.add_argument("--json", type=Path, help="also write the rows here")
     arguments = parser.parse_args()
     found = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
-    results: dict[str, list[dict[str, object]]] = {}
+    # Running some modules again keeps the figures of the others.
+    is_stored = arguments.json and arguments.json.exists()
+    results = json.loads(arguments.json.read_text(encoding="utf-8")) if is_stored else {}
     for name in arguments.modules or [each for each in found if not each.startswith("_")]:
         module = importlib.import_module(f"bench.{name}")
         if hasattr(module, "rows"):
             print(f"\n### {name}\n\n{HEADER}", flush=True)
+            results[name] = []
             for row in module.rows():
                 print(as_markdown(row), flush=True)
-                results.setdefault(name, []).append(asdict(row))
+                results[name].append(asdict(row))
     if arguments.json:
         arguments.json.parent.mkdir(parents=True, exist_ok=True)
         arguments.json.write_text(json.dumps(results, indent=1), encoding="utf-8")

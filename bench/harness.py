@@ -52,3 +52,14 @@ def race(
     own, *others = seconds_each(ours, *peers.values(), rounds=rounds, warm_up=warm_up)
     best, peer = min(zip(others, peers, strict=True))
     return Row(work, peer, best / own, target, detail=f"{own * 1e3:.3g} ms, {best * 1e3:.3g} ms")
+
+
+HEADER = "| Work | Against | Measured | Target | Ours, theirs |\n| --- | --- | --- | --- | --- |"
+
+
+def as_markdown(row: Row) -> str:
+    unit = row.unit if row.unit in ("x", "%") else f" {row.unit}"
+    target = "" if row.target is None else f"{'≤ ' if row.at_most else ''}{row.target:g}{unit}"
+    value = f"{row.value:,.0f}" if row.value >= 100 else f"{row.value:.3g}"
+    verdict = "" if row.met else " **missed**"
+    return f"| {row.work} | {row.peer} | {value}{unit} | {target}{verdict} | {row.detail} |"

@@ -18,7 +18,7 @@ EXHIBITS = {
         "the fish of CodinCod's *ornament*",
         "fish",
         "aquarium.svg",
-        {"duration": 12, "loop": True, "size": (960, 540)},
+        {"duration": 12, "loop": True, "fps": 15, "quality": 50},
     ),
     "lagoon": Exhibit(
         "*Aequilibrium*, by Urbani and Zamarato",
@@ -37,7 +37,7 @@ EXHIBITS = {
         "*White Room Traps You*, by jylikangas",
         "wireframes",
         "white-room.webp",
-        {"fps": 12, "size": (480, 270), "quality": 50},
+        {"fps": 10, "size": (396, 222), "quality": 40},
     ),
     "ride": Exhibit(
         "*Safari Ride*, by showell",
@@ -49,7 +49,7 @@ EXHIBITS = {
         "*Eight of Combustion*, by Tangerine Development",
         "meteors",
         "meteors.webp",
-        {"fps": 10, "size": (300, 480), "quality": 50},
+        {"duration": 2.5, "fps": 10, "size": (480, 270), "quality": 40, "pointer": "wander"},
     ),
 }
 INTRODUCTION = """\

@@ -1,0 +1,93 @@
+"""Writes docs/performance.md and its chart from the figures of `make bench`."""
+
+import json
+import math
+import os
+import platform
+import sys
+from pathlib import Path
+
+import vivant as v
+from bench.harness import HEADER, Row, as_markdown
+from scripts.reference import DOCS
+
+TITLES = {
+    "crowds": "Crowds",
+    "painting": "Every other node, and the gallery",
+    "shoal": "Simulation",
+    "export": "Files",
+    "svg": "Animated SVG",
+    "jobs": "Long renders",
+    "window": "The window",
+    "browser": "The web page",
+    "notebook": "The studio and the notebook",
+    "gpu": "The GPU painter",
+}
+INTRODUCTION = """\
+<!-- Written by `python -m scripts.performance out/bench.json`. -->
+# Performance
+
+`make bench` prints these tables, and `make bench ONLY=crowds` one of them. Each figure is a ratio
+against a peer in the same run, so it carries over to other machines better than a time does. Rivals
+take turns, on input that changes every frame, and the median counts. We go through the public API,
+so our time includes building the picture. Frames are 1080p unless a row says otherwise. Where
+several peers can do the work, the row names the fastest. Vivant paints on every core and the peers
+on one, as they come.
+
+Measured on {machine}, with no GPU. Ratios move by a tenth or two from run to run.
+
+![Vivant's speed at crowds, as a multiple of the fastest peer's](pictures/speed.svg)
+"""
+_BAR, _LABELS, _WIDTH = 24, 330, 760
+
+
+def chart(rows: list[Row]) -> v.Pictures:
+    """Bars on a logarithmic scale, from 1x."""
+    top, bottom = 1.35 * max(row.value for row in rows), 20 + _BAR * len(rows)
+
+    def x(ratio: float) -> float:
+        return _LABELS + (_WIDTH - _LABELS) * math.log(max(ratio, 1)) / math.log(top)
+
+    for tick in [each for each in (1, 2, 5, 10, 20, 50) if each < top]:
+        yield v.line((x(tick), 12), (x(tick), bottom), stroke="#d5dbe3")
+        yield v.text(f"{tick}x", (x(tick), bottom + 16), 13, "#5b6675", align="center")
+    for n, row in enumerate(sorted(rows, key=lambda row: -row.value)):
+        y = 16 + _BAR * n
+        yield v.text(row.work, (_LABELS - 10, y + 13), 13, "#1d2633", align="right")
+        yield v.rect(_LABELS, y, x(row.value) - _LABELS, 17, fill="#0f8fa3")
+        yield v.text(f"{row.value:.2g}x", (x(row.value) + 6, y + 13), 13, "#1d2633")
+
+
+def is_speed(row: Row) -> bool:
+    return row.unit == "x" and not row.at_most
+
+
+def page(results: dict[str, list[Row]], machine: str) -> str:
+    parts = [INTRODUCTION.format(machine=machine)]
+    behind = [row for rows in results.values() for row in rows if is_speed(row) and row.value < 1]
+    sections = {"Where a peer still wins": sorted(behind, key=lambda row: row.value)}
+    for name, title in TITLES.items():
+        sections[title] = [row for row in results[name] if row not in behind]
+    for title, rows in sections.items():
+        if rows:
+            parts += [f"## {title}\n", HEADER, *map(as_markdown, rows), ""]
+    return "\n".join(parts)
+
+
+def main() -> None:
+    stored = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
+    results = {name: [Row(**row) for row in rows] for name, rows in stored.items()}
+    from llvmlite.binding import get_host_cpu_name
+
+    machine = (
+        f"{os.cpu_count()} cores of an {platform.machine()} processor ({get_host_cpu_name()}) "
+        f"under {platform.system()} and Python {platform.python_version()}"
+    )
+    bars = [row for row in results["crowds"] if is_speed(row)]
+    scene = v.animation(size=(_WIDTH, 46 + _BAR * len(bars)), background="white")
+    v.render(scene(lambda f: chart(bars)), DOCS / "pictures" / "speed.svg", at=0)
+    (DOCS / "performance.md").write_text(page(results, machine), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
