@@ -1,8 +1,10 @@
+import os
 import random
 import subprocess
 import sys
 
 import pytest
+from PIL import Image
 
 import vivant as v
 from vivant.errors import explain
@@ -16,6 +18,18 @@ from palette import INK
 def dot(f):
     assert random.Random
     yield v.circle((4, 4), 3, fill=INK)
+"""
+CARD = """
+import vivant as v
+
+class Card(v.Simulation[int]):
+    photo: str = v.param("a.png")
+
+    def start(self, box, rng):
+        return 0
+
+    def view(self, state, f):
+        yield v.image(self.photo)
 """
 
 
@@ -90,3 +104,27 @@ def test_importing_vivant_loads_numpy_alone():
     """
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert set(loaded) - {"cython_runtime"} == {"numpy", "vivant"}
+
+
+@pytest.mark.parametrize(
+    "tuning", ["mine = Card(photo='b.png')", "class Mine(Card):\n    photo = 'b.png'"]
+)
+def test_an_image_that_the_file_sets_lies_beside_the_file(tmp_path, tuning):
+    Image.new("RGB", (3, 5)).save(tmp_path / "b.png")
+    (tmp_path / "card.py").write_text(CARD)
+    (tmp_path / "scene.py").write_text(f"from card import Card\n{tuning}")
+    scene = v.load(tmp_path / "scene.py")
+    assert scene.values == {"photo": "b.png"}
+    assert v.Run(scene, params=scene.values).view(0).children[0].size == (3, 5)
+
+
+def test_a_name_that_the_terminal_cannot_spell_is_no_failure(tmp_path):
+    narrow = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    command = [sys.executable, "-m", "vivant", "new", "魚"]
+    assert rb"\u9b5a.py" in subprocess.check_output(command, cwd=tmp_path, env=narrow)
+
+
+def test_python_dash_m_takes_a_scene_called_random(tmp_path):
+    write(tmp_path, "random.py")
+    command = [sys.executable, "-m", "vivant", "list", "random.py"]
+    assert "dot" in subprocess.check_output(command, cwd=tmp_path, text=True)

@@ -1,8 +1,14 @@
 """Vivant: living pictures. Write a scene once, and get a window, a page, an SVG or a video."""
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
+# `python -m vivant` puts the user's folder first, where a scene called random.py breaks NumPy.
+if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and not sys.flags.safe_path:
+    del sys.path[0]
+
+from vivant import advice
 from vivant.errors import VivantError, did_you_mean
 from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
 from vivant.geometry.arrays import Floats, Point, PointLike
@@ -125,7 +131,8 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
         if name not in _LAZY:
-            raise AttributeError(f"vivant has no {name!r}.{did_you_mean(name, __all__)}")
+            hint = advice.for_word(name) or did_you_mean(name, __all__)
+            raise AttributeError(f"vivant has no {name!r}.{hint}")
         found = getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
         globals()[name] = found
         return found

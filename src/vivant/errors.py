@@ -1,24 +1,45 @@
 """The one error that Vivant raises, and how any failure is put to a user."""
 
 import difflib
+import linecache
+import sys
 import sysconfig
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from types import FrameType
+
+from vivant import advice
 
 # Short lists of right spellings are given whole; longer ones would bury the cause.
 _MOST_LISTED = 12
+# Below this likeness, the nearest spelling is another word altogether, and misleads.
+_LEAST_LIKENESS, _ONE_WRONG_IN_THREE = 0.7, 0.66
 
 
 class VivantError(ValueError):
     """Bad input. The message is short, names the cause and is meant for the user."""
 
 
+class SourceError(VivantError):
+    """A mistake found by reading a user's file, so that no traceback leads to it."""
+
+    def __init__(self, message: str, file: str, line: int) -> None:
+        super().__init__(message, file, line)
+        linecache.checkcache(file)
+        self.problem = Problem(message, file, line, linecache.getline(file, line).strip())
+
+    def __str__(self) -> str:
+        return str(self.problem)
+
+
 def did_you_mean(name: object, known: Iterable[str]) -> str:
     """A sentence with the nearest right spelling, to go on the end of a message, or nothing."""
     spellings = {each.casefold(): each for each in known}
-    nearest = difflib.get_close_matches(str(name).casefold(), spellings, n=1)
+    word = str(name).casefold()
+    least = _LEAST_LIKENESS if len(word) > 3 else _ONE_WRONG_IN_THREE
+    nearest = difflib.get_close_matches(word, spellings, 1, least)
     return f" Did you mean {spellings[nearest[0]]!r}?" if nearest else ""
 
 
@@ -56,6 +77,8 @@ class Problem:
 
 def explain(error: BaseException) -> Problem:
     """Point at the innermost line of the user's own code, and leave out our stack."""
+    if isinstance(error, SourceError):
+        return error.problem
     if isinstance(error, SyntaxError) and error.filename:
         message = f"{type(error).__name__}: {error.msg}"
         return Problem(message, error.filename, error.lineno, (error.text or "").strip())
@@ -64,16 +87,42 @@ def explain(error: BaseException) -> Problem:
     else:
         summary = traceback.TracebackException.from_exception(error).format_exception_only()
         message = "".join(summary).strip()
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if is_users_file(frame.filename):
-            return Problem(message, frame.filename, frame.lineno, frame.line or "")
+    places = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    for place, frame in reversed(list(zip(places, frames, strict=False))):
+        if is_users_file(place.filename):
+            code = place.line or ""
+            if frame is frames[-1] and (remedy := _remedy(error, code, frame)):
+                message = f"{type(error).__name__}: {error}.{remedy}"
+            return Problem(message, place.filename, place.lineno, code)
     return Problem(message)
+
+
+def _remedy(error: BaseException, code: str, frame: FrameType) -> str:
+    """A sentence on what to write instead, for Python's own complaint about a user's line."""
+    public: list[str] = sys.modules[__package__].__all__
+    match error:
+        case UnboundLocalError() if any(f"'{name}'" in str(error) for name in frame.f_globals):
+            is_scene = type(frame.f_globals.get(frame.f_code.co_name)).__name__ == "Scene"
+            return f" A scene cannot change a global. {advice.MEMORY}" if is_scene else ""
+        case NameError(name=str(name)):
+            return f" Did you mean `v.{name}`?" if name in public else advice.for_word(name)
+        case AttributeError(obj=None) if ".pointer." in code:
+            return " Test for the pointer first, as in `if f.pointer:`, since there may be none."
+        case AttributeError(name=str(name), obj=owner) if advice.is_ours(owner):
+            known = [each for each in dir(owner) if not each.startswith("_")]
+            return advice.for_word(name) or did_you_mean(name, known)
+        case AttributeError(name=str(name)) if f".rng.{name}" in code:
+            return advice.for_word(name)
+        case TypeError():
+            return advice.for_call(str(error), code, frame.f_globals)
+    return ""
 
 
 def is_users_file(file: str) -> bool:
     """Whether a Python file is neither ours, nor Python's, nor an installed package's."""
     path = Path(file)
-    if path.suffix != ".py" or not path.is_absolute():
+    if path.suffix.lower() != ".py" or not path.is_absolute():
         return False
     if {"site-packages", "dist-packages"} & set(path.parts):
         return False

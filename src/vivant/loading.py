@@ -1,10 +1,13 @@
 """Finding a scene by name: in the gallery, or in a user's file with the modules beside it."""
 
+import ast
 import importlib
 import inspect
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -19,12 +22,25 @@ from vivant.picture.assets import Assets, FileName
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.simulation import Simulation
+from vivant.scene.slips import check_source
 from vivant.scene.takes import Take, read_take
 
 SceneRef: TypeAlias = SceneLike | str | os.PathLike[str]
 
 # Not the file's own name, which may be that of another module, such as `random`.
 SCENE_MODULE = "__scene__"
+
+_loading: ContextVar[Path | None] = ContextVar("loading", default=None)
+
+
+class _ScriptEnds(BaseException):
+    """The file being loaded has defined its scene, and now asks to show it."""
+
+
+def end_script_if_loading() -> None:
+    """A script may end with `v.play(...)`. When a command loads it, it has a host already."""
+    if _loading.get():
+        raise _ScriptEnds
 
 
 def load(scene: SceneRef) -> Scene:
@@ -75,23 +91,34 @@ def locate(reference: str) -> tuple[Path, str | None]:
     head, _, tail = reference.rpartition(":")
     file, name = (head, tail) if head.lower().endswith(".py") else (reference, None)
     path = Path(file).expanduser()
-    if path.suffix.lower() == ".py" and path.is_file():
-        return path.resolve(), name
+    for meant in (path, Path(f"{path}.py")):
+        if meant.suffix.lower() == ".py" and meant.is_file():
+            return meant.resolve(), name
     beside = [str(each) for each in path.parent.glob("*.py")]
     if path.suffix.lower() == ".py":
-        raise VivantError(f"There is no file {file!r}.{did_you_mean(path, beside)}")
+        hint = did_you_mean(path, [*beside, *gallery.NAMES])
+        raise VivantError(f"There is no file {file!r}.{hint}")
+    if path.is_file():
+        raise VivantError(f"A scene is a .py file or a gallery name, and {file!r} is neither.")
     raise unknown("scene", reference, [*gallery.NAMES, *beside])
 
 
 def load_file(file: Path, name: str | None = None, assets: Assets | None = None) -> Scene:
     """Run a scene's file. `assets` says where its files are, if not beside it."""
+    if _loading.get() == file:
+        # It names itself, as in `v.render(__file__, ...)`, and would never stop loading.
+        raise _ScriptEnds
     assets = assets or Assets(file.parent)
     modules = _beside.start_over(file.parent)
     spec = spec_from_file_location(SCENE_MODULE, file, loader=_Fresh(SCENE_MODULE, str(file)))
     assert spec is not None and spec.loader is not None
     module = sys.modules[SCENE_MODULE] = module_from_spec(spec)
-    with assets.active():
-        spec.loader.exec_module(module)
+    token = _loading.set(file)
+    try:
+        with assets.active(), suppress(_ScriptEnds):
+            spec.loader.exec_module(module)
+    finally:
+        _loading.reset(token)
     return replace(_pick(module, file.name, name), file=file, assets=assets, modules=modules)
 
 
@@ -119,7 +146,12 @@ def _pick(module: ModuleType, where: str, name: str | None) -> Scene:
         name = names[0]
     if name not in found:
         raise unknown(f"scene in {where}:", name, found)
-    return replace(as_scene(found[name]), name=name)
+    scene = as_scene(found[name])
+    # What the file sets, as in `Pond(count=5)`, is its default: no user has chosen it.
+    parameters = {
+        key: replace(each, default=scene.values[key]) for key, each in scene.parameters.items()
+    }
+    return replace(scene, name=name, parameters=parameters)
 
 
 def _home(scene: object) -> str:
@@ -130,7 +162,9 @@ class _Fresh(SourceFileLoader):
     """Always compiles the source. Cached bytecode misses an edit made within the same second."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return self.source_to_code(self.get_data(self.path), self.path)
+        tree = ast.parse(self.get_data(self.path), self.path)
+        check_source(tree, self.path)
+        return self.source_to_code(tree, self.path)
 
 
 class _Beside:

@@ -167,10 +167,10 @@ def test_a_kiosk_fills_the_screen_and_follows_osc(launch):
 def test_fingers_are_pointers_of_their_own(display, tmp_path):
     code = """if True:
         import vivant as v
-        from vivant.hosts.window.player import Player, open_screen, pygame, start_display
+        from vivant.hosts.window.player import Window, open_screen, pygame, start_display
         start_display()
         scene = v.animation(size=(200, 100))(lambda f: [])
-        player = Player(scene, v.Run(scene), open_screen("", (400, 200), "cpu"))
+        player = Window(scene, v.Run(scene), open_screen("", (400, 200), "cpu"))
         kinds = 3 * [pygame.FINGERDOWN] + [pygame.FINGERMOTION, pygame.FINGERUP]
         for kind, finger, x in zip(kinds, [70, 80, 90, 80, 70], [.1, .2, .3, .5, .1]):
             pygame.event.post(pygame.Event(kind, touch_id=1, finger_id=finger, x=x, y=.5))
@@ -180,6 +180,48 @@ def test_fingers_are_pointers_of_their_own(display, tmp_path):
     """
     printed = subprocess.check_output([sys.executable, "-c", code], env=display, text=True)
     assert sorted(eval(printed)) == [(60, 50), (100, 50)]
+
+
+def test_keys_have_the_names_that_a_page_gives_them(display):
+    names = {
+        "K_LCTRL": "ctrl",
+        "K_RSHIFT": "shift",
+        "K_LGUI": "meta",
+        "K_LEFT": "left",
+        "K_RETURN": "enter",
+        "K_KP_ENTER": "enter",
+        "K_KP1": "1",
+        "K_KP_PLUS": "+",
+        "K_LEFTBRACKET": "[",
+        "K_RIGHTBRACKET": "]",
+        "K_PAGEUP": "pageup",
+        "K_SPACE": "space",
+    }
+    code = f"""if True:
+        from vivant.hosts.window.devices import key_name, pygame
+        pygame.display.init()
+        keys = [getattr(pygame, key) for key in {list(names)}]
+        print(ascii([key_name(key) for key in [*keys, 0xE9]]))
+    """
+    printed = subprocess.check_output([sys.executable, "-c", code], env=display, text=True)
+    assert eval(printed) == [*names.values(), "é"]
+
+
+def test_a_parked_mouse_is_no_visitor_in_a_kiosk(display):
+    code = """if True:
+        import vivant as v
+        from vivant.hosts.window.player import Window, open_screen, pygame, start_display
+        start_display()
+        scene = v.animation(size=(20, 10))(lambda f: [])
+        window = Window(scene, v.Run(scene), open_screen("", (20, 10), "cpu"), kiosk=True)
+        pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(5, 5)))
+        for n in range(41):
+            window.frame(n / 10)
+            if n in (20, 40):
+                print(len(window.show.run.world.tracker.pointers(n / 10)))
+    """
+    printed = subprocess.check_output([sys.executable, "-c", code], env=display, text=True)
+    assert printed.split() == ["1", "0"]
 
 
 def test_with_no_display_it_points_to_render_and_studio(tmp_path):

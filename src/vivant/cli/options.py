@@ -8,11 +8,13 @@ from typing import Annotated, TypedDict
 import typer
 
 from vivant import gallery
-from vivant.errors import VivantError, did_you_mean
+from vivant.errors import VivantError
 from vivant.geometry.arrays import Point
 from vivant.scene.stage import Size, as_size
 
 _NAMED_SIZES = {
+    "360p": (640, 360),
+    "480p": (854, 480),
     "720p": (1280, 720),
     "1080p": (1920, 1080),
     "1440p": (2560, 1440),
@@ -96,8 +98,8 @@ def pixels(text: str) -> Size:
     if found := _SIZE.fullmatch(word):
         return as_size((int(found[1]), int(found[2])))
     if word not in _NAMED_SIZES:
-        hint = did_you_mean(word, _NAMED_SIZES)
-        raise VivantError(f"A size is WIDTHxHEIGHT, such as 1920x1080, not {text!r}.{hint}")
+        names = ", ".join(_NAMED_SIZES)
+        raise VivantError(f"A size is WIDTHxHEIGHT, such as 800x600, or {names}, not {text!r}.")
     return _NAMED_SIZES[word]
 
 

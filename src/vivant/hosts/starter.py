@@ -1,5 +1,6 @@
 """Writing a first scene for someone."""
 
+import sys
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,6 +16,8 @@ def new(name: FileName, source: str | None = None) -> Path:
         raise VivantError(f"Give the new scene a name, such as my_scene, not {str(name)!r}.")
     if file.suffix.lower() != ".py":
         file = file.with_name(f"{file.name}.py")
+    if file.stem in sys.modules:
+        raise VivantError(f"{file.name} would hide Python's module {file.stem}. Pick another name.")
     if module := gallery.module_of(source or file.stem):
         original = files(gallery) / f"{module}.py"
     elif source:

@@ -101,6 +101,8 @@ def find(name: FileName, kind: str) -> File:
         key, assets.folder / Path(key).expanduser()
     )
     if not path.is_file():
+        if key.startswith(("http://", "https://")):
+            raise VivantError(f"Vivant fetches nothing. Save the {kind} beside the scene.")
         hint = did_you_mean(path.name, (each.name for each in path.parent.glob("*.*")))
         raise VivantError(f"There is no {kind} {str(path)!r}.{hint}")
     status = path.stat()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args, get_origin
 
 from vivant.errors import VivantError, unknown
-from vivant.picture.assets import Assets, find
+from vivant.picture.assets import Assets, find, is_in_scene
 from vivant.picture.color import Color, as_color
 
 Kind: TypeAlias = Literal["number", "flag", "choice", "color", "text", "image"]
@@ -80,13 +80,16 @@ class Param:
         return int(number) if self.whole else number
 
     def _image(self, value: object) -> Value:
-        """A file that a user names is relative to where they are; the default, to the scene."""
+        """A file that a user names is relative to where they are; one in a scene, to that."""
         if value == self.default:
             return self.default
         if value is None or value == "":
             return None if self.default is None else self.default
         if not isinstance(value, str | os.PathLike):
             raise VivantError(f"{self.name} must name an image file, not {value!r}.")
+        if is_in_scene():
+            find(value, "image")
+            return os.fspath(value)
         with Assets(Path.cwd()).active():
             return str(find(value, "image").path)
 
@@ -113,7 +116,17 @@ class Declaration:
     kind: Kind | None = None
     help: str = ""
 
+    def __float__(self) -> float:
+        raise VivantError(
+            "`v.param` goes in an animation's arguments, as in `def scene(f, n=v.param(5, 1, 9))`, "
+            "or in a simulation's class, whose methods read it as `self.n`."
+        )
+
     def named(self, name: str, annotation: object) -> Param:
+        if self.low is not None and self.high is not None and self.low > self.high:
+            raise VivantError(
+                f"{name} is declared out of order. Write v.param(default, low, high)."
+            )
         choices = get_args(annotation) if get_origin(annotation) is Literal else self.choices
         kind = self.kind or ("choice" if choices else self._kind(name, annotation))
         whole = annotation not in (float, "float") and all(
@@ -139,6 +152,8 @@ class Declaration:
                 return "image" if _LOOKS_LIKE_IMAGE.fullmatch(text) else "text"
             case os.PathLike():
                 return "image"
+            case [str(), *_] as choices:
+                raise VivantError(f"Write {name} as v.param({choices[0]!r}, choices={choices!r}).")
         raise VivantError(f"Say what the parameter {name} is, with kind='color' or kind='image'.")
 
 

@@ -12,6 +12,7 @@ from vivant.geometry.arrays import PointLike, as_number, as_point
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
+from vivant.picture.collector import uncollected
 from vivant.picture.nodes import Group, Picture, flatten
 from vivant.picture.shapes import rect
 from vivant.scene.events import (
@@ -71,6 +72,8 @@ class Run:
         self._checkpoints = Checkpoints(spacing=max(1, round(2 * self.stage.rate)))
         self._draw: Callable[..., Any] = scene.code
         self._simulation = scene.code() if isinstance(scene.code, type) else None
+        if self._simulation is not None:
+            self._simulation._is_running = True
 
     @property
     def world(self) -> World:
@@ -96,6 +99,7 @@ class Run:
         """All that the output shows at `t` seconds, in pixels, background included."""
         return self.present(self.view(t))
 
+    @uncollected
     def view(self, t: float) -> Group:
         """What the scene itself draws at `t` seconds, in its own units."""
         self.seek(self.step_at(t))

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from types import MethodType
-from typing import Any, ClassVar, Generic, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, Unpack
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from vivant.scene.params import Declaration, Param, Value
 from vivant.scene.stage import Options, Stage
 
 State = TypeVar("State")
+_ENGINES = {"_values", "_reads", "_loop", "_is_running"}
+_ARGUMENTS = {"start": "self, box, rng", "step": "self, state, tick", "view": "self, state, f"}
 
 
 class _ShowsItself:
@@ -62,6 +64,7 @@ class Simulation(Generic[State]):
                 continue
             setattr(cls, name, _reader(name))
         cls.parameters = declared
+        _check_definition(cls)
 
     def __init__(self, **values: object) -> None:
         self._values = {name: each.default for name, each in self.parameters.items()}
@@ -70,6 +73,18 @@ class Simulation(Generic[State]):
     # The engine notes here which parameters are read, to learn those that `start` depends on.
     _reads: set[str] | None = None
     _loop: float | None = None
+    _is_running = False
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: object) -> None:
+            # Seeking, reloading and workers carry the state, and would lose what is kept here.
+            if self._is_running and name not in _ENGINES and name not in self.parameters:
+                raise VivantError(
+                    f"A simulation cannot remember `self.{name}`. Return it from `start` as part "
+                    "of the state, which `step` and `view` are given."
+                )
+            super().__setattr__(name, value)
 
     @property
     def loop(self) -> float | None:
@@ -82,6 +97,8 @@ class Simulation(Generic[State]):
 
     def step(self, state: State, tick: Tick) -> State:
         """The state `tick.dt` later. It may change `state` in place, and must return it."""
+        if hasattr(self, "update"):
+            raise VivantError(f"Rename {type(self).__name__}'s `update` to `step`, to have it run.")
         return state
 
     def view(self, state: State, f: Frame) -> Pictures:
@@ -89,6 +106,25 @@ class Simulation(Generic[State]):
         raise VivantError(f"{type(self).__name__} needs a `view(self, state, f)` method.")
 
     _repr_mimebundle_ = _ShowsItself()
+
+
+def _check_definition(cls: type[Simulation[Any]]) -> None:
+    for name, arguments in _ARGUMENTS.items():
+        method = vars(cls).get(name)
+        if not inspect.isfunction(method):
+            continue
+        try:
+            inspect.signature(method).bind(*arguments.split(","))
+        except TypeError:
+            raise VivantError(f"Write {cls.__name__}.{name} as `{name}({arguments})`.") from None
+        if name != "view" and inspect.isgeneratorfunction(method):
+            raise VivantError(f"{cls.__name__}.{name} returns the state. Only `view` can yield.")
+    for name, kinds in (("size", tuple), ("background", (str, tuple))):
+        if isinstance(value := vars(cls).get(name), kinds) and name not in cls._options:
+            raise VivantError(
+                f"To set the scene's {name}, write `class {cls.__name__}(v.Simulation, "
+                f"{name}={value!r})`. If it is something else, give it another name."
+            )
 
 
 def _reader(name: str) -> property:

@@ -96,6 +96,8 @@ def as_size(size: PointLike) -> Size:
 
 
 def _positive(name: str, value: float | None) -> float | None:
+    if isinstance(value, bool):
+        raise VivantError(f"`{name}` is a number, such as {name}=4, not {value}. Or leave it out.")
     if value is not None and as_number(name, value) <= 0:
         raise VivantError(f"`{name}` must be above 0, not {value:g}.")
     return None if value is None else float(value)

@@ -26,7 +26,7 @@ from vivant.hosts.window.screen import (
     within_desktop,
 )
 from vivant.hosts.window.show import Show
-from vivant.loading import SceneRef, open_run
+from vivant.loading import SceneRef, end_script_if_loading, open_run
 from vivant.paint.painters import rasterize
 from vivant.picture.assets import FileName
 from vivant.picture.nodes import Picture, group
@@ -59,33 +59,35 @@ def play(
     `input` replays one. `osc` is a port to listen on, or "HOST:PORT". A `kiosk` fills the screen,
     hides the cursor and restarts a scene that fails.
     """
+    end_script_if_loading()
     run = open_run(scene, size=size, seed=seed, params=params, pointer=pointer, input=input)
     start_display()
     with ExitStack() as closing:
         closing.callback(pygame.display.quit)
         title = f"{run.scene.name} - Vivant"
-        screen = open_screen(title, run.size if size else within_desktop(run.size), painter)
+        opening = within_desktop(run.size) if size is None else run.size
+        screen = open_screen(title, opening, painter)
         closing.callback(screen.window.destroy)
         if fullscreen or kiosk:
             fill_desktop(screen.window)
         if input is None:
             # The scene opens in the window's real shape.
             run = Run(run.scene, size=screen.size, seed=run.seed, pointer=run.script)
-        player = Player(scene, run, screen, fullscreen=fullscreen or kiosk, kiosk=kiosk)
+        window = Window(scene, run, screen, fullscreen=fullscreen or kiosk, kiosk=kiosk)
         if osc is not None:
-            player.osc = OscInput(osc, player.show.live, _tell)
-            closing.callback(player.osc.close)
-            _tell("Listening for OSC and TUIO on {}:{}.".format(*player.osc.address))
+            window.osc = OscInput(osc, window.show.live, _tell)
+            closing.callback(window.osc.close)
+            _tell("Listening for OSC and TUIO on {}:{}.".format(*window.osc.address))
         if record is not None:
-            player.show.record_to(Path(record))
-            closing.callback(player.show.close)
+            window.show.record_to(Path(record))
+            closing.callback(window.show.close)
         clock = pygame.time.Clock()
         refresh = max(pygame.display.get_desktop_refresh_rates()[0], _USUAL_REFRESH)
         with suppress(KeyboardInterrupt):
-            while player.is_open:
-                player.frame(time.perf_counter())
+            while window.is_open:
+                window.frame(time.perf_counter())
                 clock.tick(refresh)
-                player.frame_rate = clock.get_fps()
+                window.frame_rate = clock.get_fps()
     return run
 
 
@@ -99,7 +101,9 @@ class _Shortcut(NamedTuple):
     action: Callable[[], None]
 
 
-class Player:
+class Window:
+    """One frame at a time: input in, and the show out to the screen with its messages."""
+
     def __init__(
         self,
         reference: SceneRef,
@@ -166,6 +170,8 @@ class Player:
                 self._shortcuts[event.key].action()
             if not is_replaying:
                 self._devices.handle(event)
+        if self._kiosk:
+            self._devices.drop_parked_mouse(self._now)
         if self.osc:
             self.osc.poll(self._now, discard=live.paused or bool(self.show.problem) or is_replaying)
 
@@ -227,7 +233,7 @@ class Player:
         file = next(name for name in names if not name.exists())
         try:
             Image.fromarray(rasterize(*self._good)).save(file)
-        except OSError as error:
-            self._announce(f"Could not save {file}: {error.strerror}")
+        except (OSError, VivantError) as error:
+            self._announce(f"Could not save {file}: {error}")
         else:
             self._announce(f"Saved {file}")
