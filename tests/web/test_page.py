@@ -29,7 +29,7 @@ def probe(f, size: float = v.param(20.0, 1, 90), title="a", fails=False):
     \'\'\'{LABEL}\'\'\'
     if fails:
         yield missing
-    yield v.rect(0, 0, size, size, fill="red" if "left" in f.keys else "white")
+    yield v.rect(0, 0, size, size, fill="red" if f.keys & {{"left", "1"}} else "white")
     for pointer in f.pointers:
         yield v.circle(pointer.at, 8, fill="lime" if pointer.down else "yellow")
 
@@ -168,6 +168,16 @@ def test_the_pointer_is_found_at_ratio_2_in_a_half_scale_parent_on_a_scrolled_pa
     page.keyboard.up("ArrowLeft")
     page.mouse.move(410, 310)
     pixels_when(page, lambda it: not spot(it, (255, 255, 0)) and not spot(it, (255, 0, 0)))
+
+
+def test_a_key_pressed_under_shift_keeps_its_name_and_is_let_go(page):
+    embed(page, element("everywhere"))
+    page.keyboard.down("Shift")
+    page.keyboard.down("Digit1")
+    pixels_when(page, lambda it: spot(it, (255, 0, 0)))
+    page.keyboard.up("Shift")
+    page.keyboard.up("Digit1")
+    pixels_when(page, lambda it: not spot(it, (255, 0, 0)))
 
 
 def test_each_finger_is_a_pointer(page):

@@ -17,8 +17,11 @@ export function listen(canvas, through, send, signal) {
    * @type {Map<string, {id: number, down: boolean, point: Point}>}
    */
   const present = new Map();
-  /** @type {Set<string>} */
-  const held = new Set();
+  /**
+   * Names by place on the keyboard, since Shift may change what a key says while it is down.
+   * @type {Map<string, string>}
+   */
+  const held = new Map();
   /** @typedef {{clientX: number, clientY: number}} Point */
 
   /** @param {string} device */
@@ -76,24 +79,31 @@ export function listen(canvas, through, send, signal) {
     window.addEventListener(type, onTouch, options);
   }
 
+  /** @param {string} place */
+  const release = (place) => {
+    const name = held.get(place);
+    if (name) send({ type: "key", name, down: false });
+    held.delete(place);
+  };
+  const releaseAll = () => [...held.keys()].forEach(release);
   /** @param {KeyboardEvent} event */
-  const onKey = (event) => {
-    const lower = event.key.toLowerCase().replace(/^arrow/, "");
-    const name = KEY_NAMES[lower] ?? lower;
-    const down = event.type === "keydown";
-    const isForScene = isOver(event) && !isTyping(event);
-    if (down ? held.has(name) || !isForScene : !held.has(name)) return;
-    if (down) held.add(name);
-    else held.delete(name);
-    send({ type: "key", name, down });
+  const onDown = (event) => {
+    if (held.has(event.code) || !isOver(event) || isTyping(event)) return;
+    const name = nameOf(event);
+    held.set(event.code, name);
+    send({ type: "key", name, down: true });
   };
-  window.addEventListener("keydown", onKey, options);
-  window.addEventListener("keyup", onKey, options);
-  const onBlur = () => {
-    for (const name of held) send({ type: "key", name, down: false });
-    held.clear();
-  };
-  window.addEventListener("blur", onBlur, { signal });
+  /** macOS tells of no key that is let go under Command. @param {KeyboardEvent} event */
+  const onUp = (event) => (event.key === "Meta" ? releaseAll() : release(event.code));
+  window.addEventListener("keydown", onDown, options);
+  window.addEventListener("keyup", onUp, options);
+  window.addEventListener("blur", releaseAll, { signal });
+}
+
+/** As in the window, a digit is itself under Shift too. @param {KeyboardEvent} event */
+function nameOf({ key, code }) {
+  const lower = code.startsWith("Digit") ? code.slice(-1) : key.toLowerCase();
+  return KEY_NAMES[lower] ?? lower.replace(/^arrow/, "");
 }
 
 /** @param {Event} event */
