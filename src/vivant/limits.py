@@ -9,9 +9,11 @@ class Limit(NamedTuple):
     what: str
     most: int
 
-    def check(self, amount: float) -> None:
+    def check(self, amount: float, advice: str = "") -> None:
         if amount > self.most:
-            raise VivantError(f"Too many {self.what}: {amount:,.0f}. The limit is {self.most:,}.")
+            raise VivantError(
+                f"Too many {self.what}: {amount:,.0f}. The limit is {self.most:,}.{advice}"
+            )
 
 
 # The largest frame that H.264 and most GPUs hold.
@@ -28,3 +30,10 @@ TEXT_LENGTH = Limit("characters in a text", 100_000)
 TAKE_BYTES = Limit("bytes in a take", 500_000_000)
 SVG_ELEMENTS = Limit("elements in an SVG file, counting each `use` in full", 500_000)
 SVG_BYTES = Limit("bytes in an SVG file", 50_000_000)
+CHOSEN_IMAGE_BYTES = Limit("bytes in a chosen image", 200_000_000)
+# A browser moves and paints each member on its own, and crawls well before this.
+ANIMATED_MEMBERS = Limit("members of crowds in a frame of an animated SVG", 5_000)
+# Each is an element that the browser keeps, in view or not.
+ANIMATED_THINGS = Limit("separate things in an animated SVG", 100_000)
+# In all the images that come after the first frame: about 30 frames of 1080p.
+ANIMATED_PIXELS = Limit("pixels of changing images in an animated SVG", 64_000_000)

@@ -14,8 +14,8 @@ from viewers import LABEL, draw_svg, phone_photo, screenshot, seek, show_in_img,
 
 import vivant as v
 from vivant.export.animated_svg import animated_svg
-from vivant.export.animated_svg.refusals import MOST_MEMBERS
 from vivant.export.animated_svg.thinning import space_evenly, thin
+from vivant.limits import ANIMATED_MEMBERS
 
 SIZE, FPS, FRAMES = (160, 100), 20, 20
 ARROW = v.Path.polygon([(-10, -8), (24, 0), (-10, 8)])
@@ -354,7 +354,7 @@ def test_gallery_scenes(page, name, params):
         (mesh, "mesh", 2),
         (lambda n: v.group(spot(n / 99), v.echo((3, 3), 0.5)), "echo", 2),
         (lambda n: v.image(np.full((100, 160), n, dtype=np.uint8)), "kept paint", 2),
-        (lambda n: v.circles(np.zeros((MOST_MEMBERS + 1, 2)), 1), "5,000", 1),
+        (lambda n: v.circles(np.zeros((ANIMATED_MEMBERS.most + 1, 2)), 1), "5,000", 1),
     ],
 )
 def test_it_refuses_early_and_names_webp(draw, cause, taken):

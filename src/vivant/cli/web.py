@@ -1,10 +1,10 @@
 """`vivant web`."""
 
-import shlex
 import warnings
 from pathlib import Path
 from typing import Annotated
 
+import oslex
 import typer
 
 from vivant.cli.options import InputOption, PointerOption, SeedOption, SetOption, SizeOption, shared
@@ -36,7 +36,7 @@ def command(
     for scene, names in site.bundled.items():
         if names:
             print(f"{scene} publishes: {', '.join(names)}")
-    folder = shlex.quote(str(site.path.parent))
+    folder = oslex.quote(str(site.path.parent))
     print(f"\nTo see it:\n\npython -m http.server -b 127.0.0.1 -d {folder}")
     print("\nTo embed it, paste this into a page beside that folder:\n")
     lines = (line for snippet in site.snippets.values() for line in snippet.splitlines())

@@ -1,5 +1,6 @@
 """What an animated SVG cannot hold, found as each frame arrives."""
 
+from vivant import limits
 from vivant.errors import VivantError
 from vivant.paint.embedding import is_pixels_only
 from vivant.paint.weights import weight_of
@@ -7,18 +8,9 @@ from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
 from vivant.scene.stage import Size
 
-# A browser moves and paints each member on its own, and crawls well before this.
-MOST_MEMBERS = 5_000
-# Over the whole animation. Each is an element that the browser keeps, in view or not.
-MOST_THINGS = 100_000
-# In all the images that come after the first frame: about 30 frames of 1080p.
-MOST_NEW_PIXELS = 64_000_000
 # A bitmap that is new in every frame and fills this share of the output is a video.
 _VIDEO_SHARE = 0.25
-
-
-def _refusal(what: str) -> VivantError:
-    return VivantError(f"An animated SVG cannot hold {what}. Render to WebP (.webp) instead.")
+_INSTEAD = " Render to WebP (.webp) instead."
 
 
 class Gate:
@@ -39,8 +31,7 @@ class Gate:
 
     def count_things(self, more: int) -> None:
         self._things += more
-        if self._things > MOST_THINGS:
-            raise _refusal(f"more than {MOST_THINGS:,} separate things")
+        limits.ANIMATED_THINGS.check(self._things, _INSTEAD)
 
     def _walk(self, picture: Picture) -> None:
         if is_pixels_only(picture):
@@ -56,10 +47,7 @@ class Gate:
                 self._look_at(source)
             case Crowd():
                 self._members += len(picture.at)
-                if self._members > MOST_MEMBERS:
-                    raise _refusal(
-                        f"crowds of {self._members:,} members. The limit is {MOST_MEMBERS:,}"
-                    )
+                limits.ANIMATED_MEMBERS.check(self._members, _INSTEAD)
                 for pose in picture.poses:
                     if isinstance(pose, Source):
                         self._look_at(pose)
@@ -73,8 +61,7 @@ class Gate:
         if isinstance(source, Bitmap) and pixels >= _VIDEO_SHARE * self._area:
             self._note("kept paint (clear=False), or a large image that changes in every frame")
         self._pixels += min(pixels, self._area) * (self._frame > 0)
-        if self._pixels > MOST_NEW_PIXELS:
-            raise _refusal(f"more than {MOST_NEW_PIXELS:,} pixels of changing images")
+        limits.ANIMATED_PIXELS.check(self._pixels, _INSTEAD)
 
     def _is_new(self, thing: Picture | Source) -> bool:
         count = len(self._seen)
@@ -83,5 +70,5 @@ class Gate:
 
     def _note(self, what: str) -> None:
         if self._last_new.get(what) == self._frame - 1:
-            raise _refusal(what)
+            raise VivantError(f"An animated SVG cannot hold {what}.{_INSTEAD}")
         self._last_new[what] = self._frame

@@ -9,12 +9,11 @@ from typing import Any
 
 import platformdirs
 
+from vivant import limits
 from vivant.errors import VivantError
-from vivant.limits import Limit
 from vivant.picture.assets import find
 from vivant.picture.files import open_image
 
-IMAGE_BYTES = Limit("bytes in a chosen image", 200_000_000)
 # The latest so many stay, so that a command that names one still works another day.
 _MOST_KEPT = 50
 _LONGEST_NAME = 60
@@ -28,7 +27,7 @@ class Upload:
 
     def add(self, part: Mapping[str, Any]) -> Path | None:
         """The file, once its last part is in. One that is no image raises."""
-        IMAGE_BYTES.check(part["total"])
+        limits.CHOSEN_IMAGE_BYTES.check(part["total"])
         if part["offset"] == 0:
             self._content.clear()
         if part["offset"] != len(self._content):
@@ -41,7 +40,7 @@ class Upload:
 
 
 def _keep(content: bytearray, name: str) -> Path:
-    cache = platformdirs.user_cache_path("vivant") / "images"
+    cache = platformdirs.user_cache_path("vivant", appauthor=False) / "images"
     plain = "".join(each if each.isalnum() or each in ".-_" else "-" for each in name)
     folder = cache / hashlib.sha256(content).hexdigest()[:12]
     file = folder / (plain[-_LONGEST_NAME:].strip(".") or "image")
