@@ -1,4 +1,7 @@
+import dataclasses
+import gc
 import itertools
+import pickle
 
 import numpy as np
 import pytest
@@ -100,3 +103,33 @@ def test_the_deepest_group_paints_and_a_deeper_is_refused():
     with pytest.raises(v.VivantError, match="nested groups"):
         for _ in range(11):
             picture = v.group(picture)
+
+
+def test_nodes_refuse_assignment_and_survive_copying():
+    shape = v.circle((1, 2), 3, stroke=v.linear_gradient((0, 0), (1, 1), ["red", "blue"]))
+    nested = v.group(shape, v.text("a", (0, 0)), v.echo((1, 1), 0.5)).move(1, 2).blur(1)
+    for value in (nested, *nested.children[0].children, shape.outline, shape.stroke):
+        first = dataclasses.fields(value)[0].name
+        with pytest.raises(AttributeError):
+            setattr(value, first, None)
+        with pytest.raises(AttributeError):
+            delattr(value, first)
+        for twin in (pickle.loads(pickle.dumps(value)), dataclasses.replace(value)):
+            assert (type(twin), twin, hash(twin)) == (type(value), value, hash(value))
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_the_collector_waits_for_a_picture_and_is_left_as_it_was(collecting):
+    def pictures():
+        assert not gc.isenabled()
+        yield v.group([v.circle((0, 0), 1)])
+        assert not gc.isenabled()
+        raise KeyError
+
+    (gc.enable if collecting else gc.disable)()
+    try:
+        with pytest.raises(KeyError):
+            v.group(pictures())
+        assert gc.isenabled() == collecting
+    finally:
+        gc.enable()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import Field, fields
 from operator import length_hint
 from typing import Any, ClassVar, TypeAlias, TypeVar
@@ -19,6 +20,7 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 # Enough elements to tell most arrays apart without reading a large one through.
 _HASHED_ELEMENTS = 64
+_NO_OVERFLOW = nullcontext()
 
 
 def as_number(name: str, value: Any) -> float:
@@ -45,11 +47,11 @@ def as_point(name: str, value: Any) -> Point:
 def as_array(name: str, value: ArrayLike, dtype: type[_Scalar]) -> NDArray[_Scalar]:
     """A read-only, contiguous copy that holds finite numbers only."""
     try:
-        with np.errstate(over="ignore"):
+        with _NO_OVERFLOW if dtype is np.float64 else np.errstate(over="ignore"):
             array = np.array(value, dtype=dtype, order="C")
     except (TypeError, ValueError, OverflowError):
         raise VivantError(f"`{name}` must be an array of numbers, not {_brief(value)}.") from None
-    if array.dtype.kind == "f" and not np.isfinite(array).all():
+    if array.dtype.kind == "f" and np.count_nonzero(np.isfinite(array)) < array.size:
         index = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
         cause = "NaN" if np.isnan(np.atleast_1d(array)[tuple(index)]) else "infinite"
         raise VivantError(f"`{name}` is {cause}{f' at index {index[0]}' if array.ndim else ''}.")
@@ -70,7 +72,7 @@ def as_points(name: str, value: ArrayLike, limit: Limit = PATH_POINTS) -> Floats
 
 
 def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

@@ -18,7 +18,6 @@ from vivant.geometry.arrays import (
     as_number,
     as_point,
     as_points,
-    read_only,
 )
 from vivant.geometry.box import Bounds
 from vivant.geometry.curves import arc_cubics
@@ -26,8 +25,7 @@ from vivant.geometry.svg_path import read_path_data, write_path_data
 from vivant.geometry.transform import Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
 
-_UNIT_CIRCLE = np.vstack([(1.0, 0.0), arc_cubics(0.0, math.tau)])
-_CIRCLE_VERBS = [MOVE, *[CUBIC] * (len(_UNIT_CIRCLE) // 3), CLOSE]
+_MOVE, _LINE, _CLOSE = bytes([MOVE]), bytes([LINE]), bytes([CLOSE])
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -64,13 +62,8 @@ class Path:
         xy = as_points("points", points)
         if not len(xy):
             return Path()
-        verbs = np.full(len(xy) + closed, LINE, dtype=np.uint8)
-        verbs[0] = MOVE
-        verbs[len(xy) :] = CLOSE
-        # These are right by construction, and checking them again would double the cost.
-        path = Path.__new__(Path)
-        path.__dict__.update(verbs=read_only(verbs), points=xy, even_odd=False)
-        return path
+        verbs = _MOVE + _LINE * (len(xy) - 1) + _CLOSE * bool(closed)
+        return _unchecked(np.frombuffer(verbs, np.uint8), xy, False)
 
     @staticmethod
     def polygon(points: ArrayLike) -> Path:
@@ -101,7 +94,7 @@ class Path:
     def ellipse(at: PointLike, rx: float, ry: float) -> Path:
         """Clockwise from its rightmost point."""
         radii = as_number("rx", rx), as_number("ry", ry)
-        return Path(_CIRCLE_VERBS, _UNIT_CIRCLE * radii + as_point("at", at))
+        return _UNIT_CIRCLE.through(_UNIT_CIRCLE.points * radii + as_point("at", at))
 
     @staticmethod
     def circle(at: PointLike = (0, 0), r: float = 1) -> Path:
@@ -116,7 +109,14 @@ class Path:
         return Path(verbs, np.concatenate([path.points for path in paths]), even_odd)
 
     def transformed(self, transform: Transform) -> Path:
-        return Path(self.verbs, transform.apply(self.points), self.even_odd)
+        return self.through(transform.apply(self.points))
+
+    def through(self, points: ArrayLike) -> Path:
+        """The same verbs and fill rule, with as many other points."""
+        xy = as_points("points", points)
+        if len(xy) != len(self.points):
+            raise VivantError(f"These verbs need {len(self.points)} points, not {len(xy)}.")
+        return _unchecked(self.verbs, xy, self.even_odd)
 
     def segments(self) -> Iterator[tuple[int, list[float]]]:
         """Each verb with its coordinates, x and y in turn."""
@@ -150,3 +150,14 @@ class Path:
 
     def __repr__(self) -> str:
         return f"<Path of {len(self.verbs)} segments>"
+
+
+def _unchecked(verbs: NDArray[np.uint8], points: Floats, even_odd: bool) -> Path:
+    """From read-only arrays that agree by construction. Checking them would double the cost."""
+    path = Path.__new__(Path)
+    path.__dict__.update(verbs=verbs, points=points, even_odd=even_odd)
+    return path
+
+
+_ROUND = arc_cubics(0.0, math.tau)
+_UNIT_CIRCLE = Path([MOVE, *[CUBIC] * (len(_ROUND) // 3), CLOSE], np.vstack([(1, 0), _ROUND]))

@@ -12,6 +12,9 @@ from vivant.errors import VivantError
 from vivant.geometry.angle import Turn, require_turn
 from vivant.geometry.arrays import Floats, PointLike, as_number, as_point
 
+# Twice as fast as a named tuple's own constructor.
+_new = tuple.__new__
+
 
 class Transform(NamedTuple):
     """Takes (x, y) to (a x + c y + e, b x + d y + f), as SVG's `matrix` does."""
@@ -25,7 +28,7 @@ class Transform(NamedTuple):
 
     @staticmethod
     def move(dx: float, dy: float) -> Transform:
-        return Transform(e=as_number("dx", dx), f=as_number("dy", dy))
+        return _new(Transform, (1.0, 0.0, 0.0, 1.0, as_number("dx", dx), as_number("dy", dy)))
 
     @staticmethod
     def scale(kx: float, ky: float | None = None, *, about: PointLike = (0, 0)) -> Transform:
@@ -33,7 +36,7 @@ class Transform(NamedTuple):
         kx = as_number("scale", kx)
         ky = kx if ky is None else as_number("scale", ky)
         x, y = as_point("about", about)
-        return Transform(kx, 0.0, 0.0, ky, x - kx * x, y - ky * y)
+        return _new(Transform, (kx, 0.0, 0.0, ky, x - kx * x, y - ky * y))
 
     @staticmethod
     def rotate(turn: Turn, about: PointLike = (0, 0)) -> Transform:
@@ -41,19 +44,14 @@ class Transform(NamedTuple):
         angle = require_turn(turn).rad
         cos, sin = math.cos(angle), math.sin(angle)
         x, y = as_point("about", about)
-        return Transform(cos, sin, -sin, cos, x - cos * x + sin * y, y - sin * x - cos * y)
+        return _new(Transform, (cos, sin, -sin, cos, x - cos * x + sin * y, y - sin * x - cos * y))
 
     def __matmul__(self, first: Transform) -> Transform:
         """`second @ first` applies `first`, then `second`."""
         a, b, c, d, e, f = self
-        return Transform(
-            a * first.a + c * first.b,
-            b * first.a + d * first.b,
-            a * first.c + c * first.d,
-            b * first.c + d * first.d,
-            a * first.e + c * first.f + e,
-            b * first.e + d * first.f + f,
-        )
+        p, q, r, s, x, y = first
+        x, y = a * x + c * y + e, b * x + d * y + f
+        return _new(Transform, (a * p + c * q, b * p + d * q, a * r + c * s, b * r + d * s, x, y))
 
     def apply(self, points: ArrayLike) -> Floats:
         """Map one point, or an array whose last axis is (x, y)."""
@@ -70,7 +68,7 @@ class Transform(NamedTuple):
     @property
     def stretch(self) -> float:
         """The largest factor on any length."""
-        a, b, c, d = self[:4]
+        a, b, c, d, _, _ = self
         return (math.hypot(a + d, b - c) + math.hypot(a - d, b + c)) / 2
 
     def inverse(self) -> Transform:

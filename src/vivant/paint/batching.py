@@ -13,8 +13,9 @@ import numpy as np
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.path import Path
+from vivant.geometry.transform import IDENTITY
 from vivant.picture.color import Color
-from vivant.picture.nodes import Crowd, Group, Picture, Shape
+from vivant.picture.nodes import Blend, Crowd, Group, Picture, Shape
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
 from vivant.picture.shapes import rect
 from vivant.picture.style import Stroke
@@ -40,15 +41,18 @@ _PLAIN_POSES = Path.circle(), Path.rect(-1, -1, 2, 2)
 _pack = _MEMBER.pack
 
 
-def batch(children: Sequence[Picture]) -> Sequence[Picture]:
-    """The same pictures in the same order, with each long run of simple shapes as one crowd."""
+def batch(children: Sequence[Picture], mode: Blend = "normal") -> Sequence[Picture]:
+    """The same pictures in the same order, with each long run of simple shapes as one crowd.
+
+    With a `mode`, the pictures are groups that blend by it, and so must each member of a crowd.
+    """
     if len(children) < SHORTEST_RUN:
         return children
     batched: list[Picture] = []
     members: list[bytes] = []
     recipes: dict[_Recipe, int] = {}
     for index, child in enumerate(children):
-        if (packed := _members(child, recipes)) is not None:
+        if (packed := _members(child, recipes, mode)) is not None:
             members.append(packed)
             continue
         if members:
@@ -80,11 +84,11 @@ def _as_crowd(
     return [crowd]
 
 
-def _members(picture: Picture, recipes: dict[_Recipe, int]) -> bytes | None:
+def _members(picture: Picture, recipes: dict[_Recipe, int], mode: Blend) -> bytes | None:
     """A picture as packed members, or None if it cannot be one. New poses join `recipes`."""
     # This runs for every shape of every frame, so it tests types in the quickest way.
     if type(picture) is not Shape:
-        return _moved(picture, recipes) if type(picture) is Group else None
+        return _moved(picture, recipes, mode) if type(picture) is Group else None
     outline, fill = picture.outline, picture.fill
     if fill is None:
         inside = b""
@@ -143,21 +147,24 @@ def _proportion(half_width: float, size: float) -> float:
     return math.ldexp(round(math.ldexp(fraction, bits)), exponent - bits)
 
 
-def _moved(group: Group, recipes: dict[_Recipe, int]) -> bytes | None:
+def _moved(group: Group, recipes: dict[_Recipe, int], mode: Blend) -> bytes | None:
     """A small group's members, where they can take on its transform and opacity exactly."""
-    has_effect = group.mask is not None or group.sigma > 0 or group.mode != "normal"
+    has_effect = group.mask is not None or group.sigma > 0.0 or group.mode != mode
     if has_effect or len(group.children) > _LARGEST_GROUP:
         return None
     own = b""
     for child in group.children:
-        if (packed := _members(child, recipes)) is None:
+        if (packed := _members(child, recipes, "normal")) is None:
             return None
         own += packed
-    if group.opacity < 1 and len(own) > _MEMBER.size:
+    opacity = group.opacity
+    if len(own) > _MEMBER.size and (opacity < 1.0 or mode != "normal"):
         return None  # Its parts would show through each other.
+    if group.transform is IDENTITY and opacity == 1.0:
+        return own
     a, b, c, d, e, f = group.transform
     moved = b""
-    for x, y, angle, across, down, pose, *rgb, alpha in _MEMBER.iter_unpack(own):
+    for x, y, angle, across, down, pose, red, green, blue, alpha in _MEMBER.iter_unpack(own):
         cos, sin = math.cos(angle), math.sin(angle)
         ux, uy, vx, vy = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
         stretch, area = math.hypot(ux, uy), ux * vy - uy * vx
@@ -165,7 +172,7 @@ def _moved(group: Group, recipes: dict[_Recipe, int]) -> bytes | None:
             return None  # A member cannot be sheared.
         x, y, angle = a * x + c * y + e, b * x + d * y + f, math.atan2(uy, ux)
         across, down = across * stretch, down * area / stretch
-        moved += _pack(x, y, angle, across, down, pose, *rgb, alpha * group.opacity)
+        moved += _pack(x, y, angle, across, down, pose, red, green, blue, alpha * opacity)
     return moved
 
 

@@ -50,11 +50,15 @@ class Font:
     index: int
     shaper: hb.Font = field(compare=False, repr=False)
 
+    def __hash__(self) -> int:
+        # Each letter is looked up by its font, and a path is slow to hash.
+        return self.file.stamp[1]
+
     def content(self) -> bytes:
         return self.file.path.read_bytes()
 
     def covers(self, characters: str) -> bool:
-        return all(self.shaper.get_nominal_glyph(ord(each)) for each in characters)
+        return all(map(self.shaper.get_nominal_glyph, map(ord, characters)))
 
     def name(self, which: int) -> str:
         return self.shaper.face.get_name(which) or ""

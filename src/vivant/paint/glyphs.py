@@ -44,6 +44,8 @@ def fonts_of(text: Text) -> list[Font]:
 
 def shown_lines(text: Text) -> list[str]:
     """Its lines, with tabs as spaces and no control characters."""
+    if text.string and text.string.isprintable():
+        return [text.string]
     lines = text.string.expandtabs(_TAB_COLUMNS).splitlines()
     return [re.sub(r"[\x00-\x1f\x7f-\x9f]", "", line) for line in lines]
 

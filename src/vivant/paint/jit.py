@@ -5,8 +5,11 @@ compiled code calls. Neither checks bounds, and division by zero gives infinity 
 """
 
 import hashlib
+import multiprocessing
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, ParamSpec, TypeVar
@@ -63,15 +66,25 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         # Numba would first import its whole compiler, and SciPy. Cached code needs only this.
         rtsys.initialize(target_context)
         try:
-            return self._load_overload(sig, target_context)
+            loaded = self._load_overload(sig, target_context)
         except (OSError, EOFError, UnpicklingError):  # As after a power cut: start it afresh.
             with suppress(OSError):
                 self.flush()
-            return None
+            loaded = None
+        if loaded is None:
+            _say_compiling()
+        return loaded
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # A full disk costs the next process a compile, no more.
             super().save_overload(sig, data)
+
+
+@cache
+def _say_compiling() -> None:
+    """Once, so that the wait is not taken for a hang. Workers leave it to their parent."""
+    if sys.stderr and sys.stderr.isatty() and multiprocessing.parent_process() is None:
+        print("Compiling Vivant's painter for this computer, once only...", file=sys.stderr)
 
 
 def _digest_of_sources(function: Callable[..., Any]) -> str:

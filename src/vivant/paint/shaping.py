@@ -40,19 +40,20 @@ def shape_line(line: str, font: Font) -> tuple[list[Glyph], float]:
     """The glyphs from left to right, and the line's width in ems."""
     runs, codes = _runs(line, font), list(map(ord, line))
     glyphs, x = [], 0.0
-    for run in (runs[n] for n in bidi.visual_order([run.level for run in runs])):
+    for n in bidi.visual_order([run.level for run in runs]):
+        start, end, own, level, script = runs[n]
         # A neighbour on each side is enough context for letters to join across a change of font.
-        first = max(run.start - 1, 0)
+        first = max(start - 1, 0)
         buffer = hb.Buffer()
-        buffer.add_codepoints(codes[first : run.end + 1], run.start - first, run.end - run.start)
-        buffer.direction = "rtl" if run.level % 2 else "ltr"
+        buffer.add_codepoints(codes[first : end + 1], start - first, end - start)
+        buffer.direction = "rtl" if level % 2 else "ltr"
         # Left unset, the language would come from the machine's locale.
-        buffer.script, buffer.language = run.script or "Latn", "und"
-        hb.shape(run.font.shaper, buffer)
-        em = run.font.shaper.scale[0]
+        buffer.script, buffer.language = script or "Latn", "und"
+        hb.shape(own.shaper, buffer)
+        em = own.shaper.scale[0]
         for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
-            at = x + place.x_offset / em, -place.y_offset / em
-            glyphs.append(Glyph(run.font, info.codepoint, *at))
+            glyph = own, info.codepoint, x + place.x_offset / em, -place.y_offset / em
+            glyphs.append(tuple.__new__(Glyph, glyph))
             x += place.x_advance / em
     return glyphs, x
 

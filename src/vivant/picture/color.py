@@ -5,11 +5,12 @@ from __future__ import annotations
 import colorsys
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
 
-from vivant.errors import VivantError, unknown
+from vivant.errors import VivantError, did_you_mean
 from vivant.geometry.arrays import Floats, as_array
 
 _XYZ_TO_LINEAR_RGB = np.array(
@@ -21,6 +22,11 @@ _XYZ_TO_LINEAR_RGB = np.array(
 )
 # Arithmetic may overshoot 0..1 a little. Far past it, the numbers were meant as 0..255.
 _MOST_OVERSHOOT = 0.5
+# Made once, since scenes ask for thousands of colours a frame.
+_NUMBERS = float, int, np.number
+_EACH_A_NUMBER = repeat(_NUMBERS)
+_new = tuple.__new__
+_EXAMPLES = "Write it as in CSS: 'gold', '#fa0' or 'rgb(255 170 0)'."
 
 
 class Color(NamedTuple):
@@ -44,6 +50,7 @@ ColorsLike: TypeAlias = ColorLike | Sequence[ColorLike]
 
 BLACK = Color(0.0, 0.0, 0.0)
 WHITE = Color(1.0, 1.0, 1.0)
+_COLORS = str, Color
 
 
 def as_color(value: ColorLike) -> Color:
@@ -54,8 +61,8 @@ def as_color(value: ColorLike) -> Color:
     # Scenes make thousands of colours a frame, so the usual ones go round NumPy.
     try:
         r, g, b, a = channels if len(channels) == 4 else (*channels, 1.0)
-        if 0 <= r <= 1 and 0 <= g <= 1 and 0 <= b <= 1 and 0 <= a <= 1:
-            return tuple.__new__(Color, (float(r), float(g), float(b), float(a)))
+        if 0.0 <= r <= 1.0 and 0.0 <= g <= 1.0 and 0.0 <= b <= 1.0 and 0.0 <= a <= 1.0:
+            return _new(Color, (float(r), float(g), float(b), float(a)))
     except (TypeError, ValueError):
         pass
     rgba = as_colors("color", value)
@@ -80,6 +87,8 @@ def as_colors(name: str, value: ColorsLike) -> Floats:
     rgba = as_array(name, items, np.float64)
     if rgba.shape == (0,):
         return rgba.reshape(0, 4)
+    if not rgba.ndim:
+        raise VivantError(f"A colour is not one number, such as {rgba:g}. {_EXAMPLES}")
     if rgba.shape[-1:] not in ((3,), (4,)):
         raise VivantError(
             f"`{name}` must be a CSS colour, or RGB(A) with shape (4,) or (n, 4), not {rgba.shape}."
@@ -96,13 +105,15 @@ def as_colors(name: str, value: ColorsLike) -> Floats:
 def _parse(text: str) -> Color:
     from tinycss2 import color4
 
-    parsed = color4.parse_color(text.strip())
+    word = text.strip()
+    parsed = color4.parse_color("transparent" if word.lower() == "none" else word)
     if parsed is None or isinstance(parsed, str):
         from tinycss2.color3 import _COLOR_KEYWORDS
 
-        if color4.parse_color(f"#{text.strip()}"):
-            raise unknown("colour", text, [f"#{text.strip()}"])
-        raise unknown("colour", text, set(_COLOR_KEYWORDS) - {"currentcolor"})
+        names = set(_COLOR_KEYWORDS) - {"currentcolor"}
+        is_bare_hex = color4.parse_color(f"#{word}")
+        hint = did_you_mean(word, [f"#{word}"] if is_bare_hex else names)
+        raise VivantError(f"Unknown colour {text!r}.{hint or f' {_EXAMPLES}'}")
     if parsed.space in ("oklab", "oklch"):
         rgb = from_linear(_XYZ_TO_LINEAR_RGB @ parsed.to("xyz-d65").coordinates)
     elif parsed.space in ("srgb", "hsl", "hwb"):
@@ -111,11 +122,6 @@ def _parse(text: str) -> Color:
         raise VivantError(f"Give the colour {text!r} as hex, rgb(), hsl(), hwb() or oklch().")
     red, green, blue = rgb.tolist()
     return Color(red, green, blue, parsed.alpha)
-
-
-def to_linear(srgb: Floats) -> Floats:
-    """sRGB levels as amounts of light."""
-    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
 
 
 def from_linear(light: Floats) -> Floats:
@@ -141,14 +147,25 @@ def hsl(
 ) -> Color | Floats:
     """A colour from hue in degrees, as in CSS, and the rest in 0..1. Arrays give (n, 4)."""
     parts = hue, saturation, lightness, alpha
-    if not any(isinstance(part, np.ndarray | list | tuple) for part in parts):
-        h, s, light, a = map(float, parts)
-        return as_color((*colorsys.hls_to_rgb(h / 360 % 1, light, s), a))
+    if all(map(isinstance, parts, _EACH_A_NUMBER)):
+        _check_shares(float(saturation if saturation > lightness else lightness))
+        red, green, blue = colorsys.hls_to_rgb(
+            float(hue / 360 % 1), float(lightness), float(saturation)
+        )
+        return as_color((red, green, blue, float(alpha)))
     hues, sats, lights, alphas = (part[..., None] for part in np.broadcast_arrays(*parts))
+    _check_shares(max(part.max(initial=0) for part in (sats, lights, alphas)))
     sector = (hues / 30 + np.array([0, 8, 4])) % 12
     swing = np.clip(np.minimum(sector - 3, 9 - sector), -1, 1)
     rgb = lights - sats * np.minimum(lights, 1 - lights) * swing
     return as_colors("hsl", np.concatenate([rgb, alphas], axis=-1))
+
+
+def _check_shares(highest: float) -> None:
+    if highest > 1 + _MOST_OVERSHOOT:
+        raise VivantError(
+            f"`hsl` takes saturation, lightness and alpha in 0..1, not {highest:g}. Divide by 100?"
+        )
 
 
 @overload
@@ -167,13 +184,15 @@ def mix(
     If either end is a CSS string or a `Color`, both are colours, and `amount` stops at 0 and 1.
     For colours and points, an array of n amounts gives n rows.
     """
+    if isinstance(start, (float, int)) and isinstance(end, (float, int)):
+        is_single = isinstance(amount, _NUMBERS) or not np.ndim(amount)
+        return start + (end - start) * (amount if is_single else np.asarray(amount))
+    if isinstance(start, _COLORS) and isinstance(end, _COLORS) and isinstance(amount, _NUMBERS):
+        (r, g, b, a), (R, G, B, A) = as_color(start), as_color(end)
+        k = 0.0 if amount < 0.0 else 1.0 if amount > 1.0 else float(amount)
+        return as_color((r + (R - r) * k, g + (G - g) * k, b + (B - b) * k, a + (A - a) * k))
     ends: list[Any] = [start, end]
-    if isinstance(start, int | float) and isinstance(end, int | float):
-        return start + (end - start) * (np.asarray(amount) if np.ndim(amount) else amount)
-    if any(isinstance(each, str | Color) for each in ends):
-        if isinstance(amount, int | float) and all(isinstance(each, str | Color) for each in ends):
-            part, pairs = min(max(amount, 0), 1), zip(*map(as_color, ends), strict=True)
-            return as_color([a + (b - a) * part for a, b in pairs])
+    if isinstance(start, _COLORS) or isinstance(end, _COLORS):
         first, last = (as_colors("mix", each) for each in ends)
         rgba = first + (last - first) * np.clip(amount, 0, 1)[..., None]
         return as_color(rgba) if rgba.ndim == 1 else rgba

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
@@ -20,9 +20,11 @@ from vivant.errors import VivantError, unknown
 from vivant.geometry.angle import Turn
 from vivant.geometry.arrays import ComparedByContent, Floats, Point, PointLike, as_number, as_point
 from vivant.geometry.box import Box
+from vivant.geometry.immutable import immutable
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture.assets import Bitmap, FontFile, ImageFile
+from vivant.picture.collector import uncollected
 from vivant.picture.outlines import Outline, to_path
 from vivant.picture.style import Fill, Stroke
 
@@ -31,6 +33,8 @@ Blend: TypeAlias = Literal[
     "normal", "add", "multiply", "screen", "overlay", "darken", "lighten", "difference"
 ]
 Align: TypeAlias = Literal["left", "center", "right"]
+_BLENDS = get_args(Blend)
+_set = object.__setattr__
 
 
 class Node:
@@ -43,11 +47,7 @@ class Node:
         yield self
 
     def transformed(self, transform: Transform) -> Group:
-        if isinstance(self, Shape):
-            # The commonest case, which scenes may ask for thousands of times a frame.
-            return Group((self,), transform)
-        group = self._as_group()
-        return replace(group, transform=transform @ group.transform)
+        return self._changed(transform)
 
     def move(self, dx: float, dy: float) -> Group:
         return self.transformed(Transform.move(dx, dy))
@@ -62,46 +62,59 @@ class Node:
 
     def fade(self, alpha: float) -> Group:
         """Make the whole picture translucent, as one sheet: its parts do not show through."""
-        group = self._as_group()
-        return replace(group, opacity=group.opacity * min(max(as_number("alpha", alpha), 0), 1))
+        return self._changed(IDENTITY, _as_share("alpha", alpha))
 
     def clip(self, outline: Path | Shape) -> Group:
         """Keep what lies inside a path, or inside a shape's outline."""
         if not isinstance(outline, Path | Shape):
             raise VivantError(f"`clip` takes a Path or a shape, not {type(outline).__name__}.")
-        return replace(self._wrapped(), mask=outline if isinstance(outline, Path) else outline.path)
+        return self._wrapped(outline if isinstance(outline, Path) else outline.path, 0.0)
 
     def blur(self, sigma: float) -> Group:
         """Gaussian blur, with this standard deviation in the picture's own units."""
-        return replace(self._wrapped(), sigma=max(as_number("sigma", sigma), 0.0))
+        return self._wrapped(None, max(as_number("sigma", sigma), 0.0))
 
     def blend(self, mode: Blend) -> Group:
         """Combine with what lies beneath by this mode."""
-        if mode not in get_args(Blend):
-            raise unknown("blend mode", mode, get_args(Blend))
-        return replace(self._as_group(), mode=mode)
+        if mode not in _BLENDS:
+            raise unknown("blend mode", mode, _BLENDS)
+        return self._changed(IDENTITY, 1.0, mode)
 
     def key(self, name: str | int) -> Group:
         """Name the picture, so that it is followed from frame to frame wherever it is listed."""
-        return replace(self._as_group(), name=str(name))
+        return self._changed(IDENTITY, 1.0, None, str(name))
 
-    def _as_group(self) -> Group:
-        if isinstance(self, Echo):
+    def _changed(
+        self: Any,
+        transform: Transform,
+        opacity: float = 1.0,
+        mode: Blend | None = None,
+        name: str | None = None,
+    ) -> Group:
+        """A group takes the change itself, and any other picture gets a group."""
+        if type(self) is Echo:
             raise VivantError("An echo takes its own offset and alpha. Change its group instead.")
-        return self if isinstance(self, Group) else Group(flatten([self]))
+        if type(self) is not Group:
+            return Group((self,), transform, opacity, None, mode or "normal", 0.0, name)
+        transform = self.transform if transform is IDENTITY else transform @ self.transform
+        opacity, mode = opacity * self.opacity, mode or self.mode
+        name = self.name if name is None else name
+        return Group(self.children, transform, opacity, self.mask, mode, self.sigma, name)
 
-    def _wrapped(self) -> Group:
-        """A plain group round this picture. Blend mode and key move out to where they act."""
-        if not isinstance(self, Group):
-            return self._as_group()
-        return Group((replace(self, mode="normal", name=None),), mode=self.mode, name=self.name)
+    def _wrapped(self, mask: Path | None, sigma: float) -> Group:
+        """A group whose units are this picture's. Blend mode and key move out to where they act."""
+        own = self._changed(IDENTITY)
+        inside = own.children
+        if own.transform is not IDENTITY or own.opacity < 1 or own.mask or own.sigma:
+            inside = (Group(inside, own.transform, own.opacity, own.mask, sigma=own.sigma),)
+        return Group(inside, IDENTITY, 1.0, mask, own.mode, sigma, own.name)
 
     def _repr_mimebundle_(self, **_: object) -> Any:
         # By name, since pictures must not depend on what shows them.
         return importlib.import_module("vivant.hosts.notebook").show_picture(self)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Shape(Node):
     """An outline, filled and then stroked."""
 
@@ -114,7 +127,7 @@ class Shape(Node):
         return to_path(self.outline)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Text(Node):
     """Shaped text. `at` is on the first baseline, and lines lie `LINE_HEIGHT` sizes apart.
 
@@ -132,7 +145,7 @@ class Text(Node):
 LINE_HEIGHT = 1.25
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Drawing:
     """A picture used as an image: what lies in its box, rasterised once at the size needed."""
 
@@ -144,7 +157,7 @@ class Drawing:
 Source: TypeAlias = Bitmap | ImageFile | Drawing
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Image(Node):
     """A source stretched over the rectangle of `size` whose top left is `at`."""
 
@@ -186,7 +199,7 @@ class Crowd(ComparedByContent, Node):
     stroke: Stroke | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Echo(Node):
     """Paints again all that its group holds so far, shifted and sampled bilinearly, on top."""
 
@@ -194,7 +207,7 @@ class Echo(Node):
     alpha: float
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Group(Node):
     """Children in order. The result is blurred, clipped, faded and blended, in that order.
 
@@ -212,17 +225,19 @@ class Group(Node):
     has_echo: bool = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        kinds = set(map(type, self.children))
-        nested = self.children if Group in kinds else ()
-        depth = 1 + max((child.depth for child in nested if isinstance(child, Group)), default=0)
-        limits.GROUP_DEPTH.check(depth)
-        object.__setattr__(self, "depth", depth)
-        object.__setattr__(self, "has_echo", Echo in kinds)
+        depth, has_echo = 1, False
+        for child in self.children:
+            if type(child) is Group and child.depth >= depth:
+                limits.GROUP_DEPTH.check(depth := child.depth + 1)
+            elif type(child) is Echo:
+                has_echo = True
+        _set(self, "depth", depth)
+        _set(self, "has_echo", has_echo)
 
     @property
     def isolated(self) -> bool:
         """Whether the children start on a clear sheet, and so blend with each other only."""
-        has_effect = self.opacity < 1 or self.sigma > 0 or self.mode != "normal"
+        has_effect = self.opacity < 1.0 or self.sigma > 0.0 or self.mode != "normal"
         return has_effect or self.has_echo or self.mask is not None
 
 
@@ -232,6 +247,7 @@ Pictures: TypeAlias = Iterable["Pictures | None"]
 _KINDS = frozenset(get_args(Picture))
 
 
+@uncollected
 def flatten(pictures: object) -> tuple[Picture, ...]:
     """The pictures in any nest of lists and generators, in order."""
     if pictures is None:
@@ -243,14 +259,22 @@ def flatten(pictures: object) -> tuple[Picture, ...]:
     limits.GROUP_CHILDREN.check(len(items))
     if _KINDS.issuperset(map(type, items)):
         return items
-    return tuple(picture for item in items for picture in flatten(item))
+    runs = [(item,) if type(item) in _KINDS else flatten(item) for item in items]
+    return tuple(chain.from_iterable(runs))
 
 
 def group(*pictures: Pictures | None) -> Group:
     """Several pictures as one, from back to front."""
-    return Group(flatten(pictures))
+    limits.GROUP_CHILDREN.check(len(pictures))
+    given: tuple[Any, ...] = pictures
+    return Group(given if _KINDS.issuperset(map(type, given)) else flatten(given))
 
 
 def echo(offset: PointLike, alpha: float) -> Echo:
     """Paint the earlier pictures of this group again, shifted by `offset` and faded to `alpha`."""
-    return Echo(as_point("offset", offset), min(max(as_number("alpha", alpha), 0.0), 1.0))
+    return Echo(as_point("offset", offset), _as_share("alpha", alpha))
+
+
+def _as_share(name: str, value: float) -> float:
+    share = as_number(name, value)
+    return 0.0 if share < 0.0 else 1.0 if share > 1.0 else share

@@ -1,12 +1,12 @@
 """The simplest outlines. They cost far less to make than a Path, and painters can batch them."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from vivant.geometry.immutable import immutable
 from vivant.geometry.path import Path
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Oval:
     """Centre and radii, which are not negative."""
 
@@ -16,7 +16,7 @@ class Oval:
     ry: float
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Rect:
     """Top left and size, which is not negative."""
 
@@ -26,7 +26,7 @@ class Rect:
     h: float
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Segment:
     x0: float
     y0: float

@@ -1,4 +1,7 @@
-"""Shapes. Each takes `fill=`, `stroke=` and `width=`, and is black if given neither colour."""
+"""Shapes. Each takes `fill=`, `stroke=` and `width=`, and is black if given neither colour.
+
+Given only a pen, such as `width=2`, it is outlined in black.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +10,7 @@ from typing import TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vivant import advice
 from vivant.errors import VivantError, unknown
 from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
 from vivant.geometry.arrays import PointLike, as_number, as_point
@@ -56,7 +60,7 @@ def rect(
 ) -> Shape:
     """A rectangle from its top left corner. `radius` rounds the corners."""
     x, y, w, h = as_number("x", x), as_number("y", y), as_number("w", w), as_number("h", h)
-    area = Rect(x + w if w < 0 else x, y + h if h < 0 else y, abs(w), abs(h))
+    area = Rect(x + w if w < 0.0 else x, y + h if h < 0.0 else y, abs(w), abs(h))
     return _area(_rounded(area, radius) if radius else area, fill, stroke, pen)
 
 
@@ -70,7 +74,8 @@ def circle(
 ) -> Shape:
     """A circle round `at`. A radius of 0 or less draws nothing."""
     x, y = as_point("at", at)
-    r = max(as_number("r", r), 0.0)
+    r = as_number("r", r)
+    r = r if r > 0.0 else 0.0  # In a quarter of the time of `max`.
     return _area(Oval(x, y, r, r), fill, stroke, pen)
 
 
@@ -101,7 +106,7 @@ def arc(
     """Part of a circle, clockwise from `start`, where north is up. With a fill it is a wedge."""
     first = require_bearing(start).rad - math.pi / 2
     curve = arc_cubics(first, min(max(require_turn(sweep).rad, -math.tau), math.tau))
-    unit, verbs = np.vstack([start.vector, curve]), [MOVE, *[CUBIC] * (len(curve) // 3)]
+    unit, verbs = np.concatenate([[start.vector], curve]), [MOVE, *[CUBIC] * (len(curve) // 3)]
     if fill is not None:
         unit, verbs = np.vstack([unit, (0, 0)]), [*verbs, LINE, CLOSE]
     path = Path(verbs, unit * max(as_number("r", r), 0.0) + as_point("at", at))
@@ -144,9 +149,13 @@ def polygon(
 
 
 def _area(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:
-    if pen and not pen.keys() <= Pen.__optional_keys__:
+    if pen and not Pen.__optional_keys__.issuperset(pen):
         stray = min(pen.keys() - Pen.__optional_keys__)
+        if instead := advice.for_keyword(stray):
+            raise VivantError(f"Unknown argument {stray!r}.{instead}")
         raise unknown("argument", stray, ["fill", "stroke", *Pen.__annotations__])
+    if stroke is None and fill is None and pen:
+        stroke = BLACK
     if stroke is None:
         return Shape(outline, BLACK if fill is None else as_fill(fill), None)
     return Shape(outline, None if fill is None else as_fill(fill), as_stroke(stroke, **pen))
@@ -159,10 +168,20 @@ def _line(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen:
 def _rounded(area: Rect, radius: float) -> Path:
     r = max(0.0, min(as_number("radius", radius), area.w / 2, area.h / 2))
     left, top, right, bottom = area.x + r, area.y + r, area.x + area.w - r, area.y + area.h - r
+    centers = np.array([(right, bottom), (left, bottom), (left, top), (right, top)])
+    corners = _CORNERS.points.reshape(4, -1, 2) * r + centers[:, None]
+    return _CORNERS.through(corners.reshape(-1, 2))
+
+
+def _four_corners() -> Path:
+    """The quarters of the unit circle, joined by lines of no length."""
     verbs, points = [], []
-    for n, center in enumerate([(right, bottom), (left, bottom), (left, top), (right, top)]):
+    for n in range(4):
         angle = n * math.pi / 2
         curve = arc_cubics(angle, math.pi / 2)
         verbs += [LINE if n else MOVE, *[CUBIC] * (len(curve) // 3)]
-        points.append(np.vstack([(math.cos(angle), math.sin(angle)), curve]) * r + center)
-    return Path([*verbs, CLOSE], np.vstack(points))
+        points += [(math.cos(angle), math.sin(angle)), *curve]
+    return Path([*verbs, CLOSE], points)
+
+
+_CORNERS = _four_corners()

@@ -1,11 +1,11 @@
 """What a shape is filled and stroked with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 from vivant.errors import VivantError, unknown
 from vivant.geometry.arrays import Point, PointLike, as_number, as_point
+from vivant.geometry.immutable import immutable
 from vivant.picture.color import Color, ColorLike, as_color
 
 Cap: TypeAlias = Literal["butt", "round", "square"]
@@ -13,7 +13,7 @@ Join: TypeAlias = Literal["miter", "round", "bevel"]
 _CAPS, _JOINS = get_args(Cap), get_args(Join)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class LinearGradient:
     """Colours along a line, mixed in sRGB with straight alpha. The end colours carry on."""
 
@@ -23,7 +23,7 @@ class LinearGradient:
     stops: tuple[float, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RadialGradient:
     """Colours from a centre outwards, mixed as in `LinearGradient`."""
 
@@ -39,7 +39,7 @@ _GRADIENTS = LinearGradient, RadialGradient
 FillLike: TypeAlias = ColorLike | Gradient
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Stroke:
     """A pen centred on the outline. `width` is above 0, and `dash` has an even length."""
 
@@ -121,7 +121,8 @@ def as_stroke(
             raise VivantError(f"`dash` takes lengths on and off, such as (6, 3), not {lengths}.")
         lengths *= 1 + len(lengths) % 2
         dash_offset = as_number("dash_offset", dash_offset) % sum(lengths)
-    width, miter_limit = as_number("width", width), max(1.0, as_number("miter_limit", miter_limit))
-    if width <= 0:
+    width, miter_limit = as_number("width", width), as_number("miter_limit", miter_limit)
+    if width <= 0.0:
         return None
+    miter_limit = miter_limit if miter_limit > 1.0 else 1.0
     return Stroke(as_fill(fill), width, cap, join, miter_limit, lengths, dash_offset)

@@ -12,6 +12,7 @@ from vivant.picture.color import BLACK
 from vivant.picture.nodes import Align, Text
 from vivant.picture.style import FillLike, as_fill
 
+_ALIGNS = get_args(Align)
 _FONT_SUFFIXES = {".ttf", ".otf", ".ttc", ".woff", ".woff2"}
 
 
@@ -30,8 +31,8 @@ def text(
     """
     characters = str(string)
     limits.TEXT_LENGTH.check(len(characters))
-    if align not in get_args(Align):
-        raise unknown("alignment", align, get_args(Align))
+    if align not in _ALIGNS:
+        raise unknown("alignment", align, _ALIGNS)
     face: FontFile | str | None = None if font is None else os.fspath(font)
     if font is not None and PurePath(font).suffix.lower() in _FONT_SUFFIXES:
         face = FontFile(find(font, "font"))

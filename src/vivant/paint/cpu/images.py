@@ -37,14 +37,15 @@ def paint_image(
 
 def paint_images(target: Raster, marks: Iterable[Mark], window: Window) -> None:
     """Paint a run of small images in one call."""
-    atlas, rows, cost = _Atlas(), [], 0.0
+    atlas, rows, cost = _Atlas(), list[float](), 0.0
     for image, transform, _, alpha, _, _ in marks:
         assert isinstance(image, Image)
         frame = _frame_of(image, transform)
-        width, height = math.hypot(frame.a, frame.b), math.hypot(frame.c, frame.d)
-        rows.append((*frame, 1.0, 1.0, 1.0, alpha, *atlas.place(image.source, width, height)))
-        cost += min(area_of(window), (width + rgba.RUN) * height)
-    atlas.paint(target, np.array(rows, dtype=np.float64), window, cost)
+        width, height = math.hypot(frame[0], frame[1]), math.hypot(frame[2], frame[3])
+        rows += (*frame, 1.0, 1.0, 1.0, alpha, *atlas.place(image.source, width, height))
+        cost += (width + rgba.RUN) * height
+    sprites = np.array(rows, dtype=np.float64).reshape(-1, 13)
+    atlas.paint(target, sprites, window, min(area_of(window) * len(sprites), cost))
 
 
 def _frame_of(image: Image, transform: Transform) -> Transform:
@@ -101,12 +102,18 @@ class _Atlas:
     def __init__(self) -> None:
         self._rows: list[Raster] = []
         self._used = 0
+        self._asked: dict[tuple[int, float, float], tuple[int, int, int]] = {}
         # Each entry holds its pixels, so that no others can take their id.
         self._places: dict[int, tuple[tuple[int, int, int], Raster]] = {}
 
     def place(self, source: Source, width: float, height: float) -> tuple[int, int, int]:
         """The start, width and height of the texture for a source that is shown this large."""
-        pixels = pixels_for(source, width, height)
+        key = id(source), width, height
+        if key not in self._asked:
+            self._asked[key] = self._place(pixels_for(source, width, height))
+        return self._asked[key]
+
+    def _place(self, pixels: Raster) -> tuple[int, int, int]:
         if id(pixels) not in self._places:
             texels = _two_or_more(pixels)
             self._places[id(pixels)] = (self._used, texels.shape[1], texels.shape[0]), pixels

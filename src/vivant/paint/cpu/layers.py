@@ -7,10 +7,10 @@ from operator import attrgetter
 from typing import TypeAlias, assert_never
 
 from vivant.geometry.path import Path
-from vivant.geometry.transform import Transform
+from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.cpu.blurring import Blur, blur_grid
 from vivant.paint.cpu.marks import Mark, marks_of
-from vivant.paint.cpu.runs import paint_paths, plan
+from vivant.paint.cpu.runs import crowd_of, is_path_crowd, paint_crowd, plan
 from vivant.paint.cpu.shapes import coverage, paint_shape
 from vivant.paint.cpu.sheet import Sheet, seen_from
 from vivant.paint.glyphs import outline_text
@@ -47,7 +47,8 @@ class Layers:
             if not area_of(window):
                 continue
             if run == "paths":
-                paint_paths(sheet.raster, list(alike), window)
+                if crowd := crowd_of(list(alike)):
+                    paint_crowd(sheet.raster, Mark(crowd, IDENTITY, window))
             elif run == "sprites":
                 from vivant.paint.cpu.images import paint_images
 
@@ -64,6 +65,8 @@ class Layers:
             self._paint_group(sheet, node, transform, window)
         elif isinstance(node, Text):
             self.paint(sheet, marks_of([outline_text(node)], transform, window))
+        elif is_path_crowd(node):
+            paint_crowd(sheet.raster, mark)
         else:
             _paint_by_kernel(sheet.raster, node, transform, window, alpha)
 
@@ -143,11 +146,6 @@ def _paint_by_kernel(
     window: Window,
     alpha: float,
 ) -> None:
-    if isinstance(node, Crowd) and isinstance(node.poses[0], Path):
-        from vivant.paint.crowds import fill_crowd
-
-        fill_crowd(target, node, transform, clip=window)
-        return
     from vivant.paint.cpu import images
     from vivant.paint.shading.composite import composite
 

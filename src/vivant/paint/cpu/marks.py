@@ -1,7 +1,9 @@
 """A picture as the flat list of things to paint on one sheet."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
 from vivant.geometry.path import Path
@@ -25,7 +27,8 @@ class Mark(NamedTuple):
     """A leaf, or a group that needs a sheet of its own. Nothing is painted outside `window`.
 
     `transform` takes the leaf's units, or those of the group's children, to the sheet's pixels.
-    Only a shape with one ink or an image has an `alpha`, and only such a shape has a `mode`.
+    Only a shape with one ink or an image has an `alpha`, and only such a shape, or a crowd
+    whose members each add, has a `mode`.
     """
 
     node: Picture
@@ -36,15 +39,25 @@ class Mark(NamedTuple):
     run: Run = None
 
 
+# From all six fields, in half the time of the constructor.
+as_mark: Callable[[tuple[object, ...]], Mark] = partial(tuple.__new__, Mark)
+
+
 def marks_of(pictures: Sequence[Picture], transform: Transform, window: Window) -> list[Mark]:
     marks: list[Mark] = []
     if _shows_anything(transform):
-        for picture in batch(pictures):
-            if isinstance(picture, Group):
-                marks += _group_marks(picture, transform, window)
-            else:
-                marks.append(Mark(picture, transform, window))
+        for mode, alike in groupby(batch(pictures), _crowd_mode):
+            for picture in alike if mode == "normal" else batch(list(alike), mode):
+                if isinstance(picture, Group):
+                    marks += _group_marks(picture, transform, window)
+                else:
+                    marks.append(as_mark((picture, transform, window, 1.0, mode, None)))
     return marks
+
+
+def _crowd_mode(picture: Picture) -> Blend:
+    """The members of a crowd can add light, as well as cover."""
+    return "add" if isinstance(picture, Group) and picture.mode == "add" else "normal"
 
 
 def _shows_anything(transform: Transform) -> bool:

@@ -8,10 +8,11 @@ import numpy as np
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.cpu.layers import Layers
 from vivant.paint.cpu.marks import Mark
-from vivant.paint.cpu.runs import plan
+from vivant.paint.cpu.runs import is_path_crowd, paint_crowd, plan
 from vivant.paint.cpu.shapes import hides_all
 from vivant.paint.cpu.sheet import Sheet
-from vivant.paint.raster import Raster, Window, whole
+from vivant.paint.raster import Raster, Window, blank, flood, whole
+from vivant.picture.collector import uncollected
 from vivant.picture.color import Color
 from vivant.picture.nodes import Picture, Shape
 from vivant.scene.stage import Size
@@ -31,6 +32,7 @@ class CpuPainter:
         self._settled = 0
         self._ground: Raster | None = None
 
+    @uncollected
     def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
         """Paint a picture whose units are pixels on a clear sheet: `out`, or a new raster."""
         shape = self.size[1], self.size[0], 4
@@ -45,19 +47,29 @@ class CpuPainter:
         self._layers.next_frame()
 
         if self._ground is not None and 0 < self._settled <= same:
-            np.copyto(raster, self._ground)
+            ground, done = self._ground, self._settled
         else:
-            self._settled = 0
-            if not hiding:
-                raster.fill(0)
-        done = self._settled
-        if same > done and not (same == 1 and hiding and _is_flat(marks[0])):
-            self._layers.paint(sheet, marks[done:same])
+            # One row of one colour is quicker to repeat than a frame is to copy.
+            ground, self._settled = blank((self.size[0], 1)), 0
+            color = _plain_color(marks[0].node) if hiding else None
+            flood(ground, color)
+            done = 1 if color else 0
+        start = None if hiding and not done else ground
+        if same > done:
+            self._paint_from(start, sheet, marks[done:same])
             self._ground = np.empty_like(raster) if self._ground is None else self._ground
             np.copyto(self._ground, raster)
-            done = self._settled = same
-        self._layers.paint(sheet, marks[done:])
+            self._settled, done, start = same, same, None
+        self._paint_from(start, sheet, marks[done:])
         return raster
+
+    def _paint_from(self, ground: Raster | None, sheet: Sheet, marks: list[Mark]) -> None:
+        """The sheet starts as `ground`, if there is one. One row of it may serve for all."""
+        if marks and marks[0].window == sheet.frame and is_path_crowd(marks[0].node):
+            paint_crowd(sheet.raster, marks.pop(0), ground)
+        elif ground is not None:
+            np.copyto(sheet.raster, ground)
+        self._layers.paint(sheet, marks)
 
     def paint_over(self, picture: Picture, raster: Raster, window: Window) -> None:
         """Paint on what a raster already holds, within a window of it."""
@@ -65,6 +77,7 @@ class CpuPainter:
         self._layers.paint(Sheet(raster), plan([picture], IDENTITY, window))
 
 
-def _is_flat(mark: Mark) -> bool:
-    """One colour is quicker to paint again than to copy."""
-    return isinstance(mark.node, Shape) and isinstance(mark.node.fill, Color)
+def _plain_color(node: Picture) -> Color | None:
+    if isinstance(node, Shape) and isinstance(node.fill, Color) and node.stroke is None:
+        return node.fill
+    return None

@@ -6,17 +6,17 @@ so a run can be cut where a frame stops matching the last.
 
 import math
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import count, groupby
 from threading import Lock
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 from cachetools import LRUCache, cached
 
 from vivant.geometry.arrays import Floats, read_only
 from vivant.geometry.path import Path
-from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.cpu.marks import Mark, Run, marks_of
+from vivant.geometry.transform import Transform
+from vivant.paint.cpu.marks import Mark, Run, as_mark, marks_of
 from vivant.paint.fonts import font_for
 from vivant.paint.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, shown_lines
 from vivant.paint.raster import Raster, Window
@@ -30,6 +30,8 @@ SHORTEST_RUN = 48
 SHORTEST_IMAGE_RUN = 4
 # A path counts as one more for each this many of its points.
 _POINTS_PER_PATH = 64
+# A letter counts as one more for each this many pixels of its size.
+_LETTER_PIXELS = 64
 # The kernel's search for crossings grows faster than a path does.
 _MOST_POINTS = 1024
 # A larger image has quicker ways of its own.
@@ -37,11 +39,8 @@ _LARGEST_SPRITE = 1 << 16
 # A letter takes about 32 bytes, and a text as much as 32 letters. So this is 8 MB.
 _CACHED_LETTERS = 1 << 18
 _ORIGIN = read_only(np.zeros((1, 2)))
-
-
-class _Letters(NamedTuple):
-    outlines: list[Path]
-    places: Floats  # in ems from the text's anchor
+# Outlines, and their places in ems from the text's anchor.
+_Letters: TypeAlias = tuple[list[Path], Floats]
 
 
 def plan(pictures: Sequence[Picture], transform: Transform, window: Window) -> list[Mark]:
@@ -53,12 +52,12 @@ def plan(pictures: Sequence[Picture], transform: Transform, window: Window) -> l
             is_long = len(marks) >= SHORTEST_IMAGE_RUN
         else:
             is_long = run == "paths" and sum(map(_worth, marks[:SHORTEST_RUN])) >= SHORTEST_RUN
-        planned += [Mark(*mark[:-1], run) for mark in marks] if is_long else marks
+        planned += [as_mark((*mark[:-1], run)) for mark in marks] if is_long else marks
     return planned
 
 
 def _run_that_takes(mark: Mark) -> Run:
-    node, (a, b, c, d, e, f) = mark[:2]
+    node, (a, b, c, d, e, f), _, _, mode, _ = mark
     if isinstance(node, Image):
         area = node.size.width * node.size.height * abs(a * d - b * c)
         return "sprites" if area < _LARGEST_SPRITE else None
@@ -68,7 +67,7 @@ def _run_that_takes(mark: Mark) -> Run:
             return None
     elif not isinstance(node, Text):
         return None
-    if not isinstance(node.fill, Color) or mark.mode != "normal":
+    if not isinstance(node.fill, Color) or mode != "normal":
         return None
     # A member of a crowd cannot be sheared, and holds its scale in 32 bits.
     stretch = math.hypot(a, b, c, d)
@@ -77,52 +76,60 @@ def _run_that_takes(mark: Mark) -> Run:
         return None
     if isinstance(node, Text):
         # Letters that join would be darker where they overlap.
-        may_show_joins = node.fill.a < 1 and not (node.font is None and node.string.isascii())
-        return None if may_show_joins or node.size > NEAR or _letters(node) is None else "paths"
+        is_plain = node.font is None and node.string.isascii()
+        if node.size > NEAR or not (is_plain or (node.fill.a == 1 and _letters(node))):
+            return None
     return "paths"
 
 
-def _worth(mark: Mark) -> int:
+def _worth(mark: Mark) -> float:
     if isinstance(mark.node, Shape):
         return 1 + len(mark.node.path.points) // _POINTS_PER_PATH
-    return len(mark.node.string) if isinstance(mark.node, Text) else 0
+    assert isinstance(mark.node, Text)
+    return len(mark.node.string) * (1 + mark.node.size * mark.transform.stretch // _LETTER_PIXELS)
 
 
-def paint_paths(target: Raster, marks: Sequence[Mark], window: Window) -> None:
-    """Paint a run of filled paths and texts as one crowd."""
+def is_path_crowd(node: Picture) -> bool:
+    return isinstance(node, Crowd) and isinstance(node.poses[0], Path)
+
+
+def paint_crowd(target: Raster, mark: Mark, ground: Raster | None = None) -> None:
     from vivant.paint.crowds import fill_crowd
 
-    if (crowd := crowd_of(marks)) is not None:
-        fill_crowd(target, crowd, IDENTITY, clip=window)
+    crowd, transform, window, _, mode, _ = mark
+    assert isinstance(crowd, Crowd)
+    fill_crowd(target, crowd, transform, clip=window, adds=mode == "add", ground=ground)
 
 
 def crowd_of(marks: Sequence[Mark]) -> Crowd | None:
     """A run of filled paths and texts, in pixels. None if it has no outlines."""
     outlines: list[Path] = []
-    places, rows = [_ORIGIN[:0]], []
+    places, rows = [_ORIGIN[:0]], list[float]()
     for node, (a, b, c, d, e, f), _, alpha, _, _ in marks:
-        assert isinstance(node, Shape | Text) and isinstance(node.fill, Color)
+        assert isinstance(node, (Shape, Text)) and isinstance(node.fill, Color)
         if isinstance(node, Shape):
-            parts = _Letters([node.path], _ORIGIN)
+            parts = [node.path], _ORIGIN
         else:
-            parts = _letters(node) or _Letters([], _ORIGIN[:0])
+            parts = _letters(node) or ([], _ORIGIN[:0])
             (x, y), k = node.at, node.size
             a, b, c, d, e, f = k * a, k * b, k * c, k * d, a * x + c * y + e, b * x + d * y + f
-        outlines += parts.outlines
-        places.append(parts.places)
-        scale = math.hypot(a, b), math.copysign(math.hypot(c, d), a * d - b * c)
-        color = *node.fill[:3], node.fill.a * alpha
-        rows.append((a, b, c, d, e, f, math.atan2(b, a), *scale, *color, len(parts.outlines)))
+        outlines += parts[0]
+        places.append(parts[1])
+        across, down = math.hypot(a, b), math.copysign(math.hypot(c, d), a * d - b * c)
+        red, green, blue, cover = node.fill
+        member = math.atan2(b, a), across, down, red, green, blue, cover * alpha
+        rows += (a, b, c, d, e, f, *member, len(parts[0]))
     if not outlines:
         return None
-    table, local = np.array(rows), np.concatenate(places)
+    table, local = np.array(rows).reshape(len(marks), -1), np.concatenate(places)
     table = table.repeat(table[:, -1].astype(np.intp), axis=0)
-    poses = dict(zip(map(id, outlines), outlines, strict=True))
-    numbers = {key: number for number, key in enumerate(poses)}
+    # In a fixed order, so that the next frame's poses are often the same and already prepared.
+    poses = sorted(dict(zip(map(id, outlines), outlines, strict=True)).values(), key=hash)
+    numbers = dict(zip(map(id, poses), count()))
     with np.errstate(all="ignore"):
         at = table[:, 0:2] * local[:, :1] + table[:, 2:4] * local[:, 1:] + table[:, 4:6]
     return Crowd(
-        poses=tuple(poses.values()),
+        poses=tuple(poses),
         at=read_only(at),
         angle=read_only(table[:, 6].copy()),
         scale_by=read_only(table[:, 7:9].astype(np.float32)),
@@ -132,7 +139,7 @@ def crowd_of(marks: Sequence[Mark]) -> Crowd | None:
 
 
 @cached(
-    LRUCache(_CACHED_LETTERS, lambda letters: 32 + (len(letters.outlines) if letters else 0)),
+    LRUCache(_CACHED_LETTERS, lambda letters: 32 + (len(letters[0]) if letters else 0)),
     key=lambda text: (text.string, text.font, text.align),
     lock=Lock(),
 )
@@ -147,4 +154,4 @@ def _letters(text: Text) -> _Letters | None:
                 return None
             outlines.append(glyph_outline(last := font, glyph))
             places += left + x, top + y
-    return _Letters(outlines, np.array(places).reshape(-1, 2))
+    return outlines, np.array(places).reshape(-1, 2)

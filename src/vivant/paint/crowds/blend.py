@@ -20,6 +20,7 @@ _OPAQUE = -(1 << 24)
 class Canvas(NamedTuple):
     pixels: Ints  # Premultiplied RGBA, a word each.
     mask: Bytes  # Has no rows where there is no mask.
+    adds: bool  # Whether ink adds light, and hides nothing.
 
 
 class Ink(NamedTuple):
@@ -33,7 +34,7 @@ def blend(canvas: Canvas, tile: Window, x: int, y: int, ink: Ink, coverage: Lane
     share, color = _share(coverage, ink), ink.color
     pixels, first = canvas.pixels, y * canvas.pixels.shape[1] + x
     if (x >= tile[0]) & (x + STRIP <= tile[2]) & (len(canvas.mask) == 0):
-        store(pixels, first, _mix(load(pixels, first, STRIP), color, share))
+        store(pixels, first, _mix(load(pixels, first, STRIP), color, share, canvas.adds))
         return
     # Pixels outside the tile belong to another thread, or to no one.
     column = lanes.counting(STRIP) + x
@@ -41,7 +42,8 @@ def blend(canvas: Canvas, tile: Window, x: int, y: int, ink: Ink, coverage: Lane
     if len(canvas.mask):
         mask = lanes.convert(lanes.load_some(canvas.mask, first, ours), np.int32) * 0x101
         share = high_product(share, _low_halves_twice(view(mask, np.uint16)))
-    lanes.store_some(pixels, first, _mix(lanes.load_some(pixels, first, ours), color, share), ours)
+    mixed = _mix(lanes.load_some(pixels, first, ours), color, share, canvas.adds)
+    lanes.store_some(pixels, first, mixed, ours)
 
 
 @stage
@@ -57,7 +59,8 @@ def blend_block(
     ):
         firsts = _row_starts(lefts) + lanes.counting(BLOCK) * width
         old = lanes.load_runs(pixels, y * width, firsts, BLOCK)
-        lanes.store_runs(pixels, y * width, firsts, _mix(old, ink.color, _share(coverage, ink)))
+        mixed = _mix(old, ink.color, _share(coverage, ink), canvas.adds)
+        lanes.store_runs(pixels, y * width, firsts, mixed)
         return
     for row in range(min(BLOCK, tile[3] - y)):
         own = lanes.take(coverage, (lanes.counting(STRIP) & BLOCK - 1) + row * BLOCK)
@@ -73,11 +76,17 @@ def _share(coverage: Lanes, ink: Ink) -> Lanes:
 
 
 @stage
-def _mix(pixels: Lanes, color: int, share: Lanes) -> Lanes:
+def _mix(pixels: Lanes, color: int, share: Lanes, adds: bool) -> Lanes:
     """Move each channel towards an opaque colour, to the nearest level. That is source-over."""
-    old = view(pixels, np.uint16)
+    old, levels = view(pixels, np.uint16), view(pixels, np.uint8)
     new = view(lanes.repeat(np.int32(color | _OPAQUE), STRIP), np.uint16)
-    even = high_product(new << 8, share) - high_product(old << 8, share) + 0x80
-    odd = high_product(new & 0xFF00, share) - high_product(old & 0xFF00, share) + 0x80
-    change = (even >> 8) | (odd & 0xFF00)
-    return view(view(pixels, np.uint8) + view(change, np.uint8), np.int32)
+    even, odd = high_product(new << 8, share) + 0x80, high_product(new & 0xFF00, share) + 0x80
+    if adds:
+        return view(levels + lanes.at_most(_levels(even, odd), 0xFF - levels), np.int32)
+    even, odd = even - high_product(old << 8, share), odd - high_product(old & 0xFF00, share)
+    return view(levels + _levels(even, odd), np.int32)
+
+
+@stage
+def _levels(even: Lanes, odd: Lanes) -> Lanes:
+    return view((even >> 8) | (odd & 0xFF00), np.uint8)

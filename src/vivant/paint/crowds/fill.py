@@ -10,6 +10,7 @@ from vivant.paint.crowds.layout import (
     BATCH,
     OUTLINE,
     Bytes,
+    Ints,
     Window,
     per_thread,
 )
@@ -19,10 +20,12 @@ from vivant.paint.crowds.tiles import paint_tiles, tiles_of
 from vivant.picture.nodes import Crowd
 
 _NO_MASK = read_only(np.zeros((0, 0), dtype=np.uint8))
+_NO_GROUND = read_only(np.zeros((0, 0), dtype=np.int32))
 # Placing fewer members than this takes less time than waking another thread.
 _PLACED_AT_ONCE = 8192
 # Painting this much takes about as long as waking one.
 _EFFORT_OF_THREAD = 200_000
+_LAID_FOR_EACH_PAINTED = 4
 _LARGEST_SIDE = np.iinfo(np.int16).max
 
 
@@ -33,28 +36,37 @@ def fill_crowd(
     *,
     clip: tuple[int, int, int, int] | None = None,
     mask: Bytes | None = None,
+    adds: bool = False,
+    ground: Bytes | None = None,
 ) -> None:
     """Blend a crowd of paths over `target`: contiguous (h, w, 4) premultiplied RGBA.
 
     `transform` takes the crowd's units to pixels. Nothing changes outside `clip`, which is
     (left, top, right, bottom). `mask` is (h, w) coverage out of 255 that thins every member.
+    With `adds`, members add light. `ground` is pixels for the clip to start from: as many rows as
+    the target has, or one for all. Laying it a tile at a time leaves each in the cache to paint on.
     The pixels are the same for any number of threads.
     """
-    canvas = _canvas(target, mask)
+    canvas = _canvas(target, mask, adds)
+    under = _ground(target, ground)
     height, width = canvas.pixels.shape
     left, top, right, bottom = map(int, clip or (0, 0, width, height))
     window = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
     count = len(crowd.at)
-    if window[0] >= window[2] or window[1] >= window[3] or count == 0:
+    if window[0] >= window[2] or window[1] >= window[3]:
         return
     with borrow_outlines(crowd) as outlines:
-        for first in range(0, count, BATCH):
+        for first in range(0, max(count, 1), BATCH):
             batch = range(first, min(first + BATCH, count))
-            if effort := _place(crowd, batch, outlines, transform, window):
-                _paint(canvas, len(batch), outlines, window, effort)
+            effort = _place(crowd, batch, outlines, transform, window)
+            if len(under):
+                effort += 1 + width * height // _LAID_FOR_EACH_PAINTED
+            if effort:
+                _paint(canvas, under, len(batch), outlines, window, effort)
+            under = _NO_GROUND
 
 
-def _canvas(target: Bytes, mask: Bytes | None) -> Canvas:
+def _canvas(target: Bytes, mask: Bytes | None, adds: bool) -> Canvas:
     """The kernel checks no bounds, so the arrays are checked here."""
     is_rgba = target.dtype == np.uint8 and target.ndim == 3 and target.shape[2] == 4
     if not (is_rgba and target.flags.carray and max(target.shape) <= _LARGEST_SIDE):
@@ -62,7 +74,15 @@ def _canvas(target: Bytes, mask: Bytes | None) -> Canvas:
     if mask is not None and mask.shape != target.shape[:2]:
         raise ValueError(f"The mask must have shape {target.shape[:2]}, not {mask.shape}.")
     coverage = _NO_MASK if mask is None else read_only(np.ascontiguousarray(mask, np.uint8).view())
-    return Canvas(target.view(np.int32).reshape(target.shape[:2]), coverage)
+    return Canvas(target.view(np.int32).reshape(target.shape[:2]), coverage, adds)
+
+
+def _ground(target: Bytes, ground: Bytes | None) -> Ints:
+    if ground is None:
+        return _NO_GROUND
+    if ground.shape not in (target.shape, (1, *target.shape[1:])):
+        raise ValueError(f"The ground must be {target.shape} or one such row, not {ground.shape}.")
+    return read_only(np.ascontiguousarray(ground, np.uint8).view(np.int32)[..., 0])
 
 
 def _place(
@@ -85,8 +105,10 @@ def _place(
     return sum(effort for effort, _ in results)
 
 
-def _paint(canvas: Canvas, count: int, outlines: Outlines, window: Window, effort: int) -> None:
+def _paint(
+    canvas: Canvas, ground: Ints, count: int, outlines: Outlines, window: Window, effort: int
+) -> None:
     tiles, tickets = tiles_of(window), np.zeros(1, dtype=np.int32)
-    shared = canvas, tiles, per_thread.members, count, outlines.packs, outlines.slots
+    shared = canvas, ground, tiles, per_thread.members, count, outlines.packs, outlines.slots
     threads = min(len(tiles), 1 + effort // _EFFORT_OF_THREAD)
     run_together(lambda: paint_tiles(*shared, per_thread.scratch, tickets), threads)

@@ -11,7 +11,17 @@ from vivant.paint.crowds.bars import paint_bar
 from vivant.paint.crowds.blend import Canvas, Ink
 from vivant.paint.crowds.cells import add_pieces, cut_pieces, plan_cuts
 from vivant.paint.crowds.edges import START, Cursor, add_trimmed, add_whole
-from vivant.paint.crowds.lanes import bits, load, lowest_bit, prefetch, take_ticket
+from vivant.paint.crowds.lanes import (
+    bits,
+    counting,
+    load,
+    load_some,
+    lowest_bit,
+    prefetch,
+    store,
+    store_some,
+    take_ticket,
+)
 from vivant.paint.crowds.layout import (
     ALPHA,
     COLOR,
@@ -59,6 +69,7 @@ def tiles_of(window: Window) -> NDArray[np.int64]:
 @kernel
 def paint_tiles(
     canvas: Canvas,
+    ground: Ints,
     tiles: NDArray[np.int64],
     members: Members,
     count: int,
@@ -77,6 +88,8 @@ def paint_tiles(
         width, height = (tile[2] - left) * ONE, (tile[3] - top) * ONE
         # Strips follow the target's cache lines. That moves only whole cells, and changes no pixel.
         shift = np.int64(canvas.pixels.ctypes.data) // 4 + left & STRIP - 1
+        if len(ground):
+            _lay(canvas.pixels, ground, tile)
 
         found = _find_members(members.boxes, count, tile, scratch.queue)
         first, cursor = 0, START
@@ -86,6 +99,20 @@ def paint_tiles(
             cut_pieces(scratch, plan_cuts(scratch, edges, width, height), width, height, shift)
             _paint_group(canvas, scratch, members, first, stop, tile, shift)
             first = stop - (cursor.done > 0)
+
+
+@stage
+def _lay(pixels: Ints, ground: Ints, tile: Window) -> None:
+    for y in range(tile[1], tile[3]):
+        source, target = min(y, len(ground) - 1) * pixels.shape[1], y * pixels.shape[1]
+        # A store that straddles two cache lines is much slower.
+        aligned = tile[0] + (-(np.int64(pixels.ctypes.data) // 4 + target + tile[0]) & STRIP - 1)
+        for x in range(aligned - STRIP, tile[2], STRIP):
+            if (x >= tile[0]) & (x + STRIP <= tile[2]):
+                store(pixels, target + x, load(ground, source + x, STRIP))
+            else:
+                ours = (counting(STRIP) >= tile[0] - x) & (counting(STRIP) < tile[2] - x)
+                store_some(pixels, target + x, load_some(ground, source + x, ours), ours)
 
 
 @stage

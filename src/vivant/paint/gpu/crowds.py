@@ -59,7 +59,9 @@ def paint_crowd(device: Device, sheet: Sheet, crowd: Crowd, mark: Mark) -> None:
             device.set_instances(rows)
             uniforms |= {"linear": linear, "variants_each": sizing.variants}
             where = sheet.target, mark.window
-            device.draw(shader, *where, layout=members.LAYOUT, count=len(batch), keeps=keeps, **uniforms)
+            device.draw(
+                shader, *where, layout=members.LAYOUT, count=len(batch), keeps=keeps, **uniforms
+            )
 
     if sources := [pose for pose in crowd.poses if not isinstance(pose, Path)]:
         halves = np.array([source.size for source in sources], dtype=np.float64) / 2
