@@ -17,7 +17,7 @@ from PIL import ImageGrab
 import vivant as v
 from bench.harness import FULL_HD, Row, race
 from tests.desktop import virtual_display
-from vivant.hosts.window.player import Player
+from vivant.hosts.window.player import Window
 from vivant.hosts.window.screen import open_screen, pygame, start_display
 from vivant.kit.fish import outline
 from vivant.loading import open_run
@@ -46,7 +46,7 @@ def rows() -> Iterator[Row]:
 def frame_rate(count: int) -> Row:
     """The peer only draws. We also simulate, and paint the water."""
     run = open_run("aquarium", size=FULL_HD, params={"count": count})
-    player = Player("aquarium", run, open_screen("ours", FULL_HD, "cpu"))
+    player = Window("aquarium", run, open_screen("ours", FULL_HD, "cpu"))
     window, rng = pygame.Window("peer", FULL_HD), np.random.default_rng(0)
     # Sprites of the size that the aquarium gives its fish at this count.
     fish = max((each for each in _crowds(run.view(0))), key=lambda each: len(each.at))
@@ -113,7 +113,7 @@ def save_to_picture(file: Path) -> Row:
 
 def long_run(file: Path, frames: int, reloads: int) -> Row:
     run = open_run(file)
-    player, sizes = Player(file, run, open_screen("long", run.size, "cpu")), []
+    player, sizes = Window(file, run, open_screen("long", run.size, "cpu")), []
     warm_up = frames // 5
     with patch("sys.stderr", None), patch("sys.stdout", None):
         for frame in range(warm_up + frames + 1):
