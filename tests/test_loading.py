@@ -128,3 +128,26 @@ def test_python_dash_m_takes_a_scene_called_random(tmp_path):
     write(tmp_path, "random.py")
     command = [sys.executable, "-m", "vivant", "list", "random.py"]
     assert "dot" in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        "@v.animation\ndef dot(f, {}, {}, {}): ...",
+        "class Dot(v.Simulation):\n    {}\n    {}\n    {}",
+    ],
+)
+def test_annotations_count_when_they_are_postponed(tmp_path, scene):
+    head = "from __future__ import annotations\nfrom typing import Literal\nimport vivant as v\n"
+    declared = "a: Literal['x', 'y']", "b: v.Color", "c: float"
+    values = "v.param('x')", "v.param('gold')", "v.param(1)"
+    (tmp_path / "scene.py").write_text(
+        head + scene.format(*map("{} = {}".format, declared, values))
+    )
+    a, b, c = v.load(tmp_path / "scene.py").parameters.values()
+    assert (a.choices, b.kind, c.whole) == (("x", "y"), "color", False)
+
+
+def test_a_script_that_ends_with_the_studio_loads_without_serving(tmp_path):
+    ending = "v.studio(dot, port=-1)"  # It would be refused, and so cannot hang.
+    assert ink_of(write(tmp_path, save=lambda text: (text + ending).encode())) == "#ff0000"

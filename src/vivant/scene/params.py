@@ -7,6 +7,7 @@ import numbers
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args, get_origin
@@ -122,14 +123,17 @@ class Declaration:
             "or in a simulation's class, whose methods read it as `self.n`."
         )
 
-    def named(self, name: str, annotation: object) -> Param:
+    def named(self, name: str, annotation: object, scope: dict[str, Any]) -> Param:
+        if isinstance(annotation, str):  # Under `from __future__ import annotations`.
+            with suppress(Exception):
+                annotation = eval(annotation, scope)
         if self.low is not None and self.high is not None and self.low > self.high:
             raise VivantError(
                 f"{name} is declared out of order. Write v.param(default, low, high)."
             )
         choices = get_args(annotation) if get_origin(annotation) is Literal else self.choices
         kind = self.kind or ("choice" if choices else self._kind(name, annotation))
-        whole = annotation not in (float, "float") and all(
+        whole = annotation is not float and all(
             isinstance(each, numbers.Integral | None)
             for each in (self.default, self.low, self.high)
         )

@@ -75,18 +75,19 @@ def animation(
         arguments = list(inspect.signature(draw).parameters.values())
         if not arguments or isinstance(arguments[0].default, Declaration):
             raise VivantError(f"{draw.__name__} must take the frame first: `{draw.__name__}(f)`.")
-        parameters = {each.name: _parameter(each) for each in arguments[1:]}
+        scope = getattr(inspect.unwrap(draw), "__globals__", {})
+        parameters = {each.name: _parameter(each, scope) for each in arguments[1:]}
         return _scene(draw, stage, parameters)
 
     return define if draw is None else define(draw)
 
 
-def _parameter(argument: inspect.Parameter) -> Param:
+def _parameter(argument: inspect.Parameter, scope: dict[str, Any]) -> Param:
     default = argument.default
     if default is inspect.Parameter.empty:
         raise VivantError(f"The parameter {argument.name} needs a default: `= v.param(...)`.")
     declared = default if isinstance(default, Declaration) else Declaration(default)
-    return declared.named(argument.name, argument.annotation)
+    return declared.named(argument.name, argument.annotation, scope)
 
 
 def _scene(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from types import MethodType
@@ -53,11 +54,12 @@ class Simulation(Generic[State]):
         cls._options = {**cls._options, **options}
         cls.stage = Stage.of(**cls._options)
         annotations, declared = inspect.get_annotations(cls), dict(cls.parameters)
+        scope = getattr(sys.modules.get(cls.__module__), "__dict__", {})
         for name, value in list(vars(cls).items()):
             if isinstance(value, Declaration):
                 if hasattr(Simulation, name):
                     raise VivantError(f"A simulation already has a {name!r}. Rename the parameter.")
-                declared[name] = value.named(name, annotations.get(name))
+                declared[name] = value.named(name, annotations.get(name), scope)
             elif name in declared:
                 declared[name] = replace(declared[name], default=declared[name].parse(value))
             else:

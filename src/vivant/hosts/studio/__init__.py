@@ -10,7 +10,7 @@ from vivant.geometry.arrays import PointLike
 from vivant.hosts.panel.settings import Settings
 from vivant.hosts.studio.server import Server
 from vivant.hosts.studio.workshop import Workshop
-from vivant.loading import SceneRef
+from vivant.loading import SceneRef, end_script_if_loading
 from vivant.picture.assets import FileName
 
 __all__ = ["studio"]
@@ -32,6 +32,7 @@ def studio(
     A scene given by its file's name reloads on save. `size` is that of exports, which go to the
     current folder. Without `port`, any free one serves.
     """
+    end_script_if_loading()
     workshop = Workshop(scene, Settings(size, seed, params or {}, pointer, input))
     with closing(Server(workshop.inbox, port)) as server, suppress(KeyboardInterrupt):
         print(f"The studio is at {server.url}\nCtrl-C stops it.", file=sys.stderr, flush=True)
