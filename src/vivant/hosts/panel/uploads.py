@@ -11,6 +11,7 @@ import platformdirs
 
 from vivant import limits
 from vivant.errors import VivantError
+from vivant.export.whole import whole_file
 from vivant.picture.assets import find
 from vivant.picture.files import open_image
 
@@ -44,9 +45,9 @@ def _keep(content: bytearray, name: str) -> Path:
     plain = "".join(each if each.isalnum() or each in ".-_" else "-" for each in name)
     folder = cache / hashlib.sha256(content).hexdigest()[:12]
     file = folder / (plain[-_LONGEST_NAME:].strip(".") or "image")
-    folder.mkdir(parents=True, exist_ok=True)
-    if not file.is_file() or file.stat().st_size != len(content):
-        file.write_bytes(content)
+    if not file.is_file():
+        with whole_file(file) as draft:
+            draft.write_bytes(content)
     try:
         open_image(find(file, "image"))
     except VivantError as error:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pygame
 
 from vivant.errors import VivantError
+from vivant.export.whole import whole_file
 from vivant.geometry.arrays import PointLike
 from vivant.geometry.box import Box
 from vivant.hosts.osc import OscInput
@@ -232,7 +233,8 @@ class Window:
         names = (Path(f"{self._run.scene.name}-{number:03}.png") for number in count(1))
         file = next(name for name in names if not name.exists())
         try:
-            Image.fromarray(rasterize(*self._good)).save(file)
+            with whole_file(file) as draft:
+                Image.fromarray(rasterize(*self._good)).save(draft, "PNG")
         except (OSError, VivantError) as error:
             self._announce(f"Could not save {file}: {error}")
         else:
