@@ -1,0 +1,222 @@
+"""Each tutorial in examples/, run from its README in a copy of its folder.
+
+The commands are run word for word, but for their port, which is swapped for a free one.
+"""
+
+import io
+import json
+import mimetypes
+import os
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import sysconfig
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from desktop import until, virtual_display
+from PIL import Image, ImageGrab
+from pixels import psnr
+
+import vivant as v
+from vivant.export.web import runtime
+from vivant.loading import open_run
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+PATIENCE = 180_000
+CREAM, INK, CORAL, TEAL = "#fdf6ec", "#16324f", "#ff8a70", "#3fbdb4"
+PUPIL, SPRAT, SKIN = "#45203a", "#ffe08a", "#f4745b"
+
+
+def blocks(name, language):
+    page = (EXAMPLES / name / "README.md").read_text("utf-8")
+    return re.findall(rf"^```(?:{language})\n(.*?)^```", page, re.M | re.S)
+
+
+class Tutorial:
+    """Hands out a README's commands in order. `done` says that none is left."""
+
+    def __init__(self, name, tmp_path, kind=socket.SOCK_STREAM):
+        self.folder = shutil.copytree(EXAMPLES / name, tmp_path / name)
+        with socket.socket(type=kind) as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.address = f"http://127.0.0.1:{self.port}/"
+        script = re.sub(r"\b(8000|3333)\b", str(self.port), "".join(blocks(name, "sh")))
+        self._commands = list(map(shlex.split, script.replace("\\\n", " ").splitlines()))
+
+    @property
+    def done(self):
+        return not self._commands
+
+    @contextmanager
+    def running(self, environment=None):
+        program, *words = self._commands.pop(0)
+        folders = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+        command = [shutil.which(program, path=folders), *words]
+        with subprocess.Popen(command, cwd=self.folder, env=environment) as process:
+            try:
+                yield process
+            finally:
+                process.terminate()
+
+    def run(self):
+        with self.running() as process:
+            assert process.wait(600) == 0
+
+    @contextmanager
+    def browsing(self, chromium, size):
+        """Runs the command that serves, and opens its page, with local files for the CDN's."""
+        files = runtime.offline_runtime()
+
+        def cdn(route):
+            name = route.request.url.removeprefix(runtime.CDN)
+            kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+            headers = {"Access-Control-Allow-Origin": "*"}
+            route.fulfill(body=files[name], content_type=kind, headers=headers)
+
+        def answers():
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+        viewport = {"width": size[0], "height": size[1]}
+        with self.running(), chromium.new_page(viewport=viewport) as page:
+            page.set_default_timeout(PATIENCE)
+            page.context.route(f"{runtime.CDN}*", cdn)
+            until(answers)
+            page.goto(self.address)
+            scene = page.wait_for_selector("[state=live], [state=failed]")
+            assert scene.get_attribute("state") == "live"
+            yield page
+
+
+def screenshot(page, **options):
+    return np.array(Image.open(io.BytesIO(page.screenshot(**options))).convert("RGB"))
+
+
+def screen(display):
+    return np.array(ImageGrab.grab(xdisplay=display["DISPLAY"]))
+
+
+def where(pixels, color, within=12):
+    wanted = np.array(v.color(color)[:3]) * 255
+    return np.abs(pixels[..., :3] - wanted).max(axis=-1) <= within
+
+
+def press_escape(window, display):
+    def xdotool(*words):
+        return subprocess.run(["xdotool", *words], env=display, capture_output=True, text=True)
+
+    found = until(lambda: xdotool("search", "--onlyvisible", "--pid", str(window.pid)).stdout)
+    xdotool("windowfocus", "--sync", found.strip(), "key", "Escape")
+    assert window.wait(120) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "file"),
+    [("homepage", "html", "index.html"), ("homepage", "css", "index.html"),
+     ("collage", "py", "octopus.py")],
+)  # fmt: skip
+def test_a_tutorial_quotes_its_files_truly(name, language, file):
+    source = (EXAMPLES / name / file).read_text("utf-8")
+    lines = "".join(blocks(name, language)).splitlines()
+    assert lines
+    assert [line for line in lines if line.strip() not in source] == []
+
+
+def test_fish_swim_behind_a_homepage_and_in_its_banner(chromium, tmp_path):
+    tutorial = Tutorial("homepage", tmp_path)
+    tutorial.run()
+    with tutorial.browsing(chromium, (800, 500)) as page:
+        shown = screenshot(page)
+        assert where(shown, CREAM).mean() > 0.6
+        assert min(where(shown, color, 30).sum() for color in (CORAL, TEAL)) > 100
+        until(lambda: (screenshot(page) != shown).any())
+
+        # Were the fish in front, this backdrop of theirs would hide the heading.
+        letters = where(screenshot(page.locator("h1")), INK).sum()
+        page.evaluate("document.querySelector('vivant-scene').style.background = 'red'")
+        covered = screenshot(page.locator("h1"))
+        assert where(covered, "red").any()
+        assert where(covered, INK).sum() > 0.9 * letters > 1000
+
+        page.dblclick("h1", position={"x": 30, "y": 30})
+        assert page.evaluate("getSelection().toString()").strip() == "Slack"
+        page.mouse.move(700, 60)
+        page.mouse.wheel(0, 40)
+        page.wait_for_function("scrollY > 0")
+        page.click("a")
+        assert page.url.endswith("#tides")
+
+        tutorial.run()
+        banner = tutorial.folder / "banner.svg"
+        assert banner.stat().st_size < 150_000
+        (tutorial.folder / "readme.html").write_text('<img src="banner.svg">')
+        page.goto(f"{tutorial.address}readme.html")
+        first = screenshot(page.locator("img"))
+        assert min(where(first, color, 30).sum() for color in (INK, CORAL, TEAL)) > 100
+        until(lambda: (screenshot(page.locator("img")) != first).any())
+    assert tutorial.done
+
+
+def test_a_collage_comes_to_life_in_a_window_and_on_the_web(chromium, tmp_path):
+    tutorial = Tutorial("collage", tmp_path)
+    with virtual_display() as display, tutorial.running(display) as window:
+        until(lambda: where(screen(display), SKIN).sum() > 5000)
+        press_escape(window, display)
+
+    tutorial.run()
+    with tutorial.browsing(chromium, (600, 360)) as page:
+
+        def gaze():
+            """How far right of the face's middle the pupils are. Blinks count as none."""
+            columns = where(screenshot(page)[115:152], PUPIL).nonzero()[1]
+            return columns.mean() - 300 if len(columns) > 200 else 0
+
+        shown = screenshot(page)
+        assert where(shown, SPRAT, 30).sum() > 200
+        arms = where(shown, SKIN)[210:]
+        assert arms.sum() > 1000
+        until(lambda: (where(screenshot(page), SKIN)[210:] != arms).sum() > 500)
+        for x, side in [(20, -1), (580, 1)]:
+            page.mouse.move(x, 135)
+            until(lambda side=side: side * gaze() > 4)
+    assert tutorial.done
+
+
+def test_tracked_visitors_are_recorded_and_rendered_at_4k(tmp_path):
+    tutorial = Tutorial("installation", tmp_path, socket.SOCK_DGRAM)
+    take = tutorial.folder / "visit.jsonl"
+
+    def events():
+        return list(map(json.loads, take.read_text("utf-8").split("\n")[1:-1]))
+
+    tracking = tutorial.running()
+    with tracking, virtual_display((640, 360)) as display, tutorial.running(display) as window:
+        until(lambda: take.exists() and any(each["step"] > 5 * 60 for each in events()))
+        assert screen(display).max(axis=-1).min() > 40, "The water fills the screen."
+        press_escape(window, display)
+    late = [each for each in events() if each["type"] == "pointer" and each["step"] > 4 * 60]
+    assert len({each["id"] for each in late}) == 3
+
+    tutorial.run()
+    with av.open(str(tutorial.folder / "visit.mp4")) as film:
+        assert (film.streams.video[0].width, film.streams.video[0].height) == (3840, 2160)
+        assert film.streams.video[0].frames == 30
+        first = next(film.decode(video=0)).to_image(src_colorspace="itu709")
+    filmed = np.array(first.reduce(4))
+
+    def likeness(t, **settings):
+        run = open_run("lagoon", size=(960, 540), **settings)
+        return psnr(filmed, v.rasterize(run.picture(t), run.size)[..., :3])
+
+    # The shutter is open for half a frame, so the film is nearest to the middle of that.
+    middle = 3 + 1 / 120
+    assert likeness(middle, input=take) > max(35, likeness(3, input=take))
+    assert likeness(middle, params={"mode": "follow", "count": 90, "ink": "#ff5a1f1c"}) < 30
+    assert tutorial.done
