@@ -1,8 +1,10 @@
 """The rows of `painting` for single nodes: `rasterize` against Skia, pycairo and pygame-ce."""
 
+import colorsys
 import math
 import os
 from collections.abc import Iterator
+from functools import partial
 
 import cairo
 import numpy as np
@@ -227,7 +229,8 @@ def paths() -> Iterator[Row]:
 
 
 def text() -> Iterator[Row]:
-    face = skia.Typeface.MakeFromFile(SourceSansPro)
+    # Not the system's font manager, which would start Fontconfig.
+    face = skia.FontMgr.New_Custom_Empty().makeFromFile(SourceSansPro)
     page = "Living pictures, drawn by code, that move and answer to the pointer. " * 2
     layouts = {
         "200 changing labels": (18, lambda n: [(f"x = {at[0]:.1f}", at) for at in places(200, n)]),
@@ -249,7 +252,16 @@ def text() -> Iterator[Row]:
         def ours(frame, size=size, layout=layout):
             return [v.text(string, at, size, INK) for string, at in layout(frame)]
 
+        def shaped(canvas, frame, font=font, layout=layout):
+            paint = skia.Paint(AntiAlias=True, Color4f=skia.Color4f(*INK))
+            for string, (x, y) in layout(frame):
+                blob = skia.TextBlob.MakeFromShapedText(string, font)
+                canvas.drawTextBlob(blob, x, y - font.getSize(), paint)
+
         yield row(f"{work} (the peer does not shape it)", ours, by_skia(with_skia))
+        if work.endswith("labels"):  # Later frames, since we keep the strings that we have shaped.
+            peers = by_skia(lambda canvas, frame: shaped(canvas, frame + FRAMES))
+            yield row(f"{work} (the peer shapes it too)", lambda n: ours(n + FRAMES), peers)
 
 
 def textured() -> Iterator[Row]:
@@ -278,29 +290,89 @@ def effects() -> Iterator[Row]:
     def pair(at, r):
         return v.group(v.circle(at, r, fill=INK), v.rect(*at, r, r, fill=VEIL))
 
+    ink, veil = (skia.Paint(AntiAlias=True, Color4f=skia.Color4f(*each)) for each in (INK, VEIL))
+
+    def layer(canvas, area, paint):
+        canvas.saveLayer(area, paint)
+
+    def oval(canvas, area):
+        canvas.save()
+        inset = area.makeInset(0, 0.15 * area.height())
+        canvas.clipRRect(skia.RRect.MakeOval(inset), skia.ClipOp.kIntersect, True)
+
+    def blurred(canvas, area):
+        sigma = area.width() / 16
+        canvas.saveLayer(area, skia.Paint(ImageFilter=skia.ImageFilters.Blur(sigma, sigma)))
+
+    faint, multiply = skia.Paint(Alphaf=0.6), skia.Paint(BlendMode=skia.BlendMode.kMultiply)
     kinds = {
-        "faded": lambda at, r: pair(at, r).fade(0.6),
-        "clipped": lambda at, r: pair(at, r).clip(v.ellipse(at, r, 0.7 * r)),
-        "multiplied": lambda at, r: pair(at, r).blend("multiply"),
-        "blurred": lambda at, r: pair(at, r).blur(r / 8),
+        "faded": (lambda at, r: pair(at, r).fade(0.6), partial(layer, paint=faint)),
+        "clipped": (lambda at, r: pair(at, r).clip(v.ellipse(at, r, 0.7 * r)), oval),
+        "multiplied": (lambda at, r: pair(at, r).blend("multiply"), partial(layer, paint=multiply)),
+        "blurred": (lambda at, r: pair(at, r).blur(r / 8), blurred),
     }
-    for name, effect in kinds.items():
+    for name, (effect, begin) in kinds.items():
         for count, r in ((3, 500), (200, 24)):
 
             def groups(frame, effect=effect, count=count, r=r):
                 return [effect(at, r + frame) for at in places(count, frame)]
 
-            yield row(f"{count} {name} groups of {2 * r:,} px", groups, same_picture(groups))
+            def with_skia(canvas, frame, begin=begin, count=count, r=r):
+                r += frame
+                for x, y in places(count, frame):
+                    begin(canvas, skia.Rect(x - r, y - r, x + r, y + r))
+                    canvas.drawCircle(x, y, r, ink)
+                    canvas.drawRect(skia.Rect(x, y, x + r, y + r), veil)
+                    canvas.restore()
 
-    def glints(frame):
-        return [v.circle(at, 20, fill=VEIL).blend("add") for at in places(500, frame)]
+            yield row(f"{count} {name} groups of {2 * r:,} px", groups, by_skia(with_skia))
+
+    yield from particles()
 
     def echoes(frame):
         return [pair(MIDDLE, 530 + frame), *(v.echo((7.3 * n, 4.1 * n), 0.3) for n in range(4))]
 
-    yield row("500 added circles", glints, same_picture(glints))
     yield row("Four echoes", echoes, same_picture(echoes))
     yield from blurs()
+
+
+def particles() -> Iterator[Row]:
+    """Plain loops, as beginners write them."""
+
+    def added(frame):
+        return [v.circle(at, 20, fill=VEIL).blend("add") for at in places(500, frame)]
+
+    def faded(frame):
+        return [v.circle(at, 8, fill=INK).fade(at[0] % 1) for at in places(2000, frame)]
+
+    def turned(frame):
+        for x, y in places(2000, frame):
+            yield v.rect(-8, -8, 16, 16, fill=v.hsl(x)).rotate(v.Turn.degrees(y)).move(x, y)
+
+    def skia_added(canvas, frame):
+        paint = skia.Paint(AntiAlias=True, Color4f=skia.Color4f(*VEIL))
+        paint.setBlendMode(skia.BlendMode.kPlus)
+        for x, y in places(500, frame):
+            canvas.drawCircle(x, y, 20, paint)
+
+    def skia_faded(canvas, frame):
+        paint = skia.Paint(AntiAlias=True, Color4f=skia.Color4f(*INK))
+        for x, y in places(2000, frame):
+            paint.setAlphaf(x % 1)
+            canvas.drawCircle(x, y, 8, paint)
+
+    def skia_turned(canvas, frame):
+        paint, square = skia.Paint(AntiAlias=True), skia.Rect(-8, -8, 8, 8)
+        for x, y in places(2000, frame):
+            paint.setColor4f(skia.Color4f(*colorsys.hls_to_rgb(x / 360 % 1, 0.5, 1), 1))
+            canvas.resetMatrix()
+            canvas.translate(x, y)
+            canvas.rotate(y)
+            canvas.drawRect(square, paint)
+
+    yield row("500 added circles", added, by_skia(skia_added))
+    yield row("2,000 faded circles", faded, by_skia(skia_faded))
+    yield row("2,000 squares, each coloured, turned and moved", turned, by_skia(skia_turned))
 
 
 def blurs() -> Iterator[Row]:

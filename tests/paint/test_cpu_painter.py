@@ -40,6 +40,9 @@ PARTS = [
         v.polygon(np.add(TRIANGLE, (k * 7 + x * (k > 20), k)), fill=GLASS) for k in range(50)
     ],
     lambda x: [v.circle((k * 9 + x, 200), 9, fill=GLASS) for k in range(30)],
+    lambda x: [v.circle((k * 9 + x, 200), 29, fill=GLASS).blend("add") for k in range(30)],
+    lambda x: [v.circle((k * 9, x), 20, fill="red", stroke="blue").blend("add") for k in range(30)],
+    lambda x: v.text("Large", (x, 250), 700),
     lambda x: [v.image(ART, (k * 30 + x * (k > 2), 40)) for k in range(5)],
     lambda x: [v.text("Twenty letters here " * 2, (x * k, 50 + 30 * k), 22) for k in range(3)],
     lambda x: v.image(ART, (x, 20), (300, 280)).rotate(v.Turn.degrees(10)),

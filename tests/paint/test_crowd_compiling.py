@@ -57,6 +57,23 @@ def test_a_cached_kernel_loads_without_the_compiler_until_a_stage_changes(entry)
     assert python(entry)[:2] == ["10", "0"]
 
 
+def test_compiling_is_announced_once_and_only_on_a_terminal(entry):
+    def said(is_terminal, cache):
+        code = (
+            f"import sys; sys.stderr.isatty = lambda: {is_terminal}; import entry; entry.twice(0.5)"
+        )
+        settings = os.environ | {"NUMBA_CACHE_DIR": str(entry.with_name(cache))}
+        command = [sys.executable, "-c", code]
+        done = subprocess.run(
+            command, cwd=entry.parent, env=settings, capture_output=True, check=True
+        )
+        return [line.split()[0] for line in done.stderr.splitlines()]
+
+    assert said(True, "one") == [b"Compiling"]
+    assert said(True, "one") == []
+    assert said(False, "other") == []
+
+
 def test_a_damaged_cache_is_made_again(entry):
     cache = str(entry.with_name("cache"))
     python(entry, NUMBA_CACHE_DIR=cache)

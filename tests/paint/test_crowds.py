@@ -292,3 +292,24 @@ def test_arrays_that_the_kernel_would_overrun_are_refused():
             fill_crowd(target, crowd, IDENTITY)
     with pytest.raises(ValueError, match="mask"):
         fill_crowd(sheet(), crowd, IDENTITY, mask=np.zeros((3, 3), np.uint8))
+
+
+@given(SEEDS, st.sampled_from([0, 1, 40]), st.booleans(), st.integers(0, 30))
+def test_a_ground_is_as_good_as_pixels_copied_first(seed, count, is_one_row, inset):
+    rng, (width, height) = np.random.default_rng(seed), (1100, 150)
+    ground = rng.integers(0, 256, (1 if is_one_row else height, width, 4), dtype=np.uint8)
+    crowd = v.circles(rng.random((count, 2)) * (width, height), 30, (0.2, 0.4, 0.6, 0.5))
+    clip, wanted = (inset, inset, width - inset, height), sheet((width, height), 77)
+    inside = np.s_[inset:, inset : width - inset]
+    wanted[inside] = np.broadcast_to(ground, wanted.shape)[inside]
+    fill_crowd(wanted, crowd, IDENTITY, clip=clip)
+    found = painted(crowd, size=(width, height), fill=77, clip=clip, ground=ground)
+    assert np.array_equal(found, wanted)
+
+
+@pytest.mark.parametrize("coats", [1, 2, 5])
+@pytest.mark.parametrize("scale", [(30, 30), (30, 3)], ids=["area", "bar"])
+def test_added_members_sum_their_light_up_to_white(coats, scale):
+    crowd = v.crowd(SQUARE, [(45, 70)] * coats, scale=scale, color=(1, 0.5, 0, 0.4))
+    wanted = np.minimum(40 + coats * np.array([102, 51, 0, 102]), 255)
+    assert np.array_equal(painted(crowd, fill=40, adds=True)[70, 45], wanted)

@@ -127,6 +127,11 @@ def test_runs_of_images_paths_and_letters_match():
     assert likeness(images, arrows, words) > 45
 
 
+def test_a_run_of_added_shapes_matches():
+    glints = [v.circle((4 * n, 60), 20, fill=(1, 0.4, 0.1, 0.3)).blend("add") for n in range(40)]
+    assert likeness(v.rect(0, 0, 160, 60, fill="navy"), glints) > 45
+
+
 def test_a_folded_mesh_is_painted_in_order():
     halves = np.uint8([[(255, 0, 0, 255)] * 8 + [(0, 0, 255, 128)] * 8])
     corners = [(10, 10), (100, 10), (10, 100), (20, 20), (120, 20), (20, 110)]

@@ -98,8 +98,8 @@ def _members(picture: Picture, recipes: dict[_Recipe, int], mode: Blend) -> byte
         r, g, b, a = fill
         inside = _pack(outline.x, outline.y, 0.0, outline.rx, outline.ry, _DISC, r, g, b, a)
     elif type(outline) is Rect:
-        across, down = outline.w / 2, outline.h / 2
-        inside = _pack(outline.x + across, outline.y + down, 0.0, across, down, _SQUARE, *fill)
+        across, down, (r, g, b, a) = outline.w * 0.5, outline.h * 0.5, fill
+        inside = _pack(outline.x + across, outline.y + down, 0.0, across, down, _SQUARE, r, g, b, a)
     else:
         return None
     if picture.stroke is None:
@@ -165,8 +165,11 @@ def _moved(group: Group, recipes: dict[_Recipe, int], mode: Blend) -> bytes | No
     a, b, c, d, e, f = group.transform
     moved = b""
     for x, y, angle, across, down, pose, red, green, blue, alpha in _MEMBER.iter_unpack(own):
-        cos, sin = math.cos(angle), math.sin(angle)
-        ux, uy, vx, vy = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
+        ux, uy, vx, vy = a, b, c, d
+        if angle:
+            cos, sin = math.cos(angle), math.sin(angle)
+            ux, uy = a * cos + c * sin, b * cos + d * sin
+            vx, vy = c * cos - a * sin, d * cos - b * sin
         stretch, area = math.hypot(ux, uy), ux * vy - uy * vx
         if not abs(ux * vx + uy * vy) < 1e-9 * abs(area):
             return None  # A member cannot be sheared.

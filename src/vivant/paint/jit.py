@@ -5,7 +5,6 @@ compiled code calls. Neither checks bounds, and division by zero gives infinity 
 """
 
 import hashlib
-import multiprocessing
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -82,9 +81,9 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
 
 @cache
 def _say_compiling() -> None:
-    """Once, so that the wait is not taken for a hang. Workers leave it to their parent."""
-    if sys.stderr and sys.stderr.isatty() and multiprocessing.parent_process() is None:
-        print("Compiling Vivant's painter for this computer, once only...", file=sys.stderr)
+    """Once, so that the wait is not taken for a hang."""
+    if sys.stderr and sys.stderr.isatty():
+        print("Compiling Vivant's painter. Later runs will not wait for this.", file=sys.stderr)
 
 
 def _digest_of_sources(function: Callable[..., Any]) -> str:

@@ -40,12 +40,12 @@ def moved(window: Window, dx: int, dy: int) -> Window:
 
 def touched(window: Window, bounds: tuple[float, float, float, float]) -> Window:
     """The pixels of a window that any part of `bounds` lies in. A NaN side is no limit."""
-    left, top, right, bottom = window
+    (left, top, right, bottom), (x0, y0, x1, y1) = window, bounds
     return (
-        math.floor(min(right, max(left, bounds[0]))),
-        math.floor(min(bottom, max(top, bounds[1]))),
-        math.ceil(max(left, min(right, bounds[2]))),
-        math.ceil(max(top, min(bottom, bounds[3]))),
+        (math.floor(x0) if x0 < right else right) if x0 > left else left,
+        (math.floor(y0) if y0 < bottom else bottom) if y0 > top else top,
+        (math.ceil(x1) if x1 > left else left) if x1 < right else right,
+        (math.ceil(y1) if y1 > top else top) if y1 < bottom else bottom,
     )
 
 

@@ -50,15 +50,15 @@ class Node:
         return self._changed(transform)
 
     def move(self, dx: float, dy: float) -> Group:
-        return self.transformed(Transform.move(dx, dy))
+        return self._changed(Transform.move(dx, dy))
 
     def scale(self, k: float, ky: float | None = None, *, about: PointLike = (0, 0)) -> Group:
         """Scale by `k`, or by `k` across and `ky` down. A negative factor mirrors."""
-        return self.transformed(Transform.scale(k, ky, about=about))
+        return self._changed(Transform.scale(k, ky, about=about))
 
     def rotate(self, turn: Turn, about: PointLike = (0, 0)) -> Group:
         """Turn clockwise."""
-        return self.transformed(Transform.rotate(turn, about))
+        return self._changed(Transform.rotate(turn, about))
 
     def fade(self, alpha: float) -> Group:
         """Make the whole picture translucent, as one sheet: its parts do not show through."""
