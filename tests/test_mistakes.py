@@ -166,6 +166,17 @@ def test_a_scene_is_found_without_its_extension(tmp_path):
         v.load(tmp_path / "reef.ipynb")
 
 
+def test_a_scene_saved_as_utf_16_is_named(tmp_path):
+    (tmp_path / "reef.py").write_text(HEAD, "utf-16")
+    with pytest.raises(v.VivantError, match=r"reef\.py is not UTF-8"):
+        v.load(tmp_path / "reef.py")
+
+
+def test_a_page_is_not_written_to_a_folder_named_like_a_file(tmp_path):
+    with pytest.raises(v.VivantError, match="A page is a folder"):
+        v.web("aquarium", tmp_path / "index.html")
+
+
 def test_a_new_scene_hides_no_module_that_is_in_use(tmp_path):
     with pytest.raises(v.VivantError, match="would hide"):
         v.new(tmp_path / "numpy")

@@ -162,7 +162,11 @@ class _Fresh(SourceFileLoader):
     """Always compiles the source. Cached bytecode misses an edit made within the same second."""
 
     def get_code(self, fullname: str) -> CodeType:
-        tree = ast.parse(self.get_data(self.path), self.path)
+        source = self.get_data(self.path)
+        if b"\0" in source:
+            # Python's own complaint names no file. PowerShell's `>` writes such UTF-16.
+            raise VivantError(f"{self.path} is not UTF-8 text. Save it again as UTF-8.")
+        tree = ast.parse(source, self.path)
         check_source(tree, self.path)
         return self.source_to_code(tree, self.path)
 

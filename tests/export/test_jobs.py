@@ -356,18 +356,18 @@ def test_the_default_splits_a_slow_scene_only_if_it_can(tmp_path, monkeypatch, k
     lock = threading.Lock() if kind == "unpicklable" else None
 
     class Slow(v.Simulation, size=(40, 4), duration=2):
-        hoard = 0
+        hoard = bytearray(1)
 
         def start(self, box, rng):
             return 0
 
         def step(self, state, tick):
-            self.hoard += kind == "hoarding"
+            self.hoard[0] += kind == "hoarding"
             return state + (kind != "hoarding" or lock is not None)
 
         def view(self, state, f):
             (tmp_path / f"{os.getpid()}.pid").touch()
-            yield v.rect(0, 0, (state + self.hoard) / 4, 4)
+            yield v.rect(0, 0, (state + self.hoard[0]) / 4, 4)
 
     frames = decode(v.render(Slow, tmp_path / "out" / "%02d.png"))
     assert (len(list(tmp_path.glob("*.pid"))) > 1) == (kind == "pure")
@@ -378,6 +378,12 @@ def test_another_version_on_the_cluster_is_refused(tmp_path, pond, cluster, monk
     monkeypatch.setattr(v, "__version__", "99.0")
     with pytest.raises(v.VivantError, match=r"has Vivant \d.*needs 99\.0"):
         v.render(pond, tmp_path / "a.mp4", cluster=cluster.scheduler.address)
+
+
+@pytest.mark.parametrize("address", ["foo bar://", "tcp://127.0.0.1", "tcp://127.0.0.1:port"])
+def test_an_address_that_is_not_one(tmp_path, pond, address):
+    with pytest.raises(v.VivantError, match="An address looks like"):
+        v.render(pond, tmp_path / "a.mp4", cluster=address)
 
 
 def test_a_scheduler_that_does_not_answer(tmp_path, pond, monkeypatch):

@@ -355,3 +355,10 @@ def test_a_silhouette_swims_in_chosen_colours_and_heeds_an_added_force():
 def test_mistakes_are_named(mistake, cause):
     with pytest.raises(v.VivantError, match=cause):
         mistake()
+
+
+def test_looping_schools_do_not_all_meet_half_way():
+    pairs = [replace(CRUISER, school=2)]
+    routes = [shoal_of(30, pairs, seed, loop=16).stock.routes for seed in range(8)]
+    opening, half_way = (np.mean([each.at(t)[:, 0].std() for each in routes]) for t in (0, 8))
+    assert half_way > 0.7 * opening

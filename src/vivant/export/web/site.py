@@ -53,6 +53,10 @@ def web(
     The runtime comes from Pyodide's CDN, or with `offline` from the folder itself.
     """
     folder, references = Path(output).expanduser(), _listed(scene)
+    if folder.suffix.lower() in (".html", ".htm"):
+        raise VivantError(
+            f"A page is a folder of files. Name one, such as site, not {folder.name}."
+        )
     check_writable(folder / LEDGER)
     if input is not None and len(references) > 1:
         raise VivantError("A take belongs to one scene. Export that scene alone.")

@@ -29,6 +29,8 @@ _STREAM = 80
 _BURST_TIME, _BURST = 1.7, 0.5
 # Multiples of these two ratios spread evenly over 0..1, and never fall in step.
 _GOLDEN, _PLASTIC = 0.6180339887, 0.5698402910
+# Such a sequence, times this, is still even, and has little to do with the first.
+_SHUFFLE = 4
 # The rows of the waves that make up a route.
 _LAP, _SURGE, _BOB, _SWELL, _SNAKE, _PINCH, _WAVES = range(7)
 
@@ -139,9 +141,10 @@ def plan(schools: Schools, box: v.Box, rng: np.random.Generator, loop: float | N
     center = np.array([middle_x[school] + along * abreast[school], middle_y[school] + across])
     rate, start, height = _waves(schools, school, sway, rng, loop)
     rate[_LAP] = laps[school]
-    start[_LAP] = (heading * (0.07 + 0.36 * side))[school] + along * (heading * lag / (4 * reach))[
-        school
-    ]
+    # A loop's laps are short and in step. Opened at their outer ends, they would all meet half-way.
+    onward = (_SHUFFLE * side) % 1 if loop else side
+    opening, trailing = heading * (0.07 + 0.36 * onward), heading * lag / (4 * reach)
+    start[_LAP] = opening[school] + along * trailing[school]
     # Out along one level and back along another, so that a school does not swim through itself.
     rise = np.minimum(0.3 * sway, 0.14 * reach) * rng.choice([-1, 1], len(size))
     height[_LAP], height[_PINCH] = rise[school], 0.3 * across
