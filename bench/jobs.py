@@ -96,8 +96,8 @@ def memory(folder: Path) -> Row:
 def serial_share(folder: Path) -> Iterator[Row]:
     """Each stage of a real job in turn, on one thread, so that each can be timed alone."""
     for title, size, blur, length in [
-        ("1,000 fish at 1080p", FULL_HD, 1, 4),
-        ("1,000 fish at 4K with --blur 8", (3840, 2160), 8, 0.6),
+        ("1,000 fish at 1080p", FULL_HD, 1, 10),
+        ("1,000 fish at 4K with --blur 8", (3840, 2160), 8, 1),
     ]:
         scene, format = v.load("aquarium"), FORMATS[".mp4"]
         asked = Request(duration=length, size=size, params={"count": 1000}, blur=blur)

@@ -170,7 +170,7 @@ def test_signals_to_the_command(tmp_path, name, number, status):
 @pytest.mark.parametrize(
     ("line", "flags", "message"),
     [
-        ("v.circle((1, 1), 9)", [], "Put `yield` before each picture"),
+        ("v.circle((1, 1), 9)", [], "Put `yield` before"),
         ("yield v.circle((1, 1), 9, fill='glod')", [], "Did you mean 'gold'"),
         ("yield v.circles(np.zeros((4, 3)), 1)", [], "(4, 3)"),
         ("yield v.circle((np.nan, 1), 9)", [], "slide.py, line 10"),

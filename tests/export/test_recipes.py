@@ -131,5 +131,6 @@ def test_a_sheet_shows_each_cell_in_order_over_its_own_label(tmp_path, sheet, ce
 def test_naming_a_seed_picks_it_from_a_sheet(tmp_path):
     sheet = v.render(specks(count=9), tmp_path / "sheet.png", sheet="seed", at=0.5)
     assert np.array_equal(decode(v.render(specks, tmp_path / "b.png", like=sheet)), decode(sheet))
+    assert v.render(specks, tmp_path / "c.png", like=sheet, sheet="Times").size == sheet.size
     picked = v.render(specks, tmp_path / "a.png", like=sheet, seed=7)
     assert np.array_equal(decode(picked)[0], painted(specks(count=9), 0.5, seed=7))

@@ -77,11 +77,7 @@ class Film:
 
     def restore(self, worlds: Mapping[int, World]) -> None:
         for which, world in worlds.items():
-            run = self._run(which)
-            if which not in self._reached:
-                # This runs `start`, which may also have set something up outside the state.
-                run.seek(0)
-            run.world = world
+            self._run(which).world = world
             self._reached[which] = world.step / self.plan.stage.rate
 
     def views(self, number: int) -> list[Picture]:

@@ -3,9 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
 from queue import SimpleQueue
-from threading import Event
 from typing import TypeVar
 
 from vivant.export.film import Film
@@ -62,36 +60,6 @@ def feed(
             abandoned = True
             full.put(None)
             raise
-
-
-def in_relay(
-    rasters: Iterator[Raster], legs: Iterable[tuple[int, Callable[[Iterator[Raster]], None]]]
-) -> None:
-    """Give each writer its count of frames. The next starts while an encoder is still draining."""
-
-    def share(count: int, taken: Event) -> Iterator[Raster]:
-        yield from islice(rasters, count)
-        taken.set()
-
-    def run(write: Callable[[Iterator[Raster]], None], count: int, taken: Event) -> None:
-        try:
-            write(share(count, taken))
-        except BaseException:
-            failed.set()
-            raise
-        finally:
-            taken.set()
-
-    failed = Event()
-    running: deque[Future[None]] = deque()
-    with ThreadPoolExecutor(2, thread_name_prefix="vivant-encode") as pool:
-        for count, write in legs:
-            running.append(pool.submit(run, write, count, taken := Event()))
-            taken.wait()
-            while len(running) > (0 if failed.is_set() else 1):
-                running.popleft().result()
-        for last in running:
-            last.result()
 
 
 def in_order(jobs: Iterable[Callable[[], _Result]], threads: int) -> Iterator[_Result]:

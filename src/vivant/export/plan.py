@@ -106,7 +106,8 @@ def make_plan(
     )
     stage = run.stage
     if asked.background is not None:
-        color = as_color("transparent" if asked.background == "none" else asked.background)
+        is_none = str(asked.background).strip().lower() == "none"
+        color = as_color("transparent" if is_none else asked.background)
         stage = replace(stage, background=color if color.a else None)
     if format.most_side:
         Limit(f"pixels along a side of a {format.name}", format.most_side).check(max(run.size))
@@ -142,6 +143,12 @@ def make_plan(
         seconds if asked.loop else None,
         painter,
     )
+
+
+def varied_by(sheet: str | None) -> str:
+    """What a `--sheet` varies: "seed", "time", or a parameter's name in lower case."""
+    word = (sheet or "").partition("=")[0].strip().casefold().replace("-", "_")
+    return {"seeds": "seed", "times": "time", "at": "time"}.get(word, word)
 
 
 def whole(name: str, value: object) -> int:

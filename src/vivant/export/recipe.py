@@ -15,7 +15,7 @@ from typing import Any
 import vivant
 from vivant.errors import VivantError, did_you_mean
 from vivant.export.formats import Format
-from vivant.export.plan import Plan, Request
+from vivant.export.plan import Plan, Request, varied_by
 from vivant.scene.scenes import Scene
 
 KEY, VERSION = "vivant-recipe", 1
@@ -161,12 +161,14 @@ def follow(
 def _drop_misfits(stored: dict[str, Any], asked: Request, format: Format, chosen: set[str]) -> None:
     wants_motion = asked.duration is not None or asked.start is not None or bool(asked.loop)
     # To name one value of what a sheet varies is to pick that cell.
-    varied = stored.get("sheet", "").partition("=")[0].strip().casefold()
+    varied = varied_by(stored.get("sheet"))
     picked = {"seed": asked.seed is not None, "time": asked.at is not None}.get(varied)
     if picked or varied in chosen or wants_motion or format.vector or not format.still:
         stored.pop("sheet", None)
     if asked.at is not None or asked.sheet is not None or not format.moves:
         stored.setdefault("at", stored.get("start"))
+        if varied_by(asked.sheet) == "time":
+            del stored["at"]
         for name in "start", "duration", "loop":
             stored.pop(name, None)
     elif wants_motion or not format.still:

@@ -1,10 +1,7 @@
 """`render`: a scene to a file."""
 
-import errno
-import os
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -19,7 +16,7 @@ from vivant.export.plan import Plan, Request, make_plan, whole
 from vivant.export.progress import OnProgress, Reporter
 from vivant.export.recipe import follow, write_recipe
 from vivant.export.signals import unwinding
-from vivant.export.whole import check_writable, whole_file
+from vivant.export.whole import check_writable, naming_full_disk, whole_file
 from vivant.export.words import is_opaque
 from vivant.geometry.arrays import PointLike
 from vivant.limits import Limit
@@ -111,7 +108,11 @@ def render(
         )
 
     loaded = load(scene)
-    with unwinding(), Reporter(named.name, progress, cancel) as reporter, _naming_full_disk(named):
+    with (
+        unwinding(),
+        Reporter(named.name, progress, cancel) as reporter,
+        naming_full_disk(str(named)),
+    ):
         if like is not None:
             asked = follow(Path(like).expanduser(), loaded, asked, format, reporter.say)
         plan = make_plan(loaded, asked, format, painter, reporter.say)
@@ -212,14 +213,3 @@ def _check_not_an_input(output: Path, scene: Scene, plan: Plan) -> None:
     inputs = [*scene.assets.used.values(), *(scene.assets.folder / str(n) for n in images if n)]
     if output.exists() and any(each.exists() and each.samefile(output) for each in inputs):
         raise VivantError(f"The scene reads {output.name}, so render it to another name.")
-
-
-@contextmanager
-def _naming_full_disk(output: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        cause = os.strerror(error.errno)
-        raise VivantError(f"There is no room to write {output} ({cause}).") from None

@@ -11,7 +11,7 @@ import numpy as np
 from vivant import limits
 from vivant.errors import VivantError, unknown
 from vivant.export.film import Film
-from vivant.export.plan import USUAL_SECONDS, Plan, Request
+from vivant.export.plan import USUAL_SECONDS, Plan, Request, varied_by
 from vivant.export.progress import Reporter
 from vivant.paint.painters import make_painter
 from vivant.paint.raster import Raster
@@ -59,10 +59,9 @@ class Sheet:
 
 def read_sheet(written: str, scene: Scene, plan: Plan) -> Sheet:
     """From `NAME`, `NAME=A,B,C`, `NAME=LOW..HIGH` or `NAME=LOW..HIGH/CELLS`."""
-    word, _, given = (part.strip() for part in written.partition("="))
-    word = word.casefold().replace("-", "_")
+    word, given = varied_by(written), written.partition("=")[2].strip()
     declared = {name.casefold(): each for name, each in scene.parameters.items()}
-    over = declared.get(word) or {"seeds": "seed", "times": "time", "at": "time"}.get(word, word)
+    over = declared.get(word, word)
     if isinstance(over, str) and over not in ("seed", "time"):
         raise unknown("thing to vary", word, ["seed", "time", *scene.parameters])
     kind = over if isinstance(over, Param) else Param(over, "number", 0, 0, whole=over == "seed")

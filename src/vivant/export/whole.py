@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import errno
 import glob
 import os
 import secrets
@@ -13,6 +14,20 @@ from vivant.errors import VivantError
 
 # Leaves room for a draft's prefix and suffix within the 255 bytes that a name may have.
 _KEPT_OF_NAME = 48
+
+
+class NoRoom(VivantError):
+    """A disk is full."""
+
+
+@contextmanager
+def naming_full_disk(what: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise NoRoom(f"There is no room to write {what} ({os.strerror(error.errno)}).") from None
 
 
 def check_writable(output: Path) -> None:

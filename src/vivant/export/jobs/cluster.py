@@ -27,7 +27,7 @@ class DaskCrew:
 
     def __init__(self, address: str) -> None:
         try:
-            import distributed
+            import distributed.comm.addressing
         except ImportError:
             raise missing_extra("--cluster", "cluster") from None
         connect: Any = distributed.Client  # It is only partly annotated.
@@ -38,6 +38,7 @@ class DaskCrew:
         self._counted, self._last_seen = 0.0, time.monotonic()
         self._assigned: dict[Future[bytes | str], str] = {}
         try:
+            _in_time(lambda: distributed.comm.addressing.resolve_address(self._address))
             with warnings.catch_warnings(action="ignore", category=UserWarning):
                 self._client = _in_time(
                     lambda: connect(self._address, timeout=_PATIENCE, set_as_default=False)

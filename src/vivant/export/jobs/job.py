@@ -8,8 +8,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
-from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from vivant.errors import VivantError
@@ -21,8 +20,9 @@ from vivant.export.jobs.local import LocalCrew
 from vivant.export.jobs.parcel import Packer, loads
 from vivant.export.jobs.scratch import Scratch
 from vivant.export.jobs.worker import Chunk, Failure, Order
-from vivant.export.pipeline import feed, in_relay
+from vivant.export.pipeline import feed
 from vivant.export.progress import Cancelled, Reporter
+from vivant.export.whole import NoRoom
 from vivant.paint.raster import Raster
 
 # A chunk that has cost this many workers their lives is the cause, and not bad luck.
@@ -35,9 +35,6 @@ _WORTH_KEEPING = 30
 
 class _Split(Exception):
     """Stops painting here, because workers would be faster."""
-
-    def __init__(self, workers: int) -> None:
-        self.workers = workers
 
 
 class Job:
@@ -117,7 +114,7 @@ class Job:
         self._reporter.reach(self._done())
 
     def _put_aside(self, error: BaseException) -> None:
-        is_fault = isinstance(error, Exception) and not isinstance(error, OSError)
+        is_fault = isinstance(error, Exception) and not isinstance(error, OSError | NoRoom)
         is_slight = not self._resumed and time.monotonic() - self._began < _WORTH_KEEPING
         if isinstance(error, Cancelled) or (is_fault and is_slight):
             self._finished.clear()
@@ -137,36 +134,40 @@ class Job:
     def _make_here(self, may_split: bool) -> int:
         """Returns how many workers should make whatever it leaves."""
         plan, reporter, left, gauge = self._plan, self._reporter, self._left(), Gauge(self._film)
+        best, snapshot = 1, None
         before, numbers = len(self._finished), chain.from_iterable(left)
 
-        def write_one(frames: range, rasters: Iterator[Raster]) -> None:
-            with self._scratch.writing(frames) as file:
-                written = write_chunk(rasters, file, plan.format, plan.encoding)
-            self._sign(frames, written)
-
         def write(rasters: Iterator[Raster]) -> None:
-            in_relay(rasters, ((len(frames), partial(write_one, frames)) for frames in left))
+            for frames in left:
+                with self._scratch.writing(frames) as file:
+                    some = islice(rasters, len(frames))
+                    written = write_chunk(some, file, plan.format, plan.encoding)
+                self._sign(frames, written)
 
         def painted() -> None:
-            nonlocal may_split
+            nonlocal may_split, best, snapshot
             number = next(numbers)
             reporter.advance()
-            if may_split:
+            if may_split and best == 1:
                 unfinished = left[len(self._finished) - before :]
-                workers = gauge.best_workers(reporter.total - reporter.done, unfinished)
-                if workers > 1 and (may_split := self._can_travel(number)):
-                    raise _Split(workers)
+                best = gauge.best_workers(reporter.total - reporter.done, unfinished)
+                snapshot = self._packer.snapshot() if best > 1 else None
+            elif may_split:
+                # A scene that changed its globals in that one frame keeps memory in them.
+                if snapshot == self._packer.snapshot() and self._can_travel(number):
+                    raise _Split
+                may_split = False
 
         try:
             feed(self._film, chain.from_iterable(left), write, painted)
-        except _Split as split:
-            return split.workers
+        except _Split:
+            return best
         return 1
 
     def _can_travel(self, number: int) -> bool:
         """Whether the scene pickles, and a copy of it shows this frame as it does.
 
-        One that keeps memory outside its state would jump at the start of each chunk.
+        One that is not a function of its state would jump at the start of each chunk.
         """
         copy = Film(self._film.scene, self._plan)
         try:

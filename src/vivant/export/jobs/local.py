@@ -18,9 +18,10 @@ from vivant.export.jobs.worker import Chunk, Failure, Order, make_chunk
 from vivant.paint.bands import thread_count
 
 # With -P, a file such as random.py in the current folder shadows nothing.
+# Ctrl-C reaches every process of the terminal, but is the coordinator's to handle.
 _START = (
-    "import pickle, signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); "
-    f"sys.path[:] = pickle.load(sys.stdin.buffer); from {__name__} import serve; serve()"
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    f"sys.path[:] = sys.argv[1:]; del sys.argv[1:]; from {__name__} import serve; serve()"
 )
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -69,7 +70,6 @@ class LocalCrew:
                 raise WorkerLost
             if me not in self._processes:
                 self._processes[me] = self._start()
-                message = pickle.dumps(sys.path) + message
             process = self._processes[me]
         assert process.stdin and process.stdout
         try:
@@ -87,12 +87,10 @@ class LocalCrew:
 
     def _start(self) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            [sys.executable, "-P", "-c", _START],
+            [sys.executable, "-P", "-c", _START, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **dict.fromkeys(_THREAD_VARIABLES, str(self._threads))},
-            # Out of reach of the terminal's Ctrl-C, which is the coordinator's to handle.
-            start_new_session=True,
         )
 
 
@@ -104,16 +102,18 @@ def _bury(process: subprocess.Popen[bytes]) -> None:
 
 def serve() -> None:
     """A worker's life. It answers None after each frame, and then gives the chunk."""
-    answers = os.fdopen(os.dup(1), "wb")
-    # What a scene prints must not get among the answers.
+    incoming, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # What a scene prints must not get among the answers. And on Windows, a thread that waits on
+    # the standard input can hang the loading of libraries.
     os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = sys.stderr
     orders: SimpleQueue[tuple[bytes, Order, int]] = SimpleQueue()
 
     def listen() -> None:
         try:
             while True:
-                orders.put(pickle.load(sys.stdin.buffer))
+                orders.put(pickle.load(incoming))
         finally:
             os._exit(0)
 

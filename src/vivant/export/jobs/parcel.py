@@ -28,6 +28,7 @@ from vivant.scene.scenes import Scene
 
 # cloudpickle tags each class with 32 random digits, which a fingerprint must leave out.
 _CLASS_TAG = re.compile(rb"\x8c\x20[0-9a-f]{32}")
+_UNPICKLABLE = (TypeError, ValueError, AttributeError, pickle.PicklingError, RecursionError)
 _CACHED_FUNCTION = type(functools.cache(len))
 # cloudpickle's list of modules to send by value is one for the whole process.
 _registering = threading.Lock()
@@ -70,11 +71,18 @@ class Packer:
         settings = {**vars(plan), "events": list(plan.events)}
         digest = hashlib.sha256(repr((vivant.__version__, self.scene.name, settings)).encode())
         if not self._from_file:
-            try:
-                digest.update(_CLASS_TAG.sub(b"", self.dumps(self.scene.code, _Fingerprinter)))
-            except VivantError:
-                return secrets.token_hex()
+            digest.update(self.snapshot() or secrets.token_bytes())
         return digest.hexdigest()
+
+    def snapshot(self) -> bytes | None:
+        """A digest of the scene's code and the globals that it uses now, if they all pickle."""
+        buffer = BytesIO()
+        try:
+            with _by_value(self._by_value or _users_modules()):
+                _Fingerprinter(buffer, set()).dump(self.scene.code)
+        except _UNPICKLABLE:
+            return None
+        return hashlib.sha256(_CLASS_TAG.sub(b"", buffer.getvalue())).digest()
 
     def files(self) -> list[Path]:
         """Those that the scene is known to need so far."""
@@ -112,12 +120,12 @@ class Packer:
             files if with_files else None,
         )
 
-    def dumps(self, value: object, kind: "type[_Pickler] | None" = None) -> bytes:
+    def dumps(self, value: object) -> bytes:
         buffer = BytesIO()
         try:
             with _by_value(self._by_value):
-                (kind or _Pickler)(buffer, self.data_files).dump(value)
-        except (TypeError, ValueError, pickle.PicklingError, RecursionError) as error:
+                _Pickler(buffer, self.data_files).dump(value)
+        except _UNPICKLABLE as error:
             raise VivantError(
                 f"{self.scene.name} cannot be sent to workers: {error}. Use --workers 1."
             ) from None

@@ -16,7 +16,7 @@ import filelock
 import platformdirs
 
 from vivant.errors import VivantError
-from vivant.export.whole import remove_drafts
+from vivant.export.whole import naming_full_disk, remove_drafts
 
 # Chunks that nobody has come back for in this many seconds are removed: two weeks.
 _SHELF_LIFE = 14 * 86_400
@@ -50,12 +50,14 @@ class Scratch:
 
     @contextmanager
     def writing(self, frames: range) -> Iterator[BinaryIO]:
-        self.folder.mkdir(mode=0o700, exist_ok=True)
-        self._receipt(frames).unlink(missing_ok=True)
-        with self.path(frames).open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        # Named, since this may not be the output's disk.
+        with naming_full_disk(f"chunks in {self.folder.parent}, which VIVANT_SCRATCH can move"):
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            self._receipt(frames).unlink(missing_ok=True)
+            with self.path(frames).open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
 
     def sign(self, frames: range, receipt: dict[str, Any]) -> None:
         signed = {**receipt, "bytes": self.path(frames).stat().st_size}
