@@ -51,6 +51,54 @@ def test_a_group_that_stays_the_same_is_kept(easel):
     assert psnr(shown[2], v.rasterize(art.move(0, 2), SIZE)) > 45
 
 
+_GLOW = v.group(v.circle((20 + 9 * k, 30), 14, fill=v.hsl(40 * k)) for k in range(5)).blur(2)
+_HATCHING = v.group(v.line((k, 2), (k + 9.5, 60), stroke=v.hsl(9 * k), width=2) for k in range(80))
+
+
+def _canvas_calls(easel, picture, size):
+    """The pixels, and how many outlines and images were painted for them."""
+    easel.page.evaluate("""() => {
+        window.calls = 0;
+        if (window.isCounting) return;
+        window.isCounting = true;
+        for (const kind of [CanvasRenderingContext2D, OffscreenCanvasRenderingContext2D]) {
+            for (const name of ["fill", "stroke", "drawImage"]) {
+                const plain = kind.prototype[name];
+                kind.prototype[name] = function (...given) {
+                    calls += name !== "drawImage" || given[0] instanceof ImageBitmap;
+                    plain.apply(this, given);
+                };
+            }
+        }
+    }""")
+    return easel.paint(picture, size), easel.page.evaluate("calls")
+
+
+@pytest.mark.parametrize(
+    "art", [_GLOW, _HATCHING, v.image(noise(2), (0.5, 0), (90, 62))], ids=["blur", "many", "image"]
+)
+def test_what_stands_still_is_painted_once_and_never_shows_stale(easel, art):
+    wide, narrow = (480, 320), (400, 320)
+    placed = v.group(art).scale(5)
+    changes = [
+        (placed, wide),
+        (placed.move(7.5, 0), wide),
+        (placed.fade(0.5), wide),
+        (placed.clip(v.rect(0, 0, 300, 300)), narrow),
+        (placed, narrow),
+        (placed, wide),
+        (v.group(placed, placed.move(40, 40)), wide),
+    ]
+    calls = []
+    for picture, size in changes:
+        expected = v.rasterize(picture, size)
+        for _ in range(5):
+            shown, count = _canvas_calls(easel, picture, size)
+            assert psnr(shown, expected) > 32
+            calls.append(count)
+    assert calls[0] > 0 == calls[4] == calls[9]
+
+
 def test_both_sides_forget_and_send_again(easel, monkeypatch):
     monkeypatch.setattr(packed, "MOST_KEPT", 10)
     frames = [

@@ -57,8 +57,6 @@ _DISC_POSES = (Path.circle(),)
 # What both sides keep beyond the needs of the latest frame.
 MOST_KEPT = 512
 MOST_KEPT_BYTES = 64 << 20
-# Fewer children than this cost less to send again than to keep.
-_FEWEST_SHARED = 8
 
 _Thing = TypeVar("_Thing")
 
@@ -255,7 +253,7 @@ class Packer:
         if group.mask is not None:
             self._path(group.mask)
         children = group.children
-        if len(children) >= _FEWEST_SHARED:
+        if children:
             self._met[id(children)] = children, 0
             if id(children) in self._met_before:
                 self._once(id(children), children, self._children)

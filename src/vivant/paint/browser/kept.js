@@ -79,18 +79,34 @@ export class KeptSheet {
       });
     });
     const image = ctx.getImageData(...asRect(bounds));
-    const { data } = image;
-    const [words, [bareWord]] = [new Int32Array(data.buffer), new Int32Array(bare.buffer)];
-    for (let i = 0; i < data.length; i += 4) {
-      if (words[i >> 2] === bareWord) continue;
-      const from = data[i + 3] / 255;
-      data[i + 3] = alpha[data[i + 3]];
-      const to = 255 / (data[i + 3] || 1);
-      data[i] = red[(data[i] * from + 0.5) | 0] * to;
-      data[i + 1] = green[(data[i + 1] * from + 0.5) | 0] * to;
-      data[i + 2] = blue[(data[i + 2] * from + 0.5) | 0] * to;
-    }
+    fadePixels(image.data, new Int32Array(bare.buffer)[0], red, green, blue, alpha);
     ctx.putImageData(image, 0, 0);
+  }
+}
+
+/**
+ * Looks each premultiplied channel up in its table.
+ * @param {Uint8ClampedArray} data straight RGBA @param {number} bare the background, as a word
+ * @param {Uint8Array} red @param {Uint8Array} green @param {Uint8Array} blue @param {Uint8Array} alpha
+ */
+function fadePixels(data, bare, red, green, blue, alpha) {
+  const words = new Int32Array(data.buffer);
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    if (word === bare) continue;
+    if ((word & bare) >>> 24 === 255) {
+      const rgb =
+        red[word & 255] | (green[(word >> 8) & 255] << 8) | (blue[(word >> 16) & 255] << 16);
+      words[at] = rgb | (255 << 24);
+      continue;
+    }
+    const i = 4 * at;
+    const from = data[i + 3] / 255;
+    data[i + 3] = alpha[data[i + 3]];
+    const to = 255 / (data[i + 3] || 1);
+    data[i] = red[(data[i] * from + 0.5) | 0] * to;
+    data[i + 1] = green[(data[i + 1] * from + 0.5) | 0] * to;
+    data[i + 2] = blue[(data[i + 2] * from + 0.5) | 0] * to;
   }
 }
 

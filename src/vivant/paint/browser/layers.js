@@ -22,7 +22,7 @@ export function childrenBounds(children) {
 }
 
 /** @param {Picture} picture @param {Bounds} earlier of its siblings @returns {Bounds} */
-function pictureBounds(picture, earlier) {
+export function pictureBounds(picture, earlier) {
   switch (picture.kind) {
     case "shape":
       return pad(picture.outline.bounds, penReach(picture.stroke));

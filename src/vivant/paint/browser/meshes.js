@@ -5,8 +5,11 @@
 import { borrowSheet, drawSheet, giveBack, newContext } from "./sheets.js";
 import { asRect, boundsOfPoints, hasArea, mapBounds, overlap, wholePixels } from "./space.js";
 
-/** @type {WeakMap<Pixels, Uint8ClampedArray>} */
+/** @type {WeakMap<Pixels, Int32Array>} */
 const texelsOf = new WeakMap();
+// A pixel's word is worked on as two halves, each with two channels 16 bits apart.
+const LANES = 0xff00ff;
+const HALF_LEVELS = 0x800080;
 
 /**
  * The pixels that a mesh shows for each unit of its source, across and down.
@@ -35,7 +38,9 @@ export function drawMesh(sheet, { vertices, uv, triangles, repeat }, m, pixels) 
   if (!hasArea(area)) return;
   const [left, top, width, height] = asRect(area);
   const out = new ImageData(width, height);
-  const blend = blender(pixels, repeat, out.data);
+  const words = new Int32Array(out.data.buffer);
+  const texels = texelsOf.get(pixels) ?? readTexels(pixels);
+  const texture = { texels, width: pixels.width, height: pixels.height, repeat };
   /** In the pixels of `out`, whose centres are whole, and of the source. @param {number} i */
   const corner = (i) => ({
     x: m[0] * vertices[2 * i] + m[2] * vertices[2 * i + 1] + m[4] - left - 0.5,
@@ -52,14 +57,16 @@ export function drawMesh(sheet, { vertices, uv, triangles, repeat }, m, pixels) 
     const uy = ((r.u - p.u) * (q.x - p.x) - (q.u - p.u) * (r.x - p.x)) / twice;
     const vy = ((r.v - p.v) * (q.x - p.x) - (q.v - p.v) * (r.x - p.x)) / twice;
     for (let y = Math.max(Math.ceil(p.y), 0); y < Math.min(r.y, height); y++) {
-      const [long, short] = [crossing(p, r, y), y < q.y ? crossing(p, q, y) : crossing(q, r, y)];
+      const long = crossing(p, r, y);
+      const short = y < q.y ? crossing(p, q, y) : crossing(q, r, y);
       const stop = Math.min(Math.max(long, short), width);
-      for (let x = Math.max(Math.ceil(Math.min(long, short)), 0); x < stop; x++) {
-        const [dx, dy] = [x - p.x, y - p.y];
-        blend(4 * (y * width + x), p.u + ux * dx + uy * dy, p.v + vx * dx + vy * dy);
-      }
+      const x = Math.max(Math.ceil(Math.min(long, short)), 0);
+      const u = p.u + ux * (x - p.x) + uy * (y - p.y);
+      const v = p.v + vx * (x - p.x) + vy * (y - p.y);
+      blendRun(words, y * width + x, Math.ceil(stop) - x, texture, u, v, ux, vx);
     }
   }
+  straighten(words, out.data);
   const layer = borrowSheet(width, height);
   layer.ctx.putImageData(out, 0, 0);
   sheet.ctx.resetTransform();
@@ -73,45 +80,57 @@ function crossing(p, q, y) {
 }
 
 /**
- * Gives a function that samples the pixels bilinearly, and lays that over a pixel of `out`.
- * @param {Pixels} pixels @param {boolean} repeat @param {Uint8ClampedArray} out straight RGBA
+ * Lays bilinear samples over a run of premultiplied pixels.
+ * @param {Int32Array} out @param {number} first @param {number} count
+ * @param {{texels: Int32Array, width: number, height: number, repeat: boolean}} texture
+ * @param {number} u @param {number} v @param {number} du for each pixel @param {number} dv
  */
-function blender(pixels, repeat, out) {
-  const { width, height } = pixels;
-  const texels = texelsOf.get(pixels) ?? readTexels(pixels);
-  /** @param {number} x */
-  const column = (x) =>
-    4 * (repeat ? ((x % width) + width) % width : Math.min(Math.max(x, 0), width - 1));
-  /** @param {number} y */
-  const row = (y) => 4 * width * Math.min(Math.max(y, 0), height - 1);
-  /** @param {number} at @param {number} u @param {number} v */
-  return (at, u, v) => {
+function blendRun(out, first, count, { texels, width, height, repeat }, u, v, du, dv) {
+  for (let at = first; at < first + count; at++, u += du, v += dv) {
     const x = Math.floor(u);
     const y = Math.floor(v);
-    const i = row(y) + column(x);
-    const j = row(y) + column(x + 1);
-    const k = row(y + 1) + column(x);
-    const l = row(y + 1) + column(x + 1);
-    const wi = (x + 1 - u) * (y + 1 - v) * texels[i + 3];
-    const wj = (u - x) * (y + 1 - v) * texels[j + 3];
-    const wk = (x + 1 - u) * (v - y) * texels[k + 3];
-    const wl = (u - x) * (v - y) * texels[l + 3];
-    const alpha = wi + wj + wk + wl;
-    if (!alpha) return;
-    const beneath = out[at + 3] * (1 - alpha / 255);
-    for (let c = 0; c < 3; c++) {
-      const sum = wi * texels[i + c] + wj * texels[j + c] + wk * texels[k + c] + wl * texels[l + c];
-      out[at + c] = (sum + beneath * out[at + c]) / (alpha + beneath);
-    }
-    out[at + 3] = alpha + beneath;
-  };
+    const left = repeat ? x - width * Math.floor(x / width) : within(x, width);
+    const right = repeat ? (left + 1 < width ? left + 1 : 0) : within(x + 1, width);
+    const above = width * within(y, height);
+    const below = width * within(y + 1, height);
+    const across = (256 * (u - x) + 0.5) | 0;
+    const upper = mixWords(texels[above + left], texels[above + right], across);
+    const lower = mixWords(texels[below + left], texels[below + right], across);
+    const sample = mixWords(upper, lower, (256 * (v - y) + 0.5) | 0);
+    const alpha = sample >>> 24;
+    if (alpha) out[at] = sample + mixWords(out[at], 0, alpha + (alpha >> 7));
+  }
 }
 
-/** @param {Pixels} pixels */
+/** @param {number} index @param {number} count */
+function within(index, count) {
+  return index < 0 ? 0 : index < count ? index : count - 1;
+}
+
+/** All four channels at once. @param {number} p @param {number} q @param {number} share of 256 */
+function mixWords(p, q, share) {
+  if (p === q) return p;
+  const rest = 256 - share;
+  const even = Math.imul(p & LANES, rest) + Math.imul(q & LANES, share) + HALF_LEVELS;
+  const odd = Math.imul((p >> 8) & LANES, rest) + Math.imul((q >> 8) & LANES, share) + HALF_LEVELS;
+  return ((even >> 8) & LANES) | (odd & ~LANES);
+}
+
+/** @param {Int32Array} words premultiplied @param {Uint8ClampedArray} bytes the same memory */
+function straighten(words, bytes) {
+  for (let i = 0; i < words.length; i++) {
+    const alpha = words[i] >>> 24;
+    if (alpha && alpha < 255) for (let k = 4 * i; k < 4 * i + 3; k++) bytes[k] *= 255 / alpha;
+  }
+}
+
+/** Premultiplied, a word each. @param {Pixels} pixels */
 function readTexels(pixels) {
   const ctx = newContext(pixels.width, pixels.height, true);
   ctx.drawImage(pixels, 0, 0);
   const { data } = ctx.getImageData(0, 0, pixels.width, pixels.height);
-  texelsOf.set(pixels, data);
-  return data;
+  for (let i = 0; i < data.length; i++) if (i % 4 < 3) data[i] *= data[i | 3] / 255;
+  const texels = new Int32Array(data.buffer);
+  texelsOf.set(pixels, texels);
+  return texels;
 }

@@ -115,7 +115,10 @@ export interface Children {
   hasEcho: boolean;
   /** Whether any of them, at any depth, has a blend mode or an echo. */
   looksBeneath: boolean;
+  /** Whether they have come in more than one frame. */
+  isHeld: boolean;
   bounds?: Bounds;
+  effort?: number;
 }
 
 export interface Group {

@@ -4,11 +4,12 @@
 /** @import { Gpu } from "./gpu.js" */
 /** @import { Sheet } from "./sheets.js" */
 /** @import { PaintWhole } from "./sources.js" */
+/** @import { Layer } from "./stills.js" */
 import { drawCrowd } from "./crowds.js";
 import { sharedGpu } from "./gpu.js";
 import { drawShape, drawText } from "./ink.js";
 import { KeptSheet } from "./kept.js";
-import { BLUR_REACH, blurSheet, childrenBounds, WIDEST_BLUR } from "./layers.js";
+import { BLUR_REACH, blurSheet, childrenBounds, pictureBounds, WIDEST_BLUR } from "./layers.js";
 import { drawMesh, meshScale } from "./meshes.js";
 import { borrowSheet, drawSheet, giveBack, wipe } from "./sheets.js";
 import { pixelsFor } from "./sources.js";
@@ -20,20 +21,27 @@ import {
   IDENTITY,
   invert,
   mapBounds,
+  NOWHERE,
   overlap,
   pad,
   stretch,
+  unite,
   wholePixels,
 } from "./space.js";
+import { isWorthKeeping, Stills } from "./stills.js";
 
 /** @typedef {"auto" | "always" | "never"} UseGpu */
+/** @typedef {Pick<N.Group, "children" | "sigma" | "mask">} Layered */
 
 // Smaller crowds take a canvas less time than the copy from WebGL does.
 const FEWEST_FOR_GPU = 100;
 const LONGEST_BLURRED = 4096;
+// A smaller image is sampled again sooner than it is looked up and copied.
+const FEWEST_PIXELS_KEPT = 256 * 256;
 
 export class Painter {
   #kept = new KeptSheet();
+  #stills = new Stills();
   /** @type {Gpu | null} */
   #gpu = null;
   #useGpu;
@@ -56,6 +64,7 @@ export class Painter {
     wipe(ctx);
     this.#whole(sheet, picture, IDENTITY);
     if (kept) this.#kept.show(sheet, kept, this.#whole);
+    this.#stills.endFrame();
   }
 
   /** @type {PaintWhole} */
@@ -72,20 +81,26 @@ export class Painter {
     if (node.kind === "group") this.#group(sheet, node, compose(m, node.transform));
     else if (node.kind === "crowd") this.#crowd(sheet, node, m);
     else if (node.kind === "mesh") this.#mesh(sheet, node, m);
-    else {
+    else if (node.kind !== "echo") {
       this.#gpu?.flush();
       const { ctx } = sheet;
       ctx.setTransform(m[0], m[1], m[2], m[3], m[4], m[5]);
       if (node.kind === "shape") drawShape(ctx, node);
       else if (node.kind === "text") drawText(ctx, node);
-      else if (node.kind === "image") this.#image(sheet, node, m);
-      else echo(sheet, node, m);
+      else this.#image(sheet, node, m);
     }
   }
 
   /** @param {Sheet} sheet @param {N.Image} image @param {N.Matrix} m */
-  #image(sheet, { bounds, source }, m) {
-    if (!hasArea(overlap(mapBounds(m, bounds), sheet.bounds))) return;
+  #image(sheet, image, m) {
+    const { bounds, source } = image;
+    const seen = overlap(mapBounds(m, bounds), sheet.bounds);
+    if (!hasArea(seen)) return;
+    if ((seen[2] - seen[0]) * (seen[3] - seen[1]) >= FEWEST_PIXELS_KEPT) {
+      const children = { pictures: [image], hasEcho: false, looksBeneath: false, isHeld: false };
+      const still = this.#still(sheet, source, { children, sigma: 0, mask: null }, m);
+      if (still) return lay(sheet, still);
+    }
     const [x, y, w, h] = asRect(bounds);
     const across = (Math.hypot(m[0], m[1]) * w) / source.width;
     const down = (Math.hypot(m[2], m[3]) * h) / source.height;
@@ -125,13 +140,14 @@ export class Painter {
     const { children, opacity, mode, sigma, mask } = group;
     if (!opacity || !determinant(m)) return;
     const hasEffect = opacity < 1 || mode !== "source-over";
-    if (!hasEffect && !sigma && !mask && !children.hasEcho) {
+    const still = isWorthKeeping(group) && this.#still(sheet, children, group, m);
+    if (!still && !hasEffect && !sigma && !mask && !children.hasEcho) {
       for (const child of children.pictures) this.#draw(sheet, child, m);
       return;
     }
     const isCrisp = mask && !hasEffect && !children.looksBeneath && isOnPixels(mask, m);
     const needsLayer = sigma || !(isCrisp || isOneCoat(children));
-    const layer = needsLayer ? this.#layer(sheet, group, m) : null;
+    const layer = still || (needsLayer && this.#layer(sheet, group, m));
     if (needsLayer && !layer) return;
     this.#gpu?.flush();
     const { ctx } = sheet;
@@ -143,9 +159,8 @@ export class Painter {
     ctx.globalAlpha = opacity;
     ctx.globalCompositeOperation = mode;
     if (layer) {
-      ctx.setTransform(...layer.placing);
-      drawSheet(ctx, layer.sheet);
-      giveBack(layer.sheet);
+      lay(sheet, layer);
+      if (!still) giveBack(layer.sheet);
     } else {
       for (const child of children.pictures) this.#draw(sheet, child, m);
       this.#gpu?.flush();
@@ -154,8 +169,19 @@ export class Painter {
   }
 
   /**
+   * Only what goes straight onto the canvas is kept, so that layers are not kept within layers.
+   * @param {Sheet} sheet @param {N.Children | N.Source} content @param {Layered} group
+   * @param {N.Matrix} m
+   */
+  #still(sheet, content, group, m) {
+    if (sheet.ctx !== this.#ctx) return null;
+    const placing = [m, childrenBounds(group.children), group.sigma, group.mask?.bounds];
+    return this.#stills.layer(sheet, content, placing, () => this.#layer(sheet, group, m));
+  }
+
+  /**
    * A group's children, blurred, on a sheet that holds as much of them as can show.
-   * @param {Sheet} onto @param {N.Group} group @param {N.Matrix} m
+   * @param {Sheet} onto @param {Layered} group @param {N.Matrix} m
    */
   #layer(onto, { children, sigma, mask }, m) {
     let [inner, placing, seen] = [m, IDENTITY, onto.bounds];
@@ -174,25 +200,45 @@ export class Painter {
     const reach = BLUR_REACH * sigma * zoom;
     // An edge reaches into one more pixel, and each echo spreads it by another.
     const echoes = children.hasEcho ? children.pictures.filter((each) => each.kind === "echo") : [];
-    const inked = pad(mapBounds(inner, childrenBounds(children)), 1 + echoes.length);
+    const spread = 1 + echoes.length;
+    const inked = pad(mapBounds(inner, childrenBounds(children)), spread);
     const area = wholePixels(overlap(pad(inked, reach), pad(seen, reach)));
     if (!hasArea(area)) return null;
     const [left, top, width, height] = asRect(area);
     let sheet = borrowSheet(width, height);
     const shifted = compose([1, 0, 0, 1, -left, -top], inner);
-    for (const child of children.pictures) this.#draw(sheet, child, shifted);
+    let soFar = NOWHERE;
+    for (const child of children.pictures) {
+      if (child.kind === "echo") {
+        this.#gpu?.flush();
+        echo(sheet, child, shifted, pad(mapBounds(shifted, soFar), spread));
+      } else this.#draw(sheet, child, shifted);
+      if (children.hasEcho) soFar = unite(soFar, pictureBounds(child, soFar));
+    }
     this.#gpu?.flush();
     if (sigma) sheet = blurSheet(sheet, sigma * zoom);
     return { sheet, placing: compose(placing, [1, 0, 0, 1, left, top]) };
   }
 }
 
-/** @param {Sheet} sheet @param {N.Echo} node @param {N.Matrix} m */
-function echo(sheet, { dx, dy, alpha }, m) {
-  const { ctx } = sheet;
-  ctx.resetTransform();
+/** @param {Sheet} onto @param {Layer} layer */
+function lay({ ctx }, { sheet, placing }) {
+  ctx.setTransform(...placing);
+  drawSheet(ctx, sheet);
+}
+
+/** @param {Sheet} sheet @param {N.Echo} node @param {N.Matrix} m @param {N.Bounds} inked pixels */
+function echo(sheet, { dx, dy, alpha }, m, inked) {
+  const { ctx, bounds } = sheet;
+  const area = wholePixels(overlap(inked, bounds));
+  if (!hasArea(area)) return;
+  // A canvas takes twice as long to draw on itself.
+  const copy = borrowSheet(bounds[2], bounds[3]);
+  drawSheet(copy.ctx, sheet);
+  ctx.setTransform(1, 0, 0, 1, m[0] * dx + m[2] * dy, m[1] * dx + m[3] * dy);
   ctx.globalAlpha = alpha;
-  ctx.drawImage(ctx.canvas, m[0] * dx + m[2] * dy, m[1] * dx + m[3] * dy);
+  ctx.drawImage(copy.ctx.canvas, ...asRect(area), ...asRect(area));
+  giveBack(copy);
   ctx.globalAlpha = 1;
 }
 

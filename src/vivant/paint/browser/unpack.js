@@ -100,11 +100,11 @@ export class Unpacker {
     return this.#bytes.slice(at, at + this.#number());
   }
 
-  /** @template T @param {() => T} define @returns {T} */
+  /** @template T @param {(isHeld: boolean) => T} define @returns {T} */
   #once(define) {
     const id = this.#number();
     if (id > 0) return this.held.get(id);
-    const thing = define();
+    const thing = define(id < 0);
     if (id) this.held.set(-id, thing);
     return thing;
   }
@@ -160,19 +160,19 @@ export class Unpacker {
           mode: MODES[this.#number()],
           sigma: this.#number(),
           mask: this.#number() ? this.#path() : null,
-          children: this.#once(() => this.#children()),
+          children: this.#once((isHeld) => this.#children(isHeld)),
         };
     }
   }
 
-  /** @returns {N.Children} */
-  #children() {
+  /** @param {boolean} isHeld @returns {N.Children} */
+  #children(isHeld) {
     const pictures = this.#list(() => this.#picture());
     const hasEcho = pictures.some((each) => each.kind === "echo");
     const blends = pictures.some(
       (each) => each.kind === "group" && (each.mode !== MODES[0] || each.children.looksBeneath),
     );
-    return { pictures, hasEcho, looksBeneath: hasEcho || blends };
+    return { pictures, hasEcho, looksBeneath: hasEcho || blends, isHeld };
   }
 
   /** @returns {N.Outline} */
