@@ -39,3 +39,9 @@ def test_easing_follows_its_formulas():
     assert v.ramp(30, 40, 0) == 0.25
     assert v.wave(x) == pytest.approx([0, 0, 0.5, 1, 0, 0])
     assert isinstance(v.wave(0.5), float)
+
+
+def test_two_curves_of_noise_do_not_meet_at_0_once_a_unit():
+    t = np.arange(0, 200, 0.01).reshape(200, 100)
+    wandering = np.hypot(v.noise(t), v.noise(t + 1000))
+    assert wandering.mean(axis=0).min() > 0.25

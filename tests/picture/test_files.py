@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import PIL.Image
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import ImageOps
 
@@ -201,6 +201,7 @@ def test_a_photo_just_within_the_limit_opens(save):
     st.sampled_from(FORMATS),
     st.lists(st.tuples(st.integers(0, 400), st.integers(0, 255)), min_size=1, max_size=4),
 )
+@example("AVIF", [(312, 0)])
 def test_damage_gives_pixels_or_our_error(tmp_path, format, changes):
     stream, exif = io.BytesIO(), PIL.Image.Exif()
     exif[0x0112] = 6

@@ -1,3 +1,4 @@
+import json
 import pickle
 import resource
 from pathlib import Path
@@ -156,3 +157,20 @@ def test_a_disk_that_fills_within_a_line_leaves_a_take_that_replays(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     recorder.close()
     assert replay(take).world.keys == {"a"}
+
+
+HEADER = {"format": "vivant-take", "version": 1, "scene": "lagoon", "rate": 60, "seed": 0}
+
+
+@pytest.mark.parametrize("box", [(1280.63, 720), (1280, 800)])
+def test_a_take_of_another_shape_leaves_no_bars_round_a_scene_that_adapts(tmp_path, box):
+    (tmp_path / "a.jsonl").write_text(json.dumps({**HEADER, "box": box, "params": {}}))
+    run = open_run("lagoon", size=(320, 180), input=tmp_path / "a.jsonl")
+    assert v.rasterize(run.picture(0), run.size)[..., 3].min() == 255
+
+
+def test_a_take_of_another_scene_is_named_as_one(tmp_path):
+    header = {**HEADER, "box": [1280, 720], "params": {"mode": "avoid"}}
+    (tmp_path / "a.jsonl").write_text(json.dumps(header))
+    with pytest.raises(v.VivantError, match="a take of lagoon, not aquarium"):
+        open_run("aquarium", input=tmp_path / "a.jsonl")

@@ -1,7 +1,7 @@
 """Smooth gradient noise. It uses arithmetic alone, so every platform agrees bit for bit."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, overload
 
 import numpy as np
@@ -16,7 +16,9 @@ _SEED_SALT = 0x27D4EB2F
 # Gradient noise is 0 on its lattice. Shifting the lattice keeps whole numbers interesting.
 _LATTICE_SHIFT = (0.3183, 0.5772, 0.4142)
 # The sum reaches at most half the number of axes, but seldom comes near that.
-_GAIN = (2.0, 1.5, 1.35)
+_GAIN = (1.45, 1.5, 1.35)
+# On one axis corners get heights too, or every curve would come back to 0 at the same moments.
+_LONE_HEIGHT = 0.3
 
 
 @overload
@@ -52,14 +54,15 @@ def noise(
         raise VivantError("`noise` was given a NaN or infinite coordinate.")
     if not 1 <= octaves <= 16:
         raise VivantError(f"`octaves` must be from 1 to 16, not {octaves}.")
-    octave = _one_cell if is_single else _all_cells
+    octave: Callable[[list[Any], int], Any] = _one_cell if is_single else _all_cells
     total: Any = 0.0
     for n in range(octaves):
         shifted = [axis * 2.0**n + shift for axis, shift in zip(axes, _LATTICE_SHIFT, strict=False)]
         total = total + octave(shifted, (int(seed) + 101 * n) * _SEED_SALT & _BITS) / 2**n
     total *= _GAIN[len(axes) - 1] / (2 - 2.0 ** (1 - octaves))
     if not is_single and any(np.ndim(axis) for axis in given):
-        return np.clip(np.asarray(total), -1, 1)
+        levels: Floats = np.clip(total, -1, 1)
+        return levels
     return min(max(float(total if is_single else total[0]), -1.0), 1.0)
 
 
@@ -94,7 +97,7 @@ def _rise(corner: Any, offsets: Sequence[Any]) -> Any:
     for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
         corner = (corner ^ corner >> shift) * factor & _BITS
     corner, height = corner ^ corner >> 16, 0.0
-    for n, offset in enumerate(offsets):
+    for n, offset in enumerate((*offsets, _LONE_HEIGHT) if len(offsets) == 1 else offsets):
         height = height + ((corner >> 10 * n & 1023) / 511.5 - 1) * offset
     return height
 

@@ -37,7 +37,16 @@ _UPRIGHTING = {
     8: (True, -1, 1),
 }
 # What Pillow raises on damaged data, format by format.
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError, struct.error)
+_DAMAGE = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    TypeError,
+    OverflowError,
+    RuntimeError,
+    struct.error,
+)
 
 
 @lru_cache(maxsize=256)

@@ -79,9 +79,12 @@ class Stage:
         return Box(max(width, height * size[0] / size[1]), max(height, width * size[1] / size[0]))
 
     def viewport(self, box: Box, size: Size) -> Transform:
-        """From scene units to pixels, with the box centred."""
+        """From scene units to pixels, with the box centred.
+
+        A take's box may have another shape than the output, which one that adapts still fills.
+        """
         scales = size[0] / box.width, size[1] / box.height
-        k = max(scales) if self.fit == "crop" else min(scales)
+        k = min(scales) if self.fit == "letterbox" else max(scales)
         left, top = (size[0] - k * box.width) / 2, (size[1] - k * box.height) / 2
         return Transform(k, 0.0, 0.0, k, round(left, 9), round(top, 9))
 

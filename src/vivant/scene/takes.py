@@ -167,7 +167,14 @@ class _Reader:
             raise VivantError(f"This take has version {version}. Upgrade Vivant to read it.")
         if (rate := fields.get("rate")) != (own := self._scene.stage.rate):
             raise VivantError(f"This take has {rate} steps a second, but the scene has {own:g}.")
-        values = self._values(_field(fields, "params", dict))
+        try:
+            values = self._values(_field(fields, "params", dict))
+        except VivantError as error:
+            if (home := fields.get("scene")) in (self._scene.name, None):
+                raise
+            raise VivantError(
+                f"This is a take of {home}, not {self._scene.name}. {error}"
+            ) from None
         return as_seed(fields.get("seed")), _box(fields), values, as_script(fields.get("pointer"))
 
     def _event(self, fields: dict[str, Any]) -> Event | None:

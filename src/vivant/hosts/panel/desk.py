@@ -141,6 +141,6 @@ def _previewed(scene: Scene, settings: Settings) -> Scene:
     """
     run = settings.open(scene)
     box, (width, height) = run.opening_box, run.size
-    has_bars = abs(box.width / box.height * height - width) >= 1 and scene.stage.fit != "crop"
+    has_bars = abs(box.width / box.height * height - width) >= 1 and scene.stage.fit == "letterbox"
     stage = replace(scene.stage, size=box, fit="letterbox" if has_bars else "crop")
     return replace(scene, stage=stage)
