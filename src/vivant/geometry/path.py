@@ -94,7 +94,7 @@ class Path:
     def ellipse(at: PointLike, rx: float, ry: float) -> Path:
         """Clockwise from its rightmost point."""
         radii = as_number("rx", rx), as_number("ry", ry)
-        return _UNIT_CIRCLE.through(_UNIT_CIRCLE.points * radii + as_point("at", at))
+        return with_points(_UNIT_CIRCLE, _UNIT_CIRCLE.points * radii + as_point("at", at))
 
     @staticmethod
     def circle(at: PointLike = (0, 0), r: float = 1) -> Path:
@@ -109,14 +109,7 @@ class Path:
         return Path(verbs, np.concatenate([path.points for path in paths]), even_odd)
 
     def transformed(self, transform: Transform) -> Path:
-        return self.through(transform.apply(self.points))
-
-    def through(self, points: ArrayLike) -> Path:
-        """The same verbs and fill rule, with as many other points."""
-        xy = as_points("points", points)
-        if len(xy) != len(self.points):
-            raise VivantError(f"These verbs need {len(self.points)} points, not {len(xy)}.")
-        return _unchecked(self.verbs, xy, self.even_odd)
+        return with_points(self, transform.apply(self.points))
 
     def segments(self) -> Iterator[tuple[int, list[float]]]:
         """Each verb with its coordinates, x and y in turn."""
@@ -150,6 +143,11 @@ class Path:
 
     def __repr__(self) -> str:
         return f"<Path of {len(self.verbs)} segments>"
+
+
+def with_points(path: Path, points: Floats) -> Path:
+    """The same verbs and fill rule, through as many other points."""
+    return _unchecked(path.verbs, as_points("points", points), path.even_odd)
 
 
 def _unchecked(verbs: NDArray[np.uint8], points: Floats, even_odd: bool) -> Path:

@@ -38,6 +38,9 @@ def run_bands(work: Callable[[int, int], object], top: int, bottom: int, rows: i
     The bands do not depend on the number of threads. `work` should release the GIL.
     """
     starts = range(top, bottom, rows)
+    if len(starts) == 1:
+        work(top, bottom)
+        return
     waiting: SimpleQueue[int] = SimpleQueue()
     for start in starts:
         waiting.put(start)

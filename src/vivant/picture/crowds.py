@@ -129,11 +129,8 @@ def _places(name: str, at: ArrayLike) -> Floats:
 def _poses(poses: Any) -> tuple[Path, ...] | tuple[Source, ...]:
     is_drawing = isinstance(poses, tuple) and len(poses) == 2 and isinstance(poses[1], tuple)
     listed = poses if isinstance(poses, list | tuple) and not is_drawing else [poses]
-    paths = tuple(
-        each.path if isinstance(each, Shape) else each
-        for each in listed
-        if isinstance(each, Path | Shape)
-    )
+    figures = [each.path if type(each) is Shape else each for each in listed]
+    paths = tuple([each for each in figures if isinstance(each, Path)])
     if not listed or 0 < len(paths) < len(listed):
         raise VivantError("`poses` must be one or more paths, or one or more images.")
     return paths or tuple(as_source(each) for each in listed)
@@ -154,8 +151,9 @@ def _scales(scale: ArrayLike, count: int) -> NDArray[np.float32]:
     is_pair = factors.shape == (2,) and (count != 2 or isinstance(scale, tuple))
     if is_pair or factors.ndim == 2:
         return _per_member("scale", factors, count, 2)
-    uniform = _per_member("scale", factors, count)
-    return read_only(np.stack([uniform, uniform], axis=1))
+    both = np.empty((count, 2), dtype=np.float32)
+    both[:, 0] = both[:, 1] = _per_member("scale", factors, count)
+    return read_only(both)
 
 
 def _whole_numbers(name: str, value: ArrayLike) -> NDArray[np.int64]:

@@ -15,7 +15,7 @@ from vivant.errors import VivantError, unknown
 from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
 from vivant.geometry.arrays import PointLike, as_number, as_point
 from vivant.geometry.curves import arc_cubics
-from vivant.geometry.path import Path
+from vivant.geometry.path import Path, with_points
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE
 from vivant.picture.color import BLACK
 from vivant.picture.nodes import Shape
@@ -170,7 +170,7 @@ def _rounded(area: Rect, radius: float) -> Path:
     left, top, right, bottom = area.x + r, area.y + r, area.x + area.w - r, area.y + area.h - r
     centers = np.array([(right, bottom), (left, bottom), (left, top), (right, top)])
     corners = _CORNERS.points.reshape(4, -1, 2) * r + centers[:, None]
-    return _CORNERS.through(corners.reshape(-1, 2))
+    return with_points(_CORNERS, corners.reshape(-1, 2))
 
 
 def _four_corners() -> Path:
