@@ -83,7 +83,11 @@ def in_chromium(chromium, path, at, time=0.0):
         video.currentTime = time + 0.01;
         await new Promise((go) => { video.onseeked = go; });
         const context = new OffscreenCanvas(video.videoWidth, video.videoHeight).getContext("2d");
-        context.drawImage(video, 0, 0);
+        // A busy browser can report the seek before it has the frame. Every test fills the centre.
+        for (let tries = 0; tries < 2000 && !context.getImageData(32, 32, 1, 1).data[3]; tries++) {
+            await new Promise((go) => setTimeout(go, 10));
+            context.drawImage(video, 0, 0);
+        }
         return [...context.getImageData(x, y, 1, 1).data];
     }"""
     with chromium.new_page() as page:
