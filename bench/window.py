@@ -20,7 +20,10 @@ from tests.desktop import virtual_display
 from vivant.hosts.window.player import Window
 from vivant.hosts.window.screen import open_screen, pygame, start_display
 from vivant.kit.fish import outline
+from vivant.kit.shoal import Shoal
+from vivant.kit.species import CRUISER
 from vivant.loading import open_run
+from vivant.scene.scenes import SceneLike
 
 SCENE = """
 import vivant as v
@@ -33,24 +36,38 @@ def changing(f):
 """
 
 
+class Crowded(v.Simulation[Shoal], size=FULL_HD, background="navy"):
+    """Fish as large as those of the crowd benchmarks."""
+
+    def start(self, box: v.Box, rng: np.random.Generator) -> Shoal:
+        return Shoal(10_000, box, rng, CRUISER, scale=1.0)
+
+    def step(self, shoal: Shoal, tick: v.Tick) -> Shoal:
+        return shoal.step(tick)
+
+    def view(self, shoal: Shoal, f: v.Frame) -> v.Pictures:
+        return shoal.picture(f, "#9cf9")
+
+
 def rows() -> Iterator[Row]:
     with virtual_display(FULL_HD) as display, patch.dict(os.environ, display):
         with tempfile.TemporaryDirectory() as folder:
             yield save_to_picture(Path(folder) / "scene.py")
             start_display()
-            yield frame_rate(10_000)
+            yield frame_rate(Crowded, "10,000 fish", target=5)
+            aquarium = v.load("aquarium")(count=10_000)
+            yield frame_rate(aquarium, "The aquarium, with its water and 10,000 fish")
             yield long_run(Path(folder) / "scene.py", frames=100_000, reloads=200)
         pygame.display.quit()
 
 
-def frame_rate(count: int) -> Row:
-    """The peer only draws. We also simulate, and paint the water."""
-    run = open_run("aquarium", size=FULL_HD, params={"count": count})
-    player = Window("aquarium", run, open_screen("ours", FULL_HD, "cpu"))
+def frame_rate(scene: SceneLike, work: str, target: float | None = None) -> Row:
+    """The peer draws as many fish, of the same sizes, on a flat colour. It does not simulate."""
+    run = open_run(scene, size=FULL_HD)
+    player = Window(scene, run, open_screen("ours", FULL_HD, "cpu"))
     window, rng = pygame.Window("peer", FULL_HD), np.random.default_rng(0)
-    # Sprites of the size that the aquarium gives its fish at this count.
     fish = max((each for each in _crowds(run.view(0))), key=lambda each: len(each.at))
-    scales = rng.choice(np.abs(fish.scale_by[:, 1]), count) * run.viewport.a
+    count, scales = len(fish.at), np.abs(fish.scale_by[:, 1]) * run.viewport.a
     sprites = {}
     for length in np.unique(lengths := np.maximum(np.round(38 * scales), 1).astype(int)).tolist():
         shape = v.shape(outline(0), fill="#9cf9").move(9, 14).scale(length / 38)
@@ -70,10 +87,10 @@ def frame_rate(count: int) -> Row:
 
     try:
         return race(
-            f"A frame of {count:,} fish in a 1080p window, simulation and water included",
+            f"{work} of {lengths.mean():.0f} px on average, simulated and shown in a window",
             lambda frame: player.frame(frame / 60),
             {"a pygame-ce loop of smoothly rotated sprites": peer},
-            target=5,
+            target=target,
             rounds=21,
             warm_up=10,
         )
@@ -106,7 +123,7 @@ def save_to_picture(file: Path) -> Row:
             file.write_text(SCENE.format(ink=f"rgb({red + 1} 0 9)"))
             saves.append(seconds_until(red + 1))
             window.terminate()
-    start, save = np.median(starts), np.median(saves)
+    start, save = float(np.median(starts)), float(np.median(saves))
     detail = f"{save * 1e3:.0f} ms, {start * 1e3:.0f} ms"
     return Row("Save to new picture", "starting the command again", start / save, 3, detail=detail)
 
