@@ -18,8 +18,8 @@ export class Deck {
   #shownProblem = "";
   /** How many changes the user has made. */
   #changes = 0;
-  /** That count when each answer not yet painted was asked for. @type {number[]} */
-  #answered = [];
+  /** That count when each request was made. @type {WeakMap<Request, number>} */
+  #changesAt = new WeakMap();
   #uploads = Promise.resolve();
 
   /** @param {Link} link @param {(status: Status) => void} [onFrame] */
@@ -44,7 +44,7 @@ export class Deck {
       },
     });
     this.#view = new View(this.#canvas, (request) => this.#ask(request), {
-      onFrame: (status) => this.#confirm(status),
+      onFrame: (status, request) => this.#confirm(status, request),
       onFailure: () => {}, // The host knows of its own link, and says so.
     });
     link.tell({ type: "hello" });
@@ -74,17 +74,15 @@ export class Deck {
   }
 
   /** @param {Request} request */
-  async #ask(request) {
-    const changes = this.#changes;
-    const answer = await this.#link.frame(request);
-    this.#answered.push(changes);
-    return answer;
+  #ask(request) {
+    this.#changesAt.set(request, this.#changes);
+    return this.#link.frame(request);
   }
 
-  /** @param {Status} status */
-  #confirm(status) {
+  /** @param {Status} status @param {Request} request */
+  #confirm(status, request) {
     // A frame asked for before the latest change would pull the controls back.
-    if (this.#answered.splice(0).at(-1) === this.#changes) {
+    if (this.#changesAt.get(request) === this.#changes) {
       this.timeline.confirm(status);
       this.panel.confirm(status.seed, status.values);
     }

@@ -1,4 +1,4 @@
-/** A live scene on a canvas. It asks for one frame at a time, so none ever queues up. */
+/** A live scene on a canvas. It asks for one frame at a time, so no backlog can build up. */
 /** @import * as N from "./nodes.d.ts" */
 /** @import { UseGpu } from "./painter.js" */
 import { listen } from "./input.js";
@@ -7,7 +7,7 @@ import { Unpacker } from "./unpack.js";
 
 /**
  * @typedef {object} ViewOptions
- * @property {(status: N.Status) => void} [onFrame] called after each answer is painted
+ * @property {(status: N.Status, request: N.Request) => void} [onFrame] after an answer is painted
  * @property {(error: unknown) => void} [onFailure] the transport failed: it rests until `wake`
  * @property {boolean} [through] hear pointers and keys even where the canvas is not their target
  * @property {boolean} [alwaysMove] play under reduced motion too
@@ -33,9 +33,11 @@ export class View {
   #events = [{ type: "repaint" }];
   /** @type {[number, number]} */
   #size = [0, 0];
-  /** @type {{frame: N.Frame, size: [number, number]} | null} */
-  #arrived = null;
+  /** Not yet painted: two at most. @type {{frame: N.Frame, request: N.Request}[]} */
+  #arrived = [];
   #isAsking = false;
+  /** Whether the display has refreshed since the open request was made. */
+  #isLate = false;
   #isWanted = true;
   #isOnScreen = false;
   #booked = 0;
@@ -140,40 +142,42 @@ export class View {
 
   get #canAsk() {
     const shows = this.#isOnScreen && !document.hidden && Math.min(...this.#size) > 0;
-    return shows && this.#isWanted && !this.#isAsking;
+    return shows && this.#isWanted && !this.#isAsking && !this.#closing.signal.aborted;
   }
 
   #book() {
-    if (this.#booked || this.#closing.signal.aborted || !(this.#arrived || this.#canAsk)) return;
+    const isDue = this.#arrived.length || this.#canAsk || (this.#isAsking && !this.#isLate);
+    if (this.#booked || this.#closing.signal.aborted || !isDue) return;
     this.#booked = requestAnimationFrame((now) => this.#tick(now));
   }
 
   /** Python makes the next frame while this one is painted. @param {number} now milliseconds */
   #tick(now) {
     this.#booked = 0;
-    const arrived = this.#arrived;
-    this.#arrived = null;
-    if (this.#canAsk) this.#ask(now / 1000);
+    const arrived = this.#arrived.shift();
+    this.#isLate = this.#isAsking;
+    if (this.#canAsk && !this.#arrived.length) this.#ask(now);
+    this.#book();
     if (!arrived) return;
-    const { frame, size } = arrived;
-    const canvas = this.#canvas;
+    const { frame, request } = arrived;
+    const [canvas, size] = [this.#canvas, request.size];
     if (frame.picture && (canvas.width !== size[0] || canvas.height !== size[1])) {
       [canvas.width, canvas.height] = size;
     }
     this.#painter.paint(frame);
     this.status = frame.status;
-    this.#options.onFrame?.(frame.status);
+    this.#options.onFrame?.(frame.status, request);
   }
 
-  /** @param {number} now seconds */
+  /** @param {number} now milliseconds */
   async #ask(now) {
-    const size = this.#size;
-    [this.#isAsking, this.#isWanted] = [true, false];
+    const request = { now: now / 1000, size: this.#size, events: this.#events.splice(0) };
+    [this.#isAsking, this.#isWanted, this.#isLate] = [true, false, false];
     try {
-      const message = await this.#transport({ now, size, events: this.#events.splice(0) });
+      const message = await this.#transport(request);
       if (this.#closing.signal.aborted) return;
       const frame = await this.#unpacker.read(message);
-      this.#arrived = { frame, size };
+      this.#arrived.push({ frame, request });
       this.#isWanted ||= !frame.status.idle;
     } catch (error) {
       this.#events.unshift({ type: "repaint" });
@@ -181,6 +185,8 @@ export class View {
       (this.#options.onFailure ?? reportError)(error);
     }
     this.#isAsking = false;
+    // Waiting for the next refresh would halve the rate of a scene that only just misses each.
+    if (this.#isLate && this.#canAsk && this.#arrived.length === 1) this.#ask(performance.now());
     this.#book();
   }
 }
