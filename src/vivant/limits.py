@@ -37,3 +37,10 @@ ANIMATED_MEMBERS = Limit("members of crowds in a frame of an animated SVG", 5_00
 ANIMATED_THINGS = Limit("separate things in an animated SVG", 100_000)
 # In all the images that come after the first frame: about 30 frames of 1080p.
 ANIMATED_PIXELS = Limit("pixels of changing images in an animated SVG", 64_000_000)
+# Two days at 60 frames a second.
+FRAMES = Limit("frames", 10_000_000)
+BLUR_SAMPLES = Limit("samples of motion blur", 1024)
+FRAME_RATE = Limit("frames a second", 1000)
+SHEET_CELLS = Limit("cells in a contact sheet", 1024)
+# More than any one machine has cores for. Past it, use a cluster.
+WORKERS = Limit("workers", 512)

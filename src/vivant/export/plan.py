@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from vivant import limits
 from vivant.errors import VivantError
 from vivant.export.formats import USUAL_QUALITY, Encoding, Format
 from vivant.export.timing import Timing
 from vivant.geometry.arrays import PointLike, as_number
 from vivant.geometry.box import Box
-from vivant.limits import Limit
 from vivant.loading import open_run
 from vivant.picture.assets import FileName
 from vivant.picture.color import ColorLike, as_color
@@ -23,10 +23,6 @@ from vivant.scene.scenes import Scene
 from vivant.scene.stage import Size, Stage
 
 USUAL_SECONDS = 5.0
-# Two days at 60 frames a second.
-FRAMES = Limit("frames", 10_000_000)
-BLUR_SAMPLES = Limit("samples of motion blur", 1024)
-FRAME_RATE = Limit("frames a second", 1000)
 # A cross-fade lasts this many seconds, or this share of a short loop.
 _FADE_SECONDS, _FADE_SHARE = 1.0, 0.25
 # Television's rates, which people write as 29.97 and the like, are these over 1.001.
@@ -110,7 +106,8 @@ def make_plan(
         color = as_color("transparent" if is_none else asked.background)
         stage = replace(stage, background=color if color.a else None)
     if format.most_side:
-        Limit(f"pixels along a side of a {format.name}", format.most_side).check(max(run.size))
+        side = limits.Limit(f"pixels along a side of a {format.name}", format.most_side)
+        side.check(max(run.size))
     if format.vector and not still and not stage.clear:
         raise VivantError(
             "Animated SVG cannot hold the kept paint of a scene with clear=False. "
@@ -118,7 +115,7 @@ def make_plan(
         )
     fps = _rate(format.usual_fps if asked.fps is None else asked.fps)
     blur = whole("blur", 1 if asked.blur is None else asked.blur)
-    BLUR_SAMPLES.check(blur)
+    limits.BLUR_SAMPLES.check(blur)
     if still:
         seconds, timing = 0.0, Timing(_time("at", asked.at), float(1 / fps), blur=blur)
     else:
@@ -202,7 +199,7 @@ def _clip(
         if not math.isclose(periods, seconds, rel_tol=1e-4):
             say(f"The scene repeats every {stage.loop:g} s, so the loop is {periods:g} s.")
         seconds = periods
-    FRAMES.check(seconds * fps)
+    limits.FRAMES.check(seconds * fps)
     count = max(1, min(round(seconds * fps), math.floor(seconds * format.most_fps + 1e-6)))
     if not asked.loop:
         # Played on repeat, a whole period must not limp at its seam, whatever the frame rate.
@@ -247,7 +244,7 @@ def _rate(fps: float | Fraction) -> Fraction:
     number = as_number("fps", float(fps) if isinstance(fps, Fraction) else fps)
     if number < 0.001:
         raise VivantError(f"fps must be above 0, not {number:g}.")
-    FRAME_RATE.check(number)
+    limits.FRAME_RATE.check(number)
     for rate in _TELEVISION_RATES:
         if abs(number - rate / 1.001) < 0.005:
             return Fraction(rate * 1000, 1001)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vivant import limits
 from vivant.errors import VivantError, unknown
 from vivant.export.film import Film
 from vivant.export.formats import format_of
@@ -19,7 +20,6 @@ from vivant.export.signals import unwinding
 from vivant.export.whole import check_writable, naming_full_disk, whole_file
 from vivant.export.words import is_opaque
 from vivant.geometry.arrays import PointLike
-from vivant.limits import Limit
 from vivant.loading import SceneRef, load
 from vivant.paint.bands import thread_count
 from vivant.picture.assets import FileName
@@ -27,8 +27,6 @@ from vivant.picture.color import ColorLike
 from vivant.scene.scenes import Scene
 from vivant.scene.stage import Size
 
-# More than any one machine has cores for. Past it, use a cluster.
-WORKERS = Limit("workers", 512)
 _PAINTERS = ("cpu", "gpu")
 # A picture whose darkest channel is on average above this share would be lost on white.
 _PALE = 0.8
@@ -98,7 +96,7 @@ def render(
     if workers is not None and cluster is not None:
         raise VivantError("Give --workers or --cluster, not both. A cluster has its own workers.")
     if workers is not None:
-        WORKERS.check(whole("workers", workers))
+        limits.WORKERS.check(whole("workers", workers))
     if cluster is not None and not cluster.strip():
         raise VivantError("--cluster needs an address, such as tcp://host:8786.")
     if ((workers or 1) > 1 or cluster) and not format.joiner:

@@ -23,7 +23,6 @@ from vivant.scene.scenes import Scene
 from vivant.scene.stage import Size
 
 USUAL_CELLS = 24
-CELLS = limits.Limit("cells in a contact sheet", 1024)
 # Cells are sized so that the sheet fills about this many pixels across, on a wide screen.
 _SHEET_WIDTH, _SCREEN_SHAPE = 2400, 16 / 9
 _GAP, _LABEL_BAND, _LABEL_SIZE = 12, 34, 20
@@ -74,7 +73,7 @@ def read_sheet(written: str, scene: Scene, plan: Plan) -> Sheet:
     else:
         # A comma inside brackets is part of a colour.
         values = [kind.parse(each.strip()) for each in re.split(r",(?![^(]*\))", given)]
-    CELLS.check(len(values))
+    limits.SHEET_CELLS.check(len(values))
     return Sheet(over, values)
 
 
@@ -94,7 +93,7 @@ def _usual(over: str | Param, plan: Plan) -> list[Value]:
 
 def _spread(low: float, high: float, count: int, whole: bool) -> list[Value]:
     """Evenly spaced values, rounded to what a label can say exactly."""
-    CELLS.check(count)
+    limits.SHEET_CELLS.check(count)
     digits = 2 - math.floor(math.log10(abs(high - low) / max(count, 1) or 1))
     values = np.linspace(low, high, max(count, 1)).tolist()
     rounded = (round(each) if whole else round(each, digits) for each in values)
