@@ -1,5 +1,6 @@
 """`play`: the window's loop, and its own keys."""
 
+import gc
 import math
 import sys
 import time
@@ -85,6 +86,10 @@ def play(
         clock = pygame.time.Clock()
         refresh = max(pygame.display.get_desktop_refresh_rates()[0], _USUAL_REFRESH)
         with suppress(KeyboardInterrupt):
+            window.frame(time.perf_counter())
+            # What is loaded by now stays, and each search of it for garbage would drop a frame.
+            gc.freeze()
+            closing.callback(gc.unfreeze)
             while window.is_open:
                 window.frame(time.perf_counter())
                 clock.tick(refresh)
