@@ -21,6 +21,15 @@ def blank(size: Size) -> Raster:
     return np.zeros((size[1], size[0], 4), dtype=np.uint8)
 
 
+def frame_to_fill(size: Size, out: Raster | None) -> Raster:
+    """The raster that a painter's caller gave, or else a new one. It is not cleared."""
+    shape = size[1], size[0], 4
+    raster = np.empty(shape, dtype=np.uint8) if out is None else out
+    if raster.shape != shape or raster.dtype != np.uint8 or not raster.flags.carray:
+        raise ValueError(f"`out` must be a writable, contiguous {shape} array of uint8.")
+    return raster
+
+
 def whole(raster: Raster) -> Window:
     return 0, 0, raster.shape[1], raster.shape[0]
 

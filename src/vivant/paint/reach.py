@@ -9,7 +9,7 @@ from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.paint.glyphs import outline_text
-from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
+from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Source, Text
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
 from vivant.picture.style import Stroke
 
@@ -83,6 +83,14 @@ def overhang(outline: Outline, stroke: Stroke | None) -> float:
     return stroke.width / 2 * max(stroke.miter_limit * has_spikes, math.sqrt(2))
 
 
+def pose_reach(pose: Path | Source, crowd: Crowd) -> tuple[float, float]:
+    """How far a pose reaches from a member's place, across and down, before it is scaled."""
+    if not isinstance(pose, Path):
+        return pose.size.center
+    left, top, right, bottom = padded(pose.bounds, overhang(pose, crowd.stroke))
+    return max(-left, right), max(-top, bottom)
+
+
 def mapped(extent: Extent, transform: Transform, margin: float = 0.0) -> Extent:
     """The box round a box, once that is padded by `margin` and transformed."""
     left, top, right, bottom = extent
@@ -115,11 +123,5 @@ def _around(points: Floats) -> Extent:
 
 def _member_reach(crowd: Crowd) -> float:
     """The furthest that any member can reach from its place, at any angle."""
-    across = down = 0.0
-    for pose in crowd.poses:
-        if isinstance(pose, Path):
-            left, top, right, bottom = padded(pose.bounds, overhang(pose, crowd.stroke))
-            across, down = max(across, -left, right), max(down, -top, bottom)
-        else:
-            across, down = max(across, pose.size.width / 2), max(down, pose.size.height / 2)
+    across, down = map(max, zip(*(pose_reach(pose, crowd) for pose in crowd.poses), strict=True))
     return math.hypot(across, down) * float(np.abs(crowd.scale_by).max(initial=0))

@@ -4,7 +4,9 @@ import math
 from typing import NamedTuple
 
 from vivant.geometry.transform import Transform
-from vivant.paint.raster import Raster, blank, whole
+from vivant.paint.raster import Raster, Window, blank, touched, whole
+from vivant.paint.reach import BLUR_REACH, children_reach, mapped, padded
+from vivant.picture.nodes import Group
 
 # On its grid, a blur is at most this many cells, and at least half as many if the grid is coarse.
 _WIDEST = 4.0
@@ -35,7 +37,31 @@ class Blur(NamedTuple):
         return blur(pixels, *self.sigmas)
 
 
-def blur_grid(transform: Transform, sigma: float) -> tuple[Transform, Blur]:
+class Patch(NamedTuple):
+    """The cells of a blur's grid that a group needs, and how to paint its children for them."""
+
+    blur: Blur
+    back: Transform  # from the grid to the target
+    cells: Window
+    # These three are in the pixels that are painted, `blur.detail` to a cell.
+    transform: Transform
+    place: Window
+    output: Window
+
+
+def blur_patch(group: Group, transform: Transform, box: Window) -> Patch:
+    """What to paint of a blurred group, so that it is whole within `box`. It may have no cells."""
+    back, blur = _blur_grid(transform, group.sigma)
+    into, margin = back.inverse(), math.ceil(BLUR_REACH * max(blur.sigmas)) + 2
+    left, top, right, bottom = padded(mapped(box, into), margin)
+    needed = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
+    cells = touched(needed, padded(children_reach(group, into @ transform), margin))
+    kx, ky = blur.detail
+    place, output = ((it[0] * kx, it[1] * ky, it[2] * kx, it[3] * ky) for it in (cells, needed))
+    return Patch(blur, back, cells, Transform(kx, 0, 0, ky) @ into @ transform, place, output)
+
+
+def _blur_grid(transform: Transform, sigma: float) -> tuple[Transform, Blur]:
     """The grid, as its transform to the target, and the blur on it.
 
     Its axes are those of the ellipse that the transform makes of a round blur.

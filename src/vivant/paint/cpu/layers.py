@@ -8,14 +8,14 @@ from typing import TypeAlias, assert_never
 
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.cpu.blurring import Blur, blur_grid
+from vivant.paint.cpu.blurring import Blur, blur_patch
 from vivant.paint.cpu.marks import Mark, marks_of
 from vivant.paint.cpu.runs import crowd_of, is_path_crowd, paint_crowd, plan
 from vivant.paint.cpu.shapes import coverage, paint_shape
 from vivant.paint.cpu.sheet import Sheet, seen_from
 from vivant.paint.glyphs import outline_text
 from vivant.paint.raster import Raster, Window, area_of, blank, moved, touched, whole
-from vivant.paint.reach import BLUR_REACH, children_reach, mapped, offset_of, padded
+from vivant.paint.reach import BLUR_REACH, children_reach, offset_of, padded
 from vivant.paint.skia_draw import draw_contents
 from vivant.paint.trimming import NEAR, is_near
 from vivant.paint.weights import weight_of
@@ -100,17 +100,10 @@ class Layers:
     ) -> None:
         from vivant.paint.cpu.images import paint_pixels
 
-        back, blur = blur_grid(transform, group.sigma)
-        into, margin = back.inverse(), math.ceil(BLUR_REACH * max(blur.sigmas)) + 2
-        left, top, right, bottom = padded(mapped(box, into), margin)
-        needed = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
-        place = touched(needed, padded(children_reach(group, into @ transform), margin))
-        if area_of(place):
-            kx, ky = blur.detail
-            windows = [(it[0] * kx, it[1] * ky, it[2] * kx, it[3] * ky) for it in (place, needed)]
-            fine = Transform(kx, 0, 0, ky) @ into @ transform
-            pixels = self._sheet(group, fine, windows[0], windows[1], blur)
-            frame = back @ Transform(pixels.shape[1], 0, 0, pixels.shape[0], *place[:2])
+        patch = blur_patch(group, transform, box)
+        if area_of(patch.cells):
+            pixels = self._sheet(group, patch.transform, patch.place, patch.output, patch.blur)
+            frame = patch.back @ Transform(pixels.shape[1], 0, 0, pixels.shape[0], *patch.cells[:2])
             paint_pixels(target, pixels, frame, box, alpha)
 
     def _sheet(

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import compress, count, groupby
+from operator import ne
 from typing import Literal, NamedTuple, TypeAlias
 
 from vivant.geometry.path import Path
@@ -84,6 +85,11 @@ def _group_marks(group: Group, outer: Transform, window: Window) -> list[Mark]:
         if alone := _lone_mark(group, transform, window):
             return [alone]
     return [Mark(group, transform, window)]
+
+
+def count_unchanged(marks: list[Mark], last: list[Mark]) -> int:
+    """How many marks at the back of a frame are as they were in the last."""
+    return next(compress(count(), map(ne, marks, last)), min(len(marks), len(last)))
 
 
 def whole_pixels(extent: Extent, window: Window) -> Window | None:

@@ -1,17 +1,14 @@
 """Frames, each painted from the first thing that has changed since the last."""
 
-from itertools import compress, count
-from operator import ne
-
 import numpy as np
 
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.cpu.layers import Layers
-from vivant.paint.cpu.marks import Mark
+from vivant.paint.cpu.marks import Mark, count_unchanged
 from vivant.paint.cpu.runs import is_path_crowd, paint_crowd, plan
 from vivant.paint.cpu.shapes import hides_all
 from vivant.paint.cpu.sheet import Sheet
-from vivant.paint.raster import Raster, Window, blank, flood, whole
+from vivant.paint.raster import Raster, Window, blank, flood, frame_to_fill, whole
 from vivant.picture.collector import uncollected
 from vivant.picture.color import Color
 from vivant.picture.nodes import Picture, Shape
@@ -35,15 +32,12 @@ class CpuPainter:
     @uncollected
     def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
         """Paint a picture whose units are pixels on a clear sheet: `out`, or a new raster."""
-        shape = self.size[1], self.size[0], 4
-        raster = np.empty(shape, dtype=np.uint8) if out is None else out
-        if raster.shape != shape or raster.dtype != np.uint8 or not raster.flags.carray:
-            raise ValueError(f"`out` must be a writable, contiguous {shape} array of uint8.")
+        raster = frame_to_fill(self.size, out)
         sheet, marks = Sheet(raster), plan([picture], IDENTITY, whole(raster))
         hiding = [n for n, it in enumerate(marks[:_BACKDROP_DEPTH]) if hides_all(it, sheet.frame)]
         del marks[: max(hiding, default=0)]
         last, self._last = self._last, marks
-        same = next(compress(count(), map(ne, marks, last)), min(len(marks), len(last)))
+        same = count_unchanged(marks, last)
         self._layers.next_frame()
 
         if self._ground is not None and 0 < self._settled <= same:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,6 +16,7 @@ from vivant.paint.gpu import members
 from vivant.paint.gpu.atlas import atlas_of
 from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.images import paint_on_cpu
+from vivant.paint.gpu.library import moderngl
 from vivant.paint.gpu.members import Sizing
 from vivant.paint.gpu.sheets import Sheet
 from vivant.paint.gpu.strips import cut_into_strips

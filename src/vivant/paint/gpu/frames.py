@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import compress, count
-from operator import ne
 
 from vivant.geometry.transform import IDENTITY
-from vivant.paint.cpu.marks import Mark
+from vivant.paint.cpu.marks import Mark, count_unchanged
 from vivant.paint.cpu.runs import plan
 from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.images import frame_of, lay
@@ -34,7 +32,7 @@ class Frames:
         with device.sheets.borrow(size) as sheet:
             marks = plan([picture], IDENTITY, sheet.whole)
             last, self._last = self._last, marks
-            same = next(compress(count(), map(ne, marks, last)), min(len(marks), len(last)))
+            same = count_unchanged(marks, last)
             if ground is None or ground.size != size:
                 ground = self._ground = Sheet(device.gl, size, COLOR)
                 same = 0

@@ -7,12 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from vivant.paint.gpu.device import GL_VERSION, Device, is_software, no_opengl, warn_if_software
 from vivant.paint.gpu.frames import Frames
 from vivant.paint.gpu.library import moderngl
-from vivant.paint.raster import Raster
+from vivant.paint.raster import Raster, frame_to_fill
 from vivant.picture.nodes import Picture
 from vivant.scene.stage import Size
 
@@ -39,10 +37,7 @@ class GpuPainter:
 
     def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
         """Paint a picture whose units are pixels on a clear sheet: `out`, or a new raster."""
-        shape = self.size[1], self.size[0], 4
-        raster = np.empty(shape, dtype=np.uint8) if out is None else out
-        if raster.shape != shape or raster.dtype != np.uint8 or not raster.flags.carray:
-            raise ValueError(f"`out` must be a writable, contiguous {shape} array of uint8.")
+        raster = frame_to_fill(self.size, out)
         self._thread.submit(self._read_back, picture, raster).result()
         return raster
 

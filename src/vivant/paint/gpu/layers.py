@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import groupby
 
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.cpu.blurring import Blur, blur_grid
+from vivant.paint.cpu.blurring import Patch, blur_patch
 from vivant.paint.cpu.marks import Mark, marks_of
 from vivant.paint.cpu.runs import plan
 from vivant.paint.cpu.sheet import seen_from
@@ -17,7 +17,7 @@ from vivant.paint.gpu.runs import as_crowds
 from vivant.paint.gpu.shapes import paint_shapes
 from vivant.paint.gpu.sheets import Sheet
 from vivant.paint.raster import Window, area_of, moved, touched
-from vivant.paint.reach import BLUR_REACH, children_reach, mapped, offset_of, padded
+from vivant.paint.reach import BLUR_REACH, children_reach, offset_of, padded
 from vivant.picture.color import WHITE
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
 
@@ -85,12 +85,9 @@ def _paint_group(device: Device, sheet: Sheet, group: Group, mark: Mark, output:
     if not area_of(box):
         return
     if group.sigma:
-        back, spread = blur_grid(transform, group.sigma)
-        into, margin = back.inverse(), math.ceil(BLUR_REACH * max(spread.sigmas)) + 2
-        left, top, right, bottom = padded(mapped(box, into), margin)
-        output = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
-        place = touched(output, padded(children_reach(group, into @ transform), margin))
-        contents = _blurred(device, group.children, into @ transform, place, output, spread)
+        patch = blur_patch(group, transform, box)
+        back, place = patch.back, patch.cells
+        contents = _blurred(device, group.children, patch)
     else:
         # What is echoed into the window may come from anywhere on the output.
         back, place = IDENTITY, touched(output, ink) if group.has_echo else box
@@ -107,20 +104,11 @@ def _paint_group(device: Device, sheet: Sheet, group: Group, mark: Mark, output:
 
 
 @contextmanager
-def _blurred(
-    device: Device,
-    pictures: tuple[Picture, ...],
-    transform: Transform,
-    place: Window,
-    output: Window,
-    spread: Blur,
-) -> Iterator[Sheet]:
+def _blurred(device: Device, pictures: tuple[Picture, ...], patch: Patch) -> Iterator[Sheet]:
     """As `_sheet_of`, in the cells of a blur's grid."""
-    kx, ky = spread.detail
-    fine = [(it[0] * kx, it[1] * ky, it[2] * kx, it[3] * ky) for it in (place, output)]
     with (
-        _sheet_of(device, pictures, Transform(kx, 0, 0, ky) @ transform, fine[0], fine[1]) as sharp,
-        device.sheets.borrow(size_of(place)) as soft,
+        _sheet_of(device, pictures, patch.transform, patch.place, patch.output) as sharp,
+        device.sheets.borrow(size_of(patch.cells)) as soft,
     ):
-        blur(device, sharp, soft, spread)
+        blur(device, sharp, soft, patch.blur)
         yield soft

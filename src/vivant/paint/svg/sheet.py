@@ -14,7 +14,7 @@ from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.paint.embedding import encode, in_its_box, is_pixels_only, stand_in
-from vivant.paint.reach import overhang
+from vivant.paint.reach import pose_reach
 from vivant.paint.svg.elements import DEFAULTS, IN_SRGB, SHARES, Element, Part, Value, describe
 from vivant.paint.svg.notation import (
     ROUND_STEPS,
@@ -258,14 +258,6 @@ class Sheet:
         alphas, name = rounded(crowd.color[:, 3], SHARE_STEP).tolist(), ink_names(crowd)[1]
         texts = {alpha: self.attribute(name, alpha, 1) for alpha in set(alphas)}
         return [texts[alpha] for alpha in alphas]
-
-
-def pose_reach(pose: Path | Source, crowd: Crowd) -> tuple[float, float]:
-    """How far a pose reaches from a member's place, across and down, before it is scaled."""
-    if not isinstance(pose, Path):
-        return pose.size.center
-    left, top, right, bottom = pose.bounds.padded(overhang(pose, crowd.stroke))
-    return max(-left, right), max(-top, bottom)
 
 
 def ink_names(crowd: Crowd) -> tuple[str, str]:
