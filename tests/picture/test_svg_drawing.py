@@ -53,6 +53,15 @@ FILES = {
         '<rect x="-9" y="-20" width="18" height="40" fill="tomato" stroke="#000" stroke-width="3"'
         ' transform="matrix(1 .2 0 1 3 0) rotate(10 5 5) skewY(-8)"/></g></g>'
     ),
+    "isolation": page(
+        '<rect width="96" height="96" fill="gold"/>'
+        + "".join(
+            f'<g style="isolation:{kind}" transform="translate(0 {y}) rotate({turn})">'
+            '<rect x="8" width="40" height="16" fill="magenta"/>'
+            '<rect x="28" width="50" height="16" fill="cyan" style="mix-blend-mode:multiply"/></g>'
+            for kind, y, turn in [("auto", 4, 0), ("isolate", 30, 0), ("isolate", 56, 9)]
+        )
+    ),
     "style sheets": page(
         "<style><![CDATA[ .a{fill:red} g > .b, #c{fill:green} rect{fill:blue;stroke:currentColor}"
         " /* last */ .d{fill:gold !important} ]]></style>"

@@ -139,6 +139,21 @@ def test_text_keeps_its_lines(load):
     assert alpha(art.picture).any()
 
 
+@pytest.mark.parametrize(
+    ("outer", "own", "string"),
+    [
+        ("", "", "cod eel"),
+        ("", 'xml:space="preserve"', "  cod   eel "),
+        ('xml:space="preserve"', "", "  cod   eel "),
+        ('xml:space="preserve"', 'xml:space="default"', "cod eel"),
+        ('style="white-space:pre"', "", "  cod   eel "),
+    ],
+)
+def test_spaces_in_text_collapse_unless_they_are_preserved(load, outer, own, string):
+    art = load(f'<g {outer}><text id="it" {own}>  cod\t <tspan> eel </tspan></text></g>')
+    assert [line.string for line in art["it"].children] == [string]
+
+
 BOX = 'id="it" width="9" height="9"'
 
 

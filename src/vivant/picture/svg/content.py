@@ -15,7 +15,7 @@ from vivant.picture.assets import Bitmap
 from vivant.picture.files import decode_bytes
 from vivant.picture.nodes import Align, Image, Picture, Text
 from vivant.picture.svg import paints, values
-from vivant.picture.svg.document import Document, Style
+from vivant.picture.svg.document import XML_SPACE, Document, Style
 from vivant.picture.text import text
 
 _ALIGNS: dict[str, Align] = {"middle": "center", "end": "right"}
@@ -70,11 +70,15 @@ def lettering(
             is_new_line = True
             if lines and "x" not in own:
                 document.note("shifts within a line of text", element)
-        if is_new_line and not words.strip():
+        words = re.sub(r"[\t\r\n]", " ", words)
+        if not _keeps_spaces(own):
+            words = re.sub(" +", " ", words)
+            words = words.lstrip(" ") if is_new_line or lines[-1].string.endswith(" ") else words
+        if is_new_line and not words:
             continue
         for what in _unmet(span, own):
             document.note(what, element)
-        line = _line(re.sub(r"[ \t\r\n]+", " ", words), (x, y), own)
+        line = _line(words, (x, y), own)
         if is_new_line:
             lines.append(line)
         else:
@@ -82,7 +86,15 @@ def lettering(
                 document.note("changes of style within a line of text", element)
             lines[-1] = replace(lines[-1], string=lines[-1].string + line.string)
         is_new_line = False
-    return [replace(line, string=line.string.strip(" ")) for line in lines]
+    if _keeps_spaces(style):
+        return lines
+    return [replace(line, string=line.string.rstrip(" ")) for line in lines]
+
+
+def _keeps_spaces(style: Style) -> bool:
+    if "white-space" in style:
+        return style["white-space"].lower() in ("pre", "pre-wrap", "break-spaces")
+    return style.get(XML_SPACE) == "preserve"
 
 
 def _spans(

@@ -19,6 +19,7 @@ _CHARACTERS_PER_ELEMENT = 200
 
 _SVG = "http://www.w3.org/2000/svg"
 _XLINK = "http://www.w3.org/1999/xlink"
+XML_SPACE = "http://www.w3.org/XML/1998/namespace space"
 # Where Inkscape, Illustrator and Affinity keep the name that the artist typed.
 _LABELS = (
     "http://www.inkscape.org/namespaces/inkscape label",

@@ -15,13 +15,14 @@ from vivant.picture.assets import Bitmap
 from vivant.picture.color import WHITE, Color
 from vivant.picture.nodes import Blend, Group, Picture, Shape
 from vivant.picture.svg import content, paints, values
-from vivant.picture.svg.document import Document, Style, names
+from vivant.picture.svg.document import XML_SPACE, Document, Style, names
 from vivant.picture.svg.parts import NOTHING, Part, together
 
 _BLENDS: dict[str, Blend] = {mode: mode for mode in get_args(Blend)} | {"plus-lighter": "add"}
 _INHERITED = (
     *("fill", "stroke", "font", "marker", "color", "clip-rule", "visibility", "paint-order"),
     *("text-anchor", "letter-spacing", "word-spacing", "writing-mode", "dominant-baseline"),
+    *("white-space", XML_SPACE),
 )
 # Elements that draw nothing where they stand.
 _DEFINITIONS = {
@@ -36,6 +37,8 @@ _UNMET_PROPERTIES = (
 _DEFAULT_PAGE = Box(300.0, 150.0)
 # A pattern's tile counts as covering a shape if it falls short by less than this share.
 _ROUNDING = 1e-3
+# A clip gives a group a clear sheet. This one cuts nothing off any drawing.
+_EVERYWHERE = Path.rect(-1e6, -1e6, 2e6, 2e6)
 
 
 class _Context(NamedTuple):
@@ -262,6 +265,8 @@ class Walk:
             note(f"the blend mode {mode!r}", element)
         elif mode != "normal":
             picture = picture.blend(_BLENDS[mode])
+        elif style.get("isolation", "").lower() == "isolate" and _blends_with_ground(picture):
+            picture = Group((picture,), mask=_EVERYWHERE)
         return replace(part, picture=picture)
 
     def _window(self, server: Element, part: Part, context: _Context) -> Path | None:
@@ -330,6 +335,10 @@ def _is_solid(picture: Picture, by_alpha: bool) -> bool:
         and (leaf.fill.a == 1 if by_alpha else leaf.fill == WHITE)
         for leaf in _leaves(picture)
     )
+
+
+def _blends_with_ground(picture: Picture) -> bool:
+    return any(isinstance(leaf, Group) and leaf.mode != "normal" for leaf in _leaves(picture))
 
 
 def _leaves(picture: Picture) -> Iterator[Picture]:
