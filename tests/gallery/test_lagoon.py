@@ -96,6 +96,17 @@ def test_followers_gather_and_avoiders_clear_a_space():
     assert near("follow") > by_chance * 2
 
 
+def test_followers_do_not_pile_on_one_another():
+    run = v.Run(Lagoon(mode="follow", count=90), pointer=(640, 360))
+    covered = []
+    for t in np.arange(4, 10, 0.5):
+        heads = discs(run, t).at[27::28] @ (1, 1j)
+        second_nearest = np.sort(np.abs(heads[:, None] - heads))[:, 2]
+        covered.append(second_nearest < 20)
+    # Heads are 27 wide, so these lie three deep.
+    assert np.mean(covered) < 0.015
+
+
 def test_more_visitors_mean_fewer_fish_which_shrink_away_and_come_back():
     counts = []
     for visitors in (1, 4, 30):

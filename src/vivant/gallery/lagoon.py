@@ -15,6 +15,8 @@ WHIMS_A_SECOND, WIDEST_WHIM = 5.0, math.radians(40)
 SIGHT, SIGHT_CONE, DEGREES_A_SECOND = 350.0, v.Turn.degrees(220), 330.0
 # Each visitor sends this share of the fish into hiding, which takes this many seconds.
 SHYNESS, HIDING_TIME = 0.15, 1.5
+# Followers try to keep this far apart. Past this many fish, each makes do with less.
+ELBOW_ROOM, ROOMY_COUNT = 90.0, 90
 
 
 @dataclass
@@ -57,6 +59,10 @@ class Lagoon(v.Simulation[Fish], size=(1280, 720), fit="adapt"):
             # Nearer visitors count for more.
             away = steering.flee(at, visitor.at, 1.5 * SIGHT) * (2 * visitor.presence)
             interest += away * seen[:, None] * (1 if self.mode == "avoid" else -1)
+        if self.mode == "follow" and tick.pointers:
+            room = ELBOW_ROOM * min(math.sqrt(ROOMY_COUNT / self.count), 1)
+            ways = steering.directions(fish.heading)
+            interest += steering.school(at, ways, room, apart=2, align=0, gather=0, step=tick.step)
         turn = v.Turn.degrees(DEGREES_A_SECOND * tick.dt)
         fish.heading = steering.steer(fish.heading, interest, turn)
         self.swim(fish, tick.box, tick.rng, tick.dt)
