@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 import vivant as v
 from vivant.kit import steering
-from vivant.kit.water import cycles, lots, sway
+from vivant.kit.water import cycles, lots, sway, tinted
 
 _SHELVES = 11
 # A thread of light from (0, 0) to (1, 0). Where three meet, their flared ends round off the cells.
@@ -101,8 +101,7 @@ def caustics(
     length = np.sqrt(dx * dx + dy * dy)
     # Brighter patches come and go.
     x, y = (knots[first] + knots[second]).T / (2 * cell)
-    ink = np.tile(v.color(color), (len(first), 1))
-    ink[:, 3] *= 0.62 + 0.38 * sway(f, 11.0, 0.05 * x + 0.25 * np.sin(0.4 * y))
+    ink = tinted(color, 0.62 + 0.38 * sway(f, 11.0, 0.05 * x + 0.25 * np.sin(0.4 * y)))
     scale = np.c_[length, np.full(len(first), 0.095 * cell)]
     # A thread keeps its first direction to within half a turn, so its angle never wraps.
     rest = np.arctan2(*(knots[second] - knots[first]).T[::-1])

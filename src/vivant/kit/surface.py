@@ -7,7 +7,7 @@ import numpy as np
 
 import vivant as v
 from vivant.kit import steering
-from vivant.kit.water import cycles, lots
+from vivant.kit.water import cycles, lots, tinted
 
 # Visitors begin to bunch at the first distance, and are fully bunched at the second.
 _BUNCHING = 260.0, 120.0
@@ -76,8 +76,7 @@ class Surface:
             lives, age = np.divmod(cycles(f, 0.5 + 0.7 * life) + start, 1)
             offset = steering.directions(math.tau * turn + 2.4 * lives) * np.sqrt(far)[:, None]
             radius = (7 + 34 * size**2.5) * v.ease_out(age) * (1.15 - 0.6 * far)
-            ink = np.tile(v.color(color), (_BUBBLES, 1))
-            ink[:, 3] *= stir.boil * (1 - age * age)
+            ink = tinted(color, stir.boil * (1 - age * age))
             keys = np.arange(_BUBBLES, dtype=np.int64)
             return v.crowd(_RING, offset * _BOIL_RADIUS + stir.at, 0, radius, 0, ink, keys)
 

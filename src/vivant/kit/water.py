@@ -113,7 +113,7 @@ def ripples(f: v.Frame, light: v.ColorLike = "#d2ffec", count: int = 70) -> v.Pi
     swell = 0.6 + 0.4 * sway(f, 3 + 3 * period, start)
     length = k * (22 + 46 * size) * (1.15 - 0.75 * far)
     scale = np.c_[length * (0.5 + 0.5 * swell), k * (4.2 - 3 * far) * swell]
-    ink = _tinted(light, (0.42 - 0.26 * far) * (1 - 0.8 * np.abs(offset)))
+    ink = tinted(light, (0.42 - 0.26 * far) * (1 - 0.8 * np.abs(offset)))
     keys = np.arange(count, dtype=np.int64)
     return v.crowd(_LENS, np.c_[x, y], 0.07 * (tilt - 0.5), scale, color=ink, keys=keys)
 
@@ -129,7 +129,7 @@ def specks(f: v.Frame, color: v.ColorLike = "#d2ffec", count: int = 90) -> v.Pic
     y = down * f.box.height + k * (3 + 6 * near) * seconds
     radius = k * (0.55 + 1.1 * near**3) * v.ramp(np.minimum(age, 1 - age), 0.0, 0.25)
     keys = np.arange(count, dtype=np.int64)
-    return v.circles(np.c_[x, y], radius, _tinted(color, (0.5 - 0.3 * down) * (0.5 + near)), keys)
+    return v.circles(np.c_[x, y], radius, tinted(color, (0.5 - 0.3 * down) * (0.5 + near)), keys)
 
 
 def bubbles(f: v.Frame, color: v.ColorLike = "#d2ffec", vents: int = 3) -> v.Picture:
@@ -161,7 +161,8 @@ def bubbles(f: v.Frame, color: v.ColorLike = "#d2ffec", vents: int = 3) -> v.Pic
     return v.crowd(_BUBBLE, at, scale=radius[rising], color=ink, keys=keys[rising])
 
 
-def _tinted(color: v.ColorLike, alpha: v.Floats) -> v.Floats:
+def tinted(color: v.ColorLike, alpha: v.Floats) -> v.Floats:
+    """(n, 4) copies of a colour, each faded by its own `alpha`."""
     rgba = np.tile(v.color(color), (len(alpha), 1))
     rgba[:, 3] *= alpha
     return rgba

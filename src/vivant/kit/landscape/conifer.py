@@ -9,8 +9,8 @@ import vivant as v
 # Tiers of boughs and half-width, for each kind.
 _BUILDS = ((8, 0.25), (10, 0.21), (9, 0.24), (11, 0.19))
 KINDS = len(_BUILDS)
-# From back to front. Each kind has a pose for each.
-PARTS = TRUNK, UNDERSIDE, BOUGHS, LIT = range(4)
+# Each kind has a pose for its trunk, underside, boughs and lit side, from back to front.
+PARTS = range(4)
 
 
 @cache
