@@ -72,6 +72,7 @@ def rows() -> Iterator[Row]:
     with TemporaryDirectory() as scratch, serving(scratch) as host, sync_playwright() as playwright:
         folder = Path(scratch)
         v.web("gallery", folder / "gallery", offline=True)
+        v.web(str(Path(__file__).with_name("_fading.py")), folder / "fading", offline=True)
         v.web("aquarium", folder / "fish", offline=True, params=FISH)
         with (folder / "gallery/vivant/worker.js").open("a") as worker:
             worker.write(HEAP_BYTES)
@@ -86,6 +87,7 @@ def rows() -> Iterator[Row]:
             yield _memory(browser, host)
         with launch(*UNCAPPED) as browser:
             yield _speed(browser, host)
+            yield from _frame_rates(browser, host)
 
 
 def _open(browser: Browser, size: tuple[int, int], **options: str) -> Page:
@@ -156,6 +158,16 @@ def _speed(browser: Browser, host: str) -> Row:
         0.8,
         detail=f"{own:.0f} fps, {theirs:.0f} fps",
     )
+
+
+def _frame_rates(browser: Browser, host: str) -> Iterator[Row]:
+    pages = {name: f"gallery/{name}.html" for name in gallery.NAMES} | {"fading paint": "fading/"}
+    with _open(browser, (1280, 720)) as page:
+        for name, address in pages.items():
+            page.goto(host + address)
+            page.wait_for_function(IS_LIVE, timeout=120_000)
+            _warm_up, rate = (page.evaluate(OUR_RATE, 1) for _ in range(2))
+            yield Row(f"A page at 720p with no GPU: {name}", "", rate, unit="fps")
 
 
 def _same_fish() -> dict[str, object]:
