@@ -43,6 +43,20 @@ def end_script_if_loading() -> None:
         raise _ScriptEnds
 
 
+def skip_if_loading(*scenes: SceneRef) -> bool:
+    """Whether to skip an export of `scenes`, because it stands in a file that is being loaded.
+
+    The file carries on, as it may define more scenes. One that exports itself by name ends here.
+    """
+    file = _loading.get()
+    for scene in scenes:
+        if file and isinstance(scene, str | os.PathLike):
+            with suppress(VivantError):
+                if locate(os.fspath(scene).strip())[0] == file:
+                    raise _ScriptEnds
+    return file is not None
+
+
 def load(scene: SceneRef) -> Scene:
     """A scene from a gallery name, `file.py`, `file.py:name`, or the scene itself.
 
@@ -106,7 +120,7 @@ def locate(reference: str) -> tuple[Path, str | None]:
 def load_file(file: Path, name: str | None = None, assets: Assets | None = None) -> Scene:
     """Run a scene's file. `assets` says where its files are, if not beside it."""
     if _loading.get() == file:
-        # It names itself, as in `v.render(__file__, ...)`, and would never stop loading.
+        # It names itself, as in `v.load(__file__)`, and would never stop loading.
         raise _ScriptEnds
     assets = assets or Assets(file.parent)
     modules = _beside.start_over(file.parent)

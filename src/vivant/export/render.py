@@ -20,7 +20,7 @@ from vivant.export.signals import unwinding
 from vivant.export.whole import check_writable, naming_full_disk, whole_file
 from vivant.export.words import is_opaque
 from vivant.geometry.arrays import PointLike
-from vivant.loading import SceneRef, load
+from vivant.loading import SceneRef, load, skip_if_loading
 from vivant.paint.bands import thread_count
 from vivant.picture.assets import FileName
 from vivant.picture.color import ColorLike
@@ -83,8 +83,8 @@ def render(
     the frames done and the frames in all. Setting `cancel` from any thread raises `Cancelled`.
     """
     named = Path(output).expanduser()
-    if in_worker():
-        # A worker is loading a scene's file that calls `render` itself. That call is not for it.
+    if in_worker() or skip_if_loading(scene):
+        # A scene's file calls `render` itself. That is for when it runs as a script.
         return Rendered(named, (0, 0), 0, 0.0)
     format, target = format_of(named), named.resolve()
     check_writable(target)

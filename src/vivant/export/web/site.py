@@ -17,7 +17,7 @@ from vivant.export.web.folder import LEDGER, digest, write_folder, zipped
 from vivant.export.web.modules import engine_files
 from vivant.export.whole import check_writable
 from vivant.geometry.arrays import PointLike
-from vivant.loading import SceneRef, load
+from vivant.loading import SceneRef, load, skip_if_loading
 from vivant.paint.browser import joined
 from vivant.picture.assets import FileName
 from vivant.scene.simulation import parse_values
@@ -53,6 +53,8 @@ def web(
     The runtime comes from Pyodide's CDN, or with `offline` from the folder itself.
     """
     folder, references = Path(output).expanduser(), _listed(scene)
+    if skip_if_loading(*references):
+        return Site(folder / "index.html", {}, {}, ())
     if folder.suffix.lower() in (".html", ".htm"):
         raise VivantError(
             f"A page is a folder of files. Name one, such as site, not {folder.name}."
