@@ -12,12 +12,11 @@ from vivant.paint.cpu import CpuPainter
 from vivant.paint.raster import Raster, Window, blank, flood, overlap, straighten, whole
 from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Group, Image
+from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.run import Run
 
 # Copies to seek back to: five of a fading scene at 1080p, or sixteen of one that does not fade.
 _CHECKPOINT_BYTES = 128 * 2**20
-_MOST_CHECKPOINTS = 32
-_FIRST_SPACING = 2.0  # seconds
 
 
 @dataclass(slots=True)
@@ -31,9 +30,9 @@ class _Paint:
     step: int = -1
     remainders: NDArray[np.int16] | None = None  # parts of a level, while fading
 
-    @property
-    def size_in_bytes(self) -> int:
-        return self.raster.nbytes + (0 if self.remainders is None else self.remainders.nbytes)
+    def weighed_copy(self) -> tuple["_Paint", int]:
+        fading = 0 if self.remainders is None else self.remainders.nbytes
+        return copy.deepcopy(self), self.raster.nbytes + fading
 
 
 class KeptPaint:
@@ -43,17 +42,16 @@ class KeptPaint:
         self._run = run
         self._painter = CpuPainter(run.size)
         self._paint: _Paint | None = None
-        self._checkpoints: dict[int, _Paint] = {}
-        self._spacing = max(1, round(_FIRST_SPACING * run.stage.rate))
+        self._checkpoints = Checkpoints(run.stage.rate, _CHECKPOINT_BYTES, _Paint.weighed_copy)
 
     def at(self, step: int) -> Raster:
         """The pixels after `step`, which hold until the next call. The run seeks as needed."""
         now = self._paint.step if self._paint and self._paint.step <= step else -1
-        nearest = max((each for each in self._checkpoints if each <= step), default=-1)
-        if nearest > now or now < 0:
-            self._paint, now = copy.deepcopy(self._checkpoints.get(nearest)), nearest
+        nearest = self._checkpoints.latest(now, step)
+        if nearest or now < 0:
+            self._paint, now = nearest, nearest.step if nearest else -1
         for later in range(now + 1, step + 1):
-            self._offer(self._add(later))
+            self._checkpoints.offer(later, self._add(later))
         self._run.seek(step)
         return self._fitted().raster
 
@@ -62,7 +60,7 @@ class KeptPaint:
         step = self._run.world.step
         if self._paint is None or self._paint.step != step:
             # Live input may have changed what they lead to.
-            self._checkpoints = {n: each for n, each in self._checkpoints.items() if n < step}
+            self._checkpoints.forget_from(step)
             self._add(step)
 
     def _add(self, step: int) -> _Paint:
@@ -110,16 +108,3 @@ class KeptPaint:
     def _bare(self, size: tuple[int, int]) -> Raster:
         flood(raster := blank(size), self._run.stage.background)
         return raster
-
-    def _offer(self, paint: _Paint) -> None:
-        """Keep evenly spaced copies. When they grow too many, every other one goes."""
-        if paint.step % self._spacing or not paint.step:
-            return
-        self._checkpoints[paint.step] = copy.deepcopy(paint)
-        while (
-            len(self._checkpoints) > _MOST_CHECKPOINTS
-            or sum(each.size_in_bytes for each in self._checkpoints.values()) > _CHECKPOINT_BYTES
-        ):
-            self._spacing *= 2
-            kept = self._checkpoints.items()
-            self._checkpoints = {n: each for n, each in kept if n % self._spacing == 0}

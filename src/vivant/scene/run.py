@@ -30,7 +30,7 @@ from vivant.scene.pointers import Pointer, Script, Tracker, scripted
 from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.simulation import Simulation
 from vivant.scene.stage import as_size
-from vivant.scene.world import Checkpoints, World
+from vivant.scene.world import World, world_checkpoints
 
 # In steps. Times such as 0.1 * 3 fall a hair short of the step that they mean.
 _STEP_SLACK = 1e-6
@@ -69,7 +69,7 @@ class Run:
         """Carry on from `world` with other code, as after a reload."""
         self.scene, self.stage, self._world = scene, scene.stage, world
         self.loop = self.stage.loop or self._asked_loop
-        self._checkpoints = Checkpoints(spacing=max(1, round(2 * self.stage.rate)))
+        self._checkpoints = world_checkpoints(self.stage.rate)
         self._draw: Callable[..., Any] = scene.code
         self._simulation = scene.code() if isinstance(scene.code, type) else None
         if self._simulation is not None:
@@ -150,7 +150,7 @@ class Run:
                 self._world = None
                 raise
             if self._simulation is not None:
-                self._checkpoints.offer(world)
+                self._checkpoints.offer(world.step, world)
 
     def advance(self, events: Iterable[Event] = ()) -> None:
         """Take one step, after `events`. Live hosts call this, and nothing is kept of them."""
