@@ -21,6 +21,7 @@ from vivant.scene.params import Value
 from vivant.scene.pointers import Tracker
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene
+from vivant.scene.simulation import parse_values
 from vivant.scene.world import World
 
 _Stamps = dict[Path, tuple[int, int, int] | None]
@@ -133,8 +134,9 @@ class Reloader:
     def _reload(self) -> None:
         run, old, was = self._run, self._run.scene, self._run.world
         loaded = load(self._reference)
-        scene = loaded(**_chosen(old, loaded, old.values))
-        values = loaded(**_chosen(old, loaded, was.values)).values
+        defaults = {name: each.default for name, each in old.parameters.items()}
+        scene = loaded(**still_chosen(old.values, defaults, loaded))
+        values = loaded(**still_chosen(was.values, defaults, loaded)).values
         world = _moved(was, old, scene, run, dict(values))
         if scene.remembers and old.remembers:
             # State that the new code cannot use, or that a bug has spoiled, is no reason to stop.
@@ -157,13 +159,18 @@ class Reloader:
         return _opening(scene, again).digest == then.digest
 
 
-def _chosen(old: Scene, new: Scene, values: Mapping[str, Value]) -> dict[str, Value]:
-    """The values that someone set and that still fit. The rest follow the file's defaults."""
-    kept = {}
+def still_chosen(
+    values: Mapping[str, object], unchosen: Mapping[str, Value], new: Scene
+) -> dict[str, Value]:
+    """The values that someone changed from `unchosen`, and that fit the reloaded scene.
+
+    The rest follow its file.
+    """
+    kept: dict[str, Value] = {}
     for name, value in values.items():
-        if name in new.parameters and value != old.parameters[name].default:
+        if value != unchosen[name]:
             with suppress(VivantError):
-                kept[name] = new.parameters[name].parse(value)
+                kept |= parse_values(new.parameters, {name: value})
     return kept
 
 

@@ -1,12 +1,11 @@
 """What a user has chosen for a scene, apart from its code."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from vivant.errors import VivantError
 from vivant.geometry.arrays import PointLike
+from vivant.hosts.reloading import still_chosen
 from vivant.loading import open_run
 from vivant.picture.assets import FileName
 from vivant.scene.run import Run
@@ -41,9 +40,4 @@ class Settings:
     def carried(self, old: Scene, new: Scene) -> Self:
         """After a reload: values that were changed and still fit stay. The rest follow the file."""
         opening = replace(self, params={}).open(old).scene.values
-        params: dict[str, object] = {}
-        for name, value in self.params.items():
-            if value != opening[name]:
-                with suppress(VivantError):
-                    params |= parse_values(new.parameters, {name: value})
-        return replace(self, params=params)
+        return replace(self, params=still_chosen(self.params, opening, new))
