@@ -4,12 +4,17 @@ The calling thread always takes part and never waits for a helper that has not s
 So any thread may call, work may nest, and a busy core slows a frame down only a little.
 """
 
+import math
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from queue import Empty, SimpleQueue
+
+# Where Linux shows a container its quota: microseconds of CPU time, or "max", and in how many.
+_CPU_MAX = Path("/sys/fs/cgroup/cpu.max")
 
 _chosen_threads: int | None = None
 
@@ -26,10 +31,19 @@ def thread_count() -> int:
 
 
 def usable_cores() -> int:
-    """How many cores this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """How many cores this process may run on, within its container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _quota(_CPU_MAX) or cores or 1)
+
+
+@lru_cache(maxsize=1)
+def _quota(file: Path) -> int | None:
+    """In cores, rounded up."""
+    try:
+        allowed, period = map(int, file.read_bytes().split())
+    except (OSError, ValueError):
+        return None
+    return math.ceil(allowed / period)
 
 
 def run_bands(work: Callable[[int, int], object], top: int, bottom: int, rows: int = 64) -> None:
