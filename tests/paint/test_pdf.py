@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -70,3 +71,24 @@ def test_the_recipe_is_in_the_keywords_and_the_file_repeats():
     pdf = to_pdf(v.text("eel", (5, 40)), SIZE, metadata='{"seed": 3}')
     assert '{"seed": 3}' in poppler(pdf, "pdfinfo", "-")
     assert pdf == to_pdf(v.text("eel", (5, 40)), SIZE, metadata='{"seed": 3}')
+
+
+_INTERRUPTED = """
+import vivant as v
+from vivant.paint import pdf
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+pdf.write_unseen_text = interrupt
+for _ in range(5):
+    try:
+        pdf.to_pdf(v.circle((4, 4), 3), (8, 8))
+    except KeyboardInterrupt:
+        print("stopped")
+"""
+
+
+def test_a_page_that_is_interrupted_does_not_crash_the_process():
+    done = subprocess.run([sys.executable, "-c", _INTERRUPTED], capture_output=True, check=False)
+    assert (done.returncode, done.stdout.split()) == (0, [b"stopped"] * 5)

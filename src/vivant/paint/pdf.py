@@ -32,12 +32,17 @@ def to_pdf(picture: Picture, size: Size, *, metadata: str | None = None) -> byte
     stream = skia.DynamicMemoryWStream()
     document = skia.PDF.MakeDocument(stream, Creator="Vivant", Keywords=metadata or "")
     width, height = (side + 2 * _BLEED for side in size)
-    canvas = document.beginPage(width, height)
-    canvas.translate(_BLEED, _BLEED)
-    page.draw(canvas, expressible)
-    write_unseen_text(canvas, picture)
-    document.endPage()
-    document.close()
+    try:
+        canvas = document.beginPage(width, height)
+        canvas.translate(_BLEED, _BLEED)
+        page.draw(canvas, expressible)
+        write_unseen_text(canvas, picture)
+        document.endPage()
+        document.close()
+    except BaseException:
+        # A document left open writes to its stream when it is freed, and does not keep that alive.
+        document.abort()
+        raise
     whole = b"/MediaBox [0 0 %d %d]" % (width, height)
     trimmed = b"/MediaBox [%d %d %d %d]" % (_BLEED, _BLEED, width - _BLEED, height - _BLEED)
     # It keeps its length, since a PDF finds its parts by their offsets.
