@@ -355,6 +355,26 @@ def test_the_poster_stays_if_the_runtime_cannot_start(chromium, root, host, coll
         assert psnr(screenshot(page)[:240], collage[:240]) > 28
 
 
+def test_a_missing_numpy_is_named_and_shows_no_traceback(chromium, host, collage):
+    files = runtime.offline_runtime()
+
+    def cdn(route):
+        name = route.request.url.removeprefix(runtime.CDN)
+        if name.endswith(".whl"):
+            return route.abort()
+        kind = "application/wasm" if name.endswith(".wasm") else "text/javascript"
+        headers = {"Access-Control-Allow-Origin": "*"}
+        return route.fulfill(body=files[name], content_type=kind, headers=headers)
+
+    with chromium.new_page() as page:
+        page.context.route(f"{runtime.CDN}*", cdn)
+        with page.expect_console_message(
+            lambda said: said.text.startswith("<vivant-scene>"), timeout=PATIENCE
+        ) as heard:
+            page.goto(f"{host}collage/")
+        assert heard.value.text == f"<vivant-scene>: NumPy cannot be loaded from {runtime.CDN}."
+
+
 def test_a_gallery_shows_users_text_unchanged(chromium, host):
     with chromium.new_page(java_script_enabled=False) as page:
         page.goto(f"{host}sub path/site/")

@@ -23,6 +23,8 @@ async function start({ runtime, engine }) {
     loadPyodide({ indexURL: runtime, packages: ["numpy"] }),
   );
   const [pyodide, archive] = await Promise.all([loading, download(engine)]);
+  // Pyodide only logs a package that it could not fetch.
+  if (!pyodide.loadedPackages.numpy) throw new Error(`NumPy cannot be loaded from ${runtime}.`);
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   pyodide.unpackArchive(archive, "zip", { extractDir });
   return pyodide;
