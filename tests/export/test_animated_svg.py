@@ -408,3 +408,31 @@ def test_thinned_tracks_keep_within_the_tolerance(steps, tolerance):
         for column in range(2 * bool(len(track))):
             shown = np.interp(frames, at, track[:, column])
             assert np.abs(shown - values[:, column]).max() <= tolerance + 1e-9
+
+
+@given(st.integers(0, 2**32), st.integers(2, 60), st.sampled_from([0.01, 12, 29.97, 240]))
+def test_timing_keeps_the_rules_of_smil(seed, count, fps):
+    """One breach, and a strict viewer drops the whole track."""
+    rng = np.random.default_rng(seed)
+    steps = rng.normal(size=(count, 4)) * np.where(rng.random((count, 4)) < 0.15, 40, 1)
+    shows = rng.random(count) < rng.choice([0.5, 0.9, 1])
+    pictures = (
+        v.group(
+            [v.circle((80 + x, 50 + y), 1 + abs(size), fill=v.hsl(hue % 360, 0.8, 0.5))] * int(on)
+        )
+        for (x, y, size, hue), on in zip(steps.cumsum(axis=0), shows, strict=True)
+    )
+    clock = r"\d+(\.\d+)?s?"  # no exponent
+    for element in ElementTree.fromstring(animated_svg(pictures, SIZE, fps)).iter():
+        assert re.fullmatch(clock, element.get("dur", "1"))
+        assert float(element.get("dur", "1").rstrip("s")) > 0
+        assert re.fullmatch(f"{clock}|indefinite", element.get("repeatDur", "1"))
+        for begin in element.get("begin", "0").split(";"):
+            assert re.fullmatch(rf"-?{clock}|[A-Za-z_]\w*\.(begin\+{clock}|end)", begin)
+        if "keyTimes" in element.attrib:
+            times = [float(each) for each in element.get("keyTimes").split(";")]
+            assert len(times) == len(element.get("values").split(";"))
+            assert times == sorted(times) and times[0] == 0 and times[-1] <= 1
+            assert times[-1] == 1 or element.get("calcMode") == "discrete"
+        if element.tag.endswith("animateMotion"):
+            assert element.get("calcMode") in ("linear", "discrete")  # The default is "paced".
