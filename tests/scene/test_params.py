@@ -25,6 +25,18 @@ def test_kinds_follow_from_the_declarations():
 
 
 @pytest.mark.parametrize(
+    ("default", "kind"),
+    [("moon.avif", "image"), ("Moon.BMP", "image"), ("moon.txt", "text"), (".png", "text")],
+)
+def test_the_name_of_any_image_that_can_be_read_makes_an_image_parameter(default, kind):
+    @v.animation()
+    def scene(f, it=v.param(default)):
+        return []
+
+    assert scene.parameters["it"].kind == kind
+
+
+@pytest.mark.parametrize(
     ("name", "typed", "value"),
     [
         ("count", " 20 ", 20),

@@ -20,6 +20,11 @@ from vivant.geometry.box import Box
 
 FileName: TypeAlias = str | os.PathLike[str]
 
+IMAGE_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".webp", ".gif"),
+    *(".tif", ".tiff", ".bmp", ".avif", ".svg"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class File:

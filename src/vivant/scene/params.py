@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args, get_origin
 
 from vivant.errors import VivantError, unknown
-from vivant.picture.assets import Assets, find, is_in_scene
+from vivant.picture.assets import IMAGE_SUFFIXES, Assets, find, is_in_scene
 from vivant.picture.color import Color, as_color
 
 Kind: TypeAlias = Literal["number", "flag", "choice", "color", "text", "image"]
@@ -26,7 +26,6 @@ _FLAG_WORDS = {
     **dict.fromkeys(["false", "no", "off", "0"], False),
 }
 _LOOKS_LIKE_COLOR = re.compile(r"#([0-9a-f]{3,4}){1,2}|(rgba?|hsla?|hwb|oklch)\(.*\)", re.I)
-_LOOKS_LIKE_IMAGE = re.compile(r".+\.(png|jpe?g|webp|gif|tiff?|svg)", re.I)
 
 
 @dataclass(frozen=True)
@@ -153,7 +152,7 @@ class Declaration:
             case str(text) if annotation is Color or _LOOKS_LIKE_COLOR.fullmatch(text):
                 return "color"
             case str(text):
-                return "image" if _LOOKS_LIKE_IMAGE.fullmatch(text) else "text"
+                return "image" if text[1:].lower().endswith(IMAGE_SUFFIXES) else "text"
             case os.PathLike():
                 return "image"
             case [str(), *_] as choices:

@@ -15,13 +15,12 @@ from vivant.export.web.rehearsal import Need, needs_of
 from vivant.paint.browser.files import fit_for_browser
 from vivant.paint.fonts import font_for
 from vivant.picture import svg_file
-from vivant.picture.assets import File, find
+from vivant.picture.assets import IMAGE_SUFFIXES, File, find
 from vivant.picture.files import decode, open_image
 from vivant.picture.nodes import Drawing
 
 _FONTS = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
-_IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff", ".bmp", ".avif", ".svg")
-ART = _IMAGES + _FONTS
+ART = IMAGE_SUFFIXES + _FONTS
 DATA = (".csv", ".json", ".npy", ".npz", ".obj", ".toml", ".tsv", ".txt")
 # A larger image is kept as a photo would be.
 _MOST_LOSSLESS_PIXELS, _PHOTO_QUALITY = 600_000, 92

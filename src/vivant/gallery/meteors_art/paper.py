@@ -66,7 +66,7 @@ def mirrored(picture: v.Picture, x: float = 0.0) -> v.Picture:
 
 
 def flecks(area: v.Bounds, count: int, color: v.ColorLike, seed: int = 0) -> v.Picture:
-    """The fibres in handmade paper."""
+    """The fibres in rag paper."""
     rng = np.random.default_rng(seed)
     starts = rng.uniform(area[:2], area[2:], (count, 2))
     return v.lines(starts, starts + rng.normal(0, 1.3, (count, 2)), color, width=0.6)
