@@ -13,6 +13,10 @@ def _numbers(x: float | Floats) -> Any:
     return x if isinstance(x, float) else np.asarray(x, dtype=np.float64)
 
 
+def _held(share: Any) -> Any:
+    return min(max(share, 0.0), 1.0) if isinstance(share, float) else share.clip(0, 1)
+
+
 def wave(phase: Amount) -> Amount:
     """Rises from 0 to 1 and falls back to 0, once as `phase` grows by 1."""
     level: Amount = 0.5 - 0.5 * np.cos(2 * np.pi * _numbers(phase))
@@ -21,10 +25,8 @@ def wave(phase: Amount) -> Amount:
 
 def ramp(x: Amount, start: float = 0.0, end: float = 1.0) -> Amount:
     """0 up to `start`, 1 from `end` on, and a straight line between. `end` may be the smaller."""
-    if start == end:
-        return ramp(np.sign(_numbers(x) - start))
-    share = (_numbers(x) - start) / (end - start)
-    level: Amount = min(max(share, 0.0), 1.0) if isinstance(share, float) else share.clip(0, 1)
+    past = _numbers(x) - start
+    level: Amount = _held(np.sign(past) if start == end else past / (end - start))
     return level
 
 
