@@ -1,7 +1,9 @@
 """Where a job is cut. It depends on the output alone, so any workers can finish any job."""
 
+import ctypes
 import hashlib
 import math
+import sys
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import BinaryIO, NamedTuple
@@ -57,4 +59,11 @@ def write_chunk(
             yield raster
 
     format.write(inspected(), file, encoding)
+    _hand_back_memory()
     return Written(proof, flattened)
+
+
+def _hand_back_memory() -> None:
+    """glibc keeps what a finished encoder's threads have freed, and a long render creeps up."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
