@@ -18,8 +18,6 @@ from llvmlite.binding import get_host_cpu_features
 import vivant as v
 from bench.harness import FULL_HD, Row, race
 from vivant.kit import fish
-from vivant.paint.cpu import CpuPainter
-from vivant.paint.raster import blank
 from vivant.paint.skia_values import to_skia_path
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -64,9 +62,7 @@ def listed(*arrays):
 
 
 def in_vivant(picture: Callable[[int], object]) -> Rival:
-    painter, raster = CpuPainter(FULL_HD), blank(FULL_HD)
-    paper = v.rect(0, 0, WIDTH, HEIGHT, fill="white")
-    return lambda frame: painter.paint(v.group(paper, picture(frame)), raster)
+    return lambda frame: v.rasterize(picture(frame), FULL_HD, "white")
 
 
 def in_skia(draw) -> Rival:
@@ -188,7 +184,8 @@ def fish_row(count, target, note="") -> Row:
     poses, swarm = fishes(), fish_swarms(count)
     ours = in_vivant(lambda frame: v.crowd(poses, *swarm(frame)))
     peers = {"the Skia loop": in_skia(skia_loop(poses, swarm))}
-    rounds, warm_up = (7, 2) if count <= 10_000 else (3, 1)
+    # Short frames are noisy, and cheap to repeat.
+    rounds, warm_up = min(41, max(3, 110_000 // count)), 2
     return race(f"{count:,} fish{note}", ours, peers, target, rounds, warm_up)
 
 

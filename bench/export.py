@@ -12,11 +12,13 @@ from PIL import Image, ImageSequence
 from scipy.ndimage import uniform_filter
 
 import vivant as v
+from bench._fish import Fish
 from bench._processes import RENDER, run, weigh
 from bench.harness import FULL_HD, Row, race, seconds_each
 from vivant.export.yuv import to_yuv
 from vivant.kit import fish
 from vivant.paint.camera import Camera
+from vivant.scene.scenes import SceneLike
 
 _SHOAL = {"count": 1000}
 _VIDEO = [*RENDER, "aquarium", "-o", "a.mp4", "--size", "1080p", "--set", "count=1000"]
@@ -71,7 +73,19 @@ def still(folder: Path) -> Iterator[Row]:
 
 
 def encoder(folder: Path) -> Iterator[Row]:
-    camera = Camera(v.Run(v.load("aquarium"), size=FULL_HD, params=_SHOAL))
+    for where, scene in (
+        ("on a flat colour", Fish),
+        ("in the aquarium", v.load("aquarium")(**_SHOAL)),
+    ):
+        ours, theirs = _with_and_without_painting(scene, folder)
+        peer, detail = "the encoder alone on the same frames", f"{ours:.2f} s, {theirs:.2f} s"
+        yield Row(
+            f"{_FIVE_SECONDS}, {where}", peer, ours / theirs, 1.5, at_most=True, detail=detail
+        )
+
+
+def _with_and_without_painting(scene: SceneLike, folder: Path) -> list[float]:
+    camera = Camera(v.Run(scene, size=FULL_HD))
     frames = [to_yuv(camera.frame(number / 30), "yuv420p") for number in range(150)]
 
     def alone(_: int) -> None:
@@ -85,11 +99,9 @@ def encoder(folder: Path) -> Iterator[Row]:
             container.mux(stream.encode(None))
 
     def render(_: int) -> None:
-        v.render("aquarium", folder / "a.mp4", size=FULL_HD, params=_SHOAL, duration=5)
+        v.render(scene, folder / "a.mp4", size=FULL_HD, duration=5)
 
-    ours, theirs = seconds_each(render, alone, rounds=3, warm_up=0)
-    peer, detail = "the encoder alone on the same frames", f"{ours:.2f} s, {theirs:.2f} s"
-    yield Row(_FIVE_SECONDS, peer, ours / theirs, 1.5, at_most=True, detail=detail)
+    return seconds_each(render, alone, rounds=3, warm_up=0)
 
 
 def whole_command(folder: Path) -> Iterator[Row]:

@@ -51,7 +51,11 @@ def race(
     """Our speed as a multiple of the fastest peer's."""
     own, *others = seconds_each(ours, *peers.values(), rounds=rounds, warm_up=warm_up)
     best, peer = min(zip(others, peers, strict=True))
-    return Row(work, peer, best / own, target, detail=f"{own * 1e3:.3g} ms, {best * 1e3:.3g} ms")
+    return Row(work, peer, best / own, target, detail=f"{_time(own)}, {_time(best)}")
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds > 0.999 else f"{seconds * 1e3:.3g} ms"
 
 
 HEADER = "| Work | Against | Measured | Target | Ours, theirs |\n| --- | --- | --- | --- | --- |"

@@ -15,13 +15,12 @@ import psutil
 from PIL import ImageGrab
 
 import vivant as v
+from bench._fish import Fish
 from bench.harness import FULL_HD, Row, race
 from tests.desktop import virtual_display
 from vivant.hosts.window.player import Window
 from vivant.hosts.window.screen import open_screen, pygame, start_display
 from vivant.kit.fish import outline
-from vivant.kit.shoal import Shoal
-from vivant.kit.species import CRUISER
 from vivant.loading import open_run
 from vivant.scene.scenes import SceneLike
 
@@ -36,25 +35,12 @@ def changing(f):
 """
 
 
-class Crowded(v.Simulation[Shoal], size=FULL_HD, background="navy"):
-    """Fish as large as those of the crowd benchmarks."""
-
-    def start(self, box: v.Box, rng: np.random.Generator) -> Shoal:
-        return Shoal(10_000, box, rng, CRUISER, scale=1.0)
-
-    def step(self, shoal: Shoal, tick: v.Tick) -> Shoal:
-        return shoal.step(tick)
-
-    def view(self, shoal: Shoal, f: v.Frame) -> v.Pictures:
-        return shoal.picture(f, "#9cf9")
-
-
 def rows() -> Iterator[Row]:
     with virtual_display(FULL_HD) as display, patch.dict(os.environ, display):
         with tempfile.TemporaryDirectory() as folder:
             yield save_to_picture(Path(folder) / "scene.py")
             start_display()
-            yield frame_rate(Crowded, "10,000 fish", target=5)
+            yield frame_rate(Fish(count=10_000), "10,000 fish", target=5)
             aquarium = v.load("aquarium")(count=10_000)
             yield frame_rate(aquarium, "The aquarium, with its water and 10,000 fish")
             yield long_run(Path(folder) / "scene.py", frames=100_000, reloads=200)

@@ -29,10 +29,12 @@ INTRODUCTION = """\
 
 `make bench` prints these tables, and `make bench ONLY=crowds` one of them. Each figure is a ratio
 against a peer in the same run, so it carries over to other machines better than a time does. Rivals
-take turns, on input that changes every frame, and the median counts. We go through the public API,
-so our time includes building the picture. Frames are 1080p unless a row says otherwise. Where
+take turns, on input that changes every frame, and the median counts. Our time includes building the
+picture. Crowds go through `v.rasterize`, and other nodes through one painter kept from frame to
+frame, as in `render` and `play`. Frames are 1080p unless a row says otherwise. Where
 several peers can do the work, the row names the fastest. Vivant paints on every core and the peers
-on one, as they come.
+on one, as they come. The Skia loop is skia-python with a `drawPath` for each fish, and the fish are
+translucent and 20 to 56 px long.
 
 Measured on {machine}, with no GPU. Ratios move by a tenth or two from run to run.
 
