@@ -230,5 +230,5 @@ def test_with_no_display_it_points_to_render_and_studio(tmp_path):
     command = [sys.executable, "-m", "vivant", "play", "scene.py", "--record", "take.jsonl"]
     done = subprocess.run(command, cwd=tmp_path, env=blind, capture_output=True, text=True)
     assert done.returncode == 1
-    assert re.search("no display.*vivant render.*vivant studio", done.stderr)
+    assert re.fullmatch("Error: .*no display.*vivant render.*vivant studio.*\n", done.stderr)
     assert not (tmp_path / "take.jsonl").exists()

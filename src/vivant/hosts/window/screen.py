@@ -57,6 +57,9 @@ class CpuScreen:
 
 
 def start_display() -> None:
+    if sys.platform == "linux" and not {"XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"} & set(os.environ):
+        # There can be no Wayland, whose library would print an error of its own if tried.
+        os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm")
     try:
         pygame.display.init()
         is_blind = pygame.display.get_driver() in _BLIND_DRIVERS
