@@ -7,7 +7,7 @@ export PYTHON
 .PHONY: demo test lint bench docs site constraints system-run system-test system-bench
 
 demo: .venv/run.done
-	$(BIN)/vivant render aquarium -o out/aquarium.mp4 --size 1080p --duration 12 --pointer wander
+	$(BIN)/vivant render aquarium -o out/aquarium.mp4 --size 1080p --duration 12
 
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

@@ -37,6 +37,7 @@ on one, as they come. The Skia loop is skia-python with a `drawPath` for each fi
 translucent and 20 to 56 px long.
 
 Measured on {machine}, with no GPU. Ratios move by a tenth or two from run to run.
+The memory rows of the page and the widget run for 15 s, or for `VIVANT_SOAK` seconds.
 
 ![Vivant's speed at crowds, as a multiple of the fastest peer's](pictures/speed.svg)
 """
