@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from vivant import limits
-from vivant.errors import VivantError, unknown
+from vivant.errors import VivantError
 from vivant.export.film import Film
 from vivant.export.formats import format_of
 from vivant.export.jobs import in_worker
@@ -22,12 +22,12 @@ from vivant.export.words import is_opaque
 from vivant.geometry.arrays import PointLike
 from vivant.loading import SceneRef, load, skip_if_loading
 from vivant.paint.bands import thread_count
+from vivant.paint.choice import painter_named
 from vivant.picture.assets import FileName
 from vivant.picture.color import ColorLike
 from vivant.scene.scenes import Scene
 from vivant.scene.stage import Size
 
-_PAINTERS = ("cpu", "gpu")
 # A picture whose darkest channel is on average above this share would be lost on white.
 _PALE = 0.8
 
@@ -90,9 +90,7 @@ def render(
     check_writable(target)
     asked = Request(at, start, duration, fps, size, seed, params or {}, pointer, input, background)
     asked = replace(asked, loop=loop, blur=blur, quality=quality, sheet=sheet)
-    painter = (painter or "cpu").strip().lower()
-    if painter not in _PAINTERS:
-        raise unknown("painter", painter, _PAINTERS)
+    painter = painter_named(painter or "cpu")
     if workers is not None and cluster is not None:
         raise VivantError("Give --workers or --cluster, not both. A cluster has its own workers.")
     if workers is not None:

@@ -5,8 +5,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.errors import unknown
 from vivant.geometry.arrays import PointLike
+from vivant.paint.choice import painter_named
 from vivant.paint.cpu import CpuPainter
 from vivant.paint.raster import Raster, straighten
 from vivant.picture.color import Color, ColorLike
@@ -26,13 +26,11 @@ class Painter(Protocol):
 
 
 def make_painter(name: str, size: Size) -> Painter:
-    if name == "cpu":
-        return CpuPainter(size)
-    if name == "gpu":
+    if painter_named(name) == "gpu":
         from vivant.paint.gpu import GpuPainter
 
         return GpuPainter(size)
-    raise unknown("painter", name, ["cpu", "gpu"])
+    return CpuPainter(size)
 
 
 def rasterize(

@@ -8,7 +8,8 @@ from typing import Protocol
 
 import pygame
 
-from vivant.errors import VivantError, unknown
+from vivant.errors import VivantError
+from vivant.paint.choice import painter_named
 from vivant.paint.painters import Painter, make_painter
 from vivant.paint.raster import blank
 from vivant.picture.nodes import Picture
@@ -98,9 +99,7 @@ def leave_desktop(window: pygame.Window, size: Size) -> None:
 
 def open_screen(title: str, size: Size, painter: str | None) -> Screen:
     """`painter` is "cpu", "gpu", or None for the best that there is."""
-    name = None if painter is None else painter.strip().lower()
-    if name not in (None, "cpu", "gpu"):
-        raise unknown("painter", painter, ["cpu", "gpu"])
+    name = None if painter is None else painter_named(painter)
     if name == "gpu" or (name is None and _may_have_gpu()):
         try:
             from vivant.hosts.window.gpu_screen import GpuScreen
