@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import time
 from contextlib import contextmanager
 
 
@@ -15,12 +14,3 @@ def virtual_display(size=(800, 600)):
             yield {**os.environ, "DISPLAY": f":{int(server.stdout.readline())}"}
         finally:
             server.terminate()
-
-
-def until(condition, seconds=120):
-    """Wait for a condition, and return its value."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "Waited in vain."
-        time.sleep(0.05)
-    return value

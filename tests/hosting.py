@@ -6,22 +6,13 @@ import secrets
 import signal
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 
 import psutil
 
+from tests.waiting import PATIENCE, until  # by its full name, since the benchmarks import this too
+
 # Seconds. A loaded machine is slow, and no test waits this long when it passes.
-PATIENCE = 90
-
-
-def until(condition):
-    """The first true value of `condition`."""
-    give_up = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < give_up, "The condition never came true."
-        time.sleep(0.03)
-    return found
 
 
 def vivant(folder, *words, **environment):

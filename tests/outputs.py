@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import av
@@ -68,14 +67,6 @@ def begin(*arguments, cwd, **variables):
         stderr=subprocess.PIPE,
         text=True,
     )
-
-
-def wait_for(condition):
-    give_up = time.monotonic() + 90
-    while not (found := condition()):
-        assert time.monotonic() < give_up, "It never happened."
-        time.sleep(0.02)
-    return found
 
 
 def contents(folder):

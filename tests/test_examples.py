@@ -19,9 +19,10 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-from desktop import until, virtual_display
+from desktop import virtual_display
 from PIL import Image, ImageGrab
 from pixels import psnr
+from waiting import until
 
 import vivant as v
 from vivant.export.web import runtime

@@ -9,8 +9,9 @@ import threading
 
 import numpy as np
 import pytest
-from outputs import COMMAND, begin, command, contents, decode, wait_for
+from outputs import COMMAND, begin, command, contents, decode
 from PIL import Image
+from waiting import until
 
 import vivant as v
 from vivant.export.progress import Cancelled
@@ -155,7 +156,7 @@ def test_signals_to_the_command(tmp_path, name, number, status):
     v.render(slide, out / name, duration=0.1)
     before = contents(out)
     with begin("slide.py", "-o", out / name, "--workers", 1, cwd=tmp_path, STALL=str(flag)) as run:
-        wait_for(flag.exists)
+        until(flag.exists)
         with pytest.raises(v.VivantError, match="Another render"):
             v.render(slide, out / name)
         run.send_signal(number)

@@ -14,8 +14,9 @@ import numpy as np
 import psutil
 import pytest
 from distributed import Client, LocalCluster
-from outputs import begin, contents, decode, painted, wait_for
+from outputs import begin, contents, decode, painted
 from PIL import Image
+from waiting import until
 
 import vivant as v
 from vivant.export.jobs import gauge
@@ -129,7 +130,7 @@ def interrupt(scene, output, scratch, **settings):
 
     def progress(done, total):
         if done == 75:
-            wait_for(lambda: len(list(scratch.rglob("*.json"))) == 2)
+            until(lambda: len(list(scratch.rglob("*.json"))) == 2)
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -161,7 +162,7 @@ def test_a_cluster_needs_no_shared_disk(tmp_path, pond, cluster):
 
         return worker._bench.folder is not None
 
-    wait_for(lambda: not any(cluster.run(holds_a_job).values()))
+    until(lambda: not any(cluster.run(holds_a_job).values()))
 
 
 @pytest.mark.parametrize("where", ["workers", "cluster"])
@@ -220,12 +221,12 @@ def test_kill_a_worker_and_then_the_coordinator(tmp_path, pond, orders, scratch,
     (orders / "die").touch()
     (orders / "stall").touch()
     with begin(pond, "-o", "a.mp4", f"--{where}", spread, cwd=tmp_path) as run:
-        wait_for(lambda: (orders / "stalled").exists() and len(list(scratch.rglob("*.json"))) == 3)
+        until(lambda: (orders / "stalled").exists() and len(list(scratch.rglob("*.json"))) == 3)
         workers = psutil.Process(run.pid).children()
         run.kill()
         run.communicate()
     (orders / "stall").unlink()
-    wait_for(lambda: not [w for w in workers if w.is_running() and w.status() != "zombie"])
+    until(lambda: not [w for w in workers if w.is_running() and w.status() != "zombie"])
     assert not (orders / "die").exists() and not (tmp_path / "a.mp4").exists()
     made = v.render(pond, tmp_path / "a.mp4", **{where: spread})
     assert made.notes == ("Resuming: 90 of 120 frames are already done.",)
@@ -243,7 +244,7 @@ def test_ctrl_c_keeps_only_finished_chunks_in_private_and_says_where(
 ):
     (orders / "stall").touch()
     with begin(pond, "-o", "a.mp4", "--workers", 2, cwd=tmp_path) as run:
-        wait_for(lambda: (orders / "stalled").exists() and len(list(scratch.rglob("*.json"))) == 3)
+        until(lambda: (orders / "stalled").exists() and len(list(scratch.rglob("*.json"))) == 3)
         workers = psutil.Process(run.pid).children()
         run.send_signal(signal.SIGINT)
         said = run.communicate()[1]
@@ -327,7 +328,7 @@ def test_cancelling_from_another_thread_stops_stalled_workers(tmp_path, pond, or
     (orders / "stall").touch()
     cancel = threading.Event()
     stalled = (orders / "stalled").exists
-    threading.Thread(target=lambda: wait_for(stalled) and cancel.set(), daemon=True).start()
+    threading.Thread(target=lambda: until(stalled) and cancel.set(), daemon=True).start()
     with pytest.raises(Cancelled):
         v.render(pond, tmp_path / "a.mp4", workers=2, cancel=cancel)
     assert contents(scratch) == {}

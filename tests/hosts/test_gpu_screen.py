@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from desktop import until, virtual_display
+from desktop import virtual_display
 from PIL import ImageGrab
 from pixels import psnr
+from waiting import until
 
 import vivant as v
 

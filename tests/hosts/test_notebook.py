@@ -10,10 +10,11 @@ import numpy as np
 import PIL.Image
 import pytest
 from browsing import canvas_pixels
-from hosting import PATIENCE, Lab, until
+from hosting import Lab
 from IPython.core.formatters import DisplayFormatter
 from outputs import decode
 from playwright.sync_api import expect
+from waiting import PATIENCE, until
 
 import vivant as v
 

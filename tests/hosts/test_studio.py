@@ -14,9 +14,10 @@ import numpy as np
 import PIL.Image
 import pytest
 from browsing import canvas_pixels
-from hosting import PATIENCE, studio, until
+from hosting import studio
 from outputs import decode
 from playwright.sync_api import expect
+from waiting import PATIENCE, until
 
 expect.set_options(timeout=1000 * PATIENCE)
 LABEL = """cod & <eel> "x" </script> <img src=x> it's $HOME"""

@@ -14,9 +14,10 @@ import aiohttp
 import psutil
 import pytest
 import typer.main
-from hosting import PATIENCE, studio, until, vivant
+from hosting import studio, vivant
 from hypothesis import given
 from hypothesis import strategies as st
+from waiting import PATIENCE, until
 
 import vivant as v
 from vivant.cli import options

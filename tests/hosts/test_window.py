@@ -6,9 +6,10 @@ import sys
 
 import numpy as np
 import pytest
-from desktop import until, virtual_display
+from desktop import virtual_display
 from PIL import Image, ImageGrab
 from pythonosc.udp_client import SimpleUDPClient
+from waiting import until
 
 from vivant.loading import open_run
 
