@@ -18,7 +18,7 @@ from llvmlite.binding import get_host_cpu_features
 import vivant as v
 from bench.harness import FULL_HD, Row, race
 from vivant.kit import fish
-from vivant.paint.skia_values import to_skia_path
+from vivant.paint.skia.values import to_skia_path
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 import pygame

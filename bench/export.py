@@ -15,9 +15,9 @@ import vivant as v
 from bench._fish import Fish
 from bench._processes import RENDER, run, weigh
 from bench.harness import FULL_HD, Row, race, seconds_each
-from vivant.export.yuv import to_yuv
+from vivant.export.encoders.yuv import to_yuv
 from vivant.kit import fish
-from vivant.paint.camera import Camera
+from vivant.paint.renderer import SceneRenderer
 from vivant.scene.scenes import SceneLike
 
 _SHOAL = {"count": 1000}
@@ -85,7 +85,7 @@ def encoder(folder: Path) -> Iterator[Row]:
 
 
 def _with_and_without_painting(scene: SceneLike, folder: Path) -> list[float]:
-    camera = Camera(v.Run(scene, size=FULL_HD))
+    camera = SceneRenderer(v.Run(scene, size=FULL_HD))
     frames = [to_yuv(camera.frame(number / 30), "yuv420p") for number in range(150)]
 
     def alone(_: int) -> None:

@@ -12,13 +12,14 @@ from distributed import Client, LocalCluster
 import vivant as v
 from bench._processes import RENDER, run, weigh
 from bench.harness import FULL_HD, Row
-from vivant.export.film import Film
 from vivant.export.formats import FORMATS
+from vivant.export.frames import FrameSource
 from vivant.export.jobs.chunks import cut
 from vivant.export.jobs.parcel import Packer
 from vivant.export.jobs.worker import Chunk, Order, make_chunk
-from vivant.export.plan import Request, make_plan
-from vivant.paint.bands import set_threads
+from vivant.export.spec import make_spec
+from vivant.paint.kernels.threads import set_threads
+from vivant.scene.settings import Settings
 
 # Its time goes on plain Python, which no thread can share.
 _SLOW_SCENE = """\
@@ -100,9 +101,9 @@ def serial_share(folder: Path) -> Iterator[Row]:
         ("1,000 fish at 4K with --blur 8", (3840, 2160), 8, 1),
     ]:
         scene, format = v.load("aquarium"), FORMATS[".mp4"]
-        asked = Request(duration=length, size=size, params={"count": 1000}, blur=blur)
-        plan = make_plan(scene, asked, format, "cpu", print)
-        film, packer = Film(scene, plan), Packer(scene, plan)
+        asked = Settings(duration=length, size=size, params={"count": 1000}, blur=blur)
+        plan = make_spec(scene, asked, format, "cpu", print)
+        film, packer = FrameSource(scene, plan), Packer(scene, plan)
         parcel = pickle.dumps(packer.pack(with_files=False))
         make_chunk(parcel, Order(title, range(1), packer.dumps(film.worlds(range(1)))), 1)
         stepping = spread = transfer = 0.0

@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 import vivant as v
 from bench.harness import Row, race
 from vivant.export.animated_svg import animated_svg
-from vivant.paint.skia_draw import draw
-from vivant.paint.skia_library import skia
+from vivant.paint.pdf.draw import draw
+from vivant.paint.skia.library import skia
 from vivant.paint.svg import to_svg
 from vivant.paint.svg.sheet import Sheet
 

@@ -23,6 +23,7 @@ from vivant.hosts.window.screen import open_screen, pygame, start_display
 from vivant.kit.fish import outline
 from vivant.loading import open_run
 from vivant.scene.scenes import SceneLike
+from vivant.scene.settings import Settings
 
 SCENE = """
 import vivant as v
@@ -49,7 +50,7 @@ def rows() -> Iterator[Row]:
 
 def frame_rate(scene: SceneLike, work: str, target: float | None = None) -> Row:
     """The peer draws as many fish, of the same sizes, on a flat colour. It does not simulate."""
-    run = open_run(scene, size=FULL_HD)
+    run = open_run(scene, Settings(size=FULL_HD))
     player = Window(scene, run, open_screen("ours", FULL_HD, "cpu"))
     window, rng = pygame.Window("peer", FULL_HD), np.random.default_rng(0)
     fish = max((each for each in _crowds(run.view(0))), key=lambda each: len(each.at))

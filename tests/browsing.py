@@ -8,9 +8,9 @@ from threading import Thread
 
 import numpy as np
 
-from vivant.paint.browser import FOLDER, joined
-from vivant.paint.browser.files import LocalFiles
-from vivant.paint.packed import Packer
+from vivant.paint.canvas import FOLDER, joined
+from vivant.paint.canvas.files import LocalFiles
+from vivant.paint.canvas.packed import Packer
 
 _READ_PIXELS = """(canvas) => {
     const ctx = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");

@@ -11,7 +11,7 @@ import typer.main
 import vivant as v
 from scripts import gallery, reference
 from vivant.cli.main import build
-from vivant.paint.camera import Camera
+from vivant.paint.renderer import SceneRenderer
 
 ROOT = Path(__file__).parent.parent
 PAGES = [
@@ -39,7 +39,7 @@ def test_python_runs_and_its_scenes_draw(code, tmp_path, monkeypatch):
     for thing in defined.values():
         is_simulation = isinstance(thing, type) and issubclass(thing, v.Simulation)
         if isinstance(thing, v.Scene) or is_simulation:
-            frame = Camera(v.Run(thing, size=(320, 180), pointer="wander")).frame(0.5)
+            frame = SceneRenderer(v.Run(thing, size=(320, 180), pointer="wander")).frame(0.5)
             assert (frame != frame[0, 0]).any()
 
 

@@ -25,8 +25,9 @@ from pixels import psnr
 from waiting import until
 
 import vivant as v
-from vivant.export.web import runtime
+from vivant.export.web.site import pyodide
 from vivant.loading import open_run
+from vivant.scene.settings import Settings
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 PATIENCE = 180_000
@@ -73,10 +74,10 @@ class Tutorial:
     @contextmanager
     def browsing(self, chromium, size):
         """Runs the command that serves, and opens its page, with local files for the CDN's."""
-        files = runtime.offline_runtime()
+        files = pyodide.offline_runtime()
 
         def cdn(route):
-            name = route.request.url.removeprefix(runtime.CDN)
+            name = route.request.url.removeprefix(pyodide.CDN)
             kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
             headers = {"Access-Control-Allow-Origin": "*"}
             route.fulfill(body=files[name], content_type=kind, headers=headers)
@@ -88,7 +89,7 @@ class Tutorial:
         viewport = {"width": size[0], "height": size[1]}
         with self.running(), chromium.new_page(viewport=viewport) as page:
             page.set_default_timeout(PATIENCE)
-            page.context.route(f"{runtime.CDN}*", cdn)
+            page.context.route(f"{pyodide.CDN}*", cdn)
             until(answers)
             page.goto(self.address)
             scene = page.wait_for_selector("[state=live], [state=failed]")
@@ -213,7 +214,7 @@ def test_tracked_visitors_are_recorded_and_rendered_at_4k(tmp_path):
     filmed = np.array(first.reduce(4))
 
     def likeness(t, **settings):
-        run = open_run("lagoon", size=(960, 540), **settings)
+        run = open_run("lagoon", Settings(size=(960, 540), **settings))
         return psnr(filmed, v.rasterize(run.picture(t), run.size)[..., :3])
 
     # The shutter is open for half a frame, so the film is nearest to the middle of that.

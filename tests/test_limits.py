@@ -14,6 +14,7 @@ import resource, struct, zlib
 import numpy as np
 import vivant as v
 from vivant.loading import open_run
+from vivant.scene.settings import Settings
 
 def huge(*shape, dtype=float):
     return np.broadcast_to(np.zeros((), dtype), shape)
@@ -60,7 +61,7 @@ except v.VivantError as error:
         ("nested(dot)", limits.GROUP_DEPTH),
         ("v.group(iter(lambda: dot, None))", limits.GROUP_CHILDREN),
         ("v.text('x' * 10**6, (0, 0))", limits.TEXT_LENGTH),
-        ("open_run(dot, input=sparse('take.jsonl', 10**10))", limits.TAKE_BYTES),
+        ("open_run(dot, Settings(input=sparse('take.jsonl', 10**10)))", limits.TAKE_BYTES),
         ("v.load_svg(sparse('art.svg', 10**10))", limits.SVG_BYTES),
     ],
 )

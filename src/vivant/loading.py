@@ -5,7 +5,7 @@ import importlib
 import inspect
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import replace
@@ -17,10 +17,10 @@ from typing import TypeAlias
 
 from vivant import gallery
 from vivant.errors import VivantError, did_you_mean, unknown
-from vivant.geometry.arrays import PointLike
-from vivant.picture.assets import Assets, FileName
+from vivant.picture.assets import Assets
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene, SceneLike, as_scene
+from vivant.scene.settings import Settings
 from vivant.scene.simulation import Simulation
 from vivant.scene.slips import check_source
 from vivant.scene.takes import Take, read_take
@@ -72,31 +72,22 @@ def load(scene: SceneRef) -> Scene:
     return load_file(file, name)
 
 
-def open_run(
-    scene: SceneRef,
-    *,
-    size: PointLike | None = None,
-    seed: int | None = None,
-    params: Mapping[str, object] | None = None,
-    pointer: PointLike | str | None = None,
-    input: FileName | None = None,
-    loop: float | None = None,
-) -> Run:
-    """A run from the settings that every command shares. Those given override the take's."""
-    loaded = load(scene)
-    take = Take() if input is None else read_take(Path(input), loaded)
+def open_run(scene: SceneRef, settings: Settings = Settings()) -> Run:
+    """A run with these settings, which override their take's."""
+    loaded, size = load(scene), settings.size
+    take = Take() if settings.input is None else read_take(Path(settings.input), loaded)
     box = take.box if loaded.stage.fit == "adapt" else None
     if size is None and box is not None:
         size = replace(loaded.stage, size=box).pixels
     return Run(
         loaded(**take.values),
         size=size,
-        seed=take.seed if seed is None else seed,
-        params=params,
-        pointer=take.script if pointer is None else pointer,
+        seed=take.seed if settings.seed is None else settings.seed,
+        params=settings.params,
+        pointer=take.script if settings.pointer is None else settings.pointer,
         events=take.timeline,
         box=box,
-        loop=loop,
+        loop=settings.duration if settings.loop else None,
     )
 
 

@@ -4,8 +4,8 @@ from conformance.cases import CASES, check
 
 import vivant as v
 from vivant.paint.cpu import layers, runs, shapes
+from vivant.paint.pdf.draw import draw, surface_over
 from vivant.paint.raster import blank, straighten
-from vivant.paint.skia_draw import draw, surface_over
 
 
 @pytest.mark.parametrize("case", CASES, ids=repr)

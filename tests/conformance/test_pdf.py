@@ -2,7 +2,7 @@ import pytest
 from conformance.cases import CASES, check
 from viewers import draw_pdf
 
-from vivant.paint.pdf import to_pdf
+from vivant.paint.pdf.document import to_pdf
 
 
 @pytest.mark.parametrize("case", CASES, ids=repr)

@@ -14,7 +14,7 @@ from PIL import Image
 from pixels import psnr
 
 import vivant as v
-from vivant.export.yuv import to_yuv
+from vivant.export.encoders.yuv import to_yuv
 
 
 @v.animation(size=(128, 96), loop=1, background="#135")

@@ -21,7 +21,7 @@ from waiting import until
 import vivant as v
 from vivant.export.jobs import gauge
 from vivant.export.progress import Cancelled
-from vivant.paint import bands
+from vivant.paint.kernels import threads
 
 # It has a helper, a state of its own class, an image held in that state, one that is first needed
 # late, and a file that it opens by itself. `orders` tells it to stall or to die.
@@ -353,7 +353,7 @@ def test_kept_paint_is_never_split_but_resumes(tmp_path, scratch):
 def test_the_default_splits_a_slow_scene_only_if_it_can(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(gauge, "_WATCH_SECONDS", 0)
     monkeypatch.setattr(gauge, "_START_UP", -1e9)
-    monkeypatch.setattr(bands, "_chosen_threads", 2)
+    monkeypatch.setattr(threads, "_chosen_threads", 2)
     lock = threading.Lock() if kind == "unpicklable" else None
 
     class Slow(v.Simulation, size=(40, 4), duration=2):

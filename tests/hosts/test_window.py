@@ -12,6 +12,7 @@ from pythonosc.udp_client import SimpleUDPClient
 from waiting import until
 
 from vivant.loading import open_run
+from vivant.scene.settings import Settings
 
 SCENE = """
 import vivant as v
@@ -116,7 +117,9 @@ def test_a_performance_replays_to_the_same_state(launch, tmp_path):
     live_state = json.loads(window.close())
 
     assert '"at":[100.0,50.0]' in (tmp_path / "take.jsonl").read_text()
-    replay = open_run(tmp_path / "scene.py", input=tmp_path / "take.jsonl", size=(3840, 2160))
+    replay = open_run(
+        tmp_path / "scene.py", Settings(input=tmp_path / "take.jsonl", size=(3840, 2160))
+    )
     replay.seek(replay.timeline.end)
     assert replay.world.state == live_state
     assert live_state[0] > 1

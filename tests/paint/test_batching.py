@@ -7,9 +7,9 @@ from pixels import psnr, shrink
 
 import vivant as v
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.batching import SHORTEST_RUN, batch
-from vivant.paint.crowds import fill_crowd
-from vivant.paint.skia_values import to_skia_matrix, to_skia_paint, to_skia_path
+from vivant.paint.kernels.crowds import fill_crowd
+from vivant.paint.plan.batching import SHORTEST_RUN, batch
+from vivant.paint.skia.values import to_skia_matrix, to_skia_paint, to_skia_path
 from vivant.picture.nodes import Crowd, Group
 
 SIDE, FINE, COUNT = 200, 8, 90

@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 from pixels import psnr
 
 import vivant as v
-from vivant.paint import bands, sources
+from vivant.paint import sources
 from vivant.paint.cpu import CpuPainter, layers
+from vivant.paint.kernels import threads
+from vivant.paint.pdf.draw import draw, surface_over
 from vivant.paint.raster import blank, straighten
-from vivant.paint.skia_draw import draw, surface_over
 
 SIZE = 420, 330
 ART = v.image(
@@ -78,12 +79,12 @@ def test_each_route_agrees_with_skia_on_any_number_of_threads(part):
     surface = surface_over(wanted := blank(size))
     draw(surface.getCanvas(), picture)
     try:
-        bands.set_threads(1)
+        threads.set_threads(1)
         alone = v.rasterize(picture, size)
-        bands.set_threads(3)
+        threads.set_threads(3)
         assert np.array_equal(v.rasterize(picture, size), alone)
     finally:
-        bands.set_threads(None)
+        threads.set_threads(None)
     assert psnr(alone, straighten(wanted)) > 38
 
 

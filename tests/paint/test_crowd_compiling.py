@@ -10,7 +10,7 @@ import pytest
 ENTRY = """
 import sys
 from helper import step
-from vivant.paint.jit import kernel
+from vivant.paint.kernels.jit import kernel
 
 @kernel
 def twice(x):
@@ -18,14 +18,14 @@ def twice(x):
 
 print(twice(0), sum(twice.stats.cache_hits.values()), "numba.np.linalg" in sys.modules)
 """
-HELPER = "from vivant.paint.jit import stage\n\n@stage\ndef step(x):\n    return x + {}\n"
+HELPER = "from vivant.paint.kernels.jit import stage\n\n@stage\ndef step(x):\n    return x + {}\n"
 
 CROWD = """
 import sys
 import numpy as np
 import vivant as v
 from vivant.geometry.transform import IDENTITY
-from vivant.paint.crowds import fill_crowd
+from vivant.paint.kernels.crowds import fill_crowd
 
 rng = np.random.default_rng(0)
 poses = [v.Path.circle(), v.Path.rect(0, 0, 1, 1), v.Path.smooth(rng.random((9, 2)), closed=True)]

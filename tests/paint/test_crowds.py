@@ -13,9 +13,9 @@ from pixels import shrink
 import vivant as v
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
-from vivant.paint import bands
-from vivant.paint.crowds import fill_crowd, layout, outlines
-from vivant.paint.skia_values import to_skia_matrix, to_skia_paint
+from vivant.paint.kernels import threads
+from vivant.paint.kernels.crowds import fill_crowd, layout, outlines
+from vivant.paint.skia.values import to_skia_matrix, to_skia_paint
 
 SIZE = (90, 150)  # Taller than a tile, and no whole number of strips wide.
 SQUARE = v.Path.rect(-1, -1, 2, 2)
@@ -255,13 +255,13 @@ def test_pixels_depend_on_neither_threads_nor_address_nor_cache(monkeypatch):
     size = (1100, 300)
     crowd = mixed_crowd(7, 9000, size, largest=40)
     monkeypatch.setattr(outlines, "cache", outlines.Cache())
-    monkeypatch.setattr(bands, "_chosen_threads", 1)
+    monkeypatch.setattr(threads, "_chosen_threads", 1)
     alone = painted(crowd, size=size)
     monkeypatch.setattr(outlines, "cache", outlines.Cache())
     painted(crowd, Transform.scale(37))
-    for threads in (2, 5):
-        bands.set_threads(threads)
-        shifted = np.zeros(alone.size + 64, np.uint8)[4 * threads :][: alone.size]
+    for count in (2, 5):
+        threads.set_threads(count)
+        shifted = np.zeros(alone.size + 64, np.uint8)[4 * count :][: alone.size]
         fill_crowd(shifted.reshape(alone.shape), crowd, IDENTITY)
         assert (shifted == alone.reshape(-1)).all()
     with ThreadPoolExecutor(3) as callers:

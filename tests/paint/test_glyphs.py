@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 from pixels import psnr
 
 import vivant as v
-from vivant.paint import bidi, glyphs
-from vivant.paint.fonts import font_for
-from vivant.paint.glyphs import fonts_of, outline_text
-from vivant.paint.shaping import shape_line
+from vivant.media.fonts import bidi, glyphs
+from vivant.media.fonts.glyphs import fonts_of, outline_text
+from vivant.media.fonts.lookup import font_for
+from vivant.media.fonts.shaping import shape_line
 
 pytestmark = pytest.mark.filterwarnings("error")
 SIZE = (400, 100)
@@ -199,7 +199,7 @@ def test_a_changing_label_does_not_fill_memory():
 
 def test_nothing_is_printed():
     code = (
-        "import vivant as v; from vivant.paint.glyphs import outline_text;"
+        "import vivant as v; from vivant.media.fonts.glyphs import outline_text;"
         "outline_text(v.text('a ש', (0, 0), font='DejaVu Sans'))"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)

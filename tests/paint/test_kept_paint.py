@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import vivant as v
-from vivant.paint.camera import Camera
 from vivant.paint.raster import straighten
+from vivant.paint.renderer import SceneRenderer
 from vivant.scene.events import PointerAt, Restart
 from vivant.scene.live import Live
 
@@ -28,7 +28,7 @@ def comet(**options):
 
 
 def camera_of(scene, **options):
-    return Camera(v.Run(scene, **options))
+    return SceneRenderer(v.Run(scene, **options))
 
 
 def test_each_step_is_painted_over_the_last():
@@ -88,7 +88,7 @@ def test_its_picture_is_the_paint_as_an_image():
 
 def test_live_input_is_kept_through_a_resize():
     run = v.Run(comet(background="#123"))
-    camera = Camera(run)
+    camera = SceneRenderer(run)
     live = Live(run, on_step=camera.catch_up)
     for x in (20, 50, 80):
         live.send(PointerAt(0, (x, 40)))

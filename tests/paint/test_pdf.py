@@ -7,7 +7,7 @@ from pixels import over, psnr
 from viewers import LABEL, draw_pdf, phone_photo
 
 import vivant as v
-from vivant.paint.pdf import to_pdf
+from vivant.paint.pdf.document import to_pdf
 
 SIZE = (200, 100)
 NOISE = np.random.default_rng(0).integers(0, 256, (64, 64, 3), dtype=np.uint8)
@@ -75,7 +75,7 @@ def test_the_recipe_is_in_the_keywords_and_the_file_repeats():
 
 _INTERRUPTED = """
 import vivant as v
-from vivant.paint import pdf
+from vivant.paint.pdf import document as pdf
 
 def interrupt(*_):
     raise KeyboardInterrupt

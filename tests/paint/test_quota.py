@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from vivant.paint import bands
+from vivant.paint.kernels import threads
 
 
 @pytest.mark.parametrize(
@@ -11,7 +11,7 @@ from vivant.paint import bands
 )
 def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, text, cores):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(8)), raising=False)
-    monkeypatch.setattr(bands, "_CPU_MAX", tmp_path / "cpu.max")
+    monkeypatch.setattr(threads, "_CPU_MAX", tmp_path / "cpu.max")
     if text:
         (tmp_path / "cpu.max").write_text(text)
-    assert bands.usable_cores() == cores
+    assert threads.usable_cores() == cores

@@ -12,6 +12,7 @@ import vivant as v
 from vivant.loading import open_run
 from vivant.scene.events import Key, PointerAt, PointerGone, Restart
 from vivant.scene.live import Live
+from vivant.scene.settings import Settings
 from vivant.scene.takes import Recorder
 
 # Stored takes must open in every later release, so this file never changes.
@@ -33,7 +34,7 @@ class Diary(v.Simulation[list], size=(200, 100), fit="adapt"):
 
 
 def replay(take, **settings):
-    run = open_run(Diary, input=take, **settings)
+    run = open_run(Diary, Settings(input=take, **settings))
     run.seek(run.timeline.end)
     return run
 
@@ -139,7 +140,7 @@ def test_a_chosen_image_is_not_mistaken_for_the_default_of_the_same_name(tmp_pat
     card = v.animation(lambda f, photo="moon.png": [])
     (tmp_path / "moon.png").touch()
     Recorder(tmp_path / "take", v.Run(card(photo=tmp_path / "moon.png"))).close()
-    assert open_run(card, input=tmp_path / "take").world.values == {
+    assert open_run(card, Settings(input=tmp_path / "take")).world.values == {
         "photo": str(tmp_path / "moon.png")
     }
 
@@ -165,7 +166,7 @@ HEADER = {"format": "vivant-take", "version": 1, "scene": "lagoon", "rate": 60, 
 @pytest.mark.parametrize("box", [(1280.63, 720), (1280, 800)])
 def test_a_take_of_another_shape_leaves_no_bars_round_a_scene_that_adapts(tmp_path, box):
     (tmp_path / "a.jsonl").write_text(json.dumps({**HEADER, "box": box, "params": {}}))
-    run = open_run("lagoon", size=(320, 180), input=tmp_path / "a.jsonl")
+    run = open_run("lagoon", Settings(size=(320, 180), input=tmp_path / "a.jsonl"))
     assert v.rasterize(run.picture(0), run.size)[..., 3].min() == 255
 
 
@@ -173,4 +174,4 @@ def test_a_take_of_another_scene_is_named_as_one(tmp_path):
     header = {**HEADER, "box": [1280, 720], "params": {"mode": "avoid"}}
     (tmp_path / "a.jsonl").write_text(json.dumps(header))
     with pytest.raises(v.VivantError, match="a take of lagoon, not aquarium"):
-        open_run("aquarium", input=tmp_path / "a.jsonl")
+        open_run("aquarium", Settings(input=tmp_path / "a.jsonl"))

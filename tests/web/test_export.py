@@ -14,8 +14,8 @@ from browsing import serving
 from PIL import Image
 
 import vivant as v
-from vivant.export.web import folder as folders
-from vivant.export.web import runtime
+from vivant.export.web.site import folder as folders
+from vivant.export.web.site import pyodide
 
 DOT = """
 import vivant as v
@@ -204,15 +204,15 @@ def test_a_ledger_cannot_reach_outside_its_folder(dot, tmp_path):
 
 def test_an_interrupted_export_can_be_done_again(dot, tmp_path, monkeypatch):
     v.web(dot, tmp_path / "site")
-    whole_file = folders.whole_file
+    atomic_file = folders.atomic_file
 
     def full_disk(path):
         if path.name == "dot.json":
             raise OSError("No space left on device")
-        return whole_file(path)
+        return atomic_file(path)
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr(folders, "whole_file", full_disk)
+        patch.setattr(folders, "atomic_file", full_disk)
         v.web(dot, tmp_path / "site", params={"count": 5})
     v.web(dot, tmp_path / "site", params={"count": 6})
     v.web(dot, tmp_path / "fresh", params={"count": 6})
@@ -249,7 +249,7 @@ def test_the_command_lists_the_files_and_prints_the_snippet(dot, tmp_path):
 def test_the_runtime_is_fetched_once_without_npm_or_pip_and_is_checked(tmp_path, monkeypatch):
     wheel = folders.zipped({"numpy/__init__.py": b"", "numpy/tests/test_all.py": b""})
     numpy = {"file_name": "numpy-9-any.whl", "sha256": folders.digest(wheel)}
-    core = {"pyodide.mjs": b"//", runtime.LOCK: json.dumps({"packages": {"numpy": numpy}}).encode()}
+    core = {"pyodide.mjs": b"//", pyodide.LOCK: json.dumps({"packages": {"numpy": numpy}}).encode()}
     for name, content in {**core, numpy["file_name"]: wheel}.items():
         (tmp_path / name).write_bytes(content)
 
@@ -257,20 +257,20 @@ def test_the_runtime_is_fetched_once_without_npm_or_pip_and_is_checked(tmp_path,
         raise FileNotFoundError(command[0])
 
     monkeypatch.delenv("VIVANT_PYODIDE", raising=False)
-    monkeypatch.setattr(runtime, "_run", missing)
-    monkeypatch.setattr(runtime, "_CORE", {n: folders.digest(each) for n, each in core.items()})
+    monkeypatch.setattr(pyodide, "_run", missing)
+    monkeypatch.setattr(pyodide, "_CORE", {n: folders.digest(each) for n, each in core.items()})
     monkeypatch.setattr(
-        runtime.platformdirs, "user_cache_path", lambda *_, **__: tmp_path / "cache"
+        pyodide.platformdirs, "user_cache_path", lambda *_, **__: tmp_path / "cache"
     )
     with serving(tmp_path) as address:
-        monkeypatch.setattr(runtime, "CDN", address)
+        monkeypatch.setattr(pyodide, "CDN", address)
         (tmp_path / "pyodide.mjs").write_bytes(b"// altered")
         with pytest.raises(v.VivantError, match="not the file that was released"):
-            runtime.offline_runtime()
+            pyodide.offline_runtime()
         (tmp_path / "pyodide.mjs").write_bytes(core["pyodide.mjs"])
-        files = runtime.offline_runtime()
+        files = pyodide.offline_runtime()
         (tmp_path / "pyodide.mjs").unlink()
-        assert runtime.offline_runtime() == files
+        assert pyodide.offline_runtime() == files
     assert zipfile.ZipFile(io.BytesIO(files["numpy-9-any.whl"])).namelist() == ["numpy/__init__.py"]
 
 

@@ -9,8 +9,8 @@ from pixels import psnr
 
 import vivant as v
 from vivant.kit import fish
-from vivant.paint import packed
-from vivant.paint.browser.files import LocalFiles
+from vivant.paint.canvas import packed
+from vivant.paint.canvas.files import LocalFiles
 
 SIZE = (96, 64)
 

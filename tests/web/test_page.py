@@ -14,9 +14,10 @@ from pixels import psnr
 
 import vivant as v
 from vivant import gallery
-from vivant.export.web import runtime
+from vivant.export.web.site import pyodide
 from vivant.loading import open_run
-from vivant.paint.fonts import font_for
+from vivant.media.fonts.lookup import font_for
+from vivant.scene.settings import Settings
 
 LABEL = """cod & <eel> "x" </script>"""
 PATIENCE = 120_000
@@ -311,21 +312,21 @@ def collage(root):
     for name, text in texts.items():
         (home / name).write_text(text, "utf-8")
     v.web(home / "random.py", root / "collage", input=home / "take.jsonl")
-    run = open_run(home / "random.py", size=(480, 320), input=home / "take.jsonl")
+    run = open_run(home / "random.py", Settings(size=(480, 320), input=home / "take.jsonl"))
     return v.rasterize(run.picture(0), run.size)
 
 
 def test_the_default_page_runs_from_the_cdn_with_every_kind_of_file(chromium, host, collage):
-    files, served = runtime.offline_runtime(), set()
+    files, served = pyodide.offline_runtime(), set()
 
     def cdn(route):
-        served.add(name := route.request.url.removeprefix(runtime.CDN))
+        served.add(name := route.request.url.removeprefix(pyodide.CDN))
         kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
         headers = {"Access-Control-Allow-Origin": "*"}
         route.fulfill(body=files[name], content_type=kind, headers=headers)
 
     with chromium.new_page(viewport={"width": 480, "height": 320}, reduced_motion="reduce") as page:
-        page.context.route(f"{runtime.CDN}*", cdn)
+        page.context.route(f"{pyodide.CDN}*", cdn)
         page.on("console", lambda message: print(message.text))
         page.goto(f"{host}collage/")
         page.wait_for_selector("[state=live], [state=failed]", timeout=PATIENCE)
@@ -338,15 +339,15 @@ def test_the_default_page_runs_from_the_cdn_with_every_kind_of_file(chromium, ho
 @pytest.mark.parametrize("fault", ["no CDN", "no scripts", "wrong type", "from a disk"])
 def test_the_poster_stays_if_the_runtime_cannot_start(chromium, root, host, collage, fault):
     def cdn(route):
-        name = route.request.url.removeprefix(runtime.CDN)
+        name = route.request.url.removeprefix(pyodide.CDN)
         if fault != "wrong type":
             return route.abort()
-        body, headers = runtime.offline_runtime()[name], {"Access-Control-Allow-Origin": "*"}
+        body, headers = pyodide.offline_runtime()[name], {"Access-Control-Allow-Origin": "*"}
         return route.fulfill(body=body, content_type="text/javascript", headers=headers)
 
     options = {"viewport": {"width": 480, "height": 320}}
     with chromium.new_page(**options, java_script_enabled=fault != "no scripts") as page:
-        page.context.route(f"{runtime.CDN}*", cdn)
+        page.context.route(f"{pyodide.CDN}*", cdn)
         on_disk = (root / "collage/index.html").as_uri()
         page.goto(on_disk if fault == "from a disk" else f"{host}collage/")
         if fault != "no scripts":
@@ -356,10 +357,10 @@ def test_the_poster_stays_if_the_runtime_cannot_start(chromium, root, host, coll
 
 
 def test_a_missing_numpy_is_named_and_shows_no_traceback(chromium, host, collage):
-    files = runtime.offline_runtime()
+    files = pyodide.offline_runtime()
 
     def cdn(route):
-        name = route.request.url.removeprefix(runtime.CDN)
+        name = route.request.url.removeprefix(pyodide.CDN)
         if name.endswith(".whl"):
             return route.abort()
         kind = "application/wasm" if name.endswith(".wasm") else "text/javascript"
@@ -367,12 +368,12 @@ def test_a_missing_numpy_is_named_and_shows_no_traceback(chromium, host, collage
         return route.fulfill(body=files[name], content_type=kind, headers=headers)
 
     with chromium.new_page() as page:
-        page.context.route(f"{runtime.CDN}*", cdn)
+        page.context.route(f"{pyodide.CDN}*", cdn)
         with page.expect_console_message(
             lambda said: said.text.startswith("<vivant-scene>"), timeout=PATIENCE
         ) as heard:
             page.goto(f"{host}collage/")
-        assert heard.value.text == f"<vivant-scene>: NumPy cannot be loaded from {runtime.CDN}."
+        assert heard.value.text == f"<vivant-scene>: NumPy cannot be loaded from {pyodide.CDN}."
 
 
 def test_a_gallery_shows_users_text_unchanged(chromium, host):

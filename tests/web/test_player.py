@@ -9,10 +9,10 @@ from browsing import Easel
 from pixels import psnr
 
 import vivant as v
-from vivant.paint.browser.files import LocalFiles
-from vivant.paint.camera import Camera
+from vivant.paint.canvas.files import LocalFiles
 from vivant.paint.player import Player
 from vivant.paint.raster import straighten
+from vivant.paint.renderer import SceneRenderer
 
 SIZE = (80, 40)
 
@@ -119,7 +119,7 @@ def test_kept_paint_matches_a_render(easel, scene, size):
     player = Player(scene, LocalFiles())
     shown = played(easel, player, 16, size=size)
     assert player.t > 0.3
-    assert psnr(shown, straighten(Camera(v.Run(scene, size=size)).frame(player.t))) > 38
+    assert psnr(shown, straighten(SceneRenderer(v.Run(scene, size=size)).frame(player.t))) > 38
 
 
 def test_a_trail_fades_to_exactly_the_background(easel):
@@ -136,7 +136,7 @@ def test_seeking_replays_kept_paint(easel):
     while status_of(message)["seeking"]:
         easel.show(message, SIZE)
         message = ask(player, 1)
-    assert psnr(easel.show(message, SIZE), straighten(Camera(v.Run(Comet)).frame(0.3))) > 38
+    assert psnr(easel.show(message, SIZE), straighten(SceneRenderer(v.Run(Comet)).frame(0.3))) > 38
 
 
 def test_a_late_change_to_a_paused_simulation_does_not_replay_it():

@@ -2,8 +2,8 @@
 
 from browsing import load_module
 
-from vivant.paint.browser.files import LocalFiles
-from vivant.paint.packed import Packer
+from vivant.paint.canvas.files import LocalFiles
+from vivant.paint.canvas.packed import Packer
 
 # Each answer takes as many refreshes of the display as `waits` says. The last is idle.
 PLAY = """([messages, waits]) => new Promise((done) => {

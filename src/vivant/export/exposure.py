@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.words import words
-from vivant.paint.bands import run_bands
-from vivant.paint.jit import kernel, stage
+from vivant.export.encoders.pixel32 import words
+from vivant.paint.kernels.jit import kernel, stage
+from vivant.paint.kernels.threads import run_bands
 from vivant.paint.raster import Raster
 from vivant.scene.stage import Size
 

@@ -114,4 +114,4 @@ def format_of(output: Path) -> Format:
 
 def _function(name: str) -> Any:
     module, _, function = name.partition(".")
-    return getattr(importlib.import_module(f"{__package__}.{module}"), function)
+    return getattr(importlib.import_module(f"{__package__}.encoders.{module}"), function)

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import TypeVar
 
-from vivant.export.film import Film
+from vivant.export.frames import FrameSource
 from vivant.paint.raster import Raster, blank
 
 _Result = TypeVar("_Result")
@@ -20,7 +20,7 @@ class _Abandoned(Exception):
 
 
 def feed(
-    film: Film,
+    source: FrameSource,
     numbers: Iterable[int],
     write: Callable[[Iterator[Raster]], None],
     painted: Callable[[], None],
@@ -30,12 +30,12 @@ def feed(
     The scene's code stays on the caller's thread, where Ctrl-C and debuggers reach it.
     """
     # Loads the exporter on this thread. Numba fails if two threads import it at once.
-    _ = film.plan.format.write
-    width, height = film.plan.size
+    _ = source.spec.format.write
+    width, height = source.spec.size
     empty: SimpleQueue[Raster | None] = SimpleQueue()
     full: SimpleQueue[Raster | None] = SimpleQueue()
     for _ in range(max(2, min(_MOST_IN_FLIGHT, _MOST_BYTES // (4 * width * height)))):
-        empty.put(blank(film.plan.size))
+        empty.put(blank(source.spec.size))
     abandoned = False
 
     def frames() -> Iterator[Raster]:
@@ -52,7 +52,7 @@ def feed(
             for number in numbers:
                 if (raster := empty.get()) is None or writing.done():
                     break
-                full.put(film.frame(number, raster))
+                full.put(source.frame(number, raster))
                 painted()
             full.put(None)
             writing.result()

@@ -15,8 +15,9 @@ from typing import Any
 import vivant
 from vivant.errors import VivantError, did_you_mean
 from vivant.export.formats import Format
-from vivant.export.plan import Plan, Request, varied_by
+from vivant.export.spec import RenderSpec, varied_by
 from vivant.scene.scenes import Scene
+from vivant.scene.settings import Settings
 
 KEY, VERSION = "vivant-recipe", 1
 _NUMBER = (int, float)
@@ -43,33 +44,33 @@ _DELICATE = re.compile(r"[<>&()']")
 _MOST_BYTES = 2**20
 
 
-def write_recipe(scene: Scene, asked: Request, plan: Plan) -> str:
+def write_recipe(scene: Scene, asked: Settings, spec: RenderSpec) -> str:
     """JSON in plain ASCII. Files are in it by their bare names."""
-    timing, encoding, values = plan.timing, plan.encoding, dict(plan.values)
+    timing, encoding, values = spec.timing, spec.encoding, dict(spec.values)
     for name, each in scene.parameters.items():
         if each.kind == "image" and values[name] == each.default:
             del values[name]
         elif each.kind == "image":
             values[name] = _bare(values[name])
-    timed = timing.blur > 1 or not plan.is_still
+    timed = timing.blur > 1 or not spec.is_still
     recipe = {
         "format": KEY,
         "version": VERSION,
         "vivant": vivant.__version__,
         "scene": scene.name,
         "params": values,
-        "seed": plan.seed,
-        "size": None if asked.sheet and asked.size is None else plan.size,
-        "at": timing.start if plan.is_still and (asked.at is not None or not asked.sheet) else None,
-        "start": None if plan.is_still else timing.start or None,
+        "seed": spec.seed,
+        "size": None if asked.sheet and asked.size is None else spec.size,
+        "at": timing.start if spec.is_still and (asked.at is not None or not asked.sheet) else None,
+        "start": None if spec.is_still else timing.start or None,
         "duration": encoding.seconds or None,
         "fps": float(encoding.fps) if timed else None,
-        "pointer": plan.pointer,
+        "pointer": spec.pointer,
         "input": asked.input and _bare(asked.input),
-        "background": None if asked.background is None else plan.stage.background or "none",
+        "background": None if asked.background is None else spec.stage.background or "none",
         "loop": asked.loop or None,
         "blur": timing.blur if timing.blur > 1 else None,
-        "quality": encoding.quality if plan.format.takes_quality(plan.is_still) else None,
+        "quality": encoding.quality if spec.format.takes_quality(spec.is_still) else None,
         "sheet": asked.sheet,
     }
     text = json.dumps({k: v for k, v in recipe.items() if v is not None}, separators=(",", ":"))
@@ -125,8 +126,8 @@ def _parse(file: Path) -> object:
 
 
 def follow(
-    file: Path, scene: Scene, asked: Request, format: Format, say: Callable[[str], None]
-) -> Request:
+    file: Path, scene: Scene, asked: Settings, format: Format, say: Callable[[str], None]
+) -> Settings:
     """A request for what `file` shows. What was asked wins, and what no longer fits is dropped."""
     recipe = read_recipe(file)
     stored = {name: recipe[name] for name in _TYPES if name in recipe}
@@ -155,10 +156,12 @@ def follow(
     _drop_misfits(stored, asked, format, chosen)
     flags = {each.name: getattr(asked, each.name) for each in fields(asked)}
     flags["params"] = {**values, **asked.params}
-    return replace(Request(**stored), **{k: v for k, v in flags.items() if v is not None})
+    return replace(Settings(**stored), **{k: v for k, v in flags.items() if v is not None})
 
 
-def _drop_misfits(stored: dict[str, Any], asked: Request, format: Format, chosen: set[str]) -> None:
+def _drop_misfits(
+    stored: dict[str, Any], asked: Settings, format: Format, chosen: set[str]
+) -> None:
     wants_motion = asked.duration is not None or asked.start is not None or bool(asked.loop)
     # To name one value of what a sheet varies is to pick that cell.
     varied = varied_by(stored.get("sheet"))

@@ -10,22 +10,23 @@ import numpy as np
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.export.film import Film
+from vivant.export.atomic import atomic_file, check_writable, naming_full_disk
+from vivant.export.encoders.pixel32 import is_opaque
 from vivant.export.formats import format_of
+from vivant.export.frames import FrameSource
 from vivant.export.jobs import in_worker
-from vivant.export.plan import Plan, Request, make_plan, whole
 from vivant.export.progress import OnProgress, Reporter
 from vivant.export.recipe import follow, write_recipe
 from vivant.export.signals import unwinding
-from vivant.export.whole import check_writable, naming_full_disk, whole_file
-from vivant.export.words import is_opaque
+from vivant.export.spec import RenderSpec, as_count, make_spec
 from vivant.geometry.arrays import PointLike
 from vivant.loading import SceneRef, load, skip_if_loading
-from vivant.paint.bands import thread_count
 from vivant.paint.choice import painter_named
+from vivant.paint.kernels.threads import thread_count
 from vivant.picture.assets import FileName
 from vivant.picture.color import ColorLike
 from vivant.scene.scenes import Scene
+from vivant.scene.settings import Settings
 from vivant.scene.stage import Size
 
 # A picture whose darkest channel is on average above this share would be lost on white.
@@ -88,13 +89,14 @@ def render(
         return Rendered(named, (0, 0), 0, 0.0)
     format, target = format_of(named), named.resolve()
     check_writable(target)
-    asked = Request(at, start, duration, fps, size, seed, params or {}, pointer, input, background)
-    asked = replace(asked, loop=loop, blur=blur, quality=quality, sheet=sheet)
+    asked = Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
+    asked = replace(asked, at=at, start=start, duration=duration, loop=loop, fps=fps)
+    asked = replace(asked, background=background, blur=blur, quality=quality, sheet=sheet)
     painter = painter_named(painter or "cpu")
     if workers is not None and cluster is not None:
         raise VivantError("Give --workers or --cluster, not both. A cluster has its own workers.")
     if workers is not None:
-        limits.WORKERS.check(whole("workers", workers))
+        limits.WORKERS.check(as_count("workers", workers))
     if cluster is not None and not cluster.strip():
         raise VivantError("--cluster needs an address, such as tcp://host:8786.")
     if ((workers or 1) > 1 or cluster) and not format.joiner:
@@ -111,101 +113,103 @@ def render(
     ):
         if like is not None:
             asked = follow(Path(like).expanduser(), loaded, asked, format, reporter.say)
-        plan = make_plan(loaded, asked, format, painter, reporter.say)
-        recipe = write_recipe(loaded, asked, plan)
-        plan = replace(plan, encoding=replace(plan.encoding, recipe=recipe, threads=thread_count()))
-        _check_not_an_input(target, loaded, plan)
-        reporter.total = plan.timing.count
+        spec = make_spec(loaded, asked, format, painter, reporter.say)
+        recipe = write_recipe(loaded, asked, spec)
+        spec = replace(spec, encoding=replace(spec.encoding, recipe=recipe, threads=thread_count()))
+        _check_not_an_input(target, loaded, spec)
+        reporter.total = spec.timing.count
         if asked.sheet is not None:
-            plan = _contact_sheet(loaded, plan, asked, target, reporter)
-        elif plan.is_still:
-            _in_one_piece(Film(loaded, plan, reporter.pulse), target, reporter)
+            spec = _contact_sheet(loaded, spec, asked, target, reporter)
+        elif spec.is_still:
+            _in_one_piece(FrameSource(loaded, spec, reporter.pulse), target, reporter)
         else:
-            _moving(Film(loaded, plan, reporter.pulse), target, reporter, workers, cluster)
+            _moving(FrameSource(loaded, spec, reporter.pulse), target, reporter, workers, cluster)
     return Rendered(
-        named, plan.size, plan.timing.count, plan.encoding.seconds, tuple(reporter.notes)
+        named, spec.size, spec.timing.count, spec.encoding.seconds, tuple(reporter.notes)
     )
 
 
 def _contact_sheet(
-    scene: Scene, plan: Plan, asked: Request, output: Path, reporter: Reporter
-) -> Plan:
-    """Returns the plan with the size of the whole sheet."""
-    from vivant.export.sheet import paint_sheet, read_sheet
+    scene: Scene, spec: RenderSpec, asked: Settings, output: Path, reporter: Reporter
+) -> RenderSpec:
+    """Returns the spec with the size of the whole sheet."""
+    from vivant.export.contact_sheet import paint_sheet, read_sheet
 
-    sheet = read_sheet(asked.sheet or "", scene, plan)
+    sheet = read_sheet(asked.sheet or "", scene, spec)
     if sheet.over == "time" and asked.at is not None:
         raise VivantError("A sheet over time has no one moment, so --at does not apply.")
     if sheet.shows_images:
         bare = ",".join(Path(str(value)).name for value in sheet.values)
         asked = replace(asked, sheet=f"{sheet.name}={bare}")
-    page = paint_sheet(sheet, scene, plan, asked, reporter)
-    size, recipe = (page.shape[1], page.shape[0]), write_recipe(scene, asked, plan)
-    plan = replace(plan, encoding=replace(plan.encoding, size=size, recipe=recipe, opaque=True))
-    _check_not_an_input(output, scene, plan)
-    with whole_file(output) as draft, draft.open("wb") as file:
-        plan.format.write(iter([page]), file, plan.encoding)
-    return plan
+    page = paint_sheet(sheet, scene, spec, asked, reporter)
+    size, recipe = (page.shape[1], page.shape[0]), write_recipe(scene, asked, spec)
+    spec = replace(spec, encoding=replace(spec.encoding, size=size, recipe=recipe, opaque=True))
+    _check_not_an_input(output, scene, spec)
+    with atomic_file(output) as draft, draft.open("wb") as file:
+        spec.format.write(iter([page]), file, spec.encoding)
+    return spec
 
 
 def _moving(
-    film: Film, output: Path, reporter: Reporter, workers: int | None, cluster: str | None
+    source: FrameSource, output: Path, reporter: Reporter, workers: int | None, cluster: str | None
 ) -> None:
     from vivant.export.jobs.scratch import Scratch
 
     with Scratch(output) as scratch:
-        if not film.plan.format.joiner:
-            _in_one_piece(film, output, reporter)
+        if not source.spec.format.joiner:
+            _in_one_piece(source, output, reporter)
             return
         from vivant.export.jobs.job import Job
 
-        if not film.plan.format.alpha:
-            _prepare_mp4(film, reporter)
-        Job(film, scratch, reporter).run(output, workers, cluster)
+        if not source.spec.format.alpha:
+            _prepare_mp4(source, reporter)
+        Job(source, scratch, reporter).run(output, workers, cluster)
 
 
-def _in_one_piece(film: Film, output: Path, reporter: Reporter) -> None:
-    plan = film.plan
-    numbers, write = range(plan.timing.count), plan.format.write
+def _in_one_piece(source: FrameSource, output: Path, reporter: Reporter) -> None:
+    spec = source.spec
+    numbers, write = range(spec.timing.count), spec.format.write
 
     def made() -> Iterator[object]:
         for number in numbers:
-            yield film.picture(number) if plan.format.vector else film.frame(number)
+            yield source.picture(number) if spec.format.vector else source.frame(number)
             reporter.advance()
 
-    with whole_file(output) as draft, draft.open("wb") as file:
-        if plan.format.vector or plan.is_still:
-            write(made(), file, plan.encoding)
+    with atomic_file(output) as draft, draft.open("wb") as file:
+        if spec.format.vector or spec.is_still:
+            write(made(), file, spec.encoding)
         else:
             from vivant.export.pipeline import feed
 
-            feed(film, numbers, lambda frames: write(frames, file, plan.encoding), reporter.advance)
-        _check_not_an_input(output, film.scene, plan)
+            feed(
+                source, numbers, lambda frames: write(frames, file, spec.encoding), reporter.advance
+            )
+        _check_not_an_input(output, source.scene, spec)
         reporter.reach(len(numbers))
 
 
-def _prepare_mp4(film: Film, reporter: Reporter) -> None:
+def _prepare_mp4(source: FrameSource, reporter: Reporter) -> None:
     """Say if it is padded. Put black and not white behind a picture that white would hide."""
-    plan = film.plan
-    width, height = plan.size
+    spec = source.spec
+    width, height = spec.size
     if width % 2 or height % 2:
         reporter.say(
             f"MP4 needs even sides, so {width}x{height} is padded to "
             f"{width + width % 2}x{height + height % 2}."
         )
-    if plan.encoding.opaque:
+    if spec.encoding.opaque:
         return
-    pixels = film.frame(0)
+    pixels = source.frame(0)
     if not pixels.any():  # It fades in, so look a second later.
-        pixels = film.frame(min(round(plan.encoding.fps), plan.timing.count // 2))
+        pixels = source.frame(min(round(spec.encoding.fps), spec.timing.count // 2))
     if not is_opaque(pixels):
         darkest = np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
         if darkest.sum() > _PALE * pixels[..., 3].sum():
-            film.plan = replace(plan, encoding=replace(plan.encoding, matte="black"))
+            source.spec = replace(spec, encoding=replace(spec.encoding, matte="black"))
 
 
-def _check_not_an_input(output: Path, scene: Scene, plan: Plan) -> None:
-    images = [plan.values[name] for name, each in scene.parameters.items() if each.kind == "image"]
+def _check_not_an_input(output: Path, scene: Scene, spec: RenderSpec) -> None:
+    images = [spec.values[name] for name, each in scene.parameters.items() if each.kind == "image"]
     inputs = [*scene.assets.used.values(), *(scene.assets.folder / str(n) for n in images if n)]
     if output.exists() and any(each.exists() and each.samefile(output) for each in inputs):
         raise VivantError(f"The scene reads {output.name}, so render it to another name.")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from vivant.geometry.box import Box
 from vivant.geometry.transform import Transform
 from vivant.paint.cpu import CpuPainter
-from vivant.paint.raster import Raster, Window, blank, flood, overlap, straighten, whole
+from vivant.paint.raster import Raster, Window, blank, flood, full_window, overlap, straighten
 from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Group, Image
 from vivant.scene.checkpoints import Checkpoints
@@ -73,13 +73,13 @@ class KeptPaint:
         self._paint = None
         if run.stage.fade and paint.step >= 0:
             self._fade(paint, 0.5 ** ((step - paint.step) / run.stage.rate / run.stage.fade))
-        window = overlap(paint.place, whole(paint.raster))
+        window = overlap(paint.place, full_window(paint.raster))
         self._painter.paint_over(Group((view,), run.viewport), paint.raster, window)
         paint.step, self._paint = step, paint
         return paint
 
     def _fade(self, paint: _Paint, factor: float) -> None:
-        from vivant.paint.shading.levels import fade, no_remainders
+        from vivant.paint.kernels.shading.levels import fade, no_remainders
 
         if paint.remainders is None:
             paint.remainders = no_remainders(paint.raster)

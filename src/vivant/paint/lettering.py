@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.fonts import font_for
-from vivant.paint.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, outline_text, shown_lines
-from vivant.paint.shaping import shape_line
+from vivant.media.fonts.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, outline_text, shown_lines
+from vivant.media.fonts.lookup import font_for
+from vivant.media.fonts.shaping import shape_line
 from vivant.picture.color import Color
 from vivant.picture.crowds import crowd
 from vivant.picture.nodes import LINE_HEIGHT, Drawing, Group, Image, Picture, Text

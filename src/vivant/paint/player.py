@@ -28,13 +28,14 @@ from typing import Any
 from vivant.errors import Problem, explain, unknown
 from vivant.geometry.arrays import as_number, as_point
 from vivant.loading import load, open_run
-from vivant.paint.packed import Files, Packer, Strokes
+from vivant.paint.canvas.packed import Files, Packer, Strokes
 from vivant.picture.nodes import Group, Picture
 from vivant.scene.events import Key, PointerAt, PointerGone, SetParam
 from vivant.scene.live import Live
 from vivant.scene.params import Value
 from vivant.scene.run import as_seed
 from vivant.scene.scenes import SceneLike
+from vivant.scene.settings import Settings
 from vivant.scene.simulation import parse_values
 from vivant.scene.stage import Size, as_size
 
@@ -182,7 +183,9 @@ class Player:
 
     def _opened(self) -> Live:
         if self._live is None:
-            run = open_run(self.scene, size=self._size, **self.settings)
+            loop = self.settings.get("loop")
+            chosen = {**self.settings, "loop": bool(loop), "duration": loop}
+            run = open_run(self.scene, Settings(size=self._size, **chosen))
             self._live = Live(run, on_step=self._keep)
             self._strayed = False
             self._start_sheet()

@@ -30,7 +30,7 @@ def frame_to_fill(size: Size, out: Raster | None) -> Raster:
     return raster
 
 
-def whole(raster: Raster) -> Window:
+def full_window(raster: Raster) -> Window:
     return 0, 0, raster.shape[1], raster.shape[0]
 
 
@@ -82,11 +82,11 @@ def _weighed(given: NDArray[np.uint8], *, divide: bool, in_place: bool) -> NDArr
         return source
     target = source if in_place else np.empty_like(source)
     if pixels.size > _WORTH_A_KERNEL:
-        from vivant.paint.shading.levels import weigh_by_alpha
+        from vivant.paint.kernels.shading.levels import weigh_by_alpha
 
         weigh_by_alpha(source, target, divide=divide)
     else:
-        from vivant.paint.skia_library import skia
+        from vivant.paint.skia.library import skia
 
         kinds = skia.kPremul_AlphaType, skia.kUnpremul_AlphaType
         old, new = kinds if divide else reversed(kinds)

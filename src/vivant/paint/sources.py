@@ -8,8 +8,8 @@ from cachetools import LRUCache
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
+from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import Raster, premultiply
-from vivant.paint.weights import weight_of
 from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.files import decode
 from vivant.picture.nodes import Drawing, Group, Source

@@ -9,7 +9,7 @@ from vivant.export.animated_svg.placing import Motion, place
 from vivant.export.animated_svg.roster import Member, Roster
 from vivant.export.animated_svg.tags import Tag, bundled, color_keys, share_keys
 from vivant.export.animated_svg.tracks import Flags, Frames, Timeline
-from vivant.paint.reach import pose_reach
+from vivant.paint.plan.reach import pose_reach
 from vivant.paint.svg.sheet import Sheet, ink_names
 
 

@@ -17,7 +17,7 @@ from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.embedding import is_pixels_only
-from vivant.paint.reach import reach
+from vivant.paint.plan.reach import reach
 from vivant.paint.svg.elements import Element, Part, Value, describe
 from vivant.paint.svg.sheet import ink_names
 from vivant.picture.nodes import Crowd, Echo, Group, Mesh, Shape, Source

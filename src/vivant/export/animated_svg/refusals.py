@@ -3,7 +3,7 @@
 from vivant import limits
 from vivant.errors import VivantError
 from vivant.paint.embedding import is_pixels_only
-from vivant.paint.weights import weight_of
+from vivant.paint.plan.weights import weight_of
 from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
 from vivant.scene.stage import Size

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.arrays import Floats
-from vivant.paint.jit import kernel
+from vivant.paint.kernels.jit import kernel
 
 # A key lies within this share of the tolerance from its sample. More would make tracks zigzag.
 _KEY_SLACK = 0.6

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import BinaryIO, NamedTuple
 
+from vivant.export.encoders.pixel32 import is_opaque, words
 from vivant.export.formats import Encoding, Format
-from vivant.export.plan import Plan
-from vivant.export.words import is_opaque, words
+from vivant.export.spec import RenderSpec
 from vivant.paint.raster import Raster
 
 # Each chunk of video starts on a key frame. x264 would place one every 250 frames anyway.
@@ -23,10 +23,10 @@ _MOST_BYTES = 64 * 2**20
 _GROWTH = 2.5
 
 
-def cut(plan: Plan) -> list[range]:
+def cut(spec: RenderSpec) -> list[range]:
     """Frame numbers in runs of nearly equal length, of which there are one or an even number."""
-    frames, (width, height) = plan.timing.count, plan.size
-    fitting = _MOST_BYTES / (plan.format.density * width * height)
+    frames, (width, height) = spec.timing.count, spec.size
+    fitting = _MOST_BYTES / (spec.format.density * width * height)
     length = max(min(_GROWTH * math.sqrt(frames), _MOST_FRAMES, fitting), _FEWEST_FRAMES)
     count = max(1, 2 * int(frames / length / 2))
     edges = (frames * index // count for index in range(count + 1))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import psutil
 
-from vivant.export.film import Film
-from vivant.paint.bands import thread_count
+from vivant.export.frames import FrameSource
+from vivant.paint.kernels.threads import thread_count
 
 # Seconds to watch, and frames, before judging.
 _WATCH_SECONDS, _WATCH_FRAMES = 0.4, 2
@@ -37,8 +37,8 @@ class _Clocks(NamedTuple):
 
 
 class Gauge:
-    def __init__(self, film: Film) -> None:
-        self._film = film
+    def __init__(self, source: FrameSource) -> None:
+        self._film = source
         self._frames = self._watched = 0
         self._since = self._clocks()
         self._judged = 0.0
@@ -56,7 +56,7 @@ class Gauge:
         self._judged = now.wall
         each = _Clocks(*((a - b) / self._watched for a, b in zip(now, self._since, strict=True)))
         if self._frames < _LOOKAHEAD:
-            width, height = self._film.plan.size
+            width, height = self._film.spec.size
             each = each._replace(busy=each.busy + _ENCODER_SECONDS * width * height)
         cores = thread_count()
         workers = min(cores, len(unfinished), _affordable(self._film))
@@ -83,9 +83,9 @@ class Gauge:
         return _Clocks(*own, self._film.stepping, idle)
 
 
-def _affordable(film: Film) -> int:
+def _affordable(source: FrameSource) -> int:
     """How many processes like this one fit in free memory."""
-    width, height = film.plan.size
+    width, height = source.spec.size
     each = psutil.Process().memory_info().rss + _ENCODER_BYTES * width * height
     free = psutil.virtual_memory().available
     # A container's own limit, which the system's figure ignores. It reads "max" if there is none.

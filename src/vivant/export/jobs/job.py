@@ -12,7 +12,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from vivant.errors import VivantError
-from vivant.export.film import Film
+from vivant.export.atomic import NoRoom
+from vivant.export.frames import FrameSource
 from vivant.export.jobs.chunks import Written, cut, digest, write_chunk
 from vivant.export.jobs.crew import Crew, WorkerLost
 from vivant.export.jobs.gauge import Gauge
@@ -22,7 +23,6 @@ from vivant.export.jobs.scratch import Scratch
 from vivant.export.jobs.worker import Chunk, Failure, Order
 from vivant.export.pipeline import feed
 from vivant.export.progress import Cancelled, Reporter
-from vivant.export.whole import NoRoom
 from vivant.paint.raster import Raster
 
 # A chunk that has cost this many workers their lives is the cause, and not bad luck.
@@ -38,13 +38,13 @@ class _Split(Exception):
 
 
 class Job:
-    def __init__(self, film: Film, scratch: Scratch, reporter: Reporter) -> None:
-        self._film, self._scratch, self._reporter = film, scratch, reporter
-        self._plan = plan = film.plan
-        self._packer = Packer(film.scene, plan)
+    def __init__(self, source: FrameSource, scratch: Scratch, reporter: Reporter) -> None:
+        self._film, self._scratch, self._reporter = source, scratch, reporter
+        self._plan = spec = source.spec
+        self._packer = Packer(source.scene, spec)
         self._fingerprint = self._packer.fingerprint()
         self._packer.digests()
-        self._chunks = cut(plan)
+        self._chunks = cut(spec)
         self._finished: set[range] = set()
         self._warned: set[str] = set()
         self._began, self._resumed = time.monotonic(), False
@@ -133,7 +133,7 @@ class Job:
 
     def _make_here(self, may_split: bool) -> int:
         """Returns how many workers should make whatever it leaves."""
-        plan, reporter, left, gauge = self._plan, self._reporter, self._left(), Gauge(self._film)
+        spec, reporter, left, gauge = self._plan, self._reporter, self._left(), Gauge(self._film)
         best, snapshot = 1, None
         before, numbers = len(self._finished), chain.from_iterable(left)
 
@@ -141,7 +141,7 @@ class Job:
             for frames in left:
                 with self._scratch.writing(frames) as file:
                     some = islice(rasters, len(frames))
-                    written = write_chunk(some, file, plan.format, plan.encoding)
+                    written = write_chunk(some, file, spec.format, spec.encoding)
                 self._sign(frames, written)
 
         def painted() -> None:
@@ -169,7 +169,7 @@ class Job:
 
         One that is not a function of its state would jump at the start of each chunk.
         """
-        copy = Film(self._film.scene, self._plan)
+        copy = FrameSource(self._film.scene, self._plan)
         try:
             self._packer.pack(with_files=False)
             worlds = self._packer.dumps(self._film.worlds(range(number, number + 1)))
@@ -238,7 +238,7 @@ class Job:
 
         A fault in the scene is raised as it would be in one process, with the user's own line.
         """
-        rehearsal = Film(self._film.scene, self._plan, self._reporter.pulse)
+        rehearsal = FrameSource(self._film.scene, self._plan, self._reporter.pulse)
         rehearsal.restore(loads(order.worlds, {}))
         for number in order.frames:
             rehearsal.views(number)

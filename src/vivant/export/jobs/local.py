@@ -15,7 +15,7 @@ from queue import SimpleQueue
 
 from vivant.export.jobs.crew import WorkerLost
 from vivant.export.jobs.worker import Chunk, Failure, Order, make_chunk
-from vivant.paint.bands import thread_count
+from vivant.paint.kernels.threads import thread_count
 
 # With -P, a file such as random.py in the current folder shadows nothing.
 # Ctrl-C reaches every process of the terminal, but is the coordinator's to handle.

@@ -21,7 +21,7 @@ import cloudpickle
 import vivant
 from vivant.errors import VivantError, is_users_file
 from vivant.export.jobs import loading_for_job
-from vivant.export.plan import Plan
+from vivant.export.spec import RenderSpec
 from vivant.loading import SCENE_MODULE, load_file
 from vivant.picture.assets import Assets, File
 from vivant.scene.scenes import Scene
@@ -39,7 +39,7 @@ class Parcel:
     """Paths are the sender's, as text. `files` is None if the receiver shares the sender's disk."""
 
     name: str
-    plan: Plan
+    spec: RenderSpec
     source: str | None  # the file to load, or else
     pickled: bytes | None  # the code itself
     folder: str
@@ -54,8 +54,8 @@ class Packer:
     A script or a notebook is never run again, so it needs no `if __name__ == "__main__"`.
     """
 
-    def __init__(self, scene: Scene, plan: Plan) -> None:
-        self.scene, self.plan = scene, plan
+    def __init__(self, scene: Scene, spec: RenderSpec) -> None:
+        self.scene, self.spec = scene, spec
         self.data_files: set[Path] = set()  # opened by the scene's own code, and not as assets
         home = scene.code.__module__
         own_file = inspect.unwrap(getattr(scene.code, "view", scene.code)).__code__.co_filename
@@ -67,8 +67,8 @@ class Packer:
 
     def fingerprint(self) -> str:
         """Changes with the version, the settings and any code that is not in `digests`."""
-        plan = replace(self.plan, encoding=replace(self.plan.encoding, threads=1))
-        settings = {**vars(plan), "events": list(plan.events)}
+        spec = replace(self.spec, encoding=replace(self.spec.encoding, threads=1))
+        settings = {**vars(spec), "events": list(spec.events)}
         digest = hashlib.sha256(repr((vivant.__version__, self.scene.name, settings)).encode())
         if not self._from_file:
             digest.update(self.snapshot() or secrets.token_bytes())
@@ -111,7 +111,7 @@ class Packer:
         code = [scene.file, *scene.modules.values()] if scene.file and self._from_file else []
         return Parcel(
             scene.name,
-            self.plan,
+            self.spec,
             str(scene.file) if self._from_file else None,
             None if self._from_file else self.dumps((scene.code, scene.parameters)),
             str(folder),
@@ -154,8 +154,8 @@ class Unpacked:
                 loading_for_job.reset(token)
         else:
             code, parameters = self.loads(parcel.pickled or b"")
-            plan = parcel.plan
-            self.scene = Scene(parcel.name, plan.stage, parameters, plan.values, code, assets)
+            spec = parcel.spec
+            self.scene = Scene(parcel.name, spec.stage, parameters, spec.values, code, assets)
 
     def place_of(self, origin: str) -> Path:
         return self._moved.get(origin) or Path(origin)

@@ -16,7 +16,7 @@ import filelock
 import platformdirs
 
 from vivant.errors import VivantError
-from vivant.export.whole import naming_full_disk, remove_drafts
+from vivant.export.atomic import naming_full_disk, remove_drafts
 
 # Chunks that nobody has come back for in this many seconds are removed: two weeks.
 _SHELF_LIFE = 14 * 86_400

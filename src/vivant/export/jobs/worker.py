@@ -11,11 +11,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from vivant.errors import explain
-from vivant.export.film import Film
+from vivant.export.frames import FrameSource
 from vivant.export.jobs.chunks import Written, write_chunk
 from vivant.export.jobs.parcel import Parcel, Unpacked
 from vivant.export.pipeline import feed
-from vivant.paint.bands import set_threads
+from vivant.paint.kernels.threads import set_threads
 from vivant.paint.raster import Raster
 
 
@@ -47,7 +47,7 @@ class _Bench:
     """The job that this process last worked on. Its painter's caches stay warm."""
 
     parcel: str = ""
-    opened: tuple[Unpacked, Film] | None = None
+    opened: tuple[Unpacked, FrameSource] | None = None
     folder: Path | None = None
     cleanup: ExitStack = field(default_factory=ExitStack)
 
@@ -63,20 +63,20 @@ def make_chunk(
     with _one_at_a_time, warnings.catch_warnings(record=True) as warned:
         set_threads(threads)
         try:
-            unpacked, film = _open(order.parcel, parcel)
-            film.restore(unpacked.loads(order.worlds))
+            unpacked, source = _open(order.parcel, parcel)
+            source.restore(unpacked.loads(order.worlds))
             file, written = BytesIO(), []
-            encoding = replace(film.plan.encoding, threads=threads)
+            encoding = replace(source.spec.encoding, threads=threads)
 
             def write(frames: Iterator[Raster]) -> None:
-                written.append(write_chunk(frames, file, film.plan.format, encoding))
+                written.append(write_chunk(frames, file, source.spec.format, encoding))
 
-            feed(film, order.frames, write, painted)
+            feed(source, order.frames, write, painted)
         except Exception as error:
             failure = Failure(str(explain(error)), _missing(error))
             forget(order.parcel)
             return failure
-        used = [*film.scene.assets.used.values(), *film.scene.modules.values()]
+        used = [*source.scene.assets.used.values(), *source.scene.modules.values()]
         return Chunk(
             file.getvalue(),
             written[0],
@@ -93,7 +93,7 @@ def forget(parcel: str) -> None:
             _bench.parcel, _bench.opened, _bench.folder = "", None, None
 
 
-def _open(name: str, data: bytes) -> tuple[Unpacked, Film]:
+def _open(name: str, data: bytes) -> tuple[Unpacked, FrameSource]:
     if _bench.parcel != name or _bench.opened is None:
         forget(_bench.parcel)
         parcel: Parcel = pickle.loads(data)
@@ -102,7 +102,7 @@ def _open(name: str, data: bytes) -> tuple[Unpacked, Film]:
             made = _bench.cleanup.enter_context(TemporaryDirectory(prefix="vivant-scene-"))
             _bench.folder = Path(made).resolve()
         unpacked = Unpacked(parcel, _bench.folder)
-        _bench.opened = unpacked, Film(unpacked.scene, parcel.plan)
+        _bench.opened = unpacked, FrameSource(unpacked.scene, parcel.spec)
     return _bench.opened
 
 

@@ -16,7 +16,7 @@ from vivant.hosts.notebook.stills import Bundle, scene_still, understudy
 from vivant.hosts.panel import stylesheet
 from vivant.hosts.panel.desk import Desk, Notice
 from vivant.hosts.panel.settings import Settings
-from vivant.paint.browser import joined
+from vivant.paint.canvas import joined
 from vivant.scene.params import Value
 from vivant.scene.run import as_seed
 from vivant.scene.scenes import Scene

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from vivant.geometry.transform import IDENTITY
-from vivant.paint.camera import Camera
 from vivant.paint.painters import rasterize
+from vivant.paint.plan.reach import reach
 from vivant.paint.raster import straighten
-from vivant.paint.reach import reach
+from vivant.paint.renderer import SceneRenderer
 from vivant.picture.nodes import Picture, group
 from vivant.scene.run import Run
 from vivant.scene.stage import Size
@@ -61,7 +61,7 @@ def scene_still(run: Run, t: float | None) -> Bundle:
     length = run.stage.loop or run.stage.duration or math.inf
     k = min(_LONGEST_STILL / max(run.size), 1)
     run.size = max(round(k * run.size[0]), 1), max(round(k * run.size[1]), 1)
-    frame = Camera(run).frame(min(_USUAL_TIME, length / 4) if t is None else t)
+    frame = SceneRenderer(run).frame(min(_USUAL_TIME, length / 4) if t is None else t)
     return _bundle(Image.fromarray(straighten(frame)), 1, repr(run.scene))
 
 

@@ -1,7 +1,7 @@
 /** A live scene with its timeline and its panel. The host lays out those three elements. */
-/** @import { Problem, Request, SceneEvent, Status } from "../../paint/browser/nodes.d.ts" */
+/** @import { Problem, Request, SceneEvent, Status } from "../../paint/canvas/nodes.d.ts" */
 /** @import { Link, Notice } from "./messages.d.ts" */
-import { View } from "../../paint/browser/view.js";
+import { View } from "../../paint/canvas/view.js";
 import { baseName, make } from "./elements.js";
 import { Panel } from "./panel.js";
 import { Timeline } from "./timeline.js";

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from vivant.errors import VivantError, unknown
 from vivant.hosts.panel.settings import Settings
 from vivant.hosts.panel.uploads import Upload
-from vivant.paint.browser.files import LocalFiles
+from vivant.paint.canvas.files import LocalFiles
 from vivant.paint.player import Player
 from vivant.scene.run import as_seed
 from vivant.scene.scenes import Scene

@@ -1,5 +1,5 @@
 // What `desk.py` and the page say to each other.
-import type { Transport } from "../../paint/browser/nodes.d.ts";
+import type { Transport } from "../../paint/canvas/nodes.d.ts";
 
 export type Value = string | number | boolean | null;
 

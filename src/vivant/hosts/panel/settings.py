@@ -8,6 +8,7 @@ from vivant.geometry.arrays import PointLike
 from vivant.hosts.reloading import still_chosen
 from vivant.loading import open_run
 from vivant.picture.assets import FileName
+from vivant.scene import settings
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene
 from vivant.scene.simulation import parse_values
@@ -25,7 +26,8 @@ class Settings:
     loop: float | None = None
 
     def open(self, scene: Scene) -> Run:
-        return open_run(scene, **vars(self))
+        chosen = {**vars(self), "loop": bool(self.loop), "duration": self.loop}
+        return open_run(scene, settings.Settings(**chosen))
 
     def checked(self, scene: Scene) -> Self:
         """In plain values, under their declared names. Anything that does not fit raises."""

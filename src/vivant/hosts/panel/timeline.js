@@ -1,5 +1,5 @@
 /** Play, pause, and a ruler that scrubs. */
-/** @import { Status } from "../../paint/browser/nodes.d.ts" */
+/** @import { Status } from "../../paint/canvas/nodes.d.ts" */
 /** @import { SceneNotice } from "./messages.d.ts" */
 import { iconButton, make, showIcon, slideTo } from "./elements.js";
 

@@ -11,7 +11,7 @@ import platformdirs
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.export.whole import whole_file
+from vivant.export.atomic import atomic_file
 from vivant.picture.assets import find
 from vivant.picture.files import open_image
 
@@ -46,7 +46,7 @@ def _keep(content: bytearray, name: str) -> Path:
     folder = cache / hashlib.sha256(content).hexdigest()[:12]
     file = folder / (plain[-_LONGEST_NAME:].strip(".") or "image")
     if not file.is_file():
-        with whole_file(file) as draft:
+        with atomic_file(file) as draft:
             draft.write_bytes(content)
     try:
         open_image(find(file, "image"))

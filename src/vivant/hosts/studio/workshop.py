@@ -16,7 +16,7 @@ from typing import Any
 
 from vivant.errors import VivantError, explain
 from vivant.export.formats import FORMATS
-from vivant.export.plan import USUAL_SECONDS
+from vivant.export.spec import USUAL_SECONDS
 from vivant.hosts.panel.desk import Desk, Notice, Send
 from vivant.hosts.panel.settings import Settings
 from vivant.hosts.reloading import Watcher

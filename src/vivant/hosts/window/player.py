@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pygame
 
 from vivant.errors import VivantError
-from vivant.export.whole import whole_file
+from vivant.export.atomic import atomic_file
 from vivant.geometry.arrays import PointLike
 from vivant.geometry.box import Box
 from vivant.hosts.osc import OscInput
@@ -34,6 +34,7 @@ from vivant.picture.assets import FileName
 from vivant.picture.nodes import Picture, group
 from vivant.picture.shapes import rect
 from vivant.scene.run import Run
+from vivant.scene.settings import Settings
 from vivant.scene.stage import Stage
 
 _NOTICE_TIME = 2.5
@@ -62,7 +63,9 @@ def play(
     hides the cursor and restarts a scene that fails.
     """
     end_script_if_loading()
-    run = open_run(scene, size=size, seed=seed, params=params, pointer=pointer, input=input)
+    run = open_run(
+        scene, Settings(size=size, seed=seed, params=params, pointer=pointer, input=input)
+    )
     start_display()
     with ExitStack() as closing:
         closing.callback(pygame.display.quit)
@@ -238,7 +241,7 @@ class Window:
         names = (Path(f"{self._run.scene.name}-{number:03}.png") for number in count(1))
         file = next(name for name in names if not name.exists())
         try:
-            with whole_file(file) as draft:
+            with atomic_file(file) as draft:
                 Image.fromarray(rasterize(*self._good)).save(draft, "PNG")
         except (OSError, VivantError) as error:
             self._announce(f"Could not save {file}: {error}")

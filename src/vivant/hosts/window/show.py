@@ -8,7 +8,7 @@ from pathlib import Path
 from vivant.errors import Problem, VivantError, explain
 from vivant.hosts.reloading import Reloader
 from vivant.loading import SceneRef
-from vivant.paint.camera import Camera
+from vivant.paint.renderer import SceneRenderer
 from vivant.picture.nodes import Picture
 from vivant.scene.events import Event, Restart, SetParam
 from vivant.scene.live import Live
@@ -25,7 +25,7 @@ class Show:
         self, reference: SceneRef, run: Run, say: Callable[[str], None], *, kiosk: bool = False
     ) -> None:
         self.run, self._say, self._kiosk = run, say, kiosk
-        self.camera = Camera(run)
+        self.camera = SceneRenderer(run)
         self.live = Live(run, self._record, self._stepped)
         self.problem: Problem | None = None
         self._reloader = Reloader(reference, run)
@@ -81,7 +81,7 @@ class Show:
             self.problem = None
             if (self.run.stage, self.run.world.restarts) != (stage, restarts):
                 # Kept paint belongs to the stage and the state that it was painted from.
-                self.camera = Camera(self.run)
+                self.camera = SceneRenderer(self.run)
             if self._recorder and self.run.stage.rate != stage.rate:
                 self._say("Recording stopped, since a take has one rate. The take so far is kept.")
                 self.close()

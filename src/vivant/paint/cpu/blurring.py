@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from vivant.geometry.transform import Transform
-from vivant.paint.raster import Raster, Window, blank, touched, whole
-from vivant.paint.reach import BLUR_REACH, children_reach, mapped, padded
+from vivant.paint.plan.reach import BLUR_REACH, children_reach, mapped, padded
+from vivant.paint.raster import Raster, Window, blank, full_window, touched
 from vivant.picture.nodes import Group
 
 # On its grid, a blur is at most this many cells, and at least half as many if the grid is coarse.
@@ -26,14 +26,14 @@ class Blur(NamedTuple):
     def apply(self, pixels: Raster) -> Raster:
         """From what was painted in detail, to a blurred pixel for each cell."""
         from vivant.paint.cpu.images import paint_pixels
-        from vivant.paint.shading.blur import blur
+        from vivant.paint.kernels.shading.blur import blur
 
         width, height = pixels.shape[1] // self.detail[0], pixels.shape[0] // self.detail[1]
         while pixels.shape[:2] != (height, width):
             # At exactly half the size, a bilinear sample is the mean of its square.
             size = max(width, pixels.shape[1] // 2), max(height, pixels.shape[0] // 2)
             pixels, larger = blank(size), pixels
-            paint_pixels(pixels, larger, Transform(size[0], 0, 0, size[1]), whole(pixels))
+            paint_pixels(pixels, larger, Transform(size[0], 0, 0, size[1]), full_window(pixels))
         return blur(pixels, *self.sigmas)
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from vivant.geometry.arrays import Floats
 from vivant.geometry.transform import Transform
 from vivant.paint.cpu.marks import Mark
+from vivant.paint.kernels.shading import rgba
+from vivant.paint.kernels.shading.composite import composite
+from vivant.paint.kernels.shading.textured import measure_mesh, paint_mesh, paint_sprites
+from vivant.paint.plan.reach import mapped, reach
 from vivant.paint.raster import Raster, Window, area_of, touched
-from vivant.paint.reach import mapped, reach
-from vivant.paint.shading import rgba
-from vivant.paint.shading.composite import composite
-from vivant.paint.shading.textured import measure_mesh, paint_mesh, paint_sprites
 from vivant.paint.sources import pixels_for
 from vivant.picture.nodes import Crowd, Image, Mesh, Source
 

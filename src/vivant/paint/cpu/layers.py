@@ -8,17 +8,17 @@ from typing import TypeAlias, assert_never
 
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
+from vivant.media.fonts.glyphs import outline_text
 from vivant.paint.cpu.blurring import Blur, blur_patch
 from vivant.paint.cpu.marks import Mark, marks_of
 from vivant.paint.cpu.runs import crowd_of, is_path_crowd, paint_crowd, plan
 from vivant.paint.cpu.shapes import coverage, paint_shape
 from vivant.paint.cpu.sheet import Sheet, seen_from
-from vivant.paint.glyphs import outline_text
-from vivant.paint.raster import Raster, Window, area_of, blank, moved, touched, whole
-from vivant.paint.reach import BLUR_REACH, children_reach, offset_of, padded
-from vivant.paint.skia_draw import draw_contents
-from vivant.paint.trimming import NEAR, is_near
-from vivant.paint.weights import weight_of
+from vivant.paint.pdf.draw import draw_contents
+from vivant.paint.plan.reach import BLUR_REACH, children_reach, offset_of, padded
+from vivant.paint.plan.weights import weight_of
+from vivant.paint.raster import Raster, Window, area_of, blank, full_window, moved, touched
+from vivant.paint.skia.trimming import NEAR, is_near
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
 
 # The children, their transform to the sheet, the sheet's size, the output's place on it, the blur.
@@ -80,7 +80,7 @@ class Layers:
         if area_of(box) < SMALL_GROUP and _is_simple(group) and is_near(ink, transform):
             draw_contents(sheet.canvas(transform, box), group, None)
             return
-        from vivant.paint.shading.composite import composite
+        from vivant.paint.kernels.shading.composite import composite
 
         if not group.sigma:
             # What is echoed into the window may come from anywhere on the output.
@@ -91,7 +91,7 @@ class Layers:
             return
         else:
             place, pixels = box, blank((box[2] - box[0], box[3] - box[1]))
-            self._paint_blurred(pixels, group, seen_from(box, transform), whole(pixels), 1.0)
+            self._paint_blurred(pixels, group, seen_from(box, transform), full_window(pixels), 1.0)
         mask = None if group.mask is None else coverage(group.mask, None, transform, box)
         composite(sheet.raster, pixels, place[:2], box, group.opacity, group.mode, mask)
 
@@ -140,7 +140,7 @@ def _paint_by_kernel(
     alpha: float,
 ) -> None:
     from vivant.paint.cpu import images
-    from vivant.paint.shading.composite import composite
+    from vivant.paint.kernels.shading.composite import composite
 
     match node:
         case Image():

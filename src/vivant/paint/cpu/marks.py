@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.batching import batch
-from vivant.paint.glyphs import outline_text
+from vivant.media.fonts.glyphs import outline_text
+from vivant.paint.plan.batching import batch
+from vivant.paint.plan.reach import Extent, mapped
 from vivant.paint.raster import Window, touched
-from vivant.paint.reach import Extent, mapped
 from vivant.picture.nodes import Blend, Group, Image, Picture, Shape, Text
 
 Run: TypeAlias = Literal["paths", "sprites"] | None

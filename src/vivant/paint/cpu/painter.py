@@ -8,7 +8,7 @@ from vivant.paint.cpu.marks import Mark, count_unchanged
 from vivant.paint.cpu.runs import is_path_crowd, paint_crowd, plan
 from vivant.paint.cpu.shapes import hides_all
 from vivant.paint.cpu.sheet import Sheet
-from vivant.paint.raster import Raster, Window, blank, flood, frame_to_fill, whole
+from vivant.paint.raster import Raster, Window, blank, flood, frame_to_fill, full_window
 from vivant.picture.collector import uncollected
 from vivant.picture.color import Color
 from vivant.picture.nodes import Picture, Shape
@@ -33,7 +33,7 @@ class CpuPainter:
     def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
         """Paint a picture whose units are pixels on a clear sheet: `out`, or a new raster."""
         raster = frame_to_fill(self.size, out)
-        sheet, marks = Sheet(raster), plan([picture], IDENTITY, whole(raster))
+        sheet, marks = Sheet(raster), plan([picture], IDENTITY, full_window(raster))
         hiding = [n for n, it in enumerate(marks[:_BACKDROP_DEPTH]) if hides_all(it, sheet.frame)]
         del marks[: max(hiding, default=0)]
         last, self._last = self._last, marks

@@ -16,12 +16,12 @@ from cachetools import LRUCache, cached
 from vivant.geometry.arrays import Floats, read_only
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
+from vivant.media.fonts.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, shown_lines
+from vivant.media.fonts.lookup import font_for
+from vivant.media.fonts.shaping import shape_line
 from vivant.paint.cpu.marks import Mark, Run, as_mark, marks_of
-from vivant.paint.fonts import font_for
-from vivant.paint.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, shown_lines
 from vivant.paint.raster import Raster, Window
-from vivant.paint.shaping import shape_line
-from vivant.paint.trimming import NEAR
+from vivant.paint.skia.trimming import NEAR
 from vivant.picture.color import Color
 from vivant.picture.nodes import LINE_HEIGHT, Crowd, Image, Picture, Shape, Text
 
@@ -94,7 +94,7 @@ def is_path_crowd(node: Picture) -> bool:
 
 
 def paint_crowd(target: Raster, mark: Mark, ground: Raster | None = None) -> None:
-    from vivant.paint.crowds import fill_crowd
+    from vivant.paint.kernels.crowds import fill_crowd
 
     crowd, transform, window, _, mode, _ = mark
     assert isinstance(crowd, Crowd)

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from vivant.geometry.transform import Transform
 from vivant.paint.cpu.marks import Mark, whole_pixels
 from vivant.paint.cpu.sheet import Sheet, seen_from
+from vivant.paint.pdf.draw import draw_outline
+from vivant.paint.plan.reach import extent_of, mapped, overhang, padded
 from vivant.paint.raster import Window, area_of, blank, flood, moved, touched
-from vivant.paint.reach import extent_of, mapped, overhang, padded
-from vivant.paint.skia_draw import draw_outline
-from vivant.paint.skia_library import skia
-from vivant.paint.skia_values import BLEND_MODES, to_skia_matrix, to_skia_paint
-from vivant.paint.trimming import brought_near, is_near
+from vivant.paint.skia.library import skia
+from vivant.paint.skia.trimming import brought_near, is_near
+from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint
 from vivant.picture.color import BLACK, Color
 from vivant.picture.nodes import Shape
 from vivant.picture.outlines import Outline, Rect
@@ -98,8 +98,8 @@ def _coat(sheet: Sheet, outline: Outline, ink: Fill | Stroke, mark: Mark) -> Non
 def _shade(
     sheet: Sheet, fill: Fill, mark: Mark, box: Window, mask: NDArray[np.uint8] | None
 ) -> None:
-    from vivant.paint.shading.composite import composite
-    from vivant.paint.shading.gradient import shade
+    from vivant.paint.kernels.shading.composite import composite
+    from vivant.paint.kernels.shading.gradient import shade
 
     if mark.mode == "normal":
         shade(sheet.raster, fill, mark.transform, box, mark.alpha, mask)

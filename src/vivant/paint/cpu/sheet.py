@@ -1,10 +1,10 @@
 """A raster that Skia and our kernels both paint on."""
 
 from vivant.geometry.transform import Transform
-from vivant.paint.raster import Raster, Window, whole
-from vivant.paint.skia_draw import surface_over
-from vivant.paint.skia_library import skia
-from vivant.paint.skia_values import to_skia_matrix
+from vivant.paint.pdf.draw import surface_over
+from vivant.paint.raster import Raster, Window, full_window
+from vivant.paint.skia.library import skia
+from vivant.paint.skia.values import to_skia_matrix
 
 
 class Sheet:
@@ -12,10 +12,10 @@ class Sheet:
 
     def __init__(self, raster: Raster, frame: Window | None = None) -> None:
         self.raster = raster
-        self.frame = frame or whole(raster)
+        self.frame = frame or full_window(raster)
         self._surface: skia.Surface = None
         self._canvas: skia.Canvas = None
-        self._window = whole(raster)
+        self._window = full_window(raster)
         self._transform: Transform | None = None
 
     def canvas(self, transform: Transform, window: Window) -> skia.Canvas:

@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 
 from vivant.geometry.path import Path
 from vivant.paint.cpu.marks import Mark
-from vivant.paint.crowds.layout import LEVELS, Doubles
-from vivant.paint.crowds.outlines import Outlines, borrow_outlines
 from vivant.paint.gpu import members
 from vivant.paint.gpu.atlas import atlas_of
 from vivant.paint.gpu.device import Device
@@ -20,6 +18,8 @@ from vivant.paint.gpu.library import moderngl
 from vivant.paint.gpu.members import Sizing
 from vivant.paint.gpu.sheets import Sheet
 from vivant.paint.gpu.strips import cut_into_strips
+from vivant.paint.kernels.crowds.layout import LEVELS, Doubles
+from vivant.paint.kernels.crowds.outlines import Outlines, borrow_outlines
 from vivant.paint.sources import pixels_for
 from vivant.picture.nodes import Crowd, Source
 

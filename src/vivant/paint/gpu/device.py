@@ -17,7 +17,7 @@ from vivant.errors import VivantError
 from vivant.paint.gpu.library import moderngl
 from vivant.paint.gpu.sheets import Sheet, Sheets
 from vivant.paint.raster import Raster, Window
-from vivant.paint.skia_library import skia
+from vivant.paint.skia.library import skia
 
 _Kept = TypeVar("_Kept")
 

@@ -14,8 +14,8 @@ from vivant.paint.cpu.sheet import seen_from
 from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.library import moderngl
 from vivant.paint.gpu.sheets import Sheet
-from vivant.paint.raster import Window, area_of, blank, touched, whole
-from vivant.paint.reach import BLUR_REACH, mapped
+from vivant.paint.plan.reach import BLUR_REACH, mapped
+from vivant.paint.raster import Window, area_of, blank, full_window, touched
 from vivant.paint.sources import pixels_for
 from vivant.picture.nodes import Blend, Image
 from vivant.scene.stage import Size
@@ -118,7 +118,7 @@ def paint_on_cpu(device: Device, sheet: Sheet, mark: Mark) -> None:
     """For a leaf that is too large for a GPU's textures, or for its 32-bit numbers."""
     box, size = mark.window, size_of(mark.window)
     raster = blank(size)
-    moved = mark._replace(transform=seen_from(box, mark.transform), window=whole(raster))
+    moved = mark._replace(transform=seen_from(box, mark.transform), window=full_window(raster))
     Layers().paint(CpuSheet(raster), [moved])
     pixels = Pixels(device.upload(raster), size)
     lay(device, sheet, pixels, frame_of(size, *box[:2]), box, mode=mark.mode)

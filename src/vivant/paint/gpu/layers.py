@@ -6,18 +6,18 @@ from contextlib import ExitStack, contextmanager
 from itertools import groupby
 
 from vivant.geometry.transform import IDENTITY, Transform
+from vivant.media.fonts.glyphs import outline_text
 from vivant.paint.cpu.blurring import Patch, blur_patch
 from vivant.paint.cpu.marks import Mark, marks_of
 from vivant.paint.cpu.runs import plan
 from vivant.paint.cpu.sheet import seen_from
-from vivant.paint.glyphs import outline_text
 from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.images import blur, copy_of, frame_of, lay, paint_image, size_of
 from vivant.paint.gpu.runs import as_crowds
 from vivant.paint.gpu.shapes import paint_shapes
 from vivant.paint.gpu.sheets import Sheet
+from vivant.paint.plan.reach import BLUR_REACH, children_reach, offset_of, padded
 from vivant.paint.raster import Window, area_of, moved, touched
-from vivant.paint.reach import BLUR_REACH, children_reach, offset_of, padded
 from vivant.picture.color import WHITE
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.transform import Transform
-from vivant.paint.bands import run_bands
-from vivant.paint.crowds.lanes import bit_length, clamp, convert, load, store
-from vivant.paint.crowds.layout import Doubles, Ints, Matrix, Singles
-from vivant.paint.jit import kernel
+from vivant.paint.kernels.crowds.lanes import bit_length, clamp, convert, load, store
+from vivant.paint.kernels.crowds.layout import Doubles, Ints, Matrix, Singles
+from vivant.paint.kernels.jit import kernel
+from vivant.paint.kernels.threads import run_bands
 from vivant.paint.raster import Window
-from vivant.paint.trimming import NEAR
+from vivant.paint.skia.trimming import NEAR
 from vivant.picture.nodes import Crowd
 
 LAYOUT = "2f 2f f i 4u2/i", "at", "scale", "angle", "variant", "color"

@@ -13,11 +13,11 @@ from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.images import paint_on_cpu, size_of
 from vivant.paint.gpu.library import moderngl
 from vivant.paint.gpu.sheets import Sheet
+from vivant.paint.kernels.shading.textured import measure_mesh
+from vivant.paint.plan.reach import reach
 from vivant.paint.raster import area_of, touched
-from vivant.paint.reach import reach
-from vivant.paint.shading.textured import measure_mesh
+from vivant.paint.skia.trimming import NEAR
 from vivant.paint.sources import pixels_for
-from vivant.paint.trimming import NEAR
 from vivant.picture.nodes import Mesh
 
 _LAYOUT = "4f 4f 4f/i", "first", "second", "third"

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from vivant.errors import VivantError
 from vivant.paint.gpu.library import moderngl
 from vivant.paint.raster import Window
-from vivant.paint.skia_library import skia
+from vivant.paint.skia.library import skia
 from vivant.scene.stage import Size
 
 # The number of channels and moderngl's name for their type, for each texture of a sheet.

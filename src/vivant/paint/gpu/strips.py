@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vivant.paint.crowds.layout import PACK, Ints, Singles
-from vivant.paint.crowds.outlines import Outlines
+from vivant.paint.kernels.crowds.layout import PACK, Ints, Singles
+from vivant.paint.kernels.crowds.outlines import Outlines
 
 # An outline with no more edges than this is left whole.
 _FEW_EDGES = 8

@@ -14,7 +14,8 @@ from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.paint.embedding import encode, in_its_box, is_pixels_only, stand_in
-from vivant.paint.reach import pose_reach
+from vivant.paint.plan.reach import pose_reach
+from vivant.paint.plan.weights import weight_of
 from vivant.paint.svg.elements import DEFAULTS, IN_SRGB, SHARES, Element, Part, Value, describe
 from vivant.paint.svg.notation import (
     ROUND_STEPS,
@@ -27,7 +28,6 @@ from vivant.paint.svg.notation import (
     step_within,
     transform_text,
 )
-from vivant.paint.weights import weight_of
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Drawing, Echo, Mesh, Source
 from vivant.scene.stage import Size

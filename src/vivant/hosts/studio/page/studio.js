@@ -1,5 +1,5 @@
 /** The studio's page: a deck, the export form and the command, on one socket. */
-/** @import { Status } from "../../../paint/browser/nodes.d.ts" */
+/** @import { Status } from "../../../paint/canvas/nodes.d.ts" */
 /** @import { Link } from "../../panel/messages.d.ts" */
 /** @import { StudioNotice } from "./notices.d.ts" */
 import { Deck } from "../../panel/deck.js";

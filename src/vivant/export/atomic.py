@@ -1,0 +1,91 @@
+"""Files that appear whole or not at all."""
+
+import errno
+import glob
+import os
+import secrets
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from vivant.errors import VivantError
+
+# Leaves room for a draft's prefix and suffix within the 255 bytes that a name may have.
+_KEPT_OF_NAME = 48
+
+
+class NoRoom(VivantError):
+    """A disk is full."""
+
+
+@contextmanager
+def naming_full_disk(what: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise NoRoom(f"There is no room to write {what} ({os.strerror(error.errno)}).") from None
+
+
+def check_writable(output: Path) -> None:
+    """Refuse now what would otherwise fail after all the work."""
+    if output.is_dir():
+        raise VivantError(f"{output} is a folder. Name a file.")
+    folder = next(each for each in output.parents if each.exists())
+    if not folder.is_dir():
+        raise VivantError(f"{folder} is a file, so it cannot hold {output.name}.")
+    for each in folder, output:
+        if each.exists() and not os.access(each, os.W_OK):
+            raise VivantError(f"There is no permission to write to {each}.")
+
+
+@contextmanager
+def draft_beside(output: Path) -> Iterator[Path]:
+    """A free name in the output's folder. Whatever is left under it is removed.
+
+    Missing folders are made, and removed again if they end up empty.
+    """
+    made = [each for each in output.parents if not each.exists()]
+    draft = output.with_name(f"{_prefix(output)}{secrets.token_hex(4)}.part")
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+    finally:
+        _remove(draft)
+        for folder in made:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+@contextmanager
+def atomic_file(output: Path) -> Iterator[Path]:
+    """Write to the path given, and it replaces `output` if all goes well."""
+    with draft_beside(output) as draft:
+        yield draft
+        # Without this, a power cut could leave the new name on an empty file.
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(output, draft)
+        draft.replace(output)
+
+
+def remove_drafts(output: Path) -> None:
+    """Clear what a killed render left. Only for one that holds the output's lock."""
+    for draft in output.parent.glob(f"{glob.escape(_prefix(output))}{'[0-9a-f]' * 8}.part"):
+        _remove(draft)
+
+
+def _prefix(output: Path) -> str:
+    return f".{output.name[:_KEPT_OF_NAME]}.{zlib.crc32(os.fsencode(output.name)):08x}."
+
+
+def _remove(draft: Path) -> None:
+    if draft.is_dir():
+        shutil.rmtree(draft, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            draft.unlink()

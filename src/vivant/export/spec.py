@@ -1,0 +1,224 @@
+"""From what a user asked for to exactly what will be made, before any work starts."""
+
+import math
+import numbers
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from vivant import limits
+from vivant.errors import VivantError
+from vivant.export.formats import USUAL_QUALITY, Encoding, Format
+from vivant.export.timing import Timing
+from vivant.geometry.arrays import as_number
+from vivant.geometry.box import Box
+from vivant.loading import open_run
+from vivant.picture.color import as_color
+from vivant.scene.events import Timeline
+from vivant.scene.params import Value
+from vivant.scene.pointers import Script
+from vivant.scene.run import Run
+from vivant.scene.scenes import Scene
+from vivant.scene.settings import Settings
+from vivant.scene.stage import Size, Stage
+
+USUAL_SECONDS = 5.0
+# A cross-fade lasts this many seconds, or this share of a short loop.
+_FADE_SECONDS, _FADE_SHARE = 1.0, 0.25
+# Television's rates, which people write as 29.97 and the like, are these over 1.001.
+_TELEVISION_RATES = (24, 30, 48, 60, 120)
+
+
+@dataclass(frozen=True)
+class RenderSpec:
+    """An output, exactly. It holds no code, so it pickles and travels."""
+
+    format: Format
+    timing: Timing
+    encoding: Encoding
+    stage: Stage
+    values: Mapping[str, Value]
+    seed: int
+    box: Box
+    pointer: Script | None
+    events: Timeline
+    loop: float | None
+    painter: str
+
+    @property
+    def size(self) -> Size:
+        return self.encoding.size
+
+    @property
+    def is_still(self) -> bool:
+        return not self.encoding.seconds
+
+    def run(self, scene: Scene) -> Run:
+        """A new run of the scene, with these settings."""
+        return Run(
+            replace(scene, stage=self.stage, values=self.values),
+            size=self.size,
+            seed=self.seed,
+            pointer=self.pointer,
+            events=self.events,
+            box=self.box,
+            loop=self.loop,
+        )
+
+
+def make_spec(
+    scene: Scene, asked: Settings, format: Format, painter: str, say: Callable[[str], None]
+) -> RenderSpec:
+    """Check a request and fill in its defaults. `say` hears of each choice made for the user."""
+    still = asked.at is not None or asked.sheet is not None or not format.moves
+    _check_fit(asked, format, still, painter)
+    run = open_run(scene, asked)
+    stage = run.stage
+    if asked.background is not None:
+        is_none = str(asked.background).strip().lower() == "none"
+        color = as_color("transparent" if is_none else asked.background)
+        stage = replace(stage, background=color if color.a else None)
+    if format.most_side:
+        side = limits.Limit(f"pixels along a side of a {format.name}", format.most_side)
+        side.check(max(run.size))
+    if format.vector and not still and not stage.clear:
+        raise VivantError(
+            "Animated SVG cannot hold the kept paint of a scene with clear=False. "
+            "Render it to WebP (.webp), or make a still with --at."
+        )
+    fps = _rate(format.usual_fps if asked.fps is None else asked.fps)
+    blur = as_count("blur", 1 if asked.blur is None else asked.blur)
+    limits.BLUR_SAMPLES.check(blur)
+    if still:
+        seconds, timing = 0.0, Timing(_time("at", asked.at), float(1 / fps), blur=blur)
+    else:
+        if fps > format.most_fps:
+            fps = Fraction(format.most_fps)
+            say(f"{format.name} plays at most {fps} frames a second, so this one has {fps}.")
+        seconds, timing = _clip(run, asked, float(fps), format, say)
+    quality = as_count("quality", USUAL_QUALITY if asked.quality is None else asked.quality)
+    if quality > 100:
+        raise VivantError(f"quality must be from 1 to 100, not {quality}.")
+    opaque = stage.background is not None and stage.background.a == 1
+    return RenderSpec(
+        format,
+        replace(timing, blur=blur),
+        Encoding(run.size, fps, timing.count, seconds, quality, opaque=opaque),
+        stage,
+        dict(run.scene.values),
+        run.seed,
+        run.opening_box,
+        run.script,
+        run.timeline,
+        seconds if asked.loop else None,
+        painter,
+    )
+
+
+def varied_by(sheet: str | None) -> str:
+    """What a `--sheet` varies: "seed", "time", or a parameter's name in lower case."""
+    word = (sheet or "").partition("=")[0].strip().casefold().replace("-", "_")
+    return {"seeds": "seed", "times": "time", "at": "time"}.get(word, word)
+
+
+def as_count(name: str, value: object) -> int:
+    """A checked whole number, 1 or more."""
+    if not isinstance(value, numbers.Integral) or int(value) < 1:
+        raise VivantError(f"{name} must be a whole number, 1 or more, not {value!r}.")
+    return int(value)
+
+
+def _check_fit(asked: Settings, format: Format, still: bool, painter: str) -> None:
+    blurred = asked.blur not in (None, 1)
+    if asked.sheet is not None and (format.vector or not format.still):
+        raise VivantError("A contact sheet is a .png, .webp or .gif file.")
+    if still and not format.still:
+        raise VivantError(
+            f"{format.name} moves, but --at makes a still. Use .png, or --start to begin later."
+        )
+    for flag, given in [
+        ("--duration", asked.duration is not None),
+        ("--start", asked.start is not None),
+        ("--loop", asked.loop),
+        ("--fps", asked.fps is not None and not blurred),
+    ]:
+        if still and given and (format.moves or asked.at is not None or asked.sheet):
+            cause = "--sheet" if asked.sheet else "--at"
+            raise VivantError(f"{cause} makes a still, so {flag} does not apply.")
+        if still and given:
+            raise VivantError(
+                f"{format.name} is a still, so {flag} does not apply. Pick the moment with --at, "
+                "or render to .mp4, .gif, .svg or frames/%05d.png."
+            )
+    if asked.quality is not None and not format.takes_quality(still):
+        what = f"A still {format.name}" if format.lossy else format.name
+        raise VivantError(f"{what} loses nothing, so --quality does not apply.")
+    if format.vector and (blurred or painter != "cpu"):
+        flag = "--blur" if blurred else "--painter"
+        raise VivantError(f"{format.name} holds shapes and not pixels, so {flag} does not apply.")
+
+
+def _clip(
+    run: Run, asked: Settings, fps: float, format: Format, say: Callable[[str], None]
+) -> tuple[float, Timing]:
+    """The length of a moving output, and its frames."""
+    stage, start = run.stage, _time("start", asked.start)
+    seconds = _length(run, asked, start, say)
+    # Input and kept paint both make the end of a period differ from its start.
+    undisturbed = stage.clear and not any(step for step, _ in run.timeline)
+    periodic = undisturbed and stage.loop is not None
+    if asked.loop and undisturbed and stage.loop:
+        periods = max(1, round(seconds / stage.loop)) * stage.loop
+        if not math.isclose(periods, seconds, rel_tol=1e-4):
+            say(f"The scene repeats every {stage.loop:g} s, so the loop is {periods:g} s.")
+        seconds = periods
+    limits.FRAMES.check(seconds * fps)
+    count = max(1, min(round(seconds * fps), math.floor(seconds * format.most_fps + 1e-6)))
+    if not asked.loop:
+        # Played on repeat, a whole period must not limp at its seam, whatever the frame rate.
+        step = seconds / count if seconds == stage.loop else 1 / fps
+        return seconds, Timing(start, step, count)
+    timing = Timing(start, seconds / count, count)
+    if periodic or (undisturbed and stage.closes_loop and not start) or count == 1:
+        return seconds, timing
+    fade = max(1, round(min(_FADE_SECONDS, _FADE_SHARE * seconds) / timing.step))
+    say(
+        f"{run.scene.name} does not come back to its start, "
+        f"so its last {fade * timing.step:.2g} s cross-fade into its first."
+    )
+    ends = stage.duration is not None and start + seconds <= stage.duration + 1e-9
+    hold = stage.duration - timing.step / 2 if ends and stage.duration else math.inf
+    return seconds, replace(timing, fade=fade, hold=hold)
+
+
+def _length(run: Run, asked: Settings, start: float, say: Callable[[str], None]) -> float:
+    if asked.duration is not None:
+        if not _time("duration", asked.duration):
+            raise VivantError("The duration must be above 0. For a still, use --at.")
+        return float(asked.duration)
+    stage = run.stage
+    if end := run.timeline.end / stage.rate or (None if stage.loop else stage.duration):
+        if start >= end:
+            what = "take" if run.timeline.end else "scene"
+            raise VivantError(f"The {what} ends at {end:g} s, so nothing follows {start:g} s.")
+        return end - start
+    if stage.loop is None:
+        say(f"{run.scene.name} has no length, so this is {USUAL_SECONDS:g} s. --duration sets it.")
+    return stage.loop or USUAL_SECONDS
+
+
+def _time(name: str, value: float | None) -> float:
+    if value is not None and as_number(name, value) < 0:
+        raise VivantError(f"{name} is seconds from 0 up, not {value:g}.")
+    return float(value or 0)
+
+
+def _rate(fps: float | Fraction) -> Fraction:
+    number = as_number("fps", float(fps) if isinstance(fps, Fraction) else fps)
+    if number < 0.001:
+        raise VivantError(f"fps must be above 0, not {number:g}.")
+    limits.FRAME_RATE.check(number)
+    for rate in _TELEVISION_RATES:
+        if abs(number - rate / 1.001) < 0.005:
+            return Fraction(rate * 1000, 1001)
+    return Fraction(number).limit_denominator(1000)

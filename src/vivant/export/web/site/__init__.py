@@ -1,0 +1,1 @@
+"""The folder of pages that a static host serves."""

@@ -1,0 +1,1 @@
+"""Fonts, and text as placed outlines."""

@@ -1,0 +1,266 @@
+"""Images, sprites and meshes under any affine transform, sampled bilinearly."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.paint.kernels.crowds.lanes import (
+    Lanes,
+    at_least,
+    at_most,
+    bits,
+    convert,
+    counting,
+    floor,
+    high_product,
+    lane,
+    load,
+    load_runs,
+    repeat,
+    shuffle,
+    store,
+    take,
+    view,
+    where,
+)
+from vivant.paint.kernels.crowds.layout import Doubles, Ints, Singles
+from vivant.paint.kernels.jit import kernel, stage
+from vivant.paint.kernels.shading import rgba
+from vivant.paint.kernels.shading.coverage import coverage, cut_row, sides_of, span_of, within
+from vivant.paint.kernels.shading.rgba import BAND, RUN, WHOLE, Ink
+from vivant.paint.raster import Window
+
+# A texel coordinate at the target's origin, its change with x and with y, and its range.
+_Axis: TypeAlias = tuple[float, float, float, float, float]
+# Where a texture starts among the texels, and its width and height, which are 2 or more.
+_Texture: TypeAlias = tuple[int, int, int]
+
+_firsts, _seconds = shuffle(range(0, 2 * RUN, 2)), shuffle(range(1, 2 * RUN, 2))
+# Triangles that cover more of a pixel than this between them must overlap.
+_FULL = 1.01
+_HALVES = 2 * RUN
+_SMALLEST_AREA = 1e-9
+
+
+@kernel
+def paint_sprites(target: Ints, texels: Ints, sprites: Doubles, box: Window, tickets: Ints) -> None:
+    """Each row of `sprites` is a matrix from the unit square, a straight tint and a texture."""
+    while True:
+        band = rgba.next_band(tickets, box)
+        if band[0] >= box[3]:
+            return
+        for n in range(len(sprites)):
+            b, d, f = sprites[n, 1], sprites[n, 3], sprites[n, 5]
+            low, high = f + min(b, 0) + min(d, 0), f + max(b, 0) + max(d, 0)
+            top, bottom = within(low, high, band[0], band[1])
+            if top < bottom:
+                _paint_sprite(target, texels, sprites, n, (box[0], top, box[2], bottom))
+
+
+@stage
+def _paint_sprite(target: Ints, texels: Ints, sprites: Doubles, n: int, box: Window) -> None:
+    a, b, c, d = sprites[n, 0], sprites[n, 1], sprites[n, 2], sprites[n, 3]
+    e, f, area = sprites[n, 4], sprites[n, 5], a * d - b * c
+    if not _SMALLEST_AREA < abs(area) < math.inf:
+        return
+    sides = sides_of((e, f), (e + a, f + b), (e + a + c, f + b + d), (e + c, f + d), area)
+    texture = _, width, height = int(sprites[n, 10]), int(sprites[n, 11]), int(sprites[n, 12])
+    across = _axis((0.0, 1.0, 0.0), (a, b, c, d, e, f), width, False)
+    down = _axis((0.0, 0.0, 1.0), (a, b, c, d, e, f), height, False)
+    alpha = sprites[n, 9]
+    even = _pair(sprites[n, 6] * alpha, sprites[n, 8] * alpha)
+    odd = _pair(sprites[n, 7] * alpha, alpha)
+    for y in range(box[1], box[3]):
+        cuts = cut_row(sides, y)
+        left, right = span_of(cuts, box)
+        for x in range(left, right, RUN):
+            ink = _sample(texels, texture, _along(across, x, y), _along(down, x, y))
+            ink = high_product(ink[0], even), high_product(ink[1], odd)
+            ink = rgba.thinned(ink, rgba.spread(convert(coverage(cuts, x) * WHOLE, np.int32)))
+            rgba.write(target, x, y, box[2], rgba.over(rgba.read(target, x, y), ink))
+
+
+@stage
+def _pair(low: float, high: float) -> Lanes:
+    return view(repeat(np.int32(int(low * WHOLE) | int(high * WHOLE) << 16), RUN), np.uint16)
+
+
+@kernel
+def measure_mesh(corners: Doubles, uv: Doubles, triangles: Ints) -> tuple[float, float]:
+    """How many pixels wide and high the texture shows, on average."""
+    total = across = down = 0.0
+    for n in range(len(triangles)):
+        a, b, c, d, _, _ = _frame(corners, triangles, n)
+        p, q, r, s, _, _ = _frame(uv, triangles, n)
+        area = p * s - q * r
+        if area != 0:
+            total += abs(area)
+            across += math.hypot(a * s - c * q, b * s - d * q)
+            down += math.hypot(c * p - a * r, d * p - b * r)
+    return (across / total, down / total) if total > 0 else (math.inf, math.inf)
+
+
+@kernel
+def paint_mesh(
+    target: Ints,
+    texels: Ints,
+    corners: Doubles,
+    uv: Doubles,
+    triangles: Ints,
+    wraps: bool,
+    box: Window,
+    tickets: Ints,
+) -> None:
+    """With `wraps`, the texels end with their first column again.
+
+    The triangles that share a pixel are added up and blended as one, unless they overlap.
+    """
+    stride = box[2] - box[0] + RUN
+    sums = np.zeros((2, BAND, 2 * stride), dtype=np.uint16)
+    covered = np.zeros((BAND, stride), dtype=np.float32)
+    spans = np.empty((BAND, 2), dtype=np.int32)
+    tops, bottoms = np.empty(len(triangles), np.int32), np.empty(len(triangles), np.int32)
+    for n in range(len(triangles)):
+        _, b, _, d, _, f = _frame(corners, triangles, n)
+        tops[n], bottoms[n] = within(f + min(b, d, 0), f + max(b, d, 0), box[1], box[3])
+    while True:
+        band = rgba.next_band(tickets, box)
+        if band[0] >= box[3]:
+            return
+        for row in range(BAND):
+            spans[row, 0], spans[row, 1] = box[2], box[0]
+        waiting = sums, covered, spans, (box[0], band[0])
+        for n in range(len(triangles)):
+            top, bottom = max(tops[n], band[0]), min(bottoms[n], band[1])
+            if top < bottom:
+                frames = _frame(corners, triangles, n), _frame(uv, triangles, n)
+                _add_triangle(target, texels, frames, wraps, waiting, (box[0], top, box[2], bottom))
+        for y in range(band[0], band[1]):
+            for x in range(spans[y - band[0], 0], spans[y - band[0], 1], RUN):
+                _settle(target, waiting, x, y, box[2], counting(RUN) >= 0)
+
+
+_Frame: TypeAlias = tuple[float, float, float, float, float, float]
+# For a band: half of each pixel's summed ink, its coverage, each row's span, and the top left.
+_Waiting: TypeAlias = tuple[NDArray[np.uint16], Singles, Ints, tuple[int, int]]
+
+
+@stage
+def _frame(points: Doubles, triangles: Ints, n: int) -> _Frame:
+    """The matrix that takes (0, 0), (1, 0) and (0, 1) to a triangle's corners."""
+    i, j, k = triangles[n, 0], triangles[n, 1], triangles[n, 2]
+    x, y = points[i, 0], points[i, 1]
+    return points[j, 0] - x, points[j, 1] - y, points[k, 0] - x, points[k, 1] - y, x, y
+
+
+@stage
+def _add_triangle(
+    target: Ints,
+    texels: Ints,
+    frames: tuple[_Frame, _Frame],
+    wraps: bool,
+    waiting: _Waiting,
+    box: Window,
+) -> None:
+    (a, b, c, d, e, f), uv = frames
+    if not _SMALLEST_AREA < abs(a * d - b * c) < math.inf:
+        return
+    sides = sides_of((e, f), (e + a, f + b), (e + c, f + d), (e + c, f + d), a * d - b * c)
+    width, height = texels.shape[1] - wraps, texels.shape[0]
+    across = _axis((uv[4] % 1 if wraps else uv[4], uv[0], uv[2]), frames[0], width, True)
+    down = _axis((uv[5], uv[1], uv[3]), frames[0], height, True)
+    sums, covered, spans, corner = waiting
+    for y in range(box[1], box[3]):
+        cuts, row = cut_row(sides, y), y - corner[1]
+        left, right = span_of(cuts, box)
+        if left < right:
+            spans[row, 0], spans[row, 1] = min(spans[row, 0], left), max(spans[row, 1], right)
+        for x in range(left, right, RUN):
+            u, share = _along(across, x, y), where(counting(RUN) < right - x, coverage(cuts, x), 0)
+            if wraps:
+                u = u - floor(u * (1 / width)) * width
+            ink = _sample(texels, (0, texels.shape[1], height), u, _along(down, x, y))
+            ink = rgba.thinned(ink, rgba.spread(convert(share * (WHOLE / 2), np.int32)))
+            place = row * covered.shape[1] + x - corner[0]
+            overlaps = load(covered, place, RUN) + share > _FULL
+            if bits(overlaps):
+                _settle(target, waiting, x, y, box[2], overlaps)
+            store(covered, place, load(covered, place, RUN) + share)
+            for half in range(2):
+                start = 2 * (half * covered.size + place)
+                store(sums, start, load(sums, start, _HALVES) + ink[half])
+
+
+@stage
+def _settle(target: Ints, waiting: _Waiting, x: int, y: int, right: int, chosen: Lanes) -> None:
+    """Blend the ink that waits in the chosen pixels of a run, and forget it."""
+    sums, covered, _, corner = waiting
+    place = (y - corner[1]) * covered.shape[1] + x - corner[0]
+    shares = load(covered, place, RUN)
+    if bits(shares > 0):
+        store(covered, place, where(chosen, 0, shares))
+        ink = _take(sums, 2 * place, chosen), _take(sums, 2 * (covered.size + place), chosen)
+        rgba.write(target, x, y, right, rgba.over(rgba.read(target, x, y), ink))
+
+
+@stage
+def _take(sums: NDArray[np.uint16], start: int, chosen: Lanes) -> Lanes:
+    pixels = view(load(sums, start, _HALVES), np.int32)
+    store(sums, start, view(where(chosen, 0, pixels), np.uint16))
+    return at_most(view(where(chosen, pixels, 0), np.uint16), 0x7F80) << 1
+
+
+@stage
+def _axis(given: tuple[float, float, float], frame: _Frame, size: int, is_held: bool) -> _Axis:
+    """From u or v at a frame's origin, and its change along each of the frame's two sides.
+
+    A pixel's centre may lie far outside a thin triangle, so a triangle holds it to its own range.
+    """
+    start, first, second = given[0] * size - 0.5, given[1] * size, given[2] * size
+    a, b, c, d, e, f = frame
+    per_area = 1 / (a * d - b * c)
+    by_x, by_y = (first * d - second * b) * per_area, (second * a - first * c) * per_area
+    low, high = start + min(first, second, 0), start + max(first, second, 0)
+    origin = start + by_x * (0.5 - e) + by_y * (0.5 - f)
+    return origin, by_x, by_y, low if is_held else -math.inf, high if is_held else math.inf
+
+
+@stage
+def _along(axis: _Axis, x: int, y: int) -> Lanes:
+    origin, by_x, by_y, low, high = axis
+    places = convert(counting(RUN), np.float32) * by_x + (origin + by_x * x + by_y * y)
+    return at_most(at_least(places, low), high)
+
+
+@stage
+def _sample(texels: Ints, texture: _Texture, u: Lanes, v: Lanes) -> Ink:
+    start, width, height = texture
+    (column, across), (row, down) = _between(u, width), _between(v, height)
+    places = row * width + column
+    first = lane(places, 0)
+    is_inside = start + first + width + RUN < texels.size
+    if is_inside and not bits(view(places - first, np.uint32) >= RUN):
+        # They lie side by side, as in an upright image that is not shrunk.
+        at, near = start + first, places - first
+        left = take(load(texels, at, RUN), near), take(load(texels, at + width, RUN), near)
+        right = take(load(texels, at + 1, RUN), near), take(load(texels, at + width + 1, RUN), near)
+    else:
+        upper = load_runs(texels, start, places, 2)
+        lower = load_runs(texels, start + width, places, 2)
+        left, right = (_firsts(upper), _firsts(lower)), (_seconds(upper), _seconds(lower))
+    return rgba.mixed(_down(left, down), _down(right, down), across)
+
+
+@stage
+def _down(rows: tuple[Lanes, Lanes], share: Lanes) -> Ink:
+    return rgba.mixed(rgba.split(rows[0]), rgba.split(rows[1]), share)
+
+
+@stage
+def _between(place: Lanes, size: int) -> tuple[Lanes, Lanes]:
+    """The texel before each place, and the share of the one after. Edges are clamped."""
+    place = at_most(at_least(place, 0), size - 1)
+    before = at_most(convert(place, np.int32), size - 2)
+    return before, rgba.spread(convert((place - convert(before, np.float32)) * WHOLE, np.int32))

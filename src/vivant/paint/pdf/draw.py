@@ -1,0 +1,151 @@
+"""Every node, drawn straight through Skia, on any of its canvases."""
+
+from threading import Lock
+from typing import assert_never
+
+import numpy as np
+from cachetools import LRUCache, cached
+
+from vivant.geometry.path import Path
+from vivant.geometry.transform import IDENTITY
+from vivant.media.fonts.glyphs import outline_text
+from vivant.paint.plan.reach import BLUR_REACH, children_reach, padded
+from vivant.paint.raster import Raster
+from vivant.paint.skia.library import skia
+from vivant.paint.skia.trimming import NEAR
+from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint, to_skia_path
+from vivant.paint.sources import pixels_for
+from vivant.picture.color import WHITE
+from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Source, Text
+from vivant.picture.outlines import Outline, Oval, Rect, to_path
+from vivant.picture.style import Fill, Stroke
+
+SAMPLING = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear)
+_IMAGE_BYTES = 256 * 2**20
+
+
+def surface_over(raster: Raster) -> skia.Surface:
+    return skia.Surface(raster, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)
+
+
+def draw(canvas: skia.Canvas, picture: Picture) -> None:
+    match picture:
+        case Shape():
+            for ink in (picture.fill, picture.stroke):
+                if ink is not None:
+                    draw_outline(canvas, picture.outline, ink, to_skia_paint(ink))
+        case Text():
+            draw(canvas, outline_text(picture))
+        case Image(source, at, size):
+            image, area = _image(canvas, source, *size), skia.Rect.MakeXYWH(*at, *size)
+            canvas.drawImageRect(image, area, SAMPLING, to_skia_paint(WHITE))
+        case Mesh():
+            _draw_mesh(canvas, picture)
+        case Crowd():
+            _draw_crowd(canvas, picture)
+        case Echo(offset, alpha):
+            matrix, sheet = canvas.getTotalMatrix(), canvas.getSurface().makeImageSnapshot()
+            with skia.AutoCanvasRestore(canvas):
+                canvas.resetMatrix()
+                canvas.drawImage(
+                    sheet, *matrix.mapVector(*offset), SAMPLING, skia.Paint(Alphaf=alpha)
+                )
+        case Group():
+            _draw_group(canvas, picture)
+        case _:
+            assert_never(picture)
+
+
+def draw_outline(
+    canvas: skia.Canvas, outline: Outline, ink: Fill | Stroke, paint: skia.Paint
+) -> None:
+    """By Skia's quickest call for that outline. `paint` was made from `ink`."""
+    if isinstance(outline, Path) or (isinstance(ink, Stroke) and ink.dash):
+        canvas.drawPath(to_skia_path(to_path(outline)), paint)
+    elif isinstance(outline, Oval):
+        x, y, rx, ry = outline.x, outline.y, outline.rx, outline.ry
+        canvas.drawOval(skia.Rect(x - rx, y - ry, x + rx, y + ry), paint)
+    elif isinstance(outline, Rect):
+        canvas.drawRect(skia.Rect.MakeXYWH(outline.x, outline.y, outline.w, outline.h), paint)
+    elif isinstance(ink, Stroke):
+        canvas.drawLine(outline.x0, outline.y0, outline.x1, outline.y1, paint)
+
+
+def _draw_group(canvas: skia.Canvas, group: Group) -> None:
+    with skia.AutoCanvasRestore(canvas):
+        canvas.concat(to_skia_matrix(group.transform))
+        area = None
+        if group.isolated:
+            pixel = 1 / max(canvas.getTotalMatrix().getMinScale(), 1e-9)
+            ink = padded(children_reach(group, IDENTITY), 2 * pixel + BLUR_REACH * group.sigma)
+            area = skia.Rect(*ink) if max(map(abs, ink)) < NEAR * pixel else None
+        draw_contents(canvas, group, area)
+
+
+def draw_contents(canvas: skia.Canvas, group: Group, area: skia.Rect | None) -> None:
+    """A group but for its transform. Its sheet covers `area`, or else the canvas's clip."""
+    depth = canvas.save()
+    if group.mask is not None:
+        canvas.clipPath(to_skia_path(group.mask), skia.ClipOp.kIntersect, True)
+    if group.isolated:
+        paint = skia.Paint()
+        paint.setAlphaf(group.opacity)
+        paint.setBlendMode(BLEND_MODES[group.mode])
+        if group.sigma:
+            paint.setImageFilter(skia.ImageFilters.Blur(group.sigma, group.sigma))
+        canvas.saveLayer(area, paint)
+    if group.has_echo:
+        size = canvas.getBaseLayerSize()
+        sheet = skia.Surface(size.width(), size.height())
+        sheet.getCanvas().setMatrix(canvas.getTotalMatrix())
+        for child in group.children:
+            draw(sheet.getCanvas(), child)
+        canvas.resetMatrix()
+        canvas.drawImage(sheet.makeImageSnapshot(), 0, 0)
+    else:
+        for child in group.children:
+            draw(canvas, child)
+    canvas.restoreToCount(depth)
+
+
+def _draw_mesh(canvas: skia.Canvas, mesh: Mesh) -> None:
+    image, corners = _image(canvas, mesh.source, *mesh.source.size), mesh.triangles.reshape(-1)
+    texels = mesh.uv * (image.width(), image.height())
+    xy, uv = ([skia.Point(*p) for p in each[corners].tolist()] for each in (mesh.vertices, texels))
+    across = skia.TileMode.kRepeat if mesh.repeat else skia.TileMode.kClamp
+    paint = skia.Paint(Shader=image.makeShader(across, skia.TileMode.kClamp, SAMPLING))
+    if xy:
+        canvas.drawVertices(skia.Vertices(skia.Vertices.kTriangles_VertexMode, xy, uv), paint)
+
+
+def _draw_crowd(canvas: skia.Canvas, crowd: Crowd) -> None:
+    poses = [to_skia_path(each) if isinstance(each, Path) else each for each in crowd.poses]
+    paint = to_skia_paint(crowd.stroke or WHITE)
+    columns = crowd.at, np.degrees(crowd.angle) % 360, crowd.scale_by, crowd.pose, crowd.color
+    for at, angle, scale, pose, color in zip(*(each.tolist() for each in columns), strict=True):
+        canvas.save()
+        canvas.translate(*at)
+        canvas.rotate(angle)
+        canvas.scale(*scale)
+        if isinstance(figure := poses[pose], skia.Path):
+            paint.setColor4f(skia.Color4f(*color))
+            canvas.drawPath(figure, paint)
+        else:
+            tint = skia.ColorFilters.Blend(skia.Color4f(*color).toColor(), skia.BlendMode.kModulate)
+            paint.setColorFilter(tint)
+            w, h = figure.size
+            area = skia.Rect.MakeXYWH(-w / 2, -h / 2, w, h)
+            canvas.drawImageRect(_image(canvas, figure, w, h), area, SAMPLING, paint)
+        canvas.restore()
+
+
+def _image(canvas: skia.Canvas, source: Source, width: float, height: float) -> skia.Image:
+    """For a source that is shown this large in the canvas's present units."""
+    k = max(canvas.getTotalMatrix().getMaxScale(), 0)
+    return _wrapped(pixels_for(source, k * width, k * height))[0]
+
+
+# An entry holds its array, so no other array can take its id.
+@cached(LRUCache(_IMAGE_BYTES, lambda entry: 3 * entry[1].nbytes), key=id, lock=Lock())
+def _wrapped(pixels: Raster) -> tuple[skia.Image, Raster]:
+    return skia.Image.fromarray(pixels, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType), pixels

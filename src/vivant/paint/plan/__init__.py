@@ -1,0 +1,1 @@
+"""From a picture to a flat display list, which painters execute."""

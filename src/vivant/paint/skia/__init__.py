@@ -1,0 +1,1 @@
+"""What the painters that use Skia share."""

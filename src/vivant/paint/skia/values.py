@@ -1,0 +1,125 @@
+"""Our values as Skia's, and the geometry that only Skia can work out."""
+
+import re
+import struct
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from vivant.geometry.path import Path
+from vivant.geometry.transform import Transform
+from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, QUAD
+from vivant.paint.plan.weights import weight_of
+from vivant.paint.skia.library import skia
+from vivant.picture.color import Color
+from vivant.picture.style import Fill, LinearGradient, RadialGradient, Stroke
+
+BLEND_MODES = {
+    "normal": skia.BlendMode.kSrcOver,
+    "add": skia.BlendMode.kPlus,
+    "multiply": skia.BlendMode.kMultiply,
+    "screen": skia.BlendMode.kScreen,
+    "overlay": skia.BlendMode.kOverlay,
+    "darken": skia.BlendMode.kDarken,
+    "lighten": skia.BlendMode.kLighten,
+    "difference": skia.BlendMode.kDifference,
+}
+_CAPS = {
+    "butt": skia.Paint.kButt_Cap,
+    "round": skia.Paint.kRound_Cap,
+    "square": skia.Paint.kSquare_Cap,
+}
+_JOINS = {
+    "miter": skia.Paint.kMiter_Join,
+    "round": skia.Paint.kRound_Join,
+    "bevel": skia.Paint.kBevel_Join,
+}
+_VERBS = {
+    skia.Path.kMove_Verb: MOVE,
+    skia.Path.kLine_Verb: LINE,
+    skia.Path.kQuad_Verb: QUAD,
+    skia.Path.kCubic_Verb: CUBIC,
+    skia.Path.kClose_Verb: CLOSE,
+}
+_TO_SKIA_VERBS = bytes.maketrans(bytes(_VERBS.values()), bytes(map(int, _VERBS)))
+# The version of Skia's stored form of a path: four counts, then the points and the verbs.
+_STORED_VERSION = 5
+# That form needs a move after each close, which Skia's pens put in where it is missing.
+_DRAWS_ON_AFTER_CLOSE = re.compile(rb"\x05[^\x00]")
+_FURTHEST = 1e30
+_OUTLINE_BYTES = 32 * 2**20
+
+
+def to_skia_path(path: Path) -> skia.Path:
+    """Through Skia's stored form, which takes a whole path in one call."""
+    verbs, points = path.verbs.tobytes().translate(_TO_SKIA_VERBS), path.points
+    if max(map(abs, path.bounds)) > _FURTHEST:
+        points = points.clip(-_FURTHEST, _FURTHEST)
+    head = struct.pack("=4i", _STORED_VERSION | path.even_odd << 8, len(points), 0, len(verbs))
+    built = skia.Path()
+    stored = b"".join((head, points.astype("f4").tobytes(), verbs, bytes(-len(verbs) % 4)))
+    if _DRAWS_ON_AFTER_CLOSE.search(verbs) or not built.readFromMemory(stored):
+        built.setFillType(skia.PathFillType(int(path.even_odd)))
+        pens = built.moveTo, built.lineTo, built.quadTo, built.cubicTo, built.close
+        for verb, values in path.segments():
+            pens[verb](*values)
+    return built
+
+
+def from_skia_path(path: skia.Path) -> Path:
+    verbs, points = [], []
+    walker = skia.Path.Iter(path, False)
+    while (step := walker.next())[0] != skia.Path.kDone_Verb:
+        verb, on = step
+        if verb == skia.Path.kConic_Verb:
+            pieces = skia.Path.ConvertConicToQuads(*on, walker.conicWeight(), 2)[1:]
+            verbs += [QUAD] * (len(pieces) // 2)
+            points += pieces
+        else:
+            verbs.append(_VERBS[verb])
+            points += {MOVE: on[:1], CLOSE: []}.get(verbs[-1], on[1:])
+    even_odd = path.getFillType() == skia.PathFillType.kEvenOdd
+    return Path(verbs, [(point.fX, point.fY) for point in points], even_odd)
+
+
+@cached(LRUCache(_OUTLINE_BYTES, lambda outline: 2 * weight_of(outline)), lock=Lock())
+def stroke_outline(path: Path, stroke: Stroke) -> Path:
+    """The area that `stroke` covers along `path`, to be filled."""
+    outline = skia.Path()
+    # Fine enough for the outline to be scaled up a hundredfold, whatever its units.
+    precision = 100 / min(stroke.width, 1.0)
+    to_skia_paint(stroke).getFillPath(to_skia_path(path), outline, None, precision)
+    return from_skia_path(outline)
+
+
+def to_skia_matrix(transform: Transform) -> skia.Matrix:
+    a, b, c, d, e, f = transform
+    return skia.Matrix.MakeAll(a, c, e, b, d, f, 0, 0, 1)
+
+
+def to_skia_paint(ink: Fill | Stroke, alpha: float = 1.0) -> skia.Paint:
+    paint = skia.Paint()
+    paint.setAntiAlias(True)
+    if isinstance(ink, Stroke):
+        paint.setStyle(skia.Paint.kStroke_Style)
+        paint.setStrokeWidth(ink.width)
+        if ink.cap != "butt" or ink.join != "miter":
+            paint.setStrokeCap(_CAPS[ink.cap])
+            paint.setStrokeJoin(_JOINS[ink.join])
+        paint.setStrokeMiter(ink.miter_limit)
+        if ink.dash:
+            paint.setPathEffect(skia.DashPathEffect.Make(list(ink.dash), ink.dash_offset))
+        ink = ink.fill
+    if isinstance(ink, Color):
+        paint.setColor4f(skia.Color4f(ink.r, ink.g, ink.b, ink.a * alpha))
+        return paint
+    colors = [skia.Color4f(*color).toColor() for color in ink.colors]
+    match ink:
+        case LinearGradient(start, end):
+            shader = skia.GradientShader.MakeLinear([start, end], colors, list(ink.stops))
+        case RadialGradient(center, radius):
+            shader = skia.GradientShader.MakeRadial(center, radius, colors, list(ink.stops))
+    if shader:  # Skia makes none from numbers that 32 bits cannot hold.
+        paint.setShader(shader)
+    paint.setAlphaf(alpha if shader else 0)
+    return paint
