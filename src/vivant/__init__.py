@@ -17,10 +17,12 @@ from vivant.geometry.easing import ease, ease_in, ease_out, ramp, wave
 from vivant.geometry.noise import noise
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
+from vivant.media.local import LocalMedia
 from vivant.picture.color import Color, ColorLike, hsl, mix
 from vivant.picture.color import as_color as color
 from vivant.picture.crowds import circles, crowd, lines, polylines
 from vivant.picture.images import SourceLike, image, mesh
+from vivant.picture.media import install
 from vivant.picture.nodes import Picture, Pictures, echo, group
 from vivant.picture.shapes import arc, circle, ellipse, line, polygon, polyline, rect, shape
 from vivant.picture.style import FillLike, linear_gradient, radial_gradient
@@ -41,15 +43,17 @@ if TYPE_CHECKING:
     from vivant.hosts.window import play
     from vivant.loading import load
     from vivant.paint.painters import rasterize
+    from vivant.picture.artwork import load_svg
     from vivant.picture.rope import rope
-    from vivant.picture.svg_file import load_svg
 
 __version__ = "0.1.0"
+
+install(LocalMedia())
 
 # Loaded on first use, so that `import vivant` needs NumPy alone and works in the browser.
 _LAZY = {
     "load": "loading",
-    "load_svg": "picture.svg_file",
+    "load_svg": "picture.artwork",
     "new": "hosts.starter",
     "play": "hosts.window",
     "rasterize": "paint.painters",

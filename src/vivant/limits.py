@@ -20,6 +20,8 @@ class Limit(NamedTuple):
 CANVAS_SIDE = Limit("pixels along a side of the canvas", 16_384)
 # Twice a 100-megapixel photo; 800 MB once decoded.
 IMAGE_PIXELS = Limit("pixels in an image", 200_000_000)
+# libpng's own limit. Decoders and painters hold whole rows, at many bytes a pixel.
+IMAGE_SIDE = Limit("pixels along a side of an image", 1_000_000)
 CROWD_MEMBERS = Limit("members in a crowd", 5_000_000)
 PATH_POINTS = Limit("points in a path or mesh", 5_000_000)
 # Painters recurse, and must stay well inside Python's own limit.

@@ -8,10 +8,10 @@ from cachetools import LRUCache
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
+from vivant.media.images import decode
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import Raster, premultiply
 from vivant.picture.assets import Bitmap, ImageFile
-from vivant.picture.files import decode
 from vivant.picture.nodes import Drawing, Group, Source
 from vivant.scene.stage import Size
 

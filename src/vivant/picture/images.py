@@ -11,8 +11,8 @@ from vivant import limits
 from vivant.errors import VivantError
 from vivant.geometry.arrays import PointLike, as_array, as_point, as_points, read_only
 from vivant.geometry.box import Box
-from vivant.picture.assets import Bitmap, FileName, ImageFile, find
-from vivant.picture.files import open_image
+from vivant.picture.assets import Bitmap, FileName, ImageFile
+from vivant.picture.media import media
 from vivant.picture.nodes import Drawing, Image, Mesh, Node, Picture, Source, group
 
 SourceLike: TypeAlias = (
@@ -28,7 +28,7 @@ def as_source(source: SourceLike) -> Source:
         case Image():
             return source.source
         case str() | os.PathLike():
-            return open_image(find(source, "image"))
+            return media().image(media().find(source, "image"))
         case np.ndarray():
             return _bitmap(source)
         case (Node() as picture, size):
@@ -50,6 +50,7 @@ def _bitmap(pixels: NDArray[Any]) -> Bitmap:
             f"not {pixels.dtype} with shape {pixels.shape}."
         )
     limits.IMAGE_PIXELS.check(pixels.shape[0] * pixels.shape[1])
+    limits.IMAGE_SIDE.check(max(pixels.shape))
     if pixels.shape[2:] == (4,):
         return Bitmap(read_only(pixels.copy()))
     rgba = np.full((*pixels.shape[:2], 4), 255, dtype=np.uint8)

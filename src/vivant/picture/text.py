@@ -1,19 +1,19 @@
 """Text."""
 
 import os
-from pathlib import PurePath
 from typing import get_args
 
 from vivant import limits
 from vivant.errors import unknown
 from vivant.geometry.arrays import PointLike, as_number, as_point
-from vivant.picture.assets import FileName, FontFile, find
+from vivant.picture.assets import FileName, FontFile
 from vivant.picture.color import BLACK
+from vivant.picture.media import media
 from vivant.picture.nodes import Align, Text
 from vivant.picture.style import FillLike, as_fill
 
 _ALIGNS = get_args(Align)
-_FONT_SUFFIXES = {".ttf", ".otf", ".ttc", ".woff", ".woff2"}
+_FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
 
 
 def text(
@@ -34,7 +34,7 @@ def text(
     if align not in _ALIGNS:
         raise unknown("alignment", align, _ALIGNS)
     face: FontFile | str | None = None if font is None else os.fspath(font)
-    if font is not None and PurePath(font).suffix.lower() in _FONT_SUFFIXES:
-        face = FontFile(find(font, "font"))
+    if isinstance(face, str) and face.lower().endswith(_FONT_SUFFIXES):
+        face = FontFile(media().find(face, "font"))
     size = max(as_number("size", size), 0.0)
     return Text(characters, as_point("at", at), size, as_fill(fill), face, align)

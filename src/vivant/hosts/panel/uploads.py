@@ -12,8 +12,8 @@ import platformdirs
 from vivant import limits
 from vivant.errors import VivantError
 from vivant.export.atomic import atomic_file
+from vivant.media.images import open_image
 from vivant.picture.assets import find
-from vivant.picture.files import open_image
 
 # The latest so many stay, so that a command that names one still works another day.
 _MOST_KEPT = 50

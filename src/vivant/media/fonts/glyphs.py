@@ -17,9 +17,9 @@ from vivant.geometry.transform import Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, QUAD
 from vivant.media.fonts.lookup import Font, font_for
 from vivant.media.fonts.shaping import Glyph, shape_line
+from vivant.media.images import decode_bytes
 from vivant.picture.assets import Bitmap
 from vivant.picture.color import Color
-from vivant.picture.files import decode_bytes
 from vivant.picture.nodes import LINE_HEIGHT, Group, Image, Picture, Shape, Text
 
 SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}

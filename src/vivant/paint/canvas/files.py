@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from vivant.media.fonts.lookup import font_for
+from vivant.media.images import decode
 from vivant.picture.assets import File, FontFile
-from vivant.picture.files import decode
 
 # Phones refuse canvases and textures that are longer.
 LONGEST_SIDE = 4096

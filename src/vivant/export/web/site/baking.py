@@ -13,10 +13,10 @@ from vivant.export.web.site.host import alias_of
 from vivant.export.web.site.reading import Reading
 from vivant.export.web.site.rehearsal import Need, needs_of
 from vivant.media.fonts.lookup import font_for
+from vivant.media.images import decode, open_image
+from vivant.media.svg.reader import read_svg
 from vivant.paint.canvas.files import fit_for_browser
-from vivant.picture import svg_file
 from vivant.picture.assets import IMAGE_SUFFIXES, File, find
-from vivant.picture.files import decode, open_image
 from vivant.picture.nodes import Drawing
 
 _FONTS = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
@@ -61,7 +61,7 @@ def _relative(path: Path, folder: Path) -> str:
         return path.as_posix()
 
 
-class Oven:
+class Baker:
     """Collects one scene's files. Those in its folder keep their names, and others get aliases."""
 
     def __init__(self, folder: Path) -> None:
@@ -107,8 +107,8 @@ class Oven:
             return file.path.read_bytes()
         source = open_image(file)
         if isinstance(source, Drawing):
-            artwork = svg_file.read(file)
-            for part in (artwork.whole, *artwork.parts.values()):
+            artwork = read_svg(file)
+            for part in (artwork.root, *artwork.parts.values()):
                 self.bake_needs(needs_of(part.picture))
             return pickle.dumps(artwork, _PICKLE_PROTOCOL)
         image, stream = fit_for_browser(decode(file)), io.BytesIO()

@@ -10,7 +10,7 @@ from typing import Any
 
 from vivant import gallery
 from vivant.errors import VivantError
-from vivant.export.web.site.baking import ART, DATA, Oven, named_files
+from vivant.export.web.site.baking import ART, DATA, Baker, named_files
 from vivant.export.web.site.host import INDEX
 from vivant.export.web.site.modules import scene_modules
 from vivant.export.web.site.poster import Posters, make_posters
@@ -38,7 +38,7 @@ class Bundle:
     needs: set[str]  # the modules that it imports
     posters: Posters
     is_gallery: bool
-    has_modules: bool
+    needs_own_process: bool
     notes: list[str]
 
     @property
@@ -71,30 +71,31 @@ def make_bundle(
                 f"A page runs {file.name} to find its scene. Define {name} at the top level of "
                 'that file, outside any function and `if __name__ == "__main__"`.'
             )
-    oven, slug = Oven(folder), slug_for(name)
-    oven.files |= {each.relative_to(folder).as_posix(): each.read_bytes() for each in readings}
+    baker, slug = Baker(folder), slug_for(name)
+    baker.files |= {each.relative_to(folder).as_posix(): each.read_bytes() for each in readings}
 
     def moved(parameter: str, value: Value, start: Path = Path()) -> Value:
         """A value as the page has it, where an image lies elsewhere."""
         declared = scene.parameters.get(parameter)
         if not declared or declared.kind != "image" or value in (None, "", declared.default):
             return value
-        return str(_HOME / slug / oven.bake(str(value), (start / str(value)).absolute()))
+        return str(_HOME / slug / baker.bake(str(value), (start / str(value)).absolute()))
 
     values = {key: moved(key, value) for key, value in run.scene.values.items()}
     take = settings.get("input") and _take(Path(settings["input"]), moved)
     for key, path in scene.assets.used.items():
         if path.is_file():
-            oven.bake(key, path)
-    oven.bake_needs(shown | _families_named(readings))
+            baker.bake(key, path)
+    baker.bake_needs(shown | _families_named(readings))
     named = named_files(folder, readings.values(), ART)
-    oven.bake_possible(named | set(map(str, seen.listed | seen.opened)))
+    baker.bake_possible(named | set(map(str, seen.listed | seen.opened)))
     if not isinstance(reference, str | os.PathLike):  # Its file has run already, unwatched.
         seen.opened |= {folder / each for each in named_files(folder, readings.values(), DATA)}
-    oven.files = _data(folder, seen.opened) | oven.files
+    data = _data(folder, seen.opened)
+    baker.files = data | baker.files
     for each in sorted(filter(os.path.isabs, named)):
         notes.append(f"The scene's source is public, and it spells out the path {each}.")
-    for family in oven.bake_fonts():
+    for family in baker.bake_fonts():
         notes.append(
             f"The font {family!r} is installed here, and shows only for visitors who have it too. "
             "To publish it, give `font=` its file."
@@ -102,21 +103,23 @@ def make_bundle(
     index = {
         "file": file and file.name,
         "name": name,
-        "images": oven.images,
-        "aliases": oven.aliases,
-        "fonts": oven.fonts,
+        "images": baker.images,
+        "aliases": baker.aliases,
+        "fonts": baker.fonts,
         "settings": {
             "seed": run.seed,
             "params": values,
             "pointer": run.script,
-            "input": take and "_take.jsonl",
+            "input": take and str(_HOME / slug / "_take.jsonl"),
         },
     }
-    files = {**oven.files, **({"_take.jsonl": take} if take else {}), INDEX: _json(index)}
+    files = {**baker.files, **({"_take.jsonl": take} if take else {}), INDEX: _json(index)}
     needs = {each.name for reading in readings.values() for each in reading.imports}
     if file is None:
         needs.add(scene.code.__module__)
-    return Bundle(slug, run, values, files, needs, posters, not file, len(readings) > 1, notes)
+    return Bundle(
+        slug, run, values, files, needs, posters, not file, len(readings) > 1 or bool(data), notes
+    )
 
 
 def _origin(scene: Scene) -> tuple[Path | None, str]:

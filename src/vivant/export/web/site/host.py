@@ -11,14 +11,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import vivant
 from vivant.errors import VivantError, explain
 from vivant.geometry.box import Box
 from vivant.loading import load, load_file
 from vivant.paint.player import Player
-from vivant.picture import files, images, svg_file
-from vivant.picture.assets import Assets, File, FontFile, ImageFile
-from vivant.picture.nodes import Drawing
+from vivant.picture.artwork import Artwork
+from vivant.picture.assets import Assets, File, FileName, FontFile, ImageFile, find
+from vivant.picture.media import install
+from vivant.picture.nodes import Drawing, Picture, Text
 from vivant.scene.scenes import Scene
 
 INDEX = "__bundle__.json"
@@ -58,27 +58,40 @@ class _BakedFiles:
         return path.read_bytes() if path else b""
 
 
+class _BakedMedia:
+    """The `Media` of a page, where images are ready encoded and SVG files ready parsed."""
+
+    def find(self, name: FileName, kind: str) -> File:
+        return find(name, kind)
+
+    def image(self, file: File) -> ImageFile | Drawing:
+        if size := _image_sizes.get(Path(os.path.normpath(file.path))):
+            return ImageFile(file, size)
+        if not file.path.read_bytes().startswith(pickle.PROTO):
+            raise VivantError(f"{file.path.name} is not an image.")
+        artwork = _read_artwork(file)
+        return Drawing(artwork.picture, artwork.size)
+
+    def artwork(self, file: File) -> Artwork:
+        return _read_artwork(file)
+
+    def text_outline(self, text: Text) -> Picture:
+        raise VivantError("This page has no outlines of text.")
+
+
 @cache
-def _read_artwork(file: File) -> svg_file.Artwork:
-    artwork: svg_file.Artwork = pickle.loads(file.path.read_bytes())
+def _read_artwork(file: File) -> Artwork:
+    artwork: Artwork = pickle.loads(file.path.read_bytes())
     return artwork
 
 
-def _open_image(file: File) -> ImageFile | Drawing:
-    if size := _image_sizes.get(Path(os.path.normpath(file.path))):
-        return ImageFile(file, size)
-    if not file.path.read_bytes().startswith(pickle.PROTO):
-        raise VivantError(f"{file.path.name} is not an image.")
-    artwork = _read_artwork(file)
-    return Drawing(artwork.picture, artwork.size)
+def ignore(*_: object, **__: object) -> None:
+    """What each of `COMMANDS` is on a page."""
 
 
 @cache
 def _load(folder: Path) -> tuple[Scene, dict[str, Any]]:
-    for module in (files, images):
-        vars(module)["open_image"] = _open_image
-    vars(svg_file)["read"] = _read_artwork
-    vars(vivant).update(dict.fromkeys(COMMANDS, lambda *_, **__: None))
+    install(_BakedMedia())
     index = json.loads((folder / INDEX).read_bytes())
     _image_sizes.update({folder / name: Box(*size) for name, size in index["images"].items()})
     if index["file"] is None:
@@ -90,7 +103,6 @@ def _load(folder: Path) -> tuple[Scene, dict[str, Any]]:
 def open_scene(folder: str, is_transparent: bool) -> Callable[[str], bytes]:
     """A player for one element, as a function from JSON requests to packed frames."""
     home = Path(folder)
-    os.chdir(home)
     try:
         scene, index = _load(home)
     except Exception as error:
@@ -99,9 +111,4 @@ def open_scene(folder: str, is_transparent: bool) -> Callable[[str], bytes]:
         scene = replace(scene, stage=replace(scene.stage, background=None))
     fonts = {family: home / name for family, name in index["fonts"].items()}
     player = Player(scene, _BakedFiles(fonts), **index["settings"])
-
-    def answer(request: str) -> bytes:
-        os.chdir(home)  # Several scenes share this process, and each names files from its folder.
-        return player.answer(json.loads(request))
-
-    return answer
+    return lambda request: player.answer(json.loads(request))

@@ -23,10 +23,10 @@ _NOT_IN_BROWSERS = {
 _PORTABLE = ("errors", "gallery", "geometry", "kit", "limits", "loading", "picture", "scene")
 # Public names that need a painter, or the user's disk.
 _NATIVE_NAMES = ("new", "rasterize")
-# `import vivant` loads these by name, and baked SVG files refer to the last.
-_ALWAYS = (host.__name__, "vivant.picture.rope", "vivant.picture.svg.parts")
-# The page gets SVG files ready parsed.
-_LEFT_OUT = ("vivant.picture.svg.document", "vivant.picture.svg.walk")
+# `import vivant` loads the last two on first use.
+_ALWAYS = (host.__name__, "vivant.picture.rope", "vivant.picture.artwork")
+# The page gets files ready read.
+_LEFT_OUT = ("vivant.media.fonts", "vivant.media.images", "vivant.media.svg")
 # Packages whose own code is not for the page, but which hold `host`.
 _HOLLOW = ("vivant.export", "vivant.export.web", "vivant.export.web.site")
 
@@ -95,6 +95,9 @@ def _sources(folder: Path, name: str) -> Iterable[tuple[Path, str]]:
 def engine_files(wanted: Iterable[str]) -> dict[str, bytes]:
     """The player and the `wanted` modules of Vivant with all they import, by path on the page."""
     files = {f"{name.replace('.', '/')}/__init__.py": b"" for name in _HOLLOW}
+    for command in host.COMMANDS:
+        home = f"vivant/{vivant._LAZY[command].replace('.', '/')}/__init__.py"
+        files[home] = f"from {host.__name__} import ignore as {command}\n".encode()
 
     def add(name: str) -> None:
         if name.partition(".")[0] != "vivant" or name.startswith(_LEFT_OUT):

@@ -152,8 +152,8 @@ def _scene_files(bundle: Bundle, shared: Mapping[str, bytes], offline: bool) -> 
         "clearPoster": address(f"{slug}.clear.webp" if posters.clear else f"{slug}.webp"),
         "bundle": address(f"{slug}.zip"),
         "home": bundle.home,
-        # Python has one list of modules, so scenes with their own cannot share a process.
-        "group": slug if bundle.has_modules else "",
+        # A process has one list of modules, and one working directory.
+        "group": slug if bundle.needs_own_process else "",
         "engine": address(_ENGINE),
         "worker": address(_WORKER),
         "runtime": _RUNTIME if offline else pyodide.CDN,

@@ -18,9 +18,10 @@ async function download(address) {
 }
 
 /** @param {Opening} opening @returns {Promise<PyodideAPI>} */
-async function start({ runtime, engine }) {
+async function start({ runtime, engine, home }) {
   const loading = import(`${runtime}pyodide.mjs`).then(({ loadPyodide }) =>
-    loadPyodide({ indexURL: runtime, packages: ["numpy"] }),
+    // Pyodide starts in HOME, from where a scene may name its data files.
+    loadPyodide({ indexURL: runtime, packages: ["numpy"], env: { HOME: home } }),
   );
   const [pyodide, archive] = await Promise.all([loading, download(engine)]);
   // Pyodide only logs a package that it could not fetch.

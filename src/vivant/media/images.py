@@ -56,9 +56,9 @@ def open_image(file: File) -> ImageFile | Drawing:
     with _named(name), file.path.open("rb") as stream:
         is_markup = stream.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     if is_markup:
-        from vivant.picture import svg_file
+        from vivant.media.svg.reader import read_svg  # It reads the images inside with this module.
 
-        art = svg_file.read(file)
+        art = read_svg(file)
         return Drawing(art.picture, art.size)
     with _opened(file, name) as image:
         is_turned = _uprighting(image)[0]
@@ -107,6 +107,7 @@ def _opened(source: File | bytes, name: str) -> Iterator[Image]:
             stream = source.path.open("rb") if isinstance(source, File) else io.BytesIO(source)
             with stream, PIL.Image.open(stream, formats=_FORMATS) as image:
                 limits.IMAGE_PIXELS.check(image.width * image.height)
+                limits.IMAGE_SIDE.check(max(image.size))
                 yield image
         except PIL.Image.DecompressionBombError:
             raise ValueError(

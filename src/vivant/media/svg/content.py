@@ -11,11 +11,11 @@ from xml.etree.ElementTree import Element
 from vivant.errors import VivantError
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
+from vivant.media.images import decode_bytes
+from vivant.media.svg import paints, values
+from vivant.media.svg.document import XML_SPACE, Document, Style
 from vivant.picture.assets import Bitmap
-from vivant.picture.files import decode_bytes
 from vivant.picture.nodes import Align, Image, Picture, Text
-from vivant.picture.svg import paints, values
-from vivant.picture.svg.document import XML_SPACE, Document, Style
 from vivant.picture.text import text
 
 _ALIGNS: dict[str, Align] = {"middle": "center", "end": "right"}

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from PIL import ImageOps
 
 import vivant as v
+from vivant.media.images import decode
 from vivant.picture.assets import find
-from vivant.picture.files import decode
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element
 
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
+from vivant.geometry.silhouette import tight_bounds
 from vivant.geometry.transform import IDENTITY, Transform
+from vivant.media.svg import values
+from vivant.media.svg.document import Document, Style
 from vivant.picture.color import Color, as_color
 from vivant.picture.style import Fill, LinearGradient, RadialGradient, Stroke, as_stroke
-from vivant.picture.svg import values
-from vivant.picture.svg.document import Document, Style
-from vivant.picture.svg.silhouette import tight_bounds
 
 # Editors chain two gradients: one with the colours and one with the place.
 _LONGEST_CHAIN = 16

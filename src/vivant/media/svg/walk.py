@@ -11,12 +11,12 @@ from vivant.errors import VivantError
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
+from vivant.media.svg import content, paints, values
+from vivant.media.svg.document import XML_SPACE, Document, Style, names
+from vivant.picture.artwork import NOTHING, Part, together
 from vivant.picture.assets import Bitmap
 from vivant.picture.color import WHITE, Color
 from vivant.picture.nodes import Blend, Group, Picture, Shape
-from vivant.picture.svg import content, paints, values
-from vivant.picture.svg.document import XML_SPACE, Document, Style, names
-from vivant.picture.svg.parts import NOTHING, Part, together
 
 _BLENDS: dict[str, Blend] = {mode: mode for mode in get_args(Blend)} | {"plus-lighter": "add"}
 _INHERITED = (

@@ -1,21 +1,46 @@
 """The shapes and layers of an SVG file, by name."""
 
-import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from unicodedata import normalize
 
-from vivant import limits
 from vivant.errors import VivantError, unknown
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
-from vivant.picture.assets import File, FileName, find
-from vivant.picture.nodes import Picture
-from vivant.picture.svg.parts import Part
+from vivant.geometry.silhouette import union
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.picture.assets import FileName
+from vivant.picture.media import media
+from vivant.picture.nodes import Group, Picture
 
-# A warning stays short, however much is wrong.
-_MOST_NAMED = 8
+NOTHING = Group(())
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """What an SVG element comes to: a picture, and the outlines of the shapes in it."""
+
+    picture: Picture = NOTHING
+    outlines: tuple[tuple[Path, Transform], ...] = ()
+
+    @cached_property
+    def path(self) -> Path:
+        return union([path.transformed(transform) for path, transform in self.outlines])
+
+    def placed(self, transform: Transform) -> "Part":
+        if transform == IDENTITY or self.picture is NOTHING:
+            return self
+        outlines = tuple((path, transform @ inner) for path, inner in self.outlines)
+        return Part(self.picture.transformed(transform), outlines)
+
+
+def together(parts: Iterable[Part]) -> Part:
+    shown = [part for part in parts if part.picture is not NOTHING]
+    if len(shown) < 2:
+        return shown[0] if shown else Part()
+    outlines = tuple(outline for part in shown for outline in part.outlines)
+    return Part(Group(tuple(part.picture for part in shown)), outlines)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -26,14 +51,14 @@ class Artwork:
     """
 
     size: Box
-    whole: Part
+    root: Part
     parts: Mapping[str, Part]
     left_out: tuple[str, ...]
 
     @property
     def picture(self) -> Picture:
         """All that is visible on the page."""
-        return self.whole.picture
+        return self.root.picture
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -49,7 +74,7 @@ class Artwork:
 
     def path(self, name: str | None = None) -> Path:
         """The outline of a part or of the whole: what its shapes cover if filled, unclipped."""
-        path = (self.whole if name is None else self._part(name)).path
+        path = (self.root if name is None else self._part(name)).path
         if not len(path.verbs):
             raise VivantError(f"{'The file' if name is None else repr(name)} holds no shapes.")
         return path
@@ -68,24 +93,4 @@ def load_svg(name: FileName) -> Artwork:
 
     `art["fin"]` is a Picture and `art.path("fin")` a Path, by id or layer name.
     """
-    return read(find(name, "SVG file"))
-
-
-@lru_cache(maxsize=64)
-def read(file: File) -> Artwork:
-    """Parse the file, and open nothing else. One warning names all that cannot be drawn."""
-    from vivant.picture.svg.document import Document
-    from vivant.picture.svg.walk import Walk
-
-    try:
-        limits.SVG_BYTES.check(file.path.stat().st_size)
-        document = Document(file.path.read_bytes())
-        walk = Walk(document)
-        whole = walk.page()
-    except (VivantError, OSError) as error:
-        raise VivantError(f"Cannot read the SVG file {str(file.path)!r}. {error}") from None
-    if notes := tuple(f"{what} ({where})" for what, where in document.left_out.items()):
-        more = f"; and {len(notes) - _MOST_NAMED} more" if len(notes) > _MOST_NAMED else ""
-        listed = "; ".join(notes[:_MOST_NAMED]) + more
-        warnings.warn(f"{file.path.name} is drawn without: {listed}.", stacklevel=1)
-    return Artwork(walk.size, whole, walk.named(), notes)
+    return media().artwork(media().find(name, "SVG file"))

@@ -1,0 +1,41 @@
+"""The one way from pictures to the readers of files and fonts. A page fills it with baked data."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from vivant.picture.artwork import Artwork
+    from vivant.picture.assets import File, FileName, ImageFile
+    from vivant.picture.nodes import Drawing, Picture, Text
+
+
+class Media(Protocol):
+    def find(self, name: FileName, kind: str) -> File:
+        """The file that a scene means by `name`. `kind` says what it is for, in an error."""
+        ...
+
+    def image(self, file: File) -> ImageFile | Drawing:
+        """A handle on the file, with its upright size. SVG gives a drawing."""
+        ...
+
+    def artwork(self, file: File) -> Artwork:
+        """The shapes and layers of an SVG file."""
+        ...
+
+    def text_outline(self, text: Text) -> Picture:
+        """The text as shapes, in the same units."""
+        ...
+
+
+_installed: Media
+
+
+def install(chosen: Media) -> None:
+    """`import vivant` installs this machine's readers, and a page then installs its own."""
+    global _installed
+    _installed = chosen
+
+
+def media() -> Media:
+    return _installed
