@@ -6,11 +6,12 @@ import warnings
 import numpy as np
 import PIL.Image
 import pytest
+from fontTools.colorLib.builder import buildCOLR, buildCPAL
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
-from fontTools.ttLib import newTable
+from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables import sbixGlyph, sbixStrike
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pixels import psnr
 
@@ -80,6 +81,29 @@ def test_colour_glyphs(blocks):
     assert extent(drawn) == (0, 30, 100, 50)
 
 
+@pytest.mark.parametrize("count", [127, 128, 300])
+def test_a_large_palette_and_many_layers(blocks, count):
+    font = TTFont(blocks)
+    del font["sbix"]
+    font["COLR"] = buildCOLR({"b": [("a", n) for n in range(count)], "c": [("a", count)]}, 0)
+    font["CPAL"] = buildCPAL([[(1, 0, 1, 1)] * (count - 1) + [(0, 1, 0, 1)]])
+    font.save(file := blocks.with_name("many.ttf"))
+    # In a process of its own, since a loop inside a library could not be stopped.
+    code = (
+        "import sys, vivant as v;"
+        "label = v.text('bc', (0, 50), 40, 'red', sys.argv[1]);"
+        "print(v.rasterize(label, (80, 60))[40, [10, 50]].tolist())"
+    )
+    done = subprocess.run([sys.executable, "-c", code, file], capture_output=True, timeout=120)
+    assert done.stdout.decode().strip() == "[[0, 255, 0, 255], [255, 0, 0, 255]]", done.stderr
+
+
+@pytest.mark.parametrize("string", ["HH   ", "   HH", "HH\t", "HH\u00a0\u3000", "HH  \n"])
+def test_spaces_do_not_push_centred_text_aside(string):
+    left, _, right, _ = extent(ink(string, (200, 50), 40, align="center"))
+    assert (left + right) / 2 == pytest.approx(200, abs=0.5)
+
+
 def test_a_gradient_runs_across_the_whole_text(blocks):
     fill = v.linear_gradient((0, 0), (200, 0), ["black", "white"])
     assert ink("aaaaa", (0, 50), 40, fill, blocks)[40, [10, 170], 0] == pytest.approx(
@@ -126,9 +150,16 @@ def test_shaped_as_in_chromium(tab, line):
     assert psnr(ink(line, (10, 60), 36, font="DejaVu Sans"), theirs) > 33
 
 
-LETTERS = st.sampled_from([*"ab", *"אב", *"مر", *"12", "٣", *" .,%-()!"])
+# Isolates, embeddings, overrides and marks.
+CONTROLS = "\u2066\u2067\u2068\u2069\u202a\u202b\u202c\u202d\u202e\u200e\u200f"
+LETTERS = st.sampled_from([*"ab", *"אב", *"مر", *"12", "٣", *" .,%-()!（）", *CONTROLS])
 
 
+@settings(max_examples=200)
+@example("שלום abc!")
+@example("a \u2067b! אב\u2069 12 \u2068אב c\u2069!")
+@example("אב \u2066c (1)\u2069 - 2")
+@example("a\u202ebc\u202c1")
 @given(st.lists(LETTERS, min_size=1, max_size=12).map("".join))
 def test_characters_are_ordered_as_in_chromium(tab, line):
     theirs = tab.evaluate(
@@ -139,14 +170,21 @@ def test_characters_are_ordered_as_in_chromium(tab, line):
             const middle = n => {
                 range.setStart(p.firstChild, n);
                 range.setEnd(p.firstChild, n + 1);
-                const box = range.getBoundingClientRect();
+                const [box] = [...range.getClientRects()].sort((a, b) => b.width - a.width);
                 return box.left + box.width / 2;
             };
-            return [...line].map((_, n) => n).sort((a, b) => middle(a) - middle(b));
+            const inked = [...line].map((_, n) => n).filter(n => !/\\p{Cf}/u.test(line[n]));
+            return inked.sort((a, b) => middle(a) - middle(b));
         }""",
         line,
     )
-    assert bidi.visual_order(bidi.levels(line)) == theirs
+    assert [n for n in bidi.visual_order(bidi.levels(line)) if line[n] not in CONTROLS] == theirs
+
+
+def test_an_isolate_orders_the_ink_and_has_none():
+    """Within the isolate the mark goes to the left of the word, and the number stays after it."""
+    isolated = ink("a \u2067שלום!\u2069 1", (10, 60), 36, font="DejaVu Sans")
+    assert psnr(isolated, ink("a !\u200eשלום\u200e 1", (10, 60), 36, font="DejaVu Sans")) > 60
 
 
 def test_other_fonts_supply_what_the_default_lacks():

@@ -1,12 +1,13 @@
 """The order of a line that mixes left-to-right and right-to-left writing.
 
-This is the implicit part of Unicode's bidirectional algorithm (UAX #9), whose rule numbers the
-comments give. The marks U+200E and U+200F work; embedding and isolate controls have no effect.
+This is Unicode's bidirectional algorithm (UAX #9), whose rule numbers the comments give. Shaping
+needs each character's level, and the libraries that install everywhere give only reordered text.
 """
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 # One letter a class, so that each rule is a regular expression. Any other class is neutral: "n".
 _LETTERS = {
@@ -19,39 +20,136 @@ _LETTERS = {
     "ET": "%",
     "CS": ",",
     "NSM": "m",
-    "BN": "m",
 }
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_EMBEDDINGS = {"LRE", "RLE", "LRO", "RLO"}
+_ISOLATES = {"LRI", "RLI", "FSI"}
+_IGNORED = {*_EMBEDDINGS, "PDF", "BN"}  # X9
+_BLANK = {*_IGNORED, *_ISOLATES, "PDI", "WS"}
+_CAN_TURN = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
+# Any other bracket is closed by the character after it.
+_CLOSERS = {"[": "]", "{": "}", "［": "］", "｛": "｝", "⦍": "⦐", "⦏": "⦎"}
+_DEEPEST_LEVEL = 125  # BD2
 _DEEPEST_BRACKETS = 63  # BD16
 
 
 def levels(line: str) -> list[int]:
-    """Each character's embedding level. An odd one runs from right to left."""
+    """Each character's embedding level. An odd one runs from right to left.
+
+    The line takes the direction of its first letter, as with HTML's `dir="auto"`. That letter may
+    lie in an isolate, where P2 would pass over it.
+    """
     if line.isascii():
         return [0] * len(line)
-    kinds = "".join(_LETTERS.get(unicodedata.bidirectional(each), "n") for each in line)
-    if not re.search("[RAa]", kinds):
+    classes = [unicodedata.bidirectional(each) for each in line]
+    if _CAN_TURN.isdisjoint(classes):
         return [0] * len(line)
-    base = "R" if re.match("[^L]*?[RA]", kinds) else "L"  # P2
-    kinds = _settle_numbers(base + kinds)[1:]
-    sides = base + _settle_brackets(line, re.sub("[ea]", "R", kinds), base) + base
+    base = int(next((each for each in classes if each in ("L", "R", "AL")), "L") != "L")
+    closers = _match_isolates(classes)
+    explicit, kinds = _explicit_levels(classes, base)
+    kept = [at for at, each in enumerate(classes) if each not in _IGNORED]
+    around = [base, *(explicit[at] for at in kept), base]
+    resolved = list(explicit)
+    for sequence in _run_sequences(kept, explicit, closers):
+        places, level = [kept[n] for n in sequence], around[sequence[0] + 1]
+        following = base if classes[places[-1]] in _ISOLATES else around[sequence[-1] + 2]
+        start, end = ("LR"[max(level, other) % 2] for other in (around[sequence[0]], following))
+        text, own = ("".join(each[at] for at in places) for each in (line, kinds))
+        for at, raised in zip(places, _implicit_levels(text, own, level, start, end), strict=True):
+            resolved[at] = raised
+    for at, each in enumerate(classes):
+        if each in _IGNORED:  # A joiner stays in the run that it joins.
+            resolved[at] = resolved[at - 1] if at else base
+    at = len(line)
+    while at and classes[at - 1] in _BLANK:  # L1
+        resolved[at := at - 1] = base
+    return resolved
+
+
+def visual_order(run_levels: Sequence[int]) -> list[int]:
+    """The indices of runs, from left to right (L2)."""
+    order = list(range(len(run_levels)))
+    for level in range(max(run_levels, default=0), 0, -1):
+        for raised in re.finditer("1+", "".join("01"[each >= level] for each in run_levels)):
+            order[raised.start() : raised.end()] = order[raised.start() : raised.end()][::-1]
+    return order
+
+
+def _match_isolates(classes: list[str]) -> dict[int, int]:
+    """Where each isolate ends (BD9). Each FSI becomes the LRI or RLI that it stands for (X5c)."""
+    opened, closers = list[int](), {}
+    for at, each in enumerate(classes):
+        if each in _ISOLATES:
+            opened.append(at)
+        elif each == "PDI" and opened:
+            closers[opened.pop()] = at
+        elif each in ("L", "R", "AL") and opened and classes[opened[-1]] == "FSI":
+            classes[opened[-1]] = "LRI" if each == "L" else "RLI"
+    return closers
+
+
+def _explicit_levels(classes: list[str], base: int) -> tuple[list[int], str]:
+    """The levels that the controls give, and each class's letter after overrides (X1 to X8)."""
+    stack = [(base, "", False)]  # level, override, and whether an isolate began it
+    extra_isolates = extra_embeddings = isolates = 0
+    found, kinds = [], []
+    for each in classes:
+        if each == "PDI" and extra_isolates:
+            extra_isolates -= 1
+        elif each == "PDI" and isolates:
+            isolates, extra_embeddings = isolates - 1, 0
+            while not stack.pop()[2]:
+                pass
+        elif each == "PDF" and not extra_isolates:
+            if extra_embeddings:
+                extra_embeddings -= 1
+            elif len(stack) > 1 and not stack[-1][2]:
+                stack.pop()
+        level, override, _ = stack[-1]
+        found.append(level)
+        kinds.append(override or _LETTERS.get(each, "n"))
+        if (is_isolate := each in _ISOLATES) or each in _EMBEDDINGS:
+            deeper = (level + 1) | 1 if each[0] == "R" else (level + 2) & ~1
+            if deeper <= _DEEPEST_LEVEL and not extra_isolates and not extra_embeddings:
+                stack.append((deeper, each[0] * (each[2] == "O"), is_isolate))
+                isolates += is_isolate
+            elif is_isolate:
+                extra_isolates += 1
+            elif not extra_isolates:
+                extra_embeddings += 1
+    return found, "".join(kinds)
+
+
+def _run_sequences(
+    kept: list[int], explicit: list[int], closers: dict[int, int]
+) -> Iterator[list[int]]:
+    """Runs of one level, joined across the isolates that part them (BD13). They index `kept`."""
+    waiting: dict[int, list[int]] = {}
+    for _, run in groupby(range(len(kept)), key=lambda n: explicit[kept[n]]):
+        own = list(run)
+        sequence = waiting.pop(kept[own[0]], [])
+        sequence += own
+        if kept[own[-1]] in closers:
+            waiting[closers[kept[own[-1]]]] = sequence
+        else:
+            yield sequence
+    yield from waiting.values()
+
+
+def _implicit_levels(text: str, kinds: str, level: int, start: str, end: str) -> list[int]:
+    """For one run sequence. `start` and `end` are the directions on either side of it."""
+    base = "LR"[level % 2]
+    numbers = _settle_numbers(start + kinds)[1:]
+    sides = start + _settle_brackets(text, re.sub("[ea]", "R", numbers), base, start) + end
 
     def neutral(run: re.Match[str]) -> str:  # N1 and N2
         before, after = sides[run.start() - 1], sides[run.end()]
         return (before if before == after else base) * len(run[0])
 
     resolved = re.sub("n+", neutral, sides)[1:-1]
-    level = {"R": 1, "L": 2 if base == "R" else 0}  # I1 and I2
-    return [2 if kind in "ea" else level[side] for kind, side in zip(kinds, resolved, strict=True)]
-
-
-def visual_order(run_levels: Sequence[int]) -> list[int]:
-    """The indices of runs, from left to right (L2)."""
-    order = list(range(len(run_levels)))
-    for level in (2, 1) if len(order) > 1 else ():
-        for raised in re.finditer("1+", "".join("01"[each >= level] for each in run_levels)):
-            order[raised.start() : raised.end()] = order[raised.start() : raised.end()][::-1]
-    return order
+    return [  # I1 and I2
+        level + (2 - level % 2 if kind in "ea" else side != base)
+        for kind, side in zip(numbers, resolved, strict=True)
+    ]
 
 
 def _settle_numbers(kinds: str) -> str:
@@ -63,21 +161,30 @@ def _settle_numbers(kinds: str) -> str:
     return re.sub("L[^R]*", lambda run: run[0].replace("e", "L"), kinds)  # W7
 
 
-def _settle_brackets(line: str, sides: str, base: str) -> str:
+def _settle_brackets(text: str, sides: str, base: str, start: str) -> str:
     """The two brackets of a pair go the same way (N0)."""
-    opened: list[int] = []
-    pairs = []
-    for at, character in enumerate(line):
-        if character in _CLOSERS and len(opened) < _DEEPEST_BRACKETS:
-            opened.append(at)
-        elif character in _CLOSERS.values():
-            matching = [n for n, start in enumerate(opened) if _CLOSERS[line[start]] == character]
-            if matching:
-                pairs.append((opened[matching[-1]], at))
-                del opened[matching[-1] :]
     settled = list(sides)
-    for start, end in sorted(pairs):
-        if inside := set(sides[start:end]) - {"n"}:
-            earlier = (settled[at] for at in range(start - 1, -1, -1) if settled[at] != "n")
-            settled[start] = settled[end] = base if base in inside else next(earlier, base)
+    for left, right in _bracket_pairs(text, sides):
+        if inside := set(sides[left:right]) - {"n"}:
+            earlier = (settled[at] for at in range(left - 1, -1, -1) if settled[at] != "n")
+            settled[left] = settled[right] = base if base in inside else next(earlier, start)
     return "".join(settled)
+
+
+def _bracket_pairs(text: str, sides: str) -> list[tuple[int, int]]:
+    """BD16."""
+    opened: list[tuple[int, str]] = []  # where, and the bracket that would close it
+    pairs = []
+    for at, character in enumerate(text):
+        kind = unicodedata.category(character) if sides[at] == "n" else ""
+        if kind not in ("Ps", "Pe") or not unicodedata.mirrored(character):
+            continue
+        bracket = unicodedata.normalize("NFC", character)
+        if kind == "Ps":
+            if len(opened) == _DEEPEST_BRACKETS:
+                break
+            opened.append((at, _CLOSERS.get(bracket) or chr(ord(bracket) + 1)))
+        elif matching := [n for n, (_, closer) in enumerate(opened) if closer == bracket]:
+            pairs.append((opened[matching[-1]][0], at))
+            del opened[matching[-1] :]
+    return sorted(pairs)

@@ -1,9 +1,9 @@
 """Text as outlines, so that every painter draws the same letters."""
 
 import re
+import struct
 import threading
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
@@ -26,8 +26,6 @@ SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 _TAB_COLUMNS = 4
 # A character's outline takes about a kilobyte, so this is about 8 MB.
 _CACHED_CHARACTERS = 8192
-# A colour glyph's layer with this palette entry takes the text's own fill.
-_TEXT_COLOR = 0xFFFF
 
 
 def outline_text(text: Text) -> Picture:
@@ -43,11 +41,15 @@ def fonts_of(text: Text) -> list[Font]:
 
 
 def shown_lines(text: Text) -> list[str]:
-    """Its lines, with tabs as spaces and no control characters."""
-    if text.string and text.string.isprintable():
-        return [text.string]
-    lines = text.string.expandtabs(_TAB_COLUMNS).splitlines()
-    return [re.sub(r"[\x00-\x1f\x7f-\x9f]", "", line) for line in lines]
+    """Its lines, with tabs as spaces and no control characters.
+
+    A centred line loses the spaces at its ends, which would push its ink off the centre.
+    """
+    lines = [text.string]
+    if not (text.string and text.string.isprintable()):
+        typed = text.string.expandtabs(_TAB_COLUMNS).splitlines()
+        lines = [re.sub(r"[\x00-\x1f\x7f-\x9f]", "", line) for line in typed]
+    return [line.strip() for line in lines] if text.align == "center" else lines
 
 
 @cached(LRUCache(_CACHED_CHARACTERS, getsizeof=lambda made: made[1]), lock=threading.Lock())
@@ -81,18 +83,28 @@ def _in_color(glyph: Glyph, start: Point, text: Text) -> Iterator[Picture]:
             Transform(k, 0, 0, k, start[0] + k * glyph.x, start[1] + k * glyph.y)
         )
         return
-    face = glyph.font.shaper.face
-    plain = Shape(_joined([glyph], start, text.size), text.fill, None)
-    layers = face.get_glyph_color_layers(glyph.id)
+    layers = glyph.font.shaper.face.get_glyph_color_layers(glyph.id)
     if not layers:
-        yield plain
+        yield Shape(_joined([glyph], start, text.size), text.fill, None)
     for layer in layers:
-        part = replace(plain, outline=_joined([glyph._replace(id=layer.glyph)], start, text.size))
-        if layer.color_index != _TEXT_COLOR:
-            ink = face.get_color_palette(0).colors[layer.color_index]
-            levels = ink.red, ink.green, ink.blue, ink.alpha
-            part = replace(part, fill=Color(*(level / 255 for level in levels)))
-        yield part
+        outline = _joined([glyph._replace(id=layer.glyph)], start, text.size)
+        # Entry 0xFFFF stands for the text's own fill, and so may any other that is missing.
+        yield Shape(outline, _palette(glyph.font).get(layer.color_index, text.fill), None)
+
+
+@lru_cache(maxsize=16)
+def _palette(font: Font) -> dict[int, Color]:
+    """The first palette of its CPAL table, by entry.
+
+    It is read here, since uharfbuzz never returns from a palette of 128 or more entries.
+    """
+    if not font.shaper.face.has_color_palettes:  # HarfBuzz has checked the table's offsets.
+        return {}
+    table = font.shaper.face.reference_table("CPAL").data
+    _, entries, _, count, offset, first = struct.unpack_from(">4HIH", table)
+    records = np.frombuffer(table, np.uint8, 4 * count, offset).reshape(-1, 4) / 255
+    own = records[first : first + entries].tolist()
+    return {entry: Color(r, g, b, a) for entry, (b, g, r, a) in enumerate(own)}
 
 
 @lru_cache(maxsize=256)
