@@ -13,8 +13,9 @@ from font_source_sans_pro import SourceSansPro
 
 import vivant as v
 from bench.harness import FULL_HD, Row, race
-from vivant.paint.pdf.draw import draw, surface_over
+from vivant.paint.pdf.draw import draw
 from vivant.paint.raster import blank, premultiply
+from vivant.paint.skia.drawing import surface_over
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 

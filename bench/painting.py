@@ -13,8 +13,9 @@ import vivant as v
 from bench import _painting_nodes
 from bench.harness import FULL_HD, Row, race
 from vivant.paint.cpu import CpuPainter
-from vivant.paint.pdf.draw import draw, surface_over
+from vivant.paint.pdf.draw import draw
 from vivant.paint.raster import blank
+from vivant.paint.skia.drawing import surface_over
 
 # Times that show each part of a scene's story.
 MOMENTS = {"aquarium": (3, 6), "ride": (2, 24, 38), "meteors": (1, 4, 7), "white-room": (3, 7)}

@@ -18,7 +18,7 @@ from vivant.export.animated_svg import animated_svg
 from vivant.paint.pdf.draw import draw
 from vivant.paint.skia.library import skia
 from vivant.paint.svg import to_svg
-from vivant.paint.svg.sheet import Sheet
+from vivant.paint.svg.document import Document
 
 SECONDS, FPS, SIZE = 10, 30, (960, 540)
 FISH = "10 s of 60 fish as animated SVG"
@@ -39,14 +39,14 @@ def frames(run: v.Run, seconds: float, fps: int = FPS) -> Iterator[v.Picture]:
 
 def group_per_frame(pictures: list[v.Picture]) -> str:
     """The usual way, at its best: poses are shared, and rounded as coarsely as ours."""
-    sheet, count = Sheet(SIZE, 0.2, moves=True), len(pictures)
+    document, count = Document(SIZE, 0.2, moves=True), len(pictures)
     groups = (
         f'<g display="none"><animate attributeName="display" values="none;inline;none"'
         f' keyTimes="0;{n / count:.5f};{(n + 1) / count:.5f}" dur="{SECONDS}"'
-        f' calcMode="discrete" repeatDur="indefinite"/>{sheet.write(picture, 1)}</g>'
+        f' calcMode="discrete" repeatDur="indefinite"/>{document.write(picture, 1)}</g>'
         for n, picture in enumerate(pictures)
     )
-    return sheet.document("".join(groups), None)
+    return document.finish("".join(groups), None)
 
 
 def zipped(svg: str) -> float:

@@ -17,6 +17,7 @@ if [ "$1" != run ]; then
     library libEGL_mesa.so.0 "libegl-mesa0 libgl1-mesa-dri"
     program chromium chromium
     program ffmpeg ffmpeg
+    program firefox-esr firefox-esr
     program git git
     program npm npm
     program pdftoppm poppler-utils

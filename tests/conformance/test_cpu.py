@@ -4,8 +4,9 @@ from conformance.cases import CASES, check
 
 import vivant as v
 from vivant.paint.cpu import layers, runs, shapes
-from vivant.paint.pdf.draw import draw, surface_over
+from vivant.paint.pdf.draw import draw
 from vivant.paint.raster import blank, straighten
+from vivant.paint.skia.drawing import surface_over
 
 
 @pytest.mark.parametrize("case", CASES, ids=repr)

@@ -16,8 +16,9 @@ import vivant as v
 from vivant.paint import sources
 from vivant.paint.cpu import CpuPainter, layers
 from vivant.paint.kernels import threads
-from vivant.paint.pdf.draw import draw, surface_over
+from vivant.paint.pdf.draw import draw
 from vivant.paint.raster import blank, straighten
+from vivant.paint.skia.drawing import surface_over
 
 SIZE = 420, 330
 ART = v.image(

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from vivant.errors import VivantError
+from vivant.export.animated_svg.admission import Admission
 from vivant.export.animated_svg.recording import Slot
-from vivant.export.animated_svg.refusals import Gate
-from vivant.export.animated_svg.tracks import Timeline
+from vivant.export.animated_svg.tracks import Timing
 from vivant.export.animated_svg.writing import Writer
 from vivant.export.formats import QUALITY_MARKS, USUAL_QUALITY
 from vivant.geometry.arrays import as_number
 from vivant.paint.svg import to_svg
-from vivant.paint.svg.sheet import Sheet
+from vivant.paint.svg.document import Document
 from vivant.picture.nodes import Group, Picture
 from vivant.scene.stage import Size
 
@@ -45,11 +45,11 @@ def animated_svg(
     frames = (Group((picture,)) for picture in pictures)
     if (first := next(frames, None)) is None:
         raise VivantError("An animated SVG needs at least one frame.")
-    gate = Gate(size)
-    gate.admit(first)
-    root, count = Slot(first, 0, gate), 1
+    admission = Admission(size)
+    admission.admit(first)
+    root, count = Slot(first, 0, admission), 1
     for count, picture in enumerate(frames, start=2):
-        gate.admit(picture)
+        admission.admit(picture)
         root.show(picture, count - 1)
     if not root.changes:
         return to_svg(first, size, metadata=metadata)
@@ -58,17 +58,17 @@ def animated_svg(
 
     tolerance = min(max(math.hypot(*size) * _TOLERANCE, _FINEST), _COARSEST)
     tolerance *= float(np.interp(quality, QUALITY_MARKS, _TOLERANCE_FACTORS))
-    sheet = Sheet(size, _STILL_SHARE * min(tolerance, _COARSEST), moves=True)
-    timeline = Timeline(count, fps, tolerance, sheet.new_id(), 0, count)
-    moving = Writer(sheet, timeline, np.arange(count + 1, dtype=np.int64)).write(root, 1.0)
-    if timeline.clock in moving:
-        moving = timeline.clock_element() + moving
-    plays, holds = sheet.new_id(), sheet.new_id()
+    document = Document(size, _STILL_SHARE * min(tolerance, _COARSEST), moves=True)
+    timing = Timing(count, fps, tolerance, document.new_id(), 0, count)
+    moving = Writer(document, timing, np.arange(count + 1, dtype=np.int64)).write(root, 1.0)
+    if timing.clock in moving:
+        moving = timing.clock_element() + moving
+    plays, holds = document.new_id(), document.new_id()
     # The still is what shows by default, so viewers that play no animation get it too.
     body = (
         "<style>@media (prefers-reduced-motion:no-preference)"
         f"{{.{plays}{{display:inline}}.{holds}{{display:none}}}}</style>"
         f'<g class="{plays}" display="none">{moving}</g>'
-        f'<g class="{holds}">{sheet.write(first, 1.0)}</g>'
+        f'<g class="{holds}">{document.write(first, 1.0)}</g>'
     )
-    return sheet.document(body, metadata)
+    return document.finish(body, metadata)

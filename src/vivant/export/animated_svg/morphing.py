@@ -6,9 +6,9 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.placing import SMALL_MOVE
-from vivant.export.animated_svg.thinning import corners
-from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timeline
+from vivant.export.animated_svg.keyframes import corners
+from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timing
+from vivant.export.animated_svg.transforms import SMALL_MOVE
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.geometry.verbs import CLOSE, LINE, POINTS_OF_VERB
@@ -20,28 +20,28 @@ _FEW_POINTS = 24
 
 
 def morph(
-    timeline: Timeline, frames: Frames, paths: Sequence[Path], scale: float
+    timing: Timing, frames: Frames, paths: Sequence[Path], scale: float
 ) -> tuple[Keys, Flags]:
     """The keys for a path at each of the frames, and where it jumps."""
-    tolerance = timeline.tolerance / scale
+    tolerance = timing.tolerance / scale
     step = step_within(tolerance, ROUND_STEPS)
     tracks, leaps, start = [], np.ones(len(frames), dtype=np.bool_), 0
     for _, alike in groupby(paths, key=lambda path: path.verbs.tobytes()):
         run = list(alike)
         own = frames[start : start + len(run)]
-        if own[0] == timeline.count:  # The repeat itself makes this step.
+        if own[0] == timing.count:  # The repeat itself makes this step.
             break
         verbs, samples = _fewer_corners(run, _CORNER_SHARE * tolerance)
         form = PathForm(verbs, samples, step / 10)
         values = samples.reshape(len(run), -1)
-        jumps = leaps[start : start + len(run) - 1] = timeline.jumps(
+        jumps = leaps[start : start + len(run) - 1] = timing.jumps(
             own, values, SMALL_MOVE / scale, tolerance
         )
 
         def spelling(rows: Floats, form: PathForm = form) -> list[str]:
             return [form.data(row.reshape(-1, 2)) or "M0 0" for row in rows]
 
-        tracks.append(timeline.keys(own, values, jumps, tolerance, step, spelling))
+        tracks.append(timing.keys(own, values, jumps, tolerance, step, spelling))
         start += len(run)
     if len(tracks) == 1:
         return tracks[0], leaps[:-1]
@@ -49,7 +49,7 @@ def morph(
         np.concatenate([track.frames for track in tracks]),
         [text for track in tracks for text in track.texts],
         np.concatenate([track.cuts for track in tracks]),
-        np.concatenate([track.haste for track in tracks]),
+        np.concatenate([track.speeds for track in tracks]),
     )
     return keys, leaps[:-1]
 

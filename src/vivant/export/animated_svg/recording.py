@@ -10,16 +10,16 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.lineup import Lineup
-from vivant.export.animated_svg.refusals import Gate
-from vivant.export.animated_svg.roster import Roster
+from vivant.export.animated_svg.admission import Admission
+from vivant.export.animated_svg.crowd_recording import CrowdRecording
+from vivant.export.animated_svg.paint_order import PaintOrder
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
-from vivant.paint.embedding import is_pixels_only
 from vivant.paint.plan.reach import reach
+from vivant.paint.svg.document import ink_names
 from vivant.paint.svg.elements import Element, Part, Value, describe
-from vivant.paint.svg.sheet import ink_names
+from vivant.paint.vector.images import is_pixels_only
 from vivant.picture.nodes import Crowd, Echo, Group, Mesh, Shape, Source
 
 
@@ -49,20 +49,20 @@ class Slot:
     Until its part first changes it is only that part, so what is still costs nothing a frame.
     """
 
-    def __init__(self, part: Part, frame: int, gate: Gate, kind: Hashable = None) -> None:
-        gate.count_things(1)
+    def __init__(self, part: Part, frame: int, admission: Admission, kind: Hashable = None) -> None:
+        admission.count_things(1)
         self.part = part
         self.kind = kind
         self.born = frame
         self.toggles = [frame]  # the frames at which it comes and goes, in turn
         self.changes: Changes | None = None
-        self._gate = gate
+        self._admission = admission
 
     def show(self, part: Part, frame: int, element: Element | None = None) -> None:
         if part is self.part or part == self.part:
             return
         if self.changes is None:
-            self.changes = Changes(self.part, self.born, self._gate)
+            self.changes = Changes(self.part, self.born, self._admission)
         self.changes.note(part, frame, element)
         self.part = part
 
@@ -73,15 +73,17 @@ class Slot:
 class Changes:
     """What a slot records once its part has changed."""
 
-    def __init__(self, part: Part, frame: int, gate: Gate) -> None:
+    def __init__(self, part: Part, frame: int, admission: Admission) -> None:
         self.element = _described(part)
         self.attributes: dict[str, History | Slot] = {
-            name: Slot(value, frame, gate) if isinstance(value, Element) else History(value, frame)
+            name: Slot(value, frame, admission)
+            if isinstance(value, Element)
+            else History(value, frame)
             for name, value in self.element.values.items()
         }
-        self.children = Children(gate)
+        self.children = Children(admission)
         self.children.show(self.element.children, frame)
-        self.roster = Roster(part, frame, gate) if isinstance(part, Crowd) else None
+        self.members = CrowdRecording(part, frame, admission) if isinstance(part, Crowd) else None
         # Round the content, while it turns or scales. It says how finely that must be followed.
         self.extent: Bounds | None = None
 
@@ -95,8 +97,8 @@ class Changes:
                 record.show(value, frame)
         if element.children or self.children.shown:
             self.children.show(element.children, frame)
-        if self.roster and isinstance(part, Crowd):
-            self.roster.note(part, frame)
+        if self.members and isinstance(part, Crowd):
+            self.members.note(part, frame)
         history = self.attributes.get("transform")
         if isinstance(history, History) and history.starts[-1] == frame:
             before, now = history.values[-2:]
@@ -107,10 +109,10 @@ class Changes:
 class Children:
     """The slots inside an element. Named parts are followed by name, and the rest by position."""
 
-    def __init__(self, gate: Gate) -> None:
-        self.lineup = Lineup[Slot]()
+    def __init__(self, admission: Admission) -> None:
+        self.paint_order = PaintOrder[Slot]()
         self.shown: list[Slot] = []
-        self._gate = gate
+        self._admission = admission
 
     def show(self, parts: Sequence[Part], frame: int) -> None:
         before = self.shown
@@ -134,12 +136,12 @@ class Children:
         for slot, part, kind in zip(matches, parts, kinds, strict=True):
             if slot is None:
                 after = shown[-1] if shown else None
-                nearby = self.lineup.vacancies(after, lambda it: it not in staying)
+                nearby = self.paint_order.vacancies(after, lambda it: it not in staying)
                 free = [it for it in nearby if it.kind == kind and it not in taken]
                 if slot := next((it for it in free if it.part == part), free[0] if free else None):
                     slot.toggles.append(frame)
                 else:
-                    self.lineup.insert(slot := Slot(part, frame, self._gate, kind), after)
+                    self.paint_order.insert(slot := Slot(part, frame, self._admission, kind), after)
                 staying.add(slot)
             shown.append(slot)
         return shown

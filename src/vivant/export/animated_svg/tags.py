@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vivant.export.animated_svg.placing import Placement
-from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timeline, numbers_in
+from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timing, numbers_in
+from vivant.export.animated_svg.transforms import Placement
 from vivant.geometry.arrays import Floats
+from vivant.paint.svg.document import tagged, tint_matrix
 from vivant.paint.svg.elements import DEFAULTS
 from vivant.paint.svg.notation import hex_color
-from vivant.paint.svg.sheet import tagged, tint_matrix
 
 # How far a colour may stray, in levels, and an alpha or the place of a stop, as a share.
 _COLOR_TOLERANCE = 1.5
@@ -30,10 +30,10 @@ class Tag:
         """Whether any attribute has a track. They come first in the content."""
         return self.content.startswith("<animate")
 
-    def play(self, timeline: Timeline, attribute: str, keys: Keys) -> None:
+    def play(self, timing: Timing, attribute: str, keys: Keys) -> None:
         if DEFAULTS.get(attribute) != keys.texts[0] or self.name == "radialGradient":
             self.attributes += f' {attribute}="{keys.texts[0]}"'
-        self.content += timeline.animation(keys, attribute)
+        self.content += timing.animation(keys, attribute)
 
     def placed(self, placement: Placement | None = None) -> str:
         """The finished markup."""
@@ -48,7 +48,7 @@ class Tag:
         return tagged("g", outer, placement.animations + inside)
 
 
-def bundled(timeline: Timeline, frames: Frames, things: list[tuple[str, Flags]]) -> str:
+def bundled(timing: Timing, frames: Frames, things: list[tuple[str, Flags]]) -> str:
     """Siblings, each with the frames that it shows in. Where most are hidden at any time, they
     go in groups that hide as one, since a browser looks at every sibling of one that changes.
     """
@@ -58,24 +58,24 @@ def bundled(timeline: Timeline, frames: Frames, things: list[tuple[str, Flags]])
     for start in range(0, len(things), _BUNDLE):
         markups, flags = zip(*things[start : start + _BUNDLE], strict=True)
         is_present = np.any(flags, axis=0)
-        _, _, hidden, shows = timeline.presence(frames, is_present)
+        _, _, hidden, shows = timing.presence(frames, is_present)
         bundles.append((tagged("g", hidden, shows + "".join(markups)), is_present))
-    return bundled(timeline, frames, bundles)
+    return bundled(timing, frames, bundles)
 
 
 def color_keys(
-    timeline: Timeline, frames: Frames, rgb: Floats, leaps: Flags, *, as_tint: bool = False
+    timing: Timing, frames: Frames, rgb: Floats, leaps: Flags, *, as_tint: bool = False
 ) -> Keys:
     def spelling(rows: Floats) -> list[str]:
         levels = np.rint(rows).clip(0, 255).tolist()
         return [tint_matrix(each) if as_tint else hex_color(*each) for each in levels]
 
     levels = 255 * rgb
-    jumps = leaps | timeline.jumps(frames, levels, 255 * _SMALL_CHANGE, _COLOR_TOLERANCE)
-    return timeline.keys(frames, levels, jumps, _COLOR_TOLERANCE, 1.0, spelling)
+    jumps = leaps | timing.jumps(frames, levels, 255 * _SMALL_CHANGE, _COLOR_TOLERANCE)
+    return timing.keys(frames, levels, jumps, _COLOR_TOLERANCE, 1.0, spelling)
 
 
-def share_keys(timeline: Timeline, frames: Frames, shares: Floats, leaps: Flags) -> Keys:
-    jumps = leaps | timeline.jumps(frames, shares, _SMALL_CHANGE, _SHARE_TOLERANCE)
+def share_keys(timing: Timing, frames: Frames, shares: Floats, leaps: Flags) -> Keys:
+    jumps = leaps | timing.jumps(frames, shares, _SMALL_CHANGE, _SHARE_TOLERANCE)
     spelling = numbers_in("%", 0, 1)
-    return timeline.keys(frames, shares, jumps, _SHARE_TOLERANCE, _SHARE_STEP, spelling)
+    return timing.keys(frames, shares, jumps, _SHARE_TOLERANCE, _SHARE_STEP, spelling)

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.thinning import find_jumps, space_evenly, thin
+from vivant.export.animated_svg.keyframes import find_jumps, space_evenly, thin
 from vivant.geometry.arrays import Floats
 from vivant.paint.svg.notation import rounded, spell, step_within
 
@@ -40,7 +40,7 @@ class Keys(NamedTuple):
     frames: Frames
     texts: list[str]
     cuts: Flags
-    haste: Floats  # the most tolerances that it moves in a frame, on either side of each key
+    speeds: Floats  # the most tolerances that it moves in a frame, on either side of each key
     repeats: int = 1  # how often it plays in one loop
     is_even: bool = False  # the texts are evenly spaced, with no jumps, whatever `frames` says
 
@@ -51,7 +51,7 @@ def numbers_in(form: str, low: float = -math.inf, high: float = math.inf) -> Spe
 
 
 @dataclass(frozen=True, slots=True)
-class Timeline:
+class Timing:
     """The frames from `start` to `end` of a loop of `count`. `tolerance` is in pixels.
 
     Frame `count` is the first one come round again. Tracks for a part of the loop are started by
@@ -71,8 +71,8 @@ class Timeline:
             f' begin="0;{self.clock}.end" dur="{self.count / self.fps:.9g}s"/></g>'
         )
 
-    def presence(self, frames: Frames, is_present: Flags) -> tuple[Timeline, Frames, str, str]:
-        """For a thing that shows in some of its parent's frames: its own timeline and frames,
+    def presence(self, frames: Frames, is_present: Flags) -> tuple[Timing, Frames, str, str]:
+        """For a thing that shows in some of its parent's frames: its own timing and frames,
         and the attribute and the element that hide it in the rest."""
         own = frames[is_present]
         if len(own) and own[-1] == self.count and self.count - 1 not in own[-2:]:
@@ -81,7 +81,7 @@ class Timeline:
             return self, own, "", ""
         if own[-1] - own[0] == len(own) - 1:
             stay = replace(self, start=int(own[0]), end=min(int(own[-1]) + 1, self.count))
-            shows = f'<set attributeName="display" to="inline"{stay._timing()}/>'
+            shows = f'<set attributeName="display" to="inline"{stay._attributes()}/>'
             return stay, own, ' display="none"', shows
         turns = np.flatnonzero(np.diff(is_present, prepend=~is_present[:1]))
         texts = ["inline" if each else "none" for each in is_present[turns]]
@@ -107,15 +107,15 @@ class Timeline:
     ) -> Keys:
         """The thinned track of (n, d) values, in multiples of `step`."""
         low, high = values.min(axis=0), values.max(axis=0)
-        is_whole = frames[0] == self.start and frames[-1] >= self.end - 1
-        if is_whole and (high - low).max(initial=0) <= tolerance:
+        is_throughout = frames[0] == self.start and frames[-1] >= self.end - 1
+        if is_throughout and (high - low).max(initial=0) <= tolerance:
             middle = rounded((low + high)[None] / 2, step / 10)
             return Keys(frames[:1], spelling(middle), np.ones(1, dtype=np.bool_), np.zeros(1))
         is_loop = len(frames) > self.count and not jumps.any()
         repeats = _repeats(values, tolerance / 10) if is_loop else 1
         length = (len(frames) - 1) // repeats + 1
         values = np.array(values[:length], order="C")
-        times, keys, cuts, haste = thin(
+        times, keys, cuts, speeds = thin(
             np.array(frames[:length]),
             values,
             jumps[: length - 1],
@@ -128,9 +128,9 @@ class Timeline:
             most = int(len(texts) * (1 + _TIME_TEXT / (len(texts[1]) + 1))) + 1
             if len(even := space_evenly(values, len(texts) - 1, most, tolerance, step)):
                 return Keys(
-                    np.arange(len(even)), spelling(even), cuts, haste, repeats, is_even=True
+                    np.arange(len(even)), spelling(even), cuts, speeds, repeats, is_even=True
                 )
-        return Keys(times, texts, cuts, haste, repeats)
+        return Keys(times, texts, cuts, speeds, repeats)
 
     def animation(self, keys: Keys, name: str, extra: str = "") -> str:
         """The element that plays these keys, or nothing if they are all the same."""
@@ -138,20 +138,20 @@ class Timeline:
         if len(set(texts)) == 1:
             return ""
         if keys.is_even:
-            return _element(name, extra, texts, self._timing(keys.repeats))
+            return _element(name, extra, texts, self._attributes(keys.repeats))
         since, span = keys.frames - self.start, self.end // keys.repeats - self.start
         gaps = np.diff(since).tolist()
         if all(a == b or not gap for (a, b), gap in zip(pairwise(texts), gaps, strict=True)):
             return self.steps(keys.frames, texts, name, extra)
         if since[0] == 0 and since[-1] == span and len(set(gaps)) == 1:
-            return _element(name, extra, texts, self._timing(keys.repeats))
-        times = np.where(keys.cuts, _cut_times(since, span), _short_times(since, span, keys.haste))
+            return _element(name, extra, texts, self._attributes(keys.repeats))
+        times = np.where(keys.cuts, _cut_times(since, span), _short_times(since, span, keys.speeds))
         times[since == span] = 1
         kept = len(times) - int(since[-2] == span)  # The repeat itself makes a jump at the end.
         before, after = int(since[0] > 0), int(since[-1] < span)
         texts = texts[:before] + texts[:kept] + texts[-1:] * after
         times = np.concatenate([[0] * before, times[:kept], [1] * after])
-        return _element(name, extra, texts, self._timing(keys.repeats) + _key_times(times))
+        return _element(name, extra, texts, self._attributes(keys.repeats) + _key_times(times))
 
     def steps(self, frames: Frames, texts: Sequence[str], name: str, extra: str = "") -> str:
         """The element that holds each text from its frame on, or nothing if all are the same."""
@@ -162,8 +162,8 @@ class Timeline:
             return ""
         times = _cut_times(since[starts], span)
         times[0] = 0
-        timing = f'{self._timing()}{_key_times(times)} calcMode="discrete"'
-        return _element(name, extra, [texts[n] for n in starts], timing)
+        when = f'{self._attributes()}{_key_times(times)} calcMode="discrete"'
+        return _element(name, extra, [texts[n] for n in starts], when)
 
     def flip_book(self, frames: Frames, texts: Sequence[str], name: str, is_closed: bool) -> str:
         """The same, for an attribute that is set to the first text. If most frames differ, each
@@ -175,15 +175,15 @@ class Timeline:
         shown = np.searchsorted(frames, np.arange(self.start, self.end), side="right") - 1
         pages = [texts[n] for n in shown.clip(0).tolist()]
         if is_closed and span == self.count:
-            timing = f'{self._timing()} begin="-{0.5 / self.fps:.4g}"'
-            return _element(name, "", pages, f'{timing} calcMode="discrete"')
+            when = f'{self._attributes()} begin="-{0.5 / self.fps:.4g}"'
+            return _element(name, "", pages, f'{when} calcMode="discrete"')
         # For the last half frame there is no next page. The one that followed before stands in.
         following = dict(pairwise(pages)).get(pages[-1], pages[-1])
         begin, length = self._stretch(self.start + 0.5, self.end)
-        timing = f' begin="{begin}" dur="{span / self.fps:.9g}" repeatDur="{length}"'
-        return _element(name, "", [*pages[1:], following], f'{timing} calcMode="discrete"')
+        when = f' begin="{begin}" dur="{span / self.fps:.9g}" repeatDur="{length}"'
+        return _element(name, "", [*pages[1:], following], f'{when} calcMode="discrete"')
 
-    def _timing(self, repeats: int = 1) -> str:
+    def _attributes(self, repeats: int = 1) -> str:
         if self.end - self.start == self.count:
             return f' dur="{self.count / self.fps / repeats:.9g}" repeatDur="indefinite"'
         return ' begin="{}" dur="{}"'.format(*self._stretch(self.start, self.end))
@@ -216,11 +216,11 @@ def _cut_times(since: Frames, span: int) -> Floats:
     return times
 
 
-def _short_times(since: Frames, span: int, haste: Floats) -> Floats:
+def _short_times(since: Frames, span: int, speeds: Floats) -> Floats:
     """Each with as few decimals as keeps the track true, and the keys in order."""
     gaps = np.diff(since)
     room = np.minimum(np.append(gaps, span), np.append(span, gaps)) / 3
-    allowed = np.minimum(room, _TIME_SHARE / np.maximum(haste, 1e-9)) / span
+    allowed = np.minimum(room, _TIME_SHARE / np.maximum(speeds, 1e-9)) / span
     exact = since / span
     choices = np.rint(exact * _POWERS) / _POWERS
     is_near = np.abs(choices - exact) <= allowed
@@ -233,10 +233,10 @@ def _key_times(times: Floats) -> str:
     return f' keyTimes="{spell(";".join("%" * len(times)), times)}"'
 
 
-def _element(name: str, extra: str, texts: Sequence[str], timing: str) -> str:
+def _element(name: str, extra: str, texts: Sequence[str], when: str) -> str:
     """`name` is an attribute's, or "motion" for the move that comes before its `transform`."""
     tag = {"motion": "animateMotion", "transform": "animateTransform"}.get(name, "animate")
     target = f' attributeName="{name}"' * (name != "motion")
-    if name == "motion" and "calcMode" not in timing:
-        timing += ' calcMode="linear"'
-    return f'<{tag}{target}{extra} values="{";".join(texts)}"{timing}/>'
+    if name == "motion" and "calcMode" not in when:
+        when += ' calcMode="linear"'
+    return f'<{tag}{target}{extra} values="{";".join(texts)}"{when}/>'

@@ -6,19 +6,19 @@ from itertools import groupby
 
 import numpy as np
 
-from vivant.export.animated_svg.members import MemberWriter
+from vivant.export.animated_svg.crowd_writing import CrowdWriter
 from vivant.export.animated_svg.morphing import morph
-from vivant.export.animated_svg.placing import SMALL_MOVE, place, take_apart
 from vivant.export.animated_svg.recording import Changes, History, Slot
 from vivant.export.animated_svg.tags import Tag, bundled, color_keys, share_keys
-from vivant.export.animated_svg.tracks import Flags, Frames, Timeline, numbers_in
+from vivant.export.animated_svg.tracks import Flags, Frames, Timing, numbers_in
+from vivant.export.animated_svg.transforms import SMALL_MOVE, decompose, place
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
+from vivant.paint.svg.document import Document, tagged
 from vivant.paint.svg.elements import SHARES
 from vivant.paint.svg.notation import ROUND_STEPS, step_within
-from vivant.paint.svg.sheet import Sheet, tagged
 from vivant.picture.color import Color
 from vivant.picture.nodes import Source
 
@@ -33,25 +33,25 @@ _SMALLEST_SCALE = 1e-9
 
 @dataclass(frozen=True, slots=True)
 class Writer:
-    """Writes things that show in `frames`. Each `scale` is as in `Sheet`."""
+    """Writes things that show in `frames`. Each `scale` is as in `Document`."""
 
-    sheet: Sheet
-    timeline: Timeline
+    document: Document
+    timing: Timing
     frames: Frames
 
     def write(self, slot: Slot, scale: float) -> str:
         if (changes := slot.changes) is None:
-            return self.sheet.write(slot.part, scale)
-        timeline, frames = self.timeline, self.frames
+            return self.document.write(slot.part, scale)
+        timing, frames = self.timing, self.frames
         tag, placement, leaps = Tag(changes.element.tag), None, np.diff(frames) > 1
         records = dict(changes.attributes)
         if isinstance(history := records.pop("transform", None), History):
             transforms = [it for it in history.values if isinstance(it, Transform)]
             if len(transforms) == 1:
-                tag.attributes += self.sheet.attribute("transform", transforms[0], scale)
+                tag.attributes += self.document.attribute("transform", transforms[0], scale)
             else:
-                motion = take_apart(timeline, frames, self._numbers(history), changes.extent)
-                placement = place(timeline, frames, motion, scale)
+                motion = decompose(timing, frames, self._numbers(history), changes.extent)
+                placement = place(timing, frames, motion, scale)
                 leaps = placement.jumps
             scale = max(scale * max(it.stretch for it in transforms), _SMALLEST_SCALE)
         if isinstance(history := records.pop("d", None), History):
@@ -59,16 +59,16 @@ class Writer:
         # A thing that jumps does so in all its attributes at once.
         places = [records[name] for name in records if name in _PLACES]
         if moves := [self._numbers(it) for it in places if isinstance(it, History)]:
-            tolerance = timeline.tolerance / scale
-            leaps = leaps | timeline.jumps(frames, np.hstack(moves), SMALL_MOVE / scale, tolerance)
+            tolerance = timing.tolerance / scale
+            leaps = leaps | timing.jumps(frames, np.hstack(moves), SMALL_MOVE / scale, tolerance)
         for name, record in records.items():
             if isinstance(record, Slot):
-                tag.attributes += f' {name}="{self.sheet.define(self.write(record, scale))}"'
+                tag.attributes += f' {name}="{self.document.define(self.write(record, scale))}"'
             else:
                 self._attribute(tag, name, record, leaps, scale)
-        if changes.roster:
-            MemberWriter(self.sheet, timeline, changes.roster, frames, scale).write(tag)
-        tag.content += bundled(timeline, frames, list(self._children(changes, scale)))
+        if changes.members:
+            CrowdWriter(self.document, timing, changes.members, frames, scale).write(tag)
+        tag.content += bundled(timing, frames, list(self._children(changes, scale)))
         tag.content += changes.element.markup
         if tag.name == "g" and not (tag.attributes or placement or tag.is_animated):
             return tag.content
@@ -76,16 +76,18 @@ class Writer:
 
     def _children(self, changes: Changes, scale: float) -> Iterator[tuple[str, Flags]]:
         """Neighbours that come and go together share what hides them."""
-        lineup = changes.children.lineup
-        for flags, together in groupby(lineup, key=lambda it: it.is_present(self.frames).tobytes()):
+        paint_order = changes.children.paint_order
+        for flags, together in groupby(
+            paint_order, key=lambda it: it.is_present(self.frames).tobytes()
+        ):
             is_present = np.frombuffer(flags, dtype=np.bool_)
-            timeline, frames, hidden, shows = self.timeline.presence(self.frames, is_present)
+            timing, frames, hidden, shows = self.timing.presence(self.frames, is_present)
             if not len(frames):
                 continue
-            writer, markup = Writer(self.sheet, timeline, frames), ""
+            writer, markup = Writer(self.document, timing, frames), ""
             for is_still, run in groupby(together, key=lambda it: it.changes is None):
                 if is_still:
-                    markup += self.sheet.share([slot.part for slot in run], scale)
+                    markup += self.document.share([slot.part for slot in run], scale)
                 else:
                     markup += "".join(writer.write(slot, scale) for slot in run)
             yield tagged("g", hidden, shows + markup) if shows and markup else markup, is_present
@@ -94,45 +96,43 @@ class Writer:
         paths = [it for it in history.values if isinstance(it, Path)]
         if len(paths) > 1:
             shown = [paths[n] for n in history.indices_at(self.frames)]
-            keys, leaps = morph(self.timeline, self.frames, shown, scale)
-            animation = self.timeline.animation(keys, "d")
+            keys, leaps = morph(self.timing, self.frames, shown, scale)
+            animation = self.timing.animation(keys, "d")
             tag.attributes += "" if animation else f' d="{keys.texts[0]}"'
             tag.content += animation
             return leaps
         is_long = len(paths[0].points) > _FEW_POINTS
         tag.name = "use" if is_long else tag.name
-        tag.attributes += self.sheet.attribute("href" if is_long else "d", paths[0], scale)
+        tag.attributes += self.document.attribute("href" if is_long else "d", paths[0], scale)
         return np.zeros(len(self.frames) - 1, dtype=np.bool_)
 
     def _attribute(self, tag: Tag, name: str, history: History, leaps: Flags, scale: float) -> None:
-        timeline, frames, first = self.timeline, self.frames, history.values[0]
+        timing, frames, first = self.timing, self.frames, history.values[0]
         if len(history.values) == 1:
-            tag.attributes += self.sheet.attribute(name, first, scale, tag.name)
+            tag.attributes += self.document.attribute(name, first, scale, tag.name)
         elif isinstance(first, Bounds):
             regions = self._numbers(history)
             widest = Bounds(*regions[:, :2].min(axis=0), *regions[:, 2:].max(axis=0))
-            tag.attributes += self.sheet.attribute(name, widest, scale)
+            tag.attributes += self.document.attribute(name, widest, scale)
         elif isinstance(first, Source):
             sources = [it for it in history.values if isinstance(it, Source)]
-            texts = [self.sheet.figure(sources[n], scale) for n in history.indices_at(frames)]
+            texts = [self.document.figure(sources[n], scale) for n in history.indices_at(frames)]
             tag.attributes += f' href="{texts[0]}"'
-            tag.content += timeline.steps(frames, texts, name)
+            tag.content += timing.steps(frames, texts, name)
         elif isinstance(first, Color):
             rgb = self._numbers(history)[:, :3]
-            tag.play(timeline, name, color_keys(timeline, frames, rgb, leaps))
+            tag.play(timing, name, color_keys(timing, frames, rgb, leaps))
         elif name in SHARES:
-            tag.play(timeline, name, share_keys(timeline, frames, self._numbers(history), leaps))
+            tag.play(timing, name, share_keys(timing, frames, self._numbers(history), leaps))
         else:
             values, unit = self._numbers(history), _FINER.get(name, 1) / scale
-            tolerance = timeline.tolerance * unit
+            tolerance = timing.tolerance * unit
             if name not in _PLACES:
-                leaps = leaps | timeline.jumps(frames, values, SMALL_MOVE * unit, tolerance)
+                leaps = leaps | timing.jumps(frames, values, SMALL_MOVE * unit, tolerance)
             low = 0 if name in _NEVER_NEGATIVE else -np.inf
             spelling = numbers_in(" ".join("%" * values.shape[1]), low)
             step = step_within(tolerance, ROUND_STEPS)
-            tag.play(
-                timeline, name, timeline.keys(frames, values, leaps, tolerance, step, spelling)
-            )
+            tag.play(timing, name, timing.keys(frames, values, leaps, tolerance, step, spelling))
 
     def _numbers(self, history: History) -> Floats:
         """An attribute's value at each of the frames, as (n, d)."""

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from vivant.geometry.transform import Transform
 from vivant.paint.cpu.marks import Mark, whole_pixels
 from vivant.paint.cpu.sheet import Sheet, seen_from
-from vivant.paint.pdf.draw import draw_outline
 from vivant.paint.plan.reach import extent_of, mapped, overhang, padded
 from vivant.paint.raster import Window, area_of, blank, flood, moved, touched
+from vivant.paint.skia.drawing import draw_outline
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.trimming import brought_near, is_near
 from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint

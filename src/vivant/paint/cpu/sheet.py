@@ -1,8 +1,8 @@
 """A raster that Skia and our kernels both paint on."""
 
 from vivant.geometry.transform import Transform
-from vivant.paint.pdf.draw import surface_over
 from vivant.paint.raster import Raster, Window, full_window
+from vivant.paint.skia.drawing import surface_over
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.values import to_skia_matrix
 

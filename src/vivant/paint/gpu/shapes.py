@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from vivant.paint.cpu.marks import Mark
 from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.sheets import Sheet
-from vivant.paint.pdf.draw import draw_outline
 from vivant.paint.plan.reach import extent_of, mapped
+from vivant.paint.skia.drawing import draw_outline
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.trimming import brought_near, is_near
 from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint

@@ -9,13 +9,20 @@ from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.fonts.glyphs import outline_text
-from vivant.paint.embedding import as_image, count_tints, encode, in_its_box, is_pixels_only, lower
 from vivant.paint.pdf.draw import SAMPLING, draw
 from vivant.paint.pdf.text import write_unseen_text
 from vivant.paint.plan.reach import reach
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.trimming import brought_near, is_near
 from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_path
+from vivant.paint.vector.images import (
+    as_image,
+    count_tints,
+    encode,
+    in_its_box,
+    is_pixels_only,
+    lower,
+)
 from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Shape, Source, Text
 from vivant.scene.stage import Size

@@ -11,21 +11,16 @@ from vivant.geometry.transform import IDENTITY
 from vivant.media.fonts.glyphs import outline_text
 from vivant.paint.plan.reach import BLUR_REACH, children_reach, padded
 from vivant.paint.raster import Raster
+from vivant.paint.skia.drawing import draw_outline
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.trimming import NEAR
 from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint, to_skia_path
 from vivant.paint.sources import pixels_for
 from vivant.picture.color import WHITE
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Source, Text
-from vivant.picture.outlines import Outline, Oval, Rect, to_path
-from vivant.picture.style import Fill, Stroke
 
 SAMPLING = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear)
 _IMAGE_BYTES = 256 * 2**20
-
-
-def surface_over(raster: Raster) -> skia.Surface:
-    return skia.Surface(raster, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)
 
 
 def draw(canvas: skia.Canvas, picture: Picture) -> None:
@@ -54,21 +49,6 @@ def draw(canvas: skia.Canvas, picture: Picture) -> None:
             _draw_group(canvas, picture)
         case _:
             assert_never(picture)
-
-
-def draw_outline(
-    canvas: skia.Canvas, outline: Outline, ink: Fill | Stroke, paint: skia.Paint
-) -> None:
-    """By Skia's quickest call for that outline. `paint` was made from `ink`."""
-    if isinstance(outline, Path) or (isinstance(ink, Stroke) and ink.dash):
-        canvas.drawPath(to_skia_path(to_path(outline)), paint)
-    elif isinstance(outline, Oval):
-        x, y, rx, ry = outline.x, outline.y, outline.rx, outline.ry
-        canvas.drawOval(skia.Rect(x - rx, y - ry, x + rx, y + ry), paint)
-    elif isinstance(outline, Rect):
-        canvas.drawRect(skia.Rect.MakeXYWH(outline.x, outline.y, outline.w, outline.h), paint)
-    elif isinstance(ink, Stroke):
-        canvas.drawLine(outline.x0, outline.y0, outline.x1, outline.y1, paint)
 
 
 def _draw_group(canvas: skia.Canvas, group: Group) -> None:

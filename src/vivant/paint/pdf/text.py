@@ -4,9 +4,9 @@ import io
 import unicodedata
 
 from vivant.geometry.transform import Transform
-from vivant.paint.lettering import labels_in, lines_of
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.values import to_skia_matrix
+from vivant.paint.vector.text import labels_in, lines_of
 from vivant.picture.nodes import Picture
 
 # In font units.

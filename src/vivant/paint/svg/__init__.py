@@ -2,8 +2,8 @@
 
 from vivant.geometry.box import Bounds
 from vivant.geometry.transform import IDENTITY
-from vivant.paint.embedding import count_tints, is_pixels_only, lower
-from vivant.paint.svg.sheet import Sheet
+from vivant.paint.svg.document import Document
+from vivant.paint.vector.images import count_tints, is_pixels_only, lower
 from vivant.picture.nodes import Group, Picture
 from vivant.scene.stage import Size
 
@@ -13,9 +13,9 @@ _MOST_TINTS = 256
 
 def to_svg(picture: Picture, size: Size, *, metadata: str | None = None) -> str:
     """A document of a picture whose units are pixels. `metadata` is the recipe's text."""
-    sheet = Sheet(size)
+    document = Document(size)
     vectors = lower(Group((picture,)), IDENTITY, Bounds(0, 0, *size), _needs_pixels)
-    return sheet.document(sheet.write(vectors, 1.0), metadata)
+    return document.finish(document.write(vectors, 1.0), metadata)
 
 
 def _needs_pixels(picture: Picture) -> bool:

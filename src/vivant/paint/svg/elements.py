@@ -8,9 +8,9 @@ from typing import TypeAlias
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.embedding import bounds_within
-from vivant.paint.lettering import EM, letters, lines_of
 from vivant.paint.svg.notation import characters
+from vivant.paint.vector.images import bounds_within
+from vivant.paint.vector.text import EM, letters, lines_of
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Source, Text
 from vivant.picture.outlines import Oval, Rect, Segment

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.lineup import Lineup
-from vivant.export.animated_svg.refusals import Gate
+from vivant.export.animated_svg.admission import Admission
+from vivant.export.animated_svg.paint_order import PaintOrder
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.picture.nodes import Crowd, Source
@@ -31,17 +31,17 @@ class Member:
         return Member(*(getattr(self, field.name)[:count] for field in fields(self)))
 
 
-class Roster:
+class CrowdRecording:
     """Members are followed by key, or else by index. A seat is an element of the document."""
 
-    def __init__(self, crowd: Crowd, frame: int, gate: Gate) -> None:
+    def __init__(self, crowd: Crowd, frame: int, admission: Admission) -> None:
         self.crowd = crowd
         self.poses: dict[Path | Source, int] = {}
-        self._gate = gate
-        self._lineup = Lineup[int]()
+        self._admission = admission
+        self._paint_order = PaintOrder[int]()
         self._count = 0
         self._seat_of: dict[int, int] = {}
-        self._taken: list[int] = []  # in the order of the lineup
+        self._taken: list[int] = []  # in the order of the paint_order
         self._last_seat_of: dict[int, int] = {}
         self._keys = self._seats = self._numbers = np.zeros(0, dtype=np.int64)
         self._starts: list[int] = []
@@ -85,7 +85,7 @@ class Roster:
         seats, at, angle, scale, pose, color = map(np.concatenate, zip(*rows, strict=True))
         order = np.argsort(seats, kind="stable")
         ends = np.cumsum(np.bincount(seats, minlength=self._count)).tolist()
-        for seat in self._lineup:
+        for seat in self._paint_order:
             if len(own := order[ends[seat - 1] if seat else 0 : ends[seat]]):
                 yield Member(
                     steps[own].astype(np.int64),
@@ -111,13 +111,13 @@ class Roster:
                 self._taken.append(next(stayers))
             else:
                 after = self._taken[-1] if self._taken else None
-                nearby = self._lineup.vacancies(after, lambda it: it not in staying)
+                nearby = self._paint_order.vacancies(after, lambda it: it not in staying)
                 # One that comes back takes its old seat, if that is in the right place.
                 seat = self._last_seat_of.get(name, self._count)
                 if seat == self._count or seat not in nearby:
                     seat = self._last_seat_of[name] = self._count
-                    self._gate.count_things(1)
-                    self._lineup.insert(seat, after)
+                    self._admission.count_things(1)
+                    self._paint_order.insert(seat, after)
                     self._count += 1
                 seat_of[name] = seat
                 staying.add(seat)

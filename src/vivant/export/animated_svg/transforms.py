@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timeline, numbers_in
+from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timing, numbers_in
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
 from vivant.paint.svg.notation import ROUND_STEPS, rounded, spell, step_within
@@ -41,9 +41,7 @@ class Placement(NamedTuple):
     jumps: Flags
 
 
-def take_apart(
-    timeline: Timeline, frames: Frames, matrices: Floats, extent: Bounds | None
-) -> Motion:
+def decompose(timing: Timing, frames: Frames, matrices: Floats, extent: Bounds | None) -> Motion:
     """From (n, 6) transforms, and the bounds of what they carry."""
     a, b, c, d = matrices[:, :4].T
     across = np.hypot(a, b)
@@ -57,7 +55,7 @@ def take_apart(
     linear, moves = matrices[:, :4].reshape(-1, 2, 2).transpose(0, 2, 1), matrices[:, 4:]
     pivot, reach = np.zeros(2), np.full(2, _FAR)
     if extent:
-        pivot = _pivot(linear, moves, ~timeline.jumps(frames, moves, 0.0, 0.0))
+        pivot = _pivot(linear, moves, ~timing.jumps(frames, moves, 0.0, 0.0))
         reach = np.abs(np.reshape(extent, (2, 2)) - pivot).max(axis=0)
     scale = np.stack([sign * across, down], axis=1)
     return Motion(moves + linear @ pivot, angle, scale, reach, skew, pivot)
@@ -87,9 +85,9 @@ def unwind(angle: Floats) -> Floats:
     return unwound
 
 
-def place(timeline: Timeline, frames: Frames, motion: Motion, scale: float) -> Placement:
+def place(timing: Timing, frames: Frames, motion: Motion, scale: float) -> Placement:
     """`scale` is the pixels in a unit of the parent."""
-    tolerance, small = timeline.tolerance / scale, SMALL_MOVE / scale
+    tolerance, small = timing.tolerance / scale, SMALL_MOVE / scale
     sizes = np.abs(motion.scale).max(axis=0)
     radius = max(math.hypot(*(sizes * motion.reach)), tolerance)
     turn = math.degrees(_TIP_SHARE * tolerance / radius)
@@ -97,15 +95,15 @@ def place(timeline: Timeline, frames: Frames, motion: Motion, scale: float) -> P
     # A speck's size shows in its brightness, so it gets more care than its edges need.
     growth = min(_TIP_SHARE * tolerance / reach, max(sizes.min(), sizes.max() / 20, 1e-9) / 8)
     is_even = np.abs(motion.scale[:, 0] - motion.scale[:, 1]).max() < growth / 100
-    leaps = timeline.jumps(frames, motion.at, small, tolerance)
+    leaps = timing.jumps(frames, motion.at, small, tolerance)
 
     def track(values: Floats, allowed: float, small: float | None) -> Keys:
         form, step = " ".join("%" * values.shape[1]), step_within(allowed, ROUND_STEPS)
         if np.abs(values - values[0]).max() < step / 100:
             held = spell(form, rounded(values[0], step_within(allowed / 10)))
             return Keys(frames[:1], [held], leaps[:0], np.zeros(1))
-        jumps = leaps if small is None else leaps | timeline.jumps(frames, values, small, allowed)
-        return timeline.keys(frames, values, jumps, allowed, step, numbers_in(form))
+        jumps = leaps if small is None else leaps | timing.jumps(frames, values, small, allowed)
+        return timing.keys(frames, values, jumps, allowed, step, numbers_in(form))
 
     parts = []
     if motion.angle.any():
@@ -119,10 +117,10 @@ def place(timeline: Timeline, frames: Frames, motion: Motion, scale: float) -> P
     # An even scale may as well come first, where it needs no element of its own if it holds.
     parts.insert(0 if is_even and len(set(sizing[1].texts)) == 1 else len(parts), sizing)
     moving = track(motion.at, tolerance, None)
-    travel = timeline.animation(moving, "motion")
+    travel = timing.animation(moving, "motion")
     if not travel:
         parts.insert(0, ("translate", moving))
-    outer, animations, inner = _arranged(timeline, parts)
+    outer, animations, inner = _arranged(timing, parts)
     if motion.pivot.any():
         inner += spell("translate(% %)", -motion.pivot)
     if not animations:
@@ -130,14 +128,14 @@ def place(timeline: Timeline, frames: Frames, motion: Motion, scale: float) -> P
     return Placement(outer, travel + animations, inner, leaps)
 
 
-def _arranged(timeline: Timeline, parts: list[tuple[str, Keys]]) -> tuple[str, str, str]:
+def _arranged(timing: Timing, parts: list[tuple[str, Keys]]) -> tuple[str, str, str]:
     outer, animations, inner, held = "", "", "", ""
     for kind, keys in parts:
         extra, text = (
             f' type="{kind}"' + ' additive="sum"' * bool(outer or animations),
             keys.texts[0],
         )
-        if animation := timeline.animation(keys, "transform", extra):
+        if animation := timing.animation(keys, "transform", extra):
             animations, inner, held = animations + held + animation, "", ""
         elif set(text.split()) == {"1" if kind == "scale" else "0"}:
             continue

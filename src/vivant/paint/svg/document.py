@@ -13,7 +13,6 @@ import numpy as np
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
-from vivant.paint.embedding import encode, in_its_box, is_pixels_only, stand_in
 from vivant.paint.plan.reach import pose_reach
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.svg.elements import DEFAULTS, IN_SRGB, SHARES, Element, Part, Value, describe
@@ -28,11 +27,12 @@ from vivant.paint.svg.notation import (
     step_within,
     transform_text,
 )
+from vivant.paint.vector.images import encode, in_its_box, is_pixels_only, stand_in
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Drawing, Echo, Mesh, Source
 from vivant.scene.stage import Size
 
-# Until the document is whole, each id is a number between two of these. No user's text has any.
+# Until the document is finished, each id is a number between two of these. No user's text has any.
 _MARK = "\0"
 _DIGITS = string.ascii_letters + string.digits
 # Ids start with a digest of the document, so that documents in one page keep their own. Where
@@ -49,7 +49,7 @@ _SMALLEST_SCALE = 1e-12
 _HEAVIEST_MOVING_DRAWING = 128_000
 
 
-class Sheet:
+class Document:
     """One document. Outlines are rounded to `precision` pixels.
 
     Each `scale` is the most pixels that one of the part's own units ever covers.
@@ -158,7 +158,7 @@ class Sheet:
         self._shared.setdefault(parts[0], []).append((parts, name, scale))
         return f'<g id="{name}">{markup}</g>'
 
-    def document(self, body: str, metadata: str | None) -> str:
+    def finish(self, body: str, metadata: str | None) -> str:
         defined = [_with_id(markup, name) for markup, name in self._defined.items()]
         figures = [_with_id(self._figure(it, k), name) for it, (name, k) in self._figures.items()]
         width, height = self.size

@@ -2,8 +2,8 @@
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.paint.embedding import is_pixels_only
 from vivant.paint.plan.weights import weight_of
+from vivant.paint.vector.images import is_pixels_only
 from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
 from vivant.scene.stage import Size
@@ -13,7 +13,7 @@ _VIDEO_SHARE = 0.25
 _INSTEAD = " Render to WebP (.webp) instead."
 
 
-class Gate:
+class Admission:
     """A mesh, echo or large bitmap may come and go, but not be new in two frames running."""
 
     def __init__(self, size: Size) -> None:

@@ -12,10 +12,10 @@ from vivant import limits
 from vivant.geometry.box import Bounds, Box
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
-from vivant.paint.lettering import labels_in
 from vivant.paint.plan.reach import BLUR_REACH, reach
 from vivant.paint.raster import straighten
 from vivant.paint.sources import pixels_for
+from vivant.paint.vector.text import labels_in
 from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source

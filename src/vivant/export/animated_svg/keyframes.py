@@ -84,7 +84,7 @@ def thin(
     cuts = np.zeros(2 * count, np.bool_)
     run, trial = np.empty((count + 1, width)), np.empty(width)
     low, high = np.empty(width), np.empty(width)
-    made, first, haste = 0, 0, np.zeros(2 * count)
+    made, first, speeds = 0, 0, np.zeros(2 * count)
     while first < count:
         last = first
         while last < count - 1 and not jumps[last]:
@@ -135,12 +135,15 @@ def thin(
             times[made] = frames[first] + reached
             for n in range(width):
                 pace = abs(keys[made, n] - keys[made - 1, n]) / (reached - anchor) / tolerance
-                haste[made - 1], haste[made] = max(haste[made - 1], pace), max(haste[made], pace)
+                speeds[made - 1], speeds[made] = (
+                    max(speeds[made - 1], pace),
+                    max(speeds[made], pace),
+                )
             made += 1
             anchor = reached
         cuts[made - 1] = True
         first = last + 1
-    return times[:made], keys[:made], cuts[:made], haste[:made]
+    return times[:made], keys[:made], cuts[:made], speeds[:made]
 
 
 @kernel

@@ -10,7 +10,7 @@ _Thing = TypeVar("_Thing")
 _MOST_TRIED = 48
 
 
-class Lineup(Generic[_Thing]):
+class PaintOrder(Generic[_Thing]):
     """Things keep their order for good. A newcomer is put in among them."""
 
     def __init__(self) -> None:

@@ -1,0 +1,1 @@
+"""What the SVG and PDF painters share."""
