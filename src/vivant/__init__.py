@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and not sys.flags.safe_path:
     del sys.path[0]
 
-from vivant import advice
+from vivant import advice, reads
 from vivant.errors import VivantError, did_you_mean
 from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
 from vivant.geometry.arrays import Floats, Point, PointLike
@@ -49,6 +49,9 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 install(LocalMedia())
+# From now on, since a script reads files before it defines its scene. A page has nothing to guard.
+if sys.platform != "emscripten":
+    reads.listen()
 
 # Loaded on first use, so that `import vivant` needs NumPy alone and works in the browser.
 _LAZY = {

@@ -122,9 +122,12 @@ def _remedy(error: BaseException, code: str, frame: FrameType) -> str:
 def is_users_file(file: str) -> bool:
     """Whether a Python file is neither ours, nor Python's, nor an installed package's."""
     path = Path(file)
-    if path.suffix.lower() != ".py" or not path.is_absolute():
-        return False
-    if {"site-packages", "dist-packages"} & set(path.parts):
-        return False
+    return path.suffix.lower() == ".py" and path.is_absolute() and not is_library_file(path)
+
+
+def is_library_file(path: Path) -> bool:
+    """Whether a file is ours, Python's or an installed package's."""
+    if {"site-packages", "dist-packages", "__pycache__"} & set(path.parts):
+        return True
     ours, pythons = Path(__file__).parent, sysconfig.get_path("stdlib")
-    return not (path.is_relative_to(ours) or path.is_relative_to(pythons))
+    return path.is_relative_to(ours) or path.is_relative_to(pythons)

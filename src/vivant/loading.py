@@ -18,6 +18,7 @@ from typing import TypeAlias
 from vivant import gallery
 from vivant.errors import VivantError, did_you_mean, unknown
 from vivant.picture.assets import Assets
+from vivant.reads import note
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.settings import Settings
@@ -167,6 +168,7 @@ class _Fresh(SourceFileLoader):
     """Always compiles the source. Cached bytecode misses an edit made within the same second."""
 
     def get_code(self, fullname: str) -> CodeType:
+        note(Path(self.path))
         source = self.get_data(self.path)
         if b"\0" in source:
             # Python's own complaint names no file. PowerShell's `>` writes such UTF-16.

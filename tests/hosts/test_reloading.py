@@ -9,6 +9,7 @@ import vivant as v
 from vivant.hosts import reloading
 from vivant.hosts.window.show import Show
 from vivant.loading import open_run
+from vivant.scene.settings import Settings
 
 SCENE = """
 from dataclasses import dataclass
@@ -204,11 +205,14 @@ def test_a_new_rate_ends_the_take_and_leaves_it_whole(desk):
     desk.edit("size=(20, 20)", "size=(20, 20), rate=10")
     desk.show.close()
     desk.edit(", rate=10", "")
-    assert open_run(desk.folder / "scene.py", input=desk.folder / "take.jsonl").timeline.end > 110
+    assert (
+        open_run(desk.folder / "scene.py", Settings(input=desk.folder / "take.jsonl")).timeline.end
+        > 110
+    )
 
 
 def test_a_scene_with_many_files_is_looked_at_less_often(desk, monkeypatch):
-    desk.show.run.scene.assets.used.update({str(n): desk.folder / f"{n}.png" for n in range(2000)})
+    desk.show.run.scene.reads.files.update({desk.folder / f"{n}.png": None for n in range(2000)})
     looks, stamp = [], reloading._stamp
     monkeypatch.setattr(reloading, "_stamp", lambda file: looks.append(file) or stamp(file))
     desk.play(32)

@@ -1,15 +1,15 @@
 from vivant.scene.checkpoints import Checkpoints
 
 
-def filled(steps, size, most_bytes=1000):
-    checkpoints = Checkpoints(5, most_bytes, lambda each: (list(each), size))
+def filled(steps, size, most_bytes=100_000):
+    checkpoints = Checkpoints(5, most_bytes)
     for step in range(steps + 1):
-        checkpoints.offer(step, [step])
+        checkpoints.offer(step, [step, bytearray(100 * size)])
     return checkpoints
 
 
 def steps_in(checkpoints):
-    return [step for step in range(2000) if checkpoints.latest(step - 1, step) == [step]]
+    return [step for step in range(2000) if (checkpoints.latest(step - 1, step) or [-1])[0] == step]
 
 
 def test_too_many_are_thinned_evenly():

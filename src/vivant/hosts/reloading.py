@@ -1,9 +1,5 @@
 """Reload on save: noticing that a scene's files changed, and carrying its run across."""
 
-import copy
-import hashlib
-import io
-import pickle
 import stat
 import sys
 from collections.abc import Mapping
@@ -11,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 from vivant.errors import VivantError
@@ -22,6 +17,7 @@ from vivant.scene.pointers import Tracker
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene
 from vivant.scene.simulation import parse_values
+from vivant.scene.snapshot import Snapshot
 from vivant.scene.world import World
 
 _Stamps = dict[Path, tuple[int, int, int] | None]
@@ -72,7 +68,7 @@ class Watcher:
 
     def _stamps(self) -> _Stamps:
         scene = self._scene
-        files = [*scene.modules.values(), *scene.assets.used.values()]
+        files = [*scene.reads.files]
         if scene.file:
             files.append(scene.file)
             if self._unfinished:
@@ -111,13 +107,13 @@ class Reloader:
     def __init__(self, reference: SceneRef, run: Run) -> None:
         self._reference, self._run = reference, run
         self._watcher = Watcher(run.scene)
-        self._opening = _opening(run.scene, run.world)
+        self._opening = _opening(run.world)
 
     def stepped(self) -> None:
         """Call this after each step, so that restarts are seen."""
         world = self._run.world
         if world.restarts != self._opening.restarts:
-            self._opening = _opening(self._run.scene, world)
+            self._opening = _opening(world)
 
     def poll(self) -> bool:
         """Reload if a file was saved, and say so. A mistake raises and changes nothing."""
@@ -148,7 +144,7 @@ class Reloader:
         fresh = Run(scene, seed=world.seed, params=world.values, box=world.box).world
         world.state, world.start_reads = fresh.state, fresh.start_reads
         world.restarts += scene.remembers
-        opening = _opening(scene, world)
+        opening = _opening(world)
         _take_on(run, scene, world)
         self._opening = opening
 
@@ -156,7 +152,7 @@ class Reloader:
         then = self._opening
         again = Run(scene, seed=then.seed, params=world.values, box=then.box).world
         world.start_reads = again.start_reads
-        return _opening(scene, again).digest == then.digest
+        return _opening(again).digest == then.digest
 
 
 def still_chosen(
@@ -188,40 +184,24 @@ def _moved(was: World, old: Scene, new: Scene, run: Run, values: dict[str, Value
 def _take_on(run: Run, scene: Scene, world: World) -> None:
     """Step and draw a spare copy first, so that most mistakes show before the run is touched."""
     trial = Run(scene, size=run.size, pointer=run.script)
-    trial.world = copy.deepcopy(world)
+    trial.world = Snapshot.of(world).restore()
     trial.advance()
     trial.view(trial.world.step / scene.stage.rate)
     run.recast(scene, world)
 
 
-def _opening(scene: Scene, world: World) -> _Opening:
-    digest = hashlib.sha256(_pickled(world.state, scene)).digest()
+def _opening(world: World) -> _Opening:
+    digest = Snapshot.of(world.state).digest()
     return _Opening(world.restarts, world.seed, world.box, digest)
 
 
-def _pickled(state: object, scene: Scene) -> bytes:
-    """The state, with the scene's own classes and functions by name, as the old ones are gone."""
+def _recast(state: object, scene: Scene) -> object:
+    """A copy of the state, made of the classes and functions that were loaded last."""
     own = {SCENE_MODULE, *scene.modules}
 
-    class ByName(pickle.Pickler):
-        def persistent_id(self, part: Any) -> str | None:
-            is_own = isinstance(part, type | FunctionType) and part.__module__ in own
-            return f"{part.__module__}:{part.__qualname__}" if is_own else None
+    def reloaded(part: Any) -> object:
+        if getattr(part, "__module__", None) not in own:
+            return part
+        return reduce(getattr, part.__qualname__.split("."), sys.modules[part.__module__])
 
-    stream = io.BytesIO()
-    try:
-        ByName(stream).dump(state)
-    except (pickle.PicklingError, TypeError, AttributeError) as error:
-        raise VivantError(f"A simulation's state must pickle, but: {error}.") from None
-    return stream.getvalue()
-
-
-class _IntoNewClasses(pickle.Unpickler):
-    def persistent_load(self, name: str) -> object:
-        module, _, qualified = name.partition(":")
-        return reduce(getattr, qualified.split("."), sys.modules[module])
-
-
-def _recast(state: object, scene: Scene) -> object:
-    """A copy of the state, made of the classes that were loaded last."""
-    return _IntoNewClasses(io.BytesIO(_pickled(state, scene))).load()
+    return Snapshot.of(state).restore(reloaded)

@@ -1,6 +1,5 @@
 """The paint of a scene with `clear=False`: each step's view over the last, in order."""
 
-import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,10 +29,6 @@ class _Paint:
     step: int = -1
     remainders: NDArray[np.int16] | None = None  # parts of a level, while fading
 
-    def weighed_copy(self) -> tuple["_Paint", int]:
-        fading = 0 if self.remainders is None else self.remainders.nbytes
-        return copy.deepcopy(self), self.raster.nbytes + fading
-
 
 class KeptPaint:
     """Follows a run step by step, so the paint is the same at any frame rate."""
@@ -42,7 +37,7 @@ class KeptPaint:
         self._run = run
         self._painter = CpuPainter(run.size)
         self._paint: _Paint | None = None
-        self._checkpoints = Checkpoints(run.stage.rate, _CHECKPOINT_BYTES, _Paint.weighed_copy)
+        self._checkpoints = Checkpoints[_Paint](run.stage.rate, _CHECKPOINT_BYTES)
 
     def at(self, step: int) -> Raster:
         """The pixels after `step`, which hold until the next call. The run seeks as needed."""

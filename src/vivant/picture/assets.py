@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from vivant.errors import VivantError, did_you_mean, is_users_file
 from vivant.geometry.arrays import ComparedByContent
 from vivant.geometry.box import Box
+from vivant.reads import Reads, note
 
 FileName: TypeAlias = str | os.PathLike[str]
 
@@ -68,12 +69,14 @@ class Assets:
 
     folder: Path
     used: dict[str, Path] = field(default_factory=dict)
+    reads: Reads = field(default_factory=Reads)
 
     @contextmanager
     def active(self) -> Iterator[None]:
         token = _active.set(self)
         try:
-            yield
+            with self.reads.recording():
+                yield
         finally:
             _active.reset(token)
 
@@ -101,10 +104,10 @@ def active_assets() -> Assets:
 def find(name: FileName, kind: str) -> File:
     """The file that a scene means by `name`. `kind` says what it is for, in an error."""
     assets, key = active_assets(), os.fspath(name)
-    # Noted even if it is missing, so that a live host sees it arrive.
     path = assets.used.get(key) or assets.used.setdefault(
         key, assets.folder / Path(key).expanduser()
     )
+    note(path.absolute())
     if not path.is_file():
         if key.startswith(("http://", "https://")):
             raise VivantError(f"Vivant fetches nothing. Save the {kind} beside the scene.")

@@ -15,6 +15,7 @@ from vivant.geometry.transform import Transform
 from vivant.picture.collector import uncollected
 from vivant.picture.nodes import Group, Picture, flatten
 from vivant.picture.shapes import rect
+from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.events import (
     Event,
     Key,
@@ -30,8 +31,9 @@ from vivant.scene.pointers import Pointer, Script, Tracker, scripted
 from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.simulation import Simulation
 from vivant.scene.stage import as_size
-from vivant.scene.world import World, world_checkpoints
+from vivant.scene.world import World
 
+_CHECKPOINT_BYTES = 64 * 2**20
 # In steps. Times such as 0.1 * 3 fall a hair short of the step that they mean.
 _STEP_SLACK = 1e-6
 # The pixels of a bar thinner than this are better spent on the picture than on a clip.
@@ -69,7 +71,7 @@ class Run:
         """Carry on from `world` with other code, as after a reload."""
         self.scene, self.stage, self._world = scene, scene.stage, world
         self.loop = self.stage.loop or self._asked_loop
-        self._checkpoints = world_checkpoints(self.stage.rate)
+        self._checkpoints = Checkpoints[World](self.stage.rate, _CHECKPOINT_BYTES)
         self._draw: Callable[..., Any] = scene.code
         self._simulation = scene.code() if isinstance(scene.code, type) else None
         if self._simulation is not None:

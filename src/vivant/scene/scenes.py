@@ -12,6 +12,7 @@ from typing import Any, TypeAlias, Unpack, overload
 from vivant.errors import VivantError
 from vivant.picture.assets import Assets
 from vivant.picture.nodes import Node, Picture, Pictures
+from vivant.reads import Reads
 from vivant.scene.moments import Frame
 from vivant.scene.params import Declaration, Param, Value
 from vivant.scene.simulation import Simulation, parse_values
@@ -32,6 +33,11 @@ class Scene:
     assets: Assets
     file: Path | None = None  # None if it was typed into a notebook or a prompt
     modules: Mapping[str, Path] = field(default_factory=dict)  # imported from beside `file`
+
+    @property
+    def reads(self) -> Reads:
+        """Every file that it has read so far, its source and modules included."""
+        return self.assets.reads
 
     @property
     def remembers(self) -> bool:
@@ -98,6 +104,8 @@ def _scene(
     file = source.resolve() if source.is_file() else None
     defaults = {name: each.default for name, each in parameters.items()}
     assets = Assets(file.parent if file else Path.cwd())
+    if file:
+        assets.reads.add(file)
     return Scene(code.__name__, stage, parameters, defaults, code, assets, file)
 
 

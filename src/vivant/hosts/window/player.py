@@ -64,7 +64,7 @@ def play(
     """
     end_script_if_loading()
     run = open_run(
-        scene, Settings(size=size, seed=seed, params=params, pointer=pointer, input=input)
+        scene, Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
     )
     start_display()
     with ExitStack() as closing:
