@@ -21,6 +21,7 @@ from vivant.media.local import LocalMedia
 from vivant.picture.color import Color, ColorLike, hsl, mix
 from vivant.picture.color import as_color as color
 from vivant.picture.crowds import circles, crowd, lines, polylines
+from vivant.picture.display import install_formatter
 from vivant.picture.images import SourceLike, image, mesh
 from vivant.picture.media import install
 from vivant.picture.nodes import Picture, Pictures, echo, group
@@ -48,7 +49,15 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 
+
+def _show_in_notebook(value: Any) -> Any:
+    from vivant.hosts.notebook import mimebundle
+
+    return mimebundle(value)
+
+
 install(LocalMedia())
+install_formatter(_show_in_notebook)
 # From now on, since a script reads files before it defines its scene. A page has nothing to guard.
 if sys.platform != "emscripten":
     reads.listen()

@@ -30,6 +30,8 @@ GROUP_DEPTH = Limit("levels of nested groups", 100)
 GROUP_CHILDREN = Limit("pictures in a group", 1_000_000)
 TEXT_LENGTH = Limit("characters in a text", 100_000)
 TAKE_BYTES = Limit("bytes in a take", 500_000_000)
+# About an hour of a pointer that never rests, in 100 MB. A session plays on past it.
+SESSION_EVENTS = Limit("events that a live session keeps for its take", 200_000)
 SVG_ELEMENTS = Limit("elements in an SVG file, counting each `use` in full", 500_000)
 SVG_BYTES = Limit("bytes in an SVG file", 50_000_000)
 CHOSEN_IMAGE_BYTES = Limit("bytes in a chosen image", 200_000_000)

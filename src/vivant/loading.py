@@ -75,21 +75,13 @@ def load(scene: SceneRef) -> Scene:
 
 def open_run(scene: SceneRef, settings: Settings = Settings()) -> Run:
     """A run with these settings, which override their take's."""
-    loaded, size = load(scene), settings.size
-    take = Take() if settings.input is None else read_take(Path(settings.input), loaded)
-    box = take.box if loaded.stage.fit == "adapt" else None
-    if size is None and box is not None:
-        size = replace(loaded.stage, size=box).pixels
-    return Run(
-        loaded(**take.values),
-        size=size,
-        seed=take.seed if settings.seed is None else settings.seed,
-        params=settings.params,
-        pointer=take.script if settings.pointer is None else settings.pointer,
-        events=take.timeline,
-        box=box,
-        loop=settings.duration if settings.loop else None,
-    )
+    loaded = load(scene)
+    return take_for(loaded, settings).run(loaded, settings)
+
+
+def take_for(scene: Scene, settings: Settings) -> Take:
+    """The take that the settings replay, or an empty one."""
+    return Take() if settings.input is None else read_take(Path(settings.input), scene)
 
 
 def locate(reference: str) -> tuple[Path, str | None]:

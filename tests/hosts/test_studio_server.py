@@ -27,7 +27,7 @@ from vivant.hosts.panel.settings import Settings
 from vivant.hosts.studio.exporting import Export, free_name
 from vivant.hosts.studio.order import Order, call, changes, command
 from vivant.scene.live import Live
-from vivant.scene.takes import Recorder
+from vivant.scene.takes import Recorder, take_of
 
 SCENE = """
 import pathlib, time
@@ -123,7 +123,7 @@ def test_a_stall_takes_a_bounded_number_of_steps(served):
 def test_a_take_sets_the_timeline_and_goes_into_the_command(tmp_path):
     (tmp_path / "dot.py").write_text(SCENE)
     run = v.Run(v.load(tmp_path / "dot.py"), seed=9)
-    recorder = Recorder(tmp_path / "a take.jsonl", run)
+    recorder = recorder_of(tmp_path / "a take.jsonl", run)
     live = Live(run, recorder.record)
     for _ in range(90):
         live.step()
@@ -261,3 +261,7 @@ def test_after_a_reload_changed_values_stay_and_the_rest_follow_the_file():
     settings = Settings(params={"label": "", "amount": 7.0, "lit": False, "pick": 2.5})
     carried = settings.carried(sign, edited).open(edited).scene.values
     assert carried == {"label": "new", "amount": 0.1, "lit": False}
+
+
+def recorder_of(path, run):
+    return Recorder(path, run.scene, take_of(run, 0))

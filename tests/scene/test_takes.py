@@ -13,7 +13,7 @@ from vivant.loading import open_run
 from vivant.scene.events import Key, PointerAt, PointerGone, Restart
 from vivant.scene.live import Live
 from vivant.scene.settings import Settings
-from vivant.scene.takes import Recorder
+from vivant.scene.takes import Recorder, take_of
 
 # Stored takes must open in every later release, so this file never changes.
 VERSION_1 = Path(__file__).with_name("take-version-1.jsonl")
@@ -41,7 +41,7 @@ def replay(take, **settings):
 
 def test_a_replay_at_another_size_gives_the_same_state(tmp_path):
     rng, live = np.random.default_rng(0), Live(v.Run(Diary(gain=2), size=(300, 300), seed=9))
-    recorder = Recorder(tmp_path / "new" / "take.jsonl", live.run)
+    recorder = recorder_of(tmp_path / "new" / "take.jsonl", live.run)
     live.on_events = recorder.record
     for frame in range(300):
         at = tuple(rng.random(2).tolist())
@@ -119,13 +119,13 @@ def test_a_damaged_take_is_read_or_refused(tmp_path_factory, data):
 def test_a_take_is_never_overwritten(tmp_path):
     (tmp_path / "take").write_text("precious")
     with pytest.raises(v.VivantError, match="exists already"):
-        Recorder(tmp_path / "take", v.Run(Diary))
+        recorder_of(tmp_path / "take", v.Run(Diary))
     assert (tmp_path / "take").read_text() == "precious"
 
 
 def test_a_tap_between_two_steps_is_seen_once_and_replays(tmp_path):
     live = Live(v.Run(Diary))
-    recorder = Recorder(tmp_path / "take", live.run)
+    recorder = recorder_of(tmp_path / "take", live.run)
     live.on_events = recorder.record
     live.send(Key("a", True))
     live.send(Key("a", False))
@@ -139,7 +139,7 @@ def test_a_tap_between_two_steps_is_seen_once_and_replays(tmp_path):
 def test_a_chosen_image_is_not_mistaken_for_the_default_of_the_same_name(tmp_path):
     card = v.animation(lambda f, photo="moon.png": [])
     (tmp_path / "moon.png").touch()
-    Recorder(tmp_path / "take", v.Run(card(photo=tmp_path / "moon.png"))).close()
+    recorder_of(tmp_path / "take", v.Run(card(photo=tmp_path / "moon.png"))).close()
     assert open_run(card, Settings(input=tmp_path / "take")).world.values == {
         "photo": str(tmp_path / "moon.png")
     }
@@ -147,7 +147,7 @@ def test_a_chosen_image_is_not_mistaken_for_the_default_of_the_same_name(tmp_pat
 
 def test_a_disk_that_fills_within_a_line_leaves_a_take_that_replays(tmp_path):
     live, take = Live(v.Run(Diary)), tmp_path / "take"
-    recorder = Recorder(take, live.run)
+    recorder = recorder_of(take, live.run)
     live.step()
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (take.stat().st_size + 10, usual[1]))
@@ -175,3 +175,7 @@ def test_a_take_of_another_scene_is_named_as_one(tmp_path):
     (tmp_path / "a.jsonl").write_text(json.dumps(header))
     with pytest.raises(v.VivantError, match="a take of lagoon, not aquarium"):
         open_run("aquarium", Settings(input=tmp_path / "a.jsonl"))
+
+
+def recorder_of(path, run):
+    return Recorder(path, run.scene, take_of(run, 0))

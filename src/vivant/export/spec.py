@@ -12,7 +12,7 @@ from vivant.export.formats import USUAL_QUALITY, Encoding, Format
 from vivant.export.timing import Timing
 from vivant.geometry.arrays import as_number
 from vivant.geometry.box import Box
-from vivant.loading import open_run
+from vivant.loading import take_for
 from vivant.picture.color import as_color
 from vivant.scene.events import Timeline
 from vivant.scene.params import Value
@@ -72,7 +72,10 @@ def make_spec(
     """Check a request and fill in its defaults. `say` hears of each choice made for the user."""
     still = asked.at is not None or asked.sheet is not None or not format.moves
     _check_fit(asked, format, still, painter)
-    run = open_run(scene, asked)
+    take = take_for(scene, asked)
+    for note in take.notes:
+        say(note)
+    run = take.run(scene, asked)
     stage = run.stage
     if asked.background is not None:
         is_none = str(asked.background).strip().lower() == "none"

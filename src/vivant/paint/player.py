@@ -111,6 +111,9 @@ class Player:
             "paused": self.paused,
             "seeking": seeking,
             "idle": (self.paused and not seeking) or self.problem is not None,
+            "stopped": self.problem is not None,
+            "area": self._live
+            and self._live.run.viewport.inverse().apply([(0, 0), self._size]).reshape(4).tolist(),
             "error": problem and {**asdict(problem), "text": str(problem)},
         }
 
@@ -177,8 +180,7 @@ class Player:
         elif event["type"] == "gone":
             live.send(PointerGone(int(event["id"])))
         else:
-            x, y = as_point("pointer", (event["x"], event["y"]))
-            at = live.to_scene((x * self._size[0], y * self._size[1]))
+            at = as_point("pointer", event["at"])
             live.send(PointerAt(int(event["id"]), at, bool(event["down"])))
 
     def _opened(self) -> Live:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ from typing import Any, TypeAlias, Unpack, overload
 
 from vivant.errors import VivantError
 from vivant.picture.assets import Assets
+from vivant.picture.display import mimebundle
 from vivant.picture.nodes import Node, Picture, Pictures
 from vivant.reads import Reads
 from vivant.scene.moments import Frame
@@ -56,8 +56,7 @@ class Scene:
         return f"<scene {self.name}>"
 
     def _repr_mimebundle_(self, **_: object) -> Any:
-        # By name, since scenes must not depend on what shows them.
-        return importlib.import_module("vivant.hosts.notebook").show_scene(self)
+        return mimebundle(self)
 
 
 SceneLike: TypeAlias = Scene | Simulation[Any] | type[Simulation[Any]] | Picture

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import inspect
 import sys
 from collections.abc import Callable, Mapping
@@ -14,6 +13,7 @@ import numpy as np
 
 from vivant.errors import VivantError, unknown
 from vivant.geometry.box import Box
+from vivant.picture.display import mimebundle
 from vivant.picture.nodes import Pictures
 from vivant.scene.moments import Frame, Tick
 from vivant.scene.params import Declaration, Param, Value
@@ -32,10 +32,7 @@ class _ShowsItself:
 
 
 def _show(simulation: object, **_: object) -> Any:
-    if simulation is Simulation:
-        return None
-    # By name, since scenes must not depend on what shows them.
-    return importlib.import_module("vivant.hosts.notebook").show_scene(simulation)
+    return None if simulation is Simulation else mimebundle(simulation)
 
 
 class Simulation(Generic[State]):

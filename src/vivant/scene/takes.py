@@ -1,83 +1,119 @@
 """Takes: a performance's input, as JSON lines. docs/live.md describes the format."""
 
+import filecmp
 import json
+import shutil
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
 from vivant import limits
-from vivant.errors import VivantError, did_you_mean, unknown
-from vivant.geometry.arrays import as_point
+from vivant.errors import VivantError, did_you_mean
 from vivant.geometry.box import Box
 from vivant.scene.events import (
     Event,
-    Key,
-    PointerAt,
-    PointerGone,
-    Resize,
     Restart,
     SetParam,
     Timeline,
+    box_field,
+    event_from,
+    fields_of,
+    typed_field,
 )
 from vivant.scene.params import Value
 from vivant.scene.pointers import Script
 from vivant.scene.run import Run, as_script, as_seed
 from vivant.scene.scenes import Scene
+from vivant.scene.settings import Settings
 from vivant.scene.simulation import parse_values
 
 FORMAT, VERSION = "vivant-take", 1
-_TYPES = ("pointer", "gone", "key", "set", "resize", "restart", "mark")
 # Seconds of quiet before a mark is written, so that a take cut short still knows its length.
 _MARK_EVERY = 1.0
 
 
 @dataclass(frozen=True)
 class Take:
+    """How a run opened, and its input. `notes` say what of it no longer fits the scene."""
+
     seed: int = 0
     box: Box | None = None
     values: dict[str, Value] = field(default_factory=dict)
     script: Script | None = None
     timeline: Timeline = field(default_factory=Timeline)
+    notes: tuple[str, ...] = ()
+
+    def run(self, scene: Scene, settings: Settings = Settings()) -> Run:
+        """A run that replays it. `settings` override how it opens."""
+        box, size = self.box if scene.stage.fit == "adapt" else None, settings.size
+        if size is None and box is not None:
+            size = replace(scene.stage, size=box).pixels
+        return Run(
+            scene(**self.values),
+            size=size,
+            seed=self.seed if settings.seed is None else settings.seed,
+            params=settings.params,
+            pointer=self.script if settings.pointer is None else settings.pointer,
+            events=self.timeline,
+            box=box,
+            loop=settings.duration if settings.loop else None,
+        )
+
+
+def take_of(run: Run, step: int) -> Take:
+    """The run's opening, and its input up to `step`."""
+    events = Timeline((each for each in run.timeline if each[0] <= step), step)
+    return Take(run.seed, run.opening_box, dict(run.scene.values), run.script, events)
 
 
 class Recorder:
-    """Writes a run's input as it happens. Each line reaches the system at once."""
+    """Writes a take so far, and then further input. Each line reaches the system at once."""
 
-    def __init__(self, path: Path, run: Run) -> None:
-        self._run, self._folder, self._last_step, self._written = run, path.resolve().parent, 0, 0
-        self._reached = 0
-        self._folder.mkdir(parents=True, exist_ok=True)
-        header = {
-            "format": FORMAT,
-            "version": VERSION,
-            "scene": run.scene.name,
-            "rate": run.stage.rate,
-            "seed": run.seed,
-            "box": run.world.box,
-            "pointer": run.script,
-            "params": {name: self._stored(name, value) for name, value in run.scene.values.items()},
-        }
+    def __init__(self, path: Path, scene: Scene, take: Take) -> None:
+        self.scene, self.step = scene, 0
+        self._path, self._marked, self._written = path.resolve(), 0, 0
+        self._path.parent.mkdir(parents=True, exist_ok=True)
         try:
             self._file = path.open("xb")
         except FileExistsError:
             raise VivantError(f"{path} exists already. Record to another name.") from None
-        self._write([header])
-        self.record(0, run.timeline.at(0))
+        try:
+            self._write([self._header(take)])
+            for step, stamped in groupby(take.timeline, lambda each: each[0]):
+                self.record(step, [event for _, event in stamped])
+        except BaseException:
+            path.unlink()
+            self._file.close()
+            raise
+        self.step = take.timeline.end
 
     def record(self, step: int, events: Iterable[Event]) -> None:
         """Call this at every step, with its events if it has any."""
-        self._reached = step
-        lines = [{"step": step, **self._fields(event)} for event in events]
-        if not lines and step - self._last_step >= _MARK_EVERY * self._run.stage.rate:
+        self.step = step
+        lines = [{"step": step, **fields_of(self._portable(event))} for event in events]
+        if not lines and step - self._marked >= _MARK_EVERY * self.scene.stage.rate:
             lines = [{"step": step, "type": "mark"}]
         if lines:
             self._write(lines)
-            self._last_step = step
+            self._marked = step
 
     def close(self) -> None:
         with self._file:
-            self._write([{"step": self._reached, "type": "mark"}])
+            self._write([{"step": self.step, "type": "mark"}])
+
+    def _header(self, take: Take) -> dict[str, object]:
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "scene": self.scene.name,
+            "rate": self.scene.stage.rate,
+            "seed": take.seed,
+            "box": take.box,
+            "pointer": take.script,
+            "params": {name: self._stored(name, value) for name, value in take.values.items()},
+        }
 
     def _write(self, lines: Iterable[object]) -> None:
         data = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()
@@ -87,29 +123,31 @@ class Recorder:
         # What a full disk refuses stays in the buffer, so no later line follows half of one.
         self._file.flush()
 
-    def _fields(self, event: Event) -> dict[str, object]:
-        match event:
-            case PointerAt(id, at, down):
-                return {"type": "pointer", "id": id, "at": at, "down": down}
-            case PointerGone(id):
-                return {"type": "gone", "id": id}
-            case Key(name, down):
-                return {"type": "key", "name": name, "down": down}
-            case SetParam(name, value):
-                return {"type": "set", "name": name, "value": self._stored(name, value)}
-            case Resize(box):
-                return {"type": "resize", "box": box}
-            case Restart(seed):
-                return {"type": "restart", "seed": seed}
+    def _portable(self, event: Event) -> Event:
+        if isinstance(event, SetParam):
+            return SetParam(event.name, self._stored(event.name, event.value))
+        return event
 
     def _stored(self, name: str, value: Value) -> Value:
-        """An image under the take's folder is stored relative to it, so the two can move."""
-        declared = self._run.scene.parameters[name]
-        if declared.kind == "image" and value and Path(str(value)).is_relative_to(self._folder):
-            relative = Path(str(value)).relative_to(self._folder).as_posix()
-            # The default's own name means the file beside the scene.
-            return f"./{relative}" if relative == declared.default else relative
-        return value
+        """A chosen image is named relative to the take, so the two can move and name no user."""
+        declared, folder = self.scene.parameters[name], self._path.parent
+        if declared.kind != "image" or value in (None, declared.default):
+            return value
+        image = self.scene.assets.folder / str(value)
+        if not image.is_relative_to(folder) or ".." in image.parts:
+            image = self._copied(image)
+        relative = image.relative_to(folder).as_posix()
+        # The default's own name means the file beside the scene.
+        return f"./{relative}" if relative == declared.default else relative
+
+    def _copied(self, image: Path) -> Path:
+        folder = self._path.with_name(f"{self._path.stem}-images")
+        places = (folder / (str(number) if number > 1 else "") / image.name for number in count(1))
+        copy = next(each for each in places if not each.exists() or filecmp.cmp(image, each, False))
+        if not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(image, copy)
+        return copy
 
 
 def read_take(path: Path, scene: Scene) -> Take:
@@ -125,18 +163,21 @@ def read_take(path: Path, scene: Scene) -> Take:
                 reader.read(line)
             except VivantError as error:
                 raise VivantError(f"{path}, line {number}: {error}") from None
-    if reader.header is None:
+    if reader.take is None:
         raise VivantError(f"{path} is empty, so it is not a take.")
-    seed, box, values, script = reader.header
-    return Take(seed, box, values, script, Timeline(reader.events, reader.step))
+    notes = tuple(
+        f"{path.name} sets {name!r:.60}, which {scene.name} no longer has. It replays without that."
+        for name in sorted(reader.lost)
+    )
+    return replace(reader.take, notes=notes)
 
 
 class _Reader:
     def __init__(self, scene: Scene, folder: Path) -> None:
         self._scene, self._folder = scene, folder
-        self.header: tuple[int, Box, dict[str, Value], Script | None] | None = None
-        self.events: list[tuple[int, Event]] = []
-        self.step = 0
+        self._home: object = None  # the name of the scene that it was played in
+        self.take: Take | None = None
+        self.lost: set[str] = set()
 
     def read(self, line: str) -> None:
         if not line.strip():
@@ -144,77 +185,52 @@ class _Reader:
         try:
             fields = json.loads(line.encode())
         except (ValueError, RecursionError) as error:
-            if self.header and not line.endswith("\n"):
+            if self.take and not line.endswith("\n"):
                 return
             cause = "UTF-8 text" if isinstance(error, UnicodeError) else "JSON"
             raise VivantError(f"This is not {cause}. A take is one JSON object a line.") from None
         if not isinstance(fields, dict):
             raise VivantError("A take is one JSON object a line.")
-        if self.header is None:
-            self.header = self._header(fields)
+        if self.take is None:
+            self.take = self._header(fields)
             return
-        step = _field(fields, "step", int)
-        if step < self.step:
-            raise VivantError(f"Step {step} comes after step {self.step}. Steps never go back.")
-        self.step = step
-        if event := self._event(fields):
-            self.events.append((step, event))
+        step, timeline = typed_field(fields, "step", int), self.take.timeline
+        if step < timeline.end:
+            raise VivantError(f"Step {step} comes after step {timeline.end}. Steps never go back.")
+        timeline.end = step
+        if fields.get("type") != "mark":
+            for event in self._checked(event_from(fields)):
+                timeline.add(step, event)
 
-    def _header(self, fields: dict[str, Any]) -> tuple[int, Box, dict[str, Value], Script | None]:
+    def _header(self, fields: dict[str, Any]) -> Take:
         if fields.get("format") != FORMAT:
             raise VivantError(f'This is not a take, which starts {{"format":"{FORMAT}", ...')
-        if (version := _field(fields, "version", int)) != VERSION:
+        if (version := typed_field(fields, "version", int)) != VERSION:
             raise VivantError(f"This take has version {version}. Upgrade Vivant to read it.")
         if (rate := fields.get("rate")) != (own := self._scene.stage.rate):
             raise VivantError(f"This take has {rate} steps a second, but the scene has {own:g}.")
-        try:
-            values = self._values(_field(fields, "params", dict))
-        except VivantError as error:
-            if (home := fields.get("scene")) in (self._scene.name, None):
-                raise
-            raise VivantError(
-                f"This is a take of {home}, not {self._scene.name}. {error}"
-            ) from None
-        return as_seed(fields.get("seed")), _box(fields), values, as_script(fields.get("pointer"))
+        self._home = fields.get("scene")
+        values, seed = self._values(typed_field(fields, "params", dict)), fields.get("seed")
+        return Take(as_seed(seed), box_field(fields), values, as_script(fields.get("pointer")))
 
-    def _event(self, fields: dict[str, Any]) -> Event | None:
-        match _field(fields, "type", str):
-            case "pointer":
-                at = as_point("at", _field(fields, "at", list))
-                return PointerAt(_field(fields, "id", int), at, _field(fields, "down", bool))
-            case "gone":
-                return PointerGone(_field(fields, "id", int))
-            case "key":
-                return Key(_field(fields, "name", str), _field(fields, "down", bool))
-            case "set":
-                change = {_field(fields, "name", str): _field(fields, "value", object)}
-                return SetParam(*self._values(change).popitem())
-            case "resize":
-                return Resize(_box(fields))
-            case "restart":
-                return Restart(as_seed(fields.get("seed")))
-            case "mark":
-                return None
-            case other:
-                raise unknown("type of event", other, _TYPES)
+    def _checked(self, event: Event) -> list[Event]:
+        if isinstance(event, SetParam):
+            return [SetParam(*each) for each in self._values({event.name: event.value}).items()]
+        return [Restart(as_seed(event.seed)) if isinstance(event, Restart) else event]
 
     def _values(self, stored: dict[str, Any]) -> dict[str, Value]:
-        for name, each in self._scene.parameters.items():
+        scene, is_own = self._scene, self._home in (self._scene.name, None)
+        if is_own:
+            known = {name.casefold() for name in scene.parameters}
+            self.lost |= {name for name in stored if name.casefold().replace("-", "_") not in known}
+            stored = {name: value for name, value in stored.items() if name not in self.lost}
+        for name, each in scene.parameters.items():
             if each.kind == "image" and stored.get(name) not in (None, each.default):
                 stored[name] = self._folder / str(stored[name])
-        return parse_values(self._scene.parameters, stored)
-
-
-def _field(fields: dict[str, Any], name: str, kind: type) -> Any:
-    if name not in fields:
-        raise VivantError(f'"{name}" is missing.')
-    if not isinstance(fields[name], kind):
-        raise VivantError(f'"{name}" must be of type {kind.__name__}, not {fields[name]!r:.40}.')
-    return fields[name]
-
-
-def _box(fields: dict[str, Any]) -> Box:
-    box = Box(*as_point("box", _field(fields, "box", list)))
-    if min(box) <= 0:
-        raise VivantError(f'"box" must be above 0 each way, not {tuple(box)}.')
-    return box
+        try:
+            return parse_values(scene.parameters, stored)
+        except VivantError as error:
+            if is_own:
+                raise
+            stranger = f"This is a take of {self._home}, not {scene.name}."
+            raise VivantError(f"{stranger} {error}") from None

@@ -11,7 +11,8 @@ from vivant.hosts.notebook.stills import Bundle, picture_still, scene_still
 from vivant.hosts.panel.settings import Settings
 from vivant.loading import SceneRef, load
 from vivant.picture.assets import FileName
-from vivant.picture.nodes import Picture
+from vivant.picture.nodes import Node, Picture
+from vivant.scene.scenes import SceneLike
 
 if TYPE_CHECKING:
     from vivant.hosts.notebook.live import SceneWidget
@@ -44,6 +45,10 @@ def widget(
     loaded = load(scene)
     settings = Settings(size, seed, params or {}, pointer, input).checked(loaded)
     return SceneWidget(loaded, settings, controls, still_at)
+
+
+def mimebundle(value: SceneLike) -> Bundle:
+    return show_picture(value) if isinstance(value, Node) else show_scene(value)  # type: ignore[arg-type]
 
 
 def show_scene(scene: SceneRef) -> Bundle:

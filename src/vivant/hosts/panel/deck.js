@@ -44,6 +44,8 @@ export class Deck {
       },
     });
     this.#view = new View(this.#canvas, (request) => this.#ask(request), {
+      alwaysMove: true,
+      events: [{ type: "pause", paused: matchMedia("(prefers-reduced-motion: reduce)").matches }],
       onFrame: (status, request) => this.#confirm(status, request),
       onFailure: () => {}, // The host knows of its own link, and says so.
     });

@@ -13,7 +13,7 @@ from vivant.picture.nodes import Picture
 from vivant.scene.events import Event, Restart, SetParam
 from vivant.scene.live import Live
 from vivant.scene.run import Run
-from vivant.scene.takes import Recorder
+from vivant.scene.takes import Recorder, take_of
 
 # Seconds that a kiosk waits after a failure, so that one that repeats does not spin.
 _KIOSK_PAUSE = 1.0
@@ -35,7 +35,7 @@ class Show:
         self._steps_due = 0
 
     def record_to(self, take: Path) -> None:
-        self._recorder = Recorder(take, self.run)
+        self._recorder = Recorder(take, self.run.scene, take_of(self.run, 0))
 
     def close(self) -> None:
         recorder, self._recorder = self._recorder, None
@@ -79,6 +79,8 @@ class Show:
         stage, restarts = self.run.stage, self.run.world.restarts
         if self._reloader.poll():
             self.problem = None
+            if self._recorder:
+                self._recorder.scene = self.run.scene
             if (self.run.stage, self.run.world.restarts) != (stage, restarts):
                 # Kept paint belongs to the stage and the state that it was painted from.
                 self.camera = SceneRenderer(self.run)

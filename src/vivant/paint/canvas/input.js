@@ -1,5 +1,5 @@
 /** Mouse, pen, fingers and keys. It only listens: clicks and scrolling carry on as they would. */
-/** @import { SceneEvent } from "./nodes.d.ts" */
+/** @import { Area, TakeEvent } from "../../live/protocol.d.ts" */
 
 /** @type {Record<string, string>} */
 const KEY_NAMES = { " ": "space", control: "ctrl" };
@@ -8,9 +8,10 @@ const KEY_NAMES = { " ": "space", control: "ctrl" };
  * Reports what happens over `canvas` until `signal` aborts. With `through`, the canvas hears
  * pointers over whatever else lies in its box, and keys wherever the focus is.
  * @param {HTMLCanvasElement} canvas @param {boolean} through
- * @param {(event: SceneEvent) => void} send @param {AbortSignal} signal
+ * @param {() => Area | null} area what the canvas shows
+ * @param {(event: TakeEvent) => void} send @param {AbortSignal} signal
  */
-export function listen(canvas, through, send, signal) {
+export function listen(canvas, through, area, send, signal) {
   const options = { signal, passive: true, capture: true };
   /**
    * Devices that the scene knows of, with their ids and whether they are down.
@@ -39,11 +40,16 @@ export function listen(canvas, through, send, signal) {
     const known = present.get(device);
     const isDragging = known?.down && down;
     if (!isDragging && !(isOver && x >= 0 && x < 1 && y >= 0 && y < 1)) return leave(device);
+    const shown = area();
+    if (!shown) return undefined;
+    const [left, top, right, bottom] = shown;
     const taken = [...present.values()].map((each) => each.id);
     let id = known?.id ?? 0;
     while (!known && taken.includes(id)) id++;
     present.set(device, { id, down, point });
-    return send({ type: "pointer", id, x, y, down });
+    /** @type {[number, number]} */
+    const at = [hundredths(left + x * (right - left)), hundredths(top + y * (bottom - top))];
+    return send({ type: "pointer", id, at, down });
   };
 
   /** @param {Event} event */
@@ -66,18 +72,23 @@ export function listen(canvas, through, send, signal) {
   window.addEventListener("scroll", onScroll, options);
 
   // A finger's pointer events stop once the page scrolls, but its touch events go on.
-  const touches = /** @type {const} */ (["touchstart", "touchmove", "touchend", "touchcancel"]);
-  for (const type of touches) {
-    /** @param {TouchEvent} event */
-    const onTouch = (event) => {
-      for (const touch of event.changedTouches) {
-        const finger = `finger ${touch.identifier}`;
-        if (type === "touchend" || type === "touchcancel") leave(finger);
-        else report(finger, touch, true, isOver(event));
-      }
-    };
-    window.addEventListener(type, onTouch, options);
-  }
+  /** @param {Event} event */
+  const onTouch = (event) => {
+    for (const touch of /** @type {TouchEvent} */ (event).changedTouches) {
+      const finger = `finger ${touch.identifier}`;
+      if (event.type === "touchend" || event.type === "touchcancel") leave(finger);
+      else report(finger, touch, true, isOver(event));
+    }
+  };
+  /** They go to where it landed, even once that has left the page. @param {Event} event */
+  const onLanding = (event) => {
+    onTouch(event);
+    if (!present.size) return;
+    for (const type of ["touchmove", "touchend", "touchcancel"]) {
+      event.composedPath()[0].addEventListener(type, onTouch, options);
+    }
+  };
+  window.addEventListener("touchstart", onLanding, options);
 
   /** @param {string} place */
   const release = (place) => {
@@ -98,6 +109,11 @@ export function listen(canvas, through, send, signal) {
   window.addEventListener("keydown", onDown, options);
   window.addEventListener("keyup", onUp, options);
   window.addEventListener("blur", releaseAll, { signal });
+}
+
+/** Finer places would only lengthen a take. @param {number} units */
+function hundredths(units) {
+  return Math.round(100 * units) / 100;
 }
 
 /** As in the window, a digit is itself under Shift too. @param {KeyboardEvent} event */

@@ -1,4 +1,7 @@
 // Pictures as `unpack.js` gives them. `picture/nodes.py` says what each means.
+import type { Status } from "../../live/protocol.d.ts";
+
+export type { Problem, Request, SceneEvent, Status, Transport } from "../../live/protocol.d.ts";
 
 /** As SVG's `matrix(a, b, c, d, e, f)`. */
 export type Matrix = [number, number, number, number, number, number];
@@ -141,39 +144,8 @@ export interface KeptPaint {
   steps: Picture[];
 }
 
-export interface Problem {
-  message: string;
-  file?: string | null;
-  line?: number | null;
-  code?: string;
-  /** All of the above, as the command prints it. */
-  text: string;
-}
-
-/** See `player.py`. */
-export interface Status {
-  t: number;
-  seed: number | null;
-  values: Record<string, string | number | boolean | null>;
-  paused: boolean;
-  seeking: boolean;
-  idle: boolean;
-  error: Problem | null;
-}
-
 export interface Frame {
   status: Status;
   picture: Picture | null;
   kept: KeptPaint | null;
 }
-
-export type SceneEvent = { type: string; [field: string]: unknown };
-
-export interface Request {
-  now: number;
-  size: [number, number];
-  events: SceneEvent[];
-}
-
-/** Takes a request to `Player.answer`, and brings back its bytes. */
-export type Transport = (request: Request) => Promise<ArrayBuffer | ArrayBufferView>;

@@ -1,5 +1,6 @@
 /** A live scene on a canvas. It asks for one frame at a time, so no backlog can build up. */
-/** @import * as N from "./nodes.d.ts" */
+/** @import * as P from "../../live/protocol.d.ts" */
+/** @import { Frame } from "./nodes.d.ts" */
 /** @import { UseGpu } from "./painter.js" */
 import { listen } from "./input.js";
 import { Painter } from "./painter.js";
@@ -7,12 +8,12 @@ import { Unpacker } from "./unpack.js";
 
 /**
  * @typedef {object} ViewOptions
- * @property {(status: N.Status, request: N.Request) => void} [onFrame] after an answer is painted
+ * @property {(status: P.Status, request: P.Request) => void} [onFrame] after an answer is painted
  * @property {(error: unknown) => void} [onFailure] the transport failed: it rests until `wake`
  * @property {boolean} [through] hear pointers and keys even where the canvas is not their target
  * @property {boolean} [alwaysMove] play under reduced motion too
  * @property {number} [stillAt] the time to show under reduced motion, in seconds
- * @property {N.SceneEvent[]} [events] to send with the first request
+ * @property {P.SceneEvent[]} [events] to send with the first request
  * @property {UseGpu} [gpu]
  */
 
@@ -21,7 +22,7 @@ const MOST_PIXELS = 4096 * 4096;
 const LONGEST_CANVAS = 16384;
 
 export class View {
-  /** Of the frame that shows. @type {N.Status | null} */
+  /** Of the frame that shows. @type {P.Status | null} */
   status = null;
   #canvas;
   #transport;
@@ -29,11 +30,11 @@ export class View {
   #painter;
   #unpacker = new Unpacker();
   #closing = new AbortController();
-  /** @type {N.SceneEvent[]} */
+  /** @type {P.SceneEvent[]} */
   #events = [{ type: "repaint" }];
   /** @type {[number, number]} */
   #size = [0, 0];
-  /** Not yet painted: two at most. @type {{frame: N.Frame, request: N.Request}[]} */
+  /** Not yet painted: two at most. @type {{frame: Frame, request: P.Request}[]} */
   #arrived = [];
   #isAsking = false;
   /** Whether the display has refreshed since the open request was made. */
@@ -41,10 +42,12 @@ export class View {
   #isWanted = true;
   #isOnScreen = false;
   #booked = 0;
+  /** Either of these holds the scene still. */
+  #holds = { paused: false, reducedMotion: false };
 
   /**
    * The canvas must get its size from CSS.
-   * @param {HTMLCanvasElement} canvas @param {N.Transport} transport @param {ViewOptions} options
+   * @param {HTMLCanvasElement} canvas @param {P.Transport} transport @param {ViewOptions} options
    */
   constructor(canvas, transport, options = {}) {
     this.#canvas = canvas;
@@ -54,14 +57,18 @@ export class View {
     const { signal } = this.#closing;
     // It takes keys once clicked, but is no stop for the Tab key.
     if (!canvas.hasAttribute("tabindex")) canvas.tabIndex = -1;
-    listen(canvas, options.through ?? false, (event) => this.#touch(event), signal);
+    const area = () => this.status?.area ?? null;
+    listen(canvas, options.through ?? false, area, (event) => this.#touch(event), signal);
     this.#watchLayout(signal);
     document.addEventListener("visibilitychange", () => this.#book(), { signal });
     canvas.addEventListener("contextrestored", () => this.send({ type: "repaint" }), { signal });
     for (const event of options.events ?? []) this.send(event);
     if (options.alwaysMove) return;
     const calm = matchMedia("(prefers-reduced-motion: reduce)");
-    const obey = () => this.send({ type: "pause", paused: calm.matches });
+    const obey = () => {
+      this.#holds.reducedMotion = calm.matches;
+      this.send({ type: "pause", paused: this.#holds.paused });
+    };
     calm.addEventListener("change", obey, { signal });
     if (calm.matches) {
       obey();
@@ -69,14 +76,13 @@ export class View {
     }
   }
 
-  /** Queues an event for the next request. See `player.py`. @param {N.SceneEvent} event */
+  /** Queues an event for the next request. @param {P.SceneEvent} event */
   send(event) {
-    const subject = (/** @type {N.SceneEvent} */ each) =>
-      `${each.type === "gone" ? "pointer" : each.type} ${each.id ?? each.name}`;
-    const index = this.#events.findLastIndex((each) => subject(each) === subject(event));
-    const last = this.#events[index];
-    if (last?.type === event.type && last.down === event.down) this.#events.splice(index, 1);
-    this.#events.push(event);
+    if (event.type === "pause") this.#holds.paused = event.paused;
+    const index = this.#events.findLastIndex((each) => subjectOf(each) === subjectOf(event));
+    if (index >= 0 && outdates(event, this.#events[index])) this.#events.splice(index, 1);
+    const isHeld = event.type === "pause" && this.#holds.reducedMotion;
+    this.#events.push(isHeld ? { type: "pause", paused: true } : event);
     this.wake();
   }
 
@@ -94,7 +100,7 @@ export class View {
 
   /**
    * Only what ends a press or a visit is kept for a scene that is not running.
-   * @param {N.SceneEvent} event
+   * @param {P.SceneEvent} event
    */
   #touch(event) {
     const isRunning = this.#isOnScreen && this.status && !this.status.idle;
@@ -189,4 +195,16 @@ export class View {
     if (this.#isLate && this.#canAsk && this.#arrived.length === 1) this.#ask(performance.now());
     this.#book();
   }
+}
+
+/** @param {P.SceneEvent} event */
+function subjectOf(event) {
+  if ("id" in event) return `pointer ${event.id}`;
+  return "name" in event ? `${event.type} ${event.name}` : event.type;
+}
+
+/** A press and its end both count. @param {P.SceneEvent} event @param {P.SceneEvent} earlier */
+function outdates(event, earlier) {
+  if (event.type !== earlier.type || event.type === "step") return false;
+  return !("down" in event && "down" in earlier) || event.down === earlier.down;
 }

@@ -13,13 +13,15 @@ from typing import Any
 
 from vivant.errors import VivantError, explain
 from vivant.geometry.box import Box
-from vivant.loading import load, load_file
-from vivant.paint.player import Player
+from vivant.live.session import Session
+from vivant.loading import load, load_file, take_for
+from vivant.paint.canvas.stream import FrameStream
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import Assets, File, FileName, FontFile, ImageFile, find
 from vivant.picture.media import install
 from vivant.picture.nodes import Drawing, Picture, Text
 from vivant.scene.scenes import Scene
+from vivant.scene.settings import Settings
 
 INDEX = "__bundle__.json"
 # A script may end by calling one of these, which means nothing on a page.
@@ -110,5 +112,6 @@ def open_scene(folder: str, is_transparent: bool) -> Callable[[str], bytes]:
     if is_transparent:
         scene = replace(scene, stage=replace(scene.stage, background=None))
     fonts = {family: home / name for family, name in index["fonts"].items()}
-    player = Player(scene, _BakedFiles(fonts), **index["settings"])
-    return lambda request: player.answer(json.loads(request))
+    settings = Settings(**index["settings"])
+    stream = FrameStream(Session(scene, settings, take_for(scene, settings)), _BakedFiles(fonts))
+    return lambda request: stream.answer(json.loads(request))

@@ -133,7 +133,7 @@ class VivantScene extends HTMLElement {
     return undefined;
   }
 
-  /** What an attribute means to the player, or its absence. @param {string} attribute */
+  /** What an attribute means, or its absence. @param {string} attribute @returns {SceneEvent[]} */
   #eventsFor(attribute) {
     /** @type {SceneEvent[]} */
     const events = [];
@@ -153,9 +153,8 @@ class VivantScene extends HTMLElement {
   }
 
   /** @param {Status} status */
-  #shown({ error, idle, seed }) {
-    const hasStopped = error && idle && seed === null;
-    if (hasStopped) return this.#fail(new Error(error.text));
+  #shown({ error, stopped }) {
+    if (error && stopped) return this.#fail(new Error(error.text));
     if (error) console.error(`<vivant-scene>: ${error.text}`);
     if (this.#stage.className !== "live") this.#stage.className = "live";
     return this.#become("live");

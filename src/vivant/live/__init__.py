@@ -1,0 +1,4 @@
+"""The one live session, behind the window, the studio, the notebook and the page.
+
+`session.py`, `clock.py` and `inputs.py` also run in a page. `local.py` adds what needs a machine.
+"""
