@@ -28,6 +28,10 @@ PATH_POINTS = Limit("points in a path or mesh", 5_000_000)
 GROUP_DEPTH = Limit("levels of nested groups", 100)
 # Also stops a view that would yield for ever.
 GROUP_CHILDREN = Limit("pictures in a group", 1_000_000)
+# A part that is used twice counts twice, so a picture that doubles at each level soon passes these.
+PICTURE_NODES = Limit("pictures within a picture", 5_000_000)
+PICTURE_POINTS = Limit("points, letters and members within a picture", 200_000_000)
+LIST_DEPTH = Limit("levels of nested lists of pictures", 1000)
 TEXT_LENGTH = Limit("characters in a text", 100_000)
 TAKE_BYTES = Limit("bytes in a take", 500_000_000)
 # About an hour of a pointer that never rests, in 100 MB. A session plays on past it.

@@ -463,8 +463,8 @@ case(
     lambda: r.blended("multiply", ground(), ink(disc(32, 32, 24), SPOT)),
 )
 for name, isolate, alpha in [
-    ("opacity", lambda it: it.fade(0.9), 0.9),
-    ("clip", lambda it: it.clip(v.rect(2, 2, 60, 60)), 1),
+    ("isolate-then-fade", lambda it: it.isolate().fade(0.9), 0.9),
+    ("clip-then-isolate", lambda it: it.clip(v.rect(2, 2, 60, 60)).isolate(), 1),
     ("echo", lambda it: v.group(it, v.echo((0, 0), 0)), 1),
 ]:
     case(

@@ -3,8 +3,9 @@ import pytest
 from conformance.cases import CASES, check
 
 import vivant as v
-from vivant.paint.cpu import layers, runs, shapes
+from vivant.paint.cpu import shapes
 from vivant.paint.pdf.draw import draw
+from vivant.paint.plan import draw_batches
 from vivant.paint.raster import blank, straighten
 from vivant.paint.skia.drawing import surface_over
 
@@ -17,15 +18,15 @@ def test_cpu_painter(case):
 @pytest.mark.parametrize("case", CASES, ids=repr)
 def test_the_kernels_that_large_pictures_get(case, monkeypatch):
     monkeypatch.setattr(shapes, "LARGE_GRADIENT", 0)
-    monkeypatch.setattr(shapes, "LARGE_VEIL", 0)
-    monkeypatch.setattr(layers, "SMALL_GROUP", 0)
+    monkeypatch.setattr(shapes, "LARGE_TRANSLUCENT", 0)
+    monkeypatch.setattr(shapes, "SMALL_LAYER", 0)
     check(case, v.rasterize(case.picture, case.size))
 
 
 @pytest.mark.parametrize("case", CASES, ids=repr)
 def test_the_kernels_that_long_runs_get(case, monkeypatch):
-    monkeypatch.setattr(runs, "SHORTEST_RUN", 1)
-    monkeypatch.setattr(runs, "SHORTEST_IMAGE_RUN", 1)
+    monkeypatch.setattr(draw_batches, "SHORTEST_RUN", 1)
+    monkeypatch.setattr(draw_batches, "SHORTEST_IMAGE_RUN", 1)
     check(case, v.rasterize(case.picture, case.size))
 
 

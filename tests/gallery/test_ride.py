@@ -71,7 +71,7 @@ def test_every_frame_is_full_and_plain_vector(t, pointer, size, params):
     without_background = run.view(t).transformed(run.viewport)
     assert v.rasterize(without_background, size)[..., 3].min() == 255
     for node in walk(run.view(t)):
-        assert isinstance(node, Shape | Crowd) or not node.isolated
+        assert isinstance(node, Shape | Crowd) or not node.effects
 
 
 def test_far_scenery_does_not_depend_on_where_the_rider_is():

@@ -165,7 +165,7 @@ BOX = 'id="it" width="9" height="9"'
         (f'<pattern id="p" width=".1" height=".1"/><rect {BOX} fill="url(#p)"/>', "pattern"),
         (f'<rect {BOX} fill="url(#gone)"/>', "#gone"),
         (f'<rect {BOX} fill="blurple"/>', "blurple"),
-        (f'<rect {BOX} style="mix-blend-mode:hue"/>', "hue"),
+        (f'<rect {BOX} style="mix-blend-mode:plus-darker"/>', "plus-darker"),
         (f'<rect {BOX} transform="spin(3)"/>', "spin"),
         ('<path id="it" d="M0 0h9" marker-end="url(#arrow)"/>', "marker-end"),
         ('<path id="it" d="M0 0 oops"/>', "oops"),

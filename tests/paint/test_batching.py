@@ -8,7 +8,8 @@ from pixels import psnr, shrink
 import vivant as v
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.kernels.crowds import fill_crowd
-from vivant.paint.plan.batching import SHORTEST_RUN, batch
+from vivant.paint.plan.lowering import compositing
+from vivant.paint.plan.shape_batches import SHORTEST_RUN, batch
 from vivant.paint.skia.values import to_skia_matrix, to_skia_paint, to_skia_path
 from vivant.picture.nodes import Crowd, Group
 
@@ -17,9 +18,10 @@ SIDE, FINE, COUNT = 200, 8, 90
 
 def draw(canvas, picture):
     if isinstance(picture, Group):
+        layer = compositing(picture)
         canvas.saveLayerAlpha(
-            None, round(picture.opacity * 255)
-        ) if picture.isolated else canvas.save()
+            None, round(layer.opacity * 255)
+        ) if layer.needs_layer else canvas.save()
         canvas.concat(to_skia_matrix(picture.transform))
         for child in picture.children:
             draw(canvas, child)

@@ -14,7 +14,7 @@ from pixels import psnr
 
 import vivant as v
 from vivant.paint import sources
-from vivant.paint.cpu import CpuPainter, layers
+from vivant.paint.cpu import CpuPainter, executor
 from vivant.paint.kernels import threads
 from vivant.paint.pdf.draw import draw
 from vivant.paint.raster import blank, straighten
@@ -90,9 +90,9 @@ def test_each_route_agrees_with_skia_on_any_number_of_threads(part):
 
 
 def test_what_does_not_change_is_painted_once(monkeypatch):
-    painted, paint_shape = [], layers.paint_shape
+    painted, paint_shape = [], executor.paint_shape
     monkeypatch.setattr(
-        layers, "paint_shape", lambda *it: (painted.append(it[1]), paint_shape(*it))
+        executor, "paint_shape", lambda *it: (painted.append(it[1]), paint_shape(*it))
     )
     painter = CpuPainter(SIZE)
     for x in range(4):

@@ -13,7 +13,7 @@ from pixels import psnr
 
 import vivant as v
 from vivant.kit import fish
-from vivant.paint.gpu import crowds, device, sheets
+from vivant.paint.gpu import crowds, device, targets
 from vivant.paint.painters import make_painter
 from vivant.paint.raster import straighten
 
@@ -205,7 +205,7 @@ def test_what_it_keeps_is_bounded():
     for n in range(10):
         make_painter("gpu", (3000 + 130 * n, 2500)).paint(v.group())
     painter.paint(v.group())
-    assert painter.device.size_in_bytes <= device.MOST_BYTES + sheets.MOST_BYTES
+    assert painter.device.size_in_bytes <= device.MOST_BYTES + targets.MOST_BYTES
 
 
 def test_a_failed_frame_spoils_no_later_one(tmp_path):

@@ -32,7 +32,7 @@ THREE = np.arange(6.0).reshape(3, 2)
         (lambda: v.crowd([], THREE), "one or more paths"),
         (lambda: v.group(DOT), r"v.shape\(path\)"),
         (lambda: v.group().blend("multipy"), "Did you mean 'multiply'"),
-        (lambda: v.image(np.zeros((4, 4, 4))), "uint8"),
+        (lambda: v.image(np.zeros((4, 4, 4), int)), "uint8"),
         (lambda: v.linear_gradient((0, 0), (1, 1), ["red", "blue"], [1, 0]), "rising"),
         (lambda: v.rasterize(v.group(), (0, 5)), "at least 1 x 1"),
     ],

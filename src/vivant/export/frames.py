@@ -62,9 +62,9 @@ class FrameSource:
         return Group(
             tuple(
                 # What covers all needs nothing beneath it to fade.
-                Group((picture,), name=str(sample.run)).fade(
-                    1 if sample.run == MAIN and self.spec.encoding.opaque else sample.weight
-                )
+                Group((picture,), name=str(sample.run))
+                .isolate()
+                .fade(1 if sample.run == MAIN and self.spec.encoding.opaque else sample.weight)
                 for picture, sample in zip(pictures, samples, strict=True)
             )
         )

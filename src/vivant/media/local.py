@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from vivant.geometry.extent import NOWHERE, Extent, union
+from vivant.geometry.transform import IDENTITY
 from vivant.picture.assets import File, FileName, ImageFile, find
-from vivant.picture.nodes import Drawing, Picture, Text
+from vivant.picture.nodes import Drawing, Group, Picture, Shape, Text
+from vivant.picture.walk import walk
 
 if TYPE_CHECKING:
     from vivant.picture.artwork import Artwork
@@ -31,3 +34,12 @@ class LocalMedia:
         from vivant.media.fonts.glyphs import outline_text
 
         return outline_text(text)
+
+    def text_reach(self, text: Text) -> Extent:
+        extent = NOWHERE
+        for part in walk(self.text_outline(text)):
+            if isinstance(part, Shape):
+                extent = union(extent, part.path.bounds)
+            elif isinstance(part, Group) and part.transform is not IDENTITY:
+                extent = union(extent, part.bounds)  # An emoji that the font holds as pixels.
+        return extent

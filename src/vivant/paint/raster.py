@@ -1,17 +1,17 @@
 """Pixels as painters hold them: (height, width, 4) uint8 RGBA, premultiplied by alpha."""
 
-import math
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.paint.plan.boxes import PixelBox
+from vivant.paint.plan.boxes import area_of as area_of
+from vivant.paint.plan.boxes import overlap as overlap
 from vivant.picture.color import Color
 from vivant.scene.stage import Size
 
 Raster: TypeAlias = NDArray[np.uint8]
-# Whole pixels: left, top, right and bottom. It is empty unless right > left and bottom > top.
-Window: TypeAlias = tuple[int, int, int, int]
 
 # Up to a 960 x 540 still, a library converts alpha in far less time than Numba takes to load.
 _WORTH_A_KERNEL = 1 << 19
@@ -30,32 +30,12 @@ def frame_to_fill(size: Size, out: Raster | None) -> Raster:
     return raster
 
 
-def full_window(raster: Raster) -> Window:
+def box_of(raster: Raster) -> PixelBox:
     return 0, 0, raster.shape[1], raster.shape[0]
 
 
-def area_of(window: Window) -> int:
-    width, height = window[2] - window[0], window[3] - window[1]
-    return width * height if width > 0 and height > 0 else 0
-
-
-def overlap(a: Window, b: Window) -> Window:
-    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
-
-
-def moved(window: Window, dx: int, dy: int) -> Window:
-    return window[0] + dx, window[1] + dy, window[2] + dx, window[3] + dy
-
-
-def touched(window: Window, bounds: tuple[float, float, float, float]) -> Window:
-    """The pixels of a window that any part of `bounds` lies in. A NaN side is no limit."""
-    (left, top, right, bottom), (x0, y0, x1, y1) = window, bounds
-    return (
-        (math.floor(x0) if x0 < right else right) if x0 > left else left,
-        (math.floor(y0) if y0 < bottom else bottom) if y0 > top else top,
-        (math.ceil(x1) if x1 > left else left) if x1 < right else right,
-        (math.ceil(y1) if y1 > top else top) if y1 < bottom else bottom,
-    )
+Window: TypeAlias = PixelBox
+full_window = box_of
 
 
 def flood(raster: Raster, color: Color | None) -> None:

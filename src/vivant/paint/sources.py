@@ -12,7 +12,7 @@ from vivant.media.images import decode
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import Raster, premultiply
 from vivant.picture.assets import Bitmap, ImageFile
-from vivant.picture.nodes import Drawing, Group, Source
+from vivant.picture.nodes import Drawing, Group, Image, Picture, Source
 from vivant.scene.stage import Size
 
 # Room for a 50-megapixel photo beside its smaller copies.
@@ -72,6 +72,18 @@ def pixels_for(source: Source, width: float, height: float) -> Raster:
     return _at_size(known, (_shrunk(round(across), width), _shrunk(round(down), height)))
 
 
+def image_pixels(image: Image, frame: Transform) -> tuple[Raster, bool]:
+    """The pixels of an image that `frame` places, and whether to sample them smoothly.
+
+    `frame` maps the unit square. Square pixels show only where they are enlarged.
+    """
+    width, height = math.hypot(frame.a, frame.b), math.hypot(frame.c, frame.d)
+    across, down = image.source.size
+    if image.smooth or (width <= across and height <= down):
+        return pixels_for(image.source, width, height), True
+    return pixels_for(image.source, min(width, across), min(height, down)), False
+
+
 def _know(source: Source) -> _Known:
     with _lock:
         if found := _known.get(id(source)):
@@ -110,19 +122,24 @@ def _at_size(known: _Known, size: Size) -> Raster:
     return pixels
 
 
+def paint_on_cpu(picture: Picture, size: Size) -> Raster:
+    """Pixels for what another painter cannot paint. It is their one way to the CPU painter."""
+    from vivant.paint.cpu import CpuPainter
+
+    return CpuPainter(size).paint(picture)
+
+
 def _make(source: Source, size: Size) -> Raster:
     if isinstance(source, Drawing):
-        from vivant.paint.cpu import CpuPainter
-
         fit = Transform.scale(size[0] / source.size.width, size[1] / source.size.height)
-        return CpuPainter(size).paint(Group((source.picture,), fit))
+        return paint_on_cpu(Group((source.picture,), fit), size)
     if size == source.size:
         return premultiply(decode(source.file) if isinstance(source, ImageFile) else source.pixels)
-    from PIL import Image
+    import PIL.Image
 
     full = pixels_of(source)
     # Pillow must not weigh by alpha again, so it is told of four channels that mean nothing.
-    whole = Image.frombuffer("CMYK", full.shape[1::-1], full, "raw", "CMYK", 0, 1)
-    shrunk = np.array(whole.resize(size, Image.Resampling.BICUBIC, reducing_gap=3))
+    plain = PIL.Image.frombuffer("CMYK", full.shape[1::-1], full, "raw", "CMYK", 0, 1)
+    shrunk = np.array(plain.resize(size, PIL.Image.Resampling.BICUBIC, reducing_gap=3))
     # The filter overshoots a little, and no colour may exceed its alpha.
     return shrunk if shrunk[..., 3].min() == 255 else np.minimum(shrunk, shrunk[..., 3:])

@@ -1,6 +1,7 @@
 """Many things as one node that holds arrays."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import length_hint
 from typing import Any, TypeVar
 
@@ -95,7 +96,8 @@ def lines(
     dx, dy = (_per_member("end", ends[0] if len(ends) == 1 else ends, len(starts), 2) - starts).T
     widths = _per_member("width", as_array("width", width, np.float64), len(starts))
     sizes = np.stack([np.sqrt(dx * dx + dy * dy), np.maximum(widths, 0)], axis=1)
-    return crowd(UNIT_BAR, starts, np.arctan2(dy, dx), sizes, color=color, keys=keys)
+    bars = crowd(UNIT_BAR, starts, np.arctan2(dy, dx), sizes, color=color, keys=keys)
+    return replace(bars, segments=1)
 
 
 def polylines(points: ArrayLike, color: ColorsLike = BLACK, width: ArrayLike = 1.0) -> Crowd:
@@ -112,12 +114,13 @@ def polylines(points: ArrayLike, color: ColorsLike = BLACK, width: ArrayLike = 1
     count, segments = len(xy), max(xy.shape[1] - 1, 0)
     colors = _per_member("color", as_colors("color", color), count, 4)
     widths = _per_member("width", as_array("width", width, np.float64), count)
-    return lines(
+    bars = lines(
         xy[:, :-1].reshape(-1, 2),
         xy[:, 1:].reshape(-1, 2),
         np.repeat(colors, segments, axis=0),
         np.repeat(widths, segments),
     )
+    return replace(bars, segments=max(segments, 1))
 
 
 def _places(name: str, at: ArrayLike) -> Floats:

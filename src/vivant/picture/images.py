@@ -1,5 +1,6 @@
 """Images and meshes, and the sources of their pixels."""
 
+import math
 import os
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -16,12 +17,20 @@ from vivant.picture.media import media
 from vivant.picture.nodes import Drawing, Image, Mesh, Node, Picture, Source, group
 
 SourceLike: TypeAlias = (
-    FileName | NDArray[np.uint8] | tuple[Picture, Sequence[float]] | Source | Image
+    FileName
+    | NDArray[np.uint8]
+    | NDArray[np.floating]
+    | NDArray[np.bool_]
+    | tuple[Picture, Sequence[float]]
+    | Source
+    | Image
 )
+# Past this, floats were surely meant as levels out of 255.
+_MOST_OVERSHOOT = 2.0
 
 
 def as_source(source: SourceLike) -> Source:
-    """Pixels from a file, a uint8 array, or a picture and its box: `(picture, (width, height))`."""
+    """Pixels from a file, an array, or a picture and its box: `(picture, (width, height))`."""
     match source:
         case Bitmap() | ImageFile() | Drawing():
             return source
@@ -37,19 +46,21 @@ def as_source(source: SourceLike) -> Source:
                 raise VivantError(f"A picture's box must be above 0 each way, not {tuple(box)}.")
             return Drawing(group(picture), box)
     raise VivantError(
-        "An image is a file name, a uint8 array or (picture, (width, height)), "
+        "An image is a file name, an array or (picture, (width, height)), "
         f"not {type(source).__name__}."
     )
 
 
 def _bitmap(pixels: NDArray[Any]) -> Bitmap:
     is_shaped = pixels.ndim == 2 or (pixels.ndim == 3 and pixels.shape[2] in (3, 4))
-    if pixels.dtype != np.uint8 or not is_shaped or not pixels.size:
+    if not (is_shaped and pixels.size and (pixels.dtype == np.uint8 or pixels.dtype.kind in "fb")):
         raise VivantError(
-            "An image array is uint8 with shape (height, width, 4), "
+            "An image array is uint8, or floats in 0..1, with shape (height, width, 4), "
             f"not {pixels.dtype} with shape {pixels.shape}."
         )
     limits.IMAGE_PIXELS.check(pixels.shape[0] * pixels.shape[1])
+    if pixels.dtype != np.uint8:
+        pixels = _as_levels(pixels)
     limits.IMAGE_SIDE.check(max(pixels.shape))
     if pixels.shape[2:] == (4,):
         return Bitmap(read_only(pixels.copy()))
@@ -58,13 +69,28 @@ def _bitmap(pixels: NDArray[Any]) -> Bitmap:
     return Bitmap(read_only(rgba))
 
 
+def _as_levels(shares: NDArray[Any]) -> NDArray[np.uint8]:
+    """Values a little outside 0..1, as sums and noise give, are clamped."""
+    highest = float(shares.max())
+    if math.isnan(highest):
+        raise VivantError("An image array holds NaN.")
+    if highest > _MOST_OVERSHOOT:
+        raise VivantError(f"An image of floats is in 0..1, not up to {highest:g}. Divide by 255?")
+    return np.asarray(np.clip(shares, 0.0, 1.0).astype(np.float32) * 255 + 0.5, dtype=np.uint8)
+
+
 def image(
-    source: SourceLike | Picture, at: PointLike = (0, 0), size: PointLike | None = None
+    source: SourceLike | Picture,
+    at: PointLike = (0, 0),
+    size: PointLike | None = None,
+    *,
+    smooth: bool = True,
 ) -> Image:
     """An image with its top left at `at`, at its own size or stretched to `size`.
 
     A file's name is relative to the scene's own file. A picture is rasterised once: give it as
-    `(picture, (width, height))`, or alone with `size` as its box.
+    `(picture, (width, height))`, or alone with `size` as its box. With `smooth=False`, enlarged
+    pixels are squares.
     """
     if isinstance(source, Node) and not isinstance(source, Image) and size is not None:
         source = source, as_point("size", size)
@@ -72,7 +98,7 @@ def image(
     box = pixels.size if size is None else Box(*as_point("size", size))
     if min(box) < 0:
         raise VivantError("An image's `size` cannot be negative. Mirror it with .scale(-1, 1).")
-    return Image(pixels, as_point("at", at), box)
+    return Image(pixels, as_point("at", at), box, bool(smooth))
 
 
 def mesh(

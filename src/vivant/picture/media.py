@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
+    from vivant.geometry.extent import Extent
     from vivant.picture.artwork import Artwork
     from vivant.picture.assets import File, FileName, ImageFile
     from vivant.picture.nodes import Drawing, Picture, Text
@@ -25,6 +26,10 @@ class Media(Protocol):
 
     def text_outline(self, text: Text) -> Picture:
         """The text as shapes, in the same units."""
+        ...
+
+    def text_reach(self, text: Text) -> Extent:
+        """A box that surely holds the text's ink. A page gives an estimate, from no outlines."""
         ...
 
 

@@ -6,10 +6,9 @@ the functions in the modules beside this one, which do the checking.
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
@@ -19,21 +18,33 @@ from vivant import limits
 from vivant.errors import VivantError, unknown
 from vivant.geometry.angle import Turn
 from vivant.geometry.arrays import ComparedByContent, Floats, Point, PointLike, as_number, as_point
-from vivant.geometry.box import Box
+from vivant.geometry.box import Bounds, Box
 from vivant.geometry.immutable import immutable
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
+from vivant.picture import display
 from vivant.picture.assets import Bitmap, FontFile, ImageFile
 from vivant.picture.collector import uncollected
-from vivant.picture.outlines import Outline, to_path
-from vivant.picture.style import Fill, Stroke
+from vivant.picture.color import ColorLike, as_color
+from vivant.picture.effects import (
+    BLEND_MODES,
+    Blend,
+    BlendMode,
+    Blur,
+    Effect,
+    Glow,
+    Isolate,
+    Mask,
+    Opacity,
+    Shadow,
+    Tint,
+)
+from vivant.picture.outlines import Outline, Rect, to_path
+from vivant.picture.style import Fill, Gradient, LinearGradient, RadialGradient, Stroke
 
-# As in CSS, where "add" is called plus-lighter.
-Blend: TypeAlias = Literal[
-    "normal", "add", "multiply", "screen", "overlay", "darken", "lighten", "difference"
-]
 Align: TypeAlias = Literal["left", "center", "right"]
-_BLENDS = get_args(Blend)
+# What a gradient fills when it serves as a mask.
+_EVERYWHERE = Rect(-1e6, -1e6, 2e6, 2e6)
 _set = object.__setattr__
 
 
@@ -43,75 +54,112 @@ class Node:
     __slots__ = ()
 
     def __iter__(self) -> Iterator[Self]:
-        """A picture is also a run of one, so it serves wherever `Pictures` do."""
+        """A picture is also a sequence of one, so it serves wherever `Pictures` do."""
         yield self
 
-    def transformed(self, transform: Transform) -> Group:
-        return self._changed(transform)
+    @property
+    def bounds(self: Any) -> Bounds:
+        """The box round its geometry, without the width of strokes and without effects."""
+        from vivant.picture.silhouettes import bounds_of
+
+        return bounds_of(self)
+
+    def transformed(self: Any, transform: Transform) -> Group:
+        if type(self) is not Group:
+            return Group(_alone(self), transform)
+        return Group(self.children, transform @ self.transform, self.effects, self.name)
 
     def move(self, dx: float, dy: float) -> Group:
-        return self._changed(Transform.move(dx, dy))
+        return self.transformed(Transform.move(dx, dy))
 
     def scale(self, k: float, ky: float | None = None, *, about: PointLike = (0, 0)) -> Group:
         """Scale by `k`, or by `k` across and `ky` down. A negative factor mirrors."""
-        return self._changed(Transform.scale(k, ky, about=about))
+        return self.transformed(Transform.scale(k, ky, about=about))
 
     def rotate(self, turn: Turn, about: PointLike = (0, 0)) -> Group:
         """Turn clockwise."""
-        return self._changed(Transform.rotate(turn, about))
+        return self.transformed(Transform.rotate(turn, about))
 
     def fade(self, alpha: float) -> Group:
-        """Make the whole picture translucent, as one sheet: its parts do not show through."""
-        return self._changed(IDENTITY, _as_share("alpha", alpha))
+        """Make the picture translucent as one: its parts do not show through each other."""
+        return with_effect(self, Opacity(_as_share("alpha", alpha)))
 
-    def clip(self, outline: Path | Shape) -> Group:
-        """Keep what lies inside a path, or inside a shape's outline."""
-        if not isinstance(outline, Path | Shape):
-            raise VivantError(f"`clip` takes a Path or a shape, not {type(outline).__name__}.")
-        return self._wrapped(outline if isinstance(outline, Path) else outline.path, 0.0)
+    def clip(self, outline: Path | Pictures) -> Group:
+        """Keep what lies inside a path, or inside the outlines of shapes or text."""
+        from vivant.picture.silhouettes import clip_to
+
+        return with_effect(self, clip_to(outline))
+
+    def mask(self, picture: Pictures | Gradient) -> Group:
+        """Keep this picture as far as another, or a gradient, is opaque."""
+        if isinstance(picture, LinearGradient | RadialGradient):
+            picture = Shape(_EVERYWHERE, picture, None)
+        return with_effect(self, Mask(group(picture)))
 
     def blur(self, sigma: float) -> Group:
         """Gaussian blur, with this standard deviation in the picture's own units."""
-        return self._wrapped(None, max(as_number("sigma", sigma), 0.0))
+        return with_effect(self, Blur(_as_sigma(sigma)))
 
-    def blend(self, mode: Blend) -> Group:
-        """Combine with what lies beneath by this mode."""
-        if mode not in _BLENDS:
-            raise unknown("blend mode", mode, _BLENDS)
-        return self._changed(IDENTITY, 1.0, mode)
+    def shadow(self, offset: PointLike, sigma: float, color: ColorLike = "#0008") -> Group:
+        """The picture over its own silhouette, moved by `offset`, blurred and in `color`."""
+        cast = Shadow(as_point("offset", offset), _as_sigma(sigma), as_color(color))
+        return with_effect(self, cast)
 
-    def key(self, name: str | int) -> Group:
+    def glow(self, sigma: float, color: ColorLike | None = None) -> Group:
+        """The picture over a blurred copy that adds light: in its own colours, or in `color`."""
+        light = None if color is None else as_color(color)
+        return with_effect(self, Glow(_as_sigma(sigma), light))
+
+    def tint(self, color: ColorLike) -> Group:
+        """Multiply every colour by this one."""
+        return with_effect(self, Tint(as_color(color)))
+
+    def isolate(self) -> Group:
+        """Let its parts blend with each other only, and not with what lies beneath."""
+        return with_effect(self, Isolate())
+
+    def blend(self, mode: BlendMode) -> Group:
+        """Combine with what lies beneath by this mode: "add", or any of those of CSS."""
+        if mode not in BLEND_MODES:
+            raise unknown("blend mode", mode, BLEND_MODES)
+        return with_effect(self, Blend(mode))
+
+    def key(self: Any, name: str | int) -> Group:
         """Name the picture, so that it is followed from frame to frame wherever it is listed."""
-        return self._changed(IDENTITY, 1.0, None, str(name))
-
-    def _changed(
-        self: Any,
-        transform: Transform,
-        opacity: float = 1.0,
-        mode: Blend | None = None,
-        name: str | None = None,
-    ) -> Group:
-        """A group takes the change itself, and any other picture gets a group."""
-        if type(self) is Echo:
-            raise VivantError("An echo takes its own offset and alpha. Change its group instead.")
         if type(self) is not Group:
-            return Group((self,), transform, opacity, None, mode or "normal", 0.0, name)
-        transform = self.transform if transform is IDENTITY else transform @ self.transform
-        opacity, mode = opacity * self.opacity, mode or self.mode
-        name = self.name if name is None else name
-        return Group(self.children, transform, opacity, self.mask, mode, self.sigma, name)
-
-    def _wrapped(self, mask: Path | None, sigma: float) -> Group:
-        """A group whose units are this picture's. Blend mode and key move out to where they act."""
-        own = self._changed(IDENTITY)
-        inside = own.children
-        if own.transform is not IDENTITY or own.opacity < 1 or own.mask or own.sigma:
-            inside = (Group(inside, own.transform, own.opacity, own.mask, sigma=own.sigma),)
-        return Group(inside, IDENTITY, 1.0, mask, own.mode, sigma, own.name)
+            return Group(_alone(self), IDENTITY, (), str(name))
+        return Group(self.children, self.transform, self.effects, str(name))
 
     def _repr_mimebundle_(self, **_: object) -> Any:
-        # By name, since pictures must not depend on what shows them.
-        return importlib.import_module("vivant.hosts.notebook").show_picture(self)
+        return display.mimebundle(self)
+
+
+def with_effect(picture: Any, effect: Effect) -> Group:
+    """The picture with one more effect, in the units that the picture itself lies in.
+
+    A blend mode and a key stay outermost, where they act. A new blend mode replaces the old.
+    """
+    added = () if type(effect) is Blend and effect.mode == "normal" else (effect,)
+    if type(picture) is not Group:
+        return Group(_alone(picture), IDENTITY, added)
+    children, transform, own = picture.children, picture.transform, picture.effects
+    blend: tuple[Effect, ...] = ()
+    if own and type(own[-1]) is Blend:
+        own, blend = own[:-1], own[-1:]
+    if type(effect) is Blend:
+        blend = ()
+    elif type(effect) is Opacity:
+        if own and type(last := own[-1]) is Opacity:
+            own, added = own[:-1], (Opacity(last.alpha * effect.alpha),)
+    elif transform is not IDENTITY:
+        children, transform, own = (Group(children, transform, own),), IDENTITY, ()
+    return Group(children, transform, own + added + blend, picture.name)
+
+
+def _alone(picture: Picture) -> tuple[Picture]:
+    if type(picture) is Echo:
+        raise VivantError("An echo takes its own offset and alpha. Change its group instead.")
+    return (picture,)
 
 
 @immutable
@@ -151,6 +199,21 @@ class Drawing:
 
     picture: Picture
     size: Box
+    depth: int = field(init=False, compare=False, repr=False)
+    # With each drawing inside it counted in full, as comparing or hashing it must.
+    node_count: int = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        from vivant.picture.walk import sources_of, walk
+
+        root = Group((self.picture,))
+        count = root.node_count
+        if root.has_drawings:
+            for node in walk(root, drawings=False):
+                count += sum(it.node_count for it in sources_of(node) if isinstance(it, Drawing))
+        limits.PICTURE_NODES.check(count, _REPEATS)
+        _set(self, "depth", root.depth)
+        _set(self, "node_count", count)
 
 
 # All are sampled bilinearly with premultiplied alpha and clamped edges, and averaged when shrunk.
@@ -159,11 +222,15 @@ Source: TypeAlias = Bitmap | ImageFile | Drawing
 
 @immutable
 class Image(Node):
-    """A source stretched over the rectangle of `size` whose top left is `at`."""
+    """A source stretched over the rectangle of `size` whose top left is `at`.
+
+    Unless it is `smooth`, the pixels of an enlarged source are squares.
+    """
 
     source: Source
     at: Point
     size: Box
+    smooth: bool = True
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -197,6 +264,7 @@ class Crowd(ComparedByContent, Node):
     color: NDArray[np.float32]  # (n, 4) straight RGBA
     keys: NDArray[np.int64] | None = None  # (n,) identities across frames
     stroke: Stroke | None = None
+    segments: int = 0  # above 0, the members are straight segments, and this many make a line
 
 
 @immutable
@@ -209,36 +277,95 @@ class Echo(Node):
 
 @immutable
 class Group(Node):
-    """Children in order. The result is blurred, clipped, faded and blended, in that order.
-
-    `mask` (the clip) and `sigma` (the blur) are in the children's units, inside `transform`.
-    """
+    """Children in order, then each effect in order, all inside `transform`."""
 
     children: tuple[Picture, ...]
     transform: Transform = IDENTITY
-    opacity: float = 1.0
-    mask: Path | None = None
-    mode: Blend = "normal"
-    sigma: float = 0.0
+    effects: tuple[Effect, ...] = ()
     name: str | None = None
-    depth: int = field(init=False, compare=False, repr=False)
-    has_echo: bool = field(init=False, compare=False, repr=False)
+    # The values of the properties below. One field is far quicker to set than six.
+    _totals: tuple[int, int, int, bool, bool, bool] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        depth, has_echo = 1, False
+        depth, nodes, points = 0, len(self.children), 0
+        blends = has_echo = has_drawings = False
         for child in self.children:
-            if type(child) is Group and child.depth >= depth:
-                limits.GROUP_DEPTH.check(depth := child.depth + 1)
+            if type(child) is Shape:
+                if type(child.outline) is Path:
+                    points += len(child.outline.points)
+            elif type(child) is Group:
+                levels, its_nodes, its_points, its_blend, _, its_drawings = child._totals
+                depth = levels if levels > depth else depth
+                nodes, points = nodes + its_nodes, points + its_points
+                blends, has_drawings = blends or its_blend, has_drawings or its_drawings
             elif type(child) is Echo:
                 has_echo = True
-        _set(self, "depth", depth)
-        _set(self, "has_echo", has_echo)
+            else:
+                levels, its_points = _depth_and_points(child)
+                depth, points = max(depth, levels), points + its_points
+                has_drawings = has_drawings or levels > 0
+        blends, levels = blends and not has_echo, 0
+        for effect in self.effects:
+            blends = effect.blends(blends)
+            if type(effect) is not Opacity and type(effect) is not Blend:
+                copies = len(effect.copies) or 1
+                levels, nodes, points = levels + copies, copies * (nodes + 1), copies * points
+                if effect.pictures:
+                    held = Group(effect.pictures)
+                    depth, has_drawings = max(depth, held.depth), has_drawings or held.has_drawings
+                    nodes, points = nodes + held.node_count, points + held._totals[2]
+        depth += levels or 1
+        if depth > _MOST_DEPTH or nodes > _MOST_NODES or points > _MOST_POINTS:
+            limits.GROUP_DEPTH.check(depth)
+            limits.PICTURE_NODES.check(nodes, _REPEATS)
+            limits.PICTURE_POINTS.check(points, _REPEATS)
+        _set(self, "_totals", (depth, nodes, points, blends, has_echo, has_drawings))
 
     @property
-    def isolated(self) -> bool:
-        """Whether the children start on a clear sheet, and so blend with each other only."""
-        has_effect = self.opacity < 1.0 or self.sigma > 0.0 or self.mode != "normal"
-        return has_effect or self.has_echo or self.mask is not None
+    def depth(self) -> int:
+        """Levels of groups, effects and drawings, which is how far a painter recurses."""
+        return self._totals[0]
+
+    @property
+    def node_count(self) -> int:
+        """The pictures that are painted for it, with each repeat counted."""
+        return self._totals[1]
+
+    @property
+    def blends(self) -> bool:
+        """Whether any of it blends with what lies beneath, and does not just cover it."""
+        return self._totals[3]
+
+    @property
+    def has_echo(self) -> bool:
+        """Whether one of its own children is an echo, which isolates it."""
+        return self._totals[4]
+
+    @property
+    def has_drawings(self) -> bool:
+        return self._totals[5]
+
+    def with_children(self, children: tuple[Picture, ...]) -> Group:
+        return Group(children, self.transform, self.effects, self.name)
+
+
+_MOST_DEPTH, _MOST_NODES = limits.GROUP_DEPTH.most, limits.PICTURE_NODES.most
+_MOST_POINTS = limits.PICTURE_POINTS.most
+_REPEATS = " Each repeat of a part counts. Draw many copies as one v.crowd."
+# A letter's outline has about this many points.
+_POINTS_PER_LETTER = 32
+
+
+def _depth_and_points(leaf: Picture) -> tuple[int, int]:
+    if isinstance(leaf, Text):
+        return 0, _POINTS_PER_LETTER * len(leaf.string)
+    if isinstance(leaf, Crowd):
+        if isinstance(leaf.poses[0], Path):
+            return 0, len(leaf.at)
+        return max(it.depth if isinstance(it, Drawing) else 0 for it in leaf.poses), len(leaf.at)
+    assert isinstance(leaf, Image | Mesh)
+    depth = leaf.source.depth if isinstance(leaf.source, Drawing) else 0
+    return depth, len(leaf.triangles) if isinstance(leaf, Mesh) else 0
 
 
 Picture: TypeAlias = Shape | Text | Image | Mesh | Crowd | Echo | Group
@@ -250,17 +377,41 @@ _KINDS = frozenset(get_args(Picture))
 @uncollected
 def flatten(pictures: object) -> tuple[Picture, ...]:
     """The pictures in any nest of lists and generators, in order."""
+    items = _items_of(pictures)
+    if _KINDS.issuperset(map(type, items)):
+        return items
+    found: list[Picture] = []
+    open_lists, seen = [iter(items)], len(items)
+    while open_lists:
+        for item in open_lists[-1]:
+            if type(item) in _KINDS:
+                found.append(item)
+            elif item is not None:
+                items = _items_of(item)
+                seen += len(items)
+                limits.PICTURE_NODES.check(seen)
+                if _KINDS.issuperset(map(type, items)):
+                    found += items
+                    limits.GROUP_CHILDREN.check(len(found))
+                else:
+                    open_lists.append(iter(items))
+                    limits.LIST_DEPTH.check(len(open_lists))
+                    break
+        else:
+            open_lists.pop()
+            limits.GROUP_CHILDREN.check(len(found))
+    return tuple(found)
+
+
+def _items_of(pictures: object) -> tuple[Any, ...]:
     if pictures is None:
         return ()
     if not isinstance(pictures, Iterable) or isinstance(pictures, str | np.ndarray):
         hint = " Draw it with v.shape(path)." if isinstance(pictures, Path) else ""
         raise VivantError(f"Expected a picture, but got {type(pictures).__name__}.{hint}")
-    items: tuple[Any, ...] = tuple(islice(pictures, limits.GROUP_CHILDREN.most + 1))
+    items = tuple(islice(pictures, limits.GROUP_CHILDREN.most + 1))
     limits.GROUP_CHILDREN.check(len(items))
-    if _KINDS.issuperset(map(type, items)):
-        return items
-    runs = [(item,) if type(item) in _KINDS else flatten(item) for item in items]
-    return tuple(chain.from_iterable(runs))
+    return items
 
 
 def group(*pictures: Pictures | None) -> Group:
@@ -278,3 +429,7 @@ def echo(offset: PointLike, alpha: float) -> Echo:
 def _as_share(name: str, value: float) -> float:
     share = as_number(name, value)
     return 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
+
+
+def _as_sigma(value: float) -> float:
+    return max(as_number("sigma", value), 0.0)

@@ -124,10 +124,8 @@ class Run:
         backdrop = (rect(0, 0, *self.size, fill=color),) if color else ()
         if max(viewport.e, viewport.f) < _THINNEST_BAR:
             return Group((*backdrop, Group((view,), viewport)))
-        # A clip isolates, so blend modes need their own copy of the background inside it.
         window = Path.rect(*_whole_pixels(viewport, self.world.box))
-        inside = backdrop if color and color.a == 1 else ()
-        return Group((*backdrop, Group((*inside, Group((view,), viewport)), mask=window)))
+        return Group((*backdrop, Group((view,), viewport).clip(window)))
 
     def step_at(self, t: float) -> int:
         """The last step that ends by time `t`."""

@@ -64,9 +64,9 @@ class GpuScreen:
 
     def show(self, picture: Picture) -> None:
         size, screen = self.size, self._device.gl.screen
-        with self._frames.painted(picture, size) as sheet:
-            screen.viewport = box = sheet.whole
-            self._device.draw("present", screen, box, extent=size, box=box, source=sheet.texture)
+        with self._frames.painted(picture, size) as target:
+            screen.viewport = box = target.box
+            self._device.draw("present", screen, box, extent=size, box=box, source=target.texture)
         self.window.flip()
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from vivant import limits
@@ -16,9 +16,10 @@ from vivant.media.svg.document import XML_SPACE, Document, Style, names
 from vivant.picture.artwork import NOTHING, Part, together
 from vivant.picture.assets import Bitmap
 from vivant.picture.color import WHITE, Color
-from vivant.picture.nodes import Blend, Group, Picture, Shape
+from vivant.picture.effects import BLEND_MODES, BlendMode
+from vivant.picture.nodes import Group, Picture, Shape
 
-_BLENDS: dict[str, Blend] = {mode: mode for mode in get_args(Blend)} | {"plus-lighter": "add"}
+_BLENDS: dict[str, BlendMode] = {mode: mode for mode in BLEND_MODES} | {"plus-lighter": "add"}
 _INHERITED = (
     *("fill", "stroke", "font", "marker", "color", "clip-rule", "visibility", "paint-order"),
     *("text-anchor", "letter-spacing", "word-spacing", "writing-mode", "dominant-baseline"),
@@ -37,8 +38,6 @@ _UNMET_PROPERTIES = (
 _DEFAULT_PAGE = Box(300.0, 150.0)
 # A pattern's tile counts as covering a shape if it falls short by less than this share.
 _ROUNDING = 1e-3
-# A clip gives a group a clear sheet. This one cuts nothing off any drawing.
-_EVERYWHERE = Path.rect(-1e6, -1e6, 2e6, 2e6)
 
 
 class _Context(NamedTuple):
@@ -256,17 +255,17 @@ class Walk:
             elif name != "filter" and (window := self._window(server, part, context)) is not None:
                 # The x and y of a <use> move its clip too.
                 moved = window.transformed(_offset(context)) if element.tag == "use" else window
-                picture = picture.clip(moved)
+                picture = _isolated(picture).clip(moved)
             else:
                 note("a filter other than blur" if name == "filter" else f"a soft {name}", element)
         if (opacity := values.share(style.get("opacity", "1"))) < 1:
-            picture = picture.fade(opacity)
+            picture = _isolated(picture).fade(opacity)
         if (mode := style.get("mix-blend-mode", "normal")) not in _BLENDS:
             note(f"the blend mode {mode!r}", element)
         elif mode != "normal":
             picture = picture.blend(_BLENDS[mode])
-        elif style.get("isolation", "").lower() == "isolate" and _blends_with_ground(picture):
-            picture = Group((picture,), mask=_EVERYWHERE)
+        elif style.get("isolation", "").lower() == "isolate":
+            picture = _isolated(picture)
         return replace(part, picture=picture)
 
     def _window(self, server: Element, part: Part, context: _Context) -> Path | None:
@@ -312,7 +311,7 @@ def _offset(context: _Context) -> Transform:
 def _within(part: Part, box: Box) -> Part:
     if part.picture is NOTHING:
         return part
-    return replace(part, picture=Group((part.picture,), mask=Path.rect(0, 0, *box)))
+    return replace(part, picture=Group((_isolated(part.picture),)).clip(Path.rect(0, 0, *box)))
 
 
 def _blur(server: Element) -> float | None:
@@ -337,12 +336,15 @@ def _is_solid(picture: Picture, by_alpha: bool) -> bool:
     )
 
 
-def _blends_with_ground(picture: Picture) -> bool:
-    return any(isinstance(leaf, Group) and leaf.mode != "normal" for leaf in _leaves(picture))
+def _isolated(picture: Picture) -> Picture:
+    """In SVG an opacity, a clip or a mask isolates, which ours do not."""
+    if isinstance(picture, Group) and picture.blends:
+        return Group((picture,)).isolate()
+    return picture
 
 
 def _leaves(picture: Picture) -> Iterator[Picture]:
-    if isinstance(picture, Group) and not picture.isolated:
+    if isinstance(picture, Group) and not picture.effects:
         for child in picture.children:
             yield from _leaves(child)
     else:

@@ -22,13 +22,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.path import Path
-from vivant.paint.plan.batching import batch
+from vivant.paint.plan.lowering import Compositing, compositing, distributed
+from vivant.paint.plan.shape_batches import batch
 from vivant.picture.assets import Bitmap, File, FontFile, ImageFile
 from vivant.picture.color import Color
+from vivant.picture.effects import BlendMode
 from vivant.picture.nodes import (
     LINE_HEIGHT,
     Align,
-    Blend,
     Crowd,
     Drawing,
     Echo,
@@ -50,7 +51,7 @@ _NO_FILL, _COLOR, _LINEAR, _RADIAL = range(4)
 _PIXELS, _ENCODED, _DRAWING = range(3)
 _PATHS, _SOURCES, _DISC = range(3)
 _CODES = {
-    name: code for kind in (Align, Blend, Cap, Join) for code, name in enumerate(get_args(kind))
+    name: code for kind in (Align, BlendMode, Cap, Join) for code, name in enumerate(get_args(kind))
 }
 _DISC_POSES = (Path.circle(),)
 
@@ -248,11 +249,14 @@ class Packer:
             self._numbers += pen.dash_offset, len(pen.dash), *pen.dash
 
     def _group(self, group: Group) -> None:
-        self._numbers += _GROUP, *group.transform, group.opacity, _CODES[group.mode], group.sigma
-        self._numbers.append(group.mask is not None)
-        if group.mask is not None:
-            self._path(group.mask)
-        children = group.children
+        layer = compositing(group)
+        if layer.pass_through:
+            layer = Compositing(distributed(layer))
+        self._numbers += _GROUP, *group.transform, layer.opacity, _CODES[layer.mode], layer.sigma
+        self._numbers.append(layer.clip is not None)
+        if layer.clip is not None:
+            self._path(layer.clip)
+        children = layer.children
         if children:
             self._met[id(children)] = children, 0
             if id(children) in self._met_before:

@@ -6,14 +6,18 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from vivant.geometry.arrays import Floats
+from vivant.geometry.extent import mapped
 from vivant.geometry.transform import Transform
-from vivant.paint.cpu.marks import Mark
+from vivant.paint.cpu.shapes import paint_square_pixels
+from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.composite import composite
 from vivant.paint.kernels.shading.textured import measure_mesh, paint_mesh, paint_sprites
-from vivant.paint.plan.reach import mapped, reach
-from vivant.paint.raster import Raster, Window, area_of, touched
-from vivant.paint.sources import pixels_for
+from vivant.paint.plan.boxes import PixelBox, area_of, touched
+from vivant.paint.plan.display_list import Draw
+from vivant.paint.plan.reach import reach
+from vivant.paint.raster import Raster
+from vivant.paint.sources import image_pixels, pixels_for
 from vivant.picture.nodes import Crowd, Image, Mesh, Source
 
 _UNIT_SQUARE = 0.0, 0.0, 1.0, 1.0
@@ -25,27 +29,28 @@ _UNSTRETCHED = 1e-3
 _STEPS = 40
 
 
-def paint_image(
-    target: Raster, image: Image, transform: Transform, window: Window, alpha: float
-) -> None:
-    frame = _frame_of(image, transform)
-    box = touched(window, mapped(_UNIT_SQUARE, frame))
+def paint_image(target: RenderTarget, image: Image, draw: Draw) -> None:
+    frame = _frame_of(image, draw.transform)
+    box = touched(draw.scissor, mapped(_UNIT_SQUARE, frame))
     if area_of(box):
-        shown = math.hypot(frame.a, frame.b), math.hypot(frame.c, frame.d)
-        paint_pixels(target, pixels_for(image.source, *shown), frame, box, alpha)
+        pixels, is_smooth = image_pixels(image, frame)
+        if is_smooth:
+            paint_pixels(target.raster, pixels, frame, box, draw.alpha)
+        else:
+            paint_square_pixels(target, pixels, frame, draw)
 
 
-def paint_images(target: Raster, marks: Iterable[Mark], window: Window) -> None:
+def paint_images(target: Raster, draws: Iterable[Draw], scissor: PixelBox) -> None:
     """Paint a run of small images in one call."""
     atlas, rows, cost = _Atlas(), list[float](), 0.0
-    for image, transform, _, alpha, _, _ in marks:
+    for image, transform, _, alpha, _, _ in draws:
         assert isinstance(image, Image)
         frame = _frame_of(image, transform)
         width, height = math.hypot(frame[0], frame[1]), math.hypot(frame[2], frame[3])
         rows += (*frame, 1.0, 1.0, 1.0, alpha, *atlas.place(image.source, width, height))
         cost += (width + rgba.RUN) * height
     sprites = np.array(rows, dtype=np.float64).reshape(-1, 13)
-    atlas.paint(target, sprites, window, min(area_of(window) * len(sprites), cost))
+    atlas.paint(target, sprites, scissor, min(area_of(scissor) * len(sprites), cost))
 
 
 def _frame_of(image: Image, transform: Transform) -> Transform:
@@ -55,7 +60,7 @@ def _frame_of(image: Image, transform: Transform) -> Transform:
 
 
 def paint_pixels(
-    target: Raster, pixels: Raster, frame: Transform, box: Window, alpha: float = 1.0
+    target: Raster, pixels: Raster, frame: Transform, box: PixelBox, alpha: float = 1.0
 ) -> None:
     """`frame` takes the unit square to where the pixels go. `box` lies within the target."""
     if math.dist(frame[:4], (pixels.shape[1], 0, 0, pixels.shape[0])) < _UNSTRETCHED:
@@ -63,12 +68,12 @@ def paint_pixels(
         return
     texels = _two_or_more(pixels)
     sprite = np.array([(*frame, 1, 1, 1, alpha, 0, *texels.shape[1::-1])], dtype=np.float64)
-    sheets = rgba.words(target), rgba.fixed(texels)
-    rgba.share_out(paint_sprites, _SAMPLE_COST * area_of(box), *sheets, sprite, box)
+    rasters = rgba.words(target), rgba.fixed(texels)
+    rgba.share_out(paint_sprites, _SAMPLE_COST * area_of(box), *rasters, sprite, box)
 
 
 def paint_sprite_crowd(
-    target: Raster, crowd: Crowd, sources: Sequence[Source], transform: Transform, window: Window
+    target: Raster, crowd: Crowd, sources: Sequence[Source], transform: Transform, scissor: PixelBox
 ) -> None:
     if not len(crowd.at):
         return
@@ -83,7 +88,7 @@ def paint_sprite_crowd(
         sprites[4:6] = transform.apply(crowd.at).T - (sprites[0:2] + sprites[2:4]) / 2
         shown = np.sqrt(sprites[0:4:2] ** 2 + sprites[1:4:2] ** 2)
         steps = np.nan_to_num(np.ceil(2 * np.log2(shown / sizes) - 1e-4)).clip(-_STEPS, _STEPS)
-        cost = np.fmin((shown + rgba.RUN).prod(axis=0), area_of(window)).sum()
+        cost = np.fmin((shown + rgba.RUN).prod(axis=0), area_of(scissor)).sum()
     sprites[6:10] = crowd.color.T
     grid, atlas = (len(sources), 2 * _STEPS + 1, 2 * _STEPS + 1), _Atlas()
     numbers = np.ravel_multi_index((crowd.pose, *(steps + _STEPS).astype(np.intp)), grid)
@@ -93,7 +98,7 @@ def paint_sprite_crowd(
         for pose, *step in zip(*np.unravel_index(kinds, grid), strict=True)
     ]
     sprites[10:13] = np.array(textures)[which].T
-    atlas.paint(target, np.ascontiguousarray(sprites.T), window, cost)
+    atlas.paint(target, np.ascontiguousarray(sprites.T), scissor, cost)
 
 
 class _Atlas:
@@ -121,14 +126,16 @@ class _Atlas:
             self._used += texels.size // 4
         return self._places[id(pixels)][0]
 
-    def paint(self, target: Raster, sprites: Floats, window: Window, area: float) -> None:
+    def paint(self, target: Raster, sprites: Floats, scissor: PixelBox, area: float) -> None:
         texels = self._rows[0] if len(self._rows) == 1 else np.concatenate(self._rows, axis=1)
-        sheets = rgba.words(target), rgba.fixed(texels)
-        rgba.share_out(paint_sprites, _SAMPLE_COST * area, *sheets, sprites, window)
+        rasters = rgba.words(target), rgba.fixed(texels)
+        rgba.share_out(paint_sprites, _SAMPLE_COST * area, *rasters, sprites, scissor)
 
 
-def paint_textured_mesh(target: Raster, mesh: Mesh, transform: Transform, window: Window) -> None:
-    box = touched(window, reach(mesh, transform))
+def paint_textured_mesh(
+    target: Raster, mesh: Mesh, transform: Transform, scissor: PixelBox
+) -> None:
+    box = touched(scissor, reach(mesh, transform))
     if not area_of(box) or not len(mesh.triangles):
         return
     with np.errstate(all="ignore"):
@@ -136,8 +143,8 @@ def paint_textured_mesh(target: Raster, mesh: Mesh, transform: Transform, window
     texels = _two_or_more(pixels_for(mesh.source, *measure_mesh(*geometry)))
     if mesh.repeat:
         texels = np.concatenate([texels, texels[:, :1]], axis=1)
-    sheets = rgba.words(target), rgba.fixed(texels)
-    rgba.share_out(paint_mesh, area_of(box), *sheets, *geometry, bool(mesh.repeat), box)
+    rasters = rgba.words(target), rgba.fixed(texels)
+    rgba.share_out(paint_mesh, area_of(box), *rasters, *geometry, bool(mesh.repeat), box)
 
 
 def _two_or_more(pixels: Raster) -> Raster:

@@ -1,21 +1,18 @@
-"""Frames, each painted from the first thing that has changed since the last."""
+"""Frames, each painted on the backdrop that the plan says is unchanged."""
 
 import numpy as np
 
 from vivant.geometry.transform import IDENTITY
-from vivant.paint.cpu.layers import Layers
-from vivant.paint.cpu.marks import Mark, count_unchanged
-from vivant.paint.cpu.runs import is_path_crowd, paint_crowd, plan
-from vivant.paint.cpu.shapes import hides_all
-from vivant.paint.cpu.sheet import Sheet
-from vivant.paint.raster import Raster, Window, blank, flood, frame_to_fill, full_window
+from vivant.paint.cpu.executor import Executor, is_path_crowd, paint_path_crowd
+from vivant.paint.cpu.target import RenderTarget
+from vivant.paint.plan.boxes import PixelBox
+from vivant.paint.plan.display_list import Draw, Item, compile_pictures
+from vivant.paint.plan.draw_batches import RASTER_PROFILE
+from vivant.paint.plan.planner import Planner
+from vivant.paint.raster import Raster, blank, box_of, flood, frame_to_fill
 from vivant.picture.collector import uncollected
-from vivant.picture.color import Color
-from vivant.picture.nodes import Picture, Shape
+from vivant.picture.nodes import Picture
 from vivant.scene.stage import Size
-
-# A backdrop that hides all beneath it is looked for among this many marks.
-_BACKDROP_DEPTH = 8
 
 
 class CpuPainter:
@@ -23,55 +20,43 @@ class CpuPainter:
 
     def __init__(self, size: Size) -> None:
         self.size = size
-        self._layers = Layers()
-        self._last: list[Mark] = []
-        # The frame as it was after its first few marks, which have not changed lately.
-        self._settled = 0
-        self._ground: Raster | None = None
+        self._executor = Executor()
+        self._planner = Planner(RASTER_PROFILE, clears_to_color=True)
+        self._backdrop: Raster | None = None
 
     @uncollected
     def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
-        """Paint a picture whose units are pixels on a clear sheet: `out`, or a new raster."""
+        """Paint a picture whose units are pixels on a clear raster: `out`, or a new one."""
         raster = frame_to_fill(self.size, out)
-        sheet, marks = Sheet(raster), plan([picture], IDENTITY, full_window(raster))
-        hiding = [n for n, it in enumerate(marks[:_BACKDROP_DEPTH]) if hides_all(it, sheet.frame)]
-        del marks[: max(hiding, default=0)]
-        last, self._last = self._last, marks
-        same = count_unchanged(marks, last)
-        self._layers.next_frame()
-
-        if self._ground is not None and 0 < self._settled <= same:
-            ground, done = self._ground, self._settled
-        else:
-            # One row of one colour is quicker to repeat than a frame is to copy.
-            ground, self._settled = blank((self.size[0], 1)), 0
-            color = _plain_color(marks[0].node) if hiding else None
-            flood(ground, color)
-            done = 1 if color else 0
-        start = None if hiding and not done else ground
-        if same > done:
-            self._paint_from(start, sheet, marks[done:same])
-            self._ground = np.empty_like(raster) if self._ground is None else self._ground
-            np.copyto(self._ground, raster)
-            self._settled, done, start = same, same, None
-        self._paint_from(start, sheet, marks[done:])
+        target, plan = RenderTarget(raster), self._planner.plan(picture, self.size)
+        self._executor.next_frame()
+        start = self._backdrop if plan.reuses_backdrop else None
+        if not (plan.reuses_backdrop or plan.starts_opaque):
+            flood(start := blank((self.size[0], 1)), plan.clear_color)
+        if plan.backdrop:
+            try:
+                self._paint_from(start, target, plan.backdrop)
+                self._backdrop = np.empty_like(raster) if self._backdrop is None else self._backdrop
+                np.copyto(self._backdrop, raster)
+            except BaseException:
+                self._planner.forget()
+                raise
+            start = None
+        self._paint_from(start, target, plan.items)
         return raster
 
-    def _paint_from(self, ground: Raster | None, sheet: Sheet, marks: list[Mark]) -> None:
-        """The sheet starts as `ground`, if there is one. One row of it may serve for all."""
-        if marks and marks[0].window == sheet.frame and is_path_crowd(marks[0].node):
-            paint_crowd(sheet.raster, marks.pop(0), ground)
-        elif ground is not None:
-            np.copyto(sheet.raster, ground)
-        self._layers.paint(sheet, marks)
+    def _paint_from(self, start: Raster | None, target: RenderTarget, items: list[Item]) -> None:
+        """The target starts as `start`, if there is one. One row of it may serve for all."""
+        first, raster = items[0] if items else None, target.raster
+        if isinstance(first, Draw) and first.scissor == box_of(raster) and is_path_crowd(first):
+            paint_path_crowd(raster, first, start)
+            items = items[1:]
+        elif start is not None:
+            np.copyto(raster, start)
+        self._executor.paint(target, items)
 
-    def paint_over(self, picture: Picture, raster: Raster, window: Window) -> None:
-        """Paint on what a raster already holds, within a window of it."""
-        self._layers.next_frame()
-        self._layers.paint(Sheet(raster), plan([picture], IDENTITY, window))
-
-
-def _plain_color(node: Picture) -> Color | None:
-    if isinstance(node, Shape) and isinstance(node.fill, Color) and node.stroke is None:
-        return node.fill
-    return None
+    def paint_over(self, picture: Picture, raster: Raster, scissor: PixelBox) -> None:
+        """Paint on what a raster already holds, within a box of it."""
+        self._executor.next_frame()
+        items = compile_pictures([picture], IDENTITY, scissor, RASTER_PROFILE, box_of(raster))
+        self._executor.paint(RenderTarget(raster), items)

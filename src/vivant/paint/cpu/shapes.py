@@ -1,19 +1,30 @@
 """Shapes. Skia finds the edges, and a kernel shades what lies inside where Skia would be slow."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.geometry.extent import mapped, padded
 from vivant.geometry.transform import Transform
-from vivant.paint.cpu.marks import Mark, whole_pixels
-from vivant.paint.cpu.sheet import Sheet, seen_from
-from vivant.paint.plan.reach import extent_of, mapped, overhang, padded
-from vivant.paint.raster import Window, area_of, blank, flood, moved, touched
+from vivant.paint.cpu.target import RenderTarget
+from vivant.paint.plan.boxes import (
+    NEAR,
+    PixelBox,
+    area_of,
+    moved,
+    relative_to,
+    touched,
+    whole_pixels,
+)
+from vivant.paint.plan.display_list import Draw, Layer
+from vivant.paint.plan.reach import extent_of, overhang
+from vivant.paint.raster import Raster, blank, flood
 from vivant.paint.skia.drawing import draw_outline
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.trimming import brought_near, is_near
-from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint
+from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint, to_skia_path
 from vivant.picture.color import BLACK, Color
 from vivant.picture.nodes import Shape
 from vivant.picture.outlines import Outline, Rect
@@ -21,33 +32,65 @@ from vivant.picture.style import Fill, Stroke
 
 # The pixels in a shape's box from which a kernel is quicker than Skia, counting its set-up.
 LARGE_GRADIENT = 1 << 13
-LARGE_VEIL = 1 << 16
+LARGE_TRANSLUCENT = 1 << 16
+# Skia is through with a few shapes on fewer pixels than this before a kernel is set up.
+SMALL_LAYER = 1 << 14
+_FEW_SHAPES = 8
 
 
-def paint_shape(sheet: Sheet, shape: Shape, mark: Mark) -> None:
+def paint_shape(target: RenderTarget, shape: Shape, draw: Draw) -> None:
     if shape.fill is not None:
-        _coat(sheet, shape.outline, shape.fill, mark)
+        _paint_ink(target, shape.outline, shape.fill, draw)
     if shape.stroke is not None:
-        _coat(sheet, shape.outline, shape.stroke, mark)
+        _paint_ink(target, shape.outline, shape.stroke, draw)
 
 
-def hides_all(mark: Mark, window: Window) -> bool:
-    """Whether a mark is an opaque rectangle over all of a window."""
-    shape = mark.node
-    if not isinstance(shape, Shape) or shape.fill is None or mark.window != window:
+def paint_small_layer(target: RenderTarget, layer: Layer) -> bool:
+    """Paint a layer of a few shapes through Skia, if it is one. It says whether it was."""
+    shapes, sigma, recolor, clip, mask, alpha, mode, _, _ = layer.effects
+    if area_of(layer.box) >= SMALL_LAYER or len(shapes) > _FEW_SHAPES or sigma or recolor or mask:
         return False
-    colors = (shape.fill,) if isinstance(shape.fill, Color) else shape.fill.colors
-    is_opaque = mark.alpha == 1 and mark.mode == "normal" and all(each.a == 1 for each in colors)
-    return is_opaque and _block(shape.outline, mark.transform, window) == window
+    if not (all(type(each) is Shape for each in shapes) and is_near(layer.ink, layer.transform)):
+        return False
+    if clip is not None and max(map(abs, clip.bounds)) > NEAR:
+        return False
+    canvas, paint = target.canvas(layer.transform, layer.box), skia.Paint()
+    depth = canvas.save()
+    if clip is not None:
+        canvas.clipPath(to_skia_path(clip), skia.ClipOp.kIntersect, True)
+    paint.setAlphaf(alpha)
+    paint.setBlendMode(BLEND_MODES[mode])
+    canvas.saveLayer(None, paint)
+    for shape in cast(tuple[Shape, ...], shapes):
+        for ink in (shape.fill, shape.stroke):
+            if ink is not None:
+                draw_outline(canvas, shape.outline, ink, to_skia_paint(ink))
+    canvas.restoreToCount(depth)
+    return True
+
+
+def paint_square_pixels(target: RenderTarget, pixels: Raster, frame: Transform, draw: Draw) -> None:
+    """Nearest-neighbour sampling. `frame` takes the unit square to where the pixels go."""
+    height, width = pixels.shape[:2]
+    transform = frame @ Transform(1 / width, 0.0, 0.0, 1 / height)
+    if not abs(transform.determinant) > 0:
+        return
+    # Only the part in view, so that neither a large image nor a deep zoom costs anything.
+    seen = touched((0, 0, width, height), padded(mapped(draw.scissor, transform.inverse()), 1))
+    if area_of(seen):
+        part = np.ascontiguousarray(pixels[seen[1] : seen[3], seen[0] : seen[2]])
+        image = skia.Image.fromarray(part, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)
+        canvas = target.canvas(transform @ Transform(e=seen[0], f=seen[1]), draw.scissor)
+        canvas.drawImage(image, 0, 0, skia.SamplingOptions(), to_skia_paint(BLACK, draw.alpha))
 
 
 def coverage(
-    outline: Outline, stroke: Stroke | None, transform: Transform, box: Window
+    outline: Outline, stroke: Stroke | None, transform: Transform, box: PixelBox
 ) -> NDArray[np.uint8]:
     """How much of each pixel in a box is covered by an outline or its stroke, out of 255."""
     mask = np.zeros((box[3] - box[1], box[2] - box[0]), dtype=np.uint8)
     surface = skia.Surface(mask, skia.kAlpha_8_ColorType, skia.kPremul_AlphaType)
-    shape, transform = Shape(outline, None, stroke), seen_from(box, transform)
+    shape, transform = Shape(outline, None, stroke), relative_to(box, transform)
     if not is_near(mapped(extent_of(outline), transform), transform):
         shape, transform = brought_near(shape, transform, moved(box, -box[0], -box[1]))
     ink = BLACK if shape.stroke is None else replace(shape.stroke, fill=BLACK)
@@ -57,54 +100,54 @@ def coverage(
     return mask
 
 
-def _block(outline: Outline, transform: Transform, window: Window) -> Window | None:
+def _block(outline: Outline, transform: Transform, scissor: PixelBox) -> PixelBox | None:
     """The pixels that an outline covers, if it is a rectangle that covers none in part."""
     if isinstance(outline, Rect) and transform.b == transform.c == 0:
-        return whole_pixels(mapped(extent_of(outline), transform), window)
+        return whole_pixels(mapped(extent_of(outline), transform), scissor)
     return None
 
 
-def _coat(sheet: Sheet, outline: Outline, ink: Fill | Stroke, mark: Mark) -> None:
-    _, transform, window, alpha, mode, _ = mark
+def _paint_ink(target: RenderTarget, outline: Outline, ink: Fill | Stroke, draw: Draw) -> None:
+    _, transform, scissor, alpha, mode, _ = draw
     fill, stroke = (ink.fill, ink) if isinstance(ink, Stroke) else (ink, None)
     extent = mapped(extent_of(outline), transform)
     if (extent[2] - extent[0]) * (extent[3] - extent[1]) >= LARGE_GRADIENT:
         margin = overhang(outline, stroke) * transform.stretch + 1
-        box = touched(window, padded(extent, margin))
-        block = None if stroke else _block(outline, transform, window)
+        box = touched(scissor, padded(extent, margin))
+        block = None if stroke else _block(outline, transform, scissor)
         if not isinstance(fill, Color):
             is_slow = area_of(box) >= LARGE_GRADIENT
         elif fill.a * alpha < 1 or mode != "normal":
-            is_slow = stroke is None and area_of(box) >= LARGE_VEIL
+            is_slow = stroke is None and area_of(box) >= LARGE_TRANSLUCENT
         elif block:
-            flood(sheet.raster[block[1] : block[3], block[0] : block[2]], fill)
+            flood(target.raster[block[1] : block[3], block[0] : block[2]], fill)
             return
         else:
             is_slow = False
         if is_slow and area_of(block or box):
             mask = None if block else coverage(outline, stroke, transform, box)
-            _shade(sheet, fill, mark, block or box, mask)
+            _shade(target, fill, draw, block or box, mask)
             return
     if not is_near(extent, transform):
         shape = Shape(outline, None if stroke else fill, stroke)
-        shape, transform = brought_near(shape, transform, window)
+        shape, transform = brought_near(shape, transform, scissor)
         outline, ink = shape.outline, shape.stroke or shape.fill or ink
     paint = to_skia_paint(ink, alpha)
     if mode != "normal":
         paint.setBlendMode(BLEND_MODES[mode])
-    draw_outline(sheet.canvas(transform, window), outline, ink, paint)
+    draw_outline(target.canvas(transform, scissor), outline, ink, paint)
 
 
 def _shade(
-    sheet: Sheet, fill: Fill, mark: Mark, box: Window, mask: NDArray[np.uint8] | None
+    target: RenderTarget, fill: Fill, draw: Draw, box: PixelBox, mask: NDArray[np.uint8] | None
 ) -> None:
     from vivant.paint.kernels.shading.composite import composite
     from vivant.paint.kernels.shading.gradient import shade
 
-    if mark.mode == "normal":
-        shade(sheet.raster, fill, mark.transform, box, mark.alpha, mask)
+    if draw.mode == "normal":
+        shade(target.raster, fill, draw.transform, box, draw.alpha, mask)
     else:
-        coat = blank((box[2] - box[0], box[3] - box[1]))
+        ink = blank((box[2] - box[0], box[3] - box[1]))
         inside = moved(box, -box[0], -box[1])
-        shade(coat, fill, seen_from(box, mark.transform), inside, mark.alpha, mask)
-        composite(sheet.raster, coat, box[:2], box, mode=mark.mode)
+        shade(ink, fill, relative_to(box, draw.transform), inside, draw.alpha, mask)
+        composite(target.raster, ink, box[:2], box, mode=draw.mode)

@@ -9,22 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.path import Path
-from vivant.paint.cpu.marks import Mark
 from vivant.paint.gpu import members
 from vivant.paint.gpu.atlas import atlas_of
 from vivant.paint.gpu.device import Device
-from vivant.paint.gpu.images import paint_on_cpu
+from vivant.paint.gpu.images import paint_by_fallback
 from vivant.paint.gpu.library import moderngl
 from vivant.paint.gpu.members import Sizing
-from vivant.paint.gpu.sheets import Sheet
 from vivant.paint.gpu.strips import cut_into_strips
+from vivant.paint.gpu.targets import RenderTarget
 from vivant.paint.kernels.crowds.layout import LEVELS, Doubles
 from vivant.paint.kernels.crowds.outlines import Outlines, borrow_outlines
+from vivant.paint.plan.display_list import Draw
 from vivant.paint.sources import pixels_for
 from vivant.picture.nodes import Crowd, Source
 
 # For the variants that a batch shows, its shader's own uniforms. None if the GPU has no room.
-_Dress: TypeAlias = Callable[[NDArray[np.intp]], dict[str, Any] | None]
+_Uniforms: TypeAlias = Callable[[NDArray[np.intp]], dict[str, Any] | None]
 
 # The GPU paints one batch while the CPU packs the next, and memory stays at 4 MB.
 BATCH = 1 << 17
@@ -42,31 +42,31 @@ class _PerThread(threading.local):
 _per_thread = _PerThread()
 
 
-def paint_crowd(device: Device, sheet: Sheet, crowd: Crowd, mark: Mark) -> None:
-    def paint(shader: str, sizing: Sizing, dress: _Dress) -> None:
-        linear = tuple(part / mark.transform.stretch for part in mark.transform[:4])
-        keeps = moderngl.ONE if mark.mode == "add" else moderngl.ONE_MINUS_SRC_ALPHA
+def paint_crowd(device: Device, target: RenderTarget, crowd: Crowd, draw: Draw) -> None:
+    def paint(shader: str, sizing: Sizing, uniforms_for: _Uniforms) -> None:
+        linear = tuple(part / draw.transform.stretch for part in draw.transform[:4])
+        keeps = moderngl.ONE if draw.mode == "add" else moderngl.ONE_MINUS_SRC_ALPHA
         for first in range(0, len(crowd.at), BATCH):
             batch = range(first, min(first + BATCH, len(crowd.at)))
             rows = _per_thread.rows[: len(batch)]
-            used = members.pack(crowd, batch, mark.transform, mark.window, sizing, rows)
+            used = members.pack(crowd, batch, draw.transform, draw.scissor, sizing, rows)
             if used is not None and not len(used):
                 continue
-            uniforms = None if used is None else dress(used)
+            uniforms = None if used is None else uniforms_for(used)
             if uniforms is None:
-                paint_on_cpu(device, sheet, mark._replace(node=_part(crowd, batch)))
+                paint_by_fallback(device, target, draw._replace(node=_part(crowd, batch)))
                 continue
             device.set_instances(rows)
             uniforms |= {"linear": linear, "variants_each": sizing.variants}
-            where = sheet.target, mark.window
+            where = target.framebuffer, draw.scissor
             device.draw(
                 shader, *where, layout=members.LAYOUT, count=len(batch), keeps=keeps, **uniforms
             )
 
     if sources := [pose for pose in crowd.poses if not isinstance(pose, Path)]:
         halves = np.array([source.size for source in sources], dtype=np.float64) / 2
-        gauges = np.full(len(sources), 2 ** (_STEPS / 2) * _SLACK)
-        sizing = Sizing(np.hypot(*halves.T), gauges, 2 * _STEPS + 1, 1)
+        size_factors = np.full(len(sources), 2 ** (_STEPS / 2) * _SLACK)
+        sizing = Sizing(np.hypot(*halves.T), size_factors, 2 * _STEPS + 1, 1)
         paint("sprites", sizing, lambda used: _sprites(device, sources, halves, used))
         return
     with borrow_outlines(crowd) as outlines:

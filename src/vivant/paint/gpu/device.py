@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 
 from vivant.errors import VivantError
 from vivant.paint.gpu.library import moderngl
-from vivant.paint.gpu.sheets import Sheet, Sheets
-from vivant.paint.raster import Raster, Window
+from vivant.paint.gpu.targets import RenderTarget, TargetPool
+from vivant.paint.plan.boxes import PixelBox
+from vivant.paint.raster import Raster
 from vivant.paint.skia.library import skia
 
 _Kept = TypeVar("_Kept")
@@ -66,7 +67,7 @@ class Device:
         self._skia = _skia_context()
         # By then the context may be gone, or current elsewhere, so Skia must not tidy it up.
         weakref.finalize(self, self._skia.abandonContext)
-        self.sheets = Sheets(gl, self.longest_side)
+        self.targets = TargetPool(gl, self.longest_side)
         self._instances = gl.buffer(reserve=1, dynamic=True)
         self._draws: dict[str, moderngl.VertexArray] = {}
         self._kept: LRUCache[Hashable, tuple[Any, int]] = LRUCache(MOST_BYTES, lambda it: it[1])
@@ -79,18 +80,18 @@ class Device:
     @property
     def size_in_bytes(self) -> int:
         """What our own caches hold. Skia bounds its own."""
-        return int(self._kept.currsize) + self.sheets.size_in_bytes
+        return int(self._kept.currsize) + self.targets.size_in_bytes
 
     def next_frame(self) -> None:
-        self.sheets.trim()
+        self.targets.trim()
         self.gl.gc()
 
     @contextmanager
-    def canvas(self, sheet: Sheet) -> Iterator[skia.Canvas]:
+    def canvas(self, target: RenderTarget) -> Iterator[skia.Canvas]:
         """Skia's turn. Nothing else may call OpenGL until it ends."""
         self._skia.resetContext()
         try:
-            yield sheet.surface(self._skia).getCanvas()
+            yield target.surface(self._skia).getCanvas()
         finally:
             self._skia.flush()
 
@@ -127,14 +128,14 @@ class Device:
         self,
         shader: str,
         target: moderngl.Framebuffer,
-        window: Window,
+        scissor: PixelBox,
         *,
         layout: Sequence[str] = (),
         count: int = 1,
         keeps: int = moderngl.ONE_MINUS_SRC_ALPHA,
         **uniforms: object,
     ) -> None:
-        """Run a file of shaders/ on `count` strips of four corners, within a window of pixels.
+        """Run a file of shaders/ on `count` strips of four corners, within a box of pixels.
 
         `layout` is the format of the instances and their attributes' names. `keeps` is the blend
         factor for what the target holds. The target's row 0 is the top of the picture.
@@ -149,7 +150,7 @@ class Device:
                 (self._smooth if value.dtype == "f1" else self._exact).use(unit)
                 value, unit = unit, unit + 1
             draw.program[name] = value
-        target.scissor = window[0], window[1], window[2] - window[0], window[3] - window[1]
+        target.scissor = scissor[0], scissor[1], scissor[2] - scissor[0], scissor[3] - scissor[1]
         target.use()
         gl.enable_only(gl.BLEND)
         gl.blend_equation, gl.blend_func = (gl.FUNC_ADD, gl.FUNC_ADD), (gl.ONE, keeps)

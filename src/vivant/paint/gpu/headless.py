@@ -36,14 +36,14 @@ class GpuPainter:
         warn_if_software(self.device.renderer)
 
     def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
-        """Paint a picture whose units are pixels on a clear sheet: `out`, or a new raster."""
+        """Paint a picture whose units are pixels on a clear target: `out`, or a new raster."""
         raster = frame_to_fill(self.size, out)
         self._thread.submit(self._read_back, picture, raster).result()
         return raster
 
     def _read_back(self, picture: Picture, raster: Raster) -> None:
-        with self._frames.painted(picture, self.size) as sheet:
-            sheet.target.read_into(raster, sheet.whole, components=4)
+        with self._frames.painted(picture, self.size) as target:
+            target.framebuffer.read_into(raster, target.box, components=4)
 
 
 def _shared() -> tuple[ThreadPoolExecutor, Device]:

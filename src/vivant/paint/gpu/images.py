@@ -1,97 +1,99 @@
-"""Pixels laid on a sheet: images, layers, echoes and blurs."""
+"""Pixels composited onto a target: images, layers, echoes and blurs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
+from vivant.geometry.extent import mapped
 from vivant.geometry.transform import Transform
-from vivant.paint.cpu.blurring import Blur
-from vivant.paint.cpu.layers import Layers
-from vivant.paint.cpu.marks import Mark
-from vivant.paint.cpu.sheet import Sheet as CpuSheet
-from vivant.paint.cpu.sheet import seen_from
 from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.library import moderngl
-from vivant.paint.gpu.sheets import Sheet
-from vivant.paint.plan.reach import BLUR_REACH, mapped
-from vivant.paint.raster import Window, area_of, blank, full_window, touched
-from vivant.paint.sources import pixels_for
-from vivant.picture.nodes import Blend, Image
+from vivant.paint.gpu.targets import RenderTarget
+from vivant.paint.plan.blur_grid import GridBlur
+from vivant.paint.plan.boxes import PixelBox, area_of, relative_to, size_of, touched
+from vivant.paint.plan.display_list import Draw
+from vivant.paint.sources import image_pixels, paint_on_cpu
+from vivant.picture.effects import BLEND_MODES, BLUR_REACH, BlendMode, Silhouette, Tint
+from vivant.picture.nodes import Group, Image
 from vivant.scene.stage import Size
 
 _UNIT_SQUARE = 0.0, 0.0, 1.0, 1.0
-# shaders/lay.glsl numbers them alike.
-_MODES = "normal", "add", "multiply", "screen", "overlay", "darken", "lighten", "difference"
 # An image with less area, in pixels, shows nothing and may have no inverse.
 _LEAST_AREA = 1e-9
 
 
 class Pixels(NamedTuple):
-    """The part of a texture that is in use, at its top left. A sheet serves as well."""
+    """The part of a texture that is in use, at its top left. A target serves as well."""
 
     texture: moderngl.Texture
     size: Size
 
 
-def size_of(box: Window) -> Size:
-    return box[2] - box[0], box[3] - box[1]
-
-
 def frame_of(size: Size, x: float = 0.0, y: float = 0.0) -> Transform:
-    """The frame that lays pixels at their own size, with their top left at (x, y)."""
+    """The frame that puts pixels at their own size, with their top left at (x, y)."""
     return Transform(size[0], 0.0, 0.0, size[1], x, y)
 
 
-def lay(
+def composite(
     device: Device,
-    sheet: Sheet,
-    pixels: Pixels | Sheet,
+    target: RenderTarget,
+    pixels: Pixels | RenderTarget,
     frame: Transform,
-    box: Window,
+    box: PixelBox,
     alpha: float = 1.0,
-    mode: Blend = "normal",
-    mask: Sheet | None = None,
+    mode: BlendMode | None = "normal",
+    masks: Sequence[RenderTarget] = (),
+    recolor: Tint | Silhouette | None = None,
+    *,
+    smooth: bool = True,
 ) -> None:
-    """`frame` takes the unit square to where the pixels go. `mask` lies on `box`."""
-    back = seen_from(box, frame).inverse()
+    """`frame` takes the unit square to where the pixels go. Up to two `masks` lie on `box`.
+
+    With no `mode`, the pixels replace the target's, as far as alpha and masks let them.
+    """
+    back = relative_to(box, frame).inverse()
     with ExitStack() as stack:
-        beneath = pixels if mode == "normal" else stack.enter_context(copy_of(device, sheet, box))
+        beneath = pixels if mode == "normal" else stack.enter_context(copy_of(device, target, box))
         device.draw(
-            "lay",
-            sheet.target,
+            "composite",
+            target.framebuffer,
             box,
             keeps=moderngl.ONE_MINUS_SRC_ALPHA if mode == "normal" else moderngl.ZERO,
             box=box,
             source=pixels.texture,
             size=pixels.size,
+            is_smooth=smooth,
             to_unit=back[:4],
             origin=back[4:],
             alpha=alpha,
-            mode=_MODES.index(mode),
+            color=recolor.color[:3] if recolor else (1.0, 1.0, 1.0),
+            replaces_color=isinstance(recolor, Silhouette),
+            mode=-1 if mode is None else BLEND_MODES.index(mode),
             beneath=beneath.texture,
-            is_masked=mask is not None,
-            mask=(mask or pixels).texture,
+            mask_count=len(masks),
+            first_mask=(masks[0] if masks else pixels).texture,
+            second_mask=(masks[-1] if masks else pixels).texture,
         )
 
 
 @contextmanager
-def copy_of(device: Device, sheet: Sheet, box: Window) -> Iterator[Sheet]:
-    """A shader may not read the sheet that it paints on."""
-    with device.sheets.borrow(size_of(box)) as copy:
-        lay(device, copy, sheet, frame_of(sheet.size, -box[0], -box[1]), copy.whole)
+def copy_of(device: Device, target: RenderTarget, box: PixelBox) -> Iterator[RenderTarget]:
+    """A shader may not read the target that it paints on."""
+    with device.targets.borrow(size_of(box)) as copy:
+        composite(device, copy, target, frame_of(target.size, -box[0], -box[1]), copy.box)
         yield copy
 
 
-def blur(device: Device, sharp: Sheet, soft: Sheet, spread: Blur) -> None:
-    """From what was painted in detail to a clear sheet of the grid. Nothing lies outside them."""
-    with device.sheets.borrow((soft.size[0], sharp.size[1])) as between:
+def blur(device: Device, sharp: RenderTarget, soft: RenderTarget, spread: GridBlur) -> None:
+    """From what was painted in detail to a clear target of the grid. Nothing lies outside them."""
+    with device.targets.borrow((soft.size[0], sharp.size[1])) as between:
         for axis, (source, target) in enumerate([(sharp, between), (between, soft)]):
             device.draw(
                 "blur",
-                target.target,
-                target.whole,
-                box=target.whole,
+                target.framebuffer,
+                target.box,
+                box=target.box,
                 source=source.texture,
                 way=(1 - axis, axis),
                 sigma=max(spread.sigmas[axis], 1e-3),
@@ -100,26 +102,26 @@ def blur(device: Device, sharp: Sheet, soft: Sheet, spread: Blur) -> None:
             )
 
 
-def paint_image(device: Device, sheet: Sheet, image: Image, mark: Mark) -> None:
+def paint_image(device: Device, target: RenderTarget, image: Image, draw: Draw) -> None:
     (x, y), (width, height) = image.at, image.size
-    frame = mark.transform @ Transform(width, 0.0, 0.0, height, x, y)
-    box = touched(mark.window, mapped(_UNIT_SQUARE, frame))
+    frame = draw.transform @ Transform(width, 0.0, 0.0, height, x, y)
+    box = touched(draw.scissor, mapped(_UNIT_SQUARE, frame))
     if not (area_of(box) and _LEAST_AREA < abs(frame.determinant) < math.inf):
         return
-    pixels = pixels_for(image.source, math.hypot(frame.a, frame.b), math.hypot(frame.c, frame.d))
+    pixels, smooth = image_pixels(image, frame)
     if max(pixels.shape) > device.longest_side:
-        paint_on_cpu(device, sheet, mark)
+        paint_by_fallback(device, target, draw)
     else:
         texture = device.texture(pixels)
-        lay(device, sheet, Pixels(texture, texture.size), frame, box, mark.alpha)
+        composite(
+            device, target, Pixels(texture, texture.size), frame, box, draw.alpha, smooth=smooth
+        )
 
 
-def paint_on_cpu(device: Device, sheet: Sheet, mark: Mark) -> None:
+def paint_by_fallback(device: Device, target: RenderTarget, draw: Draw) -> None:
     """For a leaf that is too large for a GPU's textures, or for its 32-bit numbers."""
-    box, size = mark.window, size_of(mark.window)
-    raster = blank(size)
-    moved = mark._replace(transform=seen_from(box, mark.transform), window=full_window(raster))
-    Layers().paint(CpuSheet(raster), [moved])
-    pixels = Pixels(device.upload(raster), size)
-    lay(device, sheet, pixels, frame_of(size, *box[:2]), box, mode=mark.mode)
+    box, size = draw.scissor, size_of(draw.scissor)
+    alone = Group((draw.node,), relative_to(box, draw.transform)).fade(draw.alpha)
+    pixels = Pixels(device.upload(paint_on_cpu(alone, size)), size)
+    composite(device, target, pixels, frame_of(size, *box[:2]), box, mode=draw.mode)
     device.gl.gc()

@@ -14,36 +14,40 @@ from vivant.paint.kernels.crowds.lanes import bit_length, clamp, convert, load, 
 from vivant.paint.kernels.crowds.layout import Doubles, Ints, Matrix, Singles
 from vivant.paint.kernels.jit import kernel
 from vivant.paint.kernels.threads import run_bands
-from vivant.paint.raster import Window
-from vivant.paint.skia.trimming import NEAR
+from vivant.paint.plan.boxes import NEAR, PixelBox
 from vivant.picture.nodes import Crowd
 
 LAYOUT = "2f 2f f i 4u2/i", "at", "scale", "angle", "variant", "color"
 WORDS = 8
 # Packing fewer members than this takes less time than waking another thread.
 _PACKED_AT_ONCE = 32_768
-_LARGEST_GAUGE = 2.0**62
+_LARGEST_MEASURE = 2.0**62
 
 
 class Sizing(NamedTuple):
     """How each pose comes in some `variants`, of which a member takes one by its size.
 
-    It takes the bit length of (its scale in pixels * its pose's gauge)², over `per_variant`.
+    It takes the bit length of (its scale in pixels * its pose's measure)², over `per_variant`.
     """
 
     radii: Doubles  # How far each pose reaches from its origin.
-    gauges: Doubles
+    size_factors: Doubles
     variants: int
     per_variant: int  # Half octaves: 1 or 2.
 
 
 def pack(
-    crowd: Crowd, batch: range, transform: Transform, window: Window, sizing: Sizing, rows: Singles
+    crowd: Crowd,
+    batch: range,
+    transform: Transform,
+    scissor: PixelBox,
+    sizing: Sizing,
+    rows: Singles,
 ) -> NDArray[np.intp] | None:
     """Fill `rows`, and give the variants that show. None says that 32 bits are too few."""
     given = crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color
     a, b, c, d, e, f = map(float, transform)
-    placing = (a, b, c, d, e, f), transform.stretch, window, sizing
+    placing = (a, b, c, d, e, f), transform.stretch, scissor, sizing
     is_used = np.zeros(len(sizing.radii) * sizing.variants, dtype=np.bool_)
     made = rows, rows.view(np.int32), rows.view(np.uint16), is_used
     fits: list[bool] = []
@@ -64,7 +68,7 @@ def _pack(
     color: Singles,
     transform: Matrix,
     stretch: float,
-    window: Window,
+    scissor: PixelBox,
     sizing: Sizing,
     singles: Singles,
     words: Ints,
@@ -76,9 +80,9 @@ def _pack(
 ) -> bool:
     """The three outputs are views of one array. A member out of sight gets the variant -1."""
     a, b, c, d, e, f = transform
-    middle_x, middle_y = (window[0] + window[2]) / 2, (window[1] + window[3]) / 2
-    half_width, half_height = window[2] + 1 - middle_x, window[3] + 1 - middle_y
-    radii, gauges, count, per_variant = sizing
+    middle_x, middle_y = (scissor[0] + scissor[2]) / 2, (scissor[1] + scissor[3]) / 2
+    half_width, half_height = scissor[2] + 1 - middle_x, scissor[3] + 1 - middle_y
+    radii, size_factors, count, per_variant = sizing
     shift, fits = per_variant - 1, True
     for row in range(np.uint64(start), np.uint64(stop)):
         member = np.uint64(first) + row
@@ -89,9 +93,9 @@ def _pack(
         size = max(abs(across), abs(down))
         reach = size * radii[figure]
         shows = (abs(x - middle_x) < half_width + reach) & (abs(y - middle_y) < half_height + reach)
-        gauge = size * gauges[figure]
-        gauge = gauge * gauge if gauge * gauge < _LARGEST_GAUGE else _LARGEST_GAUGE
-        step = (bit_length(np.uint64(np.int64(gauge))) + shift) >> shift
+        measure = size * size_factors[figure]
+        measure = measure * measure if measure * measure < _LARGEST_MEASURE else _LARGEST_MEASURE
+        step = (bit_length(np.uint64(np.int64(measure))) + shift) >> shift
         variant = np.uint32(figure * count + min(int(np.int64(step)), count - 1))
         turns = angle[member] * (1 / math.tau)
         singles[row, 0], singles[row, 1], singles[row, 2], singles[row, 3] = x, y, across, down

@@ -11,6 +11,7 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.fonts.glyphs import outline_text
 from vivant.paint.pdf.draw import SAMPLING, draw
 from vivant.paint.pdf.text import write_unseen_text
+from vivant.paint.plan.lowering import compositing
 from vivant.paint.plan.reach import reach
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.trimming import brought_near, is_near
@@ -57,7 +58,7 @@ def to_pdf(picture: Picture, size: Size, *, metadata: str | None = None) -> byte
 
 
 def _needs_pixels(picture: Picture) -> bool:
-    is_blurred = isinstance(picture, Group) and picture.sigma > 0
+    is_blurred = isinstance(picture, Group) and compositing(picture).sigma > 0
     return is_blurred or is_pixels_only(picture) or count_tints(picture) > 0
 
 
@@ -81,12 +82,13 @@ class _Page:
             case Group():
                 with skia.AutoCanvasRestore(canvas):
                     canvas.concat(to_skia_matrix(picture.transform))
-                    if picture.mask is not None:
-                        canvas.clipPath(to_skia_path(picture.mask), doAntiAlias=True)
-                    if picture.isolated:
-                        mode = BLEND_MODES[picture.mode]
-                        canvas.saveLayer(None, skia.Paint(Alphaf=picture.opacity, BlendMode=mode))
-                    for child in picture.children:
+                    layer = compositing(picture)
+                    if layer.clip is not None:
+                        canvas.clipPath(to_skia_path(layer.clip), doAntiAlias=True)
+                    if layer.needs_layer:
+                        mode = BLEND_MODES[layer.mode]
+                        canvas.saveLayer(None, skia.Paint(Alphaf=layer.opacity, BlendMode=mode))
+                    for child in layer.children:
                         self.draw(canvas, child)
             case Image(source, at, size):
                 canvas.drawImageRect(self._image(source), skia.Rect.MakeXYWH(*at, *size), SAMPLING)
@@ -137,7 +139,7 @@ class _Page:
                         self._shows(pose, largest)
             case Group(children):
                 inside = to_pixels @ picture.transform
-                if is_sheet or picture.isolated:
+                if is_sheet or compositing(picture).needs_layer:
                     children = self._without_addition(Group(children), inside)
                 children = tuple(self._simplified(child, inside) for child in children)
                 return replace(picture, children=children)
@@ -172,9 +174,15 @@ def _split_after_addition(group: Group) -> tuple[Group, Group] | None:
     """What is painted up to the last thing that adds to this sheet, and the rest."""
     for index in reversed(range(len(group.children))):
         child = group.children[index]
-        if not isinstance(child, Group) or (child.isolated and child.mode != "add"):
+        if not isinstance(child, Group) or (
+            compositing(child).needs_layer and compositing(child).mode != "add"
+        ):
             continue
-        if halves := (child, Group(())) if child.mode == "add" else _split_after_addition(child):
+        if (
+            halves := (child, Group(()))
+            if compositing(child).mode == "add"
+            else _split_after_addition(child)
+        ):
             before = *group.children[:index], halves[0]
             after = halves[1], *group.children[index + 1 :]
             return replace(group, children=before), replace(group, children=after)
@@ -185,8 +193,8 @@ def _sifted(group: Group, *, light: bool) -> Group:
     """Only what adds to this sheet, or only the rest."""
     kept: list[Picture] = []
     for child in group.children:
-        if isinstance(child, Group) and not child.isolated:
+        if isinstance(child, Group) and not compositing(child).needs_layer:
             kept.append(_sifted(child, light=light))
-        elif light == (isinstance(child, Group) and child.mode == "add"):
+        elif light == (isinstance(child, Group) and compositing(child).mode == "add"):
             kept.append(child)
     return replace(group, children=tuple(kept))

@@ -6,17 +6,20 @@ from typing import assert_never
 import numpy as np
 from cachetools import LRUCache, cached
 
+from vivant.geometry.extent import padded
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.media.fonts.glyphs import outline_text
-from vivant.paint.plan.reach import BLUR_REACH, children_reach, padded
+from vivant.paint.plan.boxes import NEAR
+from vivant.paint.plan.lowering import compositing
+from vivant.paint.plan.reach import children_reach
 from vivant.paint.raster import Raster
 from vivant.paint.skia.drawing import draw_outline
 from vivant.paint.skia.library import skia
-from vivant.paint.skia.trimming import NEAR
 from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint, to_skia_path
 from vivant.paint.sources import pixels_for
 from vivant.picture.color import WHITE
+from vivant.picture.effects import BLUR_REACH
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Source, Text
 
 SAMPLING = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear)
@@ -54,36 +57,38 @@ def draw(canvas: skia.Canvas, picture: Picture) -> None:
 def _draw_group(canvas: skia.Canvas, group: Group) -> None:
     with skia.AutoCanvasRestore(canvas):
         canvas.concat(to_skia_matrix(group.transform))
-        area = None
-        if group.isolated:
+        area, layer = None, compositing(group)
+        if layer.needs_layer:
             pixel = 1 / max(canvas.getTotalMatrix().getMinScale(), 1e-9)
-            ink = padded(children_reach(group, IDENTITY), 2 * pixel + BLUR_REACH * group.sigma)
+            ink = padded(
+                children_reach(layer.children, IDENTITY), 2 * pixel + BLUR_REACH * layer.sigma
+            )
             area = skia.Rect(*ink) if max(map(abs, ink)) < NEAR * pixel else None
         draw_contents(canvas, group, area)
 
 
 def draw_contents(canvas: skia.Canvas, group: Group, area: skia.Rect | None) -> None:
     """A group but for its transform. Its sheet covers `area`, or else the canvas's clip."""
-    depth = canvas.save()
-    if group.mask is not None:
-        canvas.clipPath(to_skia_path(group.mask), skia.ClipOp.kIntersect, True)
-    if group.isolated:
+    depth, layer = canvas.save(), compositing(group)
+    if layer.clip is not None:
+        canvas.clipPath(to_skia_path(layer.clip), skia.ClipOp.kIntersect, True)
+    if layer.needs_layer:
         paint = skia.Paint()
-        paint.setAlphaf(group.opacity)
-        paint.setBlendMode(BLEND_MODES[group.mode])
-        if group.sigma:
-            paint.setImageFilter(skia.ImageFilters.Blur(group.sigma, group.sigma))
+        paint.setAlphaf(layer.opacity)
+        paint.setBlendMode(BLEND_MODES[layer.mode])
+        if layer.sigma:
+            paint.setImageFilter(skia.ImageFilters.Blur(layer.sigma, layer.sigma))
         canvas.saveLayer(area, paint)
     if group.has_echo:
         size = canvas.getBaseLayerSize()
         sheet = skia.Surface(size.width(), size.height())
         sheet.getCanvas().setMatrix(canvas.getTotalMatrix())
-        for child in group.children:
+        for child in layer.children:
             draw(sheet.getCanvas(), child)
         canvas.resetMatrix()
         canvas.drawImage(sheet.makeImageSnapshot(), 0, 0)
     else:
-        for child in group.children:
+        for child in layer.children:
             draw(canvas, child)
     canvas.restoreToCount(depth)
 

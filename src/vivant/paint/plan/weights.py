@@ -2,6 +2,7 @@
 
 from vivant.geometry.path import Path
 from vivant.picture.assets import Bitmap
+from vivant.picture.effects import Clip
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Shape, Text
 
 # A node with its fields and its place in a cache, rounded up.
@@ -17,7 +18,9 @@ def weight_of(value: object) -> int:
         case Path():  # It keeps its content twice, for hashing.
             return _NODE_BYTES + 2 * (value.points.nbytes + value.verbs.nbytes)
         case Group(children):
-            return weight_of(value.mask) + sum(map(weight_of, children))
+            held = [it.path for it in value.effects if isinstance(it, Clip)]
+            masks = [picture for effect in value.effects for picture in effect.pictures]
+            return _NODE_BYTES + sum(map(weight_of, (*held, *masks, *children)))
         case Crowd(poses, at):
             return _MEMBER_BYTES * len(at) + sum(map(weight_of, poses))
         case Mesh(source, vertices, _, triangles):

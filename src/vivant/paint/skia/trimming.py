@@ -7,16 +7,15 @@ from itertools import pairwise
 import numpy as np
 
 from vivant.geometry.arrays import Point
+from vivant.geometry.extent import Extent, mapped
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.geometry.verbs import CLOSE, LINE, MOVE
-from vivant.paint.plan.reach import Extent, mapped, overhang
-from vivant.paint.raster import Window
+from vivant.paint.plan.boxes import NEAR, PixelBox
+from vivant.paint.plan.reach import overhang
 from vivant.picture.nodes import Shape
 from vivant.picture.style import Fill, LinearGradient, RadialGradient
 
-# Within this many pixels of the origin, 32 bits place a point to 1/500 of one.
-NEAR = 2.0**15
 # Skia takes lengths under 1/4096 of a unit for none.
 _MOST_ZOOM = 2.0**10
 # A transform that is this many times narrower than it is long leaves nothing to see.
@@ -31,7 +30,7 @@ def is_near(ink: Extent, transform: Transform) -> bool:
     return is_small and math.hypot(a, b, c, d) < _MOST_ZOOM and math.hypot(e, f) < NEAR
 
 
-def brought_near(shape: Shape, transform: Transform, window: Window) -> tuple[Shape, Transform]:
+def brought_near(shape: Shape, transform: Transform, window: PixelBox) -> tuple[Shape, Transform]:
     """What looks the same within the window, in units of about a pixel from its middle.
 
     The shape has a fill or a stroke but not both, and the transform has an inverse.

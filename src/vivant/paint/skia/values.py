@@ -23,6 +23,15 @@ BLEND_MODES = {
     "darken": skia.BlendMode.kDarken,
     "lighten": skia.BlendMode.kLighten,
     "difference": skia.BlendMode.kDifference,
+    "color-dodge": skia.BlendMode.kColorDodge,
+    "color-burn": skia.BlendMode.kColorBurn,
+    "hard-light": skia.BlendMode.kHardLight,
+    "soft-light": skia.BlendMode.kSoftLight,
+    "exclusion": skia.BlendMode.kExclusion,
+    "hue": skia.BlendMode.kHue,
+    "saturation": skia.BlendMode.kSaturation,
+    "color": skia.BlendMode.kColor,
+    "luminosity": skia.BlendMode.kLuminosity,
 }
 _CAPS = {
     "butt": skia.Paint.kButt_Cap,

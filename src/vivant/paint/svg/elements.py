@@ -8,6 +8,7 @@ from typing import TypeAlias
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
+from vivant.paint.plan.lowering import compositing, distributed
 from vivant.paint.svg.notation import characters
 from vivant.paint.vector.images import bounds_within
 from vivant.paint.vector.text import EM, letters, lines_of
@@ -114,21 +115,26 @@ def _pen(stroke: Stroke) -> dict[str, Value]:
 
 
 def _group(group: Group) -> Element:
-    values: dict[str, Value] = {"transform": group.transform, "opacity": group.opacity}
-    if group.mask is not None:
-        rule: dict[str, Value] = {"clip-rule": "evenodd"} if group.mask.even_odd else {}
-        values["clip-path"] = Element("clipPath", rule, (Element("path", {"d": group.mask}),))
-    if group.sigma:
-        blurred = Group(group.children, sigma=group.sigma)
+    layer = compositing(group)
+    if layer.pass_through:
+        return Element("g", {"transform": group.transform, "opacity": 1.0}, distributed(layer))
+    values: dict[str, Value] = {"transform": group.transform, "opacity": layer.opacity}
+    if layer.clip is not None:
+        rule: dict[str, Value] = {"clip-rule": "evenodd"} if layer.clip.even_odd else {}
+        values["clip-path"] = Element("clipPath", rule, (Element("path", {"d": layer.clip}),))
+    if layer.sigma:
+        blurred = Group(layer.children).blur(layer.sigma)
         region = bounds_within(blurred, IDENTITY, _WIDEST_FILTER)
         values["filter"] = Element(
             "filter",
             {"filterUnits": "userSpaceOnUse", "region": region, **IN_SRGB},
-            (Element("feGaussianBlur", {"stdDeviation": group.sigma}),),
+            (Element("feGaussianBlur", {"stdDeviation": layer.sigma}),),
         )
-    if group.mode != "normal":
-        values["style"] = f"mix-blend-mode:{'plus-lighter' if group.mode == 'add' else group.mode}"
-    return Element("g", values, group.children)
+    if layer.mode != "normal":
+        values["style"] = f"mix-blend-mode:{'plus-lighter' if layer.mode == 'add' else layer.mode}"
+    elif layer.isolated and not layer.sigma:
+        values["style"] = "isolation:isolate"
+    return Element("g", values, layer.children)
 
 
 def _text(text: Text) -> Element:

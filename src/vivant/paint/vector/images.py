@@ -12,12 +12,14 @@ from vivant import limits
 from vivant.geometry.box import Bounds, Box
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
-from vivant.paint.plan.reach import BLUR_REACH, reach
+from vivant.paint.plan.lowering import compositing, distributed
+from vivant.paint.plan.reach import reach
 from vivant.paint.raster import straighten
 from vivant.paint.sources import pixels_for
 from vivant.paint.vector.text import labels_in
 from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.color import Color
+from vivant.picture.effects import BLUR_REACH
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
 
 # Image pixels along one pixel of the output: sharp on a dense screen, and in print.
@@ -50,7 +52,10 @@ def lower(
     if not isinstance(picture, Group):
         return picture
     inside = to_pixels @ picture.transform
-    window = window.padded(BLUR_REACH * picture.sigma * inside.stretch)
+    layer = compositing(picture)
+    if layer.pass_through:
+        picture = Group(distributed(layer), picture.transform, (), picture.name)
+    window = window.padded(BLUR_REACH * layer.sigma * inside.stretch)
     children = (lower(child, inside, window, needs_pixels) for child in picture.children)
     return replace(picture, children=tuple(children))
 
@@ -78,8 +83,8 @@ def as_image(
     """
     from vivant.paint.cpu import CpuPainter
 
-    mode = picture.mode if isinstance(picture, Group) else "normal"
-    alone = replace(picture, mode="normal") if isinstance(picture, Group) else picture
+    mode = compositing(picture).mode if isinstance(picture, Group) else "normal"
+    alone = picture.blend("normal") if isinstance(picture, Group) else picture
     area = bounds_within(stencil or alone, to_pixels, window)
     if not area.width * to_pixels.determinant:
         return Group(())
@@ -93,12 +98,12 @@ def as_image(
     pixels = straighten(painter.paint(Group((alone,), fit @ to_pixels)))
     if stencil:
         pixels[painter.paint(Group((stencil,), fit @ to_pixels))[..., 3] == 0] = 0
-    return Group((Image(Bitmap(pixels), (left, top), box),), to_pixels.inverse(), mode=mode)
+    return Group((Image(Bitmap(pixels), (left, top), box),), to_pixels.inverse()).blend(mode)
 
 
 def in_its_box(drawing: Drawing) -> Group:
     """A drawing as the shapes that it is made of."""
-    return Group((drawing.picture,), mask=Path.rect(0, 0, *drawing.size))
+    return Group((drawing.picture,)).clip(Path.rect(0, 0, *drawing.size)).isolate()
 
 
 def encode(source: Source, scale: float, *, enlarge: bool = False) -> tuple[bytes, str]:

@@ -7,6 +7,7 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.fonts.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, outline_text, shown_lines
 from vivant.media.fonts.lookup import font_for
 from vivant.media.fonts.shaping import shape_line
+from vivant.paint.plan.lowering import compositing
 from vivant.picture.color import Color
 from vivant.picture.crowds import crowd
 from vivant.picture.nodes import LINE_HEIGHT, Drawing, Group, Image, Picture, Text
@@ -31,7 +32,7 @@ def labels_in(picture: Picture, place: Transform = IDENTITY) -> Iterator[tuple[T
         case Image(Drawing(drawn, box), (x, y), (width, height)):
             fit = Transform(width / box.width, 0, 0, height / box.height, x, y)
             yield from labels_in(drawn, place @ fit)
-        case Group(children) if picture.opacity > 0:
+        case Group(children) if compositing(picture).opacity > 0:
             inside = place @ picture.transform
             for child in children:
                 yield from labels_in(child, inside)

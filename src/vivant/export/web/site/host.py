@@ -13,6 +13,7 @@ from typing import Any
 
 from vivant.errors import VivantError, explain
 from vivant.geometry.box import Box
+from vivant.geometry.extent import Extent
 from vivant.live.session import Session
 from vivant.loading import load, load_file, take_for
 from vivant.paint.canvas.stream import FrameStream
@@ -79,6 +80,11 @@ class _BakedMedia:
 
     def text_outline(self, text: Text) -> Picture:
         raise VivantError("This page has no outlines of text.")
+
+    def text_reach(self, text: Text) -> Extent:
+        lines, (x, y), em = text.string.expandtabs(4).splitlines(), text.at, text.size
+        width = 2 * em * (1 + max(map(len, lines), default=0))
+        return x - width, y - 2 * em, x + width, y + 2 * em * len(lines)
 
 
 @cache

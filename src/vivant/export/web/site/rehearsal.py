@@ -1,11 +1,11 @@
 """Running a scene before export, to learn which files and fonts it asks for."""
 
 import time
-from collections.abc import Sequence
 from typing import TypeAlias
 
 from vivant.picture.assets import File, FontFile, ImageFile
-from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Text
+from vivant.picture.nodes import Picture, Text
+from vivant.picture.walk import sources_of, walk
 from vivant.scene.events import Event, PointerAt, PointerGone
 from vivant.scene.run import Run
 
@@ -56,15 +56,9 @@ def _visit(run: Run, turn: int) -> Event:
 
 
 def needs_of(picture: Picture) -> set[Need]:
-    sources: Sequence[object] = ()
-    match picture:
-        case Text(font=font):
-            return {None, font.file if isinstance(font, FontFile) else font}
-        case Group():
-            return set().union(*map(needs_of, picture.children))
-        case Image() | Mesh():
-            sources = [picture.source]
-        case Crowd():
-            sources = picture.poses
-    files: set[Need] = {each.file for each in sources if isinstance(each, ImageFile)}
-    return files.union(*(needs_of(each.picture) for each in sources if isinstance(each, Drawing)))
+    needs: set[Need] = set()
+    for node in walk(picture):
+        if isinstance(node, Text):
+            needs |= {None, node.font.file if isinstance(node.font, FontFile) else node.font}
+        needs |= {each.file for each in sources_of(node) if isinstance(each, ImageFile)}
+    return needs

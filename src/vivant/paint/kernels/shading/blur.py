@@ -20,7 +20,8 @@ from vivant.paint.kernels.crowds.layout import Ints
 from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.rgba import RUN
-from vivant.paint.raster import Raster, Window, area_of, full_window
+from vivant.paint.plan.boxes import PixelBox, area_of
+from vivant.paint.raster import Raster, box_of
 
 _Weights = NDArray[np.uint16]
 _HALVES = 2 * RUN
@@ -30,7 +31,7 @@ _TAP_COST = 0.25
 
 def blur(source: Raster, across: float, down: float) -> Raster:
     """A blurred copy, given the deviation each way. Nothing lies outside the source."""
-    target, box = np.empty_like(source), full_window(source)
+    target, box = np.empty_like(source), box_of(source)
     weights = _weights(across), _weights(down)
     cost = area_of(box) * sum(map(len, weights)) * _TAP_COST
     rgba.share_out(_blur, cost, rgba.words(target), rgba.fixed(source), *weights, box)
@@ -48,7 +49,7 @@ def _weights(sigma: float) -> _Weights:
 
 @kernel
 def _blur(
-    target: Ints, source: Ints, across: _Weights, down: _Weights, box: Window, tickets: Ints
+    target: Ints, source: Ints, across: _Weights, down: _Weights, box: PixelBox, tickets: Ints
 ) -> None:
     width, margin = box[2], len(across)
     # The row's even and odd bytes, with 7 bits after the point so that two can be added.

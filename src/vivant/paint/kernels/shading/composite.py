@@ -1,34 +1,23 @@
-"""One sheet of pixels over another: faded, clipped, blended, or slid by part of a pixel."""
+"""One raster over another: faded, clipped, blended, or slid by part of a pixel."""
 
 import math
-from typing import get_args
 
 import numpy as np
 
 from vivant.geometry.arrays import Point, read_only
-from vivant.paint.kernels.crowds.lanes import (
-    Lanes,
-    at_least,
-    at_most,
-    bits,
-    convert,
-    counting,
-    magnitude,
-    view,
-    where,
-)
-from vivant.paint.kernels.crowds.layout import Bytes, Ints
+from vivant.paint.kernels.crowds.lanes import Lanes, at_most, bits, convert, repeat, view
+from vivant.paint.kernels.crowds.layout import Bytes, Ints, Singles
 from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.shading import rgba
+from vivant.paint.kernels.shading.blend_modes import ADD, NORMAL, blended
 from vivant.paint.kernels.shading.rgba import RUN, WHOLE, Ink
-from vivant.paint.raster import Raster, Window, area_of, full_window, overlap
-from vivant.picture.nodes import Blend
+from vivant.paint.plan.boxes import PixelBox, area_of, overlap
+from vivant.paint.raster import Raster, box_of
+from vivant.picture.color import Color
+from vivant.picture.effects import BLEND_MODES, BlendMode
 
-_MODES = get_args(Blend)
-_NORMAL, _ADD, _MULTIPLY, _SCREEN, _OVERLAY, _DARKEN, _LIGHTEN = map(
-    _MODES.index, ("normal", "add", "multiply", "screen", "overlay", "darken", "lighten")
-)
-_HALVES = 2 * RUN
+# In place of a blend mode: the source replaces the target, as far as it is let through.
+_REPLACE = -1
 NO_MASK = read_only(np.zeros((0, 0), dtype=np.uint8))
 
 
@@ -36,24 +25,40 @@ def composite(
     target: Raster,
     source: Raster,
     at: Point,
-    window: Window,
+    scissor: PixelBox,
     alpha: float = 1.0,
-    mode: Blend = "normal",
+    mode: BlendMode = "normal",
     mask: Bytes | None = None,
 ) -> None:
-    """Blend `source`, with its top left at `at`, into a window of `target`, which is another array.
+    """Blend `source`, with its top left at `at`, into a box of `target`, which is another array.
 
-    `mask` is coverage out of 255, with its top left at that of the window.
+    `mask` is coverage out of 255, with its top left at that of the scissor. Only the modes
+    "normal" and "add" take parts of a pixel in `at`.
     """
     (x, across), (y, down) = (divmod(round(256 * each), 256) for each in at)
     height, width = source.shape[:2]
     reach = x, y, x + width + math.ceil(across / 256), y + height + math.ceil(down / 256)
-    box = overlap(overlap(window, full_window(target)), reach)
+    box = overlap(overlap(scissor, box_of(target)), reach)
     if area := area_of(box):
-        sheets = rgba.words(target), rgba.fixed(source), (x, y, across << 8, down << 8)
-        cover = NO_MASK if mask is None else read_only(mask), window[:2]
-        effect = round(alpha * WHOLE), _MODES.index(mode)
-        rgba.share_out(_composite, area, *sheets, *cover, *effect, box)
+        number = BLEND_MODES.index(mode)
+        rasters = rgba.words(target), rgba.fixed(source), (x, y, across << 8, down << 8)
+        cover = NO_MASK if mask is None else read_only(mask), scissor[:2]
+        work = _composite if number <= ADD else _blend
+        rgba.share_out(work, area, *rasters, *cover, round(alpha * WHOLE), number, box)
+
+
+def mix(target: Raster, source: Raster, box: PixelBox, alpha: float, mask: Bytes | None) -> None:
+    """Move a box of `target` towards `source`, by alpha and mask. Both lie on the box."""
+    rasters = rgba.words(target), rgba.fixed(source), (box[0], box[1], 0, 0)
+    cover = NO_MASK if mask is None else read_only(mask), box[:2]
+    rgba.share_out(_blend, area_of(box), *rasters, *cover, round(alpha * WHOLE), _REPLACE, box)
+
+
+def apply_color(pixels: Raster, color: Color, *, replaces: bool) -> None:
+    """Multiply each colour by an opaque one, or replace it with that. Alpha stays."""
+    box = box_of(pixels)
+    rgb = np.array(color[:3], dtype=np.float32)
+    rgba.share_out(_apply_color, area_of(box), rgba.words(pixels), rgb, replaces, box)
 
 
 @kernel
@@ -65,7 +70,7 @@ def _composite(
     corner: tuple[int, int],
     alpha: int,
     mode: int,
-    box: Window,
+    box: PixelBox,
     tickets: Ints,
 ) -> None:
     left, top, across, down = place
@@ -81,7 +86,7 @@ def _composite(
                 ink = rgba.thinned(ink, rgba.everywhere(alpha))
                 if len(mask):
                     ink = rgba.masked(ink, rgba.read(mask, x - corner[0], y - corner[1]))
-                rgba.write(target, x, y, box[2], _blended(rgba.read(target, x, y), ink, mode))
+                rgba.write(target, x, y, box[2], _over_or_added(rgba.read(target, x, y), ink, mode))
 
 
 @stage
@@ -101,45 +106,58 @@ def _slid_across(source: Ints, x: int, y: int, across: int) -> Ink:
 
 
 @stage
-def _blended(run: Lanes, ink: Ink, mode: int) -> Lanes:
-    if mode == _NORMAL:
+def _over_or_added(run: Lanes, ink: Ink, mode: int) -> Lanes:
+    if mode == NORMAL:
         return rgba.over(run, ink)
     even, odd = rgba.split(run)
-    if mode == _ADD:
-        even, odd = even + at_most(ink[0], 0xFF00 - even), odd + at_most(ink[1], 0xFF00 - odd)
-        return rgba.rounded((even, odd))
-    under, above = _unit(rgba.high_halves(odd)), _unit(rgba.high_halves(ink[1]))
-    even = _mix(_unit(even), _unit(ink[0]), under, above, mode)
-    odd = _mix(_unit(odd), _unit(ink[1]), under, above, mode)
-    odd = where((counting(_HALVES) & 1) > 0, under + above - under * above, odd)
-    return rgba.rounded((_levels(even), _levels(odd)))
+    even, odd = even + at_most(ink[0], 0xFF00 - even), odd + at_most(ink[1], 0xFF00 - odd)
+    return rgba.rounded((even, odd))
 
 
-@stage
-def _unit(half: Lanes) -> Lanes:
-    return convert(half, np.float32) * (1 / 0xFF00)
+@kernel
+def _blend(
+    target: Ints,
+    source: Ints,
+    place: tuple[int, int, int, int],
+    mask: Bytes,
+    corner: tuple[int, int],
+    alpha: int,
+    mode: int,
+    box: PixelBox,
+    tickets: Ints,
+) -> None:
+    while True:
+        band = rgba.next_band(tickets, box)
+        if band[0] >= box[3]:
+            return
+        for y in range(band[0], band[1]):
+            for x in range(box[0], box[2], RUN):
+                new = rgba.read(source, x - place[0], y - place[1])
+                if mode != _REPLACE and not bits(view(new, np.uint32) > 0):
+                    continue
+                old, cover = rgba.read(target, x, y), repeat(np.float32(alpha / WHOLE), RUN)
+                if len(mask):
+                    levels = convert(rgba.read(mask, x - corner[0], y - corner[1]), np.int32)
+                    cover = cover * convert(levels, np.float32) * (1 / 255)
+                if mode == _REPLACE:
+                    share = rgba.spread(convert(cover * WHOLE + 0.25, np.int32))
+                    new = rgba.rounded(rgba.mixed(rgba.split(old), rgba.split(new), share))
+                else:
+                    new = blended(old, new, cover, mode)
+                rgba.write(target, x, y, box[2], new)
 
 
-@stage
-def _levels(unit: Lanes) -> Lanes:
-    return convert(convert(at_most(at_least(unit, 0), 1) * 0xFF00, np.int32), np.uint16)
-
-
-@stage
-def _mix(old: Lanes, new: Lanes, under: Lanes, above: Lanes, mode: int) -> Lanes:
-    """W3C's separable modes, on premultiplied colours whose alphas are `under` and `above`."""
-    product, old_part, new_part = old * new, old * above, new * under
-    if mode == _MULTIPLY:
-        both = product
-    elif mode == _SCREEN:
-        both = old_part + new_part - product
-    elif mode == _OVERLAY:
-        lit = under * above - 2 * (under - old) * (above - new)
-        both = where(2 * old <= under, 2 * product, lit)
-    elif mode == _DARKEN:
-        both = at_most(old_part, new_part)
-    elif mode == _LIGHTEN:
-        both = at_least(old_part, new_part)
-    else:
-        both = magnitude(old_part - new_part)
-    return old - old_part + new - new_part + both
+@kernel
+def _apply_color(pixels: Ints, rgb: Singles, replaces: bool, box: PixelBox, tickets: Ints) -> None:
+    while True:
+        band = rgba.next_band(tickets, box)
+        if band[0] >= box[3]:
+            return
+        for y in range(band[0], band[1]):
+            for x in range(0, box[2], RUN):
+                old = rgba.read(pixels, x, y)
+                new = rgba.level(rgba.channel(old, 3), 3)
+                for index in range(3):
+                    given = rgba.channel(old, 3 if replaces else index)
+                    new = new | rgba.level(given * rgb[index] + 0.5, index)
+                rgba.write(pixels, x, y, box[2], new)

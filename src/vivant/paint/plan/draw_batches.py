@@ -1,29 +1,27 @@
-"""Runs of paths, letters or small images, which a kernel paints in one call.
+"""Long runs of paths, letters or small images, which the CPU and the GPU paint in one call.
 
-Whether a mark is in a run is part of the mark. Its pixels do not depend on the rest of its run,
-so a run can be cut where a frame stops matching the last.
+Whether a draw is in a batch is part of the draw. Its pixels do not depend on the rest of its
+batch, so a batch can be cut where a frame stops matching the last.
 """
 
 import math
 from collections.abc import Sequence
 from itertools import count, groupby
 from threading import Lock
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 from cachetools import LRUCache, cached
 
 from vivant.geometry.arrays import Floats, read_only
 from vivant.geometry.path import Path
-from vivant.geometry.transform import Transform
-from vivant.media.fonts.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, shown_lines
+from vivant.media.fonts.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, outline_text, shown_lines
 from vivant.media.fonts.lookup import font_for
 from vivant.media.fonts.shaping import shape_line
-from vivant.paint.cpu.marks import Mark, Run, as_mark, marks_of
-from vivant.paint.raster import Raster, Window
-from vivant.paint.skia.trimming import NEAR
+from vivant.paint.plan.boxes import NEAR
+from vivant.paint.plan.display_list import BatchKind, Draw, Item, Profile, compile_pictures
 from vivant.picture.color import Color
-from vivant.picture.nodes import LINE_HEIGHT, Crowd, Image, Picture, Shape, Text
+from vivant.picture.nodes import LINE_HEIGHT, Crowd, Image, Shape, Text
 
 # Fewer paths or letters than this are painted sooner by Skia.
 SHORTEST_RUN = 48
@@ -43,24 +41,34 @@ _ORIGIN = read_only(np.zeros((1, 2)))
 _Letters: TypeAlias = tuple[list[Path], Floats]
 
 
-def plan(pictures: Sequence[Picture], transform: Transform, window: Window) -> list[Mark]:
-    """The marks of some pictures, with each long run flagged."""
-    planned: list[Mark] = []
-    for run, alike in groupby(marks_of(pictures, transform, window), _run_that_takes):
-        marks = list(alike)
-        if run == "sprites":
-            is_long = len(marks) >= SHORTEST_IMAGE_RUN
+def _tag_batches(items: list[Item]) -> list[Item]:
+    tagged: list[Item] = []
+    for kind, alike in groupby(items, _batch_that_takes):
+        run = cast(list[Draw], list(alike))
+        if kind == "sprites":
+            is_long = len(run) >= SHORTEST_IMAGE_RUN
         else:
-            is_long = run == "paths" and sum(map(_worth, marks[:SHORTEST_RUN])) >= SHORTEST_RUN
-        planned += [as_mark((*mark[:-1], run)) for mark in marks] if is_long else marks
-    return planned
+            is_long = kind == "paths" and sum(map(_worth, run[:SHORTEST_RUN])) >= SHORTEST_RUN
+        tagged += [tuple.__new__(Draw, (*draw[:-1], kind)) for draw in run] if is_long else run
+    return tagged
 
 
-def _run_that_takes(mark: Mark) -> Run:
-    node, (a, b, c, d, e, f), _, _, mode, _ = mark
+RASTER_PROFILE = Profile(True, outline_text, _tag_batches)
+_UNTAGGED = Profile(True, outline_text, None)
+
+
+def as_outlines(text: Text, draw: Draw) -> list[Item]:
+    """A draw of a text that is in no batch, as draws of its shapes."""
+    return compile_pictures([outline_text(text)], draw.transform, draw.scissor, _UNTAGGED)
+
+
+def _batch_that_takes(item: Item) -> BatchKind:
+    if not isinstance(item, Draw):
+        return None
+    node, (a, b, c, d, e, f), _, _, mode, _ = item
     if isinstance(node, Image):
         area = node.size.width * node.size.height * abs(a * d - b * c)
-        return "sprites" if area < _LARGEST_SPRITE else None
+        return "sprites" if area < _LARGEST_SPRITE and node.smooth else None
     if isinstance(node, Shape):
         path = node.outline
         if node.stroke or not isinstance(path, Path) or len(path.points) > _MOST_POINTS:
@@ -82,30 +90,18 @@ def _run_that_takes(mark: Mark) -> Run:
     return "paths"
 
 
-def _worth(mark: Mark) -> float:
-    if isinstance(mark.node, Shape):
-        return 1 + len(mark.node.path.points) // _POINTS_PER_PATH
-    assert isinstance(mark.node, Text)
-    return len(mark.node.string) * (1 + mark.node.size * mark.transform.stretch // _LETTER_PIXELS)
+def _worth(draw: Draw) -> float:
+    if isinstance(draw.node, Shape):
+        return 1 + len(draw.node.path.points) // _POINTS_PER_PATH
+    assert isinstance(draw.node, Text)
+    return len(draw.node.string) * (1 + draw.node.size * draw.transform.stretch // _LETTER_PIXELS)
 
 
-def is_path_crowd(node: Picture) -> bool:
-    return isinstance(node, Crowd) and isinstance(node.poses[0], Path)
-
-
-def paint_crowd(target: Raster, mark: Mark, ground: Raster | None = None) -> None:
-    from vivant.paint.kernels.crowds import fill_crowd
-
-    crowd, transform, window, _, mode, _ = mark
-    assert isinstance(crowd, Crowd)
-    fill_crowd(target, crowd, transform, clip=window, adds=mode == "add", ground=ground)
-
-
-def crowd_of(marks: Sequence[Mark]) -> Crowd | None:
+def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
     """A run of filled paths and texts, in pixels. None if it has no outlines."""
     outlines: list[Path] = []
     places, rows = [_ORIGIN[:0]], list[float]()
-    for node, (a, b, c, d, e, f), _, alpha, _, _ in marks:
+    for node, (a, b, c, d, e, f), _, alpha, _, _ in draws:
         assert isinstance(node, (Shape, Text)) and isinstance(node.fill, Color)
         if isinstance(node, Shape):
             parts = [node.path], _ORIGIN
@@ -121,7 +117,7 @@ def crowd_of(marks: Sequence[Mark]) -> Crowd | None:
         rows += (a, b, c, d, e, f, *member, len(parts[0]))
     if not outlines:
         return None
-    table, local = np.array(rows).reshape(len(marks), -1), np.concatenate(places)
+    table, local = np.array(rows).reshape(len(draws), -1), np.concatenate(places)
     table = table.repeat(table[:, -1].astype(np.intp), axis=0)
     # In a fixed order, so that the next frame's poses are often the same and already prepared.
     poses = sorted(dict(zip(map(id, outlines), outlines, strict=True)).values(), key=hash)

@@ -15,7 +15,8 @@ from vivant.geometry.arrays import read_only
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.picture.color import Color
-from vivant.picture.nodes import Blend, Crowd, Group, Picture, Shape
+from vivant.picture.effects import Blend, BlendMode, Opacity
+from vivant.picture.nodes import Crowd, Group, Picture, Shape
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
 from vivant.picture.shapes import rect
 from vivant.picture.style import Stroke
@@ -41,7 +42,7 @@ _PLAIN_POSES = Path.circle(), Path.rect(-1, -1, 2, 2)
 _pack = _MEMBER.pack
 
 
-def batch(children: Sequence[Picture], mode: Blend = "normal") -> Sequence[Picture]:
+def batch(children: Sequence[Picture], mode: BlendMode = "normal") -> Sequence[Picture]:
     """The same pictures in the same order, with each long run of simple shapes as one crowd.
 
     With a `mode`, the pictures are groups that blend by it, and so must each member of a crowd.
@@ -84,7 +85,7 @@ def _as_crowd(
     return [crowd]
 
 
-def _members(picture: Picture, recipes: dict[_Recipe, int], mode: Blend) -> bytes | None:
+def _members(picture: Picture, recipes: dict[_Recipe, int], mode: BlendMode) -> bytes | None:
     """A picture as packed members, or None if it cannot be one. New poses join `recipes`."""
     # This runs for every shape of every frame, so it tests types in the quickest way.
     if type(picture) is not Shape:
@@ -147,17 +148,23 @@ def _proportion(half_width: float, size: float) -> float:
     return math.ldexp(round(math.ldexp(fraction, bits)), exponent - bits)
 
 
-def _moved(group: Group, recipes: dict[_Recipe, int], mode: Blend) -> bytes | None:
+def _moved(group: Group, recipes: dict[_Recipe, int], mode: BlendMode) -> bytes | None:
     """A small group's members, where they can take on its transform and opacity exactly."""
-    has_effect = group.mask is not None or group.sigma > 0.0 or group.mode != mode
-    if has_effect or len(group.children) > _LARGEST_GROUP:
+    opacity, its_mode = 1.0, "normal"
+    for effect in group.effects:
+        if type(effect) is Opacity:
+            opacity *= effect.alpha
+        elif type(effect) is Blend:
+            its_mode = effect.mode
+        else:
+            return None
+    if its_mode != mode or len(group.children) > _LARGEST_GROUP:
         return None
     own = b""
     for child in group.children:
         if (packed := _members(child, recipes, "normal")) is None:
             return None
         own += packed
-    opacity = group.opacity
     if len(own) > _MEMBER.size and (opacity < 1.0 or mode != "normal"):
         return None  # Its parts would show through each other.
     if group.transform is IDENTITY and opacity == 1.0:

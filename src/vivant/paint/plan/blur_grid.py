@@ -3,10 +3,12 @@
 import math
 from typing import NamedTuple
 
+from vivant.geometry.extent import mapped, padded
 from vivant.geometry.transform import Transform
-from vivant.paint.plan.reach import BLUR_REACH, children_reach, mapped, padded
-from vivant.paint.raster import Raster, Window, blank, full_window, touched
-from vivant.picture.nodes import Group
+from vivant.paint.plan.boxes import PixelBox, touched
+from vivant.paint.plan.reach import children_reach
+from vivant.picture.effects import BLUR_REACH
+from vivant.picture.nodes import Picture
 
 # On its grid, a blur is at most this many cells, and at least half as many if the grid is coarse.
 _WIDEST = 4.0
@@ -17,51 +19,40 @@ _FINEST = 4
 _WIDEST_IN_PIXELS = 1e30
 
 
-class Blur(NamedTuple):
+class GridBlur(NamedTuple):
     """For each axis of the grid: the deviation in cells, and the pixels to paint for each cell."""
 
     sigmas: tuple[float, float]
     detail: tuple[int, int]
 
-    def apply(self, pixels: Raster) -> Raster:
-        """From what was painted in detail, to a blurred pixel for each cell."""
-        from vivant.paint.cpu.images import paint_pixels
-        from vivant.paint.kernels.shading.blur import blur
 
-        width, height = pixels.shape[1] // self.detail[0], pixels.shape[0] // self.detail[1]
-        while pixels.shape[:2] != (height, width):
-            # At exactly half the size, a bilinear sample is the mean of its square.
-            size = max(width, pixels.shape[1] // 2), max(height, pixels.shape[0] // 2)
-            pixels, larger = blank(size), pixels
-            paint_pixels(pixels, larger, Transform(size[0], 0, 0, size[1]), full_window(pixels))
-        return blur(pixels, *self.sigmas)
+class BlurRegion(NamedTuple):
+    """The cells of a blur's grid that some pictures need, and how to paint them for those."""
 
-
-class Patch(NamedTuple):
-    """The cells of a blur's grid that a group needs, and how to paint its children for them."""
-
-    blur: Blur
+    blur: GridBlur
     back: Transform  # from the grid to the target
-    cells: Window
+    cells: PixelBox
     # These three are in the pixels that are painted, `blur.detail` to a cell.
     transform: Transform
-    place: Window
-    output: Window
+    region: PixelBox
+    viewport: PixelBox
 
 
-def blur_patch(group: Group, transform: Transform, box: Window) -> Patch:
-    """What to paint of a blurred group, so that it is whole within `box`. It may have no cells."""
-    back, blur = _blur_grid(transform, group.sigma)
+def blur_region(
+    pictures: tuple[Picture, ...], sigma: float, transform: Transform, box: PixelBox
+) -> BlurRegion:
+    """What to paint, so that the blur is right all over `box`. It may have no cells."""
+    back, blur = _blur_grid(transform, sigma)
     into, margin = back.inverse(), math.ceil(BLUR_REACH * max(blur.sigmas)) + 2
     left, top, right, bottom = padded(mapped(box, into), margin)
     needed = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
-    cells = touched(needed, padded(children_reach(group, into @ transform), margin))
+    cells = touched(needed, padded(children_reach(pictures, into @ transform), margin))
     kx, ky = blur.detail
-    place, output = ((it[0] * kx, it[1] * ky, it[2] * kx, it[3] * ky) for it in (cells, needed))
-    return Patch(blur, back, cells, Transform(kx, 0, 0, ky) @ into @ transform, place, output)
+    region, shown = ((it[0] * kx, it[1] * ky, it[2] * kx, it[3] * ky) for it in (cells, needed))
+    return BlurRegion(blur, back, cells, Transform(kx, 0, 0, ky) @ into @ transform, region, shown)
 
 
-def _blur_grid(transform: Transform, sigma: float) -> tuple[Transform, Blur]:
+def _blur_grid(transform: Transform, sigma: float) -> tuple[Transform, GridBlur]:
     """The grid, as its transform to the target, and the blur on it.
 
     Its axes are those of the ellipse that the transform makes of a round blur.
@@ -75,7 +66,7 @@ def _blur_grid(transform: Transform, sigma: float) -> tuple[Transform, Blur]:
     across, first = _cells(widest * math.sqrt(along))
     down, second = _cells(widest * math.sqrt(max(xx + yy - along, 0.0)))
     grid = Transform(cos * across, sin * across, -sin * down, cos * down)
-    return grid, Blur((first, second), (int(min(across, _FINEST)), int(min(down, _FINEST))))
+    return grid, GridBlur((first, second), (int(min(across, _FINEST)), int(min(down, _FINEST))))
 
 
 def _cells(sigma: float) -> tuple[float, float]:

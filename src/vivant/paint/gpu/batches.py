@@ -3,44 +3,47 @@
 import math
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import cast
 
 import numpy as np
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import IDENTITY
-from vivant.paint.cpu.marks import Mark, Run
-from vivant.paint.cpu.runs import crowd_of
-from vivant.paint.raster import Window
+from vivant.paint.plan.boxes import PixelBox
+from vivant.paint.plan.display_list import BatchKind, Draw, Item, batch_of
+from vivant.paint.plan.draw_batches import crowd_of
 from vivant.picture.nodes import Crowd, Image, Source
 
 
-def as_crowds(marks: Iterable[Mark]) -> Iterator[Mark]:
-    for (run, window), alike in groupby(marks, _run_of):
-        listed = list(alike)
-        if run is None:
-            yield from listed
-        elif crowd := crowd_of(listed) if run == "paths" else _sprites_of(listed):
-            yield Mark(crowd, IDENTITY, window)
+def as_crowds(items: Iterable[Item]) -> Iterator[Item]:
+    for (kind, scissor), alike in groupby(items, _batch_of):
+        if kind is None:
+            yield from alike
+            continue
+        draws = cast(list[Draw], list(alike))
+        if crowd := crowd_of(draws) if kind == "paths" else _sprites_of(draws):
+            yield Draw(crowd, IDENTITY, scissor)
 
 
-def _run_of(mark: Mark) -> tuple[Run, Window]:
-    a, b, c, d, _, _ = mark.transform
+def _batch_of(item: Item) -> tuple[BatchKind, PixelBox]:
+    """A member of a crowd cannot be sheared."""
+    (kind, scissor), (a, b, c, d, _, _) = batch_of(item), item.transform
     is_sheared = abs(a * c + b * d) > 1e-9 * abs(a * d - b * c)
-    return None if mark.run == "sprites" and is_sheared else mark.run, mark.window
+    return None if kind == "sprites" and is_sheared else kind, scissor
 
 
-def _sprites_of(marks: Iterable[Mark]) -> Crowd:
+def _sprites_of(draws: Iterable[Draw]) -> Crowd:
     poses: dict[Source, int] = {}
     rows = []
-    for mark in marks:
-        image, (a, b, c, d, e, f) = mark.node, mark.transform
+    for draw in draws:
+        image, (a, b, c, d, e, f) = draw.node, draw.transform
         assert isinstance(image, Image)
         (width, height), own = image.size, image.source.size
         x, y = image.at[0] + width / 2, image.at[1] + height / 2
         across = math.hypot(a, b) * width / own.width
         down = math.copysign(math.hypot(c, d), a * d - b * c) * height / own.height
         place = a * x + c * y + e, b * x + d * y + f, math.atan2(b, a), across, down
-        rows.append((*place, poses.setdefault(image.source, len(poses)), 1, 1, 1, mark.alpha))
+        rows.append((*place, poses.setdefault(image.source, len(poses)), 1, 1, 1, draw.alpha))
     table = np.array(rows, dtype=np.float64)
     with np.errstate(over="ignore"):
         return Crowd(

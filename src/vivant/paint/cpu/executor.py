@@ -1,0 +1,162 @@
+"""Executes a display list on a raster."""
+
+import math
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TypeAlias, assert_never, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.geometry.path import Path
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.paint.cpu.shapes import coverage, paint_shape, paint_small_layer
+from vivant.paint.cpu.target import RenderTarget
+from vivant.paint.plan.blur_grid import GridBlur
+from vivant.paint.plan.boxes import relative_to, size_of
+from vivant.paint.plan.display_list import Draw, Item, Layer, RenderPass, batch_of
+from vivant.paint.plan.draw_batches import as_outlines, crowd_of
+from vivant.paint.plan.reach import offset_of
+from vivant.paint.plan.weights import weight_of
+from vivant.paint.raster import Raster, blank, box_of
+from vivant.picture.effects import Silhouette, Tint
+from vivant.picture.nodes import Crowd, Echo, Image, Mesh, Shape, Text
+
+_Key: TypeAlias = tuple[RenderPass, Tint | Silhouette | None]
+
+# A dozen full layers at 1080p, for each of the two frames that are remembered.
+MOST_BYTES = 96 * 2**20
+
+
+class Executor:
+    """It keeps the pixels of one frame's render passes for the next to use again."""
+
+    def __init__(self) -> None:
+        self._last: dict[_Key, Raster] = {}
+        self._now: dict[_Key, Raster] = {}
+        self.size_in_bytes = 0
+
+    def next_frame(self) -> None:
+        self._last, self._now, self.size_in_bytes = self._now, {}, 0
+
+    def paint(self, target: RenderTarget, items: Iterable[Item]) -> None:
+        for (batch, scissor), alike in groupby(items, batch_of):
+            if batch == "paths":
+                if crowd := crowd_of(cast(list[Draw], list(alike))):
+                    paint_path_crowd(target.raster, Draw(crowd, IDENTITY, scissor))
+            elif batch == "sprites":
+                from vivant.paint.cpu.images import paint_images
+
+                paint_images(target.raster, cast(Iterable[Draw], alike), scissor)
+            else:
+                for item in alike:
+                    self._paint_item(target, item)
+
+    def _paint_item(self, target: RenderTarget, item: Item) -> None:
+        if isinstance(item, Layer):
+            if not paint_small_layer(target, item):
+                self._paint_layer(target.raster, item)
+        elif isinstance(item.node, Shape):
+            paint_shape(target, item.node, item)
+        elif isinstance(item.node, Text):
+            self.paint(target, as_outlines(item.node, item))
+        elif is_path_crowd(item):
+            paint_path_crowd(target.raster, item)
+        else:
+            _paint_by_kernel(target, item.node, item)
+
+    def _paint_layer(self, target: Raster, layer: Layer) -> None:
+        from vivant.paint.cpu.images import paint_pixels
+        from vivant.paint.kernels.shading.composite import composite, mix
+
+        box, place, mask = layer.box, layer.place, self._coverage(layer)
+        if layer.pass_through:
+            pixels = target[box[1] : box[3], box[0] : box[2]].copy()
+            self.paint(RenderTarget(pixels), layer.source.items)
+            mix(target, pixels, box, layer.alpha, mask)
+            return
+        pixels, corner = self._render(layer.source, layer.recolor), (place.e, place.f)
+        if layer.source.blur:
+            frame = place @ Transform(pixels.shape[1], 0, 0, pixels.shape[0])
+            if mask is None and layer.mode == "normal":
+                paint_pixels(target, pixels, frame, box, layer.alpha)
+                return
+            cells, pixels, corner = pixels, blank(size_of(box)), box[:2]
+            paint_pixels(pixels, cells, relative_to(box, frame), box_of(pixels))
+        composite(target, pixels, corner, box, layer.alpha, layer.mode, mask)
+
+    def _coverage(self, layer: Layer) -> NDArray[np.uint8] | None:
+        """What its clip and its mask let through, for each pixel of its box."""
+        clip = layer.clip
+        inside = None if clip is None else coverage(clip, None, layer.transform, layer.box)
+        if layer.mask is None:
+            return inside
+        alpha = self._render(layer.mask, None)[..., 3]
+        if inside is None:
+            return np.ascontiguousarray(alpha)
+        return ((alpha.astype(np.uint16) * inside + 127) // 255).astype(np.uint8)
+
+    def _render(self, source: RenderPass, recolor: Tint | Silhouette | None) -> Raster:
+        pixels = self._last.pop((source, recolor), None)
+        if pixels is None:
+            pixels = blank(source.size)
+            self.paint(RenderTarget(pixels), source.items)
+            if source.blur:
+                pixels = _blurred(pixels, source.blur)
+            if recolor:
+                from vivant.paint.kernels.shading.composite import apply_color
+
+                apply_color(pixels, recolor.color, replaces=isinstance(recolor, Silhouette))
+        weight = pixels.nbytes + sum(map(weight_of, source.pictures))
+        if self.size_in_bytes + weight <= MOST_BYTES:
+            self._now[source, recolor] = pixels
+            self.size_in_bytes += weight
+        return pixels
+
+
+def is_path_crowd(item: Item) -> bool:
+    return isinstance(item[0], Crowd) and isinstance(item[0].poses[0], Path)
+
+
+def paint_path_crowd(target: Raster, draw: Draw, backdrop: Raster | None = None) -> None:
+    """With a `backdrop`, the target starts as that, which saves a pass over it."""
+    from vivant.paint.kernels.crowds import fill_crowd
+
+    crowd, transform, scissor, _, mode, _ = draw
+    assert isinstance(crowd, Crowd)
+    fill_crowd(target, crowd, transform, clip=scissor, adds=mode == "add", ground=backdrop)
+
+
+def _blurred(pixels: Raster, spread: GridBlur) -> Raster:
+    """From what was painted in detail, to a blurred pixel for each cell."""
+    from vivant.paint.cpu.images import paint_pixels
+    from vivant.paint.kernels.shading.blur import blur
+
+    width, height = pixels.shape[1] // spread.detail[0], pixels.shape[0] // spread.detail[1]
+    while pixels.shape[:2] != (height, width):
+        # At exactly half the size, a bilinear sample is the mean of its square.
+        size = max(width, pixels.shape[1] // 2), max(height, pixels.shape[0] // 2)
+        pixels, larger = blank(size), pixels
+        paint_pixels(pixels, larger, Transform(size[0], 0, 0, size[1]), box_of(pixels))
+    return blur(pixels, *spread.sigmas)
+
+
+def _paint_by_kernel(target: RenderTarget, node: Image | Mesh | Crowd | Echo, draw: Draw) -> None:
+    from vivant.paint.cpu import images
+    from vivant.paint.kernels.shading.composite import composite
+
+    raster, transform, scissor = target.raster, draw.transform, draw.scissor
+    match node:
+        case Image():
+            images.paint_image(target, node, draw)
+        case Mesh():
+            images.paint_textured_mesh(raster, node, transform, scissor)
+        case Crowd(poses):
+            sources = [pose for pose in poses if not isinstance(pose, Path)]
+            images.paint_sprite_crowd(raster, node, sources, transform, scissor)
+        case Echo():
+            offset = offset_of(node, transform)
+            if node.alpha and math.hypot(*offset) < sum(scissor[2:]):
+                composite(raster, raster.copy(), offset, scissor, node.alpha)
+        case _:
+            assert_never(node)

@@ -1,0 +1,34 @@
+"""The one walk over all that a picture holds."""
+
+from collections.abc import Iterator
+
+from vivant.geometry.path import Path
+from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
+
+
+def walk(picture: Picture, *, drawings: bool = True) -> Iterator[Picture]:
+    """The picture and each one inside it, in paint order: children, then those of effects.
+
+    With `drawings`, also the contents of each picture that serves as an image, once.
+    """
+    pending, entered = [picture], set[int]()
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, Group):
+            for effect in reversed(node.effects):
+                pending += reversed(effect.pictures)
+            pending += reversed(node.children)
+        elif drawings:
+            for source in sources_of(node):
+                if isinstance(source, Drawing) and id(source) not in entered:
+                    entered.add(id(source))
+                    pending.append(source.picture)
+
+
+def sources_of(node: Picture) -> list[Source]:
+    """The sources of pixels that this one node uses."""
+    if isinstance(node, Image | Mesh):
+        return [node.source]
+    if isinstance(node, Crowd):
+        return [pose for pose in node.poses if not isinstance(pose, Path)]
+    return []
