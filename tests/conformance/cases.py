@@ -310,9 +310,9 @@ def arrows():
 
 
 def sprites():
-    sheets = [r.placed(PATCH, -10, -8, 20, 16, *local(*place)) for *place, _ in MEMBERS]
+    layers = [r.placed(PATCH, -10, -8, 20, 16, *local(*place)) for *place, _ in MEMBERS]
     return stack(
-        *(sheet * ink(EVERYWHERE, tint) for sheet, tint in zip(sheets, TINTS, strict=True))
+        *(layer * ink(EVERYWHERE, tint) for layer, tint in zip(layers, TINTS, strict=True))
     )
 
 
@@ -410,8 +410,8 @@ def spot(mode):
     return v.circle(MIDDLE, 24, fill=SPOT).blend(mode)
 
 
-def echoed(sheet, dx, dy, alpha):
-    return stack(sheet, r.shifted(sheet, dx, dy) * alpha)
+def echoed(layer, dx, dy, alpha):
+    return stack(layer, r.shifted(layer, dx, dy) * alpha)
 
 
 plain(
@@ -453,7 +453,7 @@ for mode in ["add", *r.MIXES]:
         lambda mode=mode: r.blended(mode, ground(), ink(disc(32, 32, 24), SPOT)),
     )
 case(
-    "blend-as-one-sheet",
+    "blend-as-one-layer",
     [GROUND, PAIR.fade(0.7).blend("multiply")],
     lambda: r.blended("multiply", ground(), pair() * 0.7),
 )

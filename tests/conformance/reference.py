@@ -1,6 +1,6 @@
 """What pictures should look like, from formulas alone. It shares no code with any painter.
 
-A region is a mask of sample points. A sheet is premultiplied RGBA in 0..1 at those points.
+A region is a mask of sample points. A layer is premultiplied RGBA in 0..1 at those points.
 """
 
 import numpy as np
@@ -58,11 +58,11 @@ def ramp(place, colors, stops=None):
     return np.stack([np.interp(place, stops, channel) for channel in np.transpose(colors)], -1)
 
 
-def stack(*sheets):
+def stack(*layers):
     """Each over the last."""
-    result = sheets[0]
-    for sheet in sheets[1:]:
-        result = sheet + result * (1 - sheet[..., 3:])
+    result = layers[0]
+    for layer in layers[1:]:
+        result = layer + result * (1 - layer[..., 3:])
     return result
 
 
@@ -78,27 +78,77 @@ MIXES = {
 }
 
 
+def _dodge(b, s):
+    return np.where(b == 0, 0, np.where(s >= 1, 1, np.minimum(1, b / np.maximum(1 - s, 1e-9))))
+
+
+def _burn(b, s):
+    return np.where(
+        b >= 1, 1, np.where(s == 0, 0, 1 - np.minimum(1, (1 - b) / np.maximum(s, 1e-9)))
+    )
+
+
+def _soft_light(b, s):
+    d = np.where(b <= 0.25, ((16 * b - 12) * b + 4) * b, np.sqrt(b))
+    return np.where(s <= 0.5, b - (1 - 2 * s) * b * (1 - b), b + (2 * s - 1) * (d - b))
+
+
+def _lum(c):
+    return (c[..., :3] @ (0.3, 0.59, 0.11))[..., None]
+
+
+def _set_lum(c, lum):
+    c = c[..., :3] + lum - _lum(c)
+    low, high = c.min(axis=-1, keepdims=True), c.max(axis=-1, keepdims=True)
+    c = np.where(low < 0, lum + (c - lum) * lum / np.maximum(lum - low, 1e-9), c)
+    c = np.where(high > 1, lum + (c - lum) * (1 - lum) / np.maximum(high - lum, 1e-9), c)
+    return np.concatenate([c, np.ones_like(lum)], axis=-1)
+
+
+def _sat(c):
+    return np.ptp(c[..., :3], axis=-1, keepdims=True)
+
+
+def _set_sat(c, sat):
+    return (c[..., :3] - c[..., :3].min(axis=-1, keepdims=True)) * sat / np.maximum(_sat(c), 1e-9)
+
+
+# The rest of its modes.
+MORE_MIXES = {
+    "color-dodge": _dodge,
+    "color-burn": _burn,
+    "hard-light": lambda b, s: MIXES["overlay"](s, b),
+    "soft-light": _soft_light,
+    "exclusion": lambda b, s: b + s - 2 * b * s,
+    "hue": lambda b, s: _set_lum(_set_sat(s, _sat(b)), _lum(b)),
+    "saturation": lambda b, s: _set_lum(_set_sat(b, _sat(s)), _lum(b)),
+    "color": lambda b, s: _set_lum(s, _lum(b)),
+    "luminosity": lambda b, s: _set_lum(b, _lum(s)),
+}
+
+
 def blended(mode, below, above):
     if mode == "add":
         return np.minimum(below + above, 1)
     under, over = below[..., 3:], above[..., 3:]
-    mixed = MIXES[mode](below / np.maximum(under, 1e-9), above / np.maximum(over, 1e-9))
+    mix = (MIXES | MORE_MIXES)[mode]
+    mixed = mix(below / np.maximum(under, 1e-9), above / np.maximum(over, 1e-9))
     result = above * (1 - under) + below * (1 - over) + under * over * mixed
     result[..., 3:] = under + over - under * over
     return result
 
 
-def blurred(sheet, sigma):
-    """Gaussian blur, with nothing outside the sheet."""
+def blurred(layer, sigma):
+    """Gaussian blur, with nothing outside the layer."""
     gaps = X[0][:, None] - X[0]
     weights = np.exp(-0.5 * (gaps / sigma) ** 2) / (sigma * FINE * np.sqrt(2 * np.pi))
-    return (weights @ sheet.transpose(2, 0, 1) @ weights).transpose(1, 2, 0)
+    return (weights @ layer.transpose(2, 0, 1) @ weights).transpose(1, 2, 0)
 
 
-def shifted(sheet, dx, dy):
+def shifted(layer, dx, dy):
     """Moved right and down."""
     dx, dy = round(dx * FINE), round(dy * FINE)
-    return np.pad(sheet, ((dy, 0), (dx, 0), (0, 0)))[: SIDE * FINE, : SIDE * FINE]
+    return np.pad(layer, ((dy, 0), (dx, 0), (0, 0)))[: SIDE * FINE, : SIDE * FINE]
 
 
 def textured(pixels, u, v, repeat=False):
@@ -117,8 +167,8 @@ def textured(pixels, u, v, repeat=False):
 
 def placed(pixels, left, top, width, height, x=X, y=Y):
     """An image stretched over a rectangle."""
-    sheet = textured(pixels, (x - left) / width, (y - top) / height)
-    return sheet * box(left, top, width, height, x, y)[..., None]
+    layer = textured(pixels, (x - left) / width, (y - top) / height)
+    return layer * box(left, top, width, height, x, y)[..., None]
 
 
 def lettering(string, at, size, anchor):
@@ -126,7 +176,7 @@ def lettering(string, at, size, anchor):
     from font_source_sans_pro import SourceSansPro
     from PIL import Image, ImageDraw, ImageFont
 
-    sheet = Image.new("L", X.shape)
+    layer = Image.new("L", X.shape)
     font = ImageFont.truetype(SourceSansPro, size * FINE)
-    ImageDraw.Draw(sheet).text((at[0] * FINE, at[1] * FINE), string, 255, font, anchor)
-    return np.asarray(sheet) / 255
+    ImageDraw.Draw(layer).text((at[0] * FINE, at[1] * FINE), string, 255, font, anchor)
+    return np.asarray(layer) / 255

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from conformance.cases import CASES, check
+from conformance.effect_cases import EFFECT_CASES
 
 import vivant as v
 from vivant.paint.cpu import shapes
@@ -10,12 +11,12 @@ from vivant.paint.raster import blank, straighten
 from vivant.paint.skia.drawing import surface_over
 
 
-@pytest.mark.parametrize("case", CASES, ids=repr)
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES, ids=repr)
 def test_cpu_painter(case):
     check(case, v.rasterize(case.picture, case.size))
 
 
-@pytest.mark.parametrize("case", CASES, ids=repr)
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES, ids=repr)
 def test_the_kernels_that_large_pictures_get(case, monkeypatch):
     monkeypatch.setattr(shapes, "LARGE_GRADIENT", 0)
     monkeypatch.setattr(shapes, "LARGE_TRANSLUCENT", 0)
@@ -23,7 +24,7 @@ def test_the_kernels_that_large_pictures_get(case, monkeypatch):
     check(case, v.rasterize(case.picture, case.size))
 
 
-@pytest.mark.parametrize("case", CASES, ids=repr)
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES, ids=repr)
 def test_the_kernels_that_long_runs_get(case, monkeypatch):
     monkeypatch.setattr(draw_batches, "SHORTEST_RUN", 1)
     monkeypatch.setattr(draw_batches, "SHORTEST_IMAGE_RUN", 1)
@@ -46,6 +47,6 @@ def test_the_check_refuses_a_shifted_or_faded_picture(name):
             check(case, wrong)
 
 
-@pytest.mark.parametrize("case", CASES, ids=repr)
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES, ids=repr)
 def test_an_opaque_background_stays_opaque(case):
     assert v.rasterize(case.picture, case.size, "teal")[..., 3].min() == 255

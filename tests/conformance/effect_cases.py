@@ -1,0 +1,232 @@
+"""The conformance suite's cases for masks, shadows, tints, blending and square pixels."""
+
+import numpy as np
+from conformance import reference as r
+from conformance.cases import (
+    ARROWS,
+    BLUE,
+    FLAG,
+    GREEN,
+    GROUND,
+    MIDDLE,
+    PAIR,
+    RED,
+    SPOT,
+    TILES,
+    TURN,
+    WHITE,
+    Case,
+    arrows,
+    ground,
+    pair,
+    spot,
+)
+from conformance.reference import EVERYWHERE, X, Y, box, disc, ink, local, stack
+
+import vivant as v
+
+EFFECT_CASES: list[Case] = []
+
+
+def case(name, pictures, formula, **tolerances):
+    EFFECT_CASES.append(Case(name, v.group(pictures), formula, **tolerances))
+
+
+def within(layer, share):
+    return layer * np.asarray(share, dtype=float)[..., None]
+
+
+def silhouette(layer, color):
+    return ink(layer[..., 3], color)
+
+
+def lit(mode="multiply"):
+    return r.blended(mode, ground(), ink(disc(32, 32, 24), SPOT))
+
+
+def mixed(before, after, share):
+    return before + within(after - before, share)
+
+
+# Masks and clips
+
+RAMP = v.linear_gradient((8, 0), (56, 0), [(0, 0, 0, 0), (0, 0, 0, 1)])
+WORD = v.text("HE", (4, 46), size=40, fill=(1, 0, 0, 0.5))
+
+
+def ramp():
+    return ((X - 8) / 48).clip(0, 1)
+
+
+def word():
+    return r.lettering("HE", (4, 46), 40, "ls")
+
+
+case(
+    "mask-by-shape",
+    PAIR.mask(v.circle(MIDDLE, 20, fill=(0, 0, 0, 0.6))),
+    lambda: within(pair(), 0.6 * disc(32, 32, 20)),
+)
+case("mask-by-gradient", PAIR.mask(RAMP), lambda: within(pair(), ramp()))
+case("mask-by-text", GROUND.mask(WORD), lambda: within(ground(), word() / 2), levels=12)
+case(
+    "mask-by-image",
+    GROUND.mask(v.image(FLAG, (10, 20))),
+    lambda: within(ground(), r.placed(FLAG, 10, 20, 32, 32)[..., 3]),
+)
+case("mask-by-crowd", GROUND.mask(ARROWS), lambda: within(ground(), arrows()[..., 3]))
+case("mask-by-nothing", PAIR.mask(None), lambda: pair() * 0)
+case(
+    "mask-by-blur",
+    GROUND.mask(v.rect(20, 20, 24, 24).blur(4)),
+    lambda: within(ground(), r.blurred(ink(box(20, 20, 24, 24), WHITE), 4)[..., 3]),
+    levels=8,
+)
+case(
+    "mask-turned",
+    v.rect(-40, -40, 80, 80, fill=BLUE).mask(v.rect(-20, -10, 40, 20)).rotate(TURN).move(32, 32),
+    lambda: ink(box(-20, -10, 40, 20, *local(MIDDLE, 0.5)), BLUE),
+)
+case(
+    "clip-mask-and-fade",
+    PAIR.clip(v.circle(MIDDLE, 20)).mask(RAMP).fade(0.8),
+    lambda: within(pair(), 0.8 * ramp() * disc(32, 32, 20)),
+)
+case(
+    "clip-by-moved-shape",
+    GROUND.clip(v.rect(-20, -10, 40, 20, stroke=RED).rotate(TURN).move(32, 32)),
+    lambda: within(ground(), box(-20, -10, 40, 20, *local(MIDDLE, 0.5))),
+)
+case(
+    # The mirrored disc winds the other way, and must not cut a hole where they overlap.
+    "clip-by-group",
+    GROUND.clip(v.group(v.circle((24, 32), 16), v.circle((-40, 32), 16).scale(-1, 1).fade(0.5))),
+    lambda: within(ground(), disc(24, 32, 16) | disc(40, 32, 16)),
+)
+case("clip-by-text", GROUND.clip(WORD), lambda: within(ground(), word()), levels=12)
+
+# Shadows, glows and tints
+
+SQUARE = v.rect(16, 16, 24, 24, fill=(0.9, 0.1, 0.1, 0.8))
+SHADE = (0.1, 0.2, 0.4, 0.7)
+
+
+def square():
+    return ink(box(16, 16, 24, 24), (0.9, 0.1, 0.1, 0.8))
+
+
+def shadowed(layer, dx, dy, sigma, color=SHADE):
+    cast = r.shifted(silhouette(layer, color), dx, dy)
+    return stack(r.blurred(cast, sigma) if sigma else cast, layer)
+
+
+case("shadow", SQUARE.shadow((6, 8), 3, SHADE), lambda: shadowed(square(), 6, 8, 3), levels=8)
+case("shadow-sharp", PAIR.shadow((5, 3), 0, SHADE), lambda: shadowed(pair(), 5, 3, 0))
+case(
+    "shadow-scaled-and-faded",
+    SQUARE.scale(0.5).shadow((3, 4), 1.5).scale(2).fade(0.6),
+    lambda: shadowed(square(), 6, 8, 3, (0, 0, 0, 8 / 15)) * 0.6,
+    levels=8,
+)
+case(
+    "shadow-from-outside",
+    v.rect(-40, 20, 24, 24).shadow((60, 0), 2, BLUE),
+    lambda: r.blurred(ink(box(20, 20, 24, 24), BLUE), 2),
+    levels=8,
+)
+case(
+    "shadow-of-a-mask",
+    PAIR.mask(v.circle(MIDDLE, 14)).shadow((6, 6), 2, SHADE),
+    lambda: shadowed(within(pair(), disc(32, 32, 14)), 6, 6, 2),
+    levels=8,
+)
+case(
+    "glow",
+    [GROUND, SQUARE.glow(4)],
+    lambda: stack(r.blended("add", ground(), r.blurred(square(), 4)), square()),
+    levels=8,
+)
+case(
+    "glow-in-a-color",
+    SQUARE.glow(4, GREEN),
+    lambda: stack(r.blurred(silhouette(square(), GREEN), 4), square()),
+    levels=8,
+)
+TINT = (1, 0.5, 0.2, 0.8)
+case("tint", PAIR.tint(TINT), lambda: pair() * ink(EVERYWHERE, TINT))
+case(
+    "tint-of-an-image",
+    v.image(FLAG, (10, 20)).tint(TINT),
+    lambda: r.placed(FLAG, 10, 20, 32, 32) * ink(EVERYWHERE, TINT),
+)
+case(
+    "tint-of-added-light",
+    [GROUND, v.group(spot("add")).tint((0.5, 0.25, 0.1))],
+    lambda: r.blended("add", ground(), ink(disc(32, 32, 24), SPOT) * (0.5, 0.25, 0.1, 1)),
+)
+
+# Blending
+
+for mode in r.MORE_MIXES:
+    case(f"blend-{mode}", [GROUND, spot(mode)], lambda mode=mode: lit(mode))
+    case(
+        f"blend-{mode}-of-a-layer",
+        [GROUND.fade(0.8), PAIR.fade(0.7).blend(mode)],
+        lambda mode=mode: r.blended(mode, ground() * 0.8, pair() * 0.7),
+    )
+case(
+    "isolate",
+    [GROUND, v.group(spot("multiply")).isolate()],
+    lambda: stack(ground(), ink(disc(32, 32, 24), SPOT)),
+)
+case(
+    "fade-does-not-isolate",
+    [
+        v.rect(0, 0, 64, 64, fill="#4080c0"),
+        v.group(v.rect(8, 8, 48, 48, fill="#806020").blend("add")).fade(0.99),
+    ],
+    lambda: ink(
+        EVERYWHERE, np.where(box(8, 8, 48, 48)[..., None], (191, 223, 224), (64, 128, 192)) / 255
+    ),
+)
+# A bar that covers, and a disc that blends with both the bar and what lies outside the group.
+BOTH = v.group(v.rect(0, 24, 64, 16, fill=GREEN), spot("multiply"))
+
+
+def both():
+    covered = stack(ground(), ink(box(0, 24, 64, 16), GREEN))
+    return r.blended("multiply", covered, ink(disc(32, 32, 24), SPOT))
+
+
+case(
+    "clip-does-not-isolate",
+    [GROUND, BOTH.clip(v.circle((40, 32), 20))],
+    lambda: mixed(ground(), both(), disc(40, 32, 20)),
+)
+case(
+    "upright-clip-does-not-isolate",
+    [GROUND, BOTH.clip(v.rect(16, 0, 32, 48))],
+    lambda: mixed(ground(), both(), box(16, 0, 32, 48)),
+)
+case(
+    "fade-of-covering-and-blending",
+    [GROUND, BOTH.fade(0.5)],
+    lambda: mixed(ground(), both(), 0.5 * EVERYWHERE),
+)
+case("mask-does-not-isolate", [GROUND, BOTH.mask(RAMP)], lambda: mixed(ground(), both(), ramp()))
+
+# Images
+
+
+def squares(x, y):
+    """TILES, 24 units to a pixel."""
+    inside, rows, columns = box(0, 0, 48, 48, x, y), y >= 24, x >= 24
+    return ink(inside, TILES[rows.astype(int), columns.astype(int)] / 255)
+
+
+case("square-pixels", v.image(TILES, (8, 8), (48, 48), smooth=False), lambda: squares(X - 8, Y - 8))
+case(
+    "square-pixels-turned",
+    v.image(TILES / 255, smooth=False).scale(24).rotate(TURN).move(24, 0),
+    lambda: squares(*local((24, 0), 0.5)),
+)
