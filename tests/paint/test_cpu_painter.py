@@ -7,13 +7,12 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from cachetools import LRUCache
 from hypothesis import given
 from hypothesis import strategies as st
 from pixels import psnr
 
 import vivant as v
-from vivant.paint import sources
+from vivant import caching
 from vivant.paint.cpu import CpuPainter, executor
 from vivant.paint.kernels import threads
 from vivant.paint.pdf.draw import draw
@@ -116,8 +115,7 @@ def test_a_layer_is_no_larger_than_its_content():
 
 
 def test_memory_is_flat_with_changing_shapes_images_and_label(monkeypatch):
-    for name, weigh in (("_kept", sources._kept.getsizeof), ("_known", sources._known.getsizeof)):
-        monkeypatch.setattr(sources, name, LRUCache(200_000, weigh))
+    monkeypatch.setattr(caching, "BUDGET", 400_000)
     painter, out = CpuPainter((160, 120)), blank((160, 120))
 
     def frame(n):

@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 from pixels import psnr
 
 import vivant as v
-from vivant.media.fonts import bidi, glyphs
+from vivant import caching
+from vivant.media.fonts import bidi
 from vivant.media.fonts.glyphs import fonts_of, outline_text
 from vivant.media.fonts.lookup import font_for
 from vivant.media.fonts.shaping import shape_line
@@ -230,9 +231,10 @@ def test_any_string_is_drawn_within_its_lines(string):
 
 
 def test_a_changing_label_does_not_fill_memory():
+    before = caching.bytes_in_use()
     for frame in range(1000):
         outline_text(v.text(f"frame number {frame}", (0, 0)))
-    assert len(glyphs._outlined.cache) < 600
+    assert caching.bytes_in_use() - before <= 8 * 2**20
 
 
 def test_nothing_is_printed():

@@ -12,8 +12,9 @@ from PIL import Image
 from pixels import psnr
 
 import vivant as v
+from vivant import caching
 from vivant.kit import fish
-from vivant.paint.gpu import crowds, device, targets
+from vivant.paint.gpu import crowds, device
 from vivant.paint.painters import make_painter
 from vivant.paint.raster import straighten
 
@@ -22,6 +23,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:No GPU was found")
 SIZE = 160, 120
 SCENE = """
 import vivant as v
+from vivant import caching
 
 @v.animation(size=(64, 48), duration=1, background="navy")
 def sweep(f):
@@ -205,7 +207,7 @@ def test_what_it_keeps_is_bounded():
     for n in range(10):
         make_painter("gpu", (3000 + 130 * n, 2500)).paint(v.group())
     painter.paint(v.group())
-    assert painter.device.size_in_bytes <= device.MOST_BYTES + targets.MOST_BYTES
+    assert painter.device.size_in_bytes <= caching.BUDGET
 
 
 def test_a_failed_frame_spoils_no_later_one(tmp_path):

@@ -1,11 +1,10 @@
 """The pixels of any image source, at the size that they are needed."""
 
 import math
-from threading import Lock
 
 import numpy as np
-from cachetools import LRUCache
 
+from vivant.caching import Cache
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
 from vivant.media.images import decode
@@ -15,8 +14,6 @@ from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.nodes import Drawing, Group, Image, Picture, Source
 from vivant.scene.stage import Size
 
-# Room for a 50-megapixel photo beside its smaller copies.
-MOST_BYTES = 256 * 2**20
 # Past this a drawing is enlarged like any image, so that zooming in needs no more memory.
 _LONGEST_DRAWING = 4096
 _SMALLEST_SCALE = 2.0**-20
@@ -24,7 +21,7 @@ _SMALLEST_SCALE = 2.0**-20
 _SLACK = 1e-3
 
 
-class _Known:
+class _Fingerprint:
     """A source with its hash and weight, which are slow to work out for a large one."""
 
     def __init__(self, source: Source) -> None:
@@ -36,7 +33,7 @@ class _Known:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Known) and self.source == other.source
+        return isinstance(other, _Fingerprint) and self.source == other.source
 
 
 def _sums(pixels: Raster) -> bytes:
@@ -45,9 +42,8 @@ def _sums(pixels: Raster) -> bytes:
 
 
 # An entry holds its source, so no other source can take its id.
-_known: LRUCache[int, _Known] = LRUCache(MOST_BYTES // 4, lambda known: known.weight)
-_kept: LRUCache[tuple[_Known, Size], tuple[Raster, int]] = LRUCache(MOST_BYTES, lambda it: it[1])
-_lock = Lock()
+_fingerprints: Cache[int, _Fingerprint] = Cache(1 / 8)
+_pixels: Cache[tuple[_Fingerprint, Size], Raster] = Cache(1 / 2)
 
 
 def pixels_of(source: Source, scale: float = 1.0) -> Raster:
@@ -55,7 +51,7 @@ def pixels_of(source: Source, scale: float = 1.0) -> Raster:
 
     An image has its own pixels. A drawing gets at least `scale` of them for each of its units.
     """
-    width, height = (known := _know(source)).size
+    width, height = (known := _fingerprint(source)).size
     if isinstance(source, Drawing):
         return _at_size(known, (_drawn(width, scale), _drawn(height, scale)))
     return _at_size(known, (round(width), round(height)))
@@ -66,7 +62,7 @@ def pixels_for(source: Source, width: float, height: float) -> Raster:
 
     Along an axis that shrinks much, they are averaged beforehand, in steps of half an octave.
     """
-    across, down = (known := _know(source)).size
+    across, down = (known := _fingerprint(source)).size
     if isinstance(source, Drawing):
         return _at_size(known, (_drawn(across, width / across), _drawn(down, height / down)))
     return _at_size(known, (_shrunk(round(across), width), _shrunk(round(down), height)))
@@ -84,14 +80,12 @@ def image_pixels(image: Image, frame: Transform) -> tuple[Raster, bool]:
     return pixels_for(image.source, min(width, across), min(height, down)), False
 
 
-def _know(source: Source) -> _Known:
-    with _lock:
-        if found := _known.get(id(source)):
-            return found
-        known = _Known(source)
-        if known.weight <= _known.maxsize:
-            _known[id(source)] = known
-        return known
+def _fingerprint(source: Source) -> _Fingerprint:
+    known = _fingerprints.get(id(source))
+    if known is None:
+        known = _Fingerprint(source)
+        _fingerprints.put(id(source), known, known.weight)
+    return known
 
 
 def _drawn(units: float, scale: float) -> int:
@@ -107,18 +101,14 @@ def _shrunk(own: int, shown: float) -> int:
     return max(1, round(own / 2 ** (steps / 2)))
 
 
-def _at_size(known: _Known, size: Size) -> Raster:
-    with _lock:
-        found = _kept.get((known, size))
+def _at_size(known: _Fingerprint, size: Size) -> Raster:
+    found = _pixels.get((known, size))
     if found is not None:
-        return found[0]
+        return found
     pixels = read_only(_make(known.source, size))
     # An opaque bitmap serves as its own pixels.
     is_shared = isinstance(known.source, Bitmap) and pixels is known.source.pixels
-    weight = known.weight + (0 if is_shared else pixels.nbytes)
-    if weight <= MOST_BYTES:
-        with _lock:
-            _kept[known, size] = pixels, weight
+    _pixels.put((known, size), pixels, known.weight + (0 if is_shared else pixels.nbytes))
     return pixels
 
 

@@ -2,14 +2,13 @@
 
 import re
 import struct
-import threading
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
-from cachetools import LRUCache, cached
 
+from vivant.caching import cached
 from vivant.geometry.arrays import Point
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
@@ -24,8 +23,8 @@ from vivant.picture.nodes import LINE_HEIGHT, Group, Image, Picture, Shape, Text
 
 SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 _TAB_COLUMNS = 4
-# A character's outline takes about a kilobyte, so this is about 8 MB.
-_CACHED_CHARACTERS = 8192
+# What a character's outline takes in the cache.
+_CHARACTER_BYTES = 1024
 
 
 def outline_text(text: Text) -> Picture:
@@ -52,7 +51,7 @@ def shown_lines(text: Text) -> list[str]:
     return [line.strip() for line in lines] if text.align == "center" else lines
 
 
-@cached(LRUCache(_CACHED_CHARACTERS, getsizeof=lambda made: made[1]), lock=threading.Lock())
+@cached(lambda made: _CHARACTER_BYTES * made[1], share=1 / 64)
 def _outlined(text: Text) -> tuple[Picture, int]:
     """The picture, and its weight in the cache."""
     wanted, parts = font_for(text.font), list[Picture]()

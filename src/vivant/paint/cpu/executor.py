@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable
 from itertools import groupby
-from typing import TypeAlias, assert_never, cast
+from typing import assert_never, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.caching import Cache, now
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.cpu.shapes import coverage, paint_shape, paint_small_layer
@@ -22,22 +23,20 @@ from vivant.paint.raster import Raster, blank, box_of
 from vivant.picture.effects import Silhouette, Tint
 from vivant.picture.nodes import Crowd, Echo, Image, Mesh, Shape, Text
 
-_Key: TypeAlias = tuple[RenderPass, Tint | Silhouette | None]
-
-# A dozen full layers at 1080p, for each of the two frames that are remembered.
-MOST_BYTES = 96 * 2**20
+# At 1080p, a dozen full layers for each of the two frames that are remembered.
+_SHARE_OF_MEMORY = 3 / 8
 
 
 class Executor:
     """It keeps the pixels of one frame's render passes for the next to use again."""
 
     def __init__(self) -> None:
-        self._last: dict[_Key, Raster] = {}
-        self._now: dict[_Key, Raster] = {}
-        self.size_in_bytes = 0
+        self._passes: Cache[tuple[RenderPass, Tint | Silhouette | None], Raster]
+        self._passes, self._frame_start = Cache(_SHARE_OF_MEMORY), now()
 
     def next_frame(self) -> None:
-        self._last, self._now, self.size_in_bytes = self._now, {}, 0
+        self._passes.drop_unused_since(self._frame_start)
+        self._frame_start = now()
 
     def paint(self, target: RenderTarget, items: Iterable[Item]) -> None:
         for (batch, scissor), alike in groupby(items, batch_of):
@@ -97,7 +96,7 @@ class Executor:
         return ((alpha.astype(np.uint16) * inside + 127) // 255).astype(np.uint8)
 
     def _render(self, source: RenderPass, recolor: Tint | Silhouette | None) -> Raster:
-        pixels = self._last.pop((source, recolor), None)
+        pixels = self._passes.get((source, recolor))
         if pixels is None:
             pixels = blank(source.size)
             self.paint(RenderTarget(pixels), source.items)
@@ -107,10 +106,8 @@ class Executor:
                 from vivant.paint.kernels.shading.composite import apply_color
 
                 apply_color(pixels, recolor.color, replaces=isinstance(recolor, Silhouette))
-        weight = pixels.nbytes + sum(map(weight_of, source.pictures))
-        if self.size_in_bytes + weight <= MOST_BYTES:
-            self._now[source, recolor] = pixels
-            self.size_in_bytes += weight
+            weight = pixels.nbytes + sum(map(weight_of, source.pictures))
+            self._passes.put((source, recolor), pixels, weight)
         return pixels
 
 

@@ -10,9 +10,9 @@ from importlib.resources import files
 from typing import Any, TypeVar
 
 import numpy as np
-from cachetools import LRUCache
 from numpy.typing import NDArray
 
+from vivant.caching import Cache
 from vivant.errors import VivantError
 from vivant.paint.gpu.library import moderngl
 from vivant.paint.gpu.targets import RenderTarget, TargetPool
@@ -24,7 +24,7 @@ _Kept = TypeVar("_Kept")
 
 GL_VERSION = 330
 # Images and poses that stay on the GPU: thirty frames' worth of 1080p.
-MOST_BYTES = 256 * 2**20
+_SHARE_OF_MEMORY = 1 / 2
 # No entry counts for less, which bounds the number of OpenGL objects too.
 _LEAST_BYTES = 128 * 2**10
 # Texels in a row of a table. shaders/tables.glsl has the same.
@@ -70,7 +70,7 @@ class Device:
         self.targets = TargetPool(gl, self.longest_side)
         self._instances = gl.buffer(reserve=1, dynamic=True)
         self._draws: dict[str, moderngl.VertexArray] = {}
-        self._kept: LRUCache[Hashable, tuple[Any, int]] = LRUCache(MOST_BYTES, lambda it: it[1])
+        self._kept: Cache[Hashable, tuple[Any, int]] = Cache(_SHARE_OF_MEMORY)
         # Skia leaves samplers bound, and those overrule a texture's own settings.
         self._smooth, self._exact = (
             gl.sampler(repeat_x=False, repeat_y=False, filter=(kind, kind))
@@ -80,7 +80,7 @@ class Device:
     @property
     def size_in_bytes(self) -> int:
         """What our own caches hold. Skia bounds its own."""
-        return int(self._kept.currsize) + self.targets.size_in_bytes
+        return self._kept.size_in_bytes + self.targets.size_in_bytes
 
     def next_frame(self) -> None:
         self.targets.trim()
@@ -100,8 +100,7 @@ class Device:
         entry: tuple[_Kept, int] | None = self._kept.get(key)
         if entry is None:
             entry = make()
-            if entry[1] <= MOST_BYTES:
-                self._kept[key] = entry[0], max(entry[1], _LEAST_BYTES)
+            self._kept.put(key, entry, max(entry[1], _LEAST_BYTES))
         return entry[0]
 
     def upload(self, pixels: Raster) -> moderngl.Texture:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
+from vivant.caching import BUDGET
 from vivant.errors import VivantError
 from vivant.paint.gpu.library import moderngl
 from vivant.paint.plan.boxes import PixelBox
@@ -14,8 +15,8 @@ from vivant.scene.stage import Size
 Planes: TypeAlias = tuple[tuple[int, str], ...]
 
 COLOR: Planes = ((4, "f1"),)
-# Idle targets that are kept: a handful at 4K.
-MOST_BYTES = 256 * 2**20
+# Idle targets that the pool keeps, in the GPU's own memory: a handful at 4K.
+_MOST_IDLE_BYTES = BUDGET // 2
 # Sides are rounded up to this, so that a group whose size changes finds its last target again.
 _GRAIN = 128
 _GL_RGBA8 = 0x8058
@@ -89,6 +90,6 @@ class TargetPool:
 
     def trim(self) -> None:
         self._resting.framebuffer.use()
-        while len(self._idle) > 1 and self.size_in_bytes > MOST_BYTES:
+        while len(self._idle) > 1 and self.size_in_bytes > _MOST_IDLE_BYTES:
             del self._idle[0]
             self._gl.gc()

@@ -7,12 +7,11 @@ batch, so a batch can be cut where a frame stops matching the last.
 import math
 from collections.abc import Sequence
 from itertools import count, groupby
-from threading import Lock
 from typing import TypeAlias, cast
 
 import numpy as np
-from cachetools import LRUCache, cached
 
+from vivant.caching import cached
 from vivant.geometry.arrays import Floats, read_only
 from vivant.geometry.path import Path
 from vivant.media.fonts.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, outline_text, shown_lines
@@ -34,8 +33,8 @@ _LETTER_PIXELS = 64
 _MOST_POINTS = 1024
 # A larger image has quicker ways of its own.
 _LARGEST_SPRITE = 1 << 16
-# A letter takes about 32 bytes, and a text as much as 32 letters. So this is 8 MB.
-_CACHED_LETTERS = 1 << 18
+# In the cache. A text takes as much again as 32 of its letters.
+_LETTER_BYTES = 32
 _ORIGIN = read_only(np.zeros((1, 2)))
 # Outlines, and their places in ems from the text's anchor.
 _Letters: TypeAlias = tuple[list[Path], Floats]
@@ -135,9 +134,9 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
 
 
 @cached(
-    LRUCache(_CACHED_LETTERS, lambda letters: 32 + (len(letters[0]) if letters else 0)),
+    lambda letters: _LETTER_BYTES * (32 + (len(letters[0]) if letters else 0)),
+    share=1 / 64,
     key=lambda text: (text.string, text.font, text.align),
-    lock=Lock(),
 )
 def _letters(text: Text) -> _Letters | None:
     """None if any of its fonts has colours of its own."""
