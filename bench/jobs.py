@@ -15,8 +15,8 @@ from bench.harness import FULL_HD, Row
 from vivant.export.formats import FORMATS
 from vivant.export.frames import FrameSource
 from vivant.export.jobs.chunks import cut
-from vivant.export.jobs.parcel import Packer
-from vivant.export.jobs.worker import Chunk, Order, make_chunk
+from vivant.export.jobs.package import ScenePacker
+from vivant.export.jobs.worker import Chunk, ChunkTask, make_chunk
 from vivant.export.spec import make_spec
 from vivant.paint.kernels.threads import set_threads
 from vivant.scene.settings import Settings
@@ -102,29 +102,29 @@ def serial_share(folder: Path) -> Iterator[Row]:
     ]:
         scene, format = v.load("aquarium"), FORMATS[".mp4"]
         asked = Settings(duration=length, size=size, params={"count": 1000}, blur=blur)
-        plan = make_spec(scene, asked, format, "cpu", print)
-        film, packer = FrameSource(scene, plan), Packer(scene, plan)
-        parcel = pickle.dumps(packer.pack(with_files=False))
-        make_chunk(parcel, Order(title, range(1), packer.dumps(film.worlds(range(1)))), 1)
+        spec = make_spec(scene, asked, format, "cpu", print)
+        source, packer = FrameSource(scene, spec), ScenePacker(scene, spec)
+        package = pickle.dumps(packer.pack(with_files=False))
+        make_chunk(
+            package, ChunkTask(title, range(1), packer.pickle_worlds(source.worlds(range(1)))), 1
+        )
         stepping = spread = transfer = 0.0
         chunks = []
-        for frames in cut(plan):
+        for frames in cut(spec):
             started = time.process_time()
-            order = Order(title, frames, packer.dumps(film.worlds(frames)))
+            task = ChunkTask(title, frames, packer.pickle_worlds(source.worlds(frames)))
             handed_out = time.process_time()
-            chunk = make_chunk(parcel, order, 1)
+            chunk = make_chunk(package, task, 1)
             assert isinstance(chunk, Chunk)
             made = time.process_time()
             chunks.append((frames, folder / f"{frames.start}.chunk"))
             chunks[-1][1].write_bytes(pickle.loads(pickle.dumps(chunk)).data)
-            transfer += (
-                time.process_time() - made + (len(chunk.data) + len(order.worlds)) / _NETWORK
-            )
+            transfer += time.process_time() - made + (len(chunk.data) + len(task.worlds)) / _NETWORK
             stepping, spread = stepping + handed_out - started, spread + made - handed_out
         # The coordinator never steps through the last chunk, which counts for little in a long job.
         stepping *= len(chunks) / (len(chunks) - 1)
         started = time.perf_counter()
-        format.join(chunks, folder / "joined.mp4", plan.encoding)
+        format.join(chunks, folder / "joined.mp4", spec.encoding)
         joining = time.perf_counter() - started
         serial = stepping + transfer + joining
         parts = {"stepping": stepping, "transfer": transfer, "joining": joining}

@@ -65,6 +65,12 @@ except v.VivantError as error:
         ("v.group(iter(lambda: dot, None))", limits.GROUP_CHILDREN),
         ("v.text('x' * 10**6, (0, 0))", limits.TEXT_LENGTH),
         ("open_run(dot, Settings(input=sparse('take.jsonl', 10**10)))", limits.TAKE_BYTES),
+        ("v.render('lagoon', 'out.png', at=30 * 86_400)", limits.SEEK_STEPS),
+        ("v.Run(v.load('lagoon')).picture(30 * 86_400)", limits.SEEK_STEPS),
+        (
+            "v.render(v.animation(clear=False)(lambda f: dot), 'a.gif', start=3e6)",
+            limits.SEEK_STEPS,
+        ),
         ("v.load_svg(sparse('art.svg', 10**10))", limits.SVG_BYTES),
     ],
 )

@@ -1,13 +1,12 @@
 """What beginners and people from p5.js write gives the picture meant, or says what to write."""
 
-import pickle
 import textwrap
 
 import pytest
 
 import vivant as v
 from vivant import advice
-from vivant.errors import SourceError, did_you_mean, explain
+from vivant.errors import did_you_mean, explain
 
 HEAD = "import vivant as v\n"
 START = "def start(self, box, rng): return [0]\n"
@@ -70,8 +69,6 @@ def problem(draw):
         ("yield v.triangle((0, 0), (9, 9), (0, 9))", "v.polygon"),
         ("v.background('red')", 'background="navy"'),
         ("yield v.image('https://example.com/cat.png')", "Save the image"),
-        ("v.rect(0, 0, 9, 9)", "Put `yield` before it"),
-        ("v.rect(0, 0, 9, 9).move(1, 1).fade(0.5)", "Put `yield` before it"),
     ],
 )
 def test_a_line_from_another_library_gets_its_remedy(problem, line, remedy):
@@ -89,9 +86,7 @@ def test_a_line_from_another_library_gets_its_remedy(problem, line, remedy):
         (animation("yield", arguments="f, n=v.param(['a', 'b'])"), "choices=['a', 'b']"),
         ("n = v.param(5)\n" + animation("yield v.circle((0, 0), n)"), "animation's arguments"),
         ("x = 0\n" + animation("x += 1\nyield"), "v.Simulation"),
-        ("x = 0\n" + animation("global x\nx += 1\nyield"), "cannot carry `x`"),
-        ("x = 0\n" + animation("global x\nif f.t:\n  x = x + 1\nyield"), "cannot carry `x`"),
-        ("def tree():\n  v.line((0, 0), (0, 9))\n" + animation("yield tree()"), "Put `yield`"),
+        (animation("v.circle((0, 0), 1)"), "Put `yield`"),
         (simulation("def start(self): return 0\n" + VIEW), "`start(self, box, rng)`"),
         (simulation("def start(self, box, rng): self.x = 0\n" + VIEW), "remember `self.x`"),
         (simulation(START + VIEW + "def step(self, state, tick): self.x = 1"), "remember `self.x`"),
@@ -112,13 +107,33 @@ def test_a_scene_that_would_be_silently_wrong_is_refused(problem, source, remedy
         (HEAD + "from vivant import circle as disc\n", "disc"),
     ],
 )
-def test_a_dropped_picture_is_found_however_it_is_imported(problem, head, name):
-    assert "Put `yield`" in problem(animation(f"{name}((0, 0), 1)\nyield"), head).message
+def test_a_dropped_picture_is_found_however_it_is_imported(draw, head, name):
+    with pytest.warns(UserWarning, match="Put `yield`"):
+        draw(animation(f"{name}((0, 0), 1)\nyield"), head)
+
+
+@pytest.mark.parametrize(
+    ("source", "remedy"),
+    [
+        (animation("yield\nv.rect(0, 0, 9, 9)"), "line 5: .*Put `yield` before it"),
+        (animation("yield\nv.rect(0, 0, 9, 9).move(1, 1).fade(0.5)"), "line 5: .*Put `yield`"),
+        ("x = 0\n" + animation("global x\nx += 1\nyield"), "line 6: .*cannot carry `x`"),
+        ("x = 0\n" + animation("global x\nif f.t:\n  x = x + 1\nyield"), "cannot carry `x`"),
+        (
+            "def tree():\n  v.line((0, 0), (0, 9))\n" + animation("yield tree()"),
+            "line 3: .*`yield`",
+        ),
+    ],
+)
+def test_a_likely_mistake_is_pointed_out_and_runs_as_under_python(draw, source, remedy):
+    with pytest.warns(UserWarning, match=remedy):
+        assert draw(source) == ()
 
 
 @pytest.mark.parametrize(
     "source",
     [
+        "def check(c): v.circle((0, 0), 1, fill=c)\n" + animation("check('red')\nyield v.group()"),
         "def text(words): ...\n" + animation("text('a')\nyield v.circle((0, 0), 1)"),
         "r = None\n" + animation("global r\nif not r:\n  r = 3\nyield v.circle((0, 0), r)"),
         animation("try:\n  v.image('no.png')\nexcept v.VivantError:\n  yield v.circle((0, 0), 1)"),
@@ -127,6 +142,7 @@ def test_a_dropped_picture_is_found_however_it_is_imported(problem, head, name):
         animation("yield v.circle((0, 0), 1)") + "v.load(__file__)",
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_what_only_looks_like_a_mistake_draws(draw, source):
     assert len(draw(source)) == 1
 
@@ -140,11 +156,6 @@ def test_each_advised_call_works(call):
     numbers = dict.fromkeys(["x", "y", "x1", "y1", "x2", "y2", "r", "rx", "ry", "w", "h"], 5)
     places = dict.fromkeys(["points", "starts", "ends"], ((1, 2), (3, 4)))
     assert eval(call, {"v": v, "picture": v.group(), "point": (1, 2), **numbers, **places})
-
-
-def test_a_mistake_in_the_source_survives_the_trip_from_a_worker():
-    error = SourceError("Oh.", __file__, 3)
-    assert explain(pickle.loads(pickle.dumps(error))).code == "import pickle"
 
 
 def test_a_pen_alone_outlines_and_none_is_a_colour():

@@ -1,7 +1,6 @@
 """The one error that Vivant raises, and how any failure is put to a user."""
 
 import difflib
-import linecache
 import sys
 import sysconfig
 import traceback
@@ -20,18 +19,6 @@ _LEAST_LIKENESS, _ONE_WRONG_IN_THREE = 0.7, 0.66
 
 class VivantError(ValueError):
     """Bad input. The message is short, names the cause and is meant for the user."""
-
-
-class SourceError(VivantError):
-    """A mistake found by reading a user's file, so that no traceback leads to it."""
-
-    def __init__(self, message: str, file: str, line: int) -> None:
-        super().__init__(message, file, line)
-        linecache.checkcache(file)
-        self.problem = Problem(message, file, line, linecache.getline(file, line).strip())
-
-    def __str__(self) -> str:
-        return str(self.problem)
 
 
 def did_you_mean(name: object, known: Iterable[str]) -> str:
@@ -77,8 +64,6 @@ class Problem:
 
 def explain(error: BaseException) -> Problem:
     """Point at the innermost line of the user's own code, and leave out our stack."""
-    if isinstance(error, SourceError):
-        return error.problem
     if isinstance(error, SyntaxError) and error.filename:
         message = f"{type(error).__name__}: {error.msg}"
         return Problem(message, error.filename, error.lineno, (error.text or "").strip())

@@ -47,6 +47,11 @@ ANIMATED_THINGS = Limit("separate things in an animated SVG", 100_000)
 ANIMATED_PIXELS = Limit("pixels of changing images in an animated SVG", 64_000_000)
 # Two days at 60 frames a second.
 FRAMES = Limit("frames", 10_000_000)
+# Two days of a simulation at 60 steps a second, and an hour's work for a light one.
+SEEK_STEPS = Limit("steps to reach a time in a simulation or kept paint", 10_000_000)
+# What Linux and macOS hold.
+FILE_NAME_BYTES = Limit("bytes in a file's name", 255)
+PATH_BYTES = Limit("bytes in a path", 4000)
 BLUR_SAMPLES = Limit("samples of motion blur", 1024)
 FRAME_RATE = Limit("frames a second", 1000)
 SHEET_CELLS = Limit("cells in a contact sheet", 1024)

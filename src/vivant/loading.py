@@ -17,13 +17,13 @@ from typing import TypeAlias
 
 from vivant import gallery
 from vivant.errors import VivantError, did_you_mean, unknown
-from vivant.picture.assets import Assets
+from vivant.picture.assets import Assets, as_path
 from vivant.reads import note
+from vivant.scene.lint import warn_of_mistakes
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.settings import Settings
 from vivant.scene.simulation import Simulation
-from vivant.scene.slips import check_source
 from vivant.scene.takes import Take, read_take
 
 SceneRef: TypeAlias = SceneLike | str | os.PathLike[str]
@@ -81,14 +81,14 @@ def open_run(scene: SceneRef, settings: Settings = Settings()) -> Run:
 
 def take_for(scene: Scene, settings: Settings) -> Take:
     """The take that the settings replay, or an empty one."""
-    return Take() if settings.input is None else read_take(Path(settings.input), scene)
+    return Take() if settings.input is None else read_take(as_path(settings.input), scene)
 
 
 def locate(reference: str) -> tuple[Path, str | None]:
     """The file of `file.py` or `file.py:name`, and the name."""
     head, _, tail = reference.rpartition(":")
     file, name = (head, tail) if head.lower().endswith(".py") else (reference, None)
-    path = Path(file).expanduser()
+    path = as_path(file)
     for meant in (path, Path(f"{path}.py")):
         if meant.suffix.lower() == ".py" and meant.is_file():
             return meant.resolve(), name
@@ -166,7 +166,7 @@ class _Fresh(SourceFileLoader):
             # Python's own complaint names no file. PowerShell's `>` writes such UTF-16.
             raise VivantError(f"{self.path} is not UTF-8 text. Save it again as UTF-8.")
         tree = ast.parse(source, self.path)
-        check_source(tree, self.path)
+        warn_of_mistakes(tree, self.path)
         return self.source_to_code(tree, self.path)
 
 

@@ -7,7 +7,7 @@ or a page. Python reports each `open` and each listing of a folder to an audit h
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -63,6 +63,11 @@ class Reads:
         self.files = other.files | self.files
         self.folders = other.folders | self.folders
         self.spellings = other.spellings | self.spellings
+
+    def restore(self, paths: Iterable[Path]) -> None:
+        """Take in the files and folders that an earlier process read for the same scene."""
+        for path in paths:
+            (self.add_folder if path.is_dir() else self.add)(path)
 
     def stamps(self) -> dict[Path, Stamp]:
         """Of all the files and folders, to compare with `stamp_of`."""

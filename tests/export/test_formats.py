@@ -100,7 +100,13 @@ def test_video_color_is_true_in_chromium(tmp_path, chromium, name):
     assert np.abs(in_chromium(chromium, made.path, (32, 32))[:3] - (40, 200, 90)).max() <= 3
     with av.open(str(made.path)) as container:
         frame = next(container.decode(video=0))
-    assert frame.colorspace == frame.color_primaries == frame.color_trc == frame.color_range == 1
+    assert frame.colorspace == frame.color_primaries == frame.color_range == 1
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov"])
+def test_video_is_tagged_with_the_curve_that_its_pixels_have(tmp_path, name):
+    ask = ["ffprobe", "-show_entries", "stream=color_transfer", v.render(flat, tmp_path / name)]
+    assert b"color_transfer=iec61966-2-1" in subprocess.run(ask, capture_output=True).stdout
 
 
 @given(color=st.tuples(*[st.integers(0, 255)] * 3))
@@ -226,11 +232,6 @@ def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link.png").symlink_to(tmp_path / "real.png")
     v.render(flat, tmp_path / "link.png")
     assert (tmp_path / "link.png").is_symlink() and (tmp_path / "real.png").is_file()
-
-
-def test_a_shorter_sequence_says_what_is_left_over(tmp_path):
-    v.render(flat, tmp_path / "%02d.png", fps=30)
-    assert "02.png" in v.render(flat, tmp_path / "%02d.png", fps=10).notes[0]
 
 
 def test_a_per_cent_sign_is_not_always_a_number(tmp_path):

@@ -19,12 +19,13 @@ from PIL import Image
 from waiting import until
 
 import vivant as v
-from vivant.export.jobs import gauge
+from vivant.export.jobs import speedup
 from vivant.export.progress import Cancelled
 from vivant.paint.kernels import threads
 
 # It has a helper, a state of its own class, an image held in that state, one that is first needed
-# late, and a file that it opens by itself. `orders` tells it to stall or to die.
+# late, files that it opens by itself, and a folder that it lists.
+# `orders` tells it to stall or to die.
 POND = """\
 import os, pathlib, time
 from dataclasses import dataclass
@@ -57,8 +58,16 @@ class Pond(v.Simulation, size=(64, 48), background="#024", duration=4):
         yield v.circles(state.at, RADIUS, color=(HERE / "color.txt").read_text())
         if self.photo:
             yield v.image(self.photo, (40, 30))
+        if 1.2 < f.t < 1.8:
+            yield v.rect(0, 40, caption(), len(list(HERE.glob("art/*"))))
         if f.t > 1.5:
             yield v.image("late.png", (20, 20))
+
+def caption():
+    try:
+        return int((HERE / "caption.txt").read_text())
+    except OSError:
+        return 30
 
 def obey(f):
     if (ORDERS / "die").exists():
@@ -92,6 +101,8 @@ def pond(tmp_path, orders):
     (home / "pond.py").write_text(POND.format(orders=str(orders)))
     (home / "ripples.py").write_text("RADIUS = 3")
     (home / "color.txt").write_text("gold")
+    (home / "caption.txt").write_text("4")
+    (home / "art" / "never-read.png").write_text("private")
     Image.new("RGB", (8, 8), "teal").save(home / "art" / "badge.png")
     Image.new("RGB", (8, 8), "red").save(home / "late.png")
     return home / "pond.py"
@@ -160,7 +171,7 @@ def test_a_cluster_needs_no_shared_disk(tmp_path, pond, cluster):
     def holds_a_job():
         from vivant.export.jobs import worker
 
-        return worker._bench.folder is not None
+        return worker._loaded.folder is not None
 
     until(lambda: not any(cluster.run(holds_a_job).values()))
 
@@ -258,7 +269,9 @@ def edit(file, old, new):
     file.write_text(file.read_text().replace(old, new))
 
 
-@pytest.mark.parametrize("change", ["code", "helper", "asset", "data", "param", "version", "cut"])
+@pytest.mark.parametrize(
+    "change", ["code", "helper", "asset", "data", "late data", "listing", "param", "version", "cut"]
+)
 def test_a_change_never_reuses_a_stale_chunk(tmp_path, pond, scratch, monkeypatch, change):
     output, params = tmp_path / "out" / "%03d.png", {}
     interrupt(pond, output, scratch)
@@ -271,6 +284,10 @@ def test_a_change_never_reuses_a_stale_chunk(tmp_path, pond, scratch, monkeypatc
             edit(pond.parent / "ripples.py", "3", "5")
         case "data":
             edit(pond.parent / "color.txt", "gold", "pink")
+        case "late data":
+            edit(pond.parent / "caption.txt", "4", "9")
+        case "listing":
+            (pond.parent / "art" / "new.png").touch()
         case "param":
             params = {"count": 6}
         case "version":
@@ -351,8 +368,8 @@ def test_kept_paint_is_never_split_but_resumes(tmp_path, scratch):
 
 @pytest.mark.parametrize("kind", ["pure", "hoarding", "unpicklable"])
 def test_the_default_splits_a_slow_scene_only_if_it_can(tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(gauge, "_WATCH_SECONDS", 0)
-    monkeypatch.setattr(gauge, "_START_UP", -1e9)
+    monkeypatch.setattr(speedup, "_WATCH_SECONDS", 0)
+    monkeypatch.setattr(speedup, "_START_UP", -1e9)
     monkeypatch.setattr(threads, "_chosen_threads", 2)
     lock = threading.Lock() if kind == "unpicklable" else None
 
@@ -371,7 +388,7 @@ def test_the_default_splits_a_slow_scene_only_if_it_can(tmp_path, monkeypatch, k
             yield v.rect(0, 0, (state + self.hoard[0]) / 4, 4)
 
     frames = decode(v.render(Slow, tmp_path / "out" / "%02d.png"))
-    assert (len(list(tmp_path.glob("*.pid"))) > 1) == (kind == "pure")
+    assert (len(list(tmp_path.glob("*.pid"))) > 1) == (kind != "unpicklable")
     assert [frame[0, :, 3].sum() // 255 for frame in frames[::2]] == list(range(30))
 
 
@@ -388,7 +405,7 @@ def test_an_address_that_is_not_one(tmp_path, pond, address):
 
 
 def test_a_scheduler_that_does_not_answer(tmp_path, pond, monkeypatch):
-    monkeypatch.setattr("vivant.export.jobs.cluster._PATIENCE", 0.5)
+    monkeypatch.setattr("vivant.export.jobs.cluster._TIMEOUT", 0.5)
     with socket.create_server(("127.0.0.1", 0)) as mute:
         address = f"tcp://127.0.0.1:{mute.getsockname()[1]}"
         with pytest.raises(v.VivantError, match="No Dask scheduler answers"):

@@ -34,7 +34,7 @@ def test_like_makes_it_again(tmp_path, suffix):
         specks, tmp_path / f"a.{suffix}", seed=5, size=(96, 64), params=values, **timing
     )
     recipe = read_recipe(made.path)
-    assert (recipe["version"], recipe["vivant"]) == (1, v.__version__)
+    assert (recipe["version"], recipe["vivant"]) == (2, v.__version__)
     assert (recipe["scene"], recipe["seed"], recipe["size"]) == ("specks", 5, [96, 64])
     assert recipe["params"] == {**values, "tint": "#fa0"}
     assert tmp_path.name.encode() not in made.path.read_bytes()
@@ -53,11 +53,11 @@ def test_flags_override_and_what_does_not_fit_is_dropped(tmp_path):
 
 
 def test_an_image_is_recorded_by_its_bare_name(tmp_path):
-    private = tmp_path / "private-folder"
-    private.mkdir()
+    private = tmp_path / "far" / "private-folder"
+    private.mkdir(parents=True)
     Image.new("RGB", (4, 4), "teal").save(private / "me.png")
     made = v.render(specks, tmp_path / "a.png", params={"photo": private / "me.png"})
-    assert read_recipe(made.path)["params"]["photo"] == "me.png"
+    assert read_recipe(made.path)["params"]["photo"]["file"] == "me.png"
     assert b"private-folder" not in made.path.read_bytes()
     with pytest.raises(v.VivantError, match=r"'me\.png'.*--set photo="):
         v.render(specks, tmp_path / "b.png", like=made)
@@ -87,7 +87,7 @@ def test_a_recipe_is_only_data(tmp_path):
         ("just words", "no recipe"),
         ("GIF89a", "damaged"),
         ('{"format":"vivant-recipe","version":1', "damaged"),
-        ('{"format":"vivant-recipe","version":2}', "version 2"),
+        ('{"format":"vivant-recipe","version":3}', "version 3"),
         ('{"format":"vivant-recipe","version":1,"seed":"x"}', "bad seed"),
         ('{"format":"vivant-recipe","version":1,"size":[1e9,1]}', "limit"),
         ('{"format":"vivant-recipe","version":1,"at":NaN}', "at"),

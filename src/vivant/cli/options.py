@@ -22,7 +22,10 @@ _NAMED_SIZES = {
     "4k": (3840, 2160),
     "8k": (7680, 4320),
 }
-_SIZE = re.compile(r"(\d{1,9})\s*(?:px)?\s*[x×*,]\s*(\d{1,9})\s*(?:px)?")
+_SIDE = r"(\d{1,2},\d{3}|\d{1,9})\s*(?:px)?"
+_SIZE = re.compile(rf"{_SIDE}\s*[x×*]\s*{_SIDE}")
+# "1,080" is one number, and "800,600" is two.
+_PAIR = re.compile(r"(?!\d{1,2},\d{3}\b)(\d{1,9})\s*(?:px)?\s*,\s*(\d{1,9})\s*(?:px)?")
 _NUMBER = r"(\d+\.?\d*|\.\d+)"
 _SPAN = re.compile(rf"{_NUMBER}\s*([a-z]*)\s*")
 _CLOCK = re.compile(rf"(?:(\d+):)?(\d+):{_NUMBER}")
@@ -95,8 +98,9 @@ def shared(
 
 def pixels(text: str) -> Size:
     word = text.strip().lower()
-    if found := _SIZE.fullmatch(word):
-        return as_size((int(found[1]), int(found[2])))
+    if found := _SIZE.fullmatch(word) or _PAIR.fullmatch(word):
+        width, height = (int(side.replace(",", "")) for side in found.groups())
+        return as_size((width, height))
     if word not in _NAMED_SIZES:
         names = ", ".join(_NAMED_SIZES)
         raise VivantError(f"A size is WIDTHxHEIGHT, such as 800x600, or {names}, not {text!r}.")

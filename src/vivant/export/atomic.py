@@ -1,8 +1,9 @@
 """Files that appear whole or not at all."""
 
 import errno
-import glob
 import os
+import platform
+import re
 import secrets
 import shutil
 import zlib
@@ -14,6 +15,15 @@ from vivant.errors import VivantError
 
 # Leaves room for a draft's prefix and suffix within the 255 bytes that a name may have.
 _KEPT_OF_NAME = 48
+_DRAFT = re.compile(r"\..+\.(?P<output>\w{8})\.(?P<host>\w{8})\.(?P<pid>\d{1,9})\.\w{8}\.part")
+_open_drafts: set[str] = set()
+
+
+def _checksum(name: str) -> str:
+    return f"{zlib.crc32(os.fsencode(name)):08x}"
+
+
+_HOST = _checksum(platform.node())
 
 
 class NoRoom(VivantError):
@@ -49,12 +59,17 @@ def draft_beside(output: Path) -> Iterator[Path]:
     Missing folders are made, and removed again if they end up empty.
     """
     made = [each for each in output.parents if not each.exists()]
-    draft = output.with_name(f"{_prefix(output)}{secrets.token_hex(4)}.part")
+    name = output.name[:_KEPT_OF_NAME]
+    tag = f"{_checksum(output.name)}.{_HOST}.{os.getpid()}.{secrets.token_hex(4)}"
+    draft = output.with_name(f".{name}.{tag}.part")
+    _open_drafts.add(draft.name)
     try:
+        _remove_abandoned(output)
         output.parent.mkdir(parents=True, exist_ok=True)
         yield draft
     finally:
         _remove(draft)
+        _open_drafts.discard(draft.name)
         for folder in made:
             with suppress(OSError):
                 folder.rmdir()
@@ -73,14 +88,18 @@ def atomic_file(output: Path) -> Iterator[Path]:
         draft.replace(output)
 
 
-def remove_drafts(output: Path) -> None:
-    """Clear what a killed render left. Only for one that holds the output's lock."""
-    for draft in output.parent.glob(f"{glob.escape(_prefix(output))}{'[0-9a-f]' * 8}.part"):
-        _remove(draft)
+def _remove_abandoned(output: Path) -> None:
+    """Clear what killed processes left. Another machine's draft of another file may be alive."""
+    for draft in output.parent.glob(".*.part"):
+        found = _DRAFT.fullmatch(draft.name)
+        if not found or draft.name in _open_drafts:
+            continue
+        import psutil
 
-
-def _prefix(output: Path) -> str:
-    return f".{output.name[:_KEPT_OF_NAME]}.{zlib.crc32(os.fsencode(output.name)):08x}."
+        # In a container, every run may have the same process number.
+        is_alive = int(found["pid"]) != os.getpid() and psutil.pid_exists(int(found["pid"]))
+        if not is_alive if found["host"] == _HOST else found["output"] == _checksum(output.name):
+            _remove(draft)
 
 
 def _remove(draft: Path) -> None:

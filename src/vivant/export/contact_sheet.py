@@ -11,6 +11,7 @@ import numpy as np
 from vivant import limits
 from vivant.errors import VivantError, unknown
 from vivant.export.frames import FrameSource
+from vivant.export.privacy import without_folders
 from vivant.export.progress import Reporter
 from vivant.export.spec import USUAL_SECONDS, RenderSpec, varied_by
 from vivant.paint.painters import make_painter
@@ -34,7 +35,7 @@ _RANGE = re.compile(r"(.+?)\s*\.\.\s*([^.].*?|\.\d+)(?:\s*/\s*(\d{1,9}))?")
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ContactSheet:
     """What varies, "seed", "time" or a parameter, and its value in each cell."""
 
     over: str | Param
@@ -48,16 +49,16 @@ class Sheet:
     def shows_images(self) -> bool:
         return isinstance(self.over, Param) and self.over.kind == "image"
 
-    def label(self, value: Value) -> str:
+    def label(self, value: Value, folder: Path) -> str:
         """The flag that makes a cell again, so that it can be typed as it stands."""
         shown = Path(str(value)).name if self.shows_images else value
         shown = f"{shown:.12g}" if isinstance(shown, float) else shown
         if isinstance(self.over, Param):
-            return f"{self.name}={shown}"
+            return f"{self.name}={without_folders(str(shown), folder)}"
         return f"--{'at' if self.over == 'time' else 'seed'} {shown}"
 
 
-def read_sheet(written: str, scene: Scene, spec: RenderSpec) -> Sheet:
+def read_sheet(written: str, scene: Scene, spec: RenderSpec) -> ContactSheet:
     """From `NAME`, `NAME=A,B,C`, `NAME=LOW..HIGH` or `NAME=LOW..HIGH/CELLS`."""
     word, given = varied_by(written), written.partition("=")[2].strip()
     declared = {name.casefold(): each for name, each in scene.parameters.items()}
@@ -75,7 +76,7 @@ def read_sheet(written: str, scene: Scene, spec: RenderSpec) -> Sheet:
         # A comma inside brackets is part of a colour.
         values = [kind.parse(each.strip()) for each in re.split(r",(?![^(]*\))", given)]
     limits.SHEET_CELLS.check(len(values))
-    return Sheet(over, values)
+    return ContactSheet(over, values)
 
 
 def _usual(over: str | Param, spec: RenderSpec) -> list[Value]:
@@ -103,7 +104,7 @@ def _spread(low: float, high: float, count: int, whole: bool) -> list[Value]:
 
 
 def paint_sheet(
-    sheet: Sheet, scene: Scene, spec: RenderSpec, asked: Settings, reporter: Reporter
+    sheet: ContactSheet, scene: Scene, spec: RenderSpec, asked: Settings, reporter: Reporter
 ) -> Raster:
     """Each cell is the size asked for, or else a thumbnail of the scene at its own size."""
     count = reporter.total = len(sheet.values)
@@ -115,7 +116,7 @@ def paint_sheet(
     size = columns * across + _GAP, rows * down + _GAP
     limits.CANVAS_SIDE.check(max(size))
     corners = [(_GAP + i % columns * across, _GAP + i // columns * down) for i in range(count)]
-    labels = [sheet.label(value) for value in sheet.values]
+    labels = [sheet.label(value, scene.assets.folder) for value in sheet.values]
     # Source Sans takes about half an em for each character.
     em = min(_LABEL_SIZE, max(9, 2 * width / max(map(len, labels))))
     page = make_painter("cpu", size).paint(
@@ -142,7 +143,7 @@ def paint_sheet(
 
 
 def _cell_painter(
-    sheet: Sheet, scene: Scene, spec: RenderSpec, pulse: Callable[[], None]
+    sheet: ContactSheet, scene: Scene, spec: RenderSpec, pulse: Callable[[], None]
 ) -> Callable[[Value], Raster]:
     # Times share one source, so that a simulation steps through them once.
     source = FrameSource(scene, spec, pulse)

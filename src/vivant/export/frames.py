@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from vivant import limits
 from vivant.export.spec import RenderSpec
 from vivant.export.timing import MAIN, Sample
 from vivant.paint.raster import Raster, blank
@@ -32,22 +33,24 @@ class FrameSource:
         self.scene, self.spec, self._pulse = scene, spec, pulse
         self.stepping = 0.0  # seconds spent on a simulation's steps so far
         self._runs: dict[int, Run] = {}
-        self._cameras: dict[int, SceneRenderer] = {}
+        self._renderers: dict[int, SceneRenderer] = {}
         self._reached: dict[int, float] = {}
-        self._darkroom: tuple[Exposure, Raster] | None = None
+        self._blurring: tuple[Exposure, Raster] | None = None
 
     def frame(self, number: int, out: Raster | None = None) -> Raster:
         """Premultiplied pixels, in `out` or in a new raster."""
         first, *others = self.spec.timing.samples(number)
-        raster = self._camera_at(first).frame(first.t, out)
+        raster = self._renderer_at(first).frame(first.t, out)
         if others:
-            if self._darkroom is None:
+            if self._blurring is None:
                 from vivant.export.exposure import Exposure
 
-                self._darkroom = Exposure(self.spec.size), blank(self.spec.size)
-            exposure, spare = self._darkroom
+                self._blurring = Exposure(self.spec.size), blank(self.spec.size)
+            exposure, spare = self._blurring
             for sample in others:
-                exposure.add(raster, self._camera_at(sample).frame(sample.t, spare), sample.weight)
+                exposure.add(
+                    raster, self._renderer_at(sample).frame(sample.t, spare), sample.weight
+                )
             exposure.develop(raster)
         return raster
 
@@ -55,7 +58,7 @@ class FrameSource:
         """The frame as shapes, in pixels. It has no motion blur."""
         samples = list(self.spec.timing.samples(number))
         if not self.spec.stage.clear:
-            return self._camera_at(samples[0]).picture(samples[0].t)
+            return self._renderer_at(samples[0]).picture(samples[0].t)
         pictures = [self._run_at(sample).picture(sample.t) for sample in samples]
         if not self.spec.timing.fade:
             return pictures[0]
@@ -99,25 +102,27 @@ class FrameSource:
         self.stepping += time.perf_counter() - started
         return run
 
-    def _camera_at(self, sample: Sample) -> "SceneRenderer":
-        if sample.run not in self._cameras:
+    def _renderer_at(self, sample: Sample) -> "SceneRenderer":
+        if sample.run not in self._renderers:
             # Not at the top: a process that only hands out work never loads a painter.
             from vivant.paint.renderer import SceneRenderer
 
-            self._cameras[sample.run] = SceneRenderer(self._run(sample.run), self.spec.painter)
-        camera = self._cameras[sample.run]
+            self._renderers[sample.run] = SceneRenderer(self._run(sample.run), self.spec.painter)
+        renderer = self._renderers[sample.run]
         if self.spec.stage.clear:
             self._run_at(sample)
         else:
             for t in self._strides(sample):
-                camera.frame(t)
-        return camera
+                renderer.frame(t)
+        return renderer
 
     def _strides(self, sample: Sample) -> Iterator[float]:
         """Stops on the way to a distant time, for a scene that must pass through all before it."""
         self._pulse()
         t, stride = self._reached.get(sample.run, 0.0), _STRIDE / self.spec.stage.rate
         self._reached[sample.run] = sample.t
+        if self.scene.remembers or not self.spec.stage.clear:
+            limits.SEEK_STEPS.check((sample.t - t) * self.spec.stage.rate)
         while self.scene.remembers and (t := t + stride) < sample.t:
             yield t
             self._pulse()

@@ -7,19 +7,25 @@ import html
 import json
 import mmap
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import vivant
 from vivant.errors import VivantError, did_you_mean
+from vivant.export.atomic import atomic_file
 from vivant.export.formats import Format
+from vivant.export.recipe_files import RecipeFiles, store_file, store_value
 from vivant.export.spec import RenderSpec, varied_by
+from vivant.picture.assets import as_path
+from vivant.scene.params import Param, Value
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
+from vivant.scene.stage import as_size
 
-KEY, VERSION = "vivant-recipe", 1
+KEY, VERSION = "vivant-recipe", 2
 _NUMBER = (int, float)
 _TYPES: dict[str, type | tuple[type, ...]] = {
     "at": _NUMBER,
@@ -30,12 +36,13 @@ _TYPES: dict[str, type | tuple[type, ...]] = {
     "seed": int,
     "params": dict,
     "pointer": (list, str),
-    "input": str,
+    "input": (dict, str),
     "background": (list, str),
     "loop": bool,
     "blur": int,
     "quality": int,
     "sheet": str,
+    "cells": list,
 }
 # Every format holds the recipe as plain text that starts so, which one search finds in them all.
 _OPENING = re.compile(rb'\{(?:"|&quot;)format(?:"|&quot;):(?:"|&quot;)' + KEY.encode())
@@ -44,21 +51,14 @@ _DELICATE = re.compile(r"[<>&()']")
 _MOST_BYTES = 2**20
 
 
-def write_recipe(scene: Scene, asked: Settings, spec: RenderSpec) -> str:
-    """JSON in plain ASCII. Files are in it by their bare names."""
-    timing, encoding, values = spec.timing, spec.encoding, dict(spec.values)
-    for name, each in scene.parameters.items():
-        if each.kind == "image" and values[name] == each.default:
-            del values[name]
-        elif each.kind == "image":
-            values[name] = _bare(values[name])
+def write_recipe(
+    scene: Scene, asked: Settings, spec: RenderSpec, cells: Sequence[Value] = ()
+) -> str:
+    """`cells` are the values on a contact sheet."""
+    timing, encoding = spec.timing, spec.encoding
     timed = timing.blur > 1 or not spec.is_still
     recipe = {
-        "format": KEY,
-        "version": VERSION,
-        "vivant": vivant.__version__,
-        "scene": scene.name,
-        "params": values,
+        "params": _stored_values(scene, spec.values),
         "seed": spec.seed,
         "size": None if asked.sheet and asked.size is None else spec.size,
         "at": timing.start if spec.is_still and (asked.at is not None or not asked.sheet) else None,
@@ -66,15 +66,56 @@ def write_recipe(scene: Scene, asked: Settings, spec: RenderSpec) -> str:
         "duration": encoding.seconds or None,
         "fps": float(encoding.fps) if timed else None,
         "pointer": spec.pointer,
-        "input": asked.input and _bare(asked.input),
+        "input": asked.input and store_file(as_path(asked.input)),
         "background": None if asked.background is None else spec.stage.background or "none",
         "loop": asked.loop or None,
         "blur": timing.blur if timing.blur > 1 else None,
         "quality": encoding.quality if spec.format.takes_quality(spec.is_still) else None,
         "sheet": asked.sheet,
     }
-    text = json.dumps({k: v for k, v in recipe.items() if v is not None}, separators=(",", ":"))
+    if varied := _varied_parameter(scene, asked.sheet):
+        stored = [store_value(scene, varied, each) for each in cells]
+        if stored != list(cells):
+            recipe |= {"sheet": varied.name, "cells": stored}
+    return _as_text(scene, recipe)
+
+
+def save_recipe(scene: Scene, settings: Settings, path: Path) -> None:
+    """Write a recipe that holds a seed, a size and parameters, and no output."""
+    values = _stored_values(scene, scene(**settings.params).values)
+    size = None if settings.size is None else as_size(settings.size)
+    with atomic_file(path) as draft:
+        text = _as_text(scene, {"params": values, "seed": settings.seed, "size": size})
+        draft.write_text(f"{text}\n", encoding="ascii")
+
+
+def _stored_values(scene: Scene, values: Mapping[str, Value]) -> dict[str, object]:
+    """A file that the scene itself names is part of the scene."""
+    stored = {name: store_value(scene, scene.parameters[name], values[name]) for name in values}
+    return {
+        name: stored[name]
+        for name, each in scene.parameters.items()
+        if values[name] != each.default or (each.kind != "image" and stored[name] == values[name])
+    }
+
+
+def _varied_parameter(scene: Scene, sheet: str | None) -> Param | None:
+    return {name.casefold(): each for name, each in scene.parameters.items()}.get(varied_by(sheet))
+
+
+def _as_text(scene: Scene, settings: Mapping[str, object]) -> str:
+    """JSON in plain ASCII."""
+    recipe = {"format": KEY, "version": VERSION, "vivant": vivant.__version__, "scene": scene.name}
+    recipe |= {name: value for name, value in settings.items() if value is not None}
+    text = json.dumps(recipe, separators=(",", ":"))
     return _DELICATE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def has_recipe(file: Path) -> bool:
+    """Whether Vivant made this file."""
+    with suppress(VivantError, OSError):
+        return bool(read_recipe(file))
+    return False
 
 
 def read_recipe(file: Path) -> dict[str, Any]:
@@ -84,13 +125,15 @@ def read_recipe(file: Path) -> dict[str, Any]:
         raise VivantError(f"There is no file {str(file)!r}.{hint}")
     try:
         recipe = _parse(file)
+    except json.JSONDecodeError as error:
+        raise VivantError(_json_mistake(file, error)) from None
     except (ValueError, RecursionError, SyntaxError):
         raise VivantError(f"The recipe in {file.name} is damaged.") from None
     if not isinstance(recipe, dict) or recipe.get("format") != KEY:
         raise VivantError(
             f"{file.name} has no recipe. Vivant did not make it, or another program stripped it."
         )
-    if recipe.get("version") != VERSION:
+    if recipe.get("version") not in range(1, VERSION + 1):
         raise VivantError(
             f"The recipe in {file.name} has version {recipe.get('version')!r:.20}. "
             "Upgrade Vivant to read it."
@@ -99,6 +142,17 @@ def read_recipe(file: Path) -> dict[str, Any]:
         if name in recipe and not isinstance(recipe[name], kind):
             raise VivantError(f"The recipe in {file.name} has a bad {name}: {recipe[name]!r:.40}.")
     return recipe
+
+
+def _json_mistake(file: Path, error: json.JSONDecodeError) -> str:
+    if file.suffix.lower() != ".json":
+        return f"The recipe in {file.name} is damaged."
+    # Pythons differ in whether they point at such a comma or past it.
+    comma = re.compile(r",\s*[]}]").search(error.doc, len(error.doc[: error.pos].rstrip()) - 1)
+    if comma and comma.start() <= error.pos:
+        line = error.doc.count("\n", 0, comma.start()) + 1
+        return f"{file.name}, line {line}: JSON takes no comma after the last item."
+    return f"{file.name}, line {error.lineno}, column {error.colno}: {error.msg}."
 
 
 def _parse(file: Path) -> object:
@@ -125,13 +179,25 @@ def _parse(file: Path) -> object:
     return json.JSONDecoder().raw_decode(html.unescape(text))[0]
 
 
+def open_recipe(file: Path, scene: Scene, say: Callable[[str], None]) -> Settings:
+    """The seed, size and parameters of a recipe, but for those that the scene has lost."""
+    recipe, files = read_recipe(file), RecipeFiles(file, scene)
+    values = {}
+    for name, stored in recipe.get("params", {}).items():
+        if name in scene.parameters:
+            values[name] = files.value(scene.parameters[name], stored)
+        else:
+            say(f"{scene.name} no longer has the parameter {name!r:.60}, so it is left out.")
+    return Settings(seed=recipe.get("seed"), size=recipe.get("size"), params=values)
+
+
 def follow(
     file: Path, scene: Scene, asked: Settings, format: Format, say: Callable[[str], None]
 ) -> Settings:
-    """A request for what `file` shows. What was asked wins, and what no longer fits is dropped."""
-    recipe = read_recipe(file)
+    """Settings for what `file` shows. What was asked wins, and what no longer fits is dropped."""
+    recipe, files = read_recipe(file), RecipeFiles(file, scene)
     stored = {name: recipe[name] for name in _TYPES if name in recipe}
-    values = stored.pop("params", {})
+    values, cells = stored.pop("params", {}), stored.pop("cells", None)
     if strays := values.keys() - scene.parameters.keys():
         raise VivantError(
             f"{file.name} shows the scene {recipe.get('scene')!r:.60} with the parameter "
@@ -142,21 +208,34 @@ def follow(
     if recipe.get("vivant") != vivant.__version__:
         say(f"{file.name} was made by Vivant {recipe.get('vivant')!r:.20}, so it may differ.")
 
-    folders = [file.parent, Path.cwd(), scene.assets.folder]
-    given = scene(**asked.params).values if asked.params else {}
     chosen = {name.casefold().replace("-", "_") for name in asked.params}
-    for name, value in values.items():
-        if name.casefold() in chosen:
-            values[name] = given[name]
-        elif scene.parameters[name].kind == "image" and value is not None:
-            values[name] = _find(value, folders, file, f"--set {name}=FILE")
+    values = {
+        name: files.value(scene.parameters[name], value)
+        for name, value in values.items()
+        if name.casefold() not in chosen
+    }
+    try:
+        scene(**values)
+    except VivantError as error:
+        raise VivantError(f"{file.name}{_line_of(file, str(error))}: {error}") from None
     if "input" in stored and asked.input is None:
-        stored["input"] = _find(stored["input"], folders, file, "--input FILE")
+        stored["input"] = files.file(stored["input"], "--input FILE")
 
     _drop_misfits(stored, asked, format, chosen)
+    varied = _varied_parameter(scene, stored.get("sheet"))
+    if varied and asked.sheet is None and (cells or varied.kind == "image"):
+        cells = cells or stored["sheet"].partition("=")[2].split(",")
+        stored["sheet"] = f"{varied.name}={','.join(str(files.value(varied, c)) for c in cells)}"
     flags = {each.name: getattr(asked, each.name) for each in fields(asked)}
     flags["params"] = {**values, **asked.params}
     return replace(Settings(**stored), **{k: v for k, v in flags.items() if v is not None})
+
+
+def _line_of(file: Path, message: str) -> str:
+    """Where a typed recipe sets the parameter that `message` begins with."""
+    key = f'"{message.split()[0]}"'.encode()
+    lines = file.read_bytes().splitlines() if file.suffix.lower() == ".json" else []
+    return next((f", line {n}" for n, line in enumerate(lines, 1) if key in line), "")
 
 
 def _drop_misfits(
@@ -182,18 +261,3 @@ def _drop_misfits(
         stored.pop("quality", None)
     if "duration" not in stored and (asked.blur or stored.get("blur", 1)) == 1:
         stored.pop("fps", None)
-
-
-def _find(name: object, folders: list[Path], source: Path, flag: str) -> Path:
-    for folder in folders:
-        if (path := folder / _bare(name)).is_file():
-            return path
-    raise VivantError(
-        f"{source.name} was made with {_bare(name)!r}, which is not beside it. "
-        f"Say where it is with {flag}."
-    )
-
-
-def _bare(path: object) -> str:
-    # Windows paths split at either slash, so this holds for a recipe from any system.
-    return PureWindowsPath(str(path)).name

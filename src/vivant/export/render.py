@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from vivant.export.atomic import atomic_file, check_writable, naming_full_disk
 from vivant.export.encoders.pixel32 import is_opaque
 from vivant.export.formats import format_of
 from vivant.export.frames import FrameSource
+from vivant.export.guard import check_output, note_rendered
 from vivant.export.jobs import in_worker
 from vivant.export.progress import OnProgress, Reporter
 from vivant.export.recipe import follow, write_recipe
@@ -23,7 +25,7 @@ from vivant.geometry.arrays import PointLike
 from vivant.loading import SceneRef, load, skip_if_loading
 from vivant.paint.choice import painter_named
 from vivant.paint.kernels.threads import thread_count
-from vivant.picture.assets import FileName
+from vivant.picture.assets import FileName, as_path
 from vivant.picture.color import ColorLike
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
@@ -83,7 +85,7 @@ def render(
     `progress` is True for notes and a bar on stderr, False for silence, or a function that gets
     the frames done and the frames in all. Setting `cancel` from any thread raises `Cancelled`.
     """
-    named = Path(output).expanduser()
+    named = as_path(output)
     if in_worker() or skip_if_loading(scene):
         # A scene's file calls `render` itself. That is for when it runs as a script.
         return Rendered(named, (0, 0), 0, 0.0)
@@ -112,11 +114,11 @@ def render(
         naming_full_disk(str(named)),
     ):
         if like is not None:
-            asked = follow(Path(like).expanduser(), loaded, asked, format, reporter.say)
+            asked = follow(as_path(like), loaded, asked, format, reporter.say)
         spec = make_spec(loaded, asked, format, painter, reporter.say)
-        recipe = write_recipe(loaded, asked, spec)
+        recipe = "" if asked.sheet else write_recipe(loaded, asked, spec)
         spec = replace(spec, encoding=replace(spec.encoding, recipe=recipe, threads=thread_count()))
-        _check_not_an_input(target, loaded, spec)
+        check_output(target, loaded, spec)
         reporter.total = spec.timing.count
         if asked.sheet is not None:
             spec = _contact_sheet(loaded, spec, asked, target, reporter)
@@ -124,6 +126,7 @@ def render(
             _in_one_piece(FrameSource(loaded, spec, reporter.pulse), target, reporter)
         else:
             _moving(FrameSource(loaded, spec, reporter.pulse), target, reporter, workers, cluster)
+    note_rendered(target, spec)
     return Rendered(
         named, spec.size, spec.timing.count, spec.encoding.seconds, tuple(reporter.notes)
     )
@@ -138,13 +141,10 @@ def _contact_sheet(
     sheet = read_sheet(asked.sheet or "", scene, spec)
     if sheet.over == "time" and asked.at is not None:
         raise VivantError("A sheet over time has no one moment, so --at does not apply.")
-    if sheet.shows_images:
-        bare = ",".join(Path(str(value)).name for value in sheet.values)
-        asked = replace(asked, sheet=f"{sheet.name}={bare}")
     page = paint_sheet(sheet, scene, spec, asked, reporter)
-    size, recipe = (page.shape[1], page.shape[0]), write_recipe(scene, asked, spec)
+    size, recipe = (page.shape[1], page.shape[0]), write_recipe(scene, asked, spec, sheet.values)
     spec = replace(spec, encoding=replace(spec.encoding, size=size, recipe=recipe, opaque=True))
-    _check_not_an_input(output, scene, spec)
+    check_output(output, scene, spec)
     with atomic_file(output) as draft, draft.open("wb") as file:
         spec.format.write(iter([page]), file, spec.encoding)
     return spec
@@ -163,7 +163,8 @@ def _moving(
 
         if not source.spec.format.alpha:
             _prepare_mp4(source, reporter)
-        Job(source, scratch, reporter).run(output, workers, cluster)
+        guard = partial(check_output, output, source.scene, source.spec)
+        Job(source, scratch, reporter, guard).run(output, workers, cluster)
 
 
 def _in_one_piece(source: FrameSource, output: Path, reporter: Reporter) -> None:
@@ -184,7 +185,7 @@ def _in_one_piece(source: FrameSource, output: Path, reporter: Reporter) -> None
             feed(
                 source, numbers, lambda frames: write(frames, file, spec.encoding), reporter.advance
             )
-        _check_not_an_input(output, source.scene, spec)
+        check_output(output, source.scene, spec)
         reporter.reach(len(numbers))
 
 
@@ -206,10 +207,3 @@ def _prepare_mp4(source: FrameSource, reporter: Reporter) -> None:
         darkest = np.minimum(np.minimum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
         if darkest.sum() > _PALE * pixels[..., 3].sum():
             source.spec = replace(spec, encoding=replace(spec.encoding, matte="black"))
-
-
-def _check_not_an_input(output: Path, scene: Scene, spec: RenderSpec) -> None:
-    images = [spec.values[name] for name, each in scene.parameters.items() if each.kind == "image"]
-    inputs = [*scene.assets.used.values(), *(scene.assets.folder / str(n) for n in images if n)]
-    if output.exists() and any(each.exists() and each.samefile(output) for each in inputs):
-        raise VivantError(f"The scene reads {output.name}, so render it to another name.")

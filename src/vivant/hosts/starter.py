@@ -6,12 +6,12 @@ from pathlib import Path
 
 from vivant import gallery
 from vivant.errors import VivantError, unknown
-from vivant.picture.assets import FileName
+from vivant.picture.assets import FileName, as_path
 
 
 def new(name: FileName, source: str | None = None) -> Path:
     """Write `name`.py: a copy of the gallery scene `source` or `name`, or else a starter scene."""
-    file = Path(name).expanduser()
+    file = as_path(name)
     if not file.stem.strip(". "):
         raise VivantError(f"Give the new scene a name, such as my_scene, not {str(name)!r}.")
     if file.suffix.lower() != ".py":

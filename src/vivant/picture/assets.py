@@ -14,6 +14,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant import limits
 from vivant.errors import VivantError, did_you_mean, is_users_file
 from vivant.geometry.arrays import ComparedByContent
 from vivant.geometry.box import Box
@@ -84,6 +85,26 @@ class Assets:
 _active: ContextVar[Assets | None] = ContextVar("assets", default=None)
 
 
+def as_path(name: FileName) -> Path:
+    """A path as a user gave it, with `~` for a home folder. One that cannot exist is refused."""
+    path = Path(name)
+    if "\0" in str(path):
+        raise VivantError(f"{str(path)!r:.60} is no file name: it holds a null character.")
+    for part in path.parts:
+        limits.FILE_NAME_BYTES.check(len(os.fsencode(part)), f" Shorten {part[:24]}…")
+    limits.PATH_BYTES.check(len(os.fsencode(path)))
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        first = Path(path.parts[0])
+        if first.suffix or first.exists():
+            return path
+        raise VivantError(
+            f"{first} means the home of a user called {str(first)[1:]!r}, and there is none. "
+            f"For a name in your own, write ~/{str(first)[1:]}."
+        ) from None
+
+
 def is_in_scene() -> bool:
     """Whether a scene's file is being loaded, or a scene is being run."""
     return _active.get() is not None
@@ -104,9 +125,7 @@ def active_assets() -> Assets:
 def find(name: FileName, kind: str) -> File:
     """The file that a scene means by `name`. `kind` says what it is for, in an error."""
     assets, key = active_assets(), os.fspath(name)
-    path = assets.used.get(key) or assets.used.setdefault(
-        key, assets.folder / Path(key).expanduser()
-    )
+    path = assets.used.get(key) or assets.used.setdefault(key, assets.folder / as_path(key))
     note(path.absolute())
     if not path.is_file():
         if key.startswith(("http://", "https://")):

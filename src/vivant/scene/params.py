@@ -61,6 +61,8 @@ class Param:
                 alpha = f"{round(255 * color.a):02x}" if color.a < 1 else ""
                 return value.strip() if isinstance(value, str) else color.hex + alpha
             case "text":
+                if value is None or isinstance(value, list | dict | bytes):
+                    raise VivantError(f"{self.name} must be text, not {value!r:.40}.")
                 return str(value)
             case "image":
                 return self._image(value)

@@ -7,6 +7,7 @@ import numbers
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from vivant import limits
 from vivant.errors import VivantError, did_you_mean
 from vivant.geometry.arrays import PointLike, as_number, as_point
 from vivant.geometry.box import Box
@@ -140,6 +141,8 @@ class Run:
             return
         self._world = self._checkpoints.latest(now, step) or (self._world if now >= 0 else None)
         world = self.world
+        if self._simulation is not None:
+            limits.SEEK_STEPS.check(step - world.step)
         while world.step < step:
             if self._simulation is None:
                 world.step = min(step, self.timeline.next_from(world.step + 1) or step) - 1

@@ -1,10 +1,13 @@
 """PNG sequences. A chunk of one is a tar of its frames."""
 
+import glob
 import shutil
 import tarfile
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +16,7 @@ from vivant.export.atomic import draft_beside
 from vivant.export.encoders import png
 from vivant.export.formats import FRAME_NUMBER, Encoding
 from vivant.export.pipeline import in_order
+from vivant.export.recipe import read_recipe
 from vivant.export.signals import uninterrupted
 from vivant.paint.raster import Raster
 
@@ -31,6 +35,25 @@ def frame_file(pattern: Path, number: int) -> Path:
     return pattern.with_name(name)
 
 
+def replaced_frames(pattern: Path, count: int) -> list[Path]:
+    """The files that a sequence of `count` frames overwrites, or removes as an earlier film's."""
+    return [file for number, file in _present(pattern) if number < count or _is_frame(file)]
+
+
+def _present(pattern: Path) -> Iterator[tuple[int, Path]]:
+    before, _, after = FRAME_NUMBER.split(pattern.name)
+    for file in sorted(pattern.parent.glob(f"{glob.escape(before)}*{glob.escape(after)}")):
+        digits = file.name[len(before) : len(file.name) - len(after)]
+        if digits.isdecimal() and file == frame_file(pattern, int(digits)) and file.is_file():
+            yield int(digits), file
+
+
+def _is_frame(file: Path) -> bool:
+    with suppress(VivantError, OSError):
+        return "duration" in read_recipe(file)
+    return False
+
+
 def join(chunks: list[tuple[range, Path]], output: Path, encoding: Encoding) -> list[str]:
     """Unpack every frame beside the output, and only then give each its name."""
     with draft_beside(output) as folder:
@@ -44,10 +67,11 @@ def join(chunks: list[tuple[range, Path]], output: Path, encoding: Encoding) -> 
                     assert source is not None
                     with (folder / str(number)).open("wb") as target:
                         shutil.copyfileobj(source, target)
+        earlier = replaced_frames(output, encoding.count)
         with uninterrupted():
+            for file in earlier:
+                file.unlink()
             for number in range(encoding.count):
                 (folder / str(number)).replace(frame_file(output, number))
-    later = frame_file(output, encoding.count)
-    if not later.exists():
-        return []
-    return [f"{later.name} and any after it are left from before, and are not part of this render."]
+    others = (file for number, file in _present(output) if number >= encoding.count)
+    return [f"{file.name} is no frame of Vivant's, so it stays." for file in islice(others, 1)]

@@ -16,8 +16,10 @@ from vivant.paint.raster import Raster
 _X264_CRF = (40, 27, 18, 8)
 _VP9_CRF = (63, 44, 28, 10)
 _PRORES_QUANTISER = (31, 16, 6, 2)
-# FFmpeg's number for BT.709 as matrix, primaries and transfer alike, and for video's range.
+# FFmpeg's number for BT.709 as matrix and as primaries, and for video's range.
 _BT709 = _LIMITED_RANGE = 1
+# For IEC 61966-2-1, the curve that the pixels have. With BT.709's, Safari shows them lighter.
+_SRGB_TRANSFER = 13
 # FFmpeg counts `global_quality` in these parts of a quantiser step.
 _PARTS_OF_STEP = 118
 
@@ -85,8 +87,8 @@ def _encode(
         stream = container.add_stream(codec, encoding.fps, options)
         assert isinstance(stream, av.VideoStream)
         context = stream.codec_context
-        context.colorspace = context.color_primaries = context.color_trc = _BT709
-        context.color_range = _LIMITED_RANGE
+        context.colorspace = context.color_primaries = _BT709
+        context.color_trc, context.color_range = _SRGB_TRANSFER, _LIMITED_RANGE
         # x264 picks half as many again as there are cores, since its threads wait on each other.
         context.thread_count = encoding.threads * 3 // 2 if codec == "libx264" else encoding.threads
         context.thread_type = av.codec.context.ThreadType.AUTO
@@ -94,8 +96,8 @@ def _encode(
             if not number:
                 context.width, context.height = frame.width, frame.height
                 context.pix_fmt = frame.format.name
-            frame.colorspace = frame.color_primaries = frame.color_trc = _BT709
-            frame.color_range = _LIMITED_RANGE
+            frame.colorspace = frame.color_primaries = _BT709
+            frame.color_trc, frame.color_range = _SRGB_TRANSFER, _LIMITED_RANGE
             frame.pts, frame.time_base = number, 1 / encoding.fps
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))

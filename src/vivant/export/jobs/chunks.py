@@ -37,20 +37,21 @@ def digest(raster: Raster) -> str:
     return hashlib.sha256(raster.data).hexdigest()
 
 
-class Written(NamedTuple):
-    proof: str  # the digest of the chunk's first frame, by which a resume checks it
+class ChunkReport(NamedTuple):
+    first: str  # the digest of the chunk's first frame
     flattened: bool  # whether it had clear pixels that the format could not keep
+    after: str = ""  # the digest of the frame just past its end
 
 
 def write_chunk(
     frames: Iterator[Raster], file: BinaryIO, format: Format, encoding: Encoding
-) -> Written:
-    proof, flattened = "", False
+) -> ChunkReport:
+    first, flattened = "", False
 
     def inspected() -> Iterator[Raster]:
-        nonlocal proof, flattened
+        nonlocal first, flattened
         for raster in frames:
-            proof = proof or digest(raster)
+            first = first or digest(raster)
             if not (format.alpha or encoding.opaque or is_opaque(raster)):
                 flattened, pixels = True, words(raster)
                 # Premultiplied pixels are already over black.
@@ -60,7 +61,7 @@ def write_chunk(
 
     format.write(inspected(), file, encoding)
     _hand_back_memory()
-    return Written(proof, flattened)
+    return ChunkReport(first, flattened)
 
 
 def _hand_back_memory() -> None:

@@ -13,16 +13,16 @@ from typing import Any
 
 import vivant
 from vivant.errors import VivantError, missing_extra
-from vivant.export.jobs.crew import WorkerLost
-from vivant.export.jobs.worker import Chunk, Failure, Order
+from vivant.export.jobs.pool import WorkerLost
+from vivant.export.jobs.worker import Chunk, ChunkTask, Failure
 
 # Seconds to wait for the scheduler to answer, and for a first worker to join it.
-_PATIENCE = 5
+_TIMEOUT = 5
 # Seconds to wait for workers to come back once all have gone.
 _LONGEST_OUTAGE = 60
 
 
-class DaskCrew:
+class DaskPool:
     shares_disk = False
 
     def __init__(self, address: str) -> None:
@@ -32,16 +32,16 @@ class DaskCrew:
             raise missing_extra("--cluster", "cluster") from None
         connect: Any = distributed.Client  # It is only partly annotated.
         self._address = address.strip()
-        self._parcel: object = None
+        self._package: object = None
         self._names: list[str] = []
         self._workers: list[str] = []
         self._counted, self._last_seen = 0.0, time.monotonic()
         self._assigned: dict[Future[bytes | str], str] = {}
         try:
-            _in_time(lambda: distributed.comm.addressing.resolve_address(self._address))
+            _with_timeout(lambda: distributed.comm.addressing.resolve_address(self._address))
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                self._client = _in_time(
-                    lambda: connect(self._address, timeout=_PATIENCE, set_as_default=False)
+                self._client = _with_timeout(
+                    lambda: connect(self._address, timeout=_TIMEOUT, set_as_default=False)
                 )
         except (OSError, ValueError, TypeError):
             raise VivantError(
@@ -54,13 +54,13 @@ class DaskCrew:
             self.close()
             raise
 
-    def send(self, name: str, parcel: bytes) -> None:
+    def send(self, name: str, package: bytes) -> None:
         # As a task's result it reaches each worker once, and outlives the loss of any of them.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            self._parcel = self._client.submit(bytes, parcel, key=f"vivant-parcel-{name}")
+            self._package = self._client.submit(bytes, package, key=f"vivant-package-{name}")
         self._names.append(name)
 
-    def submit(self, order: Order) -> Future[Chunk | Failure]:
+    def submit(self, task: ChunkTask) -> Future[Chunk | Failure]:
         answer: Future[Chunk | Failure] = Future()
 
         def settle(done: Future[bytes | str]) -> None:
@@ -70,14 +70,14 @@ class DaskCrew:
             except BaseException as error:
                 answer.set_exception(WorkerLost(str(error) or type(error).__name__))
 
-        # Left to itself, Dask would queue every order on the worker that has the parcel.
+        # Left to itself, Dask would queue every task on the worker that has the package.
         self._assigned = {task: at for task, at in self._assigned.items() if not task.done()}
         idle = [each for each in self._workers if each not in self._assigned.values()][:1]
         executor = self._client.get_executor(
             pure=False, **({"workers": idle, "allow_other_workers": True} if idle else {})
         )
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            task = executor.submit(_task(), self._parcel, pickle.dumps(order))
+            task = executor.submit(_task(), self._package, pickle.dumps(task))
         self._assigned[task] = "".join(idle)
         task.add_done_callback(settle)
         return answer
@@ -87,7 +87,7 @@ class DaskCrew:
         if now - self._counted > 1:
             self._counted = now
             try:
-                self._workers = list(_in_time(self._client.nthreads, _LONGEST_OUTAGE))
+                self._workers = list(_with_timeout(self._client.nthreads, _LONGEST_OUTAGE))
             except (OSError, RuntimeError):
                 raise VivantError(f"The scheduler at {self._address} no longer answers.") from None
         if self._workers:
@@ -116,14 +116,14 @@ class DaskCrew:
             if names and self._client.status == "running":
                 for task in self._assigned:
                     task.cancel()
-                self._client.run(tidy, on_error="ignore", callback_timeout=_PATIENCE)
+                self._client.run(tidy, on_error="ignore", callback_timeout=_TIMEOUT)
         with suppress(Exception):
-            self._client.close(timeout=_PATIENCE)
+            self._client.close(timeout=_TIMEOUT)
         logger.setLevel(level)
 
     def _check_workers(self) -> None:
         try:
-            self._client.wait_for_workers(1, timeout=_PATIENCE)
+            self._client.wait_for_workers(1, timeout=_TIMEOUT)
         except TimeoutError:
             raise VivantError(
                 f"The cluster has no workers. Start one with: dask worker {self._address}"
@@ -133,7 +133,7 @@ class DaskCrew:
                 raise VivantError(f"{worker}: {problem}")
 
 
-def _in_time(ask: Callable[[], Any], patience: float = 0) -> Any:
+def _with_timeout(ask: Callable[[], Any], timeout: float = 0) -> Any:
     """Dask's own timeout misses a port that takes the call and then says nothing."""
     answer: Future[Any] = Future()
 
@@ -144,7 +144,7 @@ def _in_time(ask: Callable[[], Any], patience: float = 0) -> Any:
             answer.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    return answer.result(patience or _PATIENCE)
+    return answer.result(timeout or _TIMEOUT)
 
 
 # What runs on the cluster is a closure, so that it travels by value. The scheduler then needs no
@@ -173,7 +173,7 @@ def _version_check() -> Callable[[], str | None]:
 def _task() -> Callable[[bytes, bytes], bytes | str]:
     check = _version_check()
 
-    def vivant_chunk(parcel: bytes, order: bytes) -> bytes | str:
+    def vivant_chunk(package: bytes, task: bytes) -> bytes | str:
         # Again for each chunk, since workers may join at any time.
         if problem := check():
             return problem
@@ -181,6 +181,6 @@ def _task() -> Callable[[bytes, bytes], bytes | str]:
 
         from vivant.export.jobs.worker import make_chunk
 
-        return pickle.dumps(make_chunk(parcel, pickle.loads(order), get_worker().state.nthreads))
+        return pickle.dumps(make_chunk(package, pickle.loads(task), get_worker().state.nthreads))
 
     return vivant_chunk

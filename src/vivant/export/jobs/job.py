@@ -1,249 +1,185 @@
-"""The coordinator: it finds the chunks already made, gets the others made, and joins them."""
+"""The coordinator: it decides who makes a job's chunks, and joins them."""
 
-import pickle
-import secrets
 import time
-import warnings
-from collections import Counter, deque
-from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext, suppress
 from itertools import chain, islice
 from pathlib import Path
 
 from vivant.errors import VivantError
 from vivant.export.atomic import NoRoom
 from vivant.export.frames import FrameSource
-from vivant.export.jobs.chunks import Written, cut, digest, write_chunk
-from vivant.export.jobs.crew import Crew, WorkerLost
-from vivant.export.jobs.gauge import Gauge
-from vivant.export.jobs.local import LocalCrew
-from vivant.export.jobs.parcel import Packer, loads
+from vivant.export.jobs.chunks import digest, write_chunk
+from vivant.export.jobs.dispatch import Dispatcher, WorkerFailed
+from vivant.export.jobs.finished import FinishedChunks, SeamMismatch
+from vivant.export.jobs.local import ProcessPool
+from vivant.export.jobs.package import CannotTravel, ScenePacker
+from vivant.export.jobs.pool import WorkerPool
 from vivant.export.jobs.scratch import Scratch
-from vivant.export.jobs.worker import Chunk, Failure, Order
+from vivant.export.jobs.speedup import SpeedupEstimator
 from vivant.export.pipeline import feed
 from vivant.export.progress import Cancelled, Reporter
 from vivant.paint.raster import Raster
 
-# A chunk that has cost this many workers their lives is the cause, and not bad luck.
-_MOST_LOSSES = 3
-# Seconds between looks at progress and at a request to cancel.
-_GLANCE = 0.1
 # After a fault in the scene, chunks are kept only if they took more seconds than this to make.
 _WORTH_KEEPING = 30
 
 
 class _Split(Exception):
-    """Stops painting here, because workers would be faster."""
+    """Stops painting here, because this many workers would be faster."""
 
 
 class Job:
-    def __init__(self, source: FrameSource, scratch: Scratch, reporter: Reporter) -> None:
-        self._film, self._scratch, self._reporter = source, scratch, reporter
-        self._plan = spec = source.spec
-        self._packer = Packer(source.scene, spec)
-        self._fingerprint = self._packer.fingerprint()
-        self._packer.digests()
-        self._chunks = cut(spec)
-        self._finished: set[range] = set()
-        self._warned: set[str] = set()
+    """`guard` raises if writing the output would destroy a file that must stay."""
+
+    def __init__(
+        self, source: FrameSource, scratch: Scratch, reporter: Reporter, guard: Callable[[], None]
+    ) -> None:
+        self._source, self._spec, self._reporter, self._guard = source, source.spec, reporter, guard
+        self._packer = ScenePacker(source.scene, source.spec)
+        self._finished = FinishedChunks(source, scratch, self._packer.fingerprint())
         self._began, self._resumed = time.monotonic(), False
-        self._flattened = False
-        self._parcel = ""
-        self._sent: list[Path] = []
 
     def run(self, output: Path, workers: int | None, cluster: str | None) -> None:
-        if not self._plan.stage.clear:
+        spec, finished = self._spec, self._finished
+        if not spec.stage.clear:
             if cluster or (workers or 1) > 1:
                 self._reporter.say("This scene keeps its paint, so one process paints it in order.")
             workers, cluster = 1, None
-        with ExitStack() as stack:
-            crew: Crew | None = None
-            if cluster:
-                from vivant.export.jobs.cluster import DaskCrew
-
-                crew = stack.enter_context(closing(DaskCrew(cluster)))
-            # An interruption before this is over must leave the earlier chunks as they are.
-            self._take_stock()
+        if workers is None and not cluster:
             try:
-                if crew is None and min(workers or 1, len(self._chunks)) == 1:
-                    workers = self._make_here(may_split=workers is None)
-                if self._left():
-                    self._make_on(crew or stack.enter_context(closing(LocalCrew(workers or 1))))
-                stack.close()
-                chunks = [(frames, self._scratch.path(frames)) for frames in self._chunks]
-                for note in self._plan.format.join(chunks, output, self._plan.encoding):
+                # Before any frame changes the scene's globals.
+                self._packer.pickle_code()
+            except CannotTravel:
+                workers = 1
+        with closing(_connect(cluster)) if cluster else nullcontext() as pool:
+            # An interruption before this is over must leave the earlier chunks as they are.
+            self._resume()
+            try:
+                self._make_chunks(workers, pool)
+                self._guard()
+                chunks = [(frames, finished.scratch.path(frames)) for frames in finished.all]
+                for note in spec.format.join(chunks, output, spec.encoding):
                     self._reporter.say(note)
             except BaseException as error:
-                self._put_aside(error)
+                self._keep_for_resume(error)
                 raise
-        self._scratch.keep_only([])
-        if self._flattened:
+        if finished.flattened:
             self._reporter.say(
-                f"{self._plan.format.name} has no transparency, so {self._plan.encoding.matte} is "
+                f"{spec.format.name} has no transparency, so {spec.encoding.matte} is "
                 "behind what was clear. --background picks a colour; .webm and .mov stay clear."
             )
+        finished.discard()
 
-    def _left(self) -> list[range]:
-        return [frames for frames in self._chunks if frames not in self._finished]
+    def _resume(self) -> None:
+        was_tried, done = self._finished.resume(), self._finished.frame_count()
+        if done:
+            count = self._spec.timing.count
+            self._reporter.say(f"Resuming: {done:,} of {count:,} frames are already done.")
+        elif was_tried:
+            self._reporter.say("Starting over: the scene, its files or its settings have changed.")
+        self._resumed = bool(done)
+        self._reporter.reach(done)
 
-    def _done(self) -> int:
-        return sum(map(len, self._finished))
-
-    def _take_stock(self) -> None:
-        """Keep the chunks of an earlier try, if this job would make the very same."""
-        signed = {f: receipt for f in self._chunks if (receipt := self._scratch.receipt(f))}
-        is_same = all(
-            receipt["job"] == self._fingerprint
-            and all(self._packer.digest_of(Path(k)) == v for k, v in receipt["files"].items())
-            for receipt in signed.values()
-        )
-        # Scenes can read what we cannot list, so a frame of each chunk is painted and compared.
-        if is_same and all(
-            digest(self._film.frame(frames.start)) == receipt["proof"]
-            for frames, receipt in signed.items()
-        ):
-            self._finished, self._resumed = set(signed), bool(signed)
-            self._flattened = any(receipt["flattened"] for receipt in signed.values())
-        self._scratch.keep_only(list(self._finished))
-        if self._finished:
-            count = self._plan.timing.count
-            self._reporter.say(f"Resuming: {self._done():,} of {count:,} frames are already done.")
-        elif signed:
-            self._reporter.say("Starting over: the scene or its settings have changed.")
-        self._reporter.reach(self._done())
-
-    def _put_aside(self, error: BaseException) -> None:
+    def _keep_for_resume(self, error: BaseException) -> None:
         is_fault = isinstance(error, Exception) and not isinstance(error, OSError | NoRoom)
         is_slight = not self._resumed and time.monotonic() - self._began < _WORTH_KEEPING
         if isinstance(error, Cancelled) or (is_fault and is_slight):
-            self._finished.clear()
-        self._scratch.keep_only(list(self._finished))
-        if self._finished:
+            self._finished.discard()
+        self._finished.remove_unfinished()
+        if done := self._finished.frame_count():
             self._reporter.say(
-                f"{self._done():,} finished frames are kept in {self._scratch.folder}. "
+                f"{done:,} finished frames are kept in {self._finished.scratch.folder}. "
                 "The same command carries on from them."
             )
 
-    def _sign(self, frames: range, written: Written) -> None:
-        job = {"job": self._fingerprint, "files": self._packer.digests()}
-        self._scratch.sign(frames, {**job, **written._asdict()})
-        self._flattened |= written.flattened
-        self._finished.add(frames)
+    def _make_chunks(self, workers: int | None, cluster: WorkerPool | None) -> None:
+        is_told_to_split = cluster is not None or min(workers or 1, len(self._finished.all)) > 1
+        try:
+            if cluster:
+                self._dispatcher(cluster).complete(self._finished)
+            elif is_told_to_split:
+                self._make_on_processes(workers or 1)
+            else:
+                self._make_fastest(may_split=workers is None)
+        except SeamMismatch as mismatch:
+            self._finished.discard()
+            if is_told_to_split:
+                raise VivantError(
+                    f"{self._explain(mismatch)} Mend that, or render with --workers 1."
+                ) from None
+            self._reporter.say(f"{self._explain(mismatch)} One process paints it from the start.")
+            self._reporter.reach(0)
+            if workers is None:
+                # In a new process, since this one's globals have moved on.
+                self._make_on_processes(1, in_order=True)
+            else:
+                self._make_here(may_split=False)
 
-    def _make_here(self, may_split: bool) -> int:
-        """Returns how many workers should make whatever it leaves."""
-        spec, reporter, left, gauge = self._plan, self._reporter, self._left(), Gauge(self._film)
-        best, snapshot = 1, None
-        before, numbers = len(self._finished), chain.from_iterable(left)
+    def _make_fastest(self, may_split: bool) -> None:
+        try:
+            self._make_here(may_split)
+        except _Split as split:
+            with suppress(CannotTravel, WorkerFailed):
+                self._make_on_processes(*split.args)
+            self._reporter.reach(self._finished.frame_count())
+            self._make_here(may_split=False)
+
+    def _make_on_processes(self, workers: int, in_order: bool = False) -> None:
+        with closing(ProcessPool(workers)) as pool:
+            self._dispatcher(pool).complete(self._finished, in_order)
+
+    def _dispatcher(self, pool: WorkerPool) -> Dispatcher:
+        return Dispatcher(pool, self._source, self._packer, self._reporter)
+
+    def _make_here(self, may_split: bool) -> None:
+        spec, reporter, finished = self._spec, self._reporter, self._finished
+        if not (missing := finished.missing()):
+            return
+        estimator, starts = SpeedupEstimator(self._source), {frames.start for frames in missing}
+        # Where the next chunk is not made here, its first frame is painted only to be compared.
+        extras = {frames.stop for frames in missing} - starts - {spec.timing.count}
+        numbers = [range(each.start, each.stop + (each.stop in extras)) for each in missing]
+        upcoming = chain.from_iterable(numbers)
 
         def write(rasters: Iterator[Raster]) -> None:
-            for frames in left:
-                with self._scratch.writing(frames) as file:
-                    some = islice(rasters, len(frames))
-                    written = write_chunk(some, file, spec.format, spec.encoding)
-                self._sign(frames, written)
+            ahead: list[Raster] = []
+            for frames in missing:
+                with finished.scratch.writing(frames) as file:
+                    some = islice(chain(ahead, rasters), len(frames))
+                    report = write_chunk(some, file, spec.format, spec.encoding)
+                ahead = list(islice(rasters, 1))
+                finished.add(frames, report._replace(after=digest(ahead[0]) if ahead else ""))
+                if frames.stop in extras:
+                    ahead = []
 
         def painted() -> None:
-            nonlocal may_split, best, snapshot
-            number = next(numbers)
-            reporter.advance()
-            if may_split and best == 1:
-                unfinished = left[len(self._finished) - before :]
-                best = gauge.best_workers(reporter.total - reporter.done, unfinished)
-                snapshot = self._packer.snapshot() if best > 1 else None
-            elif may_split:
-                # A scene that changed its globals in that one frame keeps memory in them.
-                if snapshot == self._packer.snapshot() and self._can_travel(number):
-                    raise _Split
-                may_split = False
+            if next(upcoming) not in extras:
+                reporter.advance()
+            left = reporter.total - reporter.done
+            if may_split and (best := estimator.best_workers(left, finished.missing)) > 1:
+                raise _Split(best)
 
-        try:
-            feed(self._film, chain.from_iterable(left), write, painted)
-        except _Split:
-            return best
-        return 1
+        feed(self._source, chain.from_iterable(numbers), write, painted)
 
-    def _can_travel(self, number: int) -> bool:
-        """Whether the scene pickles, and a copy of it shows this frame as it does.
+    def _explain(self, mismatch: SeamMismatch) -> str:
+        """Names the likely cause, by whether the frame also differs within this process."""
+        source, number = self._source, mismatch.frame
+        if digest(source.frame(number)) != digest(source.frame(number)):
+            cause = "changes something or draws on chance each time it is drawn, as with a counter"
+        else:
+            cause = (
+                "depends on the process that runs it, as with the order of a set, `random` at the "
+                "top of a file, or a global that `step` changes"
+            )
+        return (
+            f"Frame {number} of {source.scene.name} came out in two ways, so the picture would "
+            f"jump there. The scene {cause}. Sort sets, keep memory in a simulation's state, and "
+            "take randomness from `rng`."
+        )
 
-        One that is not a function of its state would jump at the start of each chunk.
-        """
-        copy = FrameSource(self._film.scene, self._plan)
-        try:
-            self._packer.pack(with_files=False)
-            worlds = self._packer.dumps(self._film.worlds(range(number, number + 1)))
-            copy.restore(loads(worlds, {}))
-            return copy.views(number) == self._film.views(number)
-        except Cancelled:
-            raise
-        except Exception:
-            return False
 
-    def _make_on(self, crew: Crew) -> None:
-        waiting, losses = deque(self._left()), Counter[range]()
-        # Checkpoints are made ahead, but an order goes out only when a worker is free for it.
-        ready: deque[tuple[range, bytes]] = deque()
-        running: dict[Future[Chunk | Failure], Order] = {}
-        while waiting or ready or running:
-            size = max(crew.size(), 1)
-            if steps_ahead := bool(waiting) and len(ready) < size:
-                frames = waiting.popleft()
-                ready.append((frames, self._packer.dumps(self._film.worlds(frames))))
-            done = wait(running, 0 if steps_ahead else _GLANCE, FIRST_COMPLETED).done
-            answered = {future: running.pop(future) for future in done}
-            while ready and len(running) < size:
-                self._send(crew)
-                order = Order(self._parcel, *ready.popleft())
-                running[crew.submit(order)] = order
-            for future, order in answered.items():
-                try:
-                    answer = future.result()
-                except WorkerLost as lost:
-                    losses[order.frames] += 1
-                    self._mourn(order.frames, losses[order.frames], lost)
-                else:
-                    if isinstance(answer, Chunk):
-                        self._store(order.frames, answer)
-                        continue
-                    self._look_into(order, answer, crew)
-                ready.appendleft((order.frames, order.worlds))
-            self._reporter.reach(max(self._reporter.done, self._done() + crew.painted()))
+def _connect(address: str) -> WorkerPool:
+    from vivant.export.jobs.cluster import DaskPool
 
-    def _send(self, crew: Crew) -> None:
-        """Send the scene, at first and whenever it has come to need more files."""
-        if not self._parcel or (not crew.shares_disk and self._packer.files() != self._sent):
-            # Pickled code can hold handles on files, which only pickling it brings to light.
-            self._packer.pack(with_files=False)
-            self._parcel, self._sent = secrets.token_hex(8), self._packer.files()
-            crew.send(self._parcel, pickle.dumps(self._packer.pack(not crew.shares_disk)))
-
-    def _store(self, frames: range, chunk: Chunk) -> None:
-        with self._scratch.writing(frames) as file:
-            file.write(chunk.data)
-        self._packer.data_files.update(map(Path, chunk.used))
-        self._sign(frames, chunk.written)
-        for message in set(chunk.warnings) - self._warned:
-            self._warned.add(message)
-            warnings.warn(message, stacklevel=1)
-
-    def _mourn(self, frames: range, losses: int, lost: WorkerLost) -> None:
-        span = f"frames {frames.start} to {frames.stop - 1}"
-        if losses >= _MOST_LOSSES:
-            raise VivantError(f"Workers keep dying on {span} ({lost}). Is there enough memory?")
-        self._reporter.say(f"A worker was lost, so {span} are painted again.")
-
-    def _look_into(self, order: Order, failure: Failure, crew: Crew) -> None:
-        """Run the failed chunk's code here. Returns if the worker only lacked a file.
-
-        A fault in the scene is raised as it would be in one process, with the user's own line.
-        """
-        rehearsal = FrameSource(self._film.scene, self._plan, self._reporter.pulse)
-        rehearsal.restore(loads(order.worlds, {}))
-        for number in order.frames:
-            rehearsal.views(number)
-        if failure.missing:
-            self._packer.data_files.add(self._film.scene.assets.folder / failure.missing)
-        self._send(crew)
-        if order.parcel == self._parcel:
-            raise VivantError(f"A worker failed: {failure.message}")
+    return DaskPool(address)

@@ -13,8 +13,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
 
-from vivant.export.jobs.crew import WorkerLost
-from vivant.export.jobs.worker import Chunk, Failure, Order, make_chunk
+from vivant.export.jobs.pool import WorkerLost
+from vivant.export.jobs.worker import Chunk, ChunkTask, Failure, make_chunk
 from vivant.paint.kernels.threads import thread_count
 
 # With -P, a file such as random.py in the current folder shadows nothing.
@@ -26,8 +26,8 @@ _START = (
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
-class LocalCrew:
-    """One thread for each worker, which starts it, hands it orders and waits for its answers."""
+class ProcessPool:
+    """One thread for each worker, which starts it, hands it tasks and waits for its answers."""
 
     shares_disk = True
 
@@ -37,15 +37,15 @@ class LocalCrew:
         self._executor = ThreadPoolExecutor(workers, thread_name_prefix="vivant-worker")
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
         self._painted: dict[int, int] = {}
-        self._parcel = b""
+        self._package = b""
         self._starting = threading.Lock()
         self._closed = False
 
-    def send(self, name: str, parcel: bytes) -> None:
-        self._parcel = parcel
+    def send(self, name: str, package: bytes) -> None:
+        self._package = package
 
-    def submit(self, order: Order) -> Future[Chunk | Failure]:
-        return self._executor.submit(self._relay, self._parcel, order)
+    def submit(self, task: ChunkTask) -> Future[Chunk | Failure]:
+        return self._executor.submit(self._relay, self._package, task)
 
     def size(self) -> int:
         return self._workers
@@ -60,11 +60,11 @@ class LocalCrew:
             process.kill()
         self._executor.shutdown(cancel_futures=True)
         for process in self._processes.values():
-            _bury(process)
+            _kill(process)
 
-    def _relay(self, parcel: bytes, order: Order) -> Chunk | Failure:
+    def _relay(self, package: bytes, task: ChunkTask) -> Chunk | Failure:
         me = threading.get_ident()
-        message = pickle.dumps((parcel, order, self._threads))
+        message = pickle.dumps((package, task, self._threads))
         with self._starting:
             if self._closed:
                 raise WorkerLost
@@ -78,7 +78,7 @@ class LocalCrew:
             while (answer := pickle.load(process.stdout)) is None:
                 self._painted[me] = self._painted.get(me, 0) + 1
         except (OSError, EOFError, pickle.UnpicklingError):
-            _bury(self._processes.pop(me))
+            _kill(self._processes.pop(me))
             raise WorkerLost(f"exit status {process.returncode}") from None
         finally:
             self._painted[me] = 0
@@ -94,7 +94,7 @@ class LocalCrew:
         )
 
 
-def _bury(process: subprocess.Popen[bytes]) -> None:
+def _kill(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     with suppress(OSError), process:
         pass
@@ -108,12 +108,12 @@ def serve() -> None:
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdout = sys.stderr
-    orders: SimpleQueue[tuple[bytes, Order, int]] = SimpleQueue()
+    tasks: SimpleQueue[tuple[bytes, ChunkTask, int]] = SimpleQueue()
 
     def listen() -> None:
         try:
             while True:
-                orders.put(pickle.load(incoming))
+                tasks.put(pickle.load(incoming))
         finally:
             os._exit(0)
 
@@ -126,4 +126,4 @@ def serve() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        answer(make_chunk(*orders.get(), answer))
+        answer(make_chunk(*tasks.get(), answer))

@@ -16,14 +16,14 @@ import filelock
 import platformdirs
 
 from vivant.errors import VivantError
-from vivant.export.atomic import naming_full_disk, remove_drafts
+from vivant.export.atomic import naming_full_disk
 
 # Chunks that nobody has come back for in this many seconds are removed: two weeks.
-_SHELF_LIFE = 14 * 86_400
+_MAX_AGE = 14 * 86_400
 
 
 class Scratch:
-    """A chunk counts as finished once its receipt is there, and that is written last."""
+    """A chunk counts as finished once its manifest is there, and that is written last."""
 
     def __init__(self, output: Path) -> None:
         self._output = output
@@ -38,7 +38,6 @@ class Scratch:
             raise VivantError(
                 f"Another render is writing {self._output.name}. Wait for it, or pick another name."
             ) from None
-        remove_drafts(self._output)
         _remove_abandoned(self.folder.parent)
         return self
 
@@ -53,34 +52,34 @@ class Scratch:
         # Named, since this may not be the output's disk.
         with naming_full_disk(f"chunks in {self.folder.parent}, which VIVANT_SCRATCH can move"):
             self.folder.mkdir(mode=0o700, exist_ok=True)
-            self._receipt(frames).unlink(missing_ok=True)
+            self._manifest(frames).unlink(missing_ok=True)
             with self.path(frames).open("wb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
 
-    def sign(self, frames: range, receipt: dict[str, Any]) -> None:
-        signed = {**receipt, "bytes": self.path(frames).stat().st_size}
-        self._receipt(frames).write_text(json.dumps(signed), encoding="ascii")
+    def commit(self, frames: range, manifest: dict[str, Any]) -> None:
+        stored = {**manifest, "bytes": self.path(frames).stat().st_size}
+        self._manifest(frames).write_text(json.dumps(stored), encoding="ascii")
 
-    def receipt(self, frames: range) -> dict[str, Any] | None:
-        """What a finished chunk was signed with. None if it or its receipt is not all there."""
+    def manifest(self, frames: range) -> dict[str, Any] | None:
+        """What a finished chunk was committed with. None if it or its manifest is not all there."""
         with suppress(OSError, ValueError):
-            signed: dict[str, Any] = json.loads(self._receipt(frames).read_bytes())
-            if signed["bytes"] == self.path(frames).stat().st_size:
-                return signed
+            stored: dict[str, Any] = json.loads(self._manifest(frames).read_bytes())
+            if stored["bytes"] == self.path(frames).stat().st_size:
+                return stored
         return None
 
     def keep_only(self, chunks: list[range]) -> None:
         """Remove all else, and the folder too if that leaves nothing."""
-        wanted = {name(frames) for frames in chunks for name in (self.path, self._receipt)}
+        wanted = {name(frames) for frames in chunks for name in (self.path, self._manifest)}
         for file in self.folder.glob("*"):
             if file not in wanted:
                 file.unlink()
         with suppress(OSError):
             self.folder.rmdir()
 
-    def _receipt(self, frames: range) -> Path:
+    def _manifest(self, frames: range) -> Path:
         return self.path(frames).with_suffix(".json")
 
 
@@ -117,7 +116,7 @@ def _release(lock: filelock.BaseFileLock) -> None:
 def _remove_abandoned(root: Path) -> None:
     for folder in root.glob("[0-9a-f]" * 16):
         with suppress(OSError):  # Which includes finding it locked.
-            if time.time() - folder.stat().st_mtime > _SHELF_LIFE:
+            if time.time() - folder.stat().st_mtime > _MAX_AGE:
                 lock = _lock_of(folder)
                 lock.acquire()
                 shutil.rmtree(folder, ignore_errors=True)

@@ -12,25 +12,27 @@ from tempfile import TemporaryDirectory
 
 from vivant.errors import explain
 from vivant.export.frames import FrameSource
-from vivant.export.jobs.chunks import Written, write_chunk
-from vivant.export.jobs.parcel import Parcel, Unpacked
+from vivant.export.jobs.chunks import ChunkReport, digest, write_chunk
+from vivant.export.jobs.package import ScenePackage, UnpackedScene
 from vivant.export.pipeline import feed
 from vivant.paint.kernels.threads import set_threads
 from vivant.paint.raster import Raster
+from vivant.reads import Reads
 
 
 @dataclass(frozen=True)
-class Order:
-    parcel: str  # names the parcel, so that a worker unpacks it only once
+class ChunkTask:
+    package: str  # names the package, so that a worker unpacks it only once
     frames: range
-    worlds: bytes  # the checkpoints to start from
+    # The checkpoints to start from. With none, one worker makes every chunk, in order.
+    worlds: bytes | None
 
 
 @dataclass(frozen=True)
 class Chunk:
     data: bytes
-    written: Written
-    used: list[str]  # files on the worker's disk that the scene read
+    report: ChunkReport
+    reads: Reads | None  # if the worker shares the coordinator's disk
     warnings: list[str]
 
 
@@ -39,78 +41,74 @@ class Failure:
     """An error as text, since an exception from a scene's own class might not unpickle."""
 
     message: str
-    missing: str | None = None  # a file that the scene looked for, relative to its folder
 
 
 @dataclass
-class _Bench:
+class _LoadedJob:
     """The job that this process last worked on. Its painter's caches stay warm."""
 
-    parcel: str = ""
-    opened: tuple[Unpacked, FrameSource] | None = None
+    package: str = ""
+    opened: tuple[UnpackedScene, FrameSource] | None = None
     folder: Path | None = None
     cleanup: ExitStack = field(default_factory=ExitStack)
 
 
-_bench = _Bench()
+_loaded = _LoadedJob()
 # Loading a scene changes the process, and a second thread would only fight for the GIL.
 _one_at_a_time = threading.RLock()
 
 
 def make_chunk(
-    parcel: bytes, order: Order, threads: int, painted: Callable[[], None] = lambda: None
+    package: bytes, task: ChunkTask, threads: int, painted: Callable[[], None] = lambda: None
 ) -> Chunk | Failure:
     with _one_at_a_time, warnings.catch_warnings(record=True) as warned:
         set_threads(threads)
         try:
-            unpacked, source = _open(order.parcel, parcel)
-            source.restore(unpacked.loads(order.worlds))
-            file, written = BytesIO(), []
+            unpacked, source = _open(task.package, package)
+            if task.worlds is not None:
+                source.restore(unpacked.worlds(task.worlds))
+            file, reports, after = BytesIO(), [], [""]
             encoding = replace(source.spec.encoding, threads=threads)
 
             def write(frames: Iterator[Raster]) -> None:
-                written.append(write_chunk(frames, file, source.spec.format, encoding))
+                reports.append(write_chunk(frames, file, source.spec.format, encoding))
 
-            feed(source, order.frames, write, painted)
+            def numbers() -> Iterator[int]:
+                yield from task.frames
+                # Here, the encoder is still at work on the last frames.
+                if task.worlds is not None and task.frames.stop < encoding.count:
+                    after[0] = digest(source.frame(task.frames.stop))
+
+            feed(source, numbers(), write, painted)
+            unpacked.check_reads()
         except Exception as error:
-            failure = Failure(str(explain(error)), _missing(error))
-            forget(order.parcel)
+            failure = Failure(str(explain(error)))
+            forget(task.package)
             return failure
-        used = [*source.scene.assets.used.values(), *source.scene.modules.values()]
         return Chunk(
             file.getvalue(),
-            written[0],
-            [] if _bench.folder else [str(path) for path in used],
+            reports[0]._replace(after=after[0]),
+            None if _loaded.folder else source.scene.reads,
             [str(each.message) for each in warned],
         )
 
 
-def forget(parcel: str) -> None:
+def forget(package: str) -> None:
     """Remove what a job left here."""
     with _one_at_a_time:
-        if _bench.parcel == parcel:
-            _bench.cleanup.close()
-            _bench.parcel, _bench.opened, _bench.folder = "", None, None
+        if _loaded.package == package:
+            _loaded.cleanup.close()
+            _loaded.package, _loaded.opened, _loaded.folder = "", None, None
 
 
-def _open(name: str, data: bytes) -> tuple[Unpacked, FrameSource]:
-    if _bench.parcel != name or _bench.opened is None:
-        forget(_bench.parcel)
-        parcel: Parcel = pickle.loads(data)
-        _bench.parcel = name
-        if parcel.files is not None:
-            made = _bench.cleanup.enter_context(TemporaryDirectory(prefix="vivant-scene-"))
-            _bench.folder = Path(made).resolve()
-        unpacked = Unpacked(parcel, _bench.folder)
-        _bench.opened = unpacked, FrameSource(unpacked.scene, parcel.spec)
-    return _bench.opened
-
-
-def _missing(error: Exception) -> str | None:
-    if not isinstance(error, FileNotFoundError) or _bench.folder is None:
-        return None
-    # NumPy names the file only in its message.
-    path = Path(str(error.filename or str(error).removesuffix(" not found.")))
-    return (
-        path.relative_to(_bench.folder).as_posix() if path.is_relative_to(_bench.folder) else None
-    )
+def _open(name: str, data: bytes) -> tuple[UnpackedScene, FrameSource]:
+    if _loaded.package != name or _loaded.opened is None:
+        forget(_loaded.package)
+        package: ScenePackage = pickle.loads(data)
+        _loaded.package = name
+        if package.copy is not None:
+            made = _loaded.cleanup.enter_context(TemporaryDirectory(prefix="vivant-scene-"))
+            _loaded.folder = Path(made).resolve()
+        unpacked = UnpackedScene(package, _loaded.folder)
+        _loaded.opened = unpacked, FrameSource(unpacked.scene, package.spec)
+    return _loaded.opened

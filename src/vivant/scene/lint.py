@@ -1,35 +1,62 @@
 """Two habits from drawing by commands that raise no error, and so are looked for in the source."""
 
 import ast
+import warnings
 from collections.abc import Iterator
+from pathlib import Path
 
 from vivant.advice import MEMORY
-from vivant.errors import SourceError
 
 _DRAWS = {
     *("arc", "circle", "circles", "crowd", "echo", "ellipse", "group", "image", "line", "lines"),
     *("mesh", "polygon", "polyline", "polylines", "rect", "rope", "shape", "text"),
 }
+_MARKS = {"animation", "Simulation"}
 _NOT_YIELDED = "This picture is made and never shown. Put `yield` before it."
-_GLOBAL_MEMORY = "Frames are drawn in any order, so a global cannot carry `{}` between them. "
+_GLOBAL_MEMORY = (
+    "Frames are drawn in any order, so a global cannot carry `{}` between them. " + MEMORY
+)
 
 
-def check_source(tree: ast.Module, file: str) -> None:
-    """Refuse a picture that a function drops, and a scene that counts in a global."""
-    draws, marks = _spellings(tree, _DRAWS), _spellings(tree, {"animation", "Simulation"})
-    if not draws and not marks:
-        return
+def warn_of_mistakes(tree: ast.Module, file: str) -> None:
+    """Warn of a scene that drops a picture, or counts in a global. Either may be meant."""
+    draws, marks = _spellings(tree, _DRAWS), _spellings(tree, _MARKS) | _MARKS
+    scenes = list(_scene_functions(tree, marks))
+    found = {line: _GLOBAL_MEMORY.format(name) for each in scenes for line, name in _counters(each)}
+    for function in _picture_functions(tree, scenes):
+        for each in _statements(function):
+            if isinstance(each, ast.Expr) and _called(each.value) in draws:
+                found[each.lineno] = _NOT_YIELDED
+    for line, message in sorted(found.items()):
+        warnings.warn_explicit(
+            f"{Path(file).name}, line {line}: {message}", UserWarning, file, line
+        )
+
+
+def _picture_functions(tree: ast.Module, scenes: list[ast.FunctionDef]) -> list[ast.FunctionDef]:
+    """The scenes that give pictures, and the helpers that are meant to and give nothing."""
+    shown = {_called(value) for each in scenes for value in _given(each)}
+    helpers = (each for each in tree.body if isinstance(each, ast.FunctionDef))
+    return [
+        *(each for each in scenes if _given(each)),
+        *(each for each in helpers if each.name in shown and not _given(each)),
+    ]
+
+
+def _given(function: ast.FunctionDef) -> list[ast.expr]:
+    gives = (n for n in ast.walk(function) if isinstance(n, ast.Yield | ast.YieldFrom | ast.Return))
+    return [each.value or ast.Constant(None) for each in gives]
+
+
+def _scene_functions(tree: ast.Module, marks: set[str]) -> Iterator[ast.FunctionDef]:
     for node in _statements(tree):
         if isinstance(node, ast.FunctionDef):
-            for each in _statements(node):
-                if isinstance(each, ast.Expr) and _called(each.value) in draws:
-                    raise SourceError(_NOT_YIELDED, file, each.lineno)
             if any(_head(each) in marks for each in node.decorator_list):
-                _check_memory(node, file)
+                yield node
         elif isinstance(node, ast.ClassDef) and any(_head(each) in marks for each in node.bases):
             for method in node.body:
                 if isinstance(method, ast.FunctionDef) and method.name in ("step", "view"):
-                    _check_memory(method, file)
+                    yield method
 
 
 def _spellings(tree: ast.Module, names: set[str]) -> set[str]:
@@ -45,7 +72,7 @@ def _spellings(tree: ast.Module, names: set[str]) -> set[str]:
     return found
 
 
-def _check_memory(function: ast.FunctionDef, file: str) -> None:
+def _counters(function: ast.FunctionDef) -> Iterator[tuple[int, str]]:
     inside = list(_statements(function))
     shared = {name for each in inside if isinstance(each, ast.Global) for name in each.names}
     for each in inside if shared else ():
@@ -56,7 +83,7 @@ def _check_memory(function: ast.FunctionDef, file: str) -> None:
         if isinstance(each, ast.Assign):
             written &= read
         if written and isinstance(each, ast.Assign | ast.AugAssign):
-            raise SourceError(_GLOBAL_MEMORY.format(min(written)) + MEMORY, file, each.lineno)
+            yield each.lineno, min(written)
 
 
 def _statements(node: ast.AST) -> Iterator[ast.stmt]:
@@ -79,7 +106,7 @@ def _called(value: ast.expr) -> str:
 
 
 def _head(value: ast.expr) -> str:
-    """`v.animation` of `v.animation(...)`, and `v.Simulation` of `v.Simulation[State]`."""
+    """`animation` of `v.animation(...)`, and `Simulation` of `v.Simulation[State]`."""
     if isinstance(value, ast.Call | ast.Subscript):
         value = value.func if isinstance(value, ast.Call) else value.value
-    return ast.unparse(value)
+    return ast.unparse(value).rpartition(".")[2]

@@ -3,22 +3,22 @@
 from concurrent.futures import Future
 from typing import Protocol
 
-from vivant.export.jobs.worker import Chunk, Failure, Order
+from vivant.export.jobs.worker import Chunk, ChunkTask, Failure
 
 
 class WorkerLost(Exception):
     """A worker died before it could answer."""
 
 
-class Crew(Protocol):
+class WorkerPool(Protocol):
     """A `concurrent.futures` executor, and the little that the interface leaves out."""
 
     shares_disk: bool
 
-    def send(self, name: str, parcel: bytes) -> None:
-        """Make this the parcel of the orders that follow."""
+    def send(self, name: str, package: bytes) -> None:
+        """Make this the package of the tasks that follow."""
 
-    def submit(self, order: Order) -> Future[Chunk | Failure]: ...
+    def submit(self, task: ChunkTask) -> Future[Chunk | Failure]: ...
 
     def size(self) -> int:
         """How many workers there are now."""

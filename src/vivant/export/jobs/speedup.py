@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -36,30 +37,32 @@ class _Clocks(NamedTuple):
     idle: float  # on the machine's cores
 
 
-class Gauge:
+class SpeedupEstimator:
     def __init__(self, source: FrameSource) -> None:
-        self._film = source
+        self._source = source
         self._frames = self._watched = 0
         self._since = self._clocks()
         self._judged = 0.0
 
-    def best_workers(self, left: int, unfinished: list[range]) -> int:
-        """Call after each frame. `left` frames remain, of chunks that workers would start anew."""
+    def best_workers(self, left: int, missing: Callable[[], list[range]]) -> int:
+        """Call after each frame. `left` remain here, and workers would make `missing` anew."""
         self._frames, self._watched = self._frames + 1, self._watched + 1
         # The first frame fills caches, and the next few the encoder. They say little of the rest.
         if self._frames in (1, _LOOKAHEAD):
             self._since, self._watched = self._clocks(), 0
         waited = time.perf_counter() - max(self._since.wall, self._judged)
-        if waited < _WATCH_SECONDS or self._watched < _WATCH_FRAMES or len(unfinished) < 2:
+        if waited < _WATCH_SECONDS or self._watched < _WATCH_FRAMES:
+            return 1
+        if len(unfinished := missing()) < 2:
             return 1
         now = self._clocks()
         self._judged = now.wall
         each = _Clocks(*((a - b) / self._watched for a, b in zip(now, self._since, strict=True)))
         if self._frames < _LOOKAHEAD:
-            width, height = self._film.spec.size
+            width, height = self._source.spec.size
             each = each._replace(busy=each.busy + _ENCODER_SECONDS * width * height)
         cores = thread_count()
-        workers = min(cores, len(unfinished), _affordable(self._film))
+        workers = min(cores, len(unfinished), _affordable(self._source))
         pace = max(each.painting, each.busy / cores)
         # With no core idle, any time beyond that went to other programs, and still would.
         if each.idle > each.wall / 2:
@@ -80,7 +83,7 @@ class Gauge:
         mine = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
         cores = enumerate(psutil.cpu_times(percpu=True))
         idle = sum(times.idle for core, times in cores if mine is None or core in mine)
-        return _Clocks(*own, self._film.stepping, idle)
+        return _Clocks(*own, self._source.stepping, idle)
 
 
 def _affordable(source: FrameSource) -> int:
