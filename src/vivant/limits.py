@@ -32,6 +32,11 @@ GROUP_CHILDREN = Limit("pictures in a group", 1_000_000)
 PICTURE_NODES = Limit("pictures within a picture", 5_000_000)
 PICTURE_POINTS = Limit("points, letters and members within a picture", 200_000_000)
 LIST_DEPTH = Limit("levels of nested lists of pictures", 1000)
+LISTS = Limit("lists of pictures in a group", 1_000_000)
+GRADIENT_COLORS = Limit("colours in a gradient", 65_536)
+DASH_LENGTHS = Limit("lengths in a dash pattern", 10_000)
+# Past this Skia would draw a solid line, and a browser would hang.
+DASHES = Limit("dashes along an outline", 1_000_000)
 TEXT_LENGTH = Limit("characters in a text", 100_000)
 TAKE_BYTES = Limit("bytes in a take", 500_000_000)
 # About an hour of a pointer that never rests, in 100 MB. A session plays on past it.

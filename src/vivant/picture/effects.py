@@ -98,7 +98,7 @@ class Blur(Effect):
 
 @immutable
 class Tint(Effect):
-    """Multiplies every colour, and alpha, by this one."""
+    """Multiplies every colour, and alpha, by this one. It isolates, unless its parts only add."""
 
     color: Color
 

@@ -381,14 +381,15 @@ def flatten(pictures: object) -> tuple[Picture, ...]:
     if _KINDS.issuperset(map(type, items)):
         return items
     found: list[Picture] = []
-    open_lists, seen = [iter(items)], len(items)
+    open_lists, lists, seen = [iter(items)], 0, len(items)
     while open_lists:
         for item in open_lists[-1]:
             if type(item) in _KINDS:
                 found.append(item)
             elif item is not None:
                 items = _items_of(item)
-                seen += len(items)
+                lists, seen = lists + 1, seen + len(items)
+                limits.LISTS.check(lists)
                 limits.PICTURE_NODES.check(seen)
                 if _KINDS.issuperset(map(type, items)):
                     found += items
@@ -406,6 +407,8 @@ def flatten(pictures: object) -> tuple[Picture, ...]:
 def _items_of(pictures: object) -> tuple[Any, ...]:
     if pictures is None:
         return ()
+    if type(pictures) is list and len(pictures) <= limits.GROUP_CHILDREN.most:
+        return tuple(pictures)
     if not isinstance(pictures, Iterable) or isinstance(pictures, str | np.ndarray):
         hint = " Draw it with v.shape(path)." if isinstance(pictures, Path) else ""
         raise VivantError(f"Expected a picture, but got {type(pictures).__name__}.{hint}")

@@ -10,17 +10,20 @@ from typing import TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vivant import advice
+from vivant import advice, limits
 from vivant.errors import VivantError, unknown
 from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
 from vivant.geometry.arrays import PointLike, as_number, as_point
 from vivant.geometry.curves import arc_cubics
 from vivant.geometry.path import Path, with_points
-from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE
+from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB
 from vivant.picture.color import BLACK
 from vivant.picture.nodes import Shape
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
-from vivant.picture.style import Cap, FillLike, Join, as_fill, as_stroke
+from vivant.picture.style import Cap, FillLike, Join, Stroke, as_fill, as_stroke
+
+# A line that is longer than this many times its width cannot show whole.
+_WIDTHS_IN_VIEW = 1e5
 
 
 class Pen(TypedDict, total=False):
@@ -158,7 +161,27 @@ def _area(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen:
         stroke = BLACK
     if stroke is None:
         return Shape(outline, BLACK if fill is None else as_fill(fill), None)
-    return Shape(outline, None if fill is None else as_fill(fill), as_stroke(stroke, **pen))
+    edge = as_stroke(stroke, **pen)
+    if edge is not None and edge.dash:
+        _check_dashes(outline, edge)
+    return Shape(outline, None if fill is None else as_fill(fill), edge)
+
+
+def _check_dashes(outline: Outline, stroke: Stroke) -> None:
+    if isinstance(outline, Segment):
+        # Only the part of a straight line that is in view gets dashes.
+        length = math.hypot(outline.x1 - outline.x0, outline.y1 - outline.y0)
+        length = min(length, _WIDTHS_IN_VIEW * stroke.width)
+    elif isinstance(outline, Rect):
+        length = 2 * (outline.w + outline.h)
+    elif isinstance(outline, Oval):
+        length = math.pi * (outline.rx + outline.ry)
+    else:
+        # Along the control points, which is no shorter than the curve, and not across moves.
+        steps = np.hypot(*np.diff(outline.points, axis=0).T)
+        starts = np.cumsum(POINTS_OF_VERB[outline.verbs])[outline.verbs == MOVE][1:] - 2
+        length = float(steps.sum() - steps[starts].sum())
+    limits.DASHES.check(length / sum(stroke.dash) * len(stroke.dash) / 2, " Make `dash` longer.")
 
 
 def _line(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, TypeAlias, get_args
 
+import numpy as np
+
+from vivant import limits
 from vivant.errors import VivantError, unknown
 from vivant.geometry.arrays import Point, PointLike, as_number, as_point
 from vivant.geometry.immutable import immutable
@@ -11,6 +14,10 @@ from vivant.picture.color import Color, ColorLike, as_color
 Cap: TypeAlias = Literal["butt", "round", "square"]
 Join: TypeAlias = Literal["miter", "round", "bevel"]
 _CAPS, _JOINS = get_args(Cap), get_args(Join)
+# Painters and vector formats hold lengths in 32 bits, and must have room to add and scale them.
+LONGEST = 1e30
+# A longer miter needs a corner that is sharper than 32 bits can tell from a line.
+_LONGEST_MITER = 1e9
 
 
 @immutable
@@ -81,6 +88,7 @@ def _ramp(
 ) -> tuple[tuple[Color, ...], tuple[float, ...]]:
     if isinstance(colors, str) or len(colors) < 2:
         raise VivantError("A gradient needs a list of at least two colours.")
+    limits.GRADIENT_COLORS.check(len(colors))
     rgba = [as_color(color) for color in colors]
     if stops is None:
         stops = [n / (len(rgba) - 1) for n in range(len(rgba))]
@@ -94,6 +102,13 @@ def _ramp(
         hues = [color] if color.a > 0 else [each._replace(a=0.0) for each in neighbours]
         ramp += [(hue, place) for hue in dict.fromkeys(hues)]
     return tuple(color for color, _ in ramp), tuple(place for _, place in ramp)
+
+
+def as_length(name: str, value: float) -> float:
+    length = as_number(name, value)
+    if length > LONGEST:
+        raise VivantError(f"`{name}` is too large: {length:g}. The limit is {LONGEST:g}.")
+    return length
 
 
 def as_fill(value: FillLike) -> Fill:
@@ -115,14 +130,20 @@ def as_stroke(
     if join not in _JOINS:
         raise unknown("join", join, _JOINS)
     lengths: tuple[float, ...] = ()
+    if type(dash) is not tuple and (isinstance(dash, str) or np.ndim(dash) != 1):
+        raise VivantError(f"`dash` takes lengths on and off, such as (6, 3), not {dash!r:.40}.")
     if len(dash):
-        lengths = tuple(as_number("dash", length) for length in dash)
-        if min(lengths) < 0 or sum(lengths) == 0:
-            raise VivantError(f"`dash` takes lengths on and off, such as (6, 3), not {lengths}.")
+        limits.DASH_LENGTHS.check(len(dash))
+        lengths = tuple(as_length("dash", length) for length in dash)
+        if min(lengths) < 0 or sum(lengths) < 1 / LONGEST:
+            raise VivantError(
+                f"`dash` takes lengths on and off, such as (6, 3), not {lengths!r:.40}."
+            )
         lengths *= 1 + len(lengths) % 2
         dash_offset = as_number("dash_offset", dash_offset) % sum(lengths)
     width, miter_limit = as_number("width", width), as_number("miter_limit", miter_limit)
     if width <= 0.0:
         return None
-    miter_limit = miter_limit if miter_limit > 1.0 else 1.0
+    if width > LONGEST or not 1.0 <= miter_limit <= _LONGEST_MITER:
+        width, miter_limit = as_length("width", width), min(max(miter_limit, 1.0), _LONGEST_MITER)
     return Stroke(as_fill(fill), width, cap, join, miter_limit, lengths, dash_offset)

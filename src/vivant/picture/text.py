@@ -5,12 +5,12 @@ from typing import get_args
 
 from vivant import limits
 from vivant.errors import unknown
-from vivant.geometry.arrays import PointLike, as_number, as_point
+from vivant.geometry.arrays import PointLike, as_point
 from vivant.picture.assets import FileName, FontFile
 from vivant.picture.color import BLACK
 from vivant.picture.media import media
 from vivant.picture.nodes import Align, Text
-from vivant.picture.style import FillLike, as_fill
+from vivant.picture.style import FillLike, as_fill, as_length
 
 _ALIGNS = get_args(Align)
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
@@ -36,5 +36,5 @@ def text(
     face: FontFile | str | None = None if font is None else os.fspath(font)
     if isinstance(face, str) and face.lower().endswith(_FONT_SUFFIXES):
         face = FontFile(media().find(face, "font"))
-    size = max(as_number("size", size), 0.0)
+    size = max(as_length("size", size), 0.0)
     return Text(characters, as_point("at", at), size, as_fill(fill), face, align)

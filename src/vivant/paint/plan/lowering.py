@@ -1,9 +1,10 @@
 """Any group in terms of the few effects that every painter has. No painter reads `effects`."""
 
+from functools import reduce
 from typing import NamedTuple
 
 from vivant.geometry.path import Path
-from vivant.geometry.transform import IDENTITY
+from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture.effects import (
     Blend,
     BlendMode,
@@ -86,13 +87,15 @@ def compositing(group: Group) -> Compositing:
         children = _with_effects(children, effects[:left])
     elif group.has_echo:
         isolated = True
+    if recolor is not None and not isolated:
+        isolated = not all(map(_adds_or_covers, children))
     if isolated or not group.blends:
         return Compositing(children, sigma, recolor, clip, mask, opacity, mode, isolated)
-    # The children blend with the backdrop, so they cannot be recoloured on a layer of their own.
+    # Adding is linear, so each part can be tinted on its own and go on adding to the backdrop.
     if recolor is not None:
-        children = _on_each(children, recolor)
+        children = _tinted(children, recolor)
     if opacity < 1.0 and _fade_one_by_one(children):
-        children, opacity = _on_each(children, Opacity(opacity)), 1.0
+        children, opacity = tuple(child.fade(opacity) for child in children), 1.0
     is_limited = opacity < 1.0 or clip is not None or mask is not None
     return Compositing(children, 0.0, None, clip, mask, opacity, mode, False, is_limited)
 
@@ -103,21 +106,60 @@ def distributed(layer: Compositing) -> tuple[Picture, ...]:
     It is for formats whose layers all isolate. It is exact for a clip, and wherever the parts
     that blend do not overlap others.
     """
-    children = layer.children
-    if layer.clip is not None:
-        children = _on_each(children, Clip(layer.clip))
-    if layer.mask is not None:
-        children = _on_each(children, Mask(layer.mask))
-    return tuple(_without_pass_through(_on_each(children, Opacity(layer.opacity))))
+    return _limited(layer.children, IDENTITY, _limits_of(layer))
 
 
-def _without_pass_through(pictures: tuple[Picture, ...]) -> list[Picture]:
+def _limits_of(layer: Compositing) -> tuple[Effect, ...]:
+    clip = () if layer.clip is None else (Clip(layer.clip),)
+    mask = () if layer.mask is None else (Mask(layer.mask),)
+    return *clip, *mask, Opacity(layer.opacity)
+
+
+def _limited(
+    children: tuple[Picture, ...], transform: Transform, limits: tuple[Effect, ...]
+) -> tuple[Picture, ...]:
+    """Transforms go down to the parts, so that `limits` stay in their own units."""
     made: list[Picture] = []
-    for picture in pictures:
-        if isinstance(picture, Group) and (layer := compositing(picture)).pass_through:
-            picture = Group(distributed(layer), picture.transform, (), picture.name)
-        made.append(picture)
-    return made
+    for part, layer in _runs(children):
+        if layer is None or layer.isolated:
+            made.append(reduce(with_effect, limits, _placed(part, transform)))
+        else:
+            inner = distributed(layer) if layer.pass_through else layer.children
+            parts = _limited(inner, _placed(part, transform).transform, limits)
+            made.append(Group(parts, IDENTITY, (), part.name))
+    return tuple(made)
+
+
+def _placed(group: Group, transform: Transform) -> Group:
+    return group if transform is IDENTITY else group.transformed(transform)
+
+
+def _tinted(children: tuple[Picture, ...], tint: Effect) -> tuple[Picture, ...]:
+    made: list[Picture] = []
+    for part, layer in _runs(children):
+        if layer is None or layer.isolated:
+            made.append(with_effect(part, tint))
+        else:
+            inner = _tinted(layer.children, tint)
+            made.append(Group(inner, part.transform, _limits_of(layer), part.name))
+    return tuple(made)
+
+
+def _runs(children: tuple[Picture, ...]) -> list[tuple[Group, Compositing | None]]:
+    """Each child that blends, with its compositing, and each run of the others as one group."""
+    runs: list[tuple[Group, Compositing | None]] = []
+    start = 0
+    for index, child in enumerate(children):
+        if isinstance(child, Group) and child.blends:
+            if start < index:
+                runs.append((Group(children[start:index]), None))
+            layer = compositing(child)
+            only_covers = layer.isolated and layer.mode == "normal"  # A tint has isolated it.
+            runs.append((child.isolate(), None) if only_covers else (child, layer))
+            start = index + 1
+    if start < len(children):
+        runs.append((Group(children[start:]), None))
+    return runs
 
 
 def _with_effects(
@@ -131,24 +173,18 @@ def _with_effects(
     return tuple(Group(children, transform, own) for transform, own in copies)
 
 
-def _on_each(children: tuple[Picture, ...], effect: Effect) -> tuple[Picture, ...]:
-    """The effect on each child that blends, and on each run of the others as one."""
-    made: list[Picture] = []
-    start = 0
-    for index, child in enumerate(children):
-        if isinstance(child, Group) and child.blends:
-            if start < index:
-                made.append(Group(children[start:index], IDENTITY, (effect,)))
-            made.append(with_effect(child, effect))
-            start = index + 1
-    if start < len(children):
-        made.append(Group(children[start:], IDENTITY, (effect,)))
-    return tuple(made)
-
-
 def _fade_one_by_one(children: tuple[Picture, ...]) -> bool:
     """A lone child can take its group's opacity, and so can light that is only added."""
     return len(children) == 1 or all(map(_only_adds, children))
+
+
+def _adds_or_covers(picture: Picture) -> bool:
+    if not isinstance(picture, Group) or not picture.blends:
+        return True
+    layer = compositing(picture)
+    if layer.isolated:
+        return layer.mode in ("normal", "add")
+    return all(map(_adds_or_covers, layer.children))
 
 
 def _only_adds(picture: Picture) -> bool:
