@@ -45,6 +45,7 @@ from vivant.picture.style import Fill, Gradient, LinearGradient, RadialGradient,
 Align: TypeAlias = Literal["left", "center", "right"]
 # What a gradient fills when it serves as a mask.
 _EVERYWHERE = Rect(-1e6, -1e6, 2e6, 2e6)
+_BLENDS = {mode: Blend(mode) for mode in BLEND_MODES}
 _set = object.__setattr__
 
 
@@ -122,7 +123,7 @@ class Node:
         """Combine with what lies beneath by this mode: "add", or any of those of CSS."""
         if mode not in BLEND_MODES:
             raise unknown("blend mode", mode, BLEND_MODES)
-        return with_effect(self, Blend(mode))
+        return with_effect(self, _BLENDS[mode])
 
     def key(self: Any, name: str | int) -> Group:
         """Name the picture, so that it is followed from frame to frame wherever it is listed."""
@@ -298,16 +299,22 @@ class Group(Node):
                 depth = levels if levels > depth else depth
                 nodes, points = nodes + its_nodes, points + its_points
                 blends, has_drawings = blends or its_blend, has_drawings or its_drawings
+            elif type(child) is Text:
+                points += _POINTS_PER_LETTER * len(child.string)
             elif type(child) is Echo:
                 has_echo = True
             else:
                 levels, its_points = _depth_and_points(child)
-                depth, points = max(depth, levels), points + its_points
-                has_drawings = has_drawings or levels > 0
+                points += its_points
+                if levels:
+                    depth, has_drawings = max(depth, levels), True
         blends, levels = blends and not has_echo, 0
         for effect in self.effects:
-            blends = effect.blends(blends)
-            if type(effect) is not Opacity and type(effect) is not Blend:
+            # These two come in thousands, and add no level.
+            if type(effect) is Blend:
+                blends = True
+            elif type(effect) is not Opacity:
+                blends = effect.blends(blends)
                 copies = len(effect.copies) or 1
                 levels, nodes, points = levels + copies, copies * (nodes + 1), copies * points
                 if effect.pictures:
@@ -356,16 +363,13 @@ _REPEATS = " Each repeat of a part counts. Draw many copies as one v.crowd."
 _POINTS_PER_LETTER = 32
 
 
-def _depth_and_points(leaf: Picture) -> tuple[int, int]:
-    if isinstance(leaf, Text):
-        return 0, _POINTS_PER_LETTER * len(leaf.string)
-    if isinstance(leaf, Crowd):
-        if isinstance(leaf.poses[0], Path):
+def _depth_and_points(leaf: Any) -> tuple[int, int]:
+    if type(leaf) is Crowd:
+        if type(leaf.poses[0]) is Path:
             return 0, len(leaf.at)
-        return max(it.depth if isinstance(it, Drawing) else 0 for it in leaf.poses), len(leaf.at)
-    assert isinstance(leaf, Image | Mesh)
-    depth = leaf.source.depth if isinstance(leaf.source, Drawing) else 0
-    return depth, len(leaf.triangles) if isinstance(leaf, Mesh) else 0
+        return max(it.depth if type(it) is Drawing else 0 for it in leaf.poses), len(leaf.at)
+    depth = leaf.source.depth if type(leaf.source) is Drawing else 0
+    return depth, len(leaf.triangles) if type(leaf) is Mesh else 0
 
 
 Picture: TypeAlias = Shape | Text | Image | Mesh | Crowd | Echo | Group
