@@ -57,7 +57,8 @@ def draw(name: str) -> np.ndarray:
 def page() -> str:
     parts = [INTRODUCTION]
     parts += [
-        f"- **{title}:** " + ", ".join(f"[`{name}`](#v{name.lower()})" for name in section)
+        f"- **{title}:** "
+        + ", ".join(f"[`{name}`](#{_title(name).replace('.', '').lower()})" for name in section)
         for title, section in SECTIONS.items()
     ]
     for title, section in SECTIONS.items():
@@ -69,11 +70,12 @@ def page() -> str:
 
 
 def _entry(name: str, code: str) -> Iterator[str]:
-    thing = Node if name == "Picture" else getattr(v, name)
+    owner = Node if name.startswith(".") else v
+    thing = Node if name == "Picture" else getattr(owner, name.lstrip("."))
     shared = code if code in EXAMPLES else None
-    yield f"### v.{name}"
+    yield f"### {_title(name)}"
     yield f'<img src="pictures/reference/{_file(shared or name)}" width="240" align="right" alt="">'
-    if name not in ("Picture", "Scene", "Simulation"):
+    if name not in ("Picture", "Scene", "Simulation", ".bounds"):
         yield f"`{name}{_signature(thing)}`"
     yield inspect.cleandoc(thing.__doc__)
     if inspect.isclass(thing) and (members := list(_members(thing))):
@@ -82,6 +84,11 @@ def _entry(name: str, code: str) -> Iterator[str]:
     yield (
         f"See the example of [`{shared}`](#v{shared.lower()})." if shared else f"```py\n{code}\n```"
     )
+
+
+def _title(name: str) -> str:
+    """A name that starts with a dot is one that every picture has."""
+    return name if name.startswith(".") else f"v.{name}"
 
 
 def _members(owner: type) -> Iterator[str]:
@@ -106,7 +113,7 @@ def _signature(thing: Any) -> str:
 
 def _file(name: str) -> str:
     # `color` and `Color` must differ on a disk that ignores case.
-    return f"{name.lower()}{'-class' if name[0].isupper() else ''}.webp"
+    return f"{name.lstrip('.').lower()}{'-class' if name[0].isupper() else ''}.webp"
 
 
 def main() -> None:

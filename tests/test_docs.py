@@ -74,6 +74,7 @@ def test_each_reference_example_draws(name):
 
 
 def test_the_generated_pages_are_current_and_whole():
-    assert {*reference.EXAMPLES, *reference.OTHERS} == set(v.__all__)
+    functions = {name for name in reference.EXAMPLES if not name.startswith(".")}
+    assert {*functions, *reference.OTHERS} == set(v.__all__)
     assert (ROOT / "docs/reference.md").read_text("utf-8") == reference.page(), "Run `make docs`."
     assert (ROOT / "docs/gallery.md").read_text("utf-8") == gallery.page(), "Run `make docs`."

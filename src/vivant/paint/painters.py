@@ -21,7 +21,7 @@ class Painter(Protocol):
     size: Size
 
     def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
-        """Paint a picture whose units are pixels on a clear sheet: `out`, or a new raster."""
+        """Paint a picture whose units are pixels on a clear raster: `out`, or a new raster."""
         ...
 
 

@@ -1,4 +1,4 @@
-// A sheet on a window, whose rows count from the bottom.
+// A render target on a window, whose rows count from the bottom.
 #include "box.glsl"
 #ifndef VERTEX
 uniform sampler2D source;
