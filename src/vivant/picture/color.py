@@ -12,14 +12,8 @@ import numpy as np
 
 from vivant.errors import VivantError, did_you_mean
 from vivant.geometry.arrays import Floats, as_array
+from vivant.picture.css_color import NAMES, read_css_color
 
-_XYZ_TO_LINEAR_RGB = np.array(
-    [
-        [3.24096994, -1.53738318, -0.49861076],
-        [-0.96924364, 1.87596750, 0.04155506],
-        [0.05563008, -0.20397696, 1.05697151],
-    ]
-)
 # Arithmetic may overshoot 0..1 a little. Far past it, the numbers were meant as 0..255.
 _MOST_OVERSHOOT = 0.5
 # Made once, since scenes ask for thousands of colours a frame.
@@ -103,31 +97,13 @@ def as_colors(name: str, value: ColorsLike) -> Floats:
 
 @lru_cache(maxsize=4096)
 def _parse(text: str) -> Color:
-    from tinycss2 import color4
-
+    if (rgba := read_css_color(text)) is not None:
+        return Color(*rgba)
     word = text.strip()
-    parsed = color4.parse_color("transparent" if word.lower() == "none" else word)
-    if parsed is None or isinstance(parsed, str):
-        from tinycss2.color3 import _COLOR_KEYWORDS
-
-        names = set(_COLOR_KEYWORDS) - {"currentcolor"}
-        is_bare_hex = color4.parse_color(f"#{word}")
-        hint = did_you_mean(word, [f"#{word}"] if is_bare_hex else names)
-        raise VivantError(f"Unknown colour {text!r}.{hint or f' {_EXAMPLES}'}")
-    if parsed.space in ("oklab", "oklch"):
-        rgb = from_linear(_XYZ_TO_LINEAR_RGB @ parsed.to("xyz-d65").coordinates)
-    elif parsed.space in ("srgb", "hsl", "hwb"):
-        rgb = np.clip(parsed.to("srgb").coordinates, 0, 1)
-    else:
+    if "(" in word:
         raise VivantError(f"Give the colour {text!r} as hex, rgb(), hsl(), hwb() or oklch().")
-    red, green, blue = rgb.tolist()
-    return Color(red, green, blue, parsed.alpha)
-
-
-def from_linear(light: Floats) -> Floats:
-    """Amounts of light as sRGB levels, clipped to 0..1."""
-    light = np.clip(light, 0, 1)
-    return np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
+    hint = did_you_mean(word, [f"#{word}"] if read_css_color(f"#{word}") else NAMES)
+    raise VivantError(f"Unknown colour {text!r}.{hint or f' {_EXAMPLES}'}")
 
 
 @overload
