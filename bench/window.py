@@ -18,10 +18,10 @@ import vivant as v
 from bench._fish import Fish
 from bench.harness import FULL_HD, Row, race
 from tests.desktop import virtual_display
-from vivant.hosts.window.player import Window
 from vivant.hosts.window.screen import open_screen, pygame, start_display
+from vivant.hosts.window.window import Window
 from vivant.kit.fish import outline
-from vivant.loading import open_run
+from vivant.live.local import LocalSession
 from vivant.scene.scenes import SceneLike
 from vivant.scene.settings import Settings
 
@@ -50,8 +50,8 @@ def rows() -> Iterator[Row]:
 
 def frame_rate(scene: SceneLike, work: str, target: float | None = None) -> Row:
     """The peer draws as many fish, of the same sizes, on a flat colour. It does not simulate."""
-    run = open_run(scene, Settings(size=FULL_HD))
-    player = Window(scene, run, open_screen("ours", FULL_HD, "cpu"))
+    run = v.Run(scene, size=FULL_HD)
+    ours = Window(LocalSession(scene, Settings(size=FULL_HD)), open_screen("ours", FULL_HD, "cpu"))
     window, rng = pygame.Window("peer", FULL_HD), np.random.default_rng(0)
     fish = max((each for each in _crowds(run.view(0))), key=lambda each: len(each.at))
     count, scales = len(fish.at), np.abs(fish.scale_by[:, 1]) * run.viewport.a
@@ -75,7 +75,7 @@ def frame_rate(scene: SceneLike, work: str, target: float | None = None) -> Row:
     try:
         return race(
             f"{work} of {lengths.mean():.0f} px on average, simulated and shown in a window",
-            lambda frame: player.frame(frame / 60),
+            lambda frame: ours.frame(frame / 60),
             {"a pygame-ce loop of smoothly rotated sprites": peer},
             target=target,
             rounds=21,
@@ -83,7 +83,7 @@ def frame_rate(scene: SceneLike, work: str, target: float | None = None) -> Row:
         )
     finally:
         window.destroy()
-        player.screen.window.destroy()
+        ours.screen.window.destroy()
 
 
 def _crowds(picture: v.Picture) -> Iterator[v.Picture]:
@@ -116,18 +116,18 @@ def save_to_picture(file: Path) -> Row:
 
 
 def long_run(file: Path, frames: int, reloads: int) -> Row:
-    run = open_run(file)
-    player, sizes = Window(file, run, open_screen("long", run.size, "cpu")), []
+    session = LocalSession(file)
+    ours, sizes = Window(session, open_screen("long", session.run.size, "cpu")), []
     warm_up = frames // 5
     with patch("sys.stderr", None), patch("sys.stdout", None):
         for frame in range(warm_up + frames + 1):
             if frame % (frames // reloads) == 0:
                 file.write_text(SCENE.format(ink=f"rgb({frame % 251} 0 9)"))
-            player.frame(frame / 60)
+            ours.frame(frame / 60)
             if frame in (warm_up, warm_up + frames):
                 gc.collect()
                 sizes.append(psutil.Process().memory_info().rss / 1e6)
-    assert player.show.problem is None
+    assert session.problem is None
     work = f"Memory after {frames:,} frames and {reloads} reloads"
     detail = f"{sizes[1]:.0f} MB, {sizes[0]:.0f} MB"
     return Row(work, "after warm-up", sizes[1] / sizes[0], 1.05, at_most=True, detail=detail)

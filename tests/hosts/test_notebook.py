@@ -242,6 +242,6 @@ def check_the_saved_still(page, lab):
     # With a new kernel, JupyterLab itself shows it too.
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     lab.open(page, "board.ipynb")
-    lost = page.get_by_text("model not found")
-    lost.scroll_into_view_if_needed()
-    assert PIL.Image.open(io.BytesIO(lost.screenshot())).getpixel((400, 200))[:3] == (40, 200, 90)
+    expect(page.get_by_text("Run the cell to play it.")).to_be_visible()
+    image = page.locator(".vv-fallback img")
+    assert PIL.Image.open(io.BytesIO(image.screenshot())).getpixel((400, 200))[:3] == (40, 200, 90)

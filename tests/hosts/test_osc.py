@@ -8,9 +8,9 @@ from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
 from pythonosc.osc_message_builder import build_msg
 
 import vivant as v
-from vivant.hosts.osc import OscInput
-from vivant.hosts.visitors import MOST_VISITORS
-from vivant.scene.live import Live
+from vivant.hosts.osc.listener import OscInput
+from vivant.hosts.osc.visitors import MOST_VISITORS
+from vivant.live.session import Session
 
 
 @v.animation(size=(200, 100))
@@ -20,8 +20,8 @@ def stage(f, count=v.param(5, 1, 9), ink=v.param("#000"), photo=v.param(None, ki
 
 class Rig:
     def __init__(self):
-        self.live, self.said, self.now = Live(v.Run(stage)), [], 0.0
-        self.osc = OscInput(0, self.live, self.said.append)
+        self.session, self.said, self.now = Session(stage), [], 0.0
+        self.osc = OscInput(0, self.session, self.said.append)
 
     def send(self, packet):
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender:
@@ -35,11 +35,14 @@ class Rig:
         self.now += seconds
         self.osc.poll(self.now)
         for _ in range(30):
-            self.live.step()
+            self.session.step_once()
+        self.session.frame(self.now)
 
     @property
     def visitors(self):
-        return [(dot.outline.x, dot.outline.y) for dot in self.live.run.view(self.live.t).children]
+        return [
+            (dot.outline.x, dot.outline.y) for dot in self.session.run.view(self.session.t).children
+        ]
 
 
 @pytest.fixture
@@ -60,7 +63,7 @@ def tuio(frame, alive, moved=(), source="table"):
 def test_it_listens_on_loopback(rig):
     assert rig.osc.address[0] == "127.0.0.1"
     with pytest.raises(v.VivantError, match="Cannot listen"):
-        OscInput(rig.osc.address[1], rig.live, print)
+        OscInput(rig.osc.address[1], rig.session, print)
 
 
 def test_messages_set_parameters_but_open_no_file(rig):
@@ -68,7 +71,7 @@ def test_messages_set_parameters_but_open_no_file(rig):
     rig.send(build_msg("/param/ink", [1.0, 0.0, 0.0]))
     rig.send(build_msg("/param/photo", __file__))
     rig.send(build_msg("/param/PHOTO", __file__))
-    assert rig.live.run.world.values == {"count": 9, "ink": "#ff0000", "photo": None}
+    assert rig.session.run.world.values == {"count": 9, "ink": "#ff0000", "photo": None}
     assert "no message may open a file" in rig.said[0]
 
 
@@ -118,7 +121,7 @@ def test_a_flood_is_bounded(rig):
 )
 def test_a_bad_packet_is_named_and_changes_nothing(rig, packet):
     rig.send(packet)
-    assert (rig.visitors, rig.live.run.world.values) == ([], stage.values)
+    assert (rig.visitors, rig.session.run.world.values) == ([], stage.values)
     assert len(rig.said) == 1
 
 
@@ -129,3 +132,14 @@ def test_a_damaged_bundle_never_stops_the_show(start, patch, cut):
     rig.wait(0)
     rig.osc.close()
     assert len(rig.visitors) <= 1
+
+
+def test_a_message_of_an_unknown_type_is_dropped_alone_and_r_is_a_colour(rig):
+    messages = [
+        b"/param/count\0\0\0\0,Z\0\0",
+        b"/param/ink\0\0,r\0\0" + bytes([255, 128, 0, 64]),
+        build_msg("/param/count", 7).dgram,
+    ]
+    rig.send(b"#bundle\0" + bytes(8) + b"".join(len(m).to_bytes(4, "big") + m for m in messages))
+    assert rig.session.values == {"count": 7, "ink": "#ff800040", "photo": None}
+    assert len(rig.said) == 1

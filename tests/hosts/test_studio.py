@@ -154,7 +154,7 @@ def test_pointer_position_at_ratio_2_in_a_half_scale_parent_on_a_scrolled_page(
     phone = {"viewport": {"width": 400, "height": 500}, "device_scale_factor": 2, "has_touch": True}
     with visit(chromium, board, **phone) as page:
         assert page.evaluate("document.documentElement.scrollWidth") == 400
-        page.evaluate("easel.style.scale = 0.5; scrollTo(0, 200)")
+        page.evaluate("preview.style.scale = 0.5; scrollTo(0, 200)")
         assert page.evaluate("scrollY") == 200
         canvas = page.locator("canvas")
         page.mouse.move(*spot(canvas, 0.5))
@@ -289,6 +289,7 @@ def test_a_typo_keeps_the_last_frame_and_a_fix_resumes(chromium, walker, tmp_pat
 
         file.write_text(WALKER.replace("    delay =", "    fresh = v.param(True)\n    delay ="))
         expect(problem).to_be_hidden()
+        expect(page.get_by_text("Fix the scene's error first.")).to_be_hidden()
         expect(field(page, "fresh")).to_be_checked()
         expect(field(page, "height")).to_have_value("70")
         before = bar_length(page)

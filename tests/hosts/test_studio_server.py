@@ -22,12 +22,13 @@ from waiting import PATIENCE, until
 import vivant as v
 from vivant.cli import options
 from vivant.cli.main import build
-from vivant.hosts.panel.desk import Desk
-from vivant.hosts.panel.settings import Settings
+from vivant.hosts.panel.controller import Controller
+from vivant.hosts.studio.commands import arguments_of, call, command
 from vivant.hosts.studio.exporting import Export, free_name
-from vivant.hosts.studio.order import Order, call, changes, command
-from vivant.scene.live import Live
-from vivant.scene.takes import Recorder, take_of
+from vivant.hosts.studio.form import Form, chosen
+from vivant.live.local import LocalSession
+from vivant.loading import open_run
+from vivant.scene.settings import Settings
 
 SCENE = """
 import pathlib, time
@@ -41,8 +42,8 @@ def dot(f, stuck=False):
     yield v.circle((32, 32), 9)
 """
 PLAY = typer.main.get_command(build("play")).commands["play"]
-FORM = {"name": "a", "format": ".gif", "size": [64, 64], "still": False}
-FORM |= {"duration": 3600, "fps": 25, "loop": False}
+FORM = {"kind": "settings", "name": "a", "format": ".gif", "width": "64", "height": "64"}
+FORM |= {"duration": "3600", "fps": "25", "loop": False, "blur": "1", "sheet": "seed"}
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +85,10 @@ def status_of(frame):
     return {"type": "frame", **json.loads(frame[16 : 16 + struct.unpack_from("<2I", frame)[1]])}
 
 
+def has_frames(count):
+    return lambda replies: sum(each["type"] == "frame" for each in replies) == count
+
+
 def frame(now, *events, size=(64, 64)):
     return {"type": "frame", "now": now, "size": size, "events": events}
 
@@ -114,7 +119,7 @@ def test_it_serves_its_own_page_to_its_own_user(served, path, headers, status):
 
 
 def test_a_stall_takes_a_bounded_number_of_steps(served):
-    replies = talk(served.url, frame(0), frame(0.016), frame(600), until=lambda got: len(got) == 4)
+    replies = talk(served.url, frame(0), frame(0.016), frame(600), until=has_frames(3))
     times = [reply["t"] for reply in replies if reply["type"] == "frame"]
     assert times[:2] == pytest.approx([0, 0.016])
     assert 0.016 < times[2] <= 0.117
@@ -122,30 +127,30 @@ def test_a_stall_takes_a_bounded_number_of_steps(served):
 
 def test_a_take_sets_the_timeline_and_goes_into_the_command(tmp_path):
     (tmp_path / "dot.py").write_text(SCENE)
-    run = v.Run(v.load(tmp_path / "dot.py"), seed=9)
-    recorder = recorder_of(tmp_path / "a take.jsonl", run)
-    live = Live(run, recorder.record)
+    session = LocalSession(tmp_path / "dot.py", Settings(seed=9))
     for _ in range(90):
-        live.step()
-    recorder.close()
+        session.step_once()
+    session.frame(0)
+    session.save_take(tmp_path / "a take.jsonl")
     with studio(tmp_path, "dot.py", "--input", "a take.jsonl") as process:
-        messages = {"type": "hello"}, {"type": "form", **FORM}
+        messages = {"type": "hello"}, {"type": "form", "fields": FORM}
         replies = talk(process.url, *messages, until=lambda got: got[-1]["type"] == "commands")
-    assert (replies[1]["length"], replies[1]["seed"]) == (1.5, 9)
+    latest = {each["type"]: each for each in replies}
+    assert (latest["scene"]["length"], latest["state"]["seed"]) == (1.5, 9)
     assert replies[-1]["lines"]["play"] == "vivant play dot.py --input 'a take.jsonl'"
 
 
 def test_a_malformed_message_stops_nothing(served):
     junk = [], {}, {"type": "fly"}, {"type": "form"}, {"type": "frame"}, {"type": "image"}
     replies = talk(served.url, *junk, frame(0), until=lambda got: got[-1]["type"] == "frame")
-    assert [reply["type"] for reply in replies] == ["studio", *["mistake"] * len(junk), "frame"]
+    assert sum(reply["type"] == "mistake" for reply in replies) == len(junk)
 
 
 def test_ctrl_c_ends_a_stuck_scene_and_an_export_and_leaves_nothing(tmp_path):
     (tmp_path / "dot.py").write_text(SCENE)
     with studio(tmp_path, "dot.py") as process:
-        order = {"type": "export", "replace": False, "t": 0, **FORM}
-        talk(process.url, order, until=lambda got: got[-1].get("done"))
+        order = {"type": "export", "replace": False, "fields": FORM}
+        talk(process.url, {"type": "hello"}, order, until=lambda got: got[-1].get("done"))
         talk(
             process.url,
             frame(0, {"type": "set", "name": "stuck", "value": True}, {"type": "seek", "t": 1}),
@@ -175,6 +180,10 @@ def sign(f, label="", amount=0.5, lit=True, pick=v.param(1, choices=[1, 2.5, Non
     yield v.text(label, (0, 10))
 
 
+def changes(scene, settings):
+    return arguments_of(chosen(LocalSession(scene, settings)))
+
+
 @given(
     st.fixed_dictionaries(
         {
@@ -188,18 +197,18 @@ def sign(f, label="", amount=0.5, lit=True, pick=v.param(1, choices=[1, 2.5, Non
     st.sampled_from([None, "wander", (-1.5, 1e-7)]),
 )
 def test_the_command_parses_back_to_the_same_settings(params, seed, pointer):
-    settings = Settings((80, 30), seed, params, pointer)
+    settings = Settings(size=(80, 30), seed=seed, params=params, pointer=pointer)
     _, verb, *words = shlex.split(command("play", "sign.py", changes(sign, settings)))
     given = PLAY.make_context(verb, words).params
     shared = options.shared(
         *(given[k] for k in ("size", "seed", "assignments", "pointer", "input"))
     )
-    run = Settings(**shared).open(sign)
+    run = open_run(sign, Settings(**shared))
     assert (run.size, run.seed, run.scene.values, run.script) == ((80, 30), seed, params, pointer)
 
 
 def test_only_what_differs_is_spelled_out():
-    assert changes(sign, Settings((40, 20), 0, {"lit": "yes"})) == {}
+    assert changes(sign, Settings(size=(40, 20), seed=0, params={"lit": "yes"})) == {}
     tuned = changes(sign(lit=False), Settings(params={"lit": True}))
     assert call("play", "sign", tuned) == "v.play(sign, params={'lit': True})"
 
@@ -212,8 +221,9 @@ def test_only_what_differs_is_spelled_out():
         {"name": "..\\b"},
         {"name": "%05d"},
         {"format": ".exe"},
-        {"size": [None, 3]},
-        {"size": [1e6, 3]},
+        {"width": ""},
+        {"width": "1e6"},
+        {"blur": "2.5"},
         {"duration": 0},
         {"fps": None},
     ],
@@ -221,7 +231,7 @@ def test_only_what_differs_is_spelled_out():
 )
 def test_a_form_with_a_mistake_is_refused(mistake):
     with pytest.raises(v.VivantError):
-        Order.read(FORM | mistake)
+        Form.read(FORM | mistake)
 
 
 def test_a_file_that_appears_during_an_export_is_left_alone(tmp_path):
@@ -233,12 +243,17 @@ def test_a_file_that_appears_during_an_export_is_left_alone(tmp_path):
             output.write_text("theirs")
         yield v.circle((4, 4), 2)
 
-    export = Export(rival, output, {"duration": 1}, replace=False)
+    export = Export(rival, tmp_path, Form.read(FORM), Settings(duration=1))
     export.wait()
     assert "left alone" in export.state["message"]
     assert output.read_text() == "theirs"
-    (tmp_path / "a-2.gif").touch()
-    assert free_name(output) == free_name(tmp_path / "a-2.gif") == "a-3"
+
+
+@pytest.mark.parametrize(("name", "free"), [("a", "a-3"), ("a-2", "a-3"), ("a-2026", "a-2026-2")])
+def test_a_free_name_counts_on_only_from_a_count(tmp_path, name, free):
+    for each in "a", "a-2", "a-2026":
+        (tmp_path / f"{each}.gif").touch()
+    assert free_name(Form.read(FORM | {"name": name}), tmp_path) == free
 
 
 def test_a_scene_that_adapts_gets_the_exports_box_on_any_canvas():
@@ -249,19 +264,7 @@ def test_a_scene_that_adapts_gets_the_exports_box_on_any_canvas():
         boxes.append(f.box)
         yield v.circle((0, 0), 1)
 
-    Desk(adapting, Settings(size=(300, 400)), lambda _: None).hear(frame(0, size=(101, 134)))
+    Controller(adapting, Settings(size=(300, 400))).hear(
+        0, lambda _: None, frame(0, size=(101, 134))
+    )
     assert boxes == [v.Run(adapting, size=(300, 400)).opening_box]
-
-
-def test_after_a_reload_changed_values_stay_and_the_rest_follow_the_file():
-    @v.animation
-    def edited(f, label="new", amount=v.param(0.1, 0, 1), lit=True):
-        yield None
-
-    settings = Settings(params={"label": "", "amount": 7.0, "lit": False, "pick": 2.5})
-    carried = settings.carried(sign, edited).open(edited).scene.values
-    assert carried == {"label": "new", "amount": 0.1, "lit": False}
-
-
-def recorder_of(path, run):
-    return Recorder(path, run.scene, take_of(run, 0))

@@ -137,6 +137,19 @@ def test_a_typo_leaves_the_last_good_frame_and_a_fix_resumes(launch, tmp_path):
     window.close()
 
 
+def test_a_stuck_scene_leaves_the_window_alive_and_the_fix_loads(launch, tmp_path):
+    window = launch("-m", "vivant", "play", "scene.py", "--size", "400x300")
+    loop = SCENE.replace("        return state", "        while True: pass")
+    (tmp_path / "scene.py").write_text(loop)
+    until(lambda: "scene.py, line 12: The scene is stuck" in window.log)
+    window.wait_for((1, 298), (255, 122, 122))
+    (tmp_path / "scene.py").write_text(SCENE.replace('"red"', '"cyan"'))
+    window.wait_for((5, 55), (0, 255, 255))
+    (tmp_path / "scene.py").write_text(loop)
+    window.wait_for((1, 298), (255, 122, 122))
+    window.close()
+
+
 def test_keys_pause_step_save_and_list_themselves(launch, tmp_path):
     (tmp_path / "Chase-001.png").write_text("precious")
     window = launch("-m", "vivant", "play", "scene.py", "--size", "400x200")
@@ -146,6 +159,9 @@ def test_keys_pause_step_save_and_list_themselves(launch, tmp_path):
     assert window.grab().getpixel((5, 5)) == (255, 0, 0)
     window.do("key", "period", "keyup", "Left")
     window.wait_for((5, 5), (0, 255, 0))
+    window.do("key", "t")
+    until(lambda: "Saved Chase-001.jsonl" in window.log)
+    assert '"name":"left","down":true' in (tmp_path / "Chase-001.jsonl").read_text()
     window.do("key", "r")
     window.wait_for((5, 5), (255, 0, 0))
     window.do("key", "h")
@@ -171,16 +187,17 @@ def test_a_kiosk_fills_the_screen_and_follows_osc(launch):
 def test_fingers_are_pointers_of_their_own(display, tmp_path):
     code = """if True:
         import vivant as v
-        from vivant.hosts.window.player import Window, open_screen, pygame, start_display
+        from vivant.hosts.window.window import Window, open_screen, pygame, start_display
+        from vivant.live.local import LocalSession
         start_display()
         scene = v.animation(size=(200, 100))(lambda f: [])
-        player = Window(scene, v.Run(scene), open_screen("", (400, 200), "cpu"))
+        player = Window(LocalSession(scene), open_screen("", (400, 200), "cpu"))
         kinds = 3 * [pygame.FINGERDOWN] + [pygame.FINGERMOTION, pygame.FINGERUP]
         for kind, finger, x in zip(kinds, [70, 80, 90, 80, 70], [.1, .2, .3, .5, .1]):
             pygame.event.post(pygame.Event(kind, touch_id=1, finger_id=finger, x=x, y=.5))
         for n in range(60):
             player.frame(n / 60)
-        print([each.at for each in player.show.run.world.tracker.pointers(1) if each.down])
+        print([each.at for each in player.session.run.world.tracker.pointers(1) if each.down])
     """
     printed = subprocess.check_output([sys.executable, "-c", code], env=display, text=True)
     assert sorted(eval(printed)) == [(60, 50), (100, 50)]
@@ -214,15 +231,16 @@ def test_keys_have_the_names_that_a_page_gives_them(display):
 def test_a_parked_mouse_is_no_visitor_in_a_kiosk(display):
     code = """if True:
         import vivant as v
-        from vivant.hosts.window.player import Window, open_screen, pygame, start_display
+        from vivant.hosts.window.window import Window, open_screen, pygame, start_display
+        from vivant.live.local import LocalSession
         start_display()
         scene = v.animation(size=(20, 10))(lambda f: [])
-        window = Window(scene, v.Run(scene), open_screen("", (20, 10), "cpu"), kiosk=True)
+        window = Window(LocalSession(scene), open_screen("", (20, 10), "cpu"), kiosk=True)
         pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=(5, 5)))
         for n in range(41):
             window.frame(n / 10)
             if n in (20, 40):
-                print(len(window.show.run.world.tracker.pointers(n / 10)))
+                print(len(window.session.run.world.tracker.pointers(n / 10)))
     """
     printed = subprocess.check_output([sys.executable, "-c", code], env=display, text=True)
     assert printed.split() == ["1", "0"]

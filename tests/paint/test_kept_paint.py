@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import vivant as v
+from vivant.live.session import Session
 from vivant.paint.raster import straighten
 from vivant.paint.renderer import SceneRenderer
 from vivant.scene.events import PointerAt, Restart
-from vivant.scene.live import Live
 
 
 def comet(**options):
@@ -87,15 +87,14 @@ def test_its_picture_is_the_paint_as_an_image():
 
 
 def test_live_input_is_kept_through_a_resize():
-    run = v.Run(comet(background="#123"))
-    camera = SceneRenderer(run)
-    live = Live(run, on_step=camera.catch_up)
-    for x in (20, 50, 80):
-        live.send(PointerAt(0, (x, 40)))
-        live.step()
-    live.resize((200, 200))
-    live.step()
-    pixels = camera.frame(live.t)
+    session = Session(v.load(comet(background="#123")))
+    run, renderer = session.run, SceneRenderer(session.run)
+    session.on_paint.append(renderer.catch_up)
+    for x in (20, 50, 80, None):
+        session.send(PointerAt(0, (x, 40))) if x else session.resize((200, 200))
+        session.step_once()
+        session.frame(0)
+    pixels = renderer.frame(session.t)
     assert run.world.step == 4
     assert (pixels[130, [40, 100, 160]] == 255).all()
     assert (pixels[:45] == (17, 34, 51, 255)).all() and (pixels[..., 3] == 255).all()

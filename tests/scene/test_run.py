@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import vivant as v
 from vivant.scene.events import Key, PointerAt, PointerGone, Resize, Restart, SetParam
-from vivant.scene.live import Live
 
 
 @dataclass
@@ -168,33 +167,6 @@ def test_an_output_of_another_shape(fit, box, columns):
 
     alpha = v.rasterize(v.Run(flood, size=(40, 20)).picture(0), (40, 20))[10, :, 3]
     assert alpha.tolist() == [255 * (x in columns) for x in range(40)]
-
-
-def test_a_stall_takes_a_bounded_number_of_steps():
-    live = Live(v.Run(Walkers))
-    steps = [live.update(now) for now in (0, 0.016, 600, 600.016, 600.033)]
-    assert 1 <= steps[2] <= 7
-    assert max(steps[3:]) <= 2
-    assert live.t < 0.16
-
-
-def test_drawing_a_live_frame_never_takes_a_step_of_its_own():
-    heard = []
-    live = Live(v.Run(Walkers), on_events=lambda step, events: heard.append(step))
-    for now in np.cumsum(np.full(120, 1 / 60)):
-        live.update(now)
-        live.run.picture(live.t)
-    assert heard == list(range(1, live.run.world.step + 1))
-
-
-def test_a_click_within_one_step_is_not_lost():
-    scene, seen = frames()
-    live = Live(v.Run(scene))
-    for down in (False, True, True, False, False):
-        live.send(PointerAt(0, (1, 1), down))
-    live.step()
-    live.run.view(live.t)
-    assert (seen[-1].pointer.pressed, seen[-1].pointer.down) == (True, False)
 
 
 def test_a_forgotten_yield_or_return_is_named():

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import vivant as v
+from vivant.live.local import LocalSession
 from vivant.loading import open_run
-from vivant.scene.events import Key, PointerAt, PointerGone, Restart
-from vivant.scene.live import Live
+from vivant.scene.events import Key, PointerAt, PointerGone, Restart, SetParam
 from vivant.scene.settings import Settings
 from vivant.scene.takes import Recorder, take_of
 
@@ -40,21 +40,21 @@ def replay(take, **settings):
 
 
 def test_a_replay_at_another_size_gives_the_same_state(tmp_path):
-    rng, live = np.random.default_rng(0), Live(v.Run(Diary(gain=2), size=(300, 300), seed=9))
-    recorder = recorder_of(tmp_path / "new" / "take.jsonl", live.run)
-    live.on_events = recorder.record
+    rng = np.random.default_rng(0)
+    session = LocalSession(Diary(gain=2), Settings(size=(300, 300), seed=9))
+    session.record(tmp_path / "new" / "take.jsonl")
     for frame in range(300):
         at = tuple(rng.random(2).tolist())
         choices = [PointerAt(frame % 3, at, at[0] < 0.5), PointerGone(1), Key("a", at[0] < 0.5)]
-        live.send(choices[rng.integers(3)] if frame != 50 else Restart(3))
+        session.send(choices[rng.integers(3)] if frame != 50 else Restart(3))
         if frame % 70 == 0:
-            live.set("label", f'魚 "{frame}"\n')
-            live.resize((300 + frame, 200))
-        live.update(frame / 47)
-    recorder.close()
+            session.set({"label": f'魚 "{frame}"\n'})
+            session.resize((300 + frame, 200))
+        session.frame(frame / 47)
+    session.close()
     again = replay(tmp_path / "new" / "take.jsonl", size=(3840, 2160))
     assert len(again.world.state) > 100
-    assert again.world == live.run.world
+    assert again.world == session.run.world
 
 
 def test_a_stored_take_opens_whole():
@@ -123,17 +123,20 @@ def test_a_take_is_never_overwritten(tmp_path):
     assert (tmp_path / "take").read_text() == "precious"
 
 
-def test_a_tap_between_two_steps_is_seen_once_and_replays(tmp_path):
-    live = Live(v.Run(Diary))
-    recorder = recorder_of(tmp_path / "take", live.run)
-    live.on_events = recorder.record
-    live.send(Key("a", True))
-    live.send(Key("a", False))
-    live.step()
-    live.step()
+def test_a_take_names_no_folder_and_moves_with_its_images(tmp_path):
+    card = v.animation(lambda f, photo="moon.png": [])
+    photos = [tmp_path / "private" / month / "a.png" for month in ("jan", "feb")]
+    for photo in photos:
+        photo.parent.mkdir(parents=True)
+        photo.write_text(photo.parent.name)
+    recorder = recorder_of(tmp_path / "show" / "take.jsonl", v.Run(card(photo=photos[0])))
+    recorder.record(1, [SetParam("photo", str(photos[1]))])
     recorder.close()
-    assert [each[1] for each in live.run.world.state[1:]] == [["a"], []]
-    assert replay(tmp_path / "take").world == live.run.world
+    take = (tmp_path / "show").rename(tmp_path / "moved") / "take.jsonl"
+    assert "private" not in take.read_text() and tmp_path.name not in take.read_text()
+    run = open_run(card, Settings(input=take))
+    shown = [run.seek(step) or Path(run.world.values["photo"]).read_text() for step in (0, 1)]
+    assert shown == ["jan", "feb"]
 
 
 def test_a_chosen_image_is_not_mistaken_for_the_default_of_the_same_name(tmp_path):
@@ -146,9 +149,8 @@ def test_a_chosen_image_is_not_mistaken_for_the_default_of_the_same_name(tmp_pat
 
 
 def test_a_disk_that_fills_within_a_line_leaves_a_take_that_replays(tmp_path):
-    live, take = Live(v.Run(Diary)), tmp_path / "take"
-    recorder = recorder_of(take, live.run)
-    live.step()
+    take = tmp_path / "take"
+    recorder = recorder_of(take, v.Run(Diary))
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (take.stat().st_size + 10, usual[1]))
     try:

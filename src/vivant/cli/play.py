@@ -8,6 +8,14 @@ import typer
 import vivant
 from vivant.cli import options
 
+RecordOption = Annotated[
+    Path | None, typer.Option(metavar="TAKE.jsonl", help="Records all input as a take.")
+]
+OscOption = Annotated[
+    str | None,
+    typer.Option(metavar="[HOST:]PORT", help="Listens for OSC and TUIO, on loopback if no host."),
+]
+
 
 def command(
     scene: options.SceneArgument,
@@ -16,15 +24,8 @@ def command(
     assignments: options.SetOption = None,
     pointer: options.PointerOption = None,
     input: options.InputOption = None,
-    record: Annotated[
-        Path | None, typer.Option(metavar="TAKE.jsonl", help="Records all input as a take.")
-    ] = None,
-    osc: Annotated[
-        str | None,
-        typer.Option(
-            metavar="[HOST:]PORT", help="Listens for OSC and TUIO, on loopback if no host."
-        ),
-    ] = None,
+    record: RecordOption = None,
+    osc: OscOption = None,
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fills the screen.")] = False,
     kiosk: Annotated[
         bool,

@@ -6,6 +6,7 @@ import typer
 
 import vivant
 from vivant.cli import options
+from vivant.cli.play import OscOption, RecordOption
 
 
 def command(
@@ -15,6 +16,8 @@ def command(
     assignments: options.SetOption = None,
     pointer: options.PointerOption = None,
     input: options.InputOption = None,
+    record: RecordOption = None,
+    osc: OscOption = None,
     port: Annotated[int | None, typer.Option(metavar="N", help="Any free one by default.")] = None,
     browser: Annotated[
         bool, typer.Option("--browser/--no-browser", help="Opens the page in your browser.")
@@ -22,5 +25,10 @@ def command(
 ) -> None:
     """Tune a scene in a local page, with sliders, a timeline and export. It reloads on save."""
     vivant.studio(
-        scene, **options.shared(size, seed, assignments, pointer, input), port=port, browser=browser
+        scene,
+        **options.shared(size, seed, assignments, pointer, input),
+        record=record,
+        osc=osc,
+        port=port,
+        browser=browser,
     )

@@ -3,12 +3,15 @@
 from vivant.scene.events import Event, Key, PointerAt, PointerGone, Resize, SetParam
 from vivant.scene.params import Value
 
+# Enough for an arrival, a press and its end before the latest event.
+_MOST_EARLIER = 3
+
 
 class InputQueue:
     """It stays short however long no step is taken: a new event replaces those it outdates."""
 
     def __init__(self) -> None:
-        self._waiting: list[Event] = []
+        self._waiting: dict[str, list[Event]] = {}  # by what they are about
         self._held: dict[str, Event] = {}  # the pointers that are here and the keys that are down
 
     def add(self, event: Event) -> None:
@@ -18,34 +21,36 @@ class InputQueue:
                 return
         elif isinstance(event, PointerAt | Key):
             self._held[subject] = event
-        earlier = [n for n, each in enumerate(self._waiting) if _subject(each) == subject]
-        if earlier and _supersedes(event, self._waiting[earlier[-1]]):
-            del self._waiting[earlier[-1]]
-        elif len(earlier) > 2:  # Enough for an arrival, a press and its end.
-            del self._waiting[earlier[0]]
-        self._waiting.append(event)
+        earlier = self._waiting.get(subject, [])
+        if earlier and _supersedes(event, earlier[-1]):
+            earlier = earlier[:-1]
+        self._waiting[subject] = [*earlier[-_MOST_EARLIER:], event]
 
     def restart(self) -> None:
         """For a new run, which must learn of the pointers and keys that are still held."""
-        self._waiting = list(self._held.values())
+        self._waiting = {subject: [event] for subject, event in self._held.items()}
 
     def values(self) -> dict[str, Value]:
-        return {each.name: each.value for each in self._waiting if isinstance(each, SetParam)}
+        latest = [events[-1] for events in self._waiting.values()]
+        return {each.name: each.value for each in latest if isinstance(each, SetParam)}
 
     def take(self) -> list[Event]:
         """A key that is let go as soon as it is pressed stays down for this step, to be seen."""
-        keys = [each for each in self._waiting if isinstance(each, Key)]
-        pressed = {key.name for key in keys if key.down}
-        final = {key.name: key for key in keys if key.name in pressed}
-        later: list[Event] = [key for key in final.values() if not key.down]
-        due, self._waiting = [each for each in self._waiting if each not in later], later
+        waiting, self._waiting = self._waiting, {}
+        due: list[Event] = []
+        for subject, events in waiting.items():
+            last = events[-1]
+            if isinstance(last, Key) and not last.down and len(events) > 1:
+                self._waiting[subject] = [events.pop()]
+            due += events
         return due
+
+    def take_values(self) -> list[Event]:
+        return [self._waiting.pop(f"set {name}")[-1] for name in self.values()]
 
     def take_changes(self) -> list[Event]:
         """Only the changes of value and of box."""
-        due: list[Event] = [each for each in self._waiting if isinstance(each, SetParam | Resize)]
-        self._waiting = [each for each in self._waiting if each not in due]
-        return due
+        return [*self.take_values(), *self._waiting.pop("resize", [])]
 
 
 def _subject(event: Event) -> str:

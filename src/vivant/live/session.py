@@ -8,7 +8,8 @@ from typing import Any
 
 from vivant import limits
 from vivant.errors import Problem, explain
-from vivant.geometry.arrays import as_number
+from vivant.geometry.arrays import Point, as_number
+from vivant.geometry.box import Box
 from vivant.live.clock import Clock
 from vivant.live.inputs import InputQueue
 from vivant.picture.nodes import Group
@@ -61,6 +62,9 @@ class Session:
         self.paint_epoch = 0  # changes whenever the kept paint so far must be wiped
         self._clock, self._inputs = Clock(), InputQueue()
         self._display: Size | None = None
+        self._world: World | None = None  # as last seen, so that reading it starts no scene
+        self._goal: int | None = None  # the step being sought
+        self._live_events = self._steps_due = 0
         self._choose(parse_values(scene.parameters, settings.params))
         self._open(0)
 
@@ -77,6 +81,10 @@ class Session:
     @property
     def seed(self) -> int:
         return self._world.seed if self._world else self.run.seed
+
+    @property
+    def box(self) -> Box:
+        return self._world.box if self._world else self.run.opening_box
 
     @property
     def values(self) -> dict[str, Value]:
@@ -107,6 +115,12 @@ class Session:
     def is_repeatable(self) -> bool:
         """Whether `run.timeline` gives the frame that shows. Past a limit it takes no more."""
         return self._live_events <= limits.SESSION_EVENTS.most
+
+    def to_scene(self, across: float, down: float) -> Point:
+        """A place on the display, given in shares of its sides, in scene units."""
+        width, height = size = self.run.size
+        viewport = self.run.stage.viewport(self.box, size)
+        return (across * width - viewport.e) / viewport.a, (down * height - viewport.f) / viewport.d
 
     def handle(self, message: Mapping[str, Any]) -> None:
         """Act on an event or a command in its JSON form, which protocol.d.ts spells out."""
@@ -209,8 +223,7 @@ class Session:
         """Start a new run of the settings, and seek to step `goal`."""
         self.run = self._new_run(self.scene, self.take, self.settings)
         self.problem = None
-        self._world: World | None = None  # as last seen, so that reading it starts no scene
-        self._goal: int | None = goal
+        self._world, self._goal = None, goal
         self._live_events = self._steps_due = 0
         self._must_show_change = False
         self._inputs.restart()

@@ -28,6 +28,7 @@ from vivant.scene.run import Run, as_script, as_seed
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
 from vivant.scene.simulation import parse_values
+from vivant.scene.stage import Size
 
 FORMAT, VERSION = "vivant-take", 1
 # Seconds of quiet before a mark is written, so that a take cut short still knows its length.
@@ -45,19 +46,25 @@ class Take:
     timeline: Timeline = field(default_factory=Timeline)
     notes: tuple[str, ...] = ()
 
+    def size_for(self, scene: Scene) -> Size:
+        """The output's size where none is asked for."""
+        stage = scene.stage
+        return (
+            replace(stage, size=self.box).pixels
+            if self.box and stage.fit == "adapt"
+            else stage.pixels
+        )
+
     def run(self, scene: Scene, settings: Settings = Settings()) -> Run:
         """A run that replays it. `settings` override how it opens."""
-        box, size = self.box if scene.stage.fit == "adapt" else None, settings.size
-        if size is None and box is not None:
-            size = replace(scene.stage, size=box).pixels
         return Run(
             scene(**self.values),
-            size=size,
+            size=self.size_for(scene) if settings.size is None else settings.size,
             seed=self.seed if settings.seed is None else settings.seed,
             params=settings.params,
             pointer=self.script if settings.pointer is None else settings.pointer,
             events=self.timeline,
-            box=box,
+            box=self.box if scene.stage.fit == "adapt" else None,
             loop=settings.duration if settings.loop else None,
         )
 

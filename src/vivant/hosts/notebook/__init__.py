@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 from vivant.errors import missing_extra
 from vivant.geometry.arrays import PointLike
-from vivant.hosts.notebook.stills import Bundle, picture_still, scene_still
-from vivant.hosts.panel.settings import Settings
-from vivant.loading import SceneRef, load
+from vivant.hosts.notebook.stills import Bundle, as_html, picture_still, scene_still
+from vivant.loading import SceneRef, open_run
 from vivant.picture.assets import FileName
-from vivant.picture.nodes import Node, Picture
+from vivant.picture.nodes import Node, group
 from vivant.scene.scenes import SceneLike
+from vivant.scene.settings import Settings
 
 if TYPE_CHECKING:
-    from vivant.hosts.notebook.live import SceneWidget
+    from vivant.hosts.notebook.scene_widget import SceneWidget
 
-__all__ = ["show_picture", "show_scene", "widget"]
+__all__ = ["mimebundle", "widget"]
 
 _LIVE = "A live scene"
 
@@ -40,25 +40,20 @@ def widget(
     """
     if not find_spec("anywidget"):
         raise missing_extra(_LIVE, "notebook")
-    from vivant.hosts.notebook.live import SceneWidget
+    from vivant.hosts.notebook.scene_widget import SceneWidget
 
-    loaded = load(scene)
-    settings = Settings(size, seed, params or {}, pointer, input).checked(loaded)
-    return SceneWidget(loaded, settings, controls, still_at)
+    settings = Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
+    return SceneWidget(scene, settings, controls, still_at)
 
 
 def mimebundle(value: SceneLike) -> Bundle:
-    return show_picture(value) if isinstance(value, Node) else show_scene(value)  # type: ignore[arg-type]
-
-
-def show_scene(scene: SceneRef) -> Bundle:
-    """What IPython shows for a scene: the widget, or the still and how to get more."""
-    if find_spec("anywidget"):
-        return widget(scene)._repr_mimebundle_()
-    print(missing_extra(_LIVE, "notebook"), file=sys.stderr)
-    return scene_still(Settings().open(load(scene)), None)
-
-
-def show_picture(picture: Picture) -> Bundle:
-    """What IPython shows for a picture."""
-    return picture_still(picture)
+    """What a notebook shows for a picture or a scene. Without the extra, a scene is a still."""
+    if isinstance(value, Node):
+        bundle = picture_still(group(value))
+    elif find_spec("anywidget"):
+        return widget(value)._repr_mimebundle_()
+    else:
+        print(missing_extra(_LIVE, "notebook"), file=sys.stderr)
+        bundle = scene_still(open_run(value), None)
+    # marimo takes no notice of an image's metadata, which has its size.
+    return as_html(bundle) if "marimo" in sys.modules else bundle

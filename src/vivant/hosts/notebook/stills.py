@@ -3,14 +3,18 @@
 import base64
 import io
 import math
-import zlib
+from concurrent import futures
+from contextlib import closing
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from vivant.errors import explain
 from vivant.geometry.transform import IDENTITY
+from vivant.live.watchdog import Watchdog
 from vivant.paint.painters import rasterize
 from vivant.paint.plan.reach import reach
 from vivant.paint.raster import straighten
@@ -30,6 +34,8 @@ _DENSITY = 2
 _LONGEST_STILL = 960
 # Kept paint and most simulations have little to show at 0.
 _USUAL_TIME = 1.0
+# Seconds of work for each second of the scene, after which the still is given up.
+_LONGEST_WAIT = 8.0
 # Past this many bytes of PNG, an opaque still is a JPEG.
 _HEAVY = 100_000
 # Ink lighter than this share of white is lost on a light page.
@@ -57,31 +63,57 @@ def picture_still(picture: Picture) -> Bundle:
 
 
 def scene_still(run: Run, t: float | None) -> Bundle:
-    """The frame at `t` seconds, or at a telling time."""
+    """The frame at `t` seconds, or at a telling time. Of a scene that fails, only the cause."""
     length = run.stage.loop or run.stage.duration or math.inf
     k = min(_LONGEST_STILL / max(run.size), 1)
     run.size = max(round(k * run.size[0]), 1), max(round(k * run.size[1]), 1)
-    frame = SceneRenderer(run).frame(min(_USUAL_TIME, length / 4) if t is None else t)
+    t = min(_USUAL_TIME, length / 4) if t is None else t
+    run.step_at(t)  # A bad time is the caller's mistake, and raises.
+    with closing(Watchdog()) as watchdog:
+        renderer = SceneRenderer(run)
+        try:
+            job = watchdog.start(partial(renderer.frame, t))
+            # A long way to the still is no sign of a scene that is stuck.
+            while not futures.wait([job], _LONGEST_WAIT * max(t, 1)).done:
+                if stuck := watchdog.where():
+                    return {"text/plain": str(stuck)}, {}
+            frame = job.result()
+        except (Exception, SystemExit) as error:
+            return {"text/plain": str(explain(error))}, {}
     return _bundle(Image.fromarray(straighten(frame)), 1, repr(run.scene))
 
 
-def understudy(still: dict[str, Any], size: Size) -> str:
-    """HTML that shows nothing itself, for the output before a widget's.
+def data_url(bundle: Bundle) -> str:
+    """Of the bundle's image. It is empty if there is none."""
+    images = (f"data:{kind};base64,{bundle[0][kind]}" for kind in bundle[0] if "image/" in kind)
+    return next(images, "")
 
-    Other viewers fall back on the widget's own still. JupyterLab, once the kernel is gone, says
-    "model not found" instead, and this style puts the still in place of those words.
+
+def as_html(bundle: Bundle) -> Bundle:
+    """The image in an element that has its width."""
+    for kind, hints in bundle[1].items():
+        if kind.startswith("image/"):
+            return {"text/html": f'<img src="{data_url(bundle)}" width="{hints["width"]}">'}, {}
+    return bundle
+
+
+def fallback_html(still: str, size: Size) -> str:
+    """An output to go before a widget's, which shows only where that one shows nothing.
+
+    Most viewers fall back on the image in the widget's own output. JupyterLab without the kernel
+    says "model not found" instead, nbconvert's page needs scripts from the internet, and a box has
+    no image at all.
     """
-    kind = next(each for each in still if each.startswith("image/"))
-    name = f"vv-still-{zlib.crc32(still[kind].encode()):x}"
-    own = f".jp-OutputArea-child:has(.{name})"
-    lost = f"{own} + * > .jupyter-widgets:not(:has(*))"
+    own = ".jp-OutputArea-child:has(.vv-fallback)"
+    needed = f"{own}:has(~ * .jupyter-widgets):not(:has(~ * .vv-widget))"
     return (
-        f'<style class="{name}">{own} {{ display: none }}\n'
-        f"{lost} {{ font-size: 0 }}\n"
-        f'{lost}::after {{ content: "Run the cell to play it."; font-size: 12px; opacity: 0.7 }}\n'
-        f'{lost}::before {{ content: ""; display: block; max-width: {size[0]}px; '
-        f"aspect-ratio: {size[0]} / {size[1]}; "
-        f"background: white url(data:{kind};base64,{still[kind]}) 0 0 / cover }}</style>"
+        f"<style>{own} {{ display: none }}\n"
+        f"{needed} {{ display: table }}\n"
+        f"{needed} .vv-fallback {{ display: block !important }}\n"
+        f"{needed} ~ * .jupyter-widgets:not(:has(*)) {{ display: none }}</style>"
+        f'<div class="vv-fallback" style="display: none">'
+        f'<img src="{still}" width="{size[0]}" alt="" style="background: white">'
+        '<p style="margin: 4px 0; font-size: 12px; opacity: 0.7">Run the cell to play it.</p></div>'
     )
 
 

@@ -12,8 +12,8 @@ import platformdirs
 from vivant import limits
 from vivant.errors import VivantError
 from vivant.export.atomic import atomic_file
-from vivant.media.images import open_image
-from vivant.picture.assets import find
+from vivant.media.images import decode, open_image
+from vivant.picture.assets import ImageFile, find
 
 # The latest so many stay, so that a command that names one still works another day.
 _MOST_KEPT = 50
@@ -49,7 +49,8 @@ def _keep(content: bytearray, name: str) -> Path:
         with atomic_file(file) as draft:
             draft.write_bytes(content)
     try:
-        open_image(find(file, "image"))
+        if isinstance(image := open_image(find(file, "image")), ImageFile):
+            decode(image.file)  # One that is cut short has a whole header.
     except VivantError as error:
         shutil.rmtree(folder)
         raise VivantError(str(error).replace(repr(str(file)), repr(name))) from None

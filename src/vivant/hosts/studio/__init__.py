@@ -4,14 +4,16 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
 from vivant.geometry.arrays import PointLike
-from vivant.hosts.panel.settings import Settings
+from vivant.hosts.osc.listener import OscInput
+from vivant.hosts.studio.app import Studio
 from vivant.hosts.studio.server import Server
-from vivant.hosts.studio.workshop import Workshop
 from vivant.loading import SceneRef, end_script_if_loading
 from vivant.picture.assets import FileName
+from vivant.scene.settings import Settings
 
 __all__ = ["studio"]
 
@@ -24,19 +26,28 @@ def studio(
     params: Mapping[str, object] | None = None,
     pointer: PointLike | str | None = None,
     input: FileName | None = None,
+    record: FileName | None = None,
+    osc: int | str | None = None,
     port: int | None = None,
     browser: bool = True,
 ) -> None:
     """Serve the studio on this machine until Ctrl-C, and open it unless `browser` is false.
 
     A scene given by its file's name reloads on save. `size` is that of exports, which go to the
-    current folder. Without `port`, any free one serves.
+    current folder. Without `port`, any free one serves. `record` and `osc` are as for `play`.
     """
     end_script_if_loading()
-    workshop = Workshop(scene, Settings(size, seed, params or {}, pointer, input))
-    with closing(Server(workshop.inbox, port)) as server, suppress(KeyboardInterrupt):
+    settings = Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
+    app = Studio(scene, settings)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        stack.callback(app.session.close)
+        if osc is not None:
+            app.osc = stack.enter_context(closing(OscInput(osc, app.session, app.session.say)))
+        server = stack.enter_context(closing(Server(app.inbox, port)))
+        if record is not None:
+            app.session.record(Path(record))
         print(f"The studio is at {server.url}\nCtrl-C stops it.", file=sys.stderr, flush=True)
         if browser:
             # A browser that runs in the terminal would hold this thread until it quits.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-        workshop.run()
+        app.run()

@@ -24,7 +24,7 @@ from aiohttp.typedefs import Handler
 
 from vivant.errors import VivantError
 from vivant.hosts.panel import stylesheet
-from vivant.hosts.panel.desk import Notice, Send
+from vivant.hosts.panel.controller import Notice, Send
 from vivant.paint.canvas import joined
 
 # A page, known by the way to answer it, and its message: None once it has gone.

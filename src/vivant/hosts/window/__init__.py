@@ -8,6 +8,6 @@ os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
 # A finger is a pointer of its own, and must not move the mouse's as well.
 os.environ.setdefault("SDL_TOUCH_MOUSE_EVENTS", "0")
 
-from vivant.hosts.window.player import play
+from vivant.hosts.window.window import play
 
 __all__ = ["play"]

@@ -7,9 +7,9 @@ from itertools import count
 import pygame
 
 from vivant.geometry.arrays import Point
-from vivant.hosts.visitors import PATIENCE
+from vivant.hosts.osc.visitors import PATIENCE
+from vivant.live.session import Session
 from vivant.scene.events import Key, PointerAt, PointerGone
-from vivant.scene.live import Live
 
 _MOUSE = 0
 # SDL's names for keys that browsers call something else. Scenes see one name in every host.
@@ -27,8 +27,8 @@ def key_name(key: int) -> str:
 
 
 class Devices:
-    def __init__(self, live: Live, window: pygame.Window) -> None:
-        self._live, self._window = live, window
+    def __init__(self, session: Session, window: pygame.Window) -> None:
+        self._session, self._window = session, window
         self._fingers: dict[tuple[int, int], int] = {}
         self._buttons: set[int] = set()
         self._mouse_stirred, self._mouse_heard = False, math.inf
@@ -38,19 +38,21 @@ class Devices:
             case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
                 self._mouse(event)
             case pygame.WINDOWLEAVE:
-                self._live.send(PointerGone(_MOUSE))
+                self._session.send(PointerGone(_MOUSE))
             case pygame.FINGERDOWN | pygame.FINGERMOTION:
                 finger = event.touch_id, event.finger_id
                 if finger not in self._fingers:
                     taken = set(self._fingers.values())
                     self._fingers[finger] = next(id for id in count(_MOUSE + 1) if id not in taken)
-                self._live.send(PointerAt(self._fingers[finger], self._at(event.x, event.y), True))
+                self._session.send(
+                    PointerAt(self._fingers[finger], self._at(event.x, event.y), True)
+                )
             case pygame.FINGERUP:
                 if id := self._fingers.pop((event.touch_id, event.finger_id), None):
-                    self._live.send(PointerGone(id))
+                    self._session.send(PointerGone(id))
             case pygame.KEYDOWN | pygame.KEYUP:
                 if name := key_name(event.key):
-                    self._live.send(Key(name, event.type == pygame.KEYDOWN))
+                    self._session.send(Key(name, event.type == pygame.KEYDOWN))
 
     def drop_parked_mouse(self, now: float) -> None:
         """Where the cursor is hidden, a mouse that nobody holds must not pass for a visitor."""
@@ -58,7 +60,7 @@ class Devices:
             self._mouse_stirred, self._mouse_heard = False, now
         elif now - self._mouse_heard > PATIENCE and not self._buttons:
             self._mouse_heard = math.inf
-            self._live.send(PointerGone(_MOUSE))
+            self._session.send(PointerGone(_MOUSE))
 
     def _mouse(self, event: pygame.event.Event) -> None:
         self._mouse_stirred = True
@@ -68,9 +70,8 @@ class Devices:
         elif event.type == pygame.MOUSEBUTTONUP:
             self._buttons.discard(event.button)
         (x, y), (width, height) = event.pos, self._window.size
-        self._live.send(PointerAt(_MOUSE, self._at(x / width, y / height), bool(self._buttons)))
+        self._session.send(PointerAt(_MOUSE, self._at(x / width, y / height), bool(self._buttons)))
 
     def _at(self, across: float, down: float) -> Point:
-        width, height = self._live.run.size
-        x, y = self._live.to_scene((across * width, down * height))
+        x, y = self._session.to_scene(across, down)
         return round(x, 2), round(y, 2)

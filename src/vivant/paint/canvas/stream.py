@@ -9,7 +9,7 @@ from typing import Any
 from vivant.errors import Problem, explain
 from vivant.geometry.arrays import as_number
 from vivant.live.session import MOST_PAINTED_STEPS, Session
-from vivant.paint.canvas.packed import Files, Packer, Strokes
+from vivant.paint.canvas.packed import Packer, Strokes
 from vivant.picture.nodes import Group
 from vivant.scene.stage import as_size
 
@@ -20,8 +20,8 @@ _MOST_WAITING = 2 * MOST_PAINTED_STEPS
 class FrameStream:
     """Answers each request with one packed frame. `view` tells it from the session's others."""
 
-    def __init__(self, session: Session, files: Files, view: int = 0) -> None:
-        self._session, self._view, self._packer = session, view, Packer(files)
+    def __init__(self, session: Session, packer: Packer, view: int = 0) -> None:
+        self._session, self._view, self._packer = session, view, packer
         self._area: list[float] | None = None
         self._steps: list[Group] = []  # of kept paint, in scene units
         self._epoch = session.paint_epoch
@@ -45,9 +45,8 @@ class FrameStream:
                 session.rewind()
             picture = session.frame(as_number("now", request["now"]), self._view)
             if picture is not None:
-                run = session.run
-                self._area = run.viewport.inverse().apply([(0, 0), run.size]).reshape(4).tolist()
-                kept = None if run.stage.clear else self._strokes()
+                self._area = [*session.to_scene(0, 0), *session.to_scene(1, 1)]
+                kept = None if session.run.stage.clear else self._strokes()
                 return self._packer.pack(picture, self._status(refusal), kept)
         except (Exception, SystemExit) as error:
             session.fail(error)

@@ -1,9 +1,9 @@
-/** The export form, and how an export is going. */
-/** @import { Link, SceneNotice } from "../../panel/messages.d.ts" */
-/** @import { ExportNotice, Format, Welcome } from "./notices.d.ts" */
-import { make, segments } from "../../panel/elements.js";
+/** The export form. Python keeps what is typed in it, and every page shows that. */
+/** @import { SceneNotice } from "../../panel/page/messages.d.ts" */
+/** @import * as S from "./notices.d.ts" */
+import { make, segments } from "../../panel/page/elements.js";
+import { Outcome } from "./outcome.js";
 
-const FIRST_FORMATS = { clip: ".mp4", still: ".png" };
 /** @type {[string, number, number][]} */
 const COMMON_SIZES = [
   ["720p", 1280, 720],
@@ -12,155 +12,163 @@ const COMMON_SIZES = [
   ["Square", 1080, 1080],
   ["Portrait", 1080, 1920],
 ];
+/** Which of the Clip, Still and Sheet buttons each kind is under. */
+const KIND_BUTTONS = { settings: 0, performance: 0, still: 1, sheet: 2 };
 
 /** @param {string} label @param {(Node | string)[]} parts */
 const formRow = (label, ...parts) =>
   make("div", { className: "row" }, make("span", {}, label), make("div", {}, ...parts));
 /** @param {string} ariaLabel @param {string} step */
 const numberBox = (ariaLabel, step) => make("input", { type: "number", min: "0", step, ariaLabel });
+/** @param {string} ariaLabel */
+const textBox = (ariaLabel) => make("input", { type: "text", ariaLabel, spellcheck: false });
 /** @param {string} text */
 const unitLabel = (text) => make("span", { className: "unit" }, text);
-/** @param {string} text @param {string} className @param {(event: MouseEvent) => void} onclick */
-const textButton = (text, className, onclick) =>
-  make("button", { type: "button", className, onclick }, text);
 
 export class ExportForm {
   #link;
-  #settle;
-  /** @type {Welcome | null} */
+  /** @type {S.Welcome | null} */
   #studio = null;
-  /** @type {Format[]} */
+  /** @type {S.Format[]} */
   #formats = [];
-  #isStill = false;
+  /** @type {S.Kind} */
+  #kind = "settings";
+  /** What a clip is of, once the user has said. Until then Python suggests it. @type {S.Kind | null} */
+  #source = null;
+  #performance = { performance: 0, isPerformed: false, isMeant: false };
   /** What the scene last suggested. A box that still holds it follows the scene. */
-  #suggested = { duration: "", fps: "" };
+  #suggested = { duration: "", fps: "", size: "x" };
   /** @type {[string, number, number][]} */
   #sizes = COMMON_SIZES;
-  #format = make("select", { ariaLabel: "Format" });
+  /** @type {Record<S.Box, HTMLInputElement | HTMLSelectElement>} */
+  #boxes = {
+    format: make("select", { ariaLabel: "Format" }),
+    width: numberBox("Width", "1"),
+    height: numberBox("Height", "1"),
+    duration: numberBox("Length", "any"),
+    fps: numberBox("Frame rate", "any"),
+    blur: numberBox("Motion blur", "1"),
+    sheet: textBox("Vary"),
+    name: textBox("File name"),
+  };
   #preset = make("select", { ariaLabel: "Size", className: "preset" });
-  #width = numberBox("Width", "1");
-  #height = numberBox("Height", "1");
-  #duration = numberBox("Length", "any");
-  #fps = numberBox("Frame rate", "any");
   #loop = make("input", { type: "checkbox", role: "switch", ariaLabel: "Seamless loop" });
-  #name = make("input", { type: "text", ariaLabel: "File name", spellcheck: false });
-  #suffix = unitLabel("");
-  #timing = [
-    formRow("Length", this.#duration, unitLabel("s at"), this.#fps, unitLabel("fps")),
-    formRow("Seamless loop", this.#loop),
-  ];
-  #start = textButton("Export", "primary", () => this.#export(false));
-  #bar = make("progress", { ariaLabel: "Progress" });
-  #count = make("span");
-  #running = make(
-    "div",
-    { className: "running", hidden: true },
-    make("div", {}, this.#count, this.#bar),
-    textButton("Cancel", "plain", () => this.#link.tell({ type: "cancel" })),
-  );
-  #outcome = make("div", { className: "outcome", role: "status" });
+  #varied = make("datalist", { id: "varied" });
+  #played = make("span", { className: "played" });
+  #hint = make("p", { className: "hint" });
+  #kinds;
+  #sources;
+  #rows;
 
-  /** @param {Link} link @param {() => number} settle pauses on a frame, and gives its time */
-  constructor(link, settle) {
+  /** @param {S.StudioLink} link @param {() => void} pause */
+  constructor(link, pause) {
     this.#link = link;
-    this.#settle = settle;
-    const kinds = segments("Kind", ["Clip", "Still"], (index) => {
-      this.#isStill = index === 1;
-      if (this.#isStill) settle();
-      this.#listFormats();
-      this.#tell();
+    const { format, width, height, duration, fps, blur, sheet, name } = this.#boxes;
+    this.outcome = new Outcome(
+      (replace) => link.tell({ type: "export", replace, fields: this.#fields() }),
+      () => link.tell({ type: "cancel" }),
+      (free) => {
+        name.value = free;
+      },
+    );
+    this.#kinds = segments("Kind", ["Clip", "Still", "Sheet"], (index) => {
+      if (index) pause();
+      this.#pick(index ? (index === 1 ? "still" : "sheet") : this.#clipKind());
     });
-    kinds.show(0);
+    this.#sources = segments("Clip of", ["Settings", "Performance"], (index) => {
+      this.#source = index ? "performance" : "settings";
+      this.#pick(this.#source);
+    });
+    [blur.value, sheet.value] = ["1", "seed"];
+    sheet.setAttribute("list", this.#varied.id);
+    this.#rows = {
+      source: formRow("Clip of", this.#sources.element),
+      timing: formRow("Length", duration, this.#played, unitLabel("s at"), fps, unitLabel("fps")),
+      loop: formRow("Seamless loop", this.#loop),
+      sheet: formRow("Vary", sheet, this.#varied),
+      blur: formRow("Motion blur", blur, unitLabel("samples")),
+    };
+    const { source, ...others } = this.#rows;
     this.element = make(
       "div",
-      { className: "form", onchange: () => this.#tell() },
-      formRow("Format", kinds.element, this.#format),
-      formRow("Size", this.#preset, this.#width, unitLabel("×"), this.#height),
-      ...this.#timing,
-      formRow("Name", this.#name, this.#suffix),
-      this.#outcome,
-      this.#start,
-      this.#running,
+      { className: "form", onchange: () => this.#tell(false) },
+      formRow("Kind", this.#kinds.element),
+      source,
+      this.#hint,
+      formRow("Size", this.#preset, width, unitLabel("×"), height),
+      ...Object.values(others),
+      formRow("File", name, format),
+      ...this.outcome.elements,
     );
+    this.element.oninput = ({ target }) => target instanceof HTMLInputElement && this.#tell(true);
+    // To give a length is to ask for the settings, whatever is played afterwards.
+    duration.oninput = () => {
+      this.#source = "settings";
+    };
     this.#preset.onchange = () => {
-      const [, width, height] = this.#sizes[this.#preset.selectedIndex];
-      [this.#width.valueAsNumber, this.#height.valueAsNumber] = [width, height];
+      const [, ...size] = this.#sizes[this.#preset.selectedIndex];
+      [width.value, height.value] = size.map(String);
     };
   }
 
-  /** @param {Welcome} studio */
+  /** @param {S.Welcome} studio */
   welcome(studio) {
     this.#studio = studio;
-    this.#name.title = `In ${studio.folder}`;
+    this.#boxes.name.title = `In ${studio.folder}`;
     this.#listFormats();
+    if (studio.form) this.fill(studio.form);
+  }
+
+  /** As another page, or this one before a refresh, left it. @param {S.Fields} fields */
+  fill({ kind, loop, source, ...typed }) {
+    [this.#kind, this.#loop.checked, this.#source] = [kind, loop, source];
+    this.#listFormats();
+    for (const [name, box] of Object.entries(this.#boxes)) {
+      box.value = typed[/** @type {S.Box} */ (name)];
+    }
+    this.#tidy();
   }
 
   /** @param {SceneNotice} scene */
-  describe({ name, size, ownSize, length }) {
-    const before = JSON.stringify(this.#filled());
+  describe({ name, size, ownSize, length, parameters }) {
+    const [before, { width, height, duration }] = [JSON.stringify(this.#fields()), this.#boxes];
+    this.#sizes = [["Scene", ...ownSize], ...COMMON_SIZES];
+    const presets = this.#sizes.map(([label]) => make("option", {}, label));
+    this.#preset.replaceChildren(...presets, make("option", { hidden: true }, "Custom"));
     // Most notices echo this form, and the user may be typing in it by now.
-    if (`${this.#sizes[0]}` !== `${["Scene", ...ownSize]}`) {
-      this.#sizes = [["Scene", ...ownSize], ...COMMON_SIZES];
-      const presets = this.#sizes.map(([label]) => make("option", {}, label));
-      this.#preset.replaceChildren(...presets, make("option", { hidden: true }, "Custom"));
-      [this.#width.valueAsNumber, this.#height.valueAsNumber] = size;
-      this.#name.value ||= name.toLowerCase();
-      this.#tidy();
+    if (`${width.value}x${height.value}` === this.#suggested.size) {
+      [width.value, height.value] = size.map(String);
     }
-    this.#suggest("duration", this.#duration, length ?? this.#studio?.seconds ?? 0);
-    if (JSON.stringify(this.#filled()) !== before) this.#tell();
+    this.#suggested.size = ownSize.join("x");
+    this.#boxes.name.value ||= name.toLowerCase();
+    const varied = ["seed", "time", ...parameters.map((each) => each.name)];
+    this.#varied.replaceChildren(...varied.map((value) => make("option", { value })));
+    this.#suggest("duration", duration, length ?? this.#studio?.seconds ?? 0);
+    this.#tidy();
+    if (JSON.stringify(this.#fields()) !== before) this.#tell(false);
   }
 
-  /** @param {string} message */
-  refuse(message) {
-    this.#say("bad", message);
+  /** @param {S.Commands} commands */
+  follow(commands) {
+    this.#performance = commands;
+    if (!KIND_BUTTONS[this.#kind] && this.#kind !== this.#clipKind()) this.#pick(this.#clipKind());
+    else this.#showPerformance();
   }
 
-  /** @param {ExportNotice} notice */
-  report(notice) {
-    const { file } = notice;
-    this.#running.hidden = notice.phase !== "running";
-    this.#start.hidden = notice.phase === "running" || notice.phase === "taken";
-    switch (notice.phase) {
-      case "running": {
-        const { done, total, left } = notice;
-        if (total > 1) Object.assign(this.#bar, { max: total, value: done });
-        else this.#bar.removeAttribute("value");
-        const wait = left === null ? "" : ` · ${roughTime(left)} left`;
-        this.#count.textContent = total > 1 ? `${done} of ${total} frames${wait}` : "Starting…";
-        return this.#say("");
-      }
-      case "taken": {
-        const keep = textButton("Keep both", "primary", () => {
-          this.#name.value = notice.free;
-          this.#export(false);
-        });
-        // It appears under the pointer, where the second half of a double click would land.
-        const replace = textButton("Replace", "plain", ({ detail }) => {
-          if (detail <= 1) this.#export(true);
-        });
-        const buttons = make("div", { className: "choice" }, replace, keep);
-        return this.#say("ask", make("span", {}, `${file} already exists.`), buttons);
-      }
-      case "done": {
-        const lines = [notice.path, ...notice.notes].map((line) => make("small", {}, line));
-        const saved = `Saved ${file}, ${roughSize(notice.bytes)}`;
-        return this.#say("good", make("strong", {}, saved), ...lines);
-      }
-      case "cancelled":
-        return this.#say("", "Cancelled. Nothing was written.");
-      case "failed":
-        return this.#say("bad", notice.message);
-    }
+  /** @returns {S.Kind} */
+  #clipKind() {
+    const isPerformance = this.#performance.isMeant && !this.#loop.checked;
+    return this.#source ?? (isPerformance ? "performance" : "settings");
   }
 
-  /** @param {string} tone @param {(Node | string)[]} content */
-  #say(tone, ...content) {
-    this.#outcome.dataset.tone = tone;
-    this.#outcome.replaceChildren(...content);
+  /** @param {S.Kind} kind */
+  #pick(kind) {
+    this.#kind = kind;
+    this.#listFormats();
+    this.#tell(false);
   }
 
-  /** @param {"duration" | "fps"} key @param {HTMLInputElement} box @param {number} value */
+  /** @param {"duration" | "fps"} key @param {{value: string}} box @param {number} value */
   #suggest(key, box, value) {
     const text = `${value}`;
     if (box.value === this.#suggested[key] && box.value !== text) box.value = text;
@@ -168,59 +176,67 @@ export class ExportForm {
   }
 
   #listFormats() {
-    const all = this.#studio?.formats ?? [];
-    this.#formats = all.filter((each) => (this.#isStill ? each.still : each.moves));
-    const options = this.#formats.map(({ name, suffix }) =>
-      make("option", { value: suffix }, name),
+    const [kind, box] = [this.#kind, this.#boxes.format];
+    const isClip = !KIND_BUTTONS[kind];
+    /** @param {S.Format} each */
+    const fits = (each) => (isClip ? each.moves : each.still && !(kind === "sheet" && each.vector));
+    const formats = (this.#studio?.formats ?? []).filter(fits);
+    if (`${formats.map(({ name }) => name)}` === `${this.#formats.map(({ name }) => name)}`) return;
+    this.#formats = formats;
+    box.replaceChildren(
+      ...formats.map(({ name, suffix }) => make("option", { value: suffix }, name)),
     );
-    this.#format.replaceChildren(...options);
-    this.#format.value = FIRST_FORMATS[this.#isStill ? "still" : "clip"];
+    box.value = isClip ? ".mp4" : ".png";
   }
 
   /** Brings what follows from the boxes into line with them. */
   #tidy() {
-    const format = this.#formats[this.#format.selectedIndex];
-    const size = `${this.#width.value},${this.#height.value}`;
-    const preset = this.#sizes.findIndex(([, ...each]) => `${each}` === size);
+    const [kind, rows, { format, width, height, duration, fps }] = [
+      this.#kind,
+      this.#rows,
+      this.#boxes,
+    ];
+    const chosen = this.#formats.find(({ suffix }) => suffix === format.value) ?? this.#formats[0];
+    const preset = this.#sizes.findIndex(
+      ([, ...each]) => `${each}` === `${width.value},${height.value}`,
+    );
     this.#preset.selectedIndex = preset < 0 ? this.#sizes.length : preset;
-    this.#suggest("fps", this.#fps, format.fps);
-    this.#suffix.textContent = format.suffix;
-    this.#start.textContent = `Export ${this.#isStill ? "this frame as " : ""}${format.name}`;
-    for (const row of this.#timing) row.hidden = this.#isStill;
+    this.#suggest("fps", fps, chosen.fps);
+    this.#kinds.show(KIND_BUTTONS[kind]);
+    this.#sources.show(kind === "performance" ? 1 : 0);
+    rows.source.hidden = rows.timing.hidden = KIND_BUTTONS[kind] > 0;
+    rows.loop.hidden = duration.hidden = kind !== "settings";
+    rows.sheet.hidden = kind !== "sheet";
+    rows.blur.hidden = chosen.vector;
+    this.#played.hidden = kind !== "performance";
+    const what = { settings: "", performance: "", still: "this frame as ", sheet: "a sheet as " };
+    this.outcome.button.textContent = `Export ${what[kind]}${chosen.name}`;
+    this.#showPerformance();
   }
 
-  #tell() {
-    this.#tidy();
-    this.#say("");
-    this.#start.hidden = !this.#running.hidden;
-    this.#link.tell({ type: "form", ...this.#filled() });
+  #showPerformance() {
+    const { performance, isPerformed } = this.#performance;
+    this.#played.textContent = `${Number(performance.toFixed(2))}`;
+    const without = isPerformed ? ", without what you did" : "";
+    this.#hint.textContent = {
+      settings: `These values from the start${without}.`,
+      performance: "What you saw since the last restart.",
+      still: "The frame on screen.",
+      sheet: "The scene many times over, from its settings.",
+    }[this.#kind];
   }
 
-  /** @param {boolean} replace */
-  #export(replace) {
-    const t = this.#isStill ? this.#settle() : 0;
-    this.#link.tell({ type: "export", replace, t, ...this.#filled() });
+  /** @param {boolean} isDraft */
+  #tell(isDraft) {
+    if (!isDraft) this.#tidy();
+    this.outcome.dismiss();
+    this.#link.tell({ type: "form", isDraft, fields: this.#fields() });
   }
 
-  #filled() {
-    return {
-      name: this.#name.value,
-      format: this.#format.value,
-      size: [this.#width.valueAsNumber, this.#height.valueAsNumber],
-      still: this.#isStill,
-      duration: this.#duration.valueAsNumber,
-      fps: this.#fps.valueAsNumber,
-      loop: this.#loop.checked,
-    };
+  /** @returns {S.Fields} */
+  #fields() {
+    const typed = Object.entries(this.#boxes).map(([name, box]) => [name, box.value]);
+    const picked = { kind: this.#kind, source: this.#source, loop: this.#loop.checked };
+    return { ...Object.fromEntries(typed), ...picked };
   }
-}
-
-/** @param {number} seconds */
-function roughTime(seconds) {
-  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
-}
-
-/** @param {number} bytes */
-function roughSize(bytes) {
-  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }

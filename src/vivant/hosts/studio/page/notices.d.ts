@@ -1,14 +1,21 @@
-// What `workshop.py` tells the page, besides the notices of a desk.
-import type { Notice } from "../../panel/messages.d.ts";
+// What `app.py` and the page say to each other, besides the messages of any view.
+import type { Link, Notice } from "../../panel/page/messages.d.ts";
 
 export interface Format {
   suffix: string;
   name: string;
   still: boolean;
   moves: boolean;
+  vector: boolean;
   /** Its usual frame rate. */
   fps: number;
 }
+
+/** See `form.py`. */
+export type Kind = "settings" | "performance" | "still" | "sheet";
+export type Box = "format" | "width" | "height" | "duration" | "fps" | "blur" | "sheet" | "name";
+/** The export form, as typed. */
+export type Fields = Record<Box, string> & { kind: Kind; source: Kind | null; loop: boolean };
 
 export interface Welcome {
   type: "studio";
@@ -19,6 +26,10 @@ export interface Welcome {
   folder: string;
   /** The scene's, if it reloads. */
   file: string | null;
+  /** Where it listens for OSC. */
+  osc: string | null;
+  /** As any page last left it. */
+  form: Fields | null;
 }
 
 export type ExportNotice = { type: "export"; file: string } & (
@@ -29,10 +40,31 @@ export type ExportNotice = { type: "export"; file: string } & (
   | { phase: "failed"; message: string }
 );
 
+export interface Commands {
+  type: "commands";
+  lines: Record<string, string>;
+  remark: string;
+  /** Seconds of it so far. */
+  performance: number;
+  /** Whether there has been live input in it. */
+  isPerformed: boolean;
+  /** Whether it is the likelier clip: the user has played a scene with no end, and paused. */
+  isMeant: boolean;
+}
+
 export type StudioNotice =
   | Notice
   | Welcome
   | ExportNotice
-  | { type: "reloaded" }
-  | { type: "mistake"; message: string }
-  | { type: "commands"; lines: Record<string, string> };
+  | Commands
+  | { type: "form"; fields: Fields }
+  | { type: "takes"; names: string[]; playing: string | null }
+  | { type: "mistake"; message: string };
+
+export type StudioLink = Link<
+  /** A draft is still being typed. */
+  | { type: "form"; fields: Fields; isDraft: boolean }
+  | { type: "export"; fields: Fields; replace: boolean }
+  | { type: "cancel" | "save take" }
+  | { type: "replay"; name: string | null }
+>;

@@ -1,5 +1,5 @@
 /** Play, pause, and a ruler that scrubs. */
-/** @import { Status } from "../../paint/canvas/nodes.d.ts" */
+/** @import { SceneEvent, Status } from "../../../live/protocol.d.ts" */
 /** @import { SceneNotice } from "./messages.d.ts" */
 import { iconButton, make, showIcon, slideTo } from "./elements.js";
 
@@ -13,8 +13,7 @@ const MOST_MARKS = 8;
 const MARK_GAPS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
 
 export class Timeline {
-  #pause;
-  #seek;
+  #send;
   #scene = { length: /** @type {number | null} */ (null), repeats: false, rate: 60 };
   #span = 0;
   #t = 0;
@@ -22,14 +21,13 @@ export class Timeline {
   #isPaused = false;
   #isScrubbing = false;
   #play = iconButton("pause", "Pause", () => this.toggle());
-  #clock = make("input", { className: "vv-clock", ariaLabel: "Time", inputMode: "decimal" });
+  #clock = make("input", { className: "vv-clock", ariaLabel: "Time" });
   #slider = make("input", { type: "range", ariaLabel: "Timeline" });
   #marks = make("div", { className: "vv-marks", ariaHidden: "true" });
 
-  /** @param {(paused: boolean) => void} pause @param {(t: number) => void} seek */
-  constructor(pause, seek) {
-    this.#pause = pause;
-    this.#seek = seek;
+  /** @param {(...events: SceneEvent[]) => void} send */
+  constructor(send) {
+    this.#send = send;
     const [slider, clock] = [this.#slider, this.#clock];
     const rewind = iconButton("rewind", "Back to the start", () => this.#goTo(0));
     const ruler = make("div", { className: "vv-ruler" }, this.#marks, slider);
@@ -40,10 +38,13 @@ export class Timeline {
     slider.onpointerdown = () => this.#scrub();
     slider.onkeydown = ({ key }) => key.startsWith("Arrow") && this.hold(true);
     clock.onfocus = () => clock.select();
+    clock.oninput = () => clock.setCustomValidity("");
+    clock.onblur = () => this.#draw();
     clock.onchange = () => {
-      const t = clock.value.split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
+      const t = secondsIn(clock.value);
+      clock.setCustomValidity(t < Infinity ? "" : "Type a time, such as 2.5, 3s or 1:30.");
+      if (!clock.reportValidity()) return;
       clock.blur();
-      if (!(t >= 0 && t < Infinity)) return this.#draw();
       this.hold(true);
       this.#goTo(t);
     };
@@ -56,15 +57,15 @@ export class Timeline {
   /** @param {boolean} paused */
   hold(paused) {
     this.#isPaused = paused;
-    this.#pause(paused);
+    this.#send({ type: "pause", paused });
     this.#draw();
   }
 
-  /** Pauses on the frame as a render gives it, without what the pointer did. Returns its time. */
-  settle() {
-    this.hold(true);
-    this.#goTo(this.#t);
-    return this.#t;
+  /** @param {boolean} paused as Python has it */
+  showPaused(paused) {
+    if (this.#isScrubbing || paused === this.#isPaused) return;
+    this.#isPaused = paused;
+    this.#draw();
   }
 
   /** @param {SceneNotice} scene */
@@ -78,10 +79,9 @@ export class Timeline {
     this.element.ariaBusy = `${seeking}`;
     if (this.#isScrubbing) return;
     const { length, repeats } = this.#scene;
-    const hasToggled = paused !== this.#isPaused;
-    [this.#t, this.#isPaused] = [length && repeats && t > length ? t % length : t, paused];
+    this.#t = length && repeats && t > length ? t % length : t;
     if (length && !repeats && !paused && t >= length) this.#goTo(0);
-    else if (paused || seeking || hasToggled || this.#hasMoved) this.#draw();
+    else if (paused || seeking || this.#hasMoved) this.#draw();
   }
 
   get #hasMoved() {
@@ -94,19 +94,19 @@ export class Timeline {
     const release = () => {
       done.abort();
       this.#isScrubbing = false;
-      this.#pause(this.#isPaused);
+      this.#send({ type: "pause", paused: this.#isPaused });
     };
     for (const type of ["pointerup", "pointercancel", "blur"]) {
       window.addEventListener(type, release, { signal: done.signal });
     }
     this.#isScrubbing = true;
-    this.#pause(true);
+    this.#send({ type: "pause", paused: true });
   }
 
   /** @param {number} t */
   #goTo(t) {
     this.#t = t;
-    this.#seek(t);
+    this.#send({ type: "seek", t });
     this.#draw();
   }
 
@@ -119,7 +119,8 @@ export class Timeline {
     while (!length && span < t) span *= 2;
     if (span !== this.#span) this.#rule(span);
     slideTo(this.#slider, Math.floor(t * rate + 1e-6));
-    if (!this.#clock.matches(":focus")) this.#clock.value = clockText(t, 2);
+    if (!this.#clock.matches(":focus"))
+      this.#clock.value = clockText(stepTime(t, rate), rate > 100 ? 3 : 2);
     this.#slider.ariaValueText = `${Math.floor(t)} seconds`;
     if (this.#isPaused) showIcon(this.#play, "play", "Play");
     else showIcon(this.#play, "pause", "Pause");
@@ -139,6 +140,25 @@ export class Timeline {
     });
     this.#marks.replaceChildren(...marks);
   }
+}
+
+/** The time of the step that shows at `t`, rounded up, since less names the step before. @param {number} t @param {number} rate */
+function stepTime(t, rate) {
+  const parts = rate > 100 ? 1000 : 100;
+  return Math.ceil((parts * Math.floor(t * rate + 1e-6)) / rate - 1e-6) / parts;
+}
+
+/** From a time as `--at` takes it: 2.5, 500ms, 1m30s or 1:30. Otherwise NaN. @param {string} text */
+function secondsIn(text) {
+  const word = text.trim().toLowerCase();
+  if (/^(\d+:){0,2}(\d+\.?\d*|\.\d+)$/.test(word)) {
+    return word.split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
+  }
+  const span = /(\d+\.?\d*|\.\d+)\s*(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:r|ours?)?)\s*/g;
+  if (!word || word.replace(span, "")) return Number.NaN;
+  const seconds = (/** @type {string} */ unit) =>
+    unit === "ms" ? 0.001 : 60 ** "smh".indexOf(unit[0]);
+  return [...word.matchAll(span)].reduce((sum, [, n, unit]) => sum + Number(n) * seconds(unit), 0);
 }
 
 /** Such as 1:05.25. @param {number} t @param {number} decimals */

@@ -3,8 +3,8 @@
 from collections import deque
 from dataclasses import dataclass
 
+from vivant.live.session import Session
 from vivant.scene.events import PointerAt, PointerGone
-from vivant.scene.live import Live
 
 # Seconds without a report before a visitor is dropped. TUIO trackers repeat once a second.
 PATIENCE = 3.0
@@ -24,8 +24,8 @@ class _Visitor:
 
 
 class Visitors:
-    def __init__(self, live: Live) -> None:
-        self._live = live
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._present: dict[Name, _Visitor] = {}
         # The id that has been free the longest goes first, so a newcomer is not a leaver's twin.
         self._free = deque(range(_FIRST_ID, _FIRST_ID + MOST_VISITORS))
@@ -36,16 +36,16 @@ class Visitors:
             if not self._free:
                 return
             self._present[name] = _Visitor(self._free.popleft(), now)
-        visitor, box = self._present[name], self._live.run.world.box
+        visitor, box = self._present[name], self._session.box
         at = round(across * box.width, 2), round(down * box.height, 2)
         event = PointerAt(visitor.id, at, pressing)
         if event != visitor.last:
-            self._live.send(event)
+            self._session.send(event)
         visitor.heard, visitor.last = now, event
 
     def leave(self, name: Name) -> None:
         if visitor := self._present.pop(name, None):
-            self._live.send(PointerGone(visitor.id))
+            self._session.send(PointerGone(visitor.id))
             self._free.append(visitor.id)
 
     def keep_only(self, tracker: str, alive: set[str], now: float) -> None:

@@ -1,17 +1,17 @@
-"""OSC and TUIO 1.1 over UDP, as input to a live run. docs/live.md lists the messages."""
+"""OSC and TUIO 1.1 over UDP, as input to a session. docs/live.md lists the messages."""
 
 import math
 import re
 import socket
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from pythonosc.osc_message import OscMessage, ParseError
 
 from vivant.errors import VivantError, unknown
-from vivant.hosts.visitors import Visitors
-from vivant.scene.live import Live
+from vivant.hosts.osc.visitors import Visitors
+from vivant.live.session import Session
 
 # Seconds of each frame given to packets. In a flood the system drops what we do not read.
 _READING_BUDGET = 0.004
@@ -27,10 +27,15 @@ _MOST_TRACKERS = 64
 _MOST_COMPLAINTS = 20
 
 
+class _Message(NamedTuple):
+    address: str
+    params: list[Any]
+
+
 class OscInput:
     """A UDP port whose messages set parameters and move pointers. It never blocks."""
 
-    def __init__(self, address: int | str, live: Live, say: Callable[[str], None]) -> None:
+    def __init__(self, address: int | str, session: Session, say: Callable[[str], None]) -> None:
         host, _, port = str(address).strip().rpartition(":")
         if not port.isdecimal() or int(port) > 65_535:
             raise VivantError(f"--osc takes PORT or HOST:PORT, such as 3333, not {address!r}.")
@@ -42,16 +47,17 @@ class OscInput:
             raise VivantError(f"Cannot listen for OSC on {address}: {error.strerror}.") from None
         self._socket.setblocking(False)
         self.address: tuple[str, int] = self._socket.getsockname()
-        self._live, self._say = live, say
-        self._visitors = Visitors(live)
+        self._session, self._say = session, say
+        self._visitors = Visitors(session)
         self._newest_frame: dict[str, int] = {}
         self._complaints: set[str] = set()
 
     def close(self) -> None:
         self._socket.close()
 
-    def poll(self, now: float, *, discard: bool = False) -> None:
-        """Act on what has arrived. While the scene is halted, discard it, or it would pile up."""
+    def poll(self, now: float) -> None:
+        """Act on what has arrived. A take that replays, or a scene that has failed, hears none."""
+        discard = self._session.is_replaying or self._session.problem is not None
         give_up = time.perf_counter() + _READING_BUDGET
         while time.perf_counter() < give_up:
             try:
@@ -64,10 +70,11 @@ class OscInput:
 
     def receive(self, packet: bytes, sender: str, now: float) -> None:
         try:
-            messages = list(_messages(packet))
-        except (ParseError, ValueError, OverflowError):
+            parts = list(_split(packet))
+        except ValueError:
             self._complain("a packet that is not OSC.")
             return
+        messages = [message for part in parts if (message := self._parsed(part))]
         cursors = [each.params for each in messages if each.address == "/tuio/2Dcur"]
         others = [each for each in messages if not each.address.startswith("/tuio/")]
         try:
@@ -80,6 +87,13 @@ class OscInput:
                 self._own(message.address, message.params, sender, now)
             except VivantError as error:
                 self._complain(str(error))
+
+    def _parsed(self, part: bytes) -> _Message | None:
+        try:
+            return _parse(part)
+        except (ParseError, ValueError, OverflowError):
+            self._complain("a message that is not OSC, or has a type that is unknown.")
+            return None
 
     def _own(self, address: str, arguments: list[Any], sender: str, now: float) -> None:
         match address.strip("/").split("/"), arguments:
@@ -94,7 +108,7 @@ class OscInput:
                 raise VivantError(f"{address[:60]!r}. Send /param/NAME VALUE or /pointer/ID X Y.")
 
     def _set(self, name: str, arguments: list[Any]) -> None:
-        parameters = self._live.run.scene.parameters
+        parameters = self._session.scene.parameters
         if name not in parameters:
             raise unknown("parameter", name[:60], parameters)
         declared, value = parameters[name], arguments[0]
@@ -109,7 +123,7 @@ class OscInput:
             value = value if declared.low is None else max(value, declared.low)
             value = value if declared.high is None else min(value, declared.high)
             value = round(value) if declared.whole else value
-        self._live.set(name, value)
+        self._session.set({name: value})
 
     def _tuio(self, commands: list[list[Any]], sender: str, now: float) -> None:
         """One bundle of the cursor profile: source, alive, set for each that moved, and fseq."""
@@ -139,19 +153,31 @@ class OscInput:
             self._say(f"OSC ignored: {cause[:200]}")
 
 
-def _messages(packet: bytes, depth: int = 0) -> Iterator[OscMessage]:
+def _parse(part: bytes) -> _Message:
+    found = _READABLE.match(part)
+    if not found:
+        raise ValueError
+    message = OscMessage(part)
+    # The library gives a colour as one number, which only its type tag tells from any other.
+    tags = found[1].decode().strip(",\0")
+    params = [
+        f"#{value:08x}" if tag == "r" else value
+        for tag, value in zip(tags, message.params, strict=True)
+    ]
+    return _Message(message.address, params)
+
+
+def _split(packet: bytes, depth: int = 0) -> Iterator[bytes]:
     """We split bundles ourselves, since python-osc never returns from a negative size."""
     if not packet.startswith(_BUNDLE):
-        if not _READABLE.match(packet):
-            raise ValueError
-        yield OscMessage(packet)
+        yield packet
         return
     start = _BUNDLE_HEADER
     while start < len(packet):
         end = start + 4 + int.from_bytes(packet[start : start + 4], "big")
         if end > len(packet) or depth == _DEEPEST_BUNDLE:
             raise ValueError
-        yield from _messages(packet[start + 4 : end], depth + 1)
+        yield from _split(packet[start + 4 : end], depth + 1)
         start = end
 
 

@@ -1,15 +1,20 @@
-/** The rows of parameters, and the seed. */
-/** @import { Control, Param, SceneNotice, Value } from "./messages.d.ts" */
+/** The rows of parameters, with the presets and the seed. */
+/** @import { Control, Param, SceneNotice, StateNotice, Value } from "./messages.d.ts" */
 import { controlFor } from "./controls.js";
 import { iconButton, make } from "./elements.js";
+import { Presets } from "./presets.js";
 
 /**
- * @typedef {object} PanelActions
+ * @typedef {object} Actions
  * @property {(name: string, value: Value) => void} set
  * @property {(name: string, file: File) => void} upload
  * @property {(seed: Value) => void} restart
+ * @property {(name: string) => void} openPreset
+ * @property {(name: string) => void} savePreset
  */
 
+// See `presets.py`.
+const PRESETS_CONTROL = "the presets";
 // Short enough to note down.
 const MOST_RANDOM_SEED = 9999;
 /** @type {Param} */
@@ -25,13 +30,14 @@ const SEED_PARAM = {
 };
 
 /** A label, a control, and room for a refusal. It shows the user's value until Python's is in. */
-export class Field {
+class Field {
   /** As Python last gave it. @type {Value | undefined} */
   value;
   #control;
   #refusal = make("p", { className: "vv-refusal", role: "alert" });
   #onShow;
   #isAhead = false;
+  #unfit = "";
 
   /**
    * @param {string} label @param {string} help @param {Control} control
@@ -57,8 +63,11 @@ export class Field {
     this.#show(value);
   }
 
-  /** @param {Value} value */
-  confirm(value) {
+  /** @param {Value} value @param {string} [unfit] why the user's own value is not in use */
+  confirm(value, unfit = "") {
+    const isAnothers = value !== this.value && !this.#isAhead;
+    if (unfit !== this.#unfit || isAnothers) this.#refusal.textContent = unfit;
+    this.#unfit = unfit;
     if (value === this.value && !this.#isAhead) return;
     [this.value, this.#isAhead] = [value, false];
     this.#show(value);
@@ -77,20 +86,24 @@ export class Field {
   }
 }
 
-export class Panel {
+export class Parameters {
   element = make("div", { className: "vv-panel" });
   #actions;
   /** @type {Map<string, Field>} */
   #fields = new Map();
   #seed;
   #declared = "";
+  /** @type {StateNotice | null} */
+  #state = null;
 
-  /** @param {PanelActions} actions */
+  /** @param {Actions} actions */
   constructor(actions) {
     this.#actions = actions;
+    this.presets = new Presets(actions.openPreset, actions.savePreset);
     /** @param {Value} seed */
     const restart = (seed) => {
       this.#seed.propose(seed);
+      this.presets.leave();
       actions.restart(seed);
     };
     const control = controlFor(SEED_PARAM, restart, () => {});
@@ -99,27 +112,31 @@ export class Panel {
   }
 
   /** @param {SceneNotice} scene */
-  describe({ parameters, seed, values }) {
+  describe({ parameters }) {
     // Most reloads change no declaration, and must not take the focus away.
     const declared = JSON.stringify(parameters);
-    if (declared !== this.#declared) {
-      this.#declared = declared;
-      this.#fields = new Map(parameters.map((param) => [param.name, this.#fieldFor(param)]));
-      const fields = [this.#seed, ...this.#fields.values()];
-      this.element.replaceChildren(...fields.map((field) => field.element));
-    }
-    this.confirm(seed, values);
+    if (declared === this.#declared) return;
+    this.#declared = declared;
+    this.#fields = new Map(parameters.map((param) => [param.name, this.#fieldFor(param)]));
+    const rows = [this.presets, this.#seed, ...this.#fields.values()];
+    this.element.replaceChildren(...rows.map((row) => row.element));
+    if (this.#state) this.confirm(this.#state);
   }
 
-  /** @param {number | null} seed @param {Record<string, Value>} values */
-  confirm(seed, values) {
-    if (seed !== null) this.#seed.confirm(seed);
-    for (const [name, value] of Object.entries(values)) this.#fields.get(name)?.confirm(value);
+  /** @param {StateNotice} state */
+  confirm(state) {
+    this.#state = state;
+    this.#seed.confirm(state.seed);
+    for (const [name, value] of Object.entries(state.values)) {
+      const unfit = Object.hasOwn(state.unfit, name) ? state.unfit[name] : "";
+      this.#fields.get(name)?.confirm(value, unfit && `Your value is set aside. ${unfit}`);
+    }
   }
 
   /** @param {string | null} name null for the seed @param {string} message */
   refuse(name, message) {
-    (name === null ? this.#seed : this.#fields.get(name))?.refuse(message);
+    if (name === PRESETS_CONTROL) this.presets.refuse(message);
+    else (name === null ? this.#seed : this.#fields.get(name))?.refuse(message);
   }
 
   /** @param {Param} param */
@@ -128,6 +145,7 @@ export class Panel {
     /** @param {Value} value */
     const set = (value) => {
       field.propose(value);
+      this.presets.leave();
       this.#actions.set(param.name, value);
     };
     const control = controlFor(param, set, (file) => {

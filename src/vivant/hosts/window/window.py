@@ -6,17 +6,16 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import pygame
 
-from vivant.errors import VivantError
+from vivant.errors import Problem, VivantError
 from vivant.export.atomic import atomic_file
 from vivant.geometry.arrays import PointLike
 from vivant.geometry.box import Box
-from vivant.hosts.osc import OscInput
+from vivant.hosts.osc.listener import OscInput
 from vivant.hosts.window import overlay
 from vivant.hosts.window.devices import Devices
 from vivant.hosts.window.screen import (
@@ -27,9 +26,11 @@ from vivant.hosts.window.screen import (
     start_display,
     within_desktop,
 )
-from vivant.hosts.window.show import Show
-from vivant.loading import SceneRef, end_script_if_loading, open_run
+from vivant.live.local import LocalSession
+from vivant.live.recording import numbered_file
+from vivant.loading import SceneRef, end_script_if_loading
 from vivant.paint.painters import rasterize
+from vivant.paint.renderer import SceneRenderer
 from vivant.picture.assets import FileName
 from vivant.picture.nodes import Picture, group
 from vivant.picture.shapes import rect
@@ -63,29 +64,24 @@ def play(
     hides the cursor and restarts a scene that fails.
     """
     end_script_if_loading()
-    run = open_run(
-        scene, Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
-    )
-    start_display()
+    settings = Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
     with ExitStack() as closing:
+        session = LocalSession(scene, settings, _tell, is_kiosk=kiosk)
+        closing.callback(session.close)
+        start_display()
         closing.callback(pygame.display.quit)
-        title = f"{run.scene.name} - Vivant"
-        opening = within_desktop(run.size) if size is None else run.size
-        screen = open_screen(title, opening, painter)
+        opening = within_desktop(session.run.size) if size is None else session.run.size
+        screen = open_screen(f"{session.scene.name} - Vivant", opening, painter)
         closing.callback(screen.window.destroy)
         if fullscreen or kiosk:
             fill_desktop(screen.window)
-        if input is None:
-            # The scene opens in the window's real shape.
-            run = Run(run.scene, size=screen.size, seed=run.seed, pointer=run.script)
-        window = Window(scene, run, screen, fullscreen=fullscreen or kiosk, kiosk=kiosk)
+        window = Window(session, screen, fullscreen=fullscreen or kiosk, kiosk=kiosk)
         if osc is not None:
-            window.osc = OscInput(osc, window.show.live, _tell)
+            window.osc = OscInput(osc, session, _tell)
             closing.callback(window.osc.close)
             _tell("Listening for OSC and TUIO on {}:{}.".format(*window.osc.address))
         if record is not None:
-            window.show.record_to(Path(record))
-            closing.callback(window.show.close)
+            session.record(Path(record))
         clock = pygame.time.Clock()
         refresh = max(pygame.display.get_desktop_refresh_rates()[0], _USUAL_REFRESH)
         with suppress(KeyboardInterrupt):
@@ -97,7 +93,7 @@ def play(
                 window.frame(time.perf_counter())
                 clock.tick(refresh)
                 window.frame_rate = clock.get_fps()
-    return run
+    return session.run
 
 
 def _tell(message: str) -> None:
@@ -111,32 +107,36 @@ class _Shortcut(NamedTuple):
 
 
 class Window:
-    """One frame at a time: input in, and the show out to the screen with its messages."""
+    """One frame at a time: input into the session, and its picture out to the screen."""
 
     def __init__(
         self,
-        reference: SceneRef,
-        run: Run,
+        session: LocalSession,
         screen: Screen,
         *,
         fullscreen: bool = False,
         kiosk: bool = False,
     ) -> None:
-        self.show, self.screen = Show(reference, run, _tell, kiosk=kiosk), screen
+        self.session, self.screen = session, screen
         self.osc: OscInput | None = None
         self.is_open, self.frame_rate = True, 0.0
-        self._run, self._kiosk, self._fullscreen, self._shows_keys = run, kiosk, fullscreen, False
-        self._windowed = within_desktop(run.stage.pixels)
-        self._devices = Devices(self.show.live, screen.window)
-        self._good: tuple[Picture, Box] = group(), Box(*run.size)
+        self._kiosk, self._fullscreen, self._shows_keys = kiosk, fullscreen, False
+        self._windowed = within_desktop(session.scene.stage.pixels)
+        self._devices = Devices(session, screen.window)
+        self._good: tuple[Picture, Box] = group(), Box(*screen.size)
+        self._told: Problem | None = None
+        self._kept: tuple[int, SceneRenderer] | None = None  # with the session's `paint_epoch`
+        session.on_paint.append(self._keep_paint)
+        session.resize(screen.size)
         self._now, self._notice, self._notice_until = 0.0, "", -math.inf
         close = _Shortcut("Esc", "close", self._close)
         self._shortcuts = {pygame.K_ESCAPE: close} if kiosk else {
             pygame.K_SPACE: _Shortcut("Space", "pause or carry on", self._pause),
-            pygame.K_PERIOD: _Shortcut(".", "one step", self.show.step),
-            pygame.K_r: _Shortcut("R", "restart", lambda: self.show.restart(run.world.seed)),
+            pygame.K_PERIOD: _Shortcut(".", "one step", session.step_once),
+            pygame.K_r: _Shortcut("R", "restart", lambda: session.restart(session.seed)),
             pygame.K_n: _Shortcut("N", "restart with the next seed", self._reseed),
-            pygame.K_p: _Shortcut("P", "save this picture as a PNG", self._save),
+            pygame.K_p: _Shortcut("P", "save this picture as a PNG", self._save_picture),
+            pygame.K_t: _Shortcut("T", "save the take so far", self._save_take),
             pygame.K_f: _Shortcut("F", "full screen", self._toggle_fullscreen),
             pygame.K_h: _Shortcut("H", "show or hide these keys", self._toggle_keys),
             pygame.K_ESCAPE: close,
@@ -145,69 +145,72 @@ class Window:
 
     def frame(self, now: float) -> None:
         """Take input, move on to wall time `now`, and show the result."""
-        self._now, live = now, self.show.live
+        self._now, session = now, self.session
         self._take_input()
-        picture = self.show.frame(now)
-        if picture is not None:
-            try:
+        picture: Picture | None = session.frame(now)
+        try:
+            if picture is not None:
+                if self._kept and not session.run.stage.clear:
+                    picture = self._kept[1].picture(session.step / session.run.stage.rate)
                 self._present(picture)
-            except Exception as error:
-                # A broken image or font only shows itself when it is painted.
-                self.show.fail(error, now)
-            else:
-                self._good = picture, Box(*live.run.size)
+                self._good, self._told = (picture, Box(*session.run.size)), None
                 return
+        except Exception as error:
+            # A broken image or font only shows itself when it is painted.
+            session.fail(error)
+        if session.problem not in (None, self._told):
+            self._told = session.problem
+            _tell(f"Error: {session.problem}")
         good, box = self._good
         try:
-            self._present(group(good).transformed(Stage().viewport(box, self._run.size)))
+            self._present(group(good).transformed(Stage().viewport(box, self.screen.size)))
         except VivantError:
             # The last good picture may itself use the file that has broken.
             self._good = group(), box
 
+    def _keep_paint(self) -> None:
+        session = self.session
+        if self._kept is None or self._kept[0] != session.paint_epoch:
+            self._kept = session.paint_epoch, SceneRenderer(session.run)
+        self._kept[1].catch_up()
+
     def _take_input(self) -> None:
-        live, events = self.show.live, pygame.event.get()
-        # A take keeps the box that it was played in, whatever the window does.
-        is_replaying = self._run.world.step < self._run.timeline.end
-        if is_replaying:
-            self._run.size = self.screen.size
-        elif self.screen.size != self._run.size:
-            live.resize(self.screen.size)
+        events = pygame.event.get()
+        self.session.resize(self.screen.size)
         for event in events:
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self._close()
             elif event.type == pygame.KEYDOWN and event.key in self._shortcuts:
                 self._shortcuts[event.key].action()
-            if not is_replaying:
-                self._devices.handle(event)
+            self._devices.handle(event)
         if self._kiosk:
             self._devices.drop_parked_mouse(self._now)
         if self.osc:
-            self.osc.poll(self._now, discard=live.paused or bool(self.show.problem) or is_replaying)
+            self.osc.poll(self._now)
 
     def _present(self, picture: Picture) -> None:
-        size, background = self._run.size, self._run.stage.background
-        is_opaque = background is not None and background.a == 1 and not self.show.problem
-        backdrop = None if is_opaque else rect(0, 0, *size, fill="white")
+        background = self.session.scene.stage.background
+        is_opaque = background is not None and background.a == 1 and not self.session.problem
+        backdrop = None if is_opaque else rect(0, 0, *self.screen.size, fill="white")
         self.screen.show(group(backdrop, picture, None if self._kiosk else self._overlay()))
 
     def _overlay(self) -> Picture | None:
-        width, height = self.screen.window.size
+        session, (width, height) = self.session, self.screen.window.size
         parts: list[Picture] = []
-        if self.show.problem:
+        if session.problem:
             advice = "Save a fix to carry on."
-            parts.append(overlay.problem_panel(self.show.problem, width, height, advice))
+            parts.append(overlay.problem_panel(session.problem, width, height, advice))
         if self._shows_keys:
-            world = self._run.world
-            seconds = (world.step - world.origin) / self._run.stage.rate
-            status = f"{self.frame_rate:.0f} frames a second · {seconds:.1f} s · seed {world.seed}"
+            pace = f"{self.frame_rate:.0f} frames a second"
+            status = f"{pace} · {session.t:.1f} s · seed {session.seed}"
             parts.append(
                 overlay.keys_panel([each[:2] for each in self._shortcuts.values()], status)
             )
         if self._now < self._notice_until:
             parts.append(overlay.notice(self._notice, width))
-        elif self.show.live.paused:
+        elif session.paused:
             parts.append(overlay.notice("Paused", width))
-        return group(parts).scale(self._run.size[0] / width) if parts else None
+        return group(parts).scale(self.screen.size[0] / width) if parts else None
 
     def _announce(self, message: str) -> None:
         self._notice, self._notice_until = message, self._now + _NOTICE_TIME
@@ -217,14 +220,14 @@ class Window:
         self.is_open = False
 
     def _pause(self) -> None:
-        self.show.live.paused = not self.show.live.paused
+        self.session.pause(not self.session.paused)
 
     def _toggle_keys(self) -> None:
         self._shows_keys = not self._shows_keys
 
     def _reseed(self) -> None:
-        seed = self._run.world.seed + 1
-        self.show.restart(seed)
+        seed = self.session.seed + 1
+        self.session.restart(seed)
         self._announce(f"Seed {seed}")
 
     def _toggle_fullscreen(self) -> None:
@@ -235,14 +238,22 @@ class Window:
         else:
             leave_desktop(self.screen.window, self._windowed)
 
-    def _save(self) -> None:
+    def _save_picture(self) -> None:
         from PIL import Image
 
-        names = (Path(f"{self._run.scene.name}-{number:03}.png") for number in count(1))
-        file = next(name for name in names if not name.exists())
-        try:
+        def write(file: Path) -> None:
             with atomic_file(file) as draft:
                 Image.fromarray(rasterize(*self._good)).save(draft, "PNG")
+
+        self._save(".png", write)
+
+    def _save_take(self) -> None:
+        self._save(".jsonl", self.session.save_take)
+
+    def _save(self, suffix: str, write: Callable[[Path], None]) -> None:
+        file = numbered_file(Path(), self.session.scene.name, suffix)
+        try:
+            write(file)
         except (OSError, VivantError) as error:
             self._announce(f"Could not save {file}: {error}")
         else:

@@ -1,0 +1,1 @@
+"""OSC and TUIO, as input to a session."""
