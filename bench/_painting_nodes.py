@@ -305,12 +305,22 @@ def effects() -> Iterator[Row]:
         sigma = area.width() / 16
         canvas.saveLayer(area, skia.Paint(ImageFilter=skia.ImageFilters.Blur(sigma, sigma)))
 
+    def shadowed(canvas, area):
+        k = area.width() / 16
+        cast = skia.ImageFilters.DropShadow(k, k, k, k, 0x88000000)
+        canvas.saveLayer(area, skia.Paint(ImageFilter=cast))
+
+    gold = skia.Paint(ColorFilter=skia.ColorFilters.Blend(0xFFFFD700, skia.BlendMode.kModulate))
+    hue = skia.Paint(BlendMode=skia.BlendMode.kHue)
     faint, multiply = skia.Paint(Alphaf=0.6), skia.Paint(BlendMode=skia.BlendMode.kMultiply)
     kinds = {
         "faded": (lambda at, r: pair(at, r).fade(0.6), partial(layer, paint=faint)),
         "clipped": (lambda at, r: pair(at, r).clip(v.ellipse(at, r, 0.7 * r)), oval),
         "multiplied": (lambda at, r: pair(at, r).blend("multiply"), partial(layer, paint=multiply)),
         "blurred": (lambda at, r: pair(at, r).blur(r / 8), blurred),
+        "shadowed": (lambda at, r: pair(at, r).shadow((r / 8, r / 8), r / 8), shadowed),
+        "tinted": (lambda at, r: pair(at, r).tint("gold"), partial(layer, paint=gold)),
+        "hue-blended": (lambda at, r: pair(at, r).blend("hue"), partial(layer, paint=hue)),
     }
     for name, (effect, begin) in kinds.items():
         for count, r in ((3, 500), (200, 24)):
