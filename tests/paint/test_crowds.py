@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from pixels import shrink
 
 import vivant as v
+from vivant import caching
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
 from vivant.paint.kernels import threads
-from vivant.paint.kernels.crowds import fill_crowd, layout, outlines
+from vivant.paint.kernels.crowds import fill_crowd, layout
+from vivant.paint.kernels.paths import outlines
 from vivant.paint.skia.values import to_skia_matrix, to_skia_paint
 
 SIZE = (90, 150)  # Taller than a tile, and no whole number of strips wide.
@@ -269,17 +271,20 @@ def test_pixels_depend_on_neither_threads_nor_address_nor_cache(monkeypatch):
             assert (each == alone).all()
 
 
-def test_a_member_does_not_depend_on_the_rest_of_its_crowd():
+def test_a_member_depends_on_the_rest_of_its_crowd_only_through_the_residuals():
     crowd, one_by_one = mixed_crowd(11, 200, SIZE), sheet()
+    residuals = np.zeros(SIZE[::-1], np.int64)
     for n, pose in enumerate(crowd.pose):
         own = crowd.at[[n]], crowd.angle[[n]], crowd.scale_by[[n]], 0, crowd.color[[n]]
-        fill_crowd(one_by_one, v.crowd(crowd.poses[pose], *own), IDENTITY)
-    assert (one_by_one == painted(crowd)).all()
+        fill_crowd(
+            one_by_one, v.crowd(crowd.poses[pose], *own), IDENTITY, residuals=lambda: residuals
+        )
+    assert (one_by_one == painted(crowd, residuals=lambda: 0 * residuals)).all()
 
 
 def test_the_cache_of_outlines_is_bounded(monkeypatch):
     monkeypatch.setattr(outlines, "cache", outlines.Cache())
-    monkeypatch.setattr(outlines, "CACHE_BYTES", 200_000)
+    monkeypatch.setattr(caching, "BUDGET", 200_000)
     for radius in range(1, 60):
         fill_crowd(sheet(), v.crowd(v.Path.circle(r=radius), [(9, 9)]), IDENTITY)
         assert 0 < outlines.cache.size_in_bytes <= 200_000

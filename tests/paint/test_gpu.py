@@ -98,7 +98,7 @@ def test_members_keep_their_order_across_batches(monkeypatch):
 
 
 def test_a_crowd_takes_one_draw_and_32_bytes_a_member(monkeypatch):
-    shoal, draws, sent = scattered(fish.poses(), 5000, (0.05, 1)), [], []
+    shoal, draws, sent = scattered(fish.poses(), 5000, (0.5, 1)), [], []
     monkeypatch.setattr(device.Device, "draw", lambda _, shader, *__, **how: draws.append(shader))
     monkeypatch.setattr(device.Device, "set_instances", lambda _, rows: sent.append(rows.nbytes))
     gpu(shoal)

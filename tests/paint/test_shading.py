@@ -12,7 +12,7 @@ import vivant as v
 from vivant.paint import sources
 from vivant.paint.cpu import CpuPainter
 from vivant.paint.kernels.shading.composite import composite
-from vivant.paint.raster import blank, full_window, premultiply, straighten
+from vivant.paint.raster import blank, box_of, premultiply, straighten
 
 SEEDS = st.integers(0, 2**32 - 1)
 WHITE = np.full((8, 8, 4), 255, dtype=np.uint8)
@@ -58,7 +58,7 @@ def test_compositing_follows_the_formulas(seed, mode, alpha):
     below, above = premultiply(noise(rng, 41, 9)), premultiply(noise(rng, 41, 9))
     mask = noise(rng, 41, 9)[..., 0].copy()
     wanted = reference.blended(mode, below / 255, above / 255 * alpha * mask[..., None] / 255)
-    composite(below, above, (0, 0), full_window(below), alpha, mode, mask)
+    composite(below, above, (0, 0), box_of(below), alpha, mode, mask)
     assert abs(below - 255 * wanted).max() < 0.6
 
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from vivant.geometry.box import Box
 from vivant.geometry.transform import Transform
 from vivant.paint.cpu import CpuPainter
-from vivant.paint.raster import Raster, Window, blank, flood, full_window, overlap, straighten
+from vivant.paint.plan.boxes import PixelBox, overlap
+from vivant.paint.raster import Raster, blank, box_of, flood, straighten
 from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Group, Image
 from vivant.scene.checkpoints import Checkpoints
@@ -23,11 +24,17 @@ class _Paint:
     """The output after a step. It includes the background, so that blend modes act on that."""
 
     raster: Raster
-    place: Window  # of the scene's box on the raster
+    place: PixelBox  # of the scene's box on the raster
     viewport: Transform
     restarts: int
     step: int = -1
     remainders: NDArray[np.int16] | None = None  # parts of a level, while fading
+    residuals: NDArray[np.int64] | None = None  # parts of a level, from faint paint
+
+    def own_residuals(self) -> NDArray[np.int64]:
+        if self.residuals is None:
+            self.residuals = np.zeros(self.raster.shape[:2], dtype=np.int64)
+        return self.residuals
 
 
 class KeptPaint:
@@ -68,8 +75,9 @@ class KeptPaint:
         self._paint = None
         if run.stage.fade and paint.step >= 0:
             self._fade(paint, 0.5 ** ((step - paint.step) / run.stage.rate / run.stage.fade))
-        window = overlap(paint.place, full_window(paint.raster))
-        self._painter.paint_over(Group((view,), run.viewport), paint.raster, window)
+        scissor = overlap(paint.place, box_of(paint.raster))
+        picture = Group((view,), run.viewport)
+        self._painter.paint_over(picture, paint.raster, scissor, paint.own_residuals)
         paint.step, self._paint = step, paint
         return paint
 
@@ -88,7 +96,7 @@ class KeptPaint:
         place = left, top, max(right, left + 1), max(bottom, top + 1)
         paint = old or _Paint(self._bare(run.size), place, run.viewport, run.world.restarts)
         if paint.viewport != run.viewport or paint.raster.shape[1::-1] != run.size:
-            paint.raster, paint.remainders = self._moved(paint), None
+            paint.raster, paint.remainders, paint.residuals = self._moved(paint), None, None
         paint.place, paint.viewport, self._paint = place, run.viewport, paint
         return paint
 

@@ -6,8 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.paint.plan.boxes import PixelBox
-from vivant.paint.plan.boxes import area_of as area_of
-from vivant.paint.plan.boxes import overlap as overlap
 from vivant.picture.color import Color
 from vivant.scene.stage import Size
 
@@ -15,6 +13,8 @@ Raster: TypeAlias = NDArray[np.uint8]
 
 # Up to a 960 x 540 still, a library converts alpha in far less time than Numba takes to load.
 _WORTH_A_KERNEL = 1 << 19
+# Pixels along each side that are read to judge how opaque a sprite is.
+_PROBES = 16
 
 
 def blank(size: Size) -> Raster:
@@ -34,8 +34,10 @@ def box_of(raster: Raster) -> PixelBox:
     return 0, 0, raster.shape[1], raster.shape[0]
 
 
-Window: TypeAlias = PixelBox
-full_window = box_of
+def opacity_of(raster: Raster) -> float:
+    """The greatest alpha in 0..1, of a few pixels. It may be less than the true one."""
+    rows, columns = (1 + side // _PROBES for side in raster.shape[:2])
+    return int(raster[::rows, ::columns, 3].max()) / 255
 
 
 def flood(raster: Raster, color: Color | None) -> None:

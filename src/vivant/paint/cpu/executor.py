@@ -42,7 +42,7 @@ class Executor:
         for (batch, scissor), alike in groupby(items, batch_of):
             if batch == "paths":
                 if crowd := crowd_of(cast(list[Draw], list(alike))):
-                    paint_path_crowd(target.raster, Draw(crowd, IDENTITY, scissor))
+                    paint_path_crowd(target.raster, Draw(crowd, IDENTITY, scissor, batch=batch))
             elif batch == "sprites":
                 from vivant.paint.cpu.images import paint_images
 
@@ -119,9 +119,19 @@ def paint_path_crowd(target: Raster, draw: Draw, backdrop: Raster | None = None)
     """With a `backdrop`, the target starts as that, which saves a pass over it."""
     from vivant.paint.kernels.crowds import fill_crowd
 
-    crowd, transform, scissor, _, mode, _ = draw
+    crowd, transform, scissor, _, mode, batch = draw
     assert isinstance(crowd, Crowd)
-    fill_crowd(target, crowd, transform, clip=scissor, adds=mode == "add", ground=backdrop)
+    # The plan may cut a batch anywhere unless an alpha in it is faint, and no pixel may change.
+    by_alpha = batch is not None
+    fill_crowd(
+        target,
+        crowd,
+        transform,
+        clip=scissor,
+        adds=mode == "add",
+        ground=backdrop,
+        by_alpha=by_alpha,
+    )
 
 
 def _blurred(pixels: Raster, spread: GridBlur) -> Raster:

@@ -1,7 +1,7 @@
 """Images, sprites and meshes, set up for the texture kernel."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -10,13 +10,17 @@ from vivant.geometry.extent import mapped
 from vivant.geometry.transform import Transform
 from vivant.paint.cpu.shapes import paint_square_pixels
 from vivant.paint.cpu.target import RenderTarget
+from vivant.paint.kernels.arrays import Longs
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.composite import composite
-from vivant.paint.kernels.shading.textured import measure_mesh, paint_mesh, paint_sprites
+from vivant.paint.kernels.shading.residuals import no_residuals
+from vivant.paint.kernels.shading.textured import paint_mesh, paint_sprites
+from vivant.paint.mipmaps import mipmaps_for
 from vivant.paint.plan.boxes import PixelBox, area_of, touched
 from vivant.paint.plan.display_list import Draw
+from vivant.paint.plan.faint import FAINT
 from vivant.paint.plan.reach import reach
-from vivant.paint.raster import Raster
+from vivant.paint.raster import Raster, opacity_of
 from vivant.paint.sources import image_pixels, pixels_for
 from vivant.picture.nodes import Crowd, Image, Mesh, Source
 
@@ -27,6 +31,7 @@ _SAMPLE_COST = 4
 _UNSTRETCHED = 1e-3
 # A sprite's size is rounded up to half octaves, this many each way from its own.
 _STEPS = 40
+_NO_RESIDUALS = np.zeros((0, 0), dtype=np.int64)
 
 
 def paint_image(target: RenderTarget, image: Image, draw: Draw) -> None:
@@ -68,12 +73,17 @@ def paint_pixels(
         return
     texels = _two_or_more(pixels)
     sprite = np.array([(*frame, 1, 1, 1, alpha, 0, *texels.shape[1::-1])], dtype=np.float64)
-    rasters = rgba.words(target), rgba.fixed(texels)
+    rasters = rgba.words(target), rgba.fixed(texels), _NO_RESIDUALS
     rgba.share_out(paint_sprites, _SAMPLE_COST * area_of(box), *rasters, sprite, box)
 
 
 def paint_sprite_crowd(
-    target: Raster, crowd: Crowd, sources: Sequence[Source], transform: Transform, scissor: PixelBox
+    target: Raster,
+    crowd: Crowd,
+    sources: Sequence[Source],
+    transform: Transform,
+    scissor: PixelBox,
+    residuals: Callable[[], Longs] | None = None,
 ) -> None:
     if not len(crowd.at):
         return
@@ -98,7 +108,10 @@ def paint_sprite_crowd(
         for pose, *step in zip(*np.unravel_index(kinds, grid), strict=True)
     ]
     sprites[10:13] = np.array(textures)[which].T
-    atlas.paint(target, np.ascontiguousarray(sprites.T), scissor, cost)
+    carried = _NO_RESIDUALS
+    if sprites[9].min(where=sprites[9] > 0, initial=1) * atlas.least_opacity() < FAINT:
+        carried = residuals() if residuals else no_residuals(target)
+    atlas.paint(target, np.ascontiguousarray(sprites.T), scissor, cost, carried)
 
 
 class _Atlas:
@@ -115,10 +128,10 @@ class _Atlas:
         """The start, width and height of the texture for a source that is shown this large."""
         key = id(source), width, height
         if key not in self._asked:
-            self._asked[key] = self._place(pixels_for(source, width, height))
+            self._asked[key] = self.add(pixels_for(source, width, height))
         return self._asked[key]
 
-    def _place(self, pixels: Raster) -> tuple[int, int, int]:
+    def add(self, pixels: Raster) -> tuple[int, int, int]:
         if id(pixels) not in self._places:
             texels = _two_or_more(pixels)
             self._places[id(pixels)] = (self._used, texels.shape[1], texels.shape[0]), pixels
@@ -126,9 +139,22 @@ class _Atlas:
             self._used += texels.size // 4
         return self._places[id(pixels)][0]
 
-    def paint(self, target: Raster, sprites: Floats, scissor: PixelBox, area: float) -> None:
-        texels = self._rows[0] if len(self._rows) == 1 else np.concatenate(self._rows, axis=1)
-        rasters = rgba.words(target), rgba.fixed(texels)
+    def least_opacity(self) -> float:
+        """Of any texture, where that is most opaque."""
+        return min(opacity_of(pixels) for _, pixels in self._places.values())
+
+    def texels(self) -> Raster:
+        return self._rows[0] if len(self._rows) == 1 else np.concatenate(self._rows, axis=1)
+
+    def paint(
+        self,
+        target: Raster,
+        sprites: Floats,
+        scissor: PixelBox,
+        area: float,
+        residuals: Longs = _NO_RESIDUALS,
+    ) -> None:
+        rasters = rgba.words(target), rgba.fixed(self.texels()), residuals
         rgba.share_out(paint_sprites, _SAMPLE_COST * area, *rasters, sprites, scissor)
 
 
@@ -140,10 +166,11 @@ def paint_textured_mesh(
         return
     with np.errstate(all="ignore"):
         geometry = transform.apply(mesh.vertices), mesh.uv, mesh.triangles
-    texels = _two_or_more(pixels_for(mesh.source, *measure_mesh(*geometry)))
+    (copies, which), atlas = mipmaps_for(mesh, geometry[0]), _Atlas()
     if mesh.repeat:
-        texels = np.concatenate([texels, texels[:, :1]], axis=1)
-    rasters = rgba.words(target), rgba.fixed(texels)
+        copies = [np.concatenate([each, each[:, :1]], axis=1) for each in map(_two_or_more, copies)]
+    textures = np.array([atlas.add(each) for each in copies], dtype=np.int32)[which]
+    rasters = rgba.words(target), rgba.fixed(atlas.texels()), textures
     rgba.share_out(paint_mesh, area_of(box), *rasters, *geometry, bool(mesh.repeat), box)
 
 

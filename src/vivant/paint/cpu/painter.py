@@ -4,6 +4,7 @@ import numpy as np
 
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.cpu.executor import Executor, is_path_crowd, paint_path_crowd
+from vivant.paint.cpu.faint import Residuals, paint_with_residuals
 from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.plan.boxes import PixelBox
 from vivant.paint.plan.display_list import Draw, Item, compile_pictures
@@ -55,8 +56,10 @@ class CpuPainter:
             np.copyto(raster, start)
         self._executor.paint(target, items)
 
-    def paint_over(self, picture: Picture, raster: Raster, scissor: PixelBox) -> None:
+    def paint_over(
+        self, picture: Picture, raster: Raster, scissor: PixelBox, residuals: Residuals
+    ) -> None:
         """Paint on what a raster already holds, within a box of it."""
         self._executor.next_frame()
         items = compile_pictures([picture], IDENTITY, scissor, RASTER_PROFILE, box_of(raster))
-        self._executor.paint(RenderTarget(raster), items)
+        paint_with_residuals(self._executor, raster, items, residuals)

@@ -21,10 +21,16 @@ from vivant.paint.plan.boxes import (
 from vivant.paint.plan.display_list import Draw, Layer
 from vivant.paint.plan.reach import extent_of, overhang
 from vivant.paint.raster import Raster, blank, flood
-from vivant.paint.skia.drawing import draw_outline
+from vivant.paint.skia.drawing import draw_outline, is_long
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.trimming import brought_near, is_near
-from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint, to_skia_path
+from vivant.paint.skia.values import (
+    BLEND_MODES,
+    stroke_outline_at,
+    to_skia_matrix,
+    to_skia_paint,
+    to_skia_path,
+)
 from vivant.picture.color import BLACK, Color
 from vivant.picture.nodes import Shape
 from vivant.picture.outlines import Outline, Rect
@@ -50,9 +56,10 @@ def paint_small_layer(target: RenderTarget, layer: Layer) -> bool:
     shapes, sigma, recolor, clip, mask, alpha, mode, _, _ = layer.effects
     if area_of(layer.box) >= SMALL_LAYER or len(shapes) > _FEW_SHAPES or sigma or recolor or mask:
         return False
-    if not (all(type(each) is Shape for each in shapes) and is_near(layer.ink, layer.transform)):
+    are_short = all(type(each) is Shape and not is_long(each.outline) for each in shapes)
+    if not (are_short and is_near(layer.ink, layer.transform)):
         return False
-    if clip is not None and max(map(abs, clip.bounds)) > NEAR:
+    if clip is not None and (is_long(clip) or max(map(abs, clip.bounds)) > NEAR):
         return False
     canvas, paint = target.canvas(layer.transform, layer.box), skia.Paint()
     depth = canvas.save()
@@ -88,11 +95,19 @@ def coverage(
     outline: Outline, stroke: Stroke | None, transform: Transform, box: PixelBox
 ) -> NDArray[np.uint8]:
     """How much of each pixel in a box is covered by an outline or its stroke, out of 255."""
-    mask = np.zeros((box[3] - box[1], box[2] - box[0]), dtype=np.uint8)
-    surface = skia.Surface(mask, skia.kAlpha_8_ColorType, skia.kPremul_AlphaType)
     shape, transform = Shape(outline, None, stroke), relative_to(box, transform)
-    if not is_near(mapped(extent_of(outline), transform), transform):
-        shape, transform = brought_near(shape, transform, moved(box, -box[0], -box[1]))
+    inside, by_kernel = moved(box, -box[0], -box[1]), is_long(outline)
+    # The kernel has 64 bits, but Skia still makes the outline of a stroke.
+    if (stroke or not by_kernel) and not is_near(mapped(extent_of(outline), transform), transform):
+        shape, transform = brought_near(shape, transform, inside)
+    if by_kernel:
+        from vivant.paint.kernels.paths.scanlines import path_coverage
+
+        pen, path = shape.stroke, shape.path
+        filled = path if pen is None else stroke_outline_at(path, pen, transform.stretch)
+        return path_coverage(filled, transform, inside)
+    mask = np.zeros((inside[3], inside[2]), dtype=np.uint8)
+    surface = skia.Surface(mask, skia.kAlpha_8_ColorType, skia.kPremul_AlphaType)
     ink = BLACK if shape.stroke is None else replace(shape.stroke, fill=BLACK)
     canvas = surface.getCanvas()
     canvas.setMatrix(to_skia_matrix(transform))
@@ -111,11 +126,13 @@ def _paint_ink(target: RenderTarget, outline: Outline, ink: Fill | Stroke, draw:
     _, transform, scissor, alpha, mode, _ = draw
     fill, stroke = (ink.fill, ink) if isinstance(ink, Stroke) else (ink, None)
     extent = mapped(extent_of(outline), transform)
-    if (extent[2] - extent[0]) * (extent[3] - extent[1]) >= LARGE_GRADIENT:
+    if (extent[2] - extent[0]) * (extent[3] - extent[1]) >= LARGE_GRADIENT or is_long(outline):
         margin = overhang(outline, stroke) * transform.stretch + 1
         box = touched(scissor, padded(extent, margin))
         block = None if stroke else _block(outline, transform, scissor)
-        if not isinstance(fill, Color):
+        if is_long(outline):
+            is_slow = True
+        elif not isinstance(fill, Color):
             is_slow = area_of(box) >= LARGE_GRADIENT
         elif fill.a * alpha < 1 or mode != "normal":
             is_slow = stroke is None and area_of(box) >= LARGE_TRANSLUCENT
@@ -124,9 +141,10 @@ def _paint_ink(target: RenderTarget, outline: Outline, ink: Fill | Stroke, draw:
             return
         else:
             is_slow = False
-        if is_slow and area_of(block or box):
-            mask = None if block else coverage(outline, stroke, transform, box)
-            _shade(target, fill, draw, block or box, mask)
+        if is_slow:
+            if area_of(block or box):
+                mask = None if block else coverage(outline, stroke, transform, box)
+                _shade(target, fill, draw, block or box, mask)
             return
     if not is_near(extent, transform):
         shape = Shape(outline, None if stroke else fill, stroke)

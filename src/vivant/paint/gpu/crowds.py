@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,18 +14,22 @@ from vivant.geometry.path import Path
 from vivant.paint.gpu import members
 from vivant.paint.gpu.atlas import atlas_of
 from vivant.paint.gpu.device import Device
-from vivant.paint.gpu.images import paint_by_fallback
+from vivant.paint.gpu.images import composite, frame_of, paint_by_fallback
 from vivant.paint.gpu.library import moderngl
 from vivant.paint.gpu.members import Sizing
 from vivant.paint.gpu.strips import cut_into_strips
 from vivant.paint.gpu.targets import RenderTarget
-from vivant.paint.kernels.crowds.layout import LEVELS, Doubles
-from vivant.paint.kernels.crowds.outlines import Outlines, borrow_outlines
+from vivant.paint.kernels.arrays import Doubles
+from vivant.paint.kernels.paths.layout import LEVELS
+from vivant.paint.kernels.paths.outlines import Outlines, borrow_outlines
 from vivant.paint.plan.display_list import Draw
+from vivant.paint.plan.faint import FAINT
+from vivant.paint.raster import opacity_of
 from vivant.paint.sources import pixels_for
 from vivant.picture.nodes import Crowd, Source
 
-# For the variants that a batch shows, its shader's own uniforms. None if the GPU has no room.
+# For the variants that a batch shows, its shader's own uniforms, and the least `opacity` of its
+# sprites. None if the GPU cannot paint them.
 _Uniforms: TypeAlias = Callable[[NDArray[np.intp]], dict[str, Any] | None]
 
 # The GPU paints one batch while the CPU packs the next, and memory stays at 4 MB.
@@ -32,6 +38,9 @@ BATCH = 1 << 17
 _STEPS = 24
 # A scale such as 1.0000001 comes from rounding, and does not need the next size up.
 _SLACK = 1 - 1e-4
+# So few coats cannot lose 3 levels between them.
+_FEW_MEMBERS = 6
+_FLOATS = ((4, "f4"),)
 
 
 class _PerThread(threading.local):
@@ -43,42 +52,65 @@ _per_thread = _PerThread()
 
 
 def paint_crowd(device: Device, target: RenderTarget, crowd: Crowd, draw: Draw) -> None:
-    def paint(shader: str, sizing: Sizing, uniforms_for: _Uniforms) -> None:
-        linear = tuple(part / draw.transform.stretch for part in draw.transform[:4])
-        keeps = moderngl.ONE if draw.mode == "add" else moderngl.ONE_MINUS_SRC_ALPHA
-        for first in range(0, len(crowd.at), BATCH):
-            batch = range(first, min(first + BATCH, len(crowd.at)))
-            rows = _per_thread.rows[: len(batch)]
-            used = members.pack(crowd, batch, draw.transform, draw.scissor, sizing, rows)
-            if used is not None and not len(used):
-                continue
-            uniforms = None if used is None else uniforms_for(used)
-            if uniforms is None:
-                paint_by_fallback(device, target, draw._replace(node=_part(crowd, batch)))
-                continue
-            device.set_instances(rows)
-            uniforms |= {"linear": linear, "variants_each": sizing.variants}
-            where = target.framebuffer, draw.scissor
-            device.draw(
-                shader, *where, layout=members.LAYOUT, count=len(batch), keeps=keeps, **uniforms
-            )
-
     if sources := [pose for pose in crowd.poses if not isinstance(pose, Path)]:
         halves = np.array([source.size for source in sources], dtype=np.float64) / 2
         size_factors = np.full(len(sources), 2 ** (_STEPS / 2) * _SLACK)
-        sizing = Sizing(np.hypot(*halves.T), size_factors, 2 * _STEPS + 1, 1)
-        paint("sprites", sizing, lambda used: _sprites(device, sources, halves, used))
+        sizing = Sizing(np.hypot(*halves.T), 2 * halves, size_factors, 2 * _STEPS + 1, 1)
+        uniforms_for = partial(_sprites, device, sources, halves)
+        _paint(device, target, draw, "sprites", sizing, uniforms_for)
         return
     with borrow_outlines(crowd) as outlines:
         frames = outlines.frames
         radii = np.hypot(*(abs(frames[:, :2]) + frames[:, 2:4]).T)
-        sizing = Sizing(radii, frames[:, 4].copy(), LEVELS, 2)
-        paint("paths", sizing, lambda used: _paths(device, outlines, used))
+        spans = 2 * frames[:, 2:4]
+        if crowd.stroke:
+            spans[:, 1] = crowd.stroke.width
+        sizing = Sizing(radii, spans, frames[:, 4].copy(), LEVELS, 2)
+        _paint(device, target, draw, "paths", sizing, partial(_paths, device, outlines))
 
 
-def _paths(device: Device, outlines: Outlines, used: NDArray[np.intp]) -> dict[str, Any]:
+def _paint(
+    device: Device,
+    target: RenderTarget,
+    draw: Draw,
+    shader: str,
+    sizing: Sizing,
+    uniforms_for: _Uniforms,
+) -> None:
+    """From the first faint batch on, members go on a layer of floats, which is rounded once."""
+    crowd, transform, scissor = cast(Crowd, draw.node), draw.transform, draw.scissor
+    linear = tuple(part / transform.stretch for part in transform[:4])
+    keeps = moderngl.ONE if draw.mode == "add" else moderngl.ONE_MINUS_SRC_ALPHA
+    onto = target
+    with ExitStack() as stack:
+        for first in range(0, len(crowd.at), BATCH):
+            batch = range(first, min(first + BATCH, len(crowd.at)))
+            rows = _per_thread.rows[: len(batch)]
+            used, faintest = members.pack(crowd, batch, transform, scissor, sizing, rows)
+            if used is not None and not len(used):
+                continue
+            uniforms = None if used is None else uniforms_for(used)
+            if uniforms is None:
+                paint_by_fallback(device, onto, draw._replace(node=_part(crowd, batch)))
+                continue
+            is_faint = faintest * uniforms.pop("opacity", 1.0) < FAINT or draw.mode == "add"
+            if is_faint and onto is target and len(crowd.at) > _FEW_MEMBERS:
+                onto = stack.enter_context(device.targets.borrow(target.size, _FLOATS))
+            device.set_instances(rows)
+            uniforms |= {"linear": linear, "variants_each": sizing.variants}
+            where = onto.framebuffer, scissor
+            device.draw(
+                shader, *where, layout=members.LAYOUT, count=len(batch), keeps=keeps, **uniforms
+            )
+        if onto is not target:
+            composite(device, target, onto, frame_of(target.size), scissor, mode=draw.mode)
+
+
+def _paths(device: Device, outlines: Outlines, used: NDArray[np.intp]) -> dict[str, Any] | None:
     if (outlines.slots[used, 0] < 0).any():
         outlines.make(used.astype(np.int32))
+    if outlines.is_tangled[used].any():
+        return None
 
     def upload() -> tuple[dict[str, Any], int]:
         tables = cut_into_strips(outlines)._asdict()
@@ -101,7 +133,8 @@ def _sprites(
     boxes = np.zeros((used[-1] + 1, 4), dtype=np.float32)
     boxes[used] = [atlas.boxes[id(pixels)] for pixels in sprites]
     frames = np.hstack([np.zeros_like(halves), halves]).astype(np.float32)
-    return {"atlas": atlas.texture, "boxes": device.table(boxes), "frames": device.table(frames)}
+    tables = {"boxes": device.table(boxes), "frames": device.table(frames)}
+    return {"atlas": atlas.texture, "opacity": min(map(opacity_of, sprites)), **tables}
 
 
 def _part(crowd: Crowd, batch: range) -> Crowd:

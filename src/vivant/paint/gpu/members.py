@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.transform import Transform
-from vivant.paint.kernels.crowds.lanes import bit_length, clamp, convert, load, store
-from vivant.paint.kernels.crowds.layout import Doubles, Ints, Matrix, Singles
+from vivant.paint.kernels.arrays import Doubles, Ints, Matrix, Singles
 from vivant.paint.kernels.jit import kernel
+from vivant.paint.kernels.lanes import bit_length, clamp, convert, load, store
 from vivant.paint.kernels.threads import run_bands
 from vivant.paint.plan.boxes import NEAR, PixelBox
 from vivant.picture.nodes import Crowd
@@ -31,6 +31,7 @@ class Sizing(NamedTuple):
     """
 
     radii: Doubles  # How far each pose reaches from its origin.
+    spans: Doubles  # Each pose's width and height.
     size_factors: Doubles
     variants: int
     per_variant: int  # Half octaves: 1 or 2.
@@ -43,20 +44,24 @@ def pack(
     scissor: PixelBox,
     sizing: Sizing,
     rows: Singles,
-) -> NDArray[np.intp] | None:
-    """Fill `rows`, and give the variants that show. None says that 32 bits are too few."""
+) -> tuple[NDArray[np.intp] | None, float]:
+    """Fill `rows`. Give the variants that show, and the most that the faintest hides of a pixel.
+
+    None says that 32 bits are too few.
+    """
     given = crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color
     a, b, c, d, e, f = map(float, transform)
     placing = (a, b, c, d, e, f), transform.stretch, scissor, sizing
     is_used = np.zeros(len(sizing.radii) * sizing.variants, dtype=np.bool_)
     made = rows, rows.view(np.int32), rows.view(np.uint16), is_used
-    fits: list[bool] = []
+    results: list[tuple[bool, float]] = []
 
     def band(start: int, stop: int) -> None:
-        fits.append(_pack(*given, *placing, *made, batch.start, start, stop))
+        results.append(_pack(*given, *placing, *made, batch.start, start, stop))
 
     run_bands(band, 0, len(batch), _PACKED_AT_ONCE)
-    return np.flatnonzero(is_used) if all(fits) else None
+    fits, peaks = zip(*results, strict=True)
+    return np.flatnonzero(is_used) if all(fits) else None, min(peaks)
 
 
 @kernel
@@ -77,13 +82,13 @@ def _pack(
     first: int,
     start: int,
     stop: int,
-) -> bool:
+) -> tuple[bool, float]:
     """The three outputs are views of one array. A member out of sight gets the variant -1."""
     a, b, c, d, e, f = transform
     middle_x, middle_y = (scissor[0] + scissor[2]) / 2, (scissor[1] + scissor[3]) / 2
     half_width, half_height = scissor[2] + 1 - middle_x, scissor[3] + 1 - middle_y
-    radii, size_factors, count, per_variant = sizing
-    shift, fits = per_variant - 1, True
+    radii, spans, size_factors, count, per_variant = sizing
+    shift, fits, faintest = per_variant - 1, True, 1.0
     for row in range(np.uint64(start), np.uint64(stop)):
         member = np.uint64(first) + row
         figure = min(np.uint32(pose[member]), np.uint32(len(radii) - 1))
@@ -107,4 +112,7 @@ def _pack(
         if shows and not is_used[variant]:
             is_used[variant] = True
         fits &= (reach < NEAR) | (not shows)
-    return fits
+        wide, high = abs(across) * spans[figure, 0], abs(down) * spans[figure, 1]
+        peak = color[member, 3] * (wide if wide < 1 else 1) * (high if high < 1 else 1)
+        faintest = peak if shows & (peak > 0) & (peak < faintest) else faintest
+    return fits, faintest

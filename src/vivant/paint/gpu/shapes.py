@@ -1,13 +1,16 @@
 """Shapes, by Skia's OpenGL back end."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from typing import cast
 
 from vivant.geometry.extent import mapped
 from vivant.paint.gpu.device import Device
+from vivant.paint.gpu.images import paint_by_fallback
 from vivant.paint.gpu.targets import RenderTarget
 from vivant.paint.plan.display_list import Draw
 from vivant.paint.plan.reach import extent_of
-from vivant.paint.skia.drawing import draw_outline
+from vivant.paint.skia.drawing import draw_outline, is_long
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.trimming import brought_near, is_near
 from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint
@@ -17,6 +20,15 @@ from vivant.picture.nodes import Shape
 
 def paint_shapes(device: Device, target: RenderTarget, draws: Iterable[Draw]) -> None:
     """A run of draws that are all shapes, which Skia merges into few draws."""
+    for are_long, alike in groupby(draws, lambda draw: is_long(cast(Shape, draw.node).outline)):
+        if are_long:
+            for draw in alike:
+                paint_by_fallback(device, target, draw)
+        else:
+            _paint_by_skia(device, target, alike)
+
+
+def _paint_by_skia(device: Device, target: RenderTarget, draws: Iterable[Draw]) -> None:
     with device.canvas(target) as canvas:
         for draw in draws:
             assert isinstance(draw.node, Shape)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vivant.paint.kernels.crowds.layout import PACK, Ints, Singles
-from vivant.paint.kernels.crowds.outlines import Outlines
+from vivant.paint.kernels.arrays import Ints, Singles
+from vivant.paint.kernels.paths.layout import PACK
+from vivant.paint.kernels.paths.outlines import Outlines
 
 # An outline with no more edges than this is left whole.
 _FEW_EDGES = 8

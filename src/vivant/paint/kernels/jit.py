@@ -58,7 +58,7 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        stamp = _digest_of_sources(function)
+        stamp = _digest_of_sources(Path(function.__code__.co_filename).parent)
         self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
@@ -86,8 +86,8 @@ def _say_compiling() -> None:
         print("Compiling Vivant's painter. Later runs will not wait for this.", file=sys.stderr)
 
 
-def _digest_of_sources(function: Callable[..., Any]) -> str:
-    """Hash the function's folder, where its stages and constants live, and what all kernels use."""
-    folder, here = Path(function.__code__.co_filename).parent, Path(__file__)
-    files = [here, here.parent / "crowds" / "lanes.py", *sorted(folder.glob("*.py"))]
+@cache
+def _digest_of_sources(folder: Path) -> str:
+    """Hash a function's folder and every kernel's, where its stages and constants may live."""
+    files = sorted({*Path(__file__).parent.rglob("*.py"), *folder.glob("*.py")})
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

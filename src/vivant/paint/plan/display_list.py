@@ -22,6 +22,7 @@ from vivant.paint.plan.boxes import (
 )
 from vivant.paint.plan.lowering import Compositing, compositing
 from vivant.paint.plan.reach import children_reach, reach
+from vivant.paint.plan.seams import close_seams
 from vivant.paint.plan.shape_batches import batch
 from vivant.picture.effects import BLUR_REACH, Blend, BlendMode, Silhouette, Tint
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
@@ -45,6 +46,10 @@ class Profile(NamedTuple):
     outline_text: Callable[[Text], Picture] | None = None
     # Sets `batch` on the draws that are painted together.
     tag_batches: Callable[[list[Item]], list[Item]] | None = None
+    # Tiles that abut are snapped to whole pixels. Only a painter of pixels wants that.
+    closes_seams: bool = True
+    # A clip to whole pixels comes as a scissor. Without this, a scissor only says what is in view.
+    scissors: bool = True
 
 
 class Draw(NamedTuple):
@@ -131,7 +136,8 @@ def compile_pictures(
     """The display list of sibling pictures. The viewport is the scissor, unless it is given."""
     compiler = _Compiler(profile, viewport or scissor)
     compiler.add(pictures, transform, scissor)
-    return profile.tag_batches(compiler.items) if profile.tag_batches else compiler.items
+    items = close_seams(compiler.items) if profile.closes_seams else compiler.items
+    return profile.tag_batches(items) if profile.tag_batches else items
 
 
 def batch_of(item: Item) -> tuple[BatchKind, PixelBox]:
@@ -173,7 +179,7 @@ class _Compiler:
             return
         if effects.clip is not None:
             extent = mapped(effects.clip.bounds, transform)
-            is_box = _is_upright_box(effects.clip, transform)
+            is_box = self._profile.scissors and _is_upright_box(effects.clip, transform)
             if exact := whole_pixels(extent, scissor) if is_box else None:
                 scissor, effects = exact, effects._replace(clip=None)
             else:

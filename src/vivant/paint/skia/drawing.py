@@ -7,9 +7,17 @@ from vivant.paint.skia.values import to_skia_path
 from vivant.picture.outlines import Outline, Oval, Rect, to_path
 from vivant.picture.style import Fill, Stroke
 
+# From here the scanline kernel is as quick on a smooth path, and far quicker on a jagged one.
+MOST_POINTS = 2048
+
 
 def surface_over(raster: Raster) -> skia.Surface:
     return skia.Surface(raster, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType)
+
+
+def is_long(outline: Outline) -> bool:
+    """Whether Skia could be slow on it: its time grows as the square of a jagged path's points."""
+    return isinstance(outline, Path) and len(outline.points) > MOST_POINTS
 
 
 def draw_outline(

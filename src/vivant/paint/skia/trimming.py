@@ -30,12 +30,12 @@ def is_near(ink: Extent, transform: Transform) -> bool:
     return is_small and math.hypot(a, b, c, d) < _MOST_ZOOM and math.hypot(e, f) < NEAR
 
 
-def brought_near(shape: Shape, transform: Transform, window: PixelBox) -> tuple[Shape, Transform]:
-    """What looks the same within the window, in units of about a pixel from its middle.
+def brought_near(shape: Shape, transform: Transform, scissor: PixelBox) -> tuple[Shape, Transform]:
+    """What looks the same within the scissor, in units of about a pixel from its middle.
 
     The shape has a fill or a stroke but not both, and the transform has an inverse.
     """
-    k, middle = transform.stretch, ((window[0] + window[2]) / 2, (window[1] + window[3]) / 2)
+    k, middle = transform.stretch, ((scissor[0] + scissor[2]) / 2, (scissor[1] + scissor[3]) / 2)
     a, b, c, d = (part / k for part in transform[:4])
     back, path, stroke = Transform(a, b, c, d, *middle), shape.path, shape.stroke
     inverse = transform.inverse() @ Transform(e=middle[0], f=middle[1])
@@ -50,7 +50,7 @@ def brought_near(shape: Shape, transform: Transform, window: PixelBox) -> tuple[
     with np.errstate(over="ignore"):
         points = ((path.points - (x, y)) * k).clip(-_FURTHEST, _FURTHEST)
     path = Path(path.verbs, points, path.even_odd)
-    seen = max(map(abs, mapped(window, back.inverse()))) + 2
+    seen = max(map(abs, mapped(scissor, back.inverse()))) + 2
     if stroke is None:
         path = _trimmed(_closed(path), seen)
     elif not stroke.dash:  # Trimming would change the lengths that dashes are counted along.

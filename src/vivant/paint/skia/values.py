@@ -2,13 +2,13 @@
 
 import re
 import struct
-from threading import Lock
 
-from cachetools import LRUCache, cached
+import numpy as np
 
+from vivant.caching import cached
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
-from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, QUAD
+from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.skia.library import skia
 from vivant.picture.color import Color
@@ -51,12 +51,14 @@ _VERBS = {
     skia.Path.kClose_Verb: CLOSE,
 }
 _TO_SKIA_VERBS = bytes.maketrans(bytes(_VERBS.values()), bytes(map(int, _VERBS)))
-# The version of Skia's stored form of a path: four counts, then the points and the verbs.
+_FROM_SKIA_VERBS = bytes.maketrans(
+    bytes(map(int, [*_VERBS, skia.Path.kConic_Verb])), bytes([*_VERBS.values(), CUBIC])
+)
+# The version of Skia's stored form of a path: four counts, then points, weights and verbs.
 _STORED_VERSION = 5
 # That form needs a move after each close, which Skia's pens put in where it is missing.
 _DRAWS_ON_AFTER_CLOSE = re.compile(rb"\x05[^\x00]")
 _FURTHEST = 1e30
-_OUTLINE_BYTES = 32 * 2**20
 
 
 def to_skia_path(path: Path) -> skia.Path:
@@ -76,28 +78,35 @@ def to_skia_path(path: Path) -> skia.Path:
 
 
 def from_skia_path(path: skia.Path) -> Path:
-    verbs, points = [], []
-    walker = skia.Path.Iter(path, False)
-    while (step := walker.next())[0] != skia.Path.kDone_Verb:
-        verb, on = step
-        if verb == skia.Path.kConic_Verb:
-            pieces = skia.Path.ConvertConicToQuads(*on, walker.conicWeight(), 2)[1:]
-            verbs += [QUAD] * (len(pieces) // 2)
-            points += pieces
-        else:
-            verbs.append(_VERBS[verb])
-            points += {MOVE: on[:1], CLOSE: []}.get(verbs[-1], on[1:])
-    even_odd = path.getFillType() == skia.PathFillType.kEvenOdd
-    return Path(verbs, [(point.fX, point.fY) for point in points], even_odd)
+    """Through the stored form too. Its conics, which are arcs, become cubics."""
+    stored = bytes(path.serialize())
+    _, point_count, conic_count, verb_count = struct.unpack_from("=4i", stored)
+    numbers = np.frombuffer(stored, "f4", 2 * point_count + conic_count, 16).astype(np.float64)
+    points, weights = numbers[: 2 * point_count].reshape(-1, 2), numbers[2 * point_count :]
+    verbs = np.frombuffer(stored, np.uint8, verb_count, 16 + 4 * len(numbers))
+    is_conic = verbs == int(skia.Path.kConic_Verb)
+    verbs = np.frombuffer(verbs.tobytes().translate(_FROM_SKIA_VERBS), np.uint8)
+    if conic_count:
+        controls = np.cumsum(POINTS_OF_VERB[verbs] - is_conic)[is_conic] - 2
+        pull, middle = (4 * weights / (3 + 3 * weights))[:, None], points[controls]
+        first, second = (
+            end + pull * (middle - end) for end in points[[controls - 1, controls + 1]]
+        )
+        points[controls] = second
+        points = np.insert(points, controls, first, axis=0)
+    return Path(verbs, points, path.getFillType() == skia.PathFillType.kEvenOdd)
 
 
-@cached(LRUCache(_OUTLINE_BYTES, lambda outline: 2 * weight_of(outline)), lock=Lock())
+@cached(lambda outline: 2 * weight_of(outline), share=1 / 16)
 def stroke_outline(path: Path, stroke: Stroke) -> Path:
-    """The area that `stroke` covers along `path`, to be filled."""
+    """The area that `stroke` covers along `path`, fine enough to be scaled up a hundredfold."""
+    return stroke_outline_at(path, stroke, 100 / min(stroke.width, 1.0))
+
+
+def stroke_outline_at(path: Path, stroke: Stroke, scale: float) -> Path:
+    """The same, for showing at `scale` pixels to a unit."""
     outline = skia.Path()
-    # Fine enough for the outline to be scaled up a hundredfold, whatever its units.
-    precision = 100 / min(stroke.width, 1.0)
-    to_skia_paint(stroke).getFillPath(to_skia_path(path), outline, None, precision)
+    to_skia_paint(stroke).getFillPath(to_skia_path(path), outline, None, scale)
     return from_skia_path(outline)
 
 

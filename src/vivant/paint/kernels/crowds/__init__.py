@@ -1,6 +1,5 @@
 """The crowd kernel: many copies of a few paths, each pixel shaded by the area that is covered.
 
-    outlines   each pose as a polygon (flatten) without overlaps (overlaps), once for each size
     place      each member's matrix, box and ink
     tiles      each thread takes a tile and paints the members that reach it, in order:
       edges      transform their outlines, and trim large ones to the tile
@@ -8,6 +7,7 @@
       sums       sum down the columns for coverage
       bars       or, for a line, work coverage out from distances
       blend      mix the ink in
+    tangled    members whose pose has no outline (see ../paths), each on its own
 
 What limits a rasteriser on small shapes is mispredicted branches. So each stage is a short loop
 over whole vectors (lanes), for several members at once, with no branch that depends on the shape.

@@ -7,11 +7,13 @@ import math
 
 import numpy as np
 
-from vivant.paint.kernels.crowds import lanes
+from vivant.paint.kernels import lanes
+from vivant.paint.kernels.arrays import Matrix
 from vivant.paint.kernels.crowds.blend import BLOCK, Canvas, Ink, blend_block
-from vivant.paint.kernels.crowds.lanes import Lanes, at_most, clamp, convert, multiply_add
-from vivant.paint.kernels.crowds.layout import ONE, STRIP, Matrix, Window
+from vivant.paint.kernels.crowds.layout import ONE, STRIP
 from vivant.paint.kernels.jit import stage
+from vivant.paint.kernels.lanes import Lanes, at_most, clamp, convert, multiply_add
+from vivant.paint.plan.boxes import PixelBox
 
 # In pixels. A wider one is mostly inside, which cells fill faster.
 _WIDEST = 8
@@ -30,7 +32,7 @@ def is_bar(a: float, b: float, c: float, d: float) -> bool:
 
 
 @stage
-def paint_bar(canvas: Canvas, tile: Window, box: Window, matrix: Matrix, ink: Ink) -> None:
+def paint_bar(canvas: Canvas, tile: PixelBox, box: PixelBox, matrix: Matrix, ink: Ink) -> None:
     """Paint a bar within its `box`, in blocks whose rows are staggered to follow it."""
     a, b, c, d, e, f = matrix
     if a * a + b * b < c * c + d * d:

@@ -7,19 +7,8 @@ pixel. Whole numbers make the sums exact in any order. Lengths are in 1/ONE px.
 
 import numpy as np
 
-from vivant.paint.kernels.crowds import lanes
-from vivant.paint.kernels.crowds.lanes import (
-    WIDTH,
-    Lanes,
-    at_least,
-    at_most,
-    clamp,
-    convert,
-    load,
-    multiply_add,
-    store,
-    where,
-)
+from vivant.paint.kernels import lanes
+from vivant.paint.kernels.arrays import Singles
 from vivant.paint.kernels.crowds.layout import (
     CELLS,
     FIRST_CUT,
@@ -40,9 +29,20 @@ from vivant.paint.kernels.crowds.layout import (
     Y0,
     Y1,
     Scratch,
-    Singles,
 )
 from vivant.paint.kernels.jit import stage
+from vivant.paint.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    at_least,
+    at_most,
+    clamp,
+    convert,
+    load,
+    multiply_add,
+    store,
+    where,
+)
 
 
 @stage

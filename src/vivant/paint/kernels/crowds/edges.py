@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vivant.paint.kernels.crowds import lanes
-from vivant.paint.kernels.crowds.lanes import (
+from vivant.paint.kernels import lanes
+from vivant.paint.kernels.arrays import Doubles, Matrix, Singles
+from vivant.paint.kernels.crowds.layout import GROUP_EDGES, WEIGHT, X0, X1, Y0, Y1, Scratch
+from vivant.paint.kernels.jit import stage
+from vivant.paint.kernels.lanes import (
     Lanes,
     at_least,
     at_most,
@@ -14,20 +17,7 @@ from vivant.paint.kernels.crowds.lanes import (
     multiply_add,
     store,
 )
-from vivant.paint.kernels.crowds.layout import (
-    GROUP_EDGES,
-    PACK,
-    WEIGHT,
-    X0,
-    X1,
-    Y0,
-    Y1,
-    Doubles,
-    Matrix,
-    Scratch,
-    Singles,
-)
-from vivant.paint.kernels.jit import stage
+from vivant.paint.kernels.paths.layout import PACK
 
 # As good as infinitely far to the side, yet safe to subtract as float32.
 _FAR = 1e30

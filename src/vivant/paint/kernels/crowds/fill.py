@@ -1,32 +1,38 @@
 """Paints a crowd of paths into an array of pixels."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 
 from vivant.geometry.arrays import read_only
-from vivant.geometry.transform import Transform
+from vivant.geometry.path import Path
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.paint.kernels.arrays import Bytes, Ints, Longs
 from vivant.paint.kernels.crowds.blend import Canvas
-from vivant.paint.kernels.crowds.layout import (
-    BATCH,
-    OUTLINE,
-    Bytes,
-    Ints,
-    Window,
-    per_thread,
-)
-from vivant.paint.kernels.crowds.outlines import Outlines, borrow_outlines
-from vivant.paint.kernels.crowds.place import place_members
+from vivant.paint.kernels.crowds.layout import BATCH, OUTLINE, per_thread
+from vivant.paint.kernels.crowds.place import Rounding, place_members
+from vivant.paint.kernels.crowds.tangled import tangled_members
 from vivant.paint.kernels.crowds.tiles import paint_tiles, tiles_of
+from vivant.paint.kernels.paths.outlines import Outlines, borrow_outlines
 from vivant.paint.kernels.threads import run_bands, run_together
+from vivant.paint.plan.boxes import PixelBox
+from vivant.paint.plan.faint import FAINT
+from vivant.picture.crowds import crowd as make_crowd
 from vivant.picture.nodes import Crowd
 
 _NO_MASK = read_only(np.zeros((0, 0), dtype=np.uint8))
 _NO_GROUND = read_only(np.zeros((0, 0), dtype=np.int32))
+_NO_RESIDUALS = np.zeros((0, 0), dtype=np.int64)
 # Placing fewer members than this takes less time than waking another thread.
 _PLACED_AT_ONCE = 8192
 # Painting this much takes about as long as waking one.
 _EFFORT_OF_THREAD = 200_000
 _LAID_FOR_EACH_PAINTED = 4
+# Down to this alpha, dithering errs by about one level.
+_CARRY_BELOW = 1 / 16
 _LARGEST_SIDE = np.iinfo(np.int16).max
+_ANY_BOX = Path.rect(-1, -1, _LARGEST_SIDE + 2, _LARGEST_SIDE + 2)
 
 
 def fill_crowd(
@@ -38,6 +44,8 @@ def fill_crowd(
     mask: Bytes | None = None,
     adds: bool = False,
     ground: Bytes | None = None,
+    residuals: Callable[[], Longs] | None = None,
+    by_alpha: bool = False,
 ) -> None:
     """Blend a crowd of paths over `target`: contiguous (h, w, 4) premultiplied RGBA.
 
@@ -46,24 +54,69 @@ def fill_crowd(
     With `adds`, members add light. `ground` is pixels for the clip to start from: as many rows as
     the target has, or one for all. Laying it a tile at a time leaves each in the cache to paint on.
     The pixels are the same for any number of threads.
+
+    What rounding leaves over from a faint member goes into the next, so thousands of coats reach
+    their colour. `residuals` gives (h, w) int64, at first zeros, that carry it between calls.
+    A thin member counts as faint too, unless `by_alpha`.
     """
     canvas = _canvas(target, mask, adds)
     under = _ground(target, ground)
     height, width = canvas.pixels.shape
     left, top, right, bottom = map(int, clip or (0, 0, width, height))
-    window = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
+    scissor = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
     count = len(crowd.at)
-    if window[0] >= window[2] or window[1] >= window[3]:
+    if scissor[0] >= scissor[2] or scissor[1] >= scissor[3]:
         return
+    faint = math.inf if adds else FAINT
+    pen_width = float(crowd.stroke.width) if crowd.stroke else math.inf
+    rounding = Rounding(faint, faint if residuals else _CARRY_BELOW, pen_width, float(by_alpha))
     with borrow_outlines(crowd) as outlines:
         for first in range(0, max(count, 1), BATCH):
             batch = range(first, min(first + BATCH, count))
-            effort = _place(crowd, batch, outlines, transform, window)
+            effort, has_faint = _place(crowd, batch, outlines, transform, scissor, rounding)
+            clears = False
+            if (has_faint or outlines.has_tangled) and not len(canvas.residuals):
+                # The last batch clears only what it needs, a tile at a time.
+                clears = batch.stop == count and not (residuals or outlines.has_tangled)
+                allocate = np.empty if clears else np.zeros
+                made = residuals() if residuals else allocate((height, width), np.int64)
+                canvas = canvas._replace(residuals=made.reshape(height, width))
             if len(under):
                 effort += 1 + width * height // _LAID_FOR_EACH_PAINTED
-            if effort:
-                _paint(canvas, under, len(batch), outlines, window, effort)
+            if outlines.has_tangled:
+                _paint(canvas, under, False, 0, outlines, scissor, effort)
+                _paint_with_tangled(canvas, crowd, batch, outlines, transform, scissor, rounding)
+            elif effort:
+                _paint(canvas, under, clears, len(batch), outlines, scissor, effort)
             under = _NO_GROUND
+
+
+def _paint_with_tangled(
+    canvas: Canvas,
+    crowd: Crowd,
+    batch: range,
+    outlines: Outlines,
+    transform: Transform,
+    scissor: PixelBox,
+    rounding: Rounding,
+) -> None:
+    """Each tangled member is painted as its box, with its coverage as the mask."""
+
+    def paint_between(start: int, stop: int) -> None:
+        effort, _ = _place(crowd, batch[start:stop], outlines, transform, scissor, rounding)
+        if effort:
+            _paint(canvas, _NO_GROUND, False, stop - start, outlines, scissor, effort)
+
+    target, mask = canvas.pixels[..., None].view(np.uint8), np.empty(canvas.pixels.shape, np.uint8)
+    done = 0
+    for row, box, coverage in tangled_members(per_thread.members, len(batch), outlines):
+        paint_between(done, row)
+        done, within = row + 1, np.s_[box[1] : box[3], box[0] : box[2]]
+        mask[within] = coverage * (canvas.mask[within] / 255) if len(canvas.mask) else coverage
+        block = make_crowd(_ANY_BOX, [(0, 0)], color=crowd.color[batch[row]][None])
+        adds, residuals = canvas.adds, lambda: canvas.residuals
+        fill_crowd(target, block, IDENTITY, clip=box, mask=mask, adds=adds, residuals=residuals)
+    paint_between(done, len(batch))
 
 
 def _canvas(target: Bytes, mask: Bytes | None, adds: bool) -> Canvas:
@@ -74,7 +127,7 @@ def _canvas(target: Bytes, mask: Bytes | None, adds: bool) -> Canvas:
     if mask is not None and mask.shape != target.shape[:2]:
         raise ValueError(f"The mask must have shape {target.shape[:2]}, not {mask.shape}.")
     coverage = _NO_MASK if mask is None else read_only(np.ascontiguousarray(mask, np.uint8).view())
-    return Canvas(target.view(np.int32).reshape(target.shape[:2]), coverage, adds)
+    return Canvas(target.view(np.int32).reshape(target.shape[:2]), coverage, adds, _NO_RESIDUALS)
 
 
 def _ground(target: Bytes, ground: Bytes | None) -> Ints:
@@ -86,29 +139,49 @@ def _ground(target: Bytes, ground: Bytes | None) -> Ints:
 
 
 def _place(
-    crowd: Crowd, batch: range, outlines: Outlines, transform: Transform, window: Window
-) -> int:
-    """Place a batch and make the outlines that it needs. Give the effort of painting it."""
+    crowd: Crowd,
+    batch: range,
+    outlines: Outlines,
+    transform: Transform,
+    scissor: PixelBox,
+    rounding: Rounding,
+) -> tuple[int, bool]:
+    """Place a batch and make its outlines. Give its effort, and whether any member is faint."""
     members = per_thread.members
     a, b, c, d, e, f = map(float, transform)
     given = crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color
-    known = outlines.frames, outlines.slots, (a, b, c, d, e, f), transform.stretch, window
-    results: list[tuple[int, bool]] = []
+    known = outlines.frames, outlines.slots, (a, b, c, d, e, f), transform.stretch, scissor
+    results: list[tuple[int, bool, bool]] = []
 
     def place(start: int, stop: int) -> None:
-        results.append(place_members(*given, *known, members, batch.start, start, stop))
+        results.append(place_members(*given, *known, rounding, members, batch.start, start, stop))
 
     run_bands(place, 0, len(batch), _PLACED_AT_ONCE)
-    if any(is_missing for _, is_missing in results):
+    if any(is_missing for _, is_missing, _ in results):
         is_seen = members.boxes[2, : len(batch)] > 0
         outlines.make(members.words[: len(batch), OUTLINE][is_seen])
-    return sum(effort for effort, _ in results)
+    return sum(each[0] for each in results), any(each[2] for each in results)
 
 
 def _paint(
-    canvas: Canvas, ground: Ints, count: int, outlines: Outlines, window: Window, effort: int
+    canvas: Canvas,
+    ground: Ints,
+    clears: bool,
+    count: int,
+    outlines: Outlines,
+    scissor: PixelBox,
+    effort: int,
 ) -> None:
-    tiles, tickets = tiles_of(window), np.zeros(1, dtype=np.int32)
-    shared = canvas, ground, tiles, per_thread.members, count, outlines.packs, outlines.slots
+    tiles, tickets = tiles_of(scissor), np.zeros(1, dtype=np.int32)
+    shared = (
+        canvas,
+        ground,
+        clears,
+        tiles,
+        per_thread.members,
+        count,
+        outlines.packs,
+        outlines.slots,
+    )
     threads = min(len(tiles), 1 + effort // _EFFORT_OF_THREAD)
     run_together(lambda: paint_tiles(*shared, per_thread.scratch, tickets), threads)

@@ -1,20 +1,12 @@
 """The sizes and buffers that the stages of the crowd kernel agree on."""
 
-import math
 import threading
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Bytes: TypeAlias = NDArray[np.uint8]
-Shorts: TypeAlias = NDArray[np.int16]
-Ints: TypeAlias = NDArray[np.int32]
-Singles: TypeAlias = NDArray[np.float32]
-Doubles: TypeAlias = NDArray[np.float64]
-Matrix: TypeAlias = tuple[float, float, float, float, float, float]
-Window: TypeAlias = tuple[int, int, int, int]  # Left, top, right and bottom.
-_Scalar = TypeVar("_Scalar", bound=np.generic)
+from vivant.paint.kernels.arrays import Bytes, Doubles, Ints, Shorts, Singles, aligned_zeros
+from vivant.paint.kernels.paths.layout import PACK
 
 # A thread paints one tile at a time, which stays in its second-level cache.
 TILE_WIDTH, TILE_HEIGHT = 1024, 128
@@ -29,10 +21,6 @@ CELLS = 1 << ((TILE_WIDTH + 2 * STRIP) * STRIP_ROWS).bit_length()
 ONE_BITS = 14
 ONE = 1 << ONE_BITS
 
-# A pose's edges are stored in packs: all the x0 of a pack, then y0, x1 and y1.
-PACK = 8
-# A pose is flattened anew each time its size on screen doubles, up to millions of pixels.
-LEVELS = 24
 # Members placed and painted at a time, which bounds memory.
 BATCH = 1 << 16
 # Members whose boxes are tested at a time.
@@ -47,7 +35,8 @@ SMALL_OVERHANG = 64
 MOST_PIECES_OF_EDGE = TILE_WIDTH + TILE_HEIGHT + SMALL_OVERHANG + 4
 
 # Columns of `Members.words`, after the six doubles of the matrix.
-COLOR, ALPHA, OUTLINE, IS_BAR = range(12, 16)
+COLOR, ALPHA, OUTLINE, FLAGS = range(12, 16)
+IS_BAR, IS_FAINT = 1, 2
 # Where each row of `Scratch.edges` starts. An edge's ends give way to the plan for cutting it.
 X0, Y0, X1, Y1, WEIGHT, SPACING, FIRST_CUT = range(0, 7 * EDGE_ROOM, EDGE_ROOM)
 LEFT, LEFT_Y, SPAN, SLOPE = X0, Y0, X1, Y1
@@ -94,14 +83,6 @@ class _PerThread(threading.local):
             cells=aligned_zeros(np.int32, CELLS),
             touched=aligned_zeros(np.uint8, CELLS // STRIP),
         )
-
-
-def aligned_zeros(dtype: type[_Scalar], *shape: int) -> NDArray[_Scalar]:
-    """Zeros that start on a cache line."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    raw: NDArray[Any] = np.zeros(size + 64, dtype=np.uint8)
-    start = -raw.ctypes.data % 64
-    return raw[start : start + size].view(dtype).reshape(shape)
 
 
 per_thread = _PerThread()

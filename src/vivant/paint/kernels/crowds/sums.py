@@ -2,25 +2,20 @@
 
 import numpy as np
 
-from vivant.paint.kernels.crowds import lanes
+from vivant.paint.kernels import lanes
+from vivant.paint.kernels.arrays import Bytes
 from vivant.paint.kernels.crowds.blend import Canvas, Ink, blend
-from vivant.paint.kernels.crowds.lanes import load, store
-from vivant.paint.kernels.crowds.layout import (
-    STRIP,
-    STRIP_ROWS,
-    TILE_HEIGHT,
-    Bytes,
-    Scratch,
-    Window,
-)
+from vivant.paint.kernels.crowds.layout import STRIP, STRIP_ROWS, TILE_HEIGHT, Scratch
 from vivant.paint.kernels.jit import stage
+from vivant.paint.kernels.lanes import load, store
+from vivant.paint.plan.boxes import PixelBox
 
 _ROWS_IN_A_WORD = 64
 
 
 @stage
 def paint_strip(
-    canvas: Canvas, tile: Window, x: int, y: int, ink: Ink, scratch: Scratch, strip: int
+    canvas: Canvas, tile: PixelBox, x: int, y: int, ink: Ink, scratch: Scratch, strip: int
 ) -> None:
     """Paint a strip whose first cell is the pixel (x, y), and clear its cells."""
     first, stop = _take_touched_rows(scratch.touched, strip * STRIP_ROWS)

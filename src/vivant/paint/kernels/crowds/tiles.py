@@ -7,11 +7,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.arrays import read_only
+from vivant.paint.kernels.arrays import Doubles, Ints, Longs, Shorts
 from vivant.paint.kernels.crowds.bars import paint_bar
-from vivant.paint.kernels.crowds.blend import Canvas, Ink
+from vivant.paint.kernels.crowds.blend import BLOCK, Canvas, Ink
 from vivant.paint.kernels.crowds.cells import add_pieces, cut_pieces, plan_cuts
 from vivant.paint.kernels.crowds.edges import START, Cursor, add_trimmed, add_whole
-from vivant.paint.kernels.crowds.lanes import (
+from vivant.paint.kernels.crowds.layout import (
+    ALPHA,
+    COLOR,
+    FLAGS,
+    GROUP_EDGES,
+    IS_BAR,
+    IS_FAINT,
+    ONE,
+    OUTLINE,
+    SCAN,
+    SMALL_OVERHANG,
+    STRIP,
+    STRIP_BITS,
+    STRIP_ROWS,
+    TILE_HEIGHT,
+    TILE_WIDTH,
+    Members,
+    Scratch,
+)
+from vivant.paint.kernels.crowds.sums import paint_strip
+from vivant.paint.kernels.jit import kernel, stage
+from vivant.paint.kernels.lanes import (
     bits,
     counting,
     load,
@@ -22,41 +44,19 @@ from vivant.paint.kernels.crowds.lanes import (
     store_some,
     take_ticket,
 )
-from vivant.paint.kernels.crowds.layout import (
-    ALPHA,
-    COLOR,
-    GROUP_EDGES,
-    IS_BAR,
-    ONE,
-    OUTLINE,
-    SCAN,
-    SMALL_OVERHANG,
-    STRIP,
-    STRIP_BITS,
-    STRIP_ROWS,
-    TILE_HEIGHT,
-    TILE_WIDTH,
-    Doubles,
-    Ints,
-    Members,
-    Scratch,
-    Shorts,
-    Window,
-)
-from vivant.paint.kernels.crowds.sums import paint_strip
-from vivant.paint.kernels.jit import kernel, stage
+from vivant.paint.plan.boxes import PixelBox
 
 # How many members ahead to start fetching.
 _LOOK_AHEAD = 16
-# A small window is still cut into this many tiles, for as many cores, unless they would be so low
+# A small scissor is still cut into this many tiles, for as many cores, unless they would be so low
 # that most members were cut twice.
 _FEWEST_TILES, _LOWEST_TILE = 8, 48
 
 
 @lru_cache(maxsize=64)
-def tiles_of(window: Window) -> NDArray[np.int64]:
-    """Rows of left, top, right and bottom. They depend on the window alone, as the pixels must."""
-    left, top, right, bottom = window
+def tiles_of(scissor: PixelBox) -> NDArray[np.int64]:
+    """Rows of left, top, right and bottom. They depend on the scissor alone, as the pixels must."""
+    left, top, right, bottom = scissor
     width, height = right - left, bottom - top
     columns = -(-width // TILE_WIDTH)
     rows = max(-(-height // TILE_HEIGHT), min(_FEWEST_TILES // columns, height // _LOWEST_TILE))
@@ -70,6 +70,7 @@ def tiles_of(window: Window) -> NDArray[np.int64]:
 def paint_tiles(
     canvas: Canvas,
     ground: Ints,
+    clears_residuals: bool,
     tiles: NDArray[np.int64],
     members: Members,
     count: int,
@@ -92,6 +93,8 @@ def paint_tiles(
             _lay(canvas.pixels, ground, tile)
 
         found = _find_members(members.boxes, count, tile, scratch.queue)
+        if clears_residuals:
+            _clear_residuals(canvas.residuals, members, scratch.queue, found, tile)
         first, cursor = 0, START
         while first < found:
             last = min(found, first + GROUP_EDGES)
@@ -102,7 +105,7 @@ def paint_tiles(
 
 
 @stage
-def _lay(pixels: Ints, ground: Ints, tile: Window) -> None:
+def _lay(pixels: Ints, ground: Ints, tile: PixelBox) -> None:
     for y in range(tile[1], tile[3]):
         source, target = min(y, len(ground) - 1) * pixels.shape[1], y * pixels.shape[1]
         # A store that straddles two cache lines is much slower.
@@ -116,7 +119,32 @@ def _lay(pixels: Ints, ground: Ints, tile: Window) -> None:
 
 
 @stage
-def _find_members(boxes: Shorts, count: int, tile: Window, queue: Ints) -> int:
+def _clear_residuals(
+    residuals: Longs, members: Members, queue: Ints, found: int, tile: PixelBox
+) -> None:
+    """Under the faint members, or in all the tile once that is less work."""
+    boxes, spare = members.boxes, (tile[2] - tile[0]) * (tile[3] - tile[1]) // 4
+    for index in range(found):
+        member = np.uint32(queue[index])
+        if members.words[member, FLAGS] & IS_FAINT:
+            # A bar's blocks run past its box.
+            left, right = max(boxes[0, member], tile[0]), min(boxes[2, member] + BLOCK, tile[2])
+            top, bottom = max(boxes[1, member], tile[1]), min(boxes[3, member] + BLOCK, tile[3])
+            spare -= (right - left + STRIP) * (bottom - top)
+            _clear(residuals, tile if spare < 0 else (left, top, right, bottom))
+            if spare < 0:
+                return
+
+
+@stage
+def _clear(residuals: Longs, box: PixelBox) -> None:
+    for y in range(np.uint64(box[1]), np.uint64(box[3])):
+        for x in range(np.uint64(box[0]), np.uint64(box[2])):
+            residuals[y, x] = 0
+
+
+@stage
+def _find_members(boxes: Shorts, count: int, tile: PixelBox, queue: Ints) -> int:
     found, row = 0, boxes.shape[1]
     for first in range(0, count, SCAN):
         near = bits(
@@ -143,7 +171,7 @@ def _gather(
     cursor: Cursor,
     packs: Doubles,
     slots: Ints,
-    tile: Window,
+    tile: PixelBox,
 ) -> tuple[int, int, Cursor]:
     """List a group of edges from the queue. Give their number, and where the group stops."""
     m, used, index, bottom = members.matrices, 0, first, float((tile[3] - tile[1]) * ONE)
@@ -152,7 +180,7 @@ def _gather(
         prefetch(m, 8 * scratch.queue[np.uint32(index + _LOOK_AHEAD)])
         entry = np.uint32(index - first)
         index += 1
-        if members.words[member, IS_BAR]:
+        if members.words[member, FLAGS] & IS_BAR:
             continue
         a, b, c, d = m[member, 0] * ONE, m[member, 1] * ONE, m[member, 2] * ONE, m[member, 3] * ONE
         e, f = (m[member, 4] - tile[0]) * ONE, (m[member, 5] - tile[1]) * ONE
@@ -186,7 +214,7 @@ def _paint_group(
     members: Members,
     first: int,
     stop: int,
-    tile: Window,
+    tile: PixelBox,
     shift: int,
 ) -> None:
     m, words, boxes = members
@@ -195,8 +223,8 @@ def _paint_group(
         member = np.uint32(scratch.queue[np.uint32(first + entry)])
         left, right = max(boxes[0, member], tile[0]), min(boxes[2, member], tile[2])
         top, bottom = max(boxes[1, member], tile[1]), min(boxes[3, member], tile[3])
-        ink = Ink(words[member, COLOR], words[member, ALPHA])
-        if words[member, IS_BAR]:
+        ink = Ink(words[member, COLOR], words[member, ALPHA], words[member, FLAGS] >= IS_FAINT)
+        if words[member, FLAGS] & IS_BAR:
             row = m[member, 0], m[member, 1], m[member, 2], m[member, 3], m[member, 4], m[member, 5]
             paint_bar(canvas, tile, (left, top, right, bottom), row, ink)
             continue

@@ -4,6 +4,7 @@
     gradient   linear and radial ramps, and flat colours, through a mask
     textured   images, sprites and meshes under any affine transform
     blur       Gaussian blur
+    residuals  faint paint, which rounding would lose
     levels     straight and premultiplied alpha, and the fading of kept paint
 
 Each module imports Numba, so painters import it only when a picture needs it. No pixel depends

@@ -2,8 +2,8 @@
 
 from typing import TypeAlias
 
-from vivant.paint.kernels.crowds.lanes import Lanes, at_least, at_most, magnitude, root, where
 from vivant.paint.kernels.jit import stage
+from vivant.paint.kernels.lanes import Lanes, at_least, at_most, magnitude, root, where
 from vivant.paint.kernels.shading import rgba
 from vivant.picture.effects import BLEND_MODES
 

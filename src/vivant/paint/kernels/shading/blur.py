@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.arrays import read_only
-from vivant.paint.kernels.crowds.lanes import (
+from vivant.paint.kernels.arrays import Ints
+from vivant.paint.kernels.jit import kernel, stage
+from vivant.paint.kernels.lanes import (
     Lanes,
     at_most,
     high_product,
@@ -16,8 +18,6 @@ from vivant.paint.kernels.crowds.lanes import (
     store,
     view,
 )
-from vivant.paint.kernels.crowds.layout import Ints
-from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.rgba import RUN
 from vivant.paint.plan.boxes import PixelBox, area_of

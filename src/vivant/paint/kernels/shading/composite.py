@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from vivant.geometry.arrays import Point, read_only
-from vivant.paint.kernels.crowds.lanes import Lanes, at_most, bits, convert, repeat, view
-from vivant.paint.kernels.crowds.layout import Bytes, Ints, Singles
+from vivant.paint.kernels.arrays import Bytes, Ints, Singles
 from vivant.paint.kernels.jit import kernel, stage
+from vivant.paint.kernels.lanes import Lanes, at_most, bits, convert, repeat, view
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.blend_modes import ADD, NORMAL, blended
 from vivant.paint.kernels.shading.rgba import RUN, WHOLE, Ink

@@ -10,10 +10,10 @@ from typing import TypeAlias
 import numpy as np
 
 from vivant.geometry.arrays import Point
-from vivant.paint.kernels.crowds.lanes import Lanes, at_least, at_most, convert, counting, repeat
 from vivant.paint.kernels.jit import stage
+from vivant.paint.kernels.lanes import Lanes, at_least, at_most, convert, counting, repeat
 from vivant.paint.kernels.shading.rgba import RUN
-from vivant.paint.raster import Window
+from vivant.paint.plan.boxes import PixelBox
 
 # Top, bottom, x at the top, the change of x with y, and 1 on the polygon's left or else -1.
 Side: TypeAlias = tuple[float, float, float, float, float]
@@ -66,7 +66,7 @@ def _cut(side: Side, y: int) -> Cut:
 
 
 @stage
-def span_of(cuts: Cuts, box: Window) -> tuple[int, int]:
+def span_of(cuts: Cuts, box: PixelBox) -> tuple[int, int]:
     """The columns that the polygon touches in this row."""
     low = min(min(cuts[0][0], cuts[1][0]), min(cuts[2][0], cuts[3][0]))
     high = max(max(cuts[0][1], cuts[1][1]), max(cuts[2][1], cuts[3][1]))
@@ -86,7 +86,8 @@ def _right_of(cut: Cut, x: int) -> Lanes:
         return repeat(np.float32(0), RUN)
     if cut[1] <= x:
         return repeat(np.float32(cut[2]), RUN)
-    low, high = np.float32(cut[0] - x), np.float32(max(cut[1], cut[0] + _LEAN) - x)
+    spare = max(_LEAN - (cut[1] - cut[0]), 0.0) / 2
+    low, high = np.float32(cut[0] - spare - x), np.float32(cut[1] + spare - x)
     column = convert(counting(RUN), np.float32)
     start, end = at_most(at_least(column, low), high), at_most(at_least(column + 1, low), high)
     area = start - low + (end - start) * (column + 1 - (start + end) * 0.5)

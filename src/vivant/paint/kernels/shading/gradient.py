@@ -8,7 +8,9 @@ import numpy as np
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
-from vivant.paint.kernels.crowds.lanes import (
+from vivant.paint.kernels.arrays import Bytes, Ints, Singles
+from vivant.paint.kernels.jit import kernel, stage
+from vivant.paint.kernels.lanes import (
     Lanes,
     at_least,
     at_most,
@@ -19,12 +21,11 @@ from vivant.paint.kernels.crowds.lanes import (
     repeat,
     root,
 )
-from vivant.paint.kernels.crowds.layout import Bytes, Ints, Singles
-from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.composite import NO_MASK
 from vivant.paint.kernels.shading.rgba import RUN
-from vivant.paint.raster import Raster, Window, area_of, full_window, overlap
+from vivant.paint.plan.boxes import PixelBox, area_of, overlap
+from vivant.paint.raster import Raster, box_of
 from vivant.picture.color import Color
 from vivant.picture.style import Fill, LinearGradient, RadialGradient
 
@@ -41,12 +42,12 @@ def shade(
     target: Raster,
     fill: Fill,
     transform: Transform,
-    box: Window,
+    box: PixelBox,
     alpha: float = 1.0,
     mask: Bytes | None = None,
 ) -> None:
     """Blend a fill over a box of `target`. `mask` is coverage out of 255, as large as the box."""
-    if overlap(box, full_window(target)) != box:
+    if overlap(box, box_of(target)) != box:
         raise ValueError("The box must lie within the target.")
     pixels, cover = rgba.words(target), NO_MASK if mask is None else read_only(mask)
     if isinstance(fill, Color):
@@ -60,7 +61,7 @@ def shade(
 
 
 @kernel
-def _veil(target: Ints, color: int, alpha: int, mask: Bytes, box: Window, tickets: Ints) -> None:
+def _veil(target: Ints, color: int, alpha: int, mask: Bytes, box: PixelBox, tickets: Ints) -> None:
     whole_ink = rgba.thinned(rgba.split(repeat(np.int32(color), RUN)), rgba.everywhere(alpha))
     while True:
         band = rgba.next_band(tickets, box)
@@ -106,7 +107,7 @@ def _shade(
     is_radial: bool,
     dither: Singles,
     mask: Bytes,
-    box: Window,
+    box: PixelBox,
     tickets: Ints,
 ) -> None:
     a, b, c, d, e, f = to_ramp

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from vivant.paint.kernels.crowds.lanes import (
+from vivant.paint.kernels.arrays import Bytes, Ints, Shorts
+from vivant.paint.kernels.jit import kernel
+from vivant.paint.kernels.lanes import (
     at_least,
     bits,
     convert,
@@ -12,11 +14,10 @@ from vivant.paint.kernels.crowds.lanes import (
     store,
     view,
 )
-from vivant.paint.kernels.crowds.layout import Bytes, Ints, Shorts
-from vivant.paint.kernels.jit import kernel
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.rgba import RUN
-from vivant.paint.raster import Raster, Window, area_of, full_window
+from vivant.paint.plan.boxes import PixelBox, area_of
+from vivant.paint.raster import Raster, box_of
 
 _CHANNELS = 4 * RUN
 _in_every_pixel = shuffle([lane % 4 for lane in range(_CHANNELS)])
@@ -26,12 +27,12 @@ _PARTS = 1 << 15
 
 def weigh_by_alpha(source: Raster, target: Raster, *, divide: bool) -> None:
     """Multiply or divide colours by their alpha. The two rasters may be one."""
-    box = full_window(target)
+    box = box_of(target)
     rgba.share_out(_weigh, area_of(box), rgba.words(target), rgba.fixed(source), divide, box)
 
 
 @kernel
-def _weigh(target: Ints, source: Ints, divide: bool, box: Window, tickets: Ints) -> None:
+def _weigh(target: Ints, source: Ints, divide: bool, box: PixelBox, tickets: Ints) -> None:
     while True:
         band = rgba.next_band(tickets, box)
         if band[0] >= box[3]:
@@ -58,14 +59,14 @@ def fade(raster: Raster, remainders: Shorts, goal: Bytes, factor: float) -> None
     Rounding to whole levels would stop short of the goal, or hurry there. So what is left over
     is kept in `remainders`, and is itself rounded towards the goal.
     """
-    box = full_window(raster)
+    box = box_of(raster)
     fading = remainders, goal, np.float32(min(factor, 1 - 2**-23))
     rgba.share_out(_fade, area_of(box), rgba.words(raster), *fading, box)
 
 
 @kernel
 def _fade(
-    pixels: Ints, remainders: Shorts, goal: Bytes, factor: np.float32, box: Window, tickets: Ints
+    pixels: Ints, remainders: Shorts, goal: Bytes, factor: np.float32, box: PixelBox, tickets: Ints
 ) -> None:
     ground = convert(_in_every_pixel(load(goal, 0, 4)), np.int32)
     flat = repeat(goal.view(np.int32)[0], RUN)

@@ -9,7 +9,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from vivant.paint.kernels.crowds.lanes import (
+from vivant.paint.kernels.arrays import Bytes, Ints
+from vivant.paint.kernels.jit import stage
+from vivant.paint.kernels.lanes import (
     Lanes,
     at_most,
     convert,
@@ -24,10 +26,9 @@ from vivant.paint.kernels.crowds.lanes import (
     take_ticket,
     view,
 )
-from vivant.paint.kernels.crowds.layout import Bytes, Ints
-from vivant.paint.kernels.jit import stage
 from vivant.paint.kernels.threads import run_together
-from vivant.paint.raster import Raster, Window
+from vivant.paint.plan.boxes import PixelBox
+from vivant.paint.raster import Raster
 
 Ink: TypeAlias = tuple[Lanes, Lanes]
 
@@ -65,10 +66,10 @@ def share_out(work: Callable[..., object], cost: float, *arguments: object) -> N
 
 
 @stage
-def next_band(tickets: Ints, window: Window) -> tuple[int, int]:
+def next_band(tickets: Ints, scissor: PixelBox) -> tuple[int, int]:
     """The top and bottom of rows that no thread has taken. Once all are, it is past the end."""
-    top = window[1] + BAND * take_ticket(tickets, 0)
-    return top, min(top + BAND, window[3])
+    top = scissor[1] + BAND * take_ticket(tickets, 0)
+    return top, min(top + BAND, scissor[3])
 
 
 @stage

@@ -6,7 +6,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.paint.kernels.crowds.lanes import (
+from vivant.paint.kernels.arrays import Doubles, Ints, Longs, Singles
+from vivant.paint.kernels.jit import kernel, stage
+from vivant.paint.kernels.lanes import (
     Lanes,
     at_least,
     at_most,
@@ -25,12 +27,11 @@ from vivant.paint.kernels.crowds.lanes import (
     view,
     where,
 )
-from vivant.paint.kernels.crowds.layout import Doubles, Ints, Singles
-from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.coverage import coverage, cut_row, sides_of, span_of, within
+from vivant.paint.kernels.shading.residuals import OVER, blend_faint
 from vivant.paint.kernels.shading.rgba import BAND, RUN, WHOLE, Ink
-from vivant.paint.raster import Window
+from vivant.paint.plan.boxes import PixelBox
 
 # A texel coordinate at the target's origin, its change with x and with y, and its range.
 _Axis: TypeAlias = tuple[float, float, float, float, float]
@@ -45,8 +46,13 @@ _SMALLEST_AREA = 1e-9
 
 
 @kernel
-def paint_sprites(target: Ints, texels: Ints, sprites: Doubles, box: Window, tickets: Ints) -> None:
-    """Each row of `sprites` is a matrix from the unit square, a straight tint and a texture."""
+def paint_sprites(
+    target: Ints, texels: Ints, residuals: Longs, sprites: Doubles, box: PixelBox, tickets: Ints
+) -> None:
+    """Each row of `sprites` is a matrix from the unit square, a straight tint and a texture.
+
+    `residuals` has no rows unless some are faint.
+    """
     while True:
         band = rgba.next_band(tickets, box)
         if band[0] >= box[3]:
@@ -56,11 +62,13 @@ def paint_sprites(target: Ints, texels: Ints, sprites: Doubles, box: Window, tic
             low, high = f + min(b, 0) + min(d, 0), f + max(b, 0) + max(d, 0)
             top, bottom = within(low, high, band[0], band[1])
             if top < bottom:
-                _paint_sprite(target, texels, sprites, n, (box[0], top, box[2], bottom))
+                _paint_sprite(target, texels, residuals, sprites, n, (box[0], top, box[2], bottom))
 
 
 @stage
-def _paint_sprite(target: Ints, texels: Ints, sprites: Doubles, n: int, box: Window) -> None:
+def _paint_sprite(
+    target: Ints, texels: Ints, residuals: Longs, sprites: Doubles, n: int, box: PixelBox
+) -> None:
     a, b, c, d = sprites[n, 0], sprites[n, 1], sprites[n, 2], sprites[n, 3]
     e, f, area = sprites[n, 4], sprites[n, 5], a * d - b * c
     if not _SMALLEST_AREA < abs(area) < math.inf:
@@ -69,7 +77,7 @@ def _paint_sprite(target: Ints, texels: Ints, sprites: Doubles, n: int, box: Win
     texture = _, width, height = int(sprites[n, 10]), int(sprites[n, 11]), int(sprites[n, 12])
     across = _axis((0.0, 1.0, 0.0), (a, b, c, d, e, f), width, False)
     down = _axis((0.0, 0.0, 1.0), (a, b, c, d, e, f), height, False)
-    alpha = sprites[n, 9]
+    alpha = 1.0 if len(residuals) else sprites[n, 9]
     even = _pair(sprites[n, 6] * alpha, sprites[n, 8] * alpha)
     odd = _pair(sprites[n, 7] * alpha, alpha)
     for y in range(box[1], box[3]):
@@ -78,8 +86,13 @@ def _paint_sprite(target: Ints, texels: Ints, sprites: Doubles, n: int, box: Win
         for x in range(left, right, RUN):
             ink = _sample(texels, texture, _along(across, x, y), _along(down, x, y))
             ink = high_product(ink[0], even), high_product(ink[1], odd)
-            ink = rgba.thinned(ink, rgba.spread(convert(coverage(cuts, x) * WHOLE, np.int32)))
-            rgba.write(target, x, y, box[2], rgba.over(rgba.read(target, x, y), ink))
+            share = coverage(cuts, x)
+            if len(residuals):
+                run = rgba.rounded(ink)
+                blend_faint(target, residuals, (x, y, box[2]), run, share * sprites[n, 9], OVER)
+            else:
+                ink = rgba.thinned(ink, rgba.spread(convert(share * WHOLE, np.int32)))
+                rgba.write(target, x, y, box[2], rgba.over(rgba.read(target, x, y), ink))
 
 
 @stage
@@ -88,32 +101,48 @@ def _pair(low: float, high: float) -> Lanes:
 
 
 @kernel
-def measure_mesh(corners: Doubles, uv: Doubles, triangles: Ints) -> tuple[float, float]:
-    """How many pixels wide and high the texture shows, on average."""
+def measure_triangles(
+    corners: Doubles, uv: Doubles, triangles: Ints, shown: Doubles
+) -> tuple[tuple[float, float], float, float]:
+    """Fill `shown` with how many pixels wide and high each triangle shows the whole texture.
+
+    It is NaN for one that shows no area. Give the mean, and the least and most times the mean.
+    """
     total = across = down = 0.0
     for n in range(len(triangles)):
         a, b, c, d, _, _ = _frame(corners, triangles, n)
         p, q, r, s, _, _ = _frame(uv, triangles, n)
-        area = p * s - q * r
-        if area != 0:
-            total += abs(area)
-            across += math.hypot(a * s - c * q, b * s - d * q)
-            down += math.hypot(c * p - a * r, d * p - b * r)
-    return (across / total, down / total) if total > 0 else (math.inf, math.inf)
+        area = abs(p * s - q * r)
+        wide, high = (
+            math.hypot(a * s - c * q, b * s - d * q),
+            math.hypot(c * p - a * r, d * p - b * r),
+        )
+        shown[n, 0] = shown[n, 1] = math.nan
+        if area > 0 and _SMALLEST_AREA < abs(a * d - b * c) < math.inf:
+            shown[n, 0], shown[n, 1] = wide / area, high / area
+            total, across, down = total + area, across + wide, down + high
+    mean = (across / total, down / total) if total > 0 else (math.inf, math.inf)
+    least = most = 1.0
+    for n in range(len(triangles)):
+        for axis in range(2):
+            scale = shown[n, axis] / mean[axis]
+            least, most = scale if scale < least else least, scale if scale > most else most
+    return mean, least, most
 
 
 @kernel
 def paint_mesh(
     target: Ints,
     texels: Ints,
+    textures: Ints,
     corners: Doubles,
     uv: Doubles,
     triangles: Ints,
     wraps: bool,
-    box: Window,
+    box: PixelBox,
     tickets: Ints,
 ) -> None:
-    """With `wraps`, the texels end with their first column again.
+    """`textures` has a row for each triangle. With `wraps`, each ends with its first column again.
 
     The triangles that share a pixel are added up and blended as one, unless they overlap.
     """
@@ -136,7 +165,9 @@ def paint_mesh(
             top, bottom = max(tops[n], band[0]), min(bottoms[n], band[1])
             if top < bottom:
                 frames = _frame(corners, triangles, n), _frame(uv, triangles, n)
-                _add_triangle(target, texels, frames, wraps, waiting, (box[0], top, box[2], bottom))
+                texture = int(textures[n, 0]), int(textures[n, 1]), int(textures[n, 2])
+                rows = box[0], top, box[2], bottom
+                _add_triangle(target, texels, texture, frames, wraps, waiting, rows)
         for y in range(band[0], band[1]):
             for x in range(spans[y - band[0], 0], spans[y - band[0], 1], RUN):
                 _settle(target, waiting, x, y, box[2], counting(RUN) >= 0)
@@ -159,16 +190,17 @@ def _frame(points: Doubles, triangles: Ints, n: int) -> _Frame:
 def _add_triangle(
     target: Ints,
     texels: Ints,
+    texture: _Texture,
     frames: tuple[_Frame, _Frame],
     wraps: bool,
     waiting: _Waiting,
-    box: Window,
+    box: PixelBox,
 ) -> None:
     (a, b, c, d, e, f), uv = frames
     if not _SMALLEST_AREA < abs(a * d - b * c) < math.inf:
         return
     sides = sides_of((e, f), (e + a, f + b), (e + c, f + d), (e + c, f + d), a * d - b * c)
-    width, height = texels.shape[1] - wraps, texels.shape[0]
+    width, height = texture[1] - wraps, texture[2]
     across = _axis((uv[4] % 1 if wraps else uv[4], uv[0], uv[2]), frames[0], width, True)
     down = _axis((uv[5], uv[1], uv[3]), frames[0], height, True)
     sums, covered, spans, corner = waiting
@@ -181,7 +213,7 @@ def _add_triangle(
             u, share = _along(across, x, y), where(counting(RUN) < right - x, coverage(cuts, x), 0)
             if wraps:
                 u = u - floor(u * (1 / width)) * width
-            ink = _sample(texels, (0, texels.shape[1], height), u, _along(down, x, y))
+            ink = _sample(texels, texture, u, _along(down, x, y))
             ink = rgba.thinned(ink, rgba.spread(convert(share * (WHOLE / 2), np.int32)))
             place = row * covered.shape[1] + x - corner[0]
             overlaps = load(covered, place, RUN) + share > _FULL

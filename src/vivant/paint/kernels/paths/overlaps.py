@@ -10,14 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vivant.paint.kernels.crowds.lanes import lowest_bit
-from vivant.paint.kernels.crowds.layout import PACK, Doubles, Ints
+from vivant.paint.kernels.arrays import Doubles, Ints
 from vivant.paint.kernels.jit import stage
+from vivant.paint.kernels.lanes import lowest_bit
+from vivant.paint.kernels.paths.layout import PACK
 
 # Far above rounding error and far below anything visible, in a box that spans -1..1.
 _NUDGE = 1e-8
 # Edges in each leaf of the tree of boxes.
 _RUN = 8
+# The search gives up after this many leaves, and so many more for each edge. Crossings can grow
+# as the square of the edges, and this keeps the time linear.
+_FREE_LEAVES, _LEAVES_OF_EDGE = 1 << 19, 16
+TANGLED = -1
 
 
 class Polygon(NamedTuple):
@@ -34,15 +39,20 @@ class Polygon(NamedTuple):
 def trace_boundary(polygon: Polygon, count: int, even_odd: bool, packs: Doubles, used: int) -> int:
     """Add the boundary's edges to `packs` from edge number `used`, and give the next number.
 
-    Edges that `packs` has no room for are counted but not written.
+    Edges that `packs` has no room for are counted but not written. Give TANGLED for a polygon
+    that would take too long.
     """
     _nudge(polygon, count)
     leaves = _build_tree(polygon, count)
-    corners, winding = polygon.corners, 0
+    corners, winding, budget = polygon.corners, 0, _FREE_LEAVES + _LEAVES_OF_EDGE * count
     for edge in range(count):
         if edge == 0 or corners[edge - 1, 2] != edge:
-            winding = _winding_beside(polygon, count, leaves, edge)
-        crossings = _find_crossings(polygon, count, leaves, edge)
+            winding, searched = _winding_beside(polygon, count, leaves, edge)
+            budget -= searched
+        crossings, searched = _find_crossings(polygon, count, leaves, edge)
+        budget -= searched + crossings
+        if budget < 0:
+            return TANGLED
         x, y = corners[edge, 0], corners[edge, 1]
         for index in range(crossings + 1):
             # `winding` holds on one side of this part of the edge, and one more on the other.
@@ -142,17 +152,18 @@ def _side(ends: Doubles, edge: int, x: float, y: float) -> float:
 
 
 @stage
-def _winding_beside(polygon: Polygon, count: int, leaves: int, edge: int) -> int:
-    """The winding number on the left hand of an edge, at the first corner of its contour."""
+def _winding_beside(polygon: Polygon, count: int, leaves: int, edge: int) -> tuple[int, int]:
+    """The winding number to the left of a contour's first edge, and the leaves searched."""
     ends, boxes = polygon.nudged, polygon.boxes
     x, y = ends[edge, 0], ends[edge, 1]
-    winding, before = 0, edge
+    winding, before, searched = 0, edge, 0
     # Count what crosses a ray going up from the corner, leaving out the two edges that meet there.
     while polygon.corners[before, 2] != edge:
         before += 1
     ray = x, -math.inf, x, y
     leaf = _next_leaf(boxes, leaves, 0, ray)
     while leaf:
+        searched += 1
         for other in range((leaf - leaves) * _RUN, min((leaf - leaves + 1) * _RUN, count)):
             spans = (ends[other, 0] <= x) != (ends[other, 2] <= x)
             if spans and other != edge and other != before:
@@ -164,17 +175,18 @@ def _winding_beside(polygon: Polygon, count: int, leaves: int, edge: int) -> int
     from_x, from_y = ends[before, 0], ends[before, 1]
     if (from_x - x) * way > 0 and _side(ends, edge, from_x, from_y) * way < 0:
         winding -= way
-    return winding if way > 0 else winding - 1
+    return winding if way > 0 else winding - 1, searched
 
 
 @stage
-def _find_crossings(polygon: Polygon, count: int, leaves: int, edge: int) -> int:
-    """List the edges that cross this one, in order along it, and count them."""
-    ends, boxes, found = polygon.nudged, polygon.boxes, 0
+def _find_crossings(polygon: Polygon, count: int, leaves: int, edge: int) -> tuple[int, int]:
+    """List the edges that cross this one, in order along it. Count them and the leaves searched."""
+    ends, boxes, found, searched = polygon.nudged, polygon.boxes, 0, 0
     x0, y0, x1, y1 = ends[edge, 0], ends[edge, 1], ends[edge, 2], ends[edge, 3]
     region = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
     leaf = _next_leaf(boxes, leaves, 0, region)
     while leaf:
+        searched += 1
         for other in range((leaf - leaves) * _RUN, min((leaf - leaves + 1) * _RUN, count)):
             before, after = _side(ends, other, x0, y0), _side(ends, other, x1, y1)
             first = _side(ends, edge, ends[other, 0], ends[other, 1])
@@ -186,7 +198,7 @@ def _find_crossings(polygon: Polygon, count: int, leaves: int, edge: int) -> int
                     found += 1
         leaf = _next_leaf(boxes, leaves, leaf, region)
     _sort(polygon.places, polygon.others, found)
-    return found
+    return found, searched
 
 
 @stage

@@ -1,26 +1,25 @@
 """Poses as the kernel wants them: boundaries at each level of detail, made on demand and kept."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.caching import Cache
 from vivant.geometry.path import Path
-from vivant.geometry.verbs import CUBIC, LINE, MOVE, QUAD
-from vivant.paint.kernels.crowds.flatten import flatten
-from vivant.paint.kernels.crowds.layout import LEVELS, PACK, Bytes, Doubles, Ints, aligned_zeros
-from vivant.paint.kernels.crowds.overlaps import Polygon, trace_boundary
+from vivant.geometry.verbs import CUBIC, QUAD
+from vivant.paint.kernels.arrays import Bytes, Doubles, Ints, aligned_zeros
 from vivant.paint.kernels.jit import kernel
+from vivant.paint.kernels.paths.flatten import EVERYWHERE, flatten
+from vivant.paint.kernels.paths.layout import LEVELS, PACK
+from vivant.paint.kernels.paths.overlaps import TANGLED, Polygon, trace_boundary
+from vivant.paint.plan.seams import is_box
 from vivant.picture.nodes import Crowd
 from vivant.picture.style import Stroke
 
 # Pixels that a chord may stray from its curve, before the two are made to enclose the same area.
 _TOLERANCE = 0.15
-# Holds the poses of any usual scene many times over.
-CACHE_BYTES = 64 << 20
 # What Python spends on a Path besides its numbers.
 _BYTES_PER_POSE = 1024
 # Counted for each set of poses, so that small ones that change every frame soon stop adding up.
@@ -43,10 +42,13 @@ class Outlines:
         # For each pose: its box's centre and half size, its reach (0 where it has no curves), and
         # whether it is that very box. Outlines span -1..1 in it.
         self.frames = self._measure(has_points=sizes[1:, 1] > 0)
-        self.frames[:, 5] = [_is_box(pose) for pose in poses]
+        self.frames[:, 5] = [is_box(pose) for pose in poses]
         # For each outline, its first pack and its number of edges. The first is -1 until made.
         self.slots = np.full((len(poses) * LEVELS, 2), -1, dtype=np.int32)
         self.packs = np.zeros((0, 4, PACK))
+        # Whether an outline was left with no edges, because it crosses itself too often.
+        self.is_tangled = np.zeros(len(self.slots), dtype=np.bool_)
+        self.has_tangled = False
 
     def _measure(self, has_points: NDArray[np.bool_]) -> Doubles:
         frames = np.zeros((len(has_points), 6))
@@ -64,6 +66,12 @@ class Outlines:
     def size_in_bytes(self) -> int:
         poses = 3 * self._points.nbytes + _BYTES_PER_POSE * len(self.frames)
         return _BYTES_PER_SET + poses + self.slots.nbytes + self.packs.nbytes
+
+    def normalized(self, pose: int) -> Path:
+        """A pose in its box, which spans -1..1 both ways."""
+        (verb, point), (last_verb, last_point) = self._starts[pose : pose + 2]
+        points = (self._points[point:last_point] - self.frames[pose, :2]) / self.frames[pose, 2:4]
+        return Path(self._verbs[verb:last_verb], points, self._even_odd[pose])
 
     def make(self, needed: Ints) -> None:
         """Add whichever of these outlines are not made yet."""
@@ -83,14 +91,9 @@ class Outlines:
         slots[:, 0] += len(self.packs)
         grown = aligned_zeros(np.float64, len(self.packs) + needs[1], 4, PACK)
         self.packs = np.concatenate([self.packs, made[: needs[1]]], out=grown)
-        self.slots[numbers] = slots
-
-
-def _is_box(pose: Path) -> bool:
-    if len(pose.points) != 4 or pose.verbs[:4].tolist() != [MOVE, LINE, LINE, LINE]:
-        return False
-    (x0, y0), (x1, y1), (x2, y2), (x3, y3) = pose.points.tolist()
-    return (y0, x1, y2, x3) == (y1, x2, y3, x0) or (x0, y1, x2, y3) == (x1, y2, x3, y0)
+        self.is_tangled[numbers] = slots[:, 1] == TANGLED
+        self.has_tangled = bool(self.is_tangled.any())
+        self.slots[numbers] = slots.clip(0)
 
 
 def _room_for(corners: int) -> Polygon:
@@ -118,6 +121,7 @@ def _make_outlines(
             verbs[starts[pose, 0] : starts[pose + 1, 0]],
             points[starts[pose, 1] : starts[pose + 1, 1]],
             _TOLERANCE * frames[pose, 4] / (1 << level),
+            EVERYWHERE,
             polygon.corners,
         )
         most_corners = max(most_corners, count)
@@ -128,46 +132,33 @@ def _make_outlines(
                     in_box = from_centre / frames[pose, axis + 2]
                     polygon.corners[corner, axis] = min(max(-1.0, in_box), 1.0)
             end = trace_boundary(polygon, count, even_odd[pose], packs, used * PACK)
-            slots[index, 0], slots[index, 1] = used, end - used * PACK
-            used = (end + PACK - 1) // PACK
+            slots[index, 0], slots[index, 1] = used, TANGLED
+            if end != TANGLED:
+                slots[index, 1], used = end - used * PACK, (end + PACK - 1) // PACK
     return most_corners, used
 
 
-class Cache:
-    """The outlines used most lately, within `CACHE_BYTES`, or the last alone if it is larger."""
-
-    def __init__(self) -> None:
-        self._kept: OrderedDict[object, tuple[Outlines, int]] = OrderedDict()
-        self._lock = threading.Lock()
-        self.size_in_bytes = 0
-
-    def take(self, key: object) -> Outlines | None:
-        with self._lock:
-            outlines, size = self._kept.pop(key, (None, 0))
-            self.size_in_bytes -= size
-        return outlines
-
-    def keep(self, key: object, outlines: Outlines) -> None:
-        entry = outlines, outlines.size_in_bytes
-        with self._lock:
-            if self._kept.setdefault(key, entry) is entry:
-                self.size_in_bytes += entry[1]
-            while self.size_in_bytes > CACHE_BYTES and len(self._kept) > 1:
-                self.size_in_bytes -= self._kept.popitem(last=False)[1][1]
-
-
-cache = Cache()
+# Each entry is a list, which is empty while a thread has borrowed its outlines.
+cache: Cache[Hashable, list[Outlines]] = Cache(share=1 / 8)
 
 
 @contextmanager
 def borrow_outlines(crowd: Crowd) -> Iterator[Outlines]:
     """The outlines of a crowd's poses, for this thread alone until it gives them back."""
-    outlines = cache.take((crowd.poses, crowd.stroke))
-    if outlines is None:
+    key = crowd.poses, crowd.stroke
+    spare = cache.get(key) or []
+    try:
+        outlines = spare.pop()
+        packs = outlines.packs
+    except IndexError:
         paths = [pose for pose in crowd.poses if isinstance(pose, Path)]
         outlines = Outlines(paths if crowd.stroke is None else _stroked(paths, crowd.stroke))
+        packs = None
     yield outlines
-    cache.keep((crowd.poses, crowd.stroke), outlines)
+    if outlines.packs is packs:
+        spare.append(outlines)
+    else:
+        cache.put(key, [outlines], outlines.size_in_bytes)
 
 
 def _stroked(poses: Sequence[Path], stroke: Stroke) -> list[Path]:

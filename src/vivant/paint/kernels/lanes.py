@@ -350,6 +350,11 @@ def lowest_bit(call: _Call, word: Any) -> Any:
 
 
 @_primitive(lambda word: types.int64)
+def bit_count(call: _Call, word: Any) -> Any:
+    return call.intrinsic("llvm.ctpop.i64", word.type, word)
+
+
+@_primitive(lambda word: types.int64)
 def bit_length(call: _Call, word: Any) -> Any:
     zeros = call.intrinsic("llvm.ctlz.i64", word.type, word, cgutils.false_bit)
     return call.ir.sub(word.type(64), zeros)

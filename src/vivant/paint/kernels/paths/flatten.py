@@ -3,18 +3,24 @@
 import math
 
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE
-from vivant.paint.kernels.crowds.layout import Bytes, Doubles
+from vivant.paint.kernels.arrays import Bytes, Doubles
 from vivant.paint.kernels.jit import stage
 
 # Enough for a curve as large as the last level of detail.
 _MOST_STEPS = 4096
 
+_Extent = tuple[float, float, float, float]  # Left, top, right and bottom.
+EVERYWHERE = -math.inf, -math.inf, math.inf, math.inf
+
 
 @stage
-def flatten(verbs: Bytes, points: Doubles, tolerance: float, corners: Doubles) -> int:
+def flatten(
+    verbs: Bytes, points: Doubles, tolerance: float, seen: _Extent, corners: Doubles
+) -> int:
     """Write a path's corners as rows of (x, y, the row of the next corner), and count them.
 
-    Rows that `corners` has no room for are counted but not written.
+    Rows that `corners` has no room for are counted but not written. A curve that lies wholly
+    outside `seen` becomes one edge.
     """
     count = first = taken = 0
     start_x = start_y = x = y = 0.0
@@ -40,7 +46,8 @@ def flatten(verbs: Bytes, points: Doubles, tolerance: float, corners: Doubles) -
             else:
                 across, down = _as_cubic(x, x1, x2), _as_cubic(y, y1, y2)
                 taken += 2
-            count = _add_curve(corners, count, across, down, tolerance)
+            if _meets(across, seen[0], seen[2]) and _meets(down, seen[1], seen[3]):
+                count = _add_curve(corners, count, across, down, tolerance)
         x, y = points[taken - 1, 0], points[taken - 1, 1]
         count = _add(corners, count, x, y)
     _close(corners, first, count)
@@ -48,6 +55,11 @@ def flatten(verbs: Bytes, points: Doubles, tolerance: float, corners: Doubles) -
 
 
 _Controls = tuple[float, float, float, float]
+
+
+@stage
+def _meets(p: _Controls, low: float, high: float) -> bool:
+    return max(p[0], p[1], p[2], p[3]) >= low and min(p[0], p[1], p[2], p[3]) <= high
 
 
 @stage
