@@ -20,7 +20,7 @@ lint: .venv/dev.done node_modules/.done
 	npm run --silent check
 
 # `make bench ONLY="crowds export"` runs some of the modules in bench/.
-bench: .venv/bench.done node_modules/.done
+bench: .venv/bench.done node_modules/.done bench/pages/node_modules/.done
 	$(BIN)/python -m bench $(ONLY) --json out/bench.json
 
 # Writes the generated pages and their pictures.
@@ -55,4 +55,8 @@ system-run system-test system-bench:
 
 node_modules/.done: package.json | system-test
 	npm install --no-audit --no-fund
+	@touch $@
+
+bench/pages/node_modules/.done: bench/pages/package.json | system-test
+	cd bench/pages && npm install --no-audit --no-fund --no-package-lock --ignore-scripts
 	@touch $@

@@ -1,10 +1,9 @@
 // The peer: a shoal as one would write it by hand, with a grid of neighbours and a fill per fish.
-window.swim = ({ poses, fish, size: [width, height], reach }) => {
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+// `drawer` gives the function that draws it. Those of libraries are in pages/drawers.js.
+window.swim = async (shoal, drawer = drawOnCanvas) => {
+  const { fish, size, reach } = shoal;
+  const [width, height] = size;
   document.body.style.margin = 0;
-  document.body.append(canvas);
-  const ctx = canvas.getContext("2d");
-  const paths = poses.map((data) => new Path2D(data));
   const columns = Math.ceil(width / reach);
   const cellOf = ({ x, y }) => Math.floor(y / reach) * columns + Math.floor(x / reach);
 
@@ -34,8 +33,19 @@ window.swim = ({ poses, fish, size: [width, height], reach }) => {
     }
   }
 
+  const draw = await drawer(shoal);
   window.frame = () => {
     step(1 / 60);
+    return draw();
+  };
+};
+
+function drawOnCanvas({ poses, fish, size: [width, height] }) {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  document.body.append(canvas);
+  const ctx = canvas.getContext("2d");
+  const paths = poses.map((data) => new Path2D(data));
+  return () => {
     ctx.resetTransform();
     ctx.clearRect(0, 0, width, height);
     for (const { x, y, vx, vy, scale, beat, color } of fish) {
@@ -45,4 +55,4 @@ window.swim = ({ poses, fish, size: [width, height], reach }) => {
       ctx.fill(paths[Math.floor(beat * paths.length) % paths.length]);
     }
   };
-};
+}

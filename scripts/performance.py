@@ -19,7 +19,8 @@ TITLES = {
     "svg": "Animated SVG",
     "jobs": "Long renders",
     "window": "The window",
-    "browser": "The web page",
+    "light": "The light page",
+    "browser": "Painting in a page",
     "notebook": "The studio and the notebook",
     "gpu": "The GPU painter",
 }

@@ -25,7 +25,8 @@ from pixels import psnr
 from waiting import until
 
 import vivant as v
-from vivant.export.web.site import pyodide
+from scripts.pyodide import fill_cache
+from vivant.export.web.site.python import pyodide
 from vivant.loading import open_run
 from vivant.scene.settings import Settings
 
@@ -74,7 +75,7 @@ class Tutorial:
     @contextmanager
     def browsing(self, chromium, size):
         """Runs the command that serves, and opens its page, with local files for the CDN's."""
-        files = pyodide.offline_runtime()
+        files = fill_cache()
 
         def cdn(route):
             name = route.request.url.removeprefix(pyodide.CDN)

@@ -5,7 +5,7 @@ import importlib
 import inspect
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import replace
@@ -27,6 +27,7 @@ from vivant.scene.simulation import Simulation
 from vivant.scene.takes import Take, read_take
 
 SceneRef: TypeAlias = SceneLike | str | os.PathLike[str]
+Rewrite: TypeAlias = Callable[[ast.Module], ast.Module]
 
 # Not the file's own name, which may be that of another module, such as `random`.
 SCENE_MODULE = "__scene__"
@@ -101,14 +102,23 @@ def locate(reference: str) -> tuple[Path, str | None]:
     raise unknown("scene", reference, [*gallery.NAMES, *beside])
 
 
-def load_file(file: Path, name: str | None = None, assets: Assets | None = None) -> Scene:
-    """Run a scene's file. `assets` says where its files are, if not beside it."""
+def load_file(
+    file: Path,
+    name: str | None = None,
+    assets: Assets | None = None,
+    rewrite: Rewrite | None = None,
+) -> Scene:
+    """Run a scene's file. `assets` says where its files are, if not beside it.
+
+    `rewrite` changes its code, and that of the modules beside it, before they run.
+    """
     if _loading.get() == file:
         # It names itself, as in `v.load(__file__)`, and would never stop loading.
         raise _ScriptEnds
     assets = assets or Assets(file.parent)
-    modules = _beside.start_over(file.parent)
-    spec = spec_from_file_location(SCENE_MODULE, file, loader=_Fresh(SCENE_MODULE, str(file)))
+    modules = _beside.start_over(file.parent, rewrite)
+    loader = _Fresh(SCENE_MODULE, str(file), rewrite)
+    spec = spec_from_file_location(SCENE_MODULE, file, loader=loader)
     assert spec is not None and spec.loader is not None
     module = sys.modules[SCENE_MODULE] = module_from_spec(spec)
     token = _loading.set(file)
@@ -159,6 +169,10 @@ def _home(scene: object) -> str:
 class _Fresh(SourceFileLoader):
     """Always compiles the source. Cached bytecode misses an edit made within the same second."""
 
+    def __init__(self, fullname: str, path: str, rewrite: Rewrite | None) -> None:
+        super().__init__(fullname, path)
+        self._rewrite = rewrite
+
     def get_code(self, fullname: str) -> CodeType:
         note(Path(self.path))
         source = self.get_data(self.path)
@@ -167,7 +181,7 @@ class _Fresh(SourceFileLoader):
             raise VivantError(f"{self.path} is not UTF-8 text. Save it again as UTF-8.")
         tree = ast.parse(source, self.path)
         warn_of_mistakes(tree, self.path)
-        return self.source_to_code(tree, self.path)
+        return self.source_to_code(self._rewrite(tree) if self._rewrite else tree, self.path)
 
 
 class _Beside:
@@ -176,12 +190,13 @@ class _Beside:
     def __init__(self) -> None:
         self._folder = Path()
         self._found: dict[str, Path] = {}
+        self._rewrite: Rewrite | None = None
 
-    def start_over(self, folder: Path) -> dict[str, Path]:
+    def start_over(self, folder: Path, rewrite: Rewrite | None) -> dict[str, Path]:
         """Forget the last scene's modules. Returns the record of this one's, which fills up."""
         for name in self._found:
             sys.modules.pop(name, None)
-        self._folder, self._found = folder, {}
+        self._folder, self._found, self._rewrite = folder, {}, rewrite
         importlib.invalidate_caches()
         if self not in sys.meta_path:
             sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
@@ -198,7 +213,7 @@ class _Beside:
         if origin == self._folder / f"{top}.py" or origin.is_relative_to(self._folder / top):
             self._found[name] = origin
             if origin.suffix == ".py":
-                spec.loader = _Fresh(name, str(origin))
+                spec.loader = _Fresh(name, str(origin), self._rewrite)
         return spec
 
 

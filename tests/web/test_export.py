@@ -8,48 +8,13 @@ import subprocess
 import sys
 import zipfile
 
-import numpy as np
 import pytest
 from browsing import serving
-from PIL import Image
+from publishing import DOT, contents, swatch, write
 
 import vivant as v
 from vivant.export.web.site import folder as folders
-from vivant.export.web.site import pyodide
-
-DOT = """
-import vivant as v
-
-@v.animation(size=(40, 20), loop=1, background="white")
-def dot(f, count: int = v.param(3, 1, 9)):
-    yield v.circle((20, 10), count, fill="red")
-"""
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, str):
-            (folder / name).write_text(content, "utf-8")
-        else:
-            content.save(folder / name)
-
-
-def contents(folder):
-    """Every file, with archives opened."""
-    found = {}
-    for path in filter(lambda each: each.is_file(), folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
-        if path.suffix == ".zip":
-            with zipfile.ZipFile(path) as archive:
-                found |= {f"{name}/{each}": archive.read(each) for each in archive.namelist()}
-        else:
-            found[name] = path.read_bytes()
-    return found
-
-
-def swatch(color="red"):
-    return Image.new("RGB", (4, 4), color)
+from vivant.export.web.site.python import pyodide
 
 
 def test_only_what_the_scene_uses_is_published(tmp_path):
@@ -95,7 +60,7 @@ if __name__ == "__main__":
         [".env", "secrets.json", "other.py", "shapes/old.py"], "1 / 0 # hunter2"
     )
     write(home, modules | secrets)
-    site = v.web(home / "random.py", tmp_path / "site")
+    site = v.web(home / "random.py", tmp_path / "site", runtime="python")
     assert sorted(site.bundled["pond"]) == sorted([*modules, *used])
     published = contents(tmp_path / "site")
     assert {f"pond.zip/{name}" for name in site.bundled["pond"]} <= published.keys()
@@ -104,26 +69,6 @@ if __name__ == "__main__":
     engine = {name.removeprefix("vivant/engine.zip/vivant/") for name in published}
     assert "kit/fish.py" in engine
     assert not engine & {"kit/water.py", "gallery/ride.py", "paint/raster.py", "cli/main.py"}
-
-
-def test_a_photo_is_upright_and_has_no_metadata_or_path(tmp_path):
-    exif = Image.Exif()
-    exif[0x0112], exif[0x010F] = 6, "PrivateCamera"
-    photo = Image.new("RGB", (40, 20), "blue")
-    photo.paste("red", (0, 0, 20, 20))
-    (tmp_path / "my-private-folder").mkdir()
-    file = tmp_path / "my-private-folder/me.jpg"
-    photo.save(file, exif=exif, comment="PrivateComment")
-    source = DOT.replace("count: int", "art=v.param(None, kind='image'), count: int")
-    write(tmp_path / "scene", {"dot.py": source + "    yield v.image(art)\n"})
-    v.web(tmp_path / "scene/dot.py", tmp_path / "site", params={"art": file})
-    published = contents(tmp_path / "site")
-    for name, content in published.items():
-        assert not any(word in content for word in (b"PrivateC", b"my-private-folder")), name
-    (baked,) = (content for name, content in published.items() if name.endswith("me.jpg"))
-    image = Image.open(io.BytesIO(baked))
-    assert image.size == (20, 40) and not image.getexif()
-    assert np.allclose(image.convert("RGB").getpixel((10, 5)), (255, 0, 0), atol=8)
 
 
 @pytest.mark.parametrize(
@@ -139,20 +84,13 @@ def test_a_photo_is_upright_and_has_no_metadata_or_path(tmp_path):
 def test_an_import_that_cannot_run_is_named(tmp_path, line, named):
     write(tmp_path, {"dot.py": "import helper" + DOT, "helper.py": f"def later():\n    {line}\n"})
     with pytest.raises(v.VivantError, match=f"helper.py, line 2: {named} cannot run in a browser"):
-        v.web(tmp_path / "dot.py", tmp_path / "site")
+        v.web(tmp_path / "dot.py", tmp_path / "site", runtime="python")
     assert not (tmp_path / "site").exists()
 
 
 def test_an_optional_import_is_allowed(tmp_path):
     write(tmp_path, {"dot.py": "try:\n    import scipy\nexcept ImportError:\n    pass" + DOT})
-    assert v.web(tmp_path / "dot.py", tmp_path / "site").bundled == {"dot": ["dot.py"]}
-
-
-def test_a_hidden_file_that_the_scene_reads_is_not_published(tmp_path):
-    reads = "import pathlib; pathlib.Path(__file__).with_name('.env').read_text()"
-    write(tmp_path, {"dot.py": reads + DOT, ".env": "KEY=1"})
-    with pytest.raises(v.VivantError, match=r"\.env, which would become public"):
-        v.web(tmp_path / "dot.py", tmp_path / "site")
+    assert v.web(tmp_path / "dot.py", tmp_path / "site", runtime="python").bundled
 
 
 def test_a_scene_with_no_file_is_refused(tmp_path):
@@ -180,7 +118,7 @@ def test_a_new_export_replaces_ours_and_leaves_theirs(dot, tmp_path):
     v.web(tmp_path / "spot.py", site)
     for name, text in {**theirs, "dot.json": "edited"}.items():
         assert (site / name).read_text() == text
-    assert not (site / "dot.zip").exists() and "spot.json" in (site / "index.html").read_text()
+    assert not (site / "dot.webp").exists() and "spot.json" in (site / "index.html").read_text()
 
 
 @pytest.mark.parametrize("exported_before", [False, True])
@@ -246,19 +184,15 @@ def test_the_command_lists_the_files_and_prints_the_snippet(dot, tmp_path):
     assert '<vivant-scene src="my%20site/dot.json" alt="Dot"></vivant-scene>' in printed.stdout
 
 
-def test_the_runtime_is_fetched_once_without_npm_or_pip_and_is_checked(tmp_path, monkeypatch):
+def test_the_runtime_is_fetched_once_and_is_checked(tmp_path, monkeypatch):
     wheel = folders.zipped({"numpy/__init__.py": b"", "numpy/tests/test_all.py": b""})
     numpy = {"file_name": "numpy-9-any.whl", "sha256": folders.digest(wheel)}
     core = {"pyodide.mjs": b"//", pyodide.LOCK: json.dumps({"packages": {"numpy": numpy}}).encode()}
     for name, content in {**core, numpy["file_name"]: wheel}.items():
         (tmp_path / name).write_bytes(content)
 
-    def missing(command, folder):
-        raise FileNotFoundError(command[0])
-
     monkeypatch.delenv("VIVANT_PYODIDE", raising=False)
-    monkeypatch.setattr(pyodide, "_run", missing)
-    monkeypatch.setattr(pyodide, "_CORE", {n: folders.digest(each) for n, each in core.items()})
+    monkeypatch.setattr(pyodide, "CORE", {n: folders.digest(each) for n, each in core.items()})
     monkeypatch.setattr(
         pyodide.platformdirs, "user_cache_path", lambda *_, **__: tmp_path / "cache"
     )
@@ -274,19 +208,8 @@ def test_the_runtime_is_fetched_once_without_npm_or_pip_and_is_checked(tmp_path,
     assert zipfile.ZipFile(io.BytesIO(files["numpy-9-any.whl"])).namelist() == ["numpy/__init__.py"]
 
 
-def test_images_that_a_scene_finds_by_listing_are_all_there(tmp_path):
-    listing = "import pathlib\nFILM = sorted(pathlib.Path(__file__).parent.glob('film/*.png'))"
-    frames = [f"film/{letter}.png" for letter in "abc"]
-    write(tmp_path, dict.fromkeys([*frames, "film/private.jpg"], swatch()))
-    write(tmp_path, {"dot.py": listing + DOT + "    yield v.image(FILM[len(f.keys)])\n"})
-    assert sorted(v.web(tmp_path / "dot.py", tmp_path / "site").bundled["dot"]) == [
-        "dot.py",
-        *frames,
-    ]
-
-
 def test_a_script_takes_along_an_image_that_it_opened_before_the_export(tmp_path):
-    source = DOT + "    yield ART\nART = v.image('moon' + '.png')\nSITE = v.web(dot, OUTPUT)"
+    source = DOT + f"    yield ART\nART = v.image('moon' + '.png')\nSITE = v.web(dot, '{tmp_path}')"
     write(tmp_path, {"dot.py": source, "moon.png": swatch()})
-    names = runpy.run_path(str(tmp_path / "dot.py"), {"OUTPUT": tmp_path / "site"}, "script")
+    names = runpy.run_path(str(tmp_path / "dot.py"), run_name="script")
     assert names["SITE"].bundled == {"dot": ["dot.py", "moon.png"]}

@@ -13,8 +13,9 @@ from PIL import Image
 from pixels import psnr
 
 import vivant as v
+from scripts.pyodide import fill_cache
 from vivant import gallery
-from vivant.export.web.site import pyodide
+from vivant.export.web.site.python import pyodide
 from vivant.loading import open_run
 from vivant.media.fonts.lookup import font_for
 from vivant.scene.settings import Settings
@@ -26,7 +27,7 @@ PROBE = f"""
 import vivant as v
 
 @v.animation(size=(400, 200), background="#204060")
-def probe(f, size: float = v.param(20.0, 1, 90), title="a", fails=False):
+def probe(f, size: float = v.param(20.0, 1, 90), title="a", fails=False, scroll=0, focus=0):
     \'\'\'{LABEL}\'\'\'
     if fails:
         yield missing
@@ -66,6 +67,7 @@ SVG = """<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40">
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("web")
+    fill_cache()
     (root / "probe.py").write_text(PROBE, "utf-8")
     v.web(
         [root / "probe.py", *gallery.NAMES], root / "sub path/site", offline=True, size=(320, 200)
@@ -218,6 +220,58 @@ def test_attributes_set_each_elements_own_parameters_and_text_stays_text(page):
     pixels_when(page, lambda it: spot(it, (255, 255, 255)) == (20, 20), "other")
 
 
+def test_a_parameter_may_share_its_name_with_a_method_of_elements(page):
+    embed(page, element('scroll="3" focus="4"'))
+    assert page.evaluate("[it.status.values.scroll, it.status.values.focus]") == [3, 4]
+
+
+def test_a_finger_leaves_though_the_button_that_it_touched_is_replaced(page):
+    button = '<button style="width: 400px; height: 200px"></button>'
+    box = "position: relative; width: 400px; height: 200px"
+    embed(page, f'<div style="{box}">{button}{element("overlay", size=None)}</div>')
+    tools, finger = page.context.new_cdp_session(page), {"x": 200, "y": 120, "id": 0}
+    tools.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
+    pixels_when(page, lambda it: spot(it, (0, 255, 0)))
+    page.evaluate("const old = document.querySelector('button'); old.replaceWith(old.cloneNode())")
+    tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    pixels_when(page, lambda it: not spot(it, (0, 255, 0)))
+
+
+def test_paused_and_reduced_motion_each_hold_the_scene(page):
+    page.emulate_media(reduced_motion="reduce")
+    embed(page, element("paused", size=(80, 40)))
+    page.evaluate("it.removeAttribute('paused')")
+    assert_rests(page)
+    page.evaluate("it.setAttribute('paused', '')")
+    page.emulate_media(reduced_motion="no-preference")
+    assert_rests(page)
+    page.evaluate("it.removeAttribute('paused')")
+    page.wait_for_function("it.status.t > 0.1")
+
+
+def test_an_element_that_moves_carries_on(page):
+    embed(page, f"{element(size=(80, 40))}<p></p>")
+    page.wait_for_function("it.status.t > 0.5")
+    assert page.evaluate("""async () => {
+        const before = it.status.t;
+        document.querySelector("p").append(it);
+        while (it.status?.t === before) await new Promise(requestAnimationFrame);
+        return it.status?.t > before;
+    }""")
+
+
+@pytest.mark.parametrize(
+    ("change", "state"),
+    [("removeAttribute('src')", None), ("setAttribute('src', 'gone.json')", "failed")],
+)
+def test_an_element_with_no_scene_shows_nothing_of_its_last(page, change, state):
+    embed(page, element(size=(80, 40)))
+    page.evaluate(f"it.{change}")
+    page.wait_for_function("(state) => it.getAttribute('state') === state", arg=state)
+    assert page.evaluate("it.status") is None
+    assert (screenshot(page.locator("#it"))[4:] == 255).all()
+
+
 def test_it_rests_off_screen_and_when_hidden_and_does_not_catch_up(page):
     embed(page, element(size=(80, 40)))
     hide = """(hidden) => {
@@ -258,6 +312,9 @@ def test_an_error_leaves_the_last_frame_and_names_its_line(page):
     })""")
     assert "probe.py, line 8: NameError" in message
     assert spot(canvas_pixels(page.locator("#it canvas")), (255, 255, 255)) == (10, 10)
+    page.evaluate("it.style.width = '400px'")
+    white = (screenshot(page.locator("#it"))[2:100, 200:600] == 255).all(axis=2)
+    assert white.sum() == pytest.approx(20 * 20, abs=45)  # The square is still one.
     page.evaluate("it.removeAttribute('fails')")
     page.wait_for_selector("#it[state=live]")
 
@@ -272,6 +329,12 @@ def test_each_gallery_scene_opens_as_the_cpu_paints_it_and_then_moves(page, name
     page.wait_for_function("it.status.t > 0.3 || it.status.error")
     assert page.evaluate("it.status.error") is None
     assert (canvas_pixels(page.locator("#it canvas")) != shown).any()
+
+
+@pytest.mark.parametrize("name", gallery.NAMES)
+def test_each_gallery_scene_leaves_the_page_in_view_when_transparent(page, name):
+    embed(page, element("paused transparent", name, size=(200, 125)))
+    assert 0.5 < (canvas_pixels(page.locator("#it canvas"))[..., 3] < 128).mean() < 1
 
 
 def test_offline_asks_nothing_of_other_hosts_and_shares_one_worker(page, host):
@@ -311,13 +374,13 @@ def collage(root):
     }
     for name, text in texts.items():
         (home / name).write_text(text, "utf-8")
-    v.web(home / "random.py", root / "collage", input=home / "take.jsonl")
+    v.web(home / "random.py", root / "collage", runtime="python", input=home / "take.jsonl")
     run = open_run(home / "random.py", Settings(size=(480, 320), input=home / "take.jsonl"))
     return v.rasterize(run.picture(0), run.size)
 
 
 def test_the_default_page_runs_from_the_cdn_with_every_kind_of_file(chromium, host, collage):
-    files, served = pyodide.offline_runtime(), set()
+    files, served = fill_cache(), set()
 
     def cdn(route):
         served.add(name := route.request.url.removeprefix(pyodide.CDN))
@@ -331,23 +394,16 @@ def test_the_default_page_runs_from_the_cdn_with_every_kind_of_file(chromium, ho
         page.goto(f"{host}collage/")
         page.wait_for_selector("[state=live], [state=failed]", timeout=PATIENCE)
         assert page.locator("vivant-scene").get_attribute("state") == "live"
-        assert not page.locator("vivant-scene > img").is_visible()
+        assert not page.locator("vivant-scene img[alt]:not([alt=''])").is_visible()
         assert psnr(screenshot(page), collage) > 32
     assert served == files.keys()
 
 
-@pytest.mark.parametrize("fault", ["no CDN", "no scripts", "wrong type", "from a disk"])
+@pytest.mark.parametrize("fault", ["no CDN", "no scripts", "from a disk"])
 def test_the_poster_stays_if_the_runtime_cannot_start(chromium, root, host, collage, fault):
-    def cdn(route):
-        name = route.request.url.removeprefix(pyodide.CDN)
-        if fault != "wrong type":
-            return route.abort()
-        body, headers = pyodide.offline_runtime()[name], {"Access-Control-Allow-Origin": "*"}
-        return route.fulfill(body=body, content_type="text/javascript", headers=headers)
-
     options = {"viewport": {"width": 480, "height": 320}}
     with chromium.new_page(**options, java_script_enabled=fault != "no scripts") as page:
-        page.context.route(f"{pyodide.CDN}*", cdn)
+        page.context.route(f"{pyodide.CDN}*", lambda route: route.abort())
         on_disk = (root / "collage/index.html").as_uri()
         page.goto(on_disk if fault == "from a disk" else f"{host}collage/")
         if fault != "no scripts":
@@ -356,24 +412,22 @@ def test_the_poster_stays_if_the_runtime_cannot_start(chromium, root, host, coll
         assert psnr(screenshot(page)[:240], collage[:240]) > 28
 
 
-def test_a_missing_numpy_is_named_and_shows_no_traceback(chromium, host, collage):
-    files = pyodide.offline_runtime()
-
-    def cdn(route):
-        name = route.request.url.removeprefix(pyodide.CDN)
-        if name.endswith(".whl"):
-            return route.abort()
-        kind = "application/wasm" if name.endswith(".wasm") else "text/javascript"
-        headers = {"Access-Control-Allow-Origin": "*"}
-        return route.fulfill(body=files[name], content_type=kind, headers=headers)
-
-    with chromium.new_page() as page:
-        page.context.route(f"{pyodide.CDN}*", cdn)
-        with page.expect_console_message(
-            lambda said: said.text.startswith("<vivant-scene>"), timeout=PATIENCE
-        ) as heard:
-            page.goto(f"{host}collage/")
-        assert heard.value.text == f"<vivant-scene>: NumPy cannot be loaded from {pyodide.CDN}."
+def test_a_scene_that_adapts_goes_live_at_the_scale_of_its_poster(chromium, root, host):
+    scene = """import vivant as v
+@v.animation(size=(960, 540), fit="adapt", background="white")
+def disc(f):
+    return v.circle(f.box.center, 100, fill="red")
+"""
+    (root / "disc.py").write_text(scene)
+    v.web(root / "disc.py", root / "disc", offline=True)
+    widths = []
+    for scripts in (False, True):
+        phone = {"viewport": {"width": 390, "height": 750}, "reduced_motion": "reduce"}
+        with chromium.new_page(**phone, java_script_enabled=scripts) as page:
+            page.goto(f"{host}disc/")
+            page.wait_for_selector("[state=live]" if scripts else "img", timeout=PATIENCE)
+            widths.append((screenshot(page)[375, :, 1] < 128).sum())
+    assert widths == pytest.approx([200 * 390 / 960] * 2, abs=2)
 
 
 def test_a_gallery_shows_users_text_unchanged(chromium, host):
@@ -397,7 +451,12 @@ def NAME(f):
         (root / name).mkdir()
         (root / name / "scene.py").write_text(scene.replace("NAME", name))
         (root / name / "palette.py").write_text(f"INK = {name!r}")
-    v.web([root / "red/scene.py", root / "blue/scene.py"], root / "inks", offline=True)
+    v.web(
+        [root / "red/scene.py", root / "blue/scene.py"],
+        root / "inks",
+        runtime="python",
+        offline=True,
+    )
     (root / "guest.html").write_text(
         f"""<script src="{host}inks/vivant.js" defer></script><style>* {{ width: 20px }}</style>
         <vivant-scene id="red" src="{host}inks/red.json" paused></vivant-scene>

@@ -1,15 +1,20 @@
 """`vivant web`."""
 
 import warnings
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-import oslex
 import typer
 
 from vivant.cli.options import InputOption, PointerOption, SeedOption, SetOption, SizeOption, shared
 
+if TYPE_CHECKING:
+    from vivant.export.web import Site
+
 _SCENES_HELP = "Gallery names, file.py or file.py:name. 'gallery' is all of Vivant's scenes."
+_RUNTIME_HELP = "By default a scene is light if it compiles, and otherwise runs in Python."
+_INCLUDE_HELP = "Also publishes these files, from the scene's folder. Repeat it for more."
 
 
 def command(
@@ -17,8 +22,17 @@ def command(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
     ],
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Then shows the page at a local address.")
+    ] = False,
+    runtime: Annotated[
+        str | None, typer.Option("--runtime", metavar="light|python", help=_RUNTIME_HELP)
+    ] = None,
+    include: Annotated[
+        list[str] | None, typer.Option("--include", metavar="GLOB", help=_INCLUDE_HELP)
+    ] = None,
     offline: Annotated[
-        bool, typer.Option("--offline", help="Puts the runtime in the folder, not on a CDN.")
+        bool, typer.Option("--offline", help="Puts Python in the folder, if a scene needs it.")
     ] = False,
     size: SizeOption = None,
     seed: SeedOption = None,
@@ -28,16 +42,38 @@ def command(
 ) -> None:
     """Write a static, interactive web page: for one scene, or a gallery of several."""
     from vivant.export.web import web
+    from vivant.export.web.site.serve import preview_server
 
-    site = web(scenes, output, offline=offline, **shared(size, seed, assignments, pointer, input))
+    chosen: Any = runtime and runtime.strip().lower()
+    settings = shared(size, seed, assignments, pointer, input)
+    site = web(scenes, output, runtime=chosen, include=include or (), offline=offline, **settings)
     for note in site.notes:
         warnings.warn(note, stacklevel=1)
     print(f"Wrote {site.path}")
-    for scene, names in site.bundled.items():
-        if names:
-            print(f"{scene} publishes: {', '.join(names)}")
-    folder = oslex.quote(str(site.path.parent))
-    print(f"\nTo see it:\n\npython -m http.server -b 127.0.0.1 -d {folder}")
+    for scene in site.bundled:
+        _describe(site, scene)
     print("\nTo embed it, paste this into a page beside that folder:\n")
     lines = (line for snippet in site.snippets.values() for line in snippet.splitlines())
     print(*dict.fromkeys(lines), sep="\n")
+    if not serve:
+        print("\nTo see it, add --serve.")
+        return
+    with preview_server(site.path.parent) as server, suppress(KeyboardInterrupt):
+        print(f"\nSee it at http://127.0.0.1:{server.server_port}/  (Ctrl-C stops)", flush=True)
+        server.serve_forever()
+
+
+def _describe(site: "Site", scene: str) -> None:
+    weight = site.weights[scene]
+    parts = {"code": weight.code, "images and fonts": weight.media, "poster": weight.poster}
+    listed = ", ".join(f"{name} {_size(size)}" for name, size in parts.items() if size)
+    kind = "is light" if site.runtimes[scene] == "light" else "runs in Python"
+    print(f"{scene} {kind}: {_size(sum(weight))} gzipped ({listed})")
+    if names := site.bundled[scene]:
+        print(f"{scene} publishes: {', '.join(names)}")
+    if problem := site.fallbacks.get(scene):
+        print(f"{scene} is not light, which costs each visitor {_size(weight.code)}:\n  {problem}")
+
+
+def _size(count: int) -> str:
+    return f"{count / 1e6:.1f} MB" if count >= 999_500 else f"{max(count / 1e3, 1):.0f} kB"

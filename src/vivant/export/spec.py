@@ -80,7 +80,7 @@ def make_spec(
     if asked.background is not None:
         is_none = str(asked.background).strip().lower() == "none"
         color = as_color("transparent" if is_none else asked.background)
-        stage = replace(stage, background=color if color.a else None)
+        stage = replace(stage, background=color) if color.a else stage.without_backdrop()
     if format.most_side:
         side = limits.Limit(f"pixels along a side of a {format.name}", format.most_side)
         side.check(max(run.size))

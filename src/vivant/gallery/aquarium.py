@@ -31,7 +31,7 @@ class Aquarium(v.Simulation[Shoal], size=(960, 540), fit="adapt", closes_loop=Tr
     def view(self, shoal: Shoal, f: v.Frame) -> v.Pictures:
         colors = {"cruiser": self.cruisers, "darter": self.darters, "escort": self.escorts}
         colors |= {"drifter": self.giants, "swordfish": self.giants}
-        if not self.water:
+        if f.transparent or not self.water:
             yield shoal.picture(f, colors)
             return
         haze, shadow = v.mix(self.deep, self.shallows, 0.06), v.mix(self.deep, "black", 0.62)

@@ -81,8 +81,9 @@ class Lagoon(v.Simulation[Fish], size=(1280, 720), fit="adapt"):
         fish.trails.record(steering.wrap(fish.trails.heads + velocity * dt, box, self.length))
 
     def view(self, fish: Fish, f: v.Frame) -> v.Pictures:
-        yield pool.bed(f, self.shallows, self.deep)
-        yield pool.caustics(f, v.color(self.light).fade(0.3), noise=self.noise)
+        if not f.transparent:
+            yield pool.bed(f, self.shallows, self.deep)
+            yield pool.caustics(f, v.color(self.light).fade(0.3), noise=self.noise)
         yield fish.surface.murk(self.murk)
         yield fish.trails.picture(
             self.ink,

@@ -33,7 +33,7 @@ def meteors(
     eyes: bool = v.param(True),
 ) -> v.Pictures:
     """A cut-paper card. The moon's eyes follow the pointer, which jostles the streamers."""
-    yield art.sky(f, sky)
+    yield None if f.transparent else art.sky(f, sky)
     yield None if moon else art.rays(f)
     for n, (start, speed, angle, leftwards, delay) in enumerate(LAUNCHES[:count]):
         meteor = Meteor(start, speed, v.Turn.degrees(angle), leftwards, delay, reach=reach)
@@ -42,5 +42,6 @@ def meteors(
     if eyes:
         yield [eye.draw(f, art.WHITE, art.TEAL, art.INK, art.LID, droop=0.2) for eye in EYES]
     yield None if sky else art.clouds(f)
-    yield art.land(f, land)
-    yield art.border(title)
+    if not f.transparent:
+        yield art.land(f, land)
+        yield art.border(title)

@@ -29,7 +29,7 @@ def ride(
 
     far = scenery.skyline(f.seed + 1, ceiling=115, distance=0.62)
     near = (scenery.WEST, scenery.NORTH) if mountains == "classic" else scenery.skyline(f.seed)
-    return lens.leaned(
+    backdrop = [
         scenery.sky(lens, light),
         scenery.stars(lens, light, phase, f.seed),
         scenery.moon(lens, light),
@@ -39,6 +39,9 @@ def ride(
         scenery.grass(lens, light),
         [each.draw(lens, light) for each in (*far, *near)],
         scenery.land(lens, light),
+    ]
+    return lens.leaned(
+        None if f.transparent else backdrop,
         scenery.meadow(rider, lens, light) if flowers else None,
         rider.draw_road(lens, light),
         scenery.conifers(rider, lens, light, spacing=spacing),

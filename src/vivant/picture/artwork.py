@@ -28,6 +28,11 @@ class Part:
     def path(self) -> Path:
         return union([path.transformed(transform) for path, transform in self.outlines])
 
+    @property
+    def is_outlined(self) -> bool:
+        """Whether anything has asked for `path`."""
+        return "path" in vars(self)
+
     def placed(self, transform: Transform) -> "Part":
         if transform == IDENTITY or self.picture is NOTHING:
             return self

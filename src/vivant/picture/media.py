@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -34,13 +37,23 @@ class Media(Protocol):
 
 
 _installed: Media
+_used: ContextVar[Media | None] = ContextVar("media", default=None)
 
 
-def install(chosen: Media) -> None:
-    """`import vivant` installs this machine's readers, and a page then installs its own."""
+def install(usual: Media) -> None:
+    """`import vivant` installs this machine's readers, which lie in a layer above this one."""
     global _installed
-    _installed = chosen
+    _installed = usual
+
+
+@contextmanager
+def using(chosen: Media) -> Iterator[None]:
+    token = _used.set(chosen)
+    try:
+        yield
+    finally:
+        _used.reset(token)
 
 
 def media() -> Media:
-    return _installed
+    return _used.get() or _installed

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar, cast, get_args, get_origin
 
 from vivant.errors import VivantError, unknown
-from vivant.picture.assets import IMAGE_SUFFIXES, Assets, find, is_in_scene
+from vivant.picture.assets import IMAGE_SUFFIXES, Assets, is_in_scene
 from vivant.picture.color import Color, as_color
+from vivant.picture.media import media
 
 Kind: TypeAlias = Literal["number", "flag", "choice", "color", "text", "image"]
 # Plain JSON values, so that takes, recipes and pages can hold them. A colour is a CSS string.
@@ -90,10 +91,10 @@ class Param:
         if not isinstance(value, str | os.PathLike):
             raise VivantError(f"{self.name} must name an image file, not {value!r}.")
         if is_in_scene():
-            find(value, "image")
+            media().find(value, "image")
             return os.fspath(value)
         with Assets(Path.cwd()).active():
-            return str(find(value, "image").path)
+            return str(media().find(value, "image").path)
 
     @property
     def span(self) -> str:

@@ -237,6 +237,7 @@ class Run:
             loop=self.loop,
             phase=own % period / period,
             since_step=max(t - stepped, 0.0),
+            transparent=stage.transparent,
         )
 
 

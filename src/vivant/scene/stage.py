@@ -1,6 +1,6 @@
 """A scene's size, timing and background, and how it meets an output of another shape."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias, TypedDict, Unpack, get_args
 
 from vivant import limits
@@ -40,6 +40,7 @@ class Stage:
     rate: float = 60.0  # steps a second
     clear: bool = True  # if false, each step paints over the last
     fade: float | None = None  # the half-life of that paint, in seconds
+    transparent: bool = False  # the output has asked for no backdrop
 
     @classmethod
     def of(cls, **options: Unpack[Options]) -> Self:
@@ -70,6 +71,9 @@ class Stage:
     def pixels(self) -> Size:
         """The output's size where none is asked for: a pixel for each unit."""
         return max(1, round(self.size.width)), max(1, round(self.size.height))
+
+    def without_backdrop(self) -> "Stage":
+        return replace(self, background=None, transparent=True)
 
     def box_for(self, size: Size) -> Box:
         """The scene's box in an output of `size`. One that adapts grows along one axis."""

@@ -1,184 +1,151 @@
-"""All that one scene needs on a page."""
+"""All that one scene needs on a page, in either runtime."""
 
-import json
 import os
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
-from typing import Any
+from pathlib import Path
+from typing import Literal, TypeAlias
 
-from vivant import gallery
-from vivant.errors import VivantError
-from vivant.export.web.site.baking import ART, DATA, Baker, named_files
-from vivant.export.web.site.host import INDEX
-from vivant.export.web.site.modules import scene_modules
+from vivant.errors import Problem, VivantError
+from vivant.export.privacy import without_folders
+from vivant.export.web.site.contents.baking import Baker, Baking
+from vivant.export.web.site.contents.origin import Origin
+from vivant.export.web.site.contents.places import Places
+from vivant.export.web.site.contents.selection import Names, keys_named, select
+from vivant.export.web.site.contents.source import Source, scene_sources
+from vivant.export.web.site.contents.usage import Usage, plain
+from vivant.export.web.site.light.building import LightScene, compile_scene
+from vivant.export.web.site.playing.baked import Baked
+from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.poster import Posters, make_posters
-from vivant.export.web.site.reading import Reading
-from vivant.export.web.site.rehearsal import rehearse
-from vivant.export.web.site.watching import watching
-from vivant.loading import SCENE_MODULE, SceneRef, load, open_run
-from vivant.picture.assets import Assets
+from vivant.export.web.site.python.packing import PythonScene, pack_scene
+from vivant.export.web.site.rehearsal import trials_for
+from vivant.loading import SceneRef, load, take_for
+from vivant.picture.media import using
+from vivant.scene.events import SetParam, Timeline
 from vivant.scene.params import Value
 from vivant.scene.run import Run
-from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
 
-# Deep, so that a scene can name a file some folders above its own.
-_HOME = PurePosixPath("/scenes/a/b/c/d")
-_GALLERY = Path(gallery.__file__).parent
+Runtime: TypeAlias = Literal["light", "python"]
 
 
 @dataclass(frozen=True)
 class Bundle:
     slug: str  # its name in addresses
     run: Run
-    values: dict[str, Value]  # as the page has them
-    files: dict[str, bytes]  # by their names in the scene's folder on the page
-    needs: set[str]  # the modules that it imports
-    posters: Posters
     is_gallery: bool
-    needs_own_process: bool
-    notes: list[str]
-
-    @property
-    def home(self) -> str:
-        return str(_HOME / self.slug)
-
-    @property
-    def listing(self) -> list[str]:
-        return [name for name in self.files if name != INDEX]
+    summary: str  # the first paragraph of its docstring
+    values: dict[str, Value]  # as the page has them
+    baking: Baking
+    code: LightScene | PythonScene
+    fallback: Problem | None  # why it is not light, where it was meant to be
+    listing: list[str]  # the user's files that are in it
 
 
-def make_bundle(
-    reference: SceneRef, settings: Mapping[str, Any], slug_for: Callable[[str], str]
-) -> Bundle:
-    """Rehearse a scene with the `settings` of `open_run`, and collect what it uses."""
-    with watching() as seen:
-        scene = load(reference)
-        file, name = _origin(scene)
-        readings = {} if file is None else scene_modules(file, scene.modules)
-        # The scene may have run before, with other images.
-        scene = replace(scene, assets=Assets(scene.assets.folder, _used_at_load(scene, reference)))
-        run = open_run(scene, Settings(**settings))
-        posters = make_posters(run)
-        shown = rehearse(open_run(scene, Settings(**settings)))
-    folder, notes = file.parent if file else _GALLERY, []
-    if file is not None:
-        readings = scene_modules(file, scene.modules)
-        if name not in readings[file].bound:
-            raise VivantError(
-                f"A page runs {file.name} to find its scene. Define {name} at the top level of "
-                'that file, outside any function and `if __name__ == "__main__"`.'
-            )
-    baker, slug = Baker(folder), slug_for(name)
-    baker.files |= {each.relative_to(folder).as_posix(): each.read_bytes() for each in readings}
+class Export:
+    """One scene on its way to a page. Its file is run afresh, to learn all that it reads."""
 
-    def moved(parameter: str, value: Value, start: Path = Path()) -> Value:
-        """A value as the page has it, where an image lies elsewhere."""
-        declared = scene.parameters.get(parameter)
-        if not declared or declared.kind != "image" or value in (None, "", declared.default):
-            return value
-        return str(_HOME / slug / baker.bake(str(value), (start / str(value)).absolute()))
+    def __init__(self, reference: SceneRef, settings: Settings) -> None:
+        self._usage = Usage()
+        with using(self._usage):
+            given = load(reference)
+            self.origin = Origin.of(given)
+            is_fresh = self.origin.file and isinstance(reference, str | os.PathLike)
+            self._scene = given if is_fresh else self.origin.load()
+            self._take = take_for(given, settings)
+            # The scene may have been given values of its own, as in `pond(count=5)`.
+            values = self._take.run(given, settings).scene.values
+            self._settings = replace(settings, params=values, input=None)
+            self.run = self._take.run(self._scene, self._settings)
 
-    values = {key: moved(key, value) for key, value in run.scene.values.items()}
-    take = settings.get("input") and _take(Path(settings["input"]), moved)
-    for key, path in scene.assets.used.items():
-        if path.is_file():
-            baker.bake(key, path)
-    baker.bake_needs(shown | _families_named(readings))
-    named = named_files(folder, readings.values(), ART)
-    baker.bake_possible(named | set(map(str, seen.listed | seen.opened)))
-    if not isinstance(reference, str | os.PathLike):  # Its file has run already, unwatched.
-        seen.opened |= {folder / each for each in named_files(folder, readings.values(), DATA)}
-    data = _data(folder, seen.opened)
-    baker.files = data | baker.files
-    for each in sorted(filter(os.path.isabs, named)):
-        notes.append(f"The scene's source is public, and it spells out the path {each}.")
-    for family in baker.bake_fonts():
-        notes.append(
-            f"The font {family!r} is installed here, and shows only for visitors who have it too. "
-            "To publish it, give `font=` its file."
+    def posters(self) -> Posters:
+        with using(self._usage):
+            return make_posters(self.run)
+
+    def bundle(self, slug: str, runtime: Runtime | None, included: set[Path]) -> Bundle:
+        """With no `runtime` it is light if it can be."""
+        origin, scene, usage = self.origin, self._scene, self._usage
+        sources = scene_sources(origin.file, scene.modules) if origin.file else {}
+        trials = trials_for(self.run, keys_named(scene.code, sources))
+        with using(usage):
+            usage.rehearse(scene, Setup(self._settings, self._take, Baked("")), trials)
+        sources = scene_sources(origin.file, scene.modules) if origin.file else {}
+        given = self._given()
+        images = {plain(Path(each)) for kind, each in given if kind == "image"}
+        texts = [
+            each + without_folders(each, origin.folder) for kind, each in given if kind != "image"
+        ]
+        names = Names.of(usage.kept, sources)
+        chosen = select(origin.folder, scene.reads, usage, names, sources, included)
+        chosen = replace(chosen, media=chosen.media | images)
+        files, spelt = chosen.media | chosen.data, _folders_spelt(sources.values())
+        unnamed = {each for each in images if each.name not in names.strings}
+        places = Places(f"/scenes/{slug}", origin.folder, files, spelt, unnamed)
+        takes_text = any(each.kind == "text" for each in scene.parameters.values())
+        baking = Baker(places, usage, names, sources.values()).bake(chosen, texts, takes_text)
+        setup = self._setup(baking.baked, places, files)
+        code: LightScene | PythonScene | Problem | None = None
+        if runtime != "python":
+            code = compile_scene(origin, setup, baking.media, places, trials)
+        fallback = code if isinstance(code, Problem) else None
+        if fallback and runtime == "light":
+            raise VivantError(f"{scene.name} cannot have a light page.\n{fallback}")
+        listing = list(baking.listing)
+        if not isinstance(code, LightScene):
+            code = pack_scene(origin, setup, places, sources, chosen.data, fallback)
+            listing = [*map(places.listed, [*sources, *sorted(chosen.data)]), *listing]
+        else:
+            listing = [*map(places.listed, sources), *listing]
+        summary = " ".join(places.rewrite(scene.doc).partition("\n\n")[0].split())
+        values: dict[str, Value] = dict(setup.settings.params)  # type: ignore[arg-type]
+        return Bundle(
+            slug, self.run, not origin.file, summary, values, baking, code, fallback, listing
         )
-    index = {
-        "file": file and file.name,
-        "name": name,
-        "images": baker.images,
-        "aliases": baker.aliases,
-        "fonts": baker.fonts,
-        "settings": {
-            "seed": run.seed,
-            "params": values,
-            "pointer": run.script,
-            "input": take and str(_HOME / slug / "_take.jsonl"),
-        },
-    }
-    files = {**baker.files, **({"_take.jsonl": take} if take else {}), INDEX: _json(index)}
-    needs = {each.name for reading in readings.values() for each in reading.imports}
-    if file is None:
-        needs.add(scene.code.__module__)
-    return Bundle(
-        slug, run, values, files, needs, posters, not file, len(readings) > 1 or bool(data), notes
-    )
+
+    def _given(self) -> list[tuple[str, str]]:
+        """The texts, and the images that are not the scene's own, in the settings and the take."""
+        values = [*self.run.scene.values.items()]
+        values += [(e.name, e.value) for _, e in self._take.timeline if isinstance(e, SetParam)]
+        parameters = self._scene.parameters
+        values += [(name, each) for name in parameters for each in parameters[name].choices]
+        return [
+            (parameters[name].kind, value)
+            for name, value in values
+            if isinstance(value, str)
+            and (parameters[name].kind != "image" or value not in ("", parameters[name].default))
+        ]
+
+    def _setup(self, baked: Baked, places: Places, files: set[Path]) -> Setup:
+        def moved(name: str, value: Value) -> Value:
+            declared = self._scene.parameters[name]
+            if not isinstance(value, str):
+                return value
+            is_given, folder = value not in ("", declared.default), self.origin.folder
+            if is_given and declared.kind == "image":
+                return places.on_page(plain(Path(value)))
+            if is_given and declared.kind == "text" and plain(folder / value) not in files:
+                return without_folders(value, folder)
+            return places.rewrite(value)
+
+        events = [
+            (step, replace(e, value=moved(e.name, e.value)) if isinstance(e, SetParam) else e)
+            for step, e in self._take.timeline
+        ]
+        timeline = Timeline(events, self._take.timeline.end)
+        values = {name: moved(name, value) for name, value in self.run.scene.values.items()}
+        take = replace(self._take, values={}, timeline=timeline, notes=())
+        return Setup(replace(self._settings, params=values), take, baked)
 
 
-def _origin(scene: Scene) -> tuple[Path | None, str]:
-    """The file to run and the name to take from it, or None and a gallery name."""
-    home = scene.code.__module__
-    is_gallery = home.startswith(f"{gallery.__name__}.")
-    if scene.file and scene.file.parent != _GALLERY and scene.file.suffix == ".py":
-        if is_gallery or home == SCENE_MODULE or home in scene.modules:
-            return scene.file, scene.name
-    elif is_gallery:
-        return None, home.rpartition(".")[2].replace("_", "-")
-    file = Path(getattr(sys.modules.get(home), "__file__", None) or "")
-    if file.suffix != ".py" or not file.is_file() or home.partition(".")[0] == "vivant":
-        raise VivantError("A page runs a scene's source, so the scene must be saved in a .py file.")
-    return file.resolve(), scene.name
+def why_not_light(reference: SceneRef, settings: Settings = Settings()) -> Problem | None:
+    """None if the scene compiles, and draws what Python does in all of its rehearsal."""
+    return Export(reference, settings).bundle("scene", None, set()).fallback
 
 
-def _used_at_load(scene: Scene, reference: SceneRef) -> dict[str, Path]:
-    """The files that the scene's module asked for, but none that a user gave an earlier run."""
-    if isinstance(reference, str | os.PathLike) and scene.assets.folder != _GALLERY:
-        return dict(scene.assets.used)
-    return {key: path for key, path in scene.assets.used.items() if not Path(key).is_absolute()}
-
-
-def _families_named(readings: Mapping[Path, Reading]) -> set[str | None]:
-    """The default font, if the source draws text at any time."""
-    return {None for reading in readings.values() if "text" in reading.of_vivant}
-
-
-def _data(folder: Path, opened: set[Path]) -> dict[str, bytes]:
-    files = {}
-    for path in sorted(Path(os.path.normpath(each)) for each in opened):
-        if not path.is_file():
-            continue
-        parts = path.relative_to(folder).parts if path.is_relative_to(folder) else None
-        if parts is None or any(part.startswith(".") for part in parts):
-            raise VivantError(
-                f"The scene reads {path}, which would become public. "
-                "A page gets only data files in the scene's folder that are not hidden."
-            )
-        files["/".join(parts)] = path.read_bytes()
-    return files
-
-
-def _take(path: Path, moved: Callable[[str, Value, Path], Value]) -> bytes:
-    """A take that has been checked, with its images where the page has them."""
-    lines: list[bytes] = []
-    for line in filter(str.strip, path.read_text("utf-8-sig", errors="replace").split("\n")):
-        try:
-            fields = json.loads(line)
-        except ValueError:
-            break  # It was cut short.
-        if not lines:
-            fields["params"] = {k: moved(k, v, path.parent) for k, v in fields["params"].items()}
-        elif fields["type"] == "set":
-            fields["value"] = moved(fields["name"], fields["value"], path.parent)
-        lines.append(_json(fields) + b"\n")
-    return b"".join(lines)
-
-
-def _json(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode()
+def _folders_spelt(sources: Iterable[Source]) -> list[Path]:
+    """Those that the source names by an absolute path, alone or with a file."""
+    strings = (each for source in sources for each in source.strings | source.compared)
+    paths = [Path(os.path.expanduser(each)) for each in strings if each.isprintable()]  # noqa: PTH111
+    named = [plain(each) for each in paths if each.is_absolute()]
+    return [each if os.path.isdir(each) else each.parent for each in named]  # noqa: PTH112

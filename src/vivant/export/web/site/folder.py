@@ -18,13 +18,20 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Mapping[str, bytes], *, compress: bool = True) -> bytes:
     """An archive with no dates or owners, so that the same files give the same bytes."""
-    stream = io.BytesIO()
+    stream, method = io.BytesIO(), zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with zipfile.ZipFile(stream, "w") as archive:
         for name, content in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+            archive.writestr(zipfile.ZipInfo(name), content, method, 9)
     return stream.getvalue()
+
+
+def spans_in(archive: bytes) -> dict[str, tuple[int, int]]:
+    """Where each file starts and ends in an archive that is not compressed."""
+    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+        starts = {each: each.header_offset + len(each.FileHeader()) for each in opened.infolist()}
+    return {each.filename: (start, start + each.file_size) for each, start in starts.items()}
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:

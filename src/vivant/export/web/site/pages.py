@@ -1,99 +1,111 @@
 """The HTML of a site: a page for each scene, and a gallery where there are several."""
 
 import inspect
+import math
 import sys
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
+from itertools import pairwise
 from string import Template
 
-from vivant.export.web.site.bundle import Bundle
+from vivant.export.web.site.manifest import PAGE, Entry, title_of
 from vivant.scene.stage import Size
 
-PAGE = Path(__file__).parent / "page"
 
-
-def title_of(bundle: Bundle) -> str:
-    words = bundle.run.scene.name.replace("_", " ").replace("-", " ").strip()
-    return words[:1].upper() + words[1:]
-
-
-def summary_of(bundle: Bundle) -> str:
-    """The first paragraph of the scene's docstring."""
-    return " ".join(bundle.run.scene.doc.partition("\n\n")[0].split())
-
-
-def alt_of(bundle: Bundle) -> str:
-    return summary_of(bundle) or title_of(bundle)
-
-
-def backdrop_of(bundle: Bundle) -> str:
-    """A scene with no background goes over white, as in a window."""
-    stage = bundle.run.stage
-    # One that covers its page all over shows this only while its poster is on the way.
-    color = stage.background or (None if stage.fit == "letterbox" else bundle.posters.tone)
-    return color.hex if color and color.a == 1 else "#ffffff"
-
-
-def snippet(bundle: Bundle, prefix: str) -> str:
+def snippet(entry: Entry, prefix: str) -> str:
     """What to paste into a page from which the site's folder is at `prefix`."""
     return (
         f'<script src="{escape(prefix)}vivant.js" defer></script>\n'
-        f'<vivant-scene src="{escape(prefix)}{bundle.slug}.json" alt="{escape(alt_of(bundle))}">'
+        f'<vivant-scene src="{escape(prefix)}{entry.bundle.slug}.json" alt="{escape(entry.alt)}">'
         "</vivant-scene>"
     )
 
 
-def scene_page(bundle: Bundle, size: Size | None, is_in_gallery: bool) -> bytes:
+def scene_page(entry: Entry, size: Size | None, is_in_gallery: bool) -> bytes:
     """The scene fills the viewport or, with `size`, as much of that as fits."""
     box = f"width: min(100%, {size[0]}px, {100 * size[0] / size[1]:g}vh)" if size else ""
     return _filled(
         "scene.html",
-        title=escape(title_of(bundle)),
-        summary=escape(alt_of(bundle)),
-        backdrop=backdrop_of(bundle),
+        title=escape(title_of(entry.bundle)),
+        summary=escape(entry.alt),
+        backdrop=_backdrop(entry),
         box=f"{box}; aspect-ratio: {size[0]} / {size[1]}" if size else "width: 100%; height: 100%",
-        scene=_element(bundle, " everywhere"),
+        preloads=f'<link rel="preload" href="{entry.bundle.slug}.json" as="fetch" crossorigin>',
+        scene=_element(entry, " everywhere", sources="" if size else _sources(entry)),
         back='<a href="./" aria-label="All scenes">←</a>' if is_in_gallery else "",
     )
 
 
-def gallery_page(bundles: Sequence[Bundle]) -> bytes:
-    is_ours = all(bundle.is_gallery for bundle in bundles)
+def gallery_page(entries: Sequence[Entry]) -> bytes:
+    is_ours = all(entry.bundle.is_gallery for entry in entries)
     return _filled(
         "gallery.html",
         title="Vivant" if is_ours else "Living pictures",
-        lede="Living pictures, written in Python and running in your browser."
-        if is_ours
-        else "Each of these is running now, in your browser.",
-        cards="\n".join(_card(bundle, number) for number, bundle in enumerate(bundles)),
+        lede="Living pictures, written in Python." if is_ours else "Scenes written in Python.",
+        cards="\n".join(_card(entry, n, len(entries)) for n, entry in enumerate(entries)),
     )
 
 
-def _card(bundle: Bundle, number: int) -> str:
+def _backdrop(entry: Entry) -> str:
+    """A scene with no background goes over white, as in a window."""
+    stage = entry.bundle.run.stage
+    # One that covers its page all over shows this only while its poster is on the way.
+    color = stage.background or (None if stage.fit == "letterbox" else entry.posters.tone)
+    return color.hex if color and color.a == 1 else "#ffffff"
+
+
+def _card(entry: Entry, number: int, count: int) -> str:
+    bundle = entry.bundle
     module = sys.modules[bundle.run.scene.code.__module__] if bundle.is_gallery else None
     about = (inspect.getdoc(module) or "").partition("\n\n")[0].replace("*", "") if module else ""
     width, height = bundle.run.size
     # A scene that takes any shape gets the grid's, so that rows line up.
     shape = "" if bundle.run.stage.fit != "letterbox" else f"aspect-ratio: {width} / {height}; "
+    # As gallery.html lays them out.
+    is_wide = number == 0 and count % 2 == 1
+    wide = (
+        f'<source media="(min-width: 760px)" srcset="{_poster(entry, 21 / 9)}">' if is_wide else ""
+    )
     return f"""<figure>
-  <div class="frame" style="{shape}background: {backdrop_of(bundle)}">
-    {_element(bundle, "", is_lazy=number > 0)}
+  <div class="frame" style="{shape}background: {_backdrop(entry)}">
+    {_element(entry, "", wide, 16 / 9, is_lazy=number > 0)}
   </div>
   <figcaption>
     <h2><a href="{bundle.slug}.html">{escape(title_of(bundle))}</a></h2>
-    <p>{escape(summary_of(bundle))}</p>
+    <p>{escape(bundle.summary)}</p>
     <small>{escape(" ".join(about.split()))}</small>
   </figcaption>
 </figure>"""
 
 
-def _element(bundle: Bundle, attributes: str, is_lazy: bool = False) -> str:
+def _poster(entry: Entry, ratio: float | None) -> str:
+    """The address of the one nearest to this shape, or of the scene's own."""
+    shapes = entry.manifest["posters"]
+    nearest = min(shapes, key=lambda each: abs(math.log(each["ratio"] / ratio)) if ratio else 0)
+    return str(nearest["opaque"])
+
+
+def _sources(entry: Entry) -> str:
+    """For each shape of viewport, the nearest poster."""
+    ratios = sorted(each["ratio"] for each in entry.manifest["posters"])
+    most = [f' media="(max-aspect-ratio: {math.sqrt(a * b):.3f})"' for a, b in pairwise(ratios)]
+    tags = (
+        f'<source{m} srcset="{_poster(entry, r)}">'
+        for m, r in zip([*most, ""], ratios, strict=True)
+    )
+    return "".join(tags) if most else ""
+
+
+def _element(
+    entry: Entry, attributes: str, sources: str, ratio: float | None = None, is_lazy: bool = False
+) -> str:
     """With its poster in the markup, so that it shows before any script runs, or without."""
-    fit = "contain" if bundle.run.stage.fit == "letterbox" else "cover"
-    alt, order = escape(alt_of(bundle)), 'loading="lazy"' if is_lazy else 'fetchpriority="high"'
-    poster = f'<img src="{bundle.slug}.webp" alt="{alt}" style="object-fit: {fit}" {order}>'
-    return f'<vivant-scene src="{bundle.slug}.json" alt="{alt}"{attributes}>{poster}</vivant-scene>'
+    fit = "contain" if entry.bundle.run.stage.fit == "letterbox" else "cover"
+    alt, order = escape(entry.alt), 'loading="lazy"' if is_lazy else 'fetchpriority="high"'
+    image = f'<img src="{_poster(entry, ratio)}" alt="{alt}" style="object-fit: {fit}" {order}>'
+    poster = f"<picture>{sources}{image}</picture>" if sources else image
+    opening = f'<vivant-scene src="{entry.bundle.slug}.json" alt="{alt}"{attributes}>'
+    return f"{opening}{poster}</vivant-scene>"
 
 
 def _filled(name: str, **markup: str) -> bytes:

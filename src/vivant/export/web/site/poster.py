@@ -1,61 +1,83 @@
 """The picture that shows until the scene is live, and stays if it cannot be."""
 
 import io
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from vivant.geometry.box import Box
 from vivant.paint.raster import straighten
 from vivant.paint.renderer import SceneRenderer
 from vivant.picture.color import Color
 from vivant.scene.run import Run
+from vivant.scene.stage import Size
 
 # With the page and its script, this stays under 150 kB.
 _MOST_BYTES = 80_000
-_LONGEST_POSTER = 1600
+_LONGEST_POSTER, _MOST_PIXELS = 1600, 1600 * 900
 _QUALITIES = (85, 70, 50)
 # Seconds to try in turn, for a scene that opens on nothing.
 _TIMES = (0.0, 1.0, 3.0)
+# Width over height, for a scene that adapts: a phone, a tablet, a square, a screen, two banners.
+_RATIOS = (0.52, 0.75, 1.15, 1.78, 2.7, 4.2)
+# A poster serves for a shape that is within this factor of its own.
+_NEAR_RATIO = 1.2
+
+
+@dataclass(frozen=True)
+class Poster:
+    ratio: float
+    opaque: bytes
+    clear: bytes  # without the backdrop
 
 
 @dataclass(frozen=True)
 class Posters:
     t: float
-    whole: bytes
-    clear: bytes | None  # without the background, where the scene has one
-    tone: Color | None  # its mean colour, if it is opaque
+    shapes: list[Poster]  # the run's own comes first
+    tone: Color | None  # the mean colour, if it is opaque
 
 
 def make_posters(run: Run) -> Posters:
-    """The opening frame, or the first worth seeing, as WebP at up to twice the run's size."""
+    """The opening frame, or the first worth seeing, as WebP at up to twice the run's size.
+
+    A scene that adapts gets several shapes, so that it goes live at the scale of its poster.
+    """
     k = min(2, _LONGEST_POSTER / max(run.size))
     size = max(1, round(k * run.size[0])), max(1, round(k * run.size[1]))
-    stage = run.stage
-
-    def camera(background: bool) -> SceneRenderer:
-        scene = replace(run.scene, stage=stage if background else replace(stage, background=None))
-        return SceneRenderer(
-            Run(
-                scene,
-                size=size,
-                seed=run.seed,
-                pointer=run.script,
-                events=run.timeline,
-                box=run.world.box,
-            )
-        )
-
-    whole = camera(background=True)
+    renderer = _renderer(run, size, run.opening_box, is_transparent=False)
     # Kept paint takes a while to build up.
-    for t in _TIMES if stage.clear else _TIMES[-1:]:
-        pixels = straighten(whole.frame(t))
+    for t in _TIMES if run.stage.clear else _TIMES[-1:]:
+        pixels = straighten(renderer.frame(t))
         if (pixels != pixels[0, 0]).any():
             break
-    clear = stage.background and _webp(straighten(camera(background=False).frame(t)))
     mean = Color(*(pixels.mean(axis=(0, 1)) / 255).tolist())
-    return Posters(t, _webp(pixels), clear, mean if mean.a == 1 else None)
+
+    def poster(size: Size, box: Box, opaque: NDArray[np.uint8] | None = None) -> Poster:
+        if opaque is None:
+            opaque = straighten(_renderer(run, size, box, is_transparent=False).frame(t))
+        clear = straighten(_renderer(run, size, box, is_transparent=True).frame(t))
+        encoded = _webp(opaque)
+        is_same = np.array_equal(opaque, clear)
+        return Poster(round(size[0] / size[1], 3), encoded, encoded if is_same else _webp(clear))
+
+    shapes = [poster(size, run.opening_box, pixels)]
+    if run.stage.fit == "adapt" and not run.timeline.end:
+        for ratio in _RATIOS:
+            if abs(math.log(ratio / shapes[0].ratio)) > math.log(_NEAR_RATIO):
+                height = math.sqrt(min(size[0] * size[1], _MOST_PIXELS) / 2 / ratio)
+                other = max(1, round(height * ratio)), max(1, round(height))
+                shapes.append(poster(other, run.stage.box_for(other)))
+    return Posters(t, shapes, mean if mean.a == 1 else None)
+
+
+def _renderer(run: Run, size: Size, box: Box, is_transparent: bool) -> SceneRenderer:
+    scene = replace(run.scene, stage=run.stage.without_backdrop() if is_transparent else run.stage)
+    own = Run(scene, size=size, seed=run.seed, pointer=run.script, events=run.timeline, box=box)
+    return SceneRenderer(own)
 
 
 def _webp(pixels: NDArray[np.uint8]) -> bytes:

@@ -1,45 +1,50 @@
 """`vivant.web`: a folder for any static host."""
 
-import json
 import os
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import get_args
 from urllib.parse import quote
 
 from vivant import gallery
-from vivant.errors import VivantError
+from vivant.errors import Problem, VivantError, unknown
 from vivant.export.atomic import check_writable
-from vivant.export.web.site import pages, pyodide
-from vivant.export.web.site.bundle import Bundle, make_bundle
-from vivant.export.web.site.folder import LEDGER, digest, write_folder, zipped
-from vivant.export.web.site.modules import engine_files
+from vivant.export.signals import unwinding
+from vivant.export.web.site import pages
+from vivant.export.web.site.bundle import Bundle, Export, Runtime
+from vivant.export.web.site.contents.selection import included, no_match
+from vivant.export.web.site.folder import LEDGER, write_folder
+from vivant.export.web.site.manifest import Weight, entry_for, shared_files
+from vivant.export.web.site.poster import Posters
 from vivant.geometry.arrays import PointLike
 from vivant.loading import SceneRef, load, skip_if_loading
-from vivant.paint.canvas import joined
-from vivant.picture.assets import FileName
+from vivant.picture.assets import FileName, as_path
+from vivant.scene.settings import Settings
 from vivant.scene.simulation import parse_values
-
-_MANIFEST_VERSION = 1
-_ENGINE, _WORKER, _RUNTIME = "vivant/engine.zip", "vivant/worker.js", "vivant/runtime/"
 
 
 @dataclass(frozen=True)
 class Site:
-    """What `web` wrote. Both mappings are by the scenes' names in the folder."""
+    """What `web` wrote. The mappings are by the scenes' names in the folder."""
 
     path: Path  # of index.html
-    bundled: dict[str, list[str]]  # the user's modules and files that are now public
-    snippets: dict[str, str]  # HTML for a page that lies beside the folder
-    notes: tuple[str, ...]
+    bundled: dict[str, list[str]] = field(default_factory=dict)  # the user's files, now public
+    snippets: dict[str, str] = field(default_factory=dict)  # HTML for a page beside the folder
+    notes: tuple[str, ...] = ()
+    runtimes: dict[str, Runtime] = field(default_factory=dict)
+    weights: dict[str, Weight] = field(default_factory=dict)
+    fallbacks: dict[str, Problem] = field(default_factory=dict)  # why these are not light
 
 
 def web(
     scene: SceneRef | Sequence[SceneRef],
     output: FileName,
     *,
+    runtime: Runtime | None = None,
+    include: FileName | Sequence[FileName] = (),
     offline: bool = False,
     size: PointLike | None = None,
     seed: int | None = None,
@@ -50,11 +55,15 @@ def web(
     """Write a static, interactive page to `output/index.html`.
 
     Several scenes, or "gallery" for all of Vivant's, give a gallery with a page for each.
-    The runtime comes from Pyodide's CDN, or with `offline` from the folder itself.
+    A scene is compiled to JavaScript if it can be, and otherwise runs in Pyodide: from a CDN, or
+    with `offline` from the folder. `runtime="light"` or `"python"` insists on one of the two.
+    `include` has patterns of further files to publish, from the scene's folder.
     """
-    folder, references = Path(output).expanduser(), _listed(scene)
+    folder, references = as_path(output), _listed(scene)
     if skip_if_loading(*references):
-        return Site(folder / "index.html", {}, {}, ())
+        return Site(folder / "index.html")
+    if runtime not in (None, *get_args(Runtime)):
+        raise unknown("runtime", runtime, get_args(Runtime))
     if folder.suffix.lower() in (".html", ".htm"):
         raise VivantError(
             f"A page is a folder of files. Name one, such as site, not {folder.name}."
@@ -62,32 +71,41 @@ def web(
     check_writable(folder / LEDGER)
     if input is not None and len(references) > 1:
         raise VivantError("A take belongs to one scene. Export that scene alone.")
-    shared = {"size": size, "seed": seed, "pointer": pointer, "input": input}
-    taken = {"index", "vivant"}
-    bundles = [
-        make_bundle(reference, {**shared, "params": own}, lambda name: _slug(name, taken))
-        for reference, own in zip(references, _shares(references, params or {}), strict=True)
-    ]
-    carried = pyodide.offline_runtime() if offline else {}
-    files = {_RUNTIME + name: content for name, content in carried.items()}
-    files[_ENGINE] = zipped(engine_files(name for bundle in bundles for name in bundle.needs))
-    files[_WORKER] = joined(pages.PAGE / "worker.js").encode()
-    # A plain script, which unlike a module also loads from another origin or from a disk.
-    element = joined(pages.PAGE / "element.js")
-    files["vivant.js"] = f'(() => {{\n"use strict";\n{element}}})();\n'.encode()
-    for bundle in bundles:
-        files |= _scene_files(bundle, files, offline)
-        page = pages.scene_page(bundle, None if size is None else bundle.run.size, len(bundles) > 1)
-        files[f"{bundle.slug}.html" if len(bundles) > 1 else "index.html"] = page
-    if len(bundles) > 1:
-        files["index.html"] = pages.gallery_page(bundles)
-    write_folder(folder, files)
+    opening = Settings(size=size, seed=seed, pointer=pointer, input=input)
+    patterns = list(map(str, [include] if isinstance(include, str | os.PathLike) else include))
+    unmet, taken, made = set(patterns), {"index", "vivant"}, list[tuple[Bundle, Posters]]()
+    for reference, own in zip(references, _shares(references, params or {}), strict=True):
+        export = Export(reference, replace(opening, params=own))
+        matches = {each: included(each, export.origin.folder) for each in patterns}
+        unmet -= {each for each, files in matches.items() if files}
+        if unmet and len(made) + 1 == len(references):
+            raise no_match(min(unmet), export.origin.folder)
+        posters, slug = export.posters(), _slug(export.origin.name, taken)
+        made.append((export.bundle(slug, runtime, set[Path]().union(*matches.values())), posters))
+    bundles = [bundle for bundle, _ in made]
+    files = shared_files(bundles, offline)
+    entries = {bundle.slug: entry_for(bundle, posters, files) for bundle, posters in made}
+    for slug, entry in entries.items():
+        page = pages.scene_page(
+            entry, None if size is None else entry.bundle.run.size, len(made) > 1
+        )
+        files |= {**entry.files, f"{slug}.html" if len(made) > 1 else "index.html": page}
+    if len(made) > 1:
+        files["index.html"] = pages.gallery_page(list(entries.values()))
+    with unwinding():
+        write_folder(folder, files)
     prefix = quote(os.fsencode(folder.resolve().name)) + "/"
     return Site(
         folder / "index.html",
         {bundle.slug: bundle.listing for bundle in bundles},
-        {bundle.slug: pages.snippet(bundle, prefix) for bundle in bundles},
-        tuple(dict.fromkeys(note for bundle in bundles for note in bundle.notes)),
+        {slug: pages.snippet(entry, prefix) for slug, entry in entries.items()},
+        tuple(dict.fromkeys(note for bundle in bundles for note in bundle.baking.notes)),
+        {
+            slug: "python" if entry.manifest["python"] else "light"
+            for slug, entry in entries.items()
+        },
+        {slug: entry.weight for slug, entry in entries.items()},
+        {bundle.slug: bundle.fallback for bundle in bundles if bundle.fallback},
     )
 
 
@@ -128,34 +146,3 @@ def _slug(name: str, taken: set[str]) -> str:
         slug = f"{stem}-{number}"
     taken.add(slug)
     return slug
-
-
-def _scene_files(bundle: Bundle, shared: Mapping[str, bytes], offline: bool) -> dict[str, bytes]:
-    slug, stage, posters = bundle.slug, bundle.run.stage, bundle.posters
-    files = {f"{slug}.zip": zipped(bundle.files), f"{slug}.webp": posters.whole}
-    if posters.clear:
-        files[f"{slug}.clear.webp"] = posters.clear
-
-    def address(name: str) -> str:
-        """It changes with the content, so that no cache serves half of an earlier export."""
-        return f"{name}?v={digest(files.get(name) or shared[name])[:10]}"
-
-    manifest = {
-        "version": _MANIFEST_VERSION,
-        "alt": pages.alt_of(bundle),
-        "size": bundle.run.size,
-        "fit": stage.fit,
-        "seed": bundle.run.seed,
-        "values": bundle.values,
-        "stillAt": posters.t,
-        "poster": address(f"{slug}.webp"),
-        "clearPoster": address(f"{slug}.clear.webp" if posters.clear else f"{slug}.webp"),
-        "bundle": address(f"{slug}.zip"),
-        "home": bundle.home,
-        # A process has one list of modules, and one working directory.
-        "group": slug if bundle.needs_own_process else "",
-        "engine": address(_ENGINE),
-        "worker": address(_WORKER),
-        "runtime": _RUNTIME if offline else pyodide.CDN,
-    }
-    return {**files, f"{slug}.json": json.dumps(manifest, indent=1).encode()}

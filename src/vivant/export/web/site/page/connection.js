@@ -1,68 +1,140 @@
-/** The page's end of a worker. The scenes of a folder share one, since each takes long to start. */
-/** @import { Request } from "../../../../paint/canvas/nodes.d.ts" */
-/** @import { Answer, Manifest, Opening } from "./messages.d.ts" */
+/** The page's end of a worker. Scenes in Pyodide share one, since each takes long to start. */
+/** @import { Request, Transport } from "../../../../live/protocol.d.ts" */
+/** @import { Answer, Manifest, Opening, Resource } from "./messages.d.ts" */
+import { download, loadScript } from "./downloads.js";
 
-/** @typedef {{worker: Worker, users: Map<number, (answer: Answer) => void>, failure?: string}} Shared */
+/** @typedef {{worker: Promise<Worker>, users: Map<number, (answer: Answer) => void>}} Shared */
 
-// Milliseconds that a worker outlives its last scene, which may only be moving in the page.
-const WORKER_GRACE = 5000;
+// Milliseconds that Pyodide outlives its last scene, for a page that is about to show another.
+const PYTHON_GRACE = 5000;
 
 /** @type {Map<string, Shared>} */
 const workers = new Map();
 let lastPlayer = 0;
 
-/** @param {URL} script @returns {Shared} */
-function startWorker(script) {
+/** @param {string} url @param {boolean} isModule @returns {Promise<Worker>} */
+function startWorker(url, isModule) {
   // A worker must be of the page's origin, but may import from any.
-  const importer = new Blob([`import ${JSON.stringify(script)};`], { type: "text/javascript" });
-  const address = script.origin === location.origin ? script : URL.createObjectURL(importer);
+  const importer = isModule
+    ? `import ${JSON.stringify(url)}`
+    : `importScripts(${JSON.stringify(url)})`;
+  const isOwn = new URL(url).origin === origin;
+  const address = isOwn
+    ? url
+    : URL.createObjectURL(new Blob([importer], { type: "text/javascript" }));
+  return new Promise((resolve, reject) => {
+    const worker = new Worker(address, { type: isModule ? "module" : "classic" });
+    worker.onmessage = () => resolve(worker);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      worker.terminate();
+      reject(event.message ?? "the browser refused it");
+    };
+  });
+}
+
+/** The next element starts another. @param {string} key @param {Shared} shared */
+function retire(key, shared) {
+  if (workers.get(key) === shared) workers.delete(key);
+  shared.worker.then(
+    (worker) => worker.terminate(),
+    () => null,
+  );
+}
+
+/** @param {string} key @param {Resource} script @param {boolean} isModule */
+function sharedWorker(key, script, isModule) {
+  const known = workers.get(key);
+  if (known) return known;
   /** @type {Shared} */
-  const shared = { worker: new Worker(address, { type: "module" }), users: new Map() };
-  shared.worker.onmessage = ({ data }) => shared.users.get(data.player)?.(data);
-  shared.worker.onerror = (event) => {
-    shared.failure = event.message ?? `${script} cannot be loaded.`;
-    for (const [player, hear] of shared.users) hear({ player, failure: shared.failure });
+  const shared = {
+    worker: loadScript(script, (url) => startWorker(url, isModule)),
+    users: new Map(),
   };
+  workers.set(key, shared);
+  /** @param {Answer} answer */
+  const hear = (answer) => {
+    if (!answer.isFatal) return shared.users.get(answer.player)?.(answer);
+    retire(key, shared);
+    for (const user of shared.users.values()) user(answer);
+    return undefined;
+  };
+  shared.worker.then(
+    (worker) => {
+      worker.onmessage = ({ data }) => hear(data);
+      worker.onerror = ({ message }) => hear({ player: 0, failure: message, isFatal: true });
+    },
+    () => retire(key, shared),
+  );
   return shared;
 }
 
 /**
  * A transport to a new player, until `signal` aborts. Nothing is fetched before its first request.
- * @param {Manifest} manifest @param {URL} base @param {boolean} isTransparent
- * @param {AbortSignal} signal @returns {(request: Request) => Promise<ArrayBuffer>}
+ * @param {Manifest} manifest @param {string} base @param {boolean} isTransparent
+ * @param {AbortSignal} signal @returns {Transport}
  */
 export function connect(manifest, base, isTransparent, signal) {
-  const at = (/** @type {string} */ address) => new URL(address, base).href;
-  const key = `${at(manifest.engine)} ${manifest.group}`;
+  const at = (/** @type {Resource} */ file) => ({ ...file, url: new URL(file.url, base).href });
+  const bytesOf = async (/** @type {Resource | null} */ file) =>
+    file ? (await download(at(file))).content : new ArrayBuffer(0);
   const player = ++lastPlayer;
-  /** @type {Opening | undefined} */
-  let opening = {
-    runtime: at(manifest.runtime),
-    engine: at(manifest.engine),
-    bundle: at(manifest.bundle),
-    home: manifest.home,
-    isTransparent,
+  const python = manifest.python && {
+    ...manifest.python,
+    runtime: new URL(manifest.python.runtime, base).href,
+    engine: at(manifest.python.engine),
+    bundle: at(manifest.python.bundle),
   };
+  const key = python ? `${python.engine.url} ${python.group}` : `${player}`;
+  let missingFonts = manifest.wholeFonts;
+  /** @type {Shared | undefined} */
+  let shared;
   signal.addEventListener("abort", () => {
-    const shared = workers.get(key);
-    if (!shared?.users.delete(player)) return;
-    shared.worker.postMessage({ player });
-    setTimeout(() => {
-      if (shared.users.size || workers.get(key) !== shared) return;
-      shared.worker.terminate();
-      workers.delete(key);
-    }, WORKER_GRACE);
+    const left = shared;
+    if (!left?.users.delete(player)) return;
+    left.worker.then(
+      (worker) => worker.postMessage({ player }),
+      () => null,
+    );
+    setTimeout(() => left.users.size || retire(key, left), python ? PYTHON_GRACE : 0);
   });
-  return (request) =>
-    new Promise((resolve, reject) => {
+
+  /** @param {Request} request */
+  const needsMoreLetters = ({ events }) =>
+    events.some(
+      (each) =>
+        each.type === "set" && [...`${each.value}`].some((it) => !manifest.letters.includes(it)),
+    );
+
+  return async (request) => {
+    signal.throwIfAborted();
+    const used = sharedWorker(key, at(manifest.worker), Boolean(python));
+    const isNew = !used.users.has(player);
+    shared = used;
+    /** @type {Promise<Answer>} */
+    const answered = new Promise((resolve) => used.users.set(player, resolve));
+    try {
+      const fonts = missingFonts && needsMoreLetters(request) ? bytesOf(missingFonts) : undefined;
+      const [worker, media, wholeFonts] = await Promise.all([
+        used.worker,
+        isNew ? bytesOf(manifest.media) : undefined,
+        fonts,
+      ]);
       signal.throwIfAborted();
-      const shared = workers.get(key) ?? startWorker(new URL(manifest.worker, base));
-      workers.set(key, shared);
-      if (shared.failure) throw new Error(shared.failure);
-      shared.users.set(player, ({ frame, failure }) =>
-        frame ? resolve(frame) : reject(new Error(failure)),
-      );
-      shared.worker.postMessage({ player, opening, request });
-      opening = undefined;
-    });
+      /** @type {Opening | undefined} */
+      const opening = media && { media, isTransparent, python };
+      if (wholeFonts) {
+        missingFonts = null;
+        request.events.unshift({ type: "repaint" });
+      }
+      worker.postMessage({ player, opening, request, wholeFonts }, media ? [media] : []);
+    } catch (error) {
+      if (isNew) used.users.delete(player);
+      if (!used.users.size) retire(key, used);
+      throw error;
+    }
+    const { frame, failure } = await answered;
+    if (!frame) throw new Error(failure);
+    return frame;
+  };
 }

@@ -3,11 +3,17 @@
 /** @import { Manifest } from "./messages.d.ts" */
 import { View } from "../../../../paint/canvas/view.js";
 import { connect } from "./connection.js";
+import { downloadJson } from "./downloads.js";
 
-const MANIFEST_VERSION = 1;
+const MANIFEST_VERSION = 2;
 const REOPENING = ["src", "transparent", "overlay", "everywhere"];
-// A parameter with one of these names, or that of any HTML attribute, is set as `set-NAME`.
-const RESERVED = [...REOPENING, "alt", "class", "paused", "seed", "state"];
+// A parameter with the name of one of our attributes, or of HTML's, is set as `set-NAME`.
+const RESERVED = `${REOPENING.join(" ")} alt paused seed state accesskey autocapitalize autocorrect
+autofocus class contenteditable dir draggable enterkeyhint exportparts hidden id inert inputmode is
+lang nonce part popover role slot spellcheck style tabindex title translate`.split(/\s/);
+// Milliseconds that a scene is kept once it has left the document, since it may only be moving.
+const DETACHED_GRACE = 1000;
+const POSTER_PATIENCE = 3000;
 const STYLE = `
 :host { display: block; position: relative; aspect-ratio: 16 / 9; }
 :host([hidden]) { display: none; }
@@ -16,7 +22,11 @@ canvas, img, ::slotted(*) { position: absolute; inset: 0; width: 100%; height: 1
 img:not([src]) { display: none; }
 canvas { opacity: 0; }
 .live canvas { opacity: 1; }
-.live slot, .live img { visibility: hidden; }
+.live img, .live ::slotted(*) { visibility: hidden; opacity: 0; }
+@media (prefers-reduced-motion: no-preference) {
+  .live canvas { transition: opacity .2s; }
+  .live img, .live ::slotted(*) { transition: opacity .15s .15s, visibility 0s .3s; }
+}
 `;
 
 class VivantScene extends HTMLElement {
@@ -30,6 +40,8 @@ class VivantScene extends HTMLElement {
   #manifest = null;
   /** @type {View | null} */
   #view = null;
+  #isAttached = false;
+  #leaving = 0;
 
   constructor() {
     super();
@@ -49,13 +61,20 @@ class VivantScene extends HTMLElement {
   }
 
   connectedCallback() {
+    clearTimeout(this.#leaving);
+    if (this.#isAttached) return;
+    this.#isAttached = true;
     this.#watcher.observe(this, { attributes: true });
     this.#open();
   }
 
   disconnectedCallback() {
-    this.#watcher.disconnect();
-    this.#close();
+    clearTimeout(this.#leaving);
+    this.#leaving = setTimeout(() => {
+      this.#isAttached = false;
+      this.#watcher.disconnect();
+      this.#close();
+    }, DETACHED_GRACE);
   }
 
   #close() {
@@ -63,6 +82,8 @@ class VivantScene extends HTMLElement {
     this.#view?.close();
     this.#view = this.#manifest = null;
     this.#stage.className = "";
+    this.#poster.removeAttribute("src");
+    this.removeAttribute("state");
   }
 
   async #open() {
@@ -70,25 +91,24 @@ class VivantScene extends HTMLElement {
     this.#closing = new AbortController();
     const { signal } = this.#closing;
     const src = this.getAttribute("src");
+    this.#describe();
     if (!src) return;
     this.#become("loading");
-    this.#describe();
     try {
       const base = new URL(src, document.baseURI);
       if (base.protocol === "file:") throw new Error("A scene runs only from a web server.");
-      const response = await fetch(base, { cache: "no-cache", signal });
-      if (!response.ok) throw new Error(`${base} answered ${response.status}.`);
-      const manifest = await response.json();
+      const { value: manifest, url } = await downloadJson({ url: base.href }, "no-cache");
+      if (!manifest?.version || !manifest.worker) throw new Error(`${base} is not a scene.`);
       if (manifest.version !== MANIFEST_VERSION)
-        throw new Error(`${base} needs its own vivant.js.`);
+        throw new Error(`${base} needs its own vivant.js. Export each folder with one Vivant.`);
       signal.throwIfAborted();
-      this.#start(manifest, new URL(response.url), signal);
+      this.#start(manifest, url, signal);
     } catch (error) {
       if (!signal.aborted) this.#fail(error);
     }
   }
 
-  /** @param {Manifest} manifest @param {URL} base @param {AbortSignal} signal */
+  /** @param {Manifest} manifest @param {string} base @param {AbortSignal} signal */
   #start(manifest, base, signal) {
     this.#manifest = manifest;
     const isOverlay = this.hasAttribute("overlay");
@@ -96,18 +116,20 @@ class VivantScene extends HTMLElement {
     const [width, height] = manifest.size;
     const fit = manifest.fit === "letterbox" ? "contain" : "cover";
     this.#shape.replaceSync(
-      `:host { aspect-ratio: ${width} / ${height}; } img { object-fit: ${fit}; }`,
+      `:host { aspect-ratio: ${width} / ${height}; } img, canvas { object-fit: ${fit}; }`,
     );
     this.#describe();
     const settings = this.getAttributeNames().flatMap((name) => this.#eventsFor(name));
     // With other values, the exported poster might cover what it should let through.
     const isWrong = isTransparent && settings.some(({ type }) => type === "set");
     const given = this.querySelector("img");
-    if (given || isWrong) this.#poster.removeAttribute("src");
-    else this.#poster.src = new URL(manifest[isTransparent ? "clearPoster" : "poster"], base).href;
+    if (!given && !isWrong) {
+      const poster = nearest(manifest.posters, this.clientWidth / this.clientHeight);
+      this.#poster.src = new URL(poster[isTransparent ? "clear" : "opaque"], base).href;
+    }
     const transport = connect(manifest, base, isTransparent, signal);
-    // The runtime's megabytes wait until the poster is in.
-    const shown = loaded(given ?? this.#poster);
+    // Pyodide's megabytes wait until the poster is in.
+    const shown = manifest.python ? loaded(given ?? this.#poster) : Promise.resolve();
     this.#view = new View(this.#canvas, (request) => shown.then(() => transport(request)), {
       through: isOverlay || this.hasAttribute("everywhere"),
       stillAt: manifest.stillAt,
@@ -142,7 +164,8 @@ class VivantScene extends HTMLElement {
     const text = this.getAttribute(attribute);
     if (attribute === "seed") events.push({ type: "restart", seed: Number(text ?? manifest.seed) });
     if (attribute === "paused") events.push({ type: "pause", paused: text !== null });
-    if (RESERVED.includes(attribute) || attribute in HTMLElement.prototype) return events;
+    const isHandler = attribute.startsWith("on") && attribute in HTMLElement.prototype;
+    if (RESERVED.includes(attribute) || isHandler) return events;
     const typed = attribute.replace(/^set-/, "").replaceAll("-", "_");
     const name = Object.keys(manifest.values).find((each) => each.toLowerCase() === typed);
     if (!name)
@@ -175,10 +198,17 @@ class VivantScene extends HTMLElement {
   }
 }
 
-/** Settles once an image has arrived or failed. @param {HTMLImageElement} image */
+/** @param {Manifest["posters"]} posters @param {number} ratio */
+function nearest(posters, ratio) {
+  const gap = (/** @type {{ratio: number}} */ each) => Math.abs(Math.log(each.ratio / ratio));
+  return posters.reduce((best, each) => (gap(each) < gap(best) ? each : best));
+}
+
+/** Settles once an image has arrived, failed or been too slow. @param {HTMLImageElement} image */
 function loaded(image) {
   return new Promise((resolve) => {
     if (image.complete) resolve(null);
+    setTimeout(resolve, POSTER_PATIENCE);
     image.addEventListener("load", resolve, { once: true });
     image.addEventListener("error", resolve, { once: true });
   });

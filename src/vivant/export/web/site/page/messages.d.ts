@@ -1,42 +1,76 @@
-import type { Request } from "../../../../paint/canvas/nodes.d.ts";
+import type { Request, Value } from "../../../../live/protocol.d.ts";
 
-/** A scene's `.json` file. Addresses are relative to it. */
+/** A file of the export. In a manifest its address is relative to that, and elsewhere absolute. */
+export interface Resource {
+  url: string;
+  bytes?: number;
+}
+
+/** A scene's `.json` file. */
 export interface Manifest {
   version: number;
   alt: string;
   size: [number, number];
   fit: "letterbox" | "crop" | "adapt";
   seed: number;
-  values: Record<string, string | number | boolean | null>;
+  values: Record<string, Value>;
   stillAt: number;
-  poster: string;
-  clearPoster: string;
-  bundle: string;
-  home: string;
-  group: string;
-  engine: string;
-  worker: string;
-  runtime: string;
+  /** For each shape, as width over height: with its backdrop and without. */
+  posters: { ratio: number; opaque: string; clear: string }[];
+  worker: Resource;
+  /** Images, and fonts that may have only `letters`. */
+  media: Resource | null;
+  letters: string;
+  wholeFonts: Resource | null;
+  /** Null on a light page, whose worker holds the scene. */
+  python: Python | null;
 }
 
-/** How to make a player. Addresses are absolute. */
-export interface Opening {
+export interface Python {
+  /** The folder of Pyodide, and the lengths of those of its files that are known. */
   runtime: string;
-  engine: string;
-  bundle: string;
+  lengths: Record<string, number>;
+  engine: Resource;
+  bundle: Resource;
+  /** Where the bundle is unpacked, and the scene's folder in it. */
+  root: string;
   home: string;
-  isTransparent: boolean;
+  /** Scenes of one group share a worker. */
+  group: string;
 }
+
+/** How to make a player. */
+export interface Opening {
+  media: ArrayBuffer;
+  isTransparent: boolean;
+  python: Python | null;
+}
+
+export type Player = ((request: Request, wholeFonts?: ArrayBuffer) => Uint8Array) & {
+  close?: () => void;
+};
 
 /** To the worker. With no request, the player is done with. */
 export interface Question {
   player: number;
   opening?: Opening;
   request?: Request;
+  wholeFonts?: ArrayBuffer;
 }
 
+/** From the worker, after a first message that only says it has started. */
 export interface Answer {
   player: number;
   frame?: ArrayBuffer;
   failure?: string;
+  /** The worker is of no use to any player. */
+  isFatal?: boolean;
+}
+
+/** What the compiler makes of `light/building.py`'s entry points. */
+export interface Program {
+  roots: Record<string, (...values: unknown[]) => unknown>;
+  toPython(value: unknown): unknown;
+  toJs(value: unknown): Uint8Array;
+  explain(error: unknown): { type: string; message: string; file: string | null; line: number };
 }

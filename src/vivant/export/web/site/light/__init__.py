@@ -1,0 +1,1 @@
+"""The page that runs a scene compiled to JavaScript."""

@@ -1,0 +1,1 @@
+"""What runs in a page's worker beside the engine, whether compiled or in Pyodide."""

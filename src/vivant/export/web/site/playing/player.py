@@ -1,0 +1,40 @@
+"""What a page's worker calls, whether compiled or in Pyodide."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from vivant.export.web.site.playing.baked import Baked, BakedFiles
+from vivant.live.session import Session
+from vivant.paint.canvas.packed import Packer
+from vivant.paint.canvas.stream import FrameStream
+from vivant.scene.scenes import Scene
+from vivant.scene.settings import Settings
+from vivant.scene.takes import Take
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a page has of a scene, but for its code and its archive of media."""
+
+    settings: Settings
+    take: Take
+    baked: Baked
+
+    def session(self, scene: Scene, is_transparent: bool) -> Session:
+        if is_transparent:
+            scene = replace(scene, stage=scene.stage.without_backdrop())
+        return Session(scene, self.settings, self.take)
+
+
+class Player:
+    """Answers one element. It must be called with `setup.baked` as the media."""
+
+    def __init__(self, scene: Scene, setup: Setup, media: bytes, is_transparent: bool) -> None:
+        self._files = BakedFiles(setup.baked, media)
+        self._stream = FrameStream(setup.session(scene, is_transparent), Packer(self._files))
+
+    def answer(self, request: Mapping[str, Any], whole_fonts: bytes | None) -> bytes:
+        if whole_fonts:
+            self._files.whole_fonts = whole_fonts
+        return self._stream.answer(request)
