@@ -51,12 +51,7 @@ class Param:
                     raise VivantError(f"{self.name} is true or false, not {value!r}.")
                 return _FLAG_WORDS[word]
             case "choice":
-                word = str(value).strip()
-                exact = {str(choice): choice for choice in self.choices}
-                loose = {name.casefold(): choice for name, choice in exact.items()}
-                if word.casefold() not in loose:
-                    raise unknown(self.name, value, exact)
-                return exact.get(word, loose[word.casefold()])
+                return self._choice(value)
             case "color":
                 color = as_color(cast(Color, value))
                 alpha = f"{round(255 * color.a):02x}" if color.a < 1 else ""
@@ -67,6 +62,18 @@ class Param:
                 return str(value)
             case "image":
                 return self._image(value)
+
+    def _choice(self, value: object) -> Value:
+        word = str(value).strip()
+        exact = {str(choice): choice for choice in self.choices}
+        loose = {name.casefold(): choice for name, choice in exact.items()}
+        if word.casefold() in loose:
+            return exact.get(word, loose[word.casefold()])
+        with suppress(ValueError):  # 2 is 2.0, whose end JSON and people leave off.
+            for choice in self.choices:
+                if not isinstance(choice, bool) and choice == float(word):
+                    return choice
+        raise unknown(self.name, value, exact)
 
     def _number(self, value: Any) -> float:
         try:
