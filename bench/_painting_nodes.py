@@ -13,7 +13,7 @@ from font_source_sans_pro import SourceSansPro
 
 import vivant as v
 from bench.harness import FULL_HD, Row, race
-from vivant.paint.pdf.draw import draw
+from tests.skia_reference import draw
 from vivant.paint.raster import blank, premultiply
 from vivant.paint.skia.drawing import surface_over
 

@@ -12,8 +12,8 @@ import skia
 import vivant as v
 from bench import _painting_nodes
 from bench.harness import FULL_HD, Row, race
+from tests.skia_reference import draw
 from vivant.paint.cpu import CpuPainter
-from vivant.paint.pdf.draw import draw
 from vivant.paint.raster import blank
 from vivant.paint.skia.drawing import surface_over
 

@@ -14,11 +14,12 @@ from playwright.sync_api import sync_playwright
 
 import vivant as v
 from bench.harness import Row, race
-from vivant.export.animated_svg import animated_svg
-from vivant.paint.pdf.draw import draw
+from tests.skia_reference import draw
+from vivant.export.animated_svg import FEATURES, animated_svg
 from vivant.paint.skia.library import skia
 from vivant.paint.svg import to_svg
 from vivant.paint.svg.document import Document
+from vivant.paint.vector.visibility import Visibility
 
 SECONDS, FPS, SIZE = 10, 30, (960, 540)
 FISH = "10 s of 60 fish as animated SVG"
@@ -39,7 +40,7 @@ def frames(run: v.Run, seconds: float, fps: int = FPS) -> Iterator[v.Picture]:
 
 def group_per_frame(pictures: list[v.Picture]) -> str:
     """The usual way, at its best: poses are shared, and rounded as coarsely as ours."""
-    document, count = Document(SIZE, 0.2, moves=True), len(pictures)
+    document, count = Document(SIZE, FEATURES, Visibility(SIZE), 0.2), len(pictures)
     groups = (
         f'<g display="none"><animate attributeName="display" values="none;inline;none"'
         f' keyTimes="0;{n / count:.5f};{(n + 1) / count:.5f}" dur="{SECONDS}"'

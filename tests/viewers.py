@@ -2,10 +2,14 @@
 
 import base64
 import io
+import re
 import subprocess
+import zlib
 
 import numpy as np
 from PIL import ExifTags, Image
+
+from vivant.export.animated_svg import animated_svg
 
 LABEL = 'cod & <eel> "x" </script>'
 
@@ -41,15 +45,29 @@ def seek(page, t):
     )
 
 
-def draw_pdf(pdf, size):
+def tweened_to(picture, size):
+    """An animated SVG of a picture on the move, and a time between frames when it is in place."""
+    frames = [picture.move(2 * n - 3, 0) for n in range(4)]
+    return animated_svg(frames, size, 1, quality=100), 1.5
+
+
+def draw_pdf(pdf, size, *, cairo=False):
     """RGB over white. Poppler puts the edges of images on whole pixels, so it draws four times
     as large."""
     command = ["pdftoppm", "-r", str(4 * 72), "-"]
+    if cairo:
+        command = ["pdftocairo", "-png", "-singlefile", *command[1:], "-"]
     done = subprocess.run(command, input=pdf, capture_output=True, check=True)
     assert not done.stderr, done.stderr
     page = Image.open(io.BytesIO(done.stdout))
     assert page.size == (4 * size[0], 4 * size[1])
     return np.asarray(page.reduce(4))
+
+
+def streams_in(pdf):
+    """Each compressed stream, unpacked, and then the file itself."""
+    packed = re.findall(rb"/FlateDecode[^>]*>> stream\n(.*?)\nendstream", pdf, re.DOTALL)
+    return [*map(zlib.decompress, packed), pdf]
 
 
 def phone_photo(folder):

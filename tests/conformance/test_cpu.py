@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from conformance.cases import CASES, check
 from conformance.effect_cases import EFFECT_CASES
+from skia_reference import draw
 
 import vivant as v
 from vivant.paint.cpu import shapes
-from vivant.paint.pdf.draw import draw
 from vivant.paint.plan import draw_batches
 from vivant.paint.raster import blank, straighten
 from vivant.paint.skia.drawing import surface_over

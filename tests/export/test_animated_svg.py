@@ -15,6 +15,7 @@ from viewers import LABEL, draw_svg, phone_photo, screenshot, seek, show_in_img,
 import vivant as v
 from vivant.export.animated_svg import animated_svg
 from vivant.export.animated_svg.keyframes import space_evenly, thin
+from vivant.export.animated_svg.restacking import NEW, restack
 from vivant.limits import ANIMATED_MEMBERS
 
 SIZE, FPS, FRAMES = (160, 100), 20, 20
@@ -111,6 +112,25 @@ SMOOTH = {
         [ARROW, v.Path.circle(r=6)], [(30 + 90 * t, 50)] * 2, t, 2, [0, 1], ["red", "blue"]
     ),
     "sprites": lambda t: v.crowd(TILE, [(30 + 60 * t, 50)], t, 2, color=(1, 1 - t, 1, 1 - t / 2)),
+    "lines": lambda t: v.lines(
+        [(10, 10), (90, 90)], (150, 90 * t), ["red", "blue"], [2, 2 + 3 * t]
+    ),
+    "polylines": lambda t: v.polylines([star(3, 30 + 9 * t), star(3, 20)], v.hsl(90 * t), 1.5),
+    "mask": lambda t: v.rect(0, 30, 160, 40, fill="navy").mask(spot(t).fade(1 - t / 2)),
+    "clip by text": lambda t: v.rect(0, 30, 160, 40).clip(v.text("eel", (20 + 30 * t, 70), 60)),
+    "shadow": lambda t: spot(t).shadow((9 * t, 8), 2 + 3 * t, v.mix("blue", "#0808", t)),
+    "glow": lambda t: [v.rect(0, 0, *SIZE, fill="navy"), spot(t).glow(3 + 4 * t, v.hsl(99 * t))],
+    "fading glow": lambda t: [v.rect(0, 0, *SIZE, fill="navy"), spot(t).glow(5).fade(0.9 - t / 2)],
+    "tint": lambda t: v.image(TILE, (9, 9), (120, 80)).tint(v.mix("white", "#f804", t)),
+    "isolate": lambda t: [spot(0.3), v.group(spot(0.5), spot(t).blend("difference")).isolate()],
+    "clipped blend": lambda t: [
+        v.rect(0, 0, 90, 100, fill="teal"),
+        v.group(spot(t).blend("screen"), v.rect(0, 45, 160, 4)).clip(
+            v.rect(0, 9 + 30 * t, 160, 50)
+        ),
+    ],
+    "squares": lambda t: v.image(TILE[::9, ::9], (9 + 30 * t, 9), (80, 80), smooth=False),
+    "moving echo": lambda t: v.group(spot(0), v.echo((9, 9), 0.5)).move(50 * t, 0).fade(1 - t / 2),
     "still mesh": lambda t: [mesh(20).move(30 * t, 0), spot(t)],
     "still echo": lambda t: [v.group(spot(0), v.echo((9, 9), 0.5)), spot(t)],
     "fast repeat": lambda t: v.circle((80, 50), 30 + 1.5 * math.sin(2 * math.tau * t)),
@@ -202,6 +222,16 @@ def test_those_that_stay_keep_their_tracks():
     ]
 
 
+def test_plot_lines_are_one_stroked_path_each():
+    walks = np.random.default_rng(2).uniform((10, 10), (140, 90), (3, 3000, 2))
+    root = ElementTree.fromstring(film(lambda t: v.polylines(walks + 9 * t, "red"), 4))
+    (lines,) = root.findall(".//{*}g[@display='none']//{*}g[@fill='none']")
+    assert lines.get("stroke") == "#f00" and len(lines) == 3
+    for path, walk in zip(lines, walks, strict=True):
+        start = v.Path.from_svg(path.find("{*}animate").get("values").split(";")[0])
+        assert start.points[[0, -1]] == pytest.approx(walk[[0, -1]], abs=0.1)
+
+
 def heading(page, svg, frames):
     show_inline(page, svg)
     for frame in frames:
@@ -245,19 +275,61 @@ def test_a_closed_loop_tweens_across_its_seam(page):
     assert track[0] == track[-1] == "115 50"
 
 
+def discs(at, radii, colors, keys, as_crowd):
+    if as_crowd:
+        return v.circles(np.reshape(at, (-1, 2)), radii, colors, keys)
+    rows = zip(at, radii, colors, keys, strict=True)
+    return [v.circle(place, r, fill=color).key(key) for place, r, color, key in rows]
+
+
+@pytest.mark.parametrize("kind", ["crowd", "keys", "only the moon has a key"])
+def test_a_moon_passes_behind_its_sun(page, kind):
+    def draw(t):
+        moon = (80 + 60 * math.sin(math.tau * t), 50), 10, "blue", 1
+        bodies = [((80, 50), 30, "yellow", 0), moon][:: 1 if math.cos(math.tau * t) > 0 else -1]
+        if kind.startswith("only"):
+            shapes = [v.circle(at, r, fill=color) for at, r, color, _ in bodies]
+            return [shape.key("moon") if shape.fill.b else shape for shape in shapes]
+        return discs(*map(list, zip(*bodies, strict=True)), kind == "crowd")
+
+    svg = assert_plays(page, draw, [1, 2, 8, 9, 11, 12, 18, 19])
+    middles = [shot[50, 80].tolist() for shot in shots(page, svg, [0, 9.8, 10, 19.8, 30])]
+    blue, yellow = [0, 0, 255, 255], [255, 255, 0, 255]
+    assert middles == [blue, yellow, yellow, blue, yellow]
+
+
 @pytest.mark.parametrize("as_crowd", [True, False])
-def test_keyed_things_keep_the_order_that_they_entered_with(page, as_crowd):
-    colors = ["red", "lime", "blue"]
+@pytest.mark.parametrize("seed", range(2))
+def test_keyed_things_may_take_any_order(page, as_crowd, seed):
+    def draw(t):
+        keys = np.random.default_rng([seed, round(FPS * t) // 2]).permutation(14)[:11].tolist()
+        at = [(15 + 37 * k % 120 + 20 * t, 15 + 23 * k % 70) for k in keys]
+        return discs(at, [8 + k for k in keys], [v.hsl(50 * k) for k in keys], keys, as_crowd)
 
-    def draw(t, keys=None):
-        keys = keys or ([0, 2] if t < 0.25 else [0, 1, 2] if t < 0.5 else [2, 1, 0])
-        at = [(50 + 25 * k + 10 * t, 50) for k in keys]
-        if as_crowd:
-            return v.circles(at, 30, [colors[k] for k in keys], keys)
-        return [v.circle(p, 30, fill=colors[k]).key(k) for p, k in zip(at, keys, strict=True)]
+    assert_plays(page, draw, [0, 2, 5, 8, 11, 14, 19, 21])
 
-    (shot,) = shots(page, film(draw), [15])
-    assert psnr(shot, v.rasterize(draw(0.75, [0, 1, 2]), SIZE)) > 34
+
+@pytest.mark.parametrize("as_crowd", [True, False])
+def test_things_that_do_not_overlap_change_order_for_nothing(as_crowd):
+    def draw(t, is_shuffled=True):
+        keys = np.roll(range(4), round(FPS * t) * is_shuffled).tolist()
+        at = [(20 + 35 * k, 20 + 50 * t) for k in keys]
+        return discs(at, [9] * 4, [v.hsl(90 * k) for k in keys], keys, as_crowd)
+
+    assert film(draw) == film(lambda t: draw(t, False))
+
+
+@given(st.integers(0, 2**32), st.integers(2, 300))
+def test_restacking_puts_all_that_overlap_in_order(seed, count):
+    rng = np.random.default_rng(seed)
+    ranks = np.where(rng.random(count) < 0.1, NEW, rng.permutation(count))
+    corners = 100 * rng.random((count, 2))
+    boxes = np.hstack([corners, corners + 20 * rng.random((count, 2))])
+    order, stays = restack(ranks, boxes, boxes)
+    assert (np.diff(ranks[order][stays[order]]) > 0).all() and NEW not in ranks[stays]
+    overlap = (boxes[:, None, :2] < boxes[None, :, 2:]).all(axis=2)
+    below, above = np.nonzero(np.triu(overlap & overlap.T, 1))
+    assert (np.argsort(order)[below] < np.argsort(order)[above]).all()
 
 
 def test_a_newcomer_does_not_follow_a_neighbour_that_has_changed_its_depth(page):
@@ -272,15 +344,20 @@ def test_a_newcomer_does_not_follow_a_neighbour_that_has_changed_its_depth(page)
 
 
 def test_what_is_still_is_written_once():
-    backdrop = [v.polygon(star(30, 20), fill="#123456"), v.image(NOISE), v.text(LABEL, (0, 20))]
+    backdrop = [v.polygon(star(30, 20), fill="#123456"), v.image(NOISE), v.text(LABEL, (0, 20), 9)]
     dots = [v.circle((x, 90), 1, fill="#abcdef") for x in range(50)]
     svg = film(lambda t: [v.group(backdrop).move(9 * t, 0), dots, spot(t)])
-    assert [svg.count(each) for each in ("#123456", "base64", "<text", "#abcdef")] == [1, 1, 1, 50]
+    assert [svg.count(each) for each in ("#123456", "base64", "scale(100)", "#abcdef")] == [
+        1,
+        1,
+        1,
+        50,
+    ]
     assert "<animate" not in film(lambda t: backdrop)
 
 
 def test_a_changing_label_stays_text():
-    root = ElementTree.fromstring(film(lambda t: v.text(f"{LABEL}\x00{t >= 0.5}", (0, 20))))
+    root = ElementTree.fromstring(film(lambda t: v.text(f"{LABEL}\x00{t >= 0.5}", (0, 20), 9)))
     found = {"".join(text.itertext()) for text in root.findall(".//{*}text")}
     assert found == {f"{LABEL}False", f"{LABEL}True"}
 

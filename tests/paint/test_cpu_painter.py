@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pixels import psnr
+from skia_reference import draw
 
 import vivant as v
 from vivant import caching
 from vivant.paint.cpu import CpuPainter, executor
 from vivant.paint.kernels import threads
-from vivant.paint.pdf.draw import draw
 from vivant.paint.raster import blank, straighten
 from vivant.paint.skia.drawing import surface_over
 

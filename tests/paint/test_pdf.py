@@ -1,10 +1,11 @@
+import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 from pixels import over, psnr
-from viewers import LABEL, draw_pdf, phone_photo
+from viewers import LABEL, draw_pdf, phone_photo, streams_in
 
 import vivant as v
 from vivant.paint.pdf.document import to_pdf
@@ -80,7 +81,7 @@ from vivant.paint.pdf import document as pdf
 def interrupt(*_):
     raise KeyboardInterrupt
 
-pdf.write_unseen_text = interrupt
+pdf.write_labels = interrupt
 for _ in range(5):
     try:
         pdf.to_pdf(v.circle((4, 4), 3), (8, 8))
@@ -92,3 +93,30 @@ for _ in range(5):
 def test_a_page_that_is_interrupted_does_not_crash_the_process():
     done = subprocess.run([sys.executable, "-c", _INTERRUPTED], capture_output=True, check=False)
     assert (done.returncode, done.stdout.split()) == (0, [b"stopped"] * 5)
+
+
+def test_plot_lines_are_one_stroked_path_each():
+    walks = np.random.default_rng(2).uniform((10, 10), (190, 90), (3, 6, 2))
+    picture = v.group(v.polylines(walks, "red", [1, 2, 0]), v.lines((5, 5), walks[0, :2]))
+    content = b"\n".join(streams_in(to_pdf(picture, SIZE))[:-1]).decode()
+    # Each path's operators: a move, its lines, and one stroke.
+    operators = "".join(re.findall(r"(?m)(?:^| )([mlcSfB]|re)\*?$", content))
+    assert operators == "mlllllS" * 2 + "mlS" * 2
+    assert likeness(picture) > 30
+
+
+def test_masks_tints_and_sharp_shadows_stay_vector():
+    title = v.text("eel", (20, 70), 60, "white").mask(
+        v.linear_gradient((0, 0), (99, 0), ["red", "#0000"])
+    )
+    picture = v.group(
+        v.rect(0, 0, *SIZE, fill="teal"), title.tint("gold").shadow((2, 2), 0).blend("hue")
+    )
+    assert not images(pdf := to_pdf(picture, SIZE))
+    assert poppler(pdf, "pdftotext", "-", "-").split() == ["eel"]
+
+
+def test_only_a_soft_shadow_is_pixels():
+    pdf = to_pdf(v.rect(20, 20, 40, 40, fill="red").shadow((4, 4), 2), SIZE)
+    assert len(images(pdf)) == 1
+    assert b"20 20 40 40 re" in b"".join(streams_in(pdf))

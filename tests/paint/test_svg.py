@@ -61,7 +61,7 @@ def test_control_characters_are_left_out():
 @pytest.mark.filterwarnings("ignore")
 @given(st.text(max_size=8))
 def test_any_label_gives_a_valid_file(label):
-    assert len(strings(to_svg(v.text(label, (5, 40)), SIZE).encode())) == 1
+    assert len(strings(to_svg(v.text(label, (50, 20), 5), SIZE).encode())) == bool(label)
 
 
 def test_a_label_keeps_its_gradient(page):
@@ -154,3 +154,27 @@ def test_path_data_reads_back(contours):
     read = v.Path.from_svg(path_data(path, 0.01))
     assert read.verbs.tolist() == path.verbs.tolist()
     assert np.abs(read.points - path.points).max() <= 0.0051
+
+
+WALKS = np.random.default_rng(2).uniform((10, 10), (190, 90), (3, 6, 2))
+
+
+def test_plot_lines_are_one_stroked_path_each(page):
+    picture = v.group(
+        v.polylines(WALKS, ["red", "blue", "#0808"], [1, 2, 1.5]), v.lines((5, 5), WALKS[0, :2])
+    )
+    svg = to_svg(picture, SIZE)
+    paths = ElementTree.fromstring(svg).findall(f".//{SVG}g[@fill='none']/{SVG}path")
+    assert len(paths) == svg.count("<path") == 5 and "<use" not in svg
+    lines = [*WALKS, *([(5, 5), end] for end in WALKS[0, :2])]
+    for path, line in zip(paths, lines, strict=True):
+        assert v.Path.from_svg(path.get("d")).points == pytest.approx(np.array(line), abs=0.006)
+    assert [path.get("stroke") for path in paths[:3]] == ["#f00", "#00f", "#080"]
+    assert psnr(draw_svg(page, svg, SIZE), v.rasterize(picture, SIZE)) > 34
+
+
+def test_effects_stay_vector_and_say_their_text_once():
+    title = v.text("eel", (20, 70), 60).mask(v.linear_gradient((0, 0), (99, 0), ["red", "#0000"]))
+    picture = v.group(v.rect(0, 0, *SIZE), title.tint("gold").shadow((2, 2), 9).glow(3).fade(0.5))
+    svg = to_svg(picture, SIZE)
+    assert not embedded(svg) and strings(svg) == ["eel"]

@@ -14,7 +14,12 @@ from vivant.export.formats import QUALITY_MARKS, USUAL_QUALITY
 from vivant.geometry.arrays import as_number
 from vivant.paint.svg import to_svg
 from vivant.paint.svg.document import Document
-from vivant.picture.nodes import Group, Picture
+from vivant.paint.svg.elements import Element, label_elements
+from vivant.paint.vector.blending import blends
+from vivant.paint.vector.lowering import Features, Lowering
+from vivant.paint.vector.visibility import Visibility
+from vivant.picture.nodes import Echo, Group, Picture, Shape, Text
+from vivant.picture.walk import sources_of, walk
 from vivant.scene.stage import Size
 
 # How far a thing may stray from its true place: a share of the diagonal, since an SVG is shown
@@ -25,6 +30,11 @@ _FINEST, _COARSEST = 0.1, 0.45
 _TOLERANCE_FACTORS = (6, 2.5, 1, 0.25)
 # What holds still is rounded to this share of the tolerance.
 _STILL_SHARE = 0.8
+# A browser would paint a drawing's shapes again in every frame, so one of more than about a
+# hundred goes in as an image.
+FEATURES = Features(
+    addition=True, filters=True, most_tints=math.inf, heaviest_symbol=128_000, motion=True
+)
 
 
 def animated_svg(
@@ -42,23 +52,33 @@ def animated_svg(
     """
     if as_number("fps", fps) <= 0:
         raise VivantError(f"`fps` must be above 0, not {fps:g}.")
-    frames = (Group((picture,)) for picture in pictures)
+    frames = iter(pictures)
     if (first := next(frames, None)) is None:
         raise VivantError("An animated SVG needs at least one frame.")
-    admission = Admission(size)
-    admission.admit(first)
-    root, count = Slot(first, 0, admission), 1
+    admission, visibility = Admission(size), Visibility(size)
+    lowering = Lowering(size, FEATURES, visibility)
+
+    def element_of(picture: Picture) -> Element:
+        nodes = [node for node in walk(picture, drawings=False) if type(node) is not Shape]
+        admission.admit(nodes)
+        if any(isinstance(node, Text | Echo) or sources_of(node) for node in nodes):
+            visibility.observe(lowered := lowering.lower(picture))
+            return Element("g", {}, (lowered, *label_elements(picture)))
+        lowered = lowering.lower(picture) if any(map(blends, nodes)) else Group((picture,))
+        return Element("g", {}, (lowered,))
+
+    opening = element_of(first)
+    root, count = Slot(opening, 0, admission), 1
     for count, picture in enumerate(frames, start=2):
-        admission.admit(picture)
-        root.show(picture, count - 1)
+        root.show(element_of(picture), count - 1)
     if not root.changes:
         return to_svg(first, size, metadata=metadata)
     # The seam is a step like any other: what comes round is tweened across it, and the rest jumps.
-    root.show(first, count)
+    root.show(opening, count)
 
     tolerance = min(max(math.hypot(*size) * _TOLERANCE, _FINEST), _COARSEST)
     tolerance *= float(np.interp(quality, QUALITY_MARKS, _TOLERANCE_FACTORS))
-    document = Document(size, _STILL_SHARE * min(tolerance, _COARSEST), moves=True)
+    document = Document(size, FEATURES, visibility, _STILL_SHARE * min(tolerance, _COARSEST))
     timing = Timing(count, fps, tolerance, document.new_id(), 0, count)
     moving = Writer(document, timing, np.arange(count + 1, dtype=np.int64)).write(root, 1.0)
     if timing.clock in moving:
@@ -69,6 +89,6 @@ def animated_svg(
         "<style>@media (prefers-reduced-motion:no-preference)"
         f"{{.{plays}{{display:inline}}.{holds}{{display:none}}}}</style>"
         f'<g class="{plays}" display="none">{moving}</g>'
-        f'<g class="{holds}">{document.write(first, 1.0)}</g>'
+        f'<g class="{holds}">{document.write(opening, 1.0)}</g>'
     )
     return document.finish(body, metadata)

@@ -3,9 +3,9 @@
 from vivant import limits
 from vivant.errors import VivantError
 from vivant.paint.plan.weights import weight_of
-from vivant.paint.vector.images import is_pixels_only
 from vivant.picture.assets import Bitmap
-from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
+from vivant.picture.nodes import Crowd, Drawing, Group, Mesh, Picture, Source
+from vivant.picture.walk import sources_of
 from vivant.scene.stage import Size
 
 # A bitmap that is new in every frame and fills this share of the output is a video.
@@ -21,36 +21,30 @@ class Admission:
         self._frame = -1
         self._seen: set[Picture | Source] = set()
         self._last_new: dict[str, int] = {}
-        self._members = self._things = 0
+        self._things = 0
         self._pixels = 0.0
 
-    def admit(self, picture: Picture) -> None:
+    def admit(self, nodes: list[Picture]) -> None:
+        """For the nodes of the next frame."""
         self._frame += 1
-        self._members = 0
-        self._walk(picture)
+        members = 0
+        for node in nodes:
+            if isinstance(node, Mesh):
+                if self._is_new(node):
+                    self._note("a mesh or rope that moves")
+            elif isinstance(node, Group):
+                if node.has_echo and self._is_new(Group(node.children)):
+                    self._note("an echo that moves")
+            else:
+                if isinstance(node, Crowd):
+                    members += len(node.at) // max(node.segments, 1)
+                    limits.ANIMATED_MEMBERS.check(members, _INSTEAD)
+                for source in sources_of(node):
+                    self._look_at(source)
 
     def count_things(self, more: int) -> None:
         self._things += more
         limits.ANIMATED_THINGS.check(self._things, _INSTEAD)
-
-    def _walk(self, picture: Picture) -> None:
-        if is_pixels_only(picture):
-            if self._is_new(picture):
-                is_mesh = isinstance(picture, Mesh)
-                self._note("a mesh or rope that moves" if is_mesh else "an echo that moves")
-            return
-        match picture:
-            case Group(children):
-                for child in children:
-                    self._walk(child)
-            case Image(source):
-                self._look_at(source)
-            case Crowd():
-                self._members += len(picture.at)
-                limits.ANIMATED_MEMBERS.check(self._members, _INSTEAD)
-                for pose in picture.poses:
-                    if isinstance(pose, Source):
-                        self._look_at(pose)
 
     def _look_at(self, source: Source) -> None:
         if not self._is_new(source):

@@ -9,16 +9,22 @@ from numpy.typing import NDArray
 
 from vivant.export.animated_svg.admission import Admission
 from vivant.export.animated_svg.paint_order import PaintOrder
+from vivant.export.animated_svg.restacking import NEW, Indices, is_in_order, restack
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
+from vivant.paint.plan.reach import pose_reach
+from vivant.paint.vector.lines import lines_of
 from vivant.picture.nodes import Crowd, Source
 
-Indices = NDArray[np.int64]
+_Row = list[NDArray[Any]]
 
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """One element's story. `steps` indexes the frames asked for, and the rest has a row each."""
+    """What one element shows. `steps` indexes the frames asked for, and the rest has a row each.
+
+    A line is one member: `at` holds its points, and `scale` its width.
+    """
 
     steps: Indices
     at: Floats
@@ -32,37 +38,32 @@ class Member:
 
 
 class CrowdRecording:
-    """Members are followed by key, or else by index. A seat is an element of the document."""
+    """Members are followed by key, or else by index. A slot is an element of the document."""
 
     def __init__(self, crowd: Crowd, frame: int, admission: Admission) -> None:
         self.crowd = crowd
         self.poses: dict[Path | Source, int] = {}
         self._admission = admission
-        self._paint_order = PaintOrder[int]()
+        self._order = PaintOrder[int]()
         self._count = 0
-        self._seat_of: dict[int, int] = {}
-        self._taken: list[int] = []  # in the order of the paint_order
-        self._last_seat_of: dict[int, int] = {}
-        self._keys = self._seats = self._numbers = np.zeros(0, dtype=np.int64)
+        self._last_slot_of: dict[int, int] = {}
+        self._index_of: dict[int, int] = {}  # in the last frame
+        # For each member of the last frame: its key, its slot, and that slot's rank among them.
+        self._keys = self._slots = self._ranks = self._numbers = np.zeros(0, dtype=np.int64)
         self._starts: list[int] = []
-        self._rows: list[list[NDArray[Any]]] = []
+        self._rows: list[_Row] = []
         self.note(crowd, frame)
 
     def note(self, crowd: Crowd, frame: int) -> None:
-        keys = np.arange(len(crowd.at), dtype=np.int64) if crowd.keys is None else crowd.keys
-        if not np.array_equal(keys, self._keys):
-            self._keys, self._seats = keys, self._seated(keys.tolist())
         if not self._rows or crowd.poses != self.crowd.poses:
             numbers = [self.poses.setdefault(pose, len(self.poses)) for pose in crowd.poses]
             self._numbers = np.array(numbers, dtype=np.int64)
-        row: list[NDArray[Any]] = [
-            self._seats,
-            crowd.at,
-            crowd.angle,
-            crowd.scale_by,
-            self._numbers[crowd.pose].astype(np.int32),
-            crowd.color,
-        ]
+        keys, columns = self._columns(crowd)
+        if keys is None:
+            keys = np.arange(len(columns[0]), dtype=np.int64)
+        if not np.array_equal(keys, self._keys) or not is_in_order(self._ranks):
+            self._place(crowd, keys)
+        row: _Row = [self._slots, *columns]
         if self._rows:  # A column that has not changed is kept once.
             pairs = zip(self._rows[-1], row, strict=True)
             row = [old if np.array_equal(old, new) else new for old, new in pairs]
@@ -79,14 +80,14 @@ class CrowdRecording:
         return np.array([each[0] if len(each) else known[0] for each in colors], dtype=np.float64)
 
     def members(self, frames: Indices) -> Iterator[Member]:
-        """In paint order."""
+        """In the document's order."""
         rows = self._rows_at(frames)
         steps = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row[0]) for row in rows])
-        seats, at, angle, scale, pose, color = map(np.concatenate, zip(*rows, strict=True))
-        order = np.argsort(seats, kind="stable")
-        ends = np.cumsum(np.bincount(seats, minlength=self._count)).tolist()
-        for seat in self._paint_order:
-            if len(own := order[ends[seat - 1] if seat else 0 : ends[seat]]):
+        slots, at, angle, scale, pose, color = map(np.concatenate, zip(*rows, strict=True))
+        order = np.argsort(slots, kind="stable")
+        ends = np.cumsum(np.bincount(slots, minlength=self._count)).tolist()
+        for slot in self._order:
+            if len(own := order[ends[slot - 1] if slot else 0 : ends[slot]]):
                 yield Member(
                     steps[own].astype(np.int64),
                     at[own],
@@ -96,34 +97,62 @@ class CrowdRecording:
                     color[own].astype(np.float64),
                 )
 
-    def _rows_at(self, frames: Indices) -> list[list[NDArray[Any]]]:
+    def _rows_at(self, frames: Indices) -> list[_Row]:
         return [self._rows[n] for n in np.searchsorted(self._starts, frames, side="right") - 1]
 
-    def _seated(self, keys: list[int]) -> Indices:
-        names = _distinct(keys)
-        seat_of = {name: self._seat_of[name] for name in names if name in self._seat_of}
-        staying = set(seat_of.values())
-        # A newcomer goes over as many as it is painted over. Its neighbour may have drifted far.
-        stayers = iter([seat for seat in self._taken if seat in staying])
-        self._taken = []
-        for name in names:
-            if name in seat_of:
-                self._taken.append(next(stayers))
-            else:
-                after = self._taken[-1] if self._taken else None
-                nearby = self._paint_order.vacancies(after, lambda it: it not in staying)
-                # One that comes back takes its old seat, if that is in the right place.
-                seat = self._last_seat_of.get(name, self._count)
-                if seat == self._count or seat not in nearby:
-                    seat = self._last_seat_of[name] = self._count
-                    self._admission.count_things(1)
-                    self._paint_order.insert(seat, after)
-                    self._count += 1
-                seat_of[name] = seat
-                staying.add(seat)
-                self._taken.append(seat)
-        self._seat_of = seat_of
-        return np.array([seat_of[name] for name in names], dtype=np.int64)
+    def _columns(self, crowd: Crowd) -> tuple[Indices | None, _Row]:
+        if not crowd.segments:
+            pose = self._numbers[crowd.pose].astype(np.int32)
+            return crowd.keys, [crowd.at, crowd.angle, crowd.scale_by, pose, crowd.color]
+        points, widths, colors, keys = lines_of(crowd)
+        unused = np.zeros(len(widths), dtype=np.int8)
+        return keys, [points, unused, widths[:, None], unused, colors]
+
+    def _place(self, crowd: Crowd, keys: Indices) -> None:
+        """Give each member a slot, so that those that overlap are painted in order."""
+        names, index_of = _distinct(keys.tolist()), self._index_of
+        earlier = np.array([index_of.get(name, NEW) for name in names], dtype=np.int64)
+        self._index_of = {name: n for n, name in enumerate(names)}
+        ranks, slots = (np.append(each, NEW)[earlier] for each in (self._ranks, self._slots))
+        order, stays = np.arange(len(names)), earlier != NEW
+        if not is_in_order(ranks):
+            boxes = _boxes(crowd)
+            before = np.where(stays[:, None], _boxes(self.crowd)[earlier], boxes)
+            order, stays = restack(ranks, boxes, before)
+        staying = set(slots[stays].tolist())
+        for rank in np.flatnonzero(~stays[order]).tolist():
+            after, own = int(slots[order[rank - 1]]) if rank else None, order[rank]
+            slots[own] = slot = self._new_slot(names[own], after, staying)
+            staying.add(slot)
+        self._keys, self._slots, self._ranks = keys, slots, np.argsort(order)
+
+    def _new_slot(self, name: int, after: int | None, staying: set[int]) -> int:
+        """One that comes back takes its old slot, if that is in the right place."""
+        slot = self._last_slot_of.get(name)
+        if slot is None or slot not in self._order.vacancies(after, lambda it: it not in staying):
+            slot = self._last_slot_of[name] = self._count
+            self._admission.count_things(1)
+            self._order.insert(slot, after)
+            self._count += 1
+        return slot
+
+
+def _boxes(crowd: Crowd) -> Floats:
+    """The (n, 4) bounds of the members. They are empty where no order would look different."""
+    if crowd.segments:
+        points, widths, *_ = lines_of(crowd)
+        low, high = (
+            points.min(axis=1) - widths[:, None] / 2,
+            points.max(axis=1) + widths[:, None] / 2,
+        )
+    else:
+        sides = np.array([pose_reach(pose, crowd) for pose in crowd.poses])[crowd.pose]
+        sides *= np.abs(crowd.scale_by)
+        cos, sin = np.abs(np.cos(crowd.angle))[:, None], np.abs(np.sin(crowd.angle))[:, None]
+        reach = sides * cos + sides[:, ::-1] * sin
+        low, high = crowd.at - reach, crowd.at + reach
+    is_one_ink = isinstance(crowd.poses[0], Path) and (crowd.color == crowd.color[:1])[:, :3].all()
+    return np.hstack([low + np.inf, high - np.inf] if is_one_ink else [low, high])
 
 
 def _distinct(keys: list[int]) -> list[int]:

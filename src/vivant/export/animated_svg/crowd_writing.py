@@ -6,11 +6,13 @@ from itertools import groupby
 import numpy as np
 
 from vivant.export.animated_svg.crowd_recording import CrowdRecording, Member
-from vivant.export.animated_svg.tags import Tag, bundled, color_keys, share_keys
+from vivant.export.animated_svg.morphing import tween
+from vivant.export.animated_svg.tags import Tag, bundled, color_keys, length_keys, share_keys
 from vivant.export.animated_svg.tracks import Flags, Frames, Timing
 from vivant.export.animated_svg.transforms import Motion, place
+from vivant.geometry.verbs import LINE, MOVE
 from vivant.paint.plan.reach import pose_reach
-from vivant.paint.svg.document import Document, ink_names
+from vivant.paint.svg.document import Document, ink_names, tagged
 
 
 class CrowdWriter:
@@ -52,6 +54,10 @@ class CrowdWriter:
             if not len(frames):
                 continue
             parts = [part.first(len(frames)) for part in parts]
+            if self._recording.crowd.segments:
+                lines = "".join(self._line(timing, frames, part).placed() for part in parts)
+                yield tagged("g", hidden, shows + lines) if shows else lines, is_present
+                continue
             reach = np.max([self._reaches[part.pose].max(axis=0) for part in parts], axis=0)
             motion = Motion(parts[0].at, parts[0].angle, parts[0].scale, reach)
             placement = place(timing, frames, motion, self._scale)
@@ -70,6 +76,17 @@ class CrowdWriter:
             is_closed = frames[-1] == timing.count and not leaps[-1]
             texts = [address[n] for n in numbers]
             tag.content += timing.flip_book(frames, texts, "href", is_closed)
+        return self._inked(tag, timing, frames, member, leaps)
+
+    def _line(self, timing: Timing, frames: Frames, line: Member) -> Tag:
+        verbs = np.array([MOVE] + [LINE] * self._recording.crowd.segments, dtype=np.uint8)
+        tag, (keys, leaps) = Tag("path"), tween(timing, frames, verbs, line.at, self._scale)
+        tag.play_outline(timing, keys)
+        widths = length_keys(timing, frames, "stroke-width", line.scale, leaps, self._scale)
+        tag.play(timing, "stroke-width", widths)
+        return self._inked(tag, timing, frames, line, leaps)
+
+    def _inked(self, tag: Tag, timing: Timing, frames: Frames, member: Member, leaps: Flags) -> Tag:
         rgb, alpha = member.color[:, :3], member.color[:, 3:]
         if self._ink == "filter" and rgb.min() < 1:
             matrix = Tag("feColorMatrix")

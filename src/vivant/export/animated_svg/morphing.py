@@ -17,31 +17,23 @@ from vivant.paint.svg.notation import ROUND_STEPS, PathForm, step_within
 # The share of the tolerance that leaving out the corners of a finely sampled line may use.
 _CORNER_SHARE = 0.5
 _FEW_POINTS = 24
+_Verbs = NDArray[np.uint8]
 
 
 def morph(
     timing: Timing, frames: Frames, paths: Sequence[Path], scale: float
 ) -> tuple[Keys, Flags]:
     """The keys for a path at each of the frames, and where it jumps."""
-    tolerance = timing.tolerance / scale
-    step = step_within(tolerance, ROUND_STEPS)
     tracks, leaps, start = [], np.ones(len(frames), dtype=np.bool_), 0
     for _, alike in groupby(paths, key=lambda path: path.verbs.tobytes()):
         run = list(alike)
         own = frames[start : start + len(run)]
         if own[0] == timing.count:  # The repeat itself makes this step.
             break
-        verbs, samples = _fewer_corners(run, _CORNER_SHARE * tolerance)
-        form = PathForm(verbs, samples, step / 10)
-        values = samples.reshape(len(run), -1)
-        jumps = leaps[start : start + len(run) - 1] = timing.jumps(
-            own, values, SMALL_MOVE / scale, tolerance
-        )
-
-        def spelling(rows: Floats, form: PathForm = form) -> list[str]:
-            return [form.data(row.reshape(-1, 2)) or "M0 0" for row in rows]
-
-        tracks.append(timing.keys(own, values, jumps, tolerance, step, spelling))
+        samples = np.stack([path.points for path in run])
+        track, jumps = tween(timing, own, run[0].verbs, samples, scale)
+        leaps[start : start + len(jumps)] = jumps
+        tracks.append(track)
         start += len(run)
     if len(tracks) == 1:
         return tracks[0], leaps[:-1]
@@ -54,8 +46,23 @@ def morph(
     return keys, leaps[:-1]
 
 
-def _fewer_corners(run: list[Path], tolerance: float) -> tuple[NDArray[np.uint8], Floats]:
-    verbs, samples = run[0].verbs, np.stack([path.points for path in run])
+def tween(
+    timing: Timing, frames: Frames, verbs: _Verbs, samples: Floats, scale: float
+) -> tuple[Keys, Flags]:
+    """The same for (frames, points, 2) outlines that all have these verbs."""
+    tolerance = timing.tolerance / scale
+    step = step_within(tolerance, ROUND_STEPS)
+    verbs, samples = _fewer_corners(verbs, samples, _CORNER_SHARE * tolerance)
+    form, values = PathForm(verbs, samples, step / 10), samples.reshape(len(samples), -1)
+    jumps = timing.jumps(frames, values, SMALL_MOVE / scale, tolerance)
+
+    def spelling(rows: Floats) -> list[str]:
+        return [form.data(row.reshape(-1, 2)) or "M0 0" for row in rows]
+
+    return timing.keys(frames, values, jumps, tolerance, step, spelling), jumps
+
+
+def _fewer_corners(verbs: _Verbs, samples: Floats, tolerance: float) -> tuple[_Verbs, Floats]:
     if samples.shape[1] <= _FEW_POINTS:
         return verbs, samples
     # A point may go only if a line leads to it and another from it.

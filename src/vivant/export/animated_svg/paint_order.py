@@ -1,4 +1,4 @@
-"""One paint order for all the things that ever show in a group or crowd."""
+"""The order in the document of all the elements that a group or crowd ever shows."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _MOST_TRIED = 48
 
 
 class PaintOrder(Generic[_Thing]):
-    """Things keep their order for good. A newcomer is put in among them."""
+    """A linked list. Elements keep their order for good, and a new one is put in among them."""
 
     def __init__(self) -> None:
         self._next: dict[_Thing | None, _Thing | None] = {None: None}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
@@ -13,14 +14,18 @@ from numpy.typing import NDArray
 from vivant.export.animated_svg.admission import Admission
 from vivant.export.animated_svg.crowd_recording import CrowdRecording
 from vivant.export.animated_svg.paint_order import PaintOrder
+from vivant.export.animated_svg.restacking import NEW, is_in_order, restack
+from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
+from vivant.geometry.extent import Extent
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.plan.reach import reach
 from vivant.paint.svg.document import ink_names
-from vivant.paint.svg.elements import Element, Part, Value, describe
-from vivant.paint.vector.images import is_pixels_only
+from vivant.paint.svg.elements import Element, Outlines, Part, Value, describe
 from vivant.picture.nodes import Crowd, Echo, Group, Mesh, Shape, Source
+
+_EVERYWHERE = -math.inf, -math.inf, math.inf, math.inf
 
 
 class History:
@@ -113,6 +118,8 @@ class Children:
         self.paint_order = PaintOrder[Slot]()
         self.shown: list[Slot] = []
         self._admission = admission
+        self._ranks: dict[Slot, int] = {}  # of those shown, in the document's order
+        self._is_shuffled = False  # whether that differs from the order that they were given in
 
     def show(self, parts: Sequence[Part], frame: int) -> None:
         before = self.shown
@@ -120,22 +127,31 @@ class Children:
         kinds: list[Hashable] = []
         for index, part in enumerate(parts):
             is_same = index < len(before) and before[index].part == part
-            elements.append(None if is_same or is_pixels_only(part) else _described(part))
-            kinds.append(before[index].kind if is_same else _kind(part, elements[-1]))
-        if kinds != [slot.kind for slot in before]:
+            elements.append(element := None if is_same else _described(part))
+            kinds.append(_kind(part, element) if element else before[index].kind)
+        if self._is_shuffled or kinds != [slot.kind for slot in before]:
             self.shown = self._rearranged(parts, kinds, frame)
         for slot, part, element in zip(self.shown, parts, elements, strict=True):
             slot.show(part, frame, element)
 
     def _rearranged(self, parts: Sequence[Part], kinds: list[Hashable], frame: int) -> list[Slot]:
         matches = _match(self.shown, parts, kinds)
+        ranks = np.array([self._ranks[it] if it else NEW for it in matches], dtype=np.int64)
+        order: Sequence[int] = range(len(parts))
+        if not is_in_order(ranks):
+            before = [
+                slot.part if slot else part for slot, part in zip(matches, parts, strict=True)
+            ]
+            restacked, stays = restack(ranks, *_boxes(parts, before))
+            order = restacked.tolist()
+            matches = [slot if stay else None for slot, stay in zip(matches, stays, strict=True)]
         taken, staying = set(self.shown), set(matches)
         for leaving in taken - staying:
             leaving.toggles.append(frame)
-        shown: list[Slot] = []
-        for slot, part, kind in zip(matches, parts, kinds, strict=True):
+        self._ranks, slot = {}, None
+        for rank, index in enumerate(order):
+            after, slot, part, kind = slot, matches[index], parts[index], kinds[index]
             if slot is None:
-                after = shown[-1] if shown else None
                 nearby = self.paint_order.vacancies(after, lambda it: it not in staying)
                 free = [it for it in nearby if it.kind == kind and it not in taken]
                 if slot := next((it for it in free if it.part == part), free[0] if free else None):
@@ -143,8 +159,22 @@ class Children:
                 else:
                     self.paint_order.insert(slot := Slot(part, frame, self._admission, kind), after)
                 staying.add(slot)
-            shown.append(slot)
-        return shown
+            matches[index], self._ranks[slot] = slot, rank
+        self._is_shuffled = list(order) != sorted(order)
+        return [slot for slot in matches if slot]
+
+
+def _boxes(parts: Sequence[Part], before: Sequence[Part]) -> tuple[Floats, Floats]:
+    """The bounds of each part, now and in the last frame."""
+    now = [_box(part) for part in parts]
+    then = [
+        box if old == new else _box(old) for box, old, new in zip(now, before, parts, strict=True)
+    ]
+    return np.array(now), np.array(then)
+
+
+def _box(part: Part) -> Extent:
+    return _EVERYWHERE if isinstance(part, Element) else reach(part, IDENTITY)
 
 
 def _match(before: list[Slot], parts: Sequence[Part], kinds: list[Hashable]) -> list[Slot | None]:
@@ -185,36 +215,40 @@ def _looks_alike(slot: Slot, part: Part, kind: Hashable) -> bool:
 
 
 def _described(part: Part) -> Element:
-    assert not isinstance(part, Mesh | Echo), "These never change within one slot."
+    assert not isinstance(part, Mesh | Echo), "These have been lowered."
     return describe(part)
 
 
-def _kind(part: Part, element: Element | None) -> Hashable:
+def _kind(part: Part, element: Element) -> Hashable:
     """What two parts must share for one element to show both."""
-    if element is None:
-        return part
     detail: object = None
     if isinstance(part, Group):
         detail = part.name
     elif isinstance(part, Crowd):
-        detail = ink_names(part), part.keys is None
+        detail = ink_names(part), part.keys is None, part.segments
     return type(part), detail, _outline_of(element)
 
 
 def _outline_of(element: Element) -> Hashable:
     fixed = [
-        _outline_of(value) if type(value) is Element else value if type(value) is str else None
+        _outline_of(value)
+        if type(value) is Element
+        else value
+        if type(value) in (str, Outlines)
+        else None
         for value in element.values.values()
     ]
     dashes = element.values.get("stroke-dasharray")
     count = len(dashes) if isinstance(dashes, tuple) else 0
-    return element.tag, element.markup, count, *element.values, *fixed
+    return element.tag, element.label, count, *element.values, *fixed
 
 
 def _widened(extent: Bounds | None, element: Element) -> Bounds | None:
     """To hold the element's content too."""
     if isinstance(source := element.values.get("href"), Source):
         left, top, right, bottom = 0.0, 0.0, *source.size
+    elif lettering := source.lettering if isinstance(source, Outlines) else element.label:
+        left, top, right, bottom = lettering.extent
     else:
         content = tuple(part for part in element.children if not isinstance(part, Element))
         left, top, right, bottom = reach(Group(content), IDENTITY)

@@ -9,8 +9,15 @@ import numpy as np
 from vivant.export.animated_svg.crowd_writing import CrowdWriter
 from vivant.export.animated_svg.morphing import morph
 from vivant.export.animated_svg.recording import Changes, History, Slot
-from vivant.export.animated_svg.tags import Tag, bundled, color_keys, share_keys
-from vivant.export.animated_svg.tracks import Flags, Frames, Timing, numbers_in
+from vivant.export.animated_svg.tags import (
+    PLACES,
+    Tag,
+    bundled,
+    color_keys,
+    length_keys,
+    share_keys,
+)
+from vivant.export.animated_svg.tracks import Flags, Frames, Timing
 from vivant.export.animated_svg.transforms import SMALL_MOVE, decompose, place
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
@@ -18,17 +25,13 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.paint.svg.document import Document, tagged
 from vivant.paint.svg.elements import SHARES
-from vivant.paint.svg.notation import ROUND_STEPS, step_within
 from vivant.picture.color import Color
 from vivant.picture.nodes import Source
 
-# Widths and radii show along a whole outline, so they get this share of the tolerance.
-_FINER = {"stroke-width": 0.2, "stdDeviation": 0.2, "r": 0.5, "rx": 0.5, "ry": 0.5}
-_NEVER_NEGATIVE = {*_FINER, "width", "height", "stroke-dasharray"}
-_PLACES = {"x", "y", "cx", "cy", "x1", "y1", "x2", "y2"}
 # A longer outline that holds still is defined once, for the still picture to share.
 _FEW_POINTS = 24
 _SMALLEST_SCALE = 1e-9
+_NO_REGION = Bounds(0, 0, 0, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,20 +60,23 @@ class Writer:
         if isinstance(history := records.pop("d", None), History):
             leaps = leaps | self._outline(tag, history, scale)
         # A thing that jumps does so in all its attributes at once.
-        places = [records[name] for name in records if name in _PLACES]
+        places = [records[name] for name in records if name in PLACES]
         if moves := [self._numbers(it) for it in places if isinstance(it, History)]:
             tolerance = timing.tolerance / scale
             leaps = leaps | timing.jumps(frames, np.hstack(moves), SMALL_MOVE / scale, tolerance)
         for name, record in records.items():
-            if isinstance(record, Slot):
+            if name == "style" and tag.name == "g":
+                tag.style = self.document.attribute(name, changes.element.values[name], scale)
+            elif isinstance(record, Slot):
                 tag.attributes += f' {name}="{self.document.define(self.write(record, scale))}"'
             else:
                 self._attribute(tag, name, record, leaps, scale)
         if changes.members:
             CrowdWriter(self.document, timing, changes.members, frames, scale).write(tag)
         tag.content += bundled(timing, frames, list(self._children(changes, scale)))
-        tag.content += changes.element.markup
-        if tag.name == "g" and not (tag.attributes or placement or tag.is_animated):
+        if label := changes.element.label:
+            tag.content += self.document.label(label)
+        if tag.name == "g" and not (tag.attributes or tag.style or placement or tag.is_animated):
             return tag.content
         return tag.placed(placement)
 
@@ -97,9 +103,7 @@ class Writer:
         if len(paths) > 1:
             shown = [paths[n] for n in history.indices_at(self.frames)]
             keys, leaps = morph(self.timing, self.frames, shown, scale)
-            animation = self.timing.animation(keys, "d")
-            tag.attributes += "" if animation else f' d="{keys.texts[0]}"'
-            tag.content += animation
+            tag.play_outline(self.timing, keys)
             return leaps
         is_long = len(paths[0].points) > _FEW_POINTS
         tag.name = "use" if is_long else tag.name
@@ -111,7 +115,7 @@ class Writer:
         if len(history.values) == 1:
             tag.attributes += self.document.attribute(name, first, scale, tag.name)
         elif isinstance(first, Bounds):
-            regions = self._numbers(history)
+            regions = np.array([it for it in history.values if it != _NO_REGION] or [_NO_REGION])
             widest = Bounds(*regions[:, :2].min(axis=0), *regions[:, 2:].max(axis=0))
             tag.attributes += self.document.attribute(name, widest, scale)
         elif isinstance(first, Source):
@@ -125,14 +129,8 @@ class Writer:
         elif name in SHARES:
             tag.play(timing, name, share_keys(timing, frames, self._numbers(history), leaps))
         else:
-            values, unit = self._numbers(history), _FINER.get(name, 1) / scale
-            tolerance = timing.tolerance * unit
-            if name not in _PLACES:
-                leaps = leaps | timing.jumps(frames, values, SMALL_MOVE * unit, tolerance)
-            low = 0 if name in _NEVER_NEGATIVE else -np.inf
-            spelling = numbers_in(" ".join("%" * values.shape[1]), low)
-            step = step_within(tolerance, ROUND_STEPS)
-            tag.play(timing, name, timing.keys(frames, values, leaps, tolerance, step, spelling))
+            keys = length_keys(timing, frames, name, self._numbers(history), leaps, scale)
+            tag.play(timing, name, keys)
 
     def _numbers(self, history: History) -> Floats:
         """An attribute's value at each of the frames, as (n, d)."""

@@ -68,7 +68,7 @@ def levels(line: str) -> list[int]:
 def visual_order(run_levels: Sequence[int]) -> list[int]:
     """The indices of runs, from left to right (L2)."""
     order = list(range(len(run_levels)))
-    for level in range(max(run_levels, default=0), 0, -1):
+    for level in range(max(run_levels) if len(order) > 1 else 0, 0, -1):
         for raised in re.finditer("1+", "".join("01"[each >= level] for each in run_levels)):
             order[raised.start() : raised.end()] = order[raised.start() : raised.end()][::-1]
     return order

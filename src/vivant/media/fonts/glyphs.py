@@ -54,18 +54,30 @@ def shown_lines(text: Text) -> list[str]:
 @cached(lambda made: _CHARACTER_BYTES * made[1], share=1 / 64)
 def _outlined(text: Text) -> tuple[Picture, int]:
     """The picture, and its weight in the cache."""
-    wanted, parts = font_for(text.font), list[Picture]()
+    return outline_glyphs(layout(text), text), len(text.string) + 1
+
+
+def layout(text: Text) -> list[list[Glyph]]:
+    """The glyphs of each line, in ems from the text's `at`."""
+    font, lines = font_for(text.font), []
     for row, line in enumerate(shown_lines(text)):
-        glyphs, width = shape_line(line, wanted)
-        left = text.at[0] - width * text.size * SHARE_BEFORE_ANCHOR[text.align]
-        start = left, text.at[1] + row * LINE_HEIGHT * text.size
+        glyphs, width = shape_line(line, font)
+        left, top = -width * SHARE_BEFORE_ANCHOR[text.align], row * LINE_HEIGHT
+        lines.append([Glyph(own, glyph, left + x, top + y) for own, glyph, x, y in glyphs])
+    return lines
+
+
+def outline_glyphs(lines: list[list[Glyph]], text: Text) -> Picture:
+    """Some of a text's `layout`, as shapes in its place, size and fill."""
+    parts = list[Picture]()
+    for glyphs in lines:
         for font, run in groupby(glyphs, key=lambda glyph: glyph.font):
             if font.is_colored:
-                parts += [part for glyph in run for part in _in_color(glyph, start, text)]
+                parts += [part for glyph in run for part in _in_color(glyph, text.at, text)]
             else:
                 # One path, so that translucent letters are no darker where they join.
-                parts.append(Shape(_joined(list(run), start, text.size), text.fill, None))
-    return parts[0] if len(parts) == 1 else Group(tuple(parts)), len(text.string) + 1
+                parts.append(Shape(_joined(list(run), text.at, text.size), text.fill, None))
+    return parts[0] if len(parts) == 1 else Group(tuple(parts))
 
 
 def _joined(glyphs: list[Glyph], start: Point, size: float) -> Path:

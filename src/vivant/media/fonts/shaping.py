@@ -38,8 +38,25 @@ class _Run(NamedTuple):
 
 def shape_line(line: str, font: Font) -> tuple[list[Glyph], float]:
     """The glyphs from left to right, and the line's width in ems."""
-    runs, codes = _runs(line, font), list(map(ord, line))
     glyphs, x = [], 0.0
+    for own, _, buffer in _shaped_runs(line, font):
+        em = own.shaper.scale[0]
+        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
+            glyph = own, info.codepoint, x + place.x_offset / em, -place.y_offset / em
+            glyphs.append(tuple.__new__(Glyph, glyph))
+            x += place.x_advance / em
+    return glyphs, x
+
+
+def clusters_of(line: str, font: Font) -> list[int]:
+    """For each glyph of `shape_line`, the index of the first character that it stands for."""
+    runs = _shaped_runs(line, font)
+    return [first + info.cluster for _, first, buffer in runs for info in buffer.glyph_infos]
+
+
+def _shaped_runs(line: str, font: Font) -> Iterator[tuple[Font, int, hb.Buffer]]:
+    """From left to right, each with the index of the character that its clusters count from."""
+    runs, codes = _runs(line, font), list(map(ord, line))
     for n in bidi.visual_order([run.level for run in runs]):
         start, end, own, level, script = runs[n]
         # A neighbour on each side is enough context for letters to join across a change of font.
@@ -50,12 +67,7 @@ def shape_line(line: str, font: Font) -> tuple[list[Glyph], float]:
         # Left unset, the language would come from the machine's locale.
         buffer.script, buffer.language = script or "Latn", "und"
         hb.shape(own.shaper, buffer)
-        em = own.shaper.scale[0]
-        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
-            glyph = own, info.codepoint, x + place.x_offset / em, -place.y_offset / em
-            glyphs.append(tuple.__new__(Glyph, glyph))
-            x += place.x_advance / em
-    return glyphs, x
+        yield own, first, buffer
 
 
 def _runs(line: str, wanted: Font) -> list[_Run]:

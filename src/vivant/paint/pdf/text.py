@@ -4,31 +4,34 @@ import io
 import unicodedata
 
 from vivant.geometry.transform import Transform
+from vivant.media.fonts import bidi
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.values import to_skia_matrix
-from vivant.paint.vector.text import labels_in, lines_of
+from vivant.paint.vector.text import EM, labels_in, spans_of
+from vivant.paint.vector.visibility import Visibility
 from vivant.picture.nodes import Picture
 
 # In font units.
 _EM, _ADVANCE, _ASCENT, _DESCENT = 1000, 500, 800, -200
+_DIRECTION_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
-def write_unseen_text(canvas: skia.Canvas, picture: Picture) -> None:
+def write_labels(canvas: skia.Canvas, picture: Picture, visibility: Visibility) -> None:
     """Labels that became part of an image keep their strings too."""
     lines = [
-        (letters, line, text.size, place)
-        for text, place in labels_in(picture)
-        for line in lines_of(text)
-        if line.width and (letters := _as_shown(line.text))
+        (letters, span, place)
+        for lettering, place in labels_in(picture)
+        for span in spans_of(lettering, visibility.of_glyphs(lettering) == 0)
+        if span.width and (letters := _as_shown(span.text))
     ]
     if not lines:
         return
     used = sorted({letter for letters, *_ in lines for letter in letters})
     glyph_of = {letter: glyph for glyph, letter in enumerate(used, start=1)}
     font = skia.Font(_blank_typeface(used), _EM)
-    for letters, line, size, place in lines:
+    for letters, line, place in lines:
         across = line.width / (_ADVANCE * len(letters))
-        fit = Transform(across, 0, 0, size / _EM, line.left, line.baseline)
+        fit = Transform(across, 0, 0, EM / _EM, line.left, line.baseline)
         builder = skia.TextBlobBuilder()
         starts = [float(n * _ADVANCE) for n in range(len(letters))]
         builder.allocRunPosH(font, [glyph_of[letter] for letter in letters], starts, 0)
@@ -42,8 +45,8 @@ def _as_shown(line: str) -> str:
     letters = "".join(
         each for each in line.replace("\t", " ") if unicodedata.category(each) not in ("Cc", "Cs")
     )
-    directions = set(map(unicodedata.bidirectional, letters))
-    return letters[::-1] if directions & {"R", "AL"} and "L" not in directions else letters
+    ordered = (letters[n] for n in bidi.visual_order(bidi.levels(letters)))
+    return "".join(each for each in ordered if each not in _DIRECTION_CONTROLS)
 
 
 def _blank_typeface(letters: list[str]) -> skia.Typeface:

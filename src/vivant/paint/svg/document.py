@@ -9,13 +9,24 @@ from collections.abc import Sequence
 from itertools import count, product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
-from vivant.geometry.transform import Transform
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.media.fonts.glyphs import glyph_outline, outline_glyphs
 from vivant.paint.plan.reach import pose_reach
-from vivant.paint.plan.weights import weight_of
-from vivant.paint.svg.elements import DEFAULTS, IN_SRGB, SHARES, Element, Part, Value, describe
+from vivant.paint.svg.elements import (
+    DEFAULTS,
+    IN_SRGB,
+    SHARES,
+    Element,
+    Figure,
+    Outlines,
+    Part,
+    Value,
+    describe,
+)
 from vivant.paint.svg.notation import (
     ROUND_STEPS,
     characters,
@@ -27,9 +38,13 @@ from vivant.paint.svg.notation import (
     step_within,
     transform_text,
 )
-from vivant.paint.vector.images import encode, in_its_box, is_pixels_only, stand_in
+from vivant.paint.vector.images import MOVING_BLEED, STILL_BLEED, encode, in_its_box
+from vivant.paint.vector.lines import lines_of
+from vivant.paint.vector.lowering import Features, is_symbol
+from vivant.paint.vector.text import EM, Lettering, has_colors, inked_glyphs, shown_glyphs, spans_of
+from vivant.paint.vector.visibility import HIDDEN, Visibility
 from vivant.picture.color import Color
-from vivant.picture.nodes import Crowd, Drawing, Echo, Mesh, Source
+from vivant.picture.nodes import Crowd, Drawing, Echo, Group, Mesh, Shape, Source
 from vivant.scene.stage import Size
 
 # Until the document is finished, each id is a number between two of these. No user's text has any.
@@ -44,9 +59,6 @@ SHARE_STEP = 0.001
 # Markup shorter than this costs less to repeat than to refer to.
 _WORTH_SHARING = 160
 _SMALLEST_SCALE = 1e-12
-# In bytes of memory: about a hundred shapes. A browser would paint them all again in every frame,
-# so a heavier drawing goes into an animation as an image.
-_HEAVIEST_MOVING_DRAWING = 128_000
 
 
 class Document:
@@ -55,26 +67,27 @@ class Document:
     Each `scale` is the most pixels that one of the part's own units ever covers.
     """
 
-    def __init__(self, size: Size, precision: float = EXACT, *, moves: bool = False) -> None:
+    def __init__(
+        self, size: Size, features: Features, visibility: Visibility, precision: float = EXACT
+    ) -> None:
         self.size = size
         # Editors know the older spelling best, and browsers animate the newer.
-        self.href = "href" if moves else "xlink:href"
-        self._heaviest_drawing = _HEAVIEST_MOVING_DRAWING if moves else math.inf
+        self.href = "href" if features.motion else "xlink:href"
+        self._features, self._visibility = features, visibility
         self._precision = precision
         self._count = 0
         self._defined: dict[str, str] = {}
-        self._figures: dict[Path | Source, tuple[str, float]] = {}
-        self._drawings: dict[Drawing, str] = {}
+        self._figures: dict[Figure, tuple[str, float]] = {}
+        self._written_figures: dict[Figure, str] = {}
         self._shared: dict[Part, list[tuple[Sequence[Part], str, float]]] = {}
 
     def write(self, part: Part, scale: float) -> str:
-        if isinstance(part, Mesh | Echo) or is_pixels_only(part):
-            assert not isinstance(part, Element)
-            # Whatever moves it about, what lies this far off is not expected in view.
-            near = Bounds(0, 0, 0, 0).padded(2 * max(self.size))
-            part = stand_in(part, Transform.scale(scale), near)
+        assert not isinstance(part, Mesh | Echo), "These have been lowered."
         element = describe(part)
         tag, values, inside = element.tag, element.values, scale
+        label = self.label(element.label) if element.label else ""
+        if self._is_hidden(values.get("href")) or (element.label and not label):
+            return ""
         if isinstance(transform := values.get("transform"), Transform):
             inside *= transform.stretch
         if isinstance(outline := values.get("d"), Path) and outline in self._figures:
@@ -85,8 +98,12 @@ class Document:
         )
         if isinstance(part, Crowd):
             return self._crowd(part, attributes, scale)
-        content = self._children(element.children, inside) + element.markup
-        return content if tag == "g" and not attributes else tagged(tag, attributes, content)
+        content = self._children(element.children, inside) + element.markup + label
+        return (
+            content
+            if tag == "g" and not (attributes and content)
+            else tagged(tag, attributes, content)
+        )
 
     def attribute(self, name: str, value: Value, scale: float, tag: str = "") -> str:
         """` name="value"`, or nothing where that is the default."""
@@ -121,16 +138,29 @@ class Document:
             self._defined[markup] = self.new_id()
         return f"url(#{self._defined[markup]})"
 
-    def figure(self, figure: Path | Source, scale: float) -> str:
-        """The address of a pose or image, which is written once, for its largest showing."""
+    def figure(self, figure: Figure, scale: float) -> str:
+        """The address of a figure, which is written once, for its largest showing."""
         name, largest = self._figures.get(figure) or (self.new_id(), 0.0)
         self._figures[figure] = name, max(largest, scale, _SMALLEST_SCALE)
-        is_larger = scale > largest or not largest
-        if isinstance(figure, Drawing) and is_larger and weight_of(figure) < self._heaviest_drawing:
+        if scale > largest or not largest:
+            # These refer to other figures, so they cannot wait. The room saves writing them again.
             roomy = 2.0 ** math.ceil(math.log2(max(scale, _SMALLEST_SCALE)))
-            self._figures[figure] = name, roomy
-            self._drawings[figure] = self.write(in_its_box(figure), roomy)
+            if isinstance(figure, Outlines):
+                self._written_figures[figure] = self._outlines(figure, roomy)
+            elif isinstance(figure, Drawing) and is_symbol(figure, self._features):
+                self._written_figures[figure] = self.write(in_its_box(figure), roomy)
+            if figure in self._written_figures:
+                self._figures[figure] = name, roomy
         return f"#{name}"
+
+    def label(self, lettering: Lettering) -> str:
+        """The content of a `<text>`."""
+        return "".join(
+            f'{characters(span.before)}<tspan x="{span.left:.5g}" y="{span.baseline:g}"'
+            f' textLength="{span.width:.5g}" lengthAdjust="spacingAndGlyphs">'
+            f"{characters(span.text)}</tspan>{characters(span.after)}"
+            for span in spans_of(lettering, self._visibility.of_glyphs(lettering) == 0)
+        )
 
     def pose(self, pose: Path | Source, scale: float) -> str:
         """The same for a crowd's pose: an image is centred on the origin."""
@@ -195,23 +225,57 @@ class Document:
                 return len(run), f'<use {self.href}="#{name}"/>'
         return None
 
-    def _figure(self, figure: Path | Source, scale: float) -> str:
+    def _is_hidden(self, value: object) -> bool:
+        if isinstance(value, Outlines):
+            levels = self._visibility.of_glyphs(value.lettering)
+            return bool((levels[inked_glyphs(value.lettering)] == HIDDEN).all())
+        return isinstance(value, Source) and self._visibility.of_source(value) is None
+
+    def _figure(self, figure: Figure, scale: float) -> str:
         if isinstance(figure, Path):
             rule = ' fill-rule="evenodd" clip-rule="evenodd"' * figure.even_odd
             return f"<path{self.attribute('d', figure, scale)}{rule}/>"
-        if isinstance(figure, Drawing) and figure in self._drawings:
-            return tagged("g", "", self._drawings[figure])
-        data, kind = encode(figure, scale)
+        if isinstance(figure, Outlines) or figure in self._written_figures:
+            return tagged("g", "", self._written_figures[figure] * (not self._is_hidden(figure)))
+        if (levels := self._visibility.of_source(figure)) is None:
+            return "<g/>"
+        bleed = MOVING_BLEED if self._features.motion else STILL_BLEED
+        data, kind, area = encode(figure, scale, levels, bleed=bleed)
         return (
-            f'<image width="{figure.size.width:g}" height="{figure.size.height:g}"'
-            f' preserveAspectRatio="none" {self.href}="data:{kind};base64,'
-            f'{base64.b64encode(data).decode()}"/>'
+            f'<image{self.attribute("region", area, 100 * scale)} preserveAspectRatio="none"'
+            f' {self.href}="data:{kind};base64,{base64.b64encode(data).decode()}"/>'
         )
+
+    def _outlines(self, outlines: Outlines, scale: float) -> str:
+        lettering, text = outlines.lettering, outlines.lettering.text
+        lines = shown_glyphs(lettering, self._visibility.of_glyphs(lettering) < HIDDEN)
+        if outlines.is_one_path or has_colors(text):
+            drawn = outline_glyphs(lines, text)
+            return "".join(
+                f"<path{self.attribute('d', part.path, scale)}/>"
+                if isinstance(part, Shape) and part.fill is text.fill
+                else tagged("g", ' fill-opacity="1"', self.write(part, scale))
+                for part in (
+                    drawn.children
+                    if isinstance(drawn, Group) and drawn.transform is IDENTITY
+                    else [drawn]
+                )
+            )
+        step = step_within(self._precision / scale / EM)
+        letters = (
+            f'<use {self.href}="{self.figure(glyph_outline(font, glyph), scale * EM)}"'
+            f' x="{number(x, step)}"' + f' y="{number(y, step)}"' * bool(y) + "/>"
+            for line in lines
+            for font, glyph, x, y in line
+        )
+        return tagged("g", f' transform="scale({EM:g})"', "".join(letters))
 
     def _crowd(self, crowd: Crowd, shared: str, scale: float) -> str:
         """All members are formatted in one go, since there may be millions."""
         if not len(crowd.at):
             return ""
+        if crowd.segments:
+            return self._lines(crowd, shared, scale)
         sizes = crowd.scale_by.astype(np.float64)
         used = np.unique(crowd.pose).tolist()
         largest = float(np.abs(sizes).max())
@@ -228,12 +292,10 @@ class Document:
             form += f"scale({' '.join('%' * across)})"
             columns.append(rounded(sizes[:, :across], step_within(self._precision / 10 / reach)))
         places = spell(f"{form}\n" * len(sizes), np.hstack(columns)).split("\n")
-        inks, alphas = self._inks(crowd), self._alphas(crowd)
+        inks, alphas = self._inks(crowd, crowd.color), self._alphas(crowd, crowd.color)
         # Members would take on a group's fill, but not its filter or opacity.
-        for column in (inks, alphas) if isinstance(crowd.poses[0], Path) else ():
-            if len(set(column)) == 1:
-                shared += column[0]
-                column[:] = [""] * len(column)
+        if isinstance(crowd.poses[0], Path):
+            shared += _take_common(inks) + _take_common(alphas)
         members = (
             f'<use {self.href}="{addresses[pose]}" transform="{place}"{ink}{alpha}/>'
             for pose, place, ink, alpha in zip(
@@ -242,8 +304,26 @@ class Document:
         )
         return tagged("g", shared, "".join(members))
 
-    def _inks(self, crowd: Crowd) -> list[str]:
-        levels = np.rint(255 * crowd.color[:, :3]).astype(np.int64)
+    def _lines(self, crowd: Crowd, shared: str, scale: float) -> str:
+        points, widths, colors, _ = lines_of(crowd)
+        form = "M" + " ".join(["% %"] * points.shape[1]) + "\n"
+        data = spell(form * len(points), rounded(points, step_within(self._precision / scale)))
+        pens = {
+            width: self.attribute("stroke-width", width, scale) for width in set(widths.tolist())
+        }
+        columns = (
+            self._inks(crowd, colors),
+            self._alphas(crowd, colors),
+            [pens[it] for it in widths.tolist()],
+        )
+        shared += "".join(map(_take_common, columns))
+        rows = zip(data.splitlines(), *columns, strict=True)
+        return tagged(
+            "g", shared, "".join(f'<path d="{d}"{ink}{alpha}{pen}/>' for d, ink, alpha, pen in rows)
+        )
+
+    def _inks(self, crowd: Crowd, colors: NDArray[np.float32]) -> list[str]:
+        levels = np.rint(255 * colors[:, :3]).astype(np.int64)
         codes = (levels @ (1 << 16, 1 << 8, 1)).tolist()
         name, texts = ink_names(crowd)[0], {}
         for code in dict.fromkeys(codes):
@@ -254,8 +334,8 @@ class Document:
                 texts[code] = "" if min(rgb) == 255 else self.tint(f' values="{tint_matrix(rgb)}"')
         return [texts[code] for code in codes]
 
-    def _alphas(self, crowd: Crowd) -> list[str]:
-        alphas, name = rounded(crowd.color[:, 3], SHARE_STEP).tolist(), ink_names(crowd)[1]
+    def _alphas(self, crowd: Crowd, colors: NDArray[np.float32]) -> list[str]:
+        alphas, name = rounded(colors[:, 3], SHARE_STEP).tolist(), ink_names(crowd)[1]
         texts = {alpha: self.attribute(name, alpha, 1) for alpha in set(alphas)}
         return [texts[alpha] for alpha in alphas]
 
@@ -264,7 +344,16 @@ def ink_names(crowd: Crowd) -> tuple[str, str]:
     """The attributes that take a member's colour and its alpha."""
     if not isinstance(crowd.poses[0], Path):
         return "filter", "opacity"
-    return ("stroke", "stroke-opacity") if crowd.stroke else ("fill", "fill-opacity")
+    is_stroked = crowd.stroke or crowd.segments
+    return ("stroke", "stroke-opacity") if is_stroked else ("fill", "fill-opacity")
+
+
+def _take_common(attributes: list[str]) -> str:
+    """The attribute that all members have, if there is one. They then lose it."""
+    if len(set(attributes)) != 1:
+        return ""
+    common, attributes[:] = attributes[0], [""] * len(attributes)
+    return common
 
 
 def tint_matrix(levels: Sequence[float]) -> str:

@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from vivant.geometry.box import Bounds
+from vivant.geometry.extent import intersection, padded
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.plan.lowering import compositing, distributed
-from vivant.paint.svg.notation import characters
-from vivant.paint.vector.images import bounds_within
-from vivant.paint.vector.text import EM, letters, lines_of
+from vivant.paint.plan.lowering import Compositing, compositing
+from vivant.paint.plan.reach import children_reach
+from vivant.paint.vector.blending import blends
+from vivant.paint.vector.lines import JOIN
+from vivant.paint.vector.text import EM, Lettering, labels_in, lettering_of
 from vivant.picture.color import Color
+from vivant.picture.effects import BLUR_REACH, Tint
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Source, Text
 from vivant.picture.outlines import Oval, Rect, Segment
 from vivant.picture.style import Fill, LinearGradient, RadialGradient, Stroke
 
 # A string is fixed for as long as its element lasts. An element is referred to by url(). A
 # number is a length, unless its attribute is among SHARES. A colour's alpha is ignored.
-Value: TypeAlias = (
-    "str | float | Color | Bounds | Transform | tuple[float, ...] | Path | Source | Element"
-)
+Value: TypeAlias = "str | float | Color | Bounds | Transform | tuple[float, ...] | Figure | Element"
+# What is defined once, and referred to by `href`.
+Figure: TypeAlias = "Path | Source | Outlines"
 Part: TypeAlias = "Picture | Element"
 
 SHARES = frozenset({"opacity", "fill-opacity", "stroke-opacity", "stop-opacity", "offset"})
@@ -34,9 +38,11 @@ DEFAULTS: dict[str, str] = {
     "stroke-linejoin": "miter",
     "transform": "",
 }
-# The viewer would draw nothing of a filter whose region has lost all precision.
-_WIDEST_FILTER = Bounds(-1e6, -1e6, 1e6, 1e6)
+# The viewer would draw nothing of a filter or mask whose region has lost all precision.
+_WIDEST_REGION = -1e6, -1e6, 1e6, 1e6
 IN_SRGB = {"color-interpolation-filters": "sRGB"}
+# Editors know the attribute, and browsers the style.
+_SQUARE = {"image-rendering": "optimizeSpeed", "style": "image-rendering:pixelated"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +51,16 @@ class Element:
     values: dict[str, Value]
     children: tuple[Part, ...] = ()
     markup: str = ""  # content that is already written
+    label: Lettering | None = None  # content that is written as far as it can ever be read
+
+
+@dataclass(frozen=True, slots=True)
+class Outlines:
+    """Those glyphs of a text that ever show, in the fill of the element that refers to them."""
+
+    lettering: Lettering
+    # Translucent letters would be darker where they touch, and joined scripts would show seams.
+    is_one_path: bool
 
 
 def describe(part: Shape | Text | Image | Crowd | Group | Element) -> Element:
@@ -53,12 +69,16 @@ def describe(part: Shape | Text | Image | Crowd | Group | Element) -> Element:
         case Shape():
             return _shape(part)
         case Group():
-            return _group(part)
+            layer = compositing(part)
+            mask = () if layer.mask is None else (layer.mask,)
+            return layer_element(layer, part.transform, layer.children, mask)
         case Text():
             return _text(part)
-        case Image(source, (x, y), (width, height)):
+        case Image(source, (x, y), (width, height), smooth):
             fit = Transform(width / source.size.width, 0, 0, height / source.size.height, x, y)
-            return Element("use", {"href": source, "transform": fit})
+            return Element("use", {"href": source, "transform": fit, **({} if smooth else _SQUARE)})
+        case Crowd() if part.segments:
+            return Element("g", {"fill": "none", "stroke-linejoin": JOIN})
         case Crowd():
             return Element("g", {"fill": "none", **_pen(part.stroke)} if part.stroke else {})
     return part
@@ -114,49 +134,64 @@ def _pen(stroke: Stroke) -> dict[str, Value]:
     return values
 
 
-def _group(group: Group) -> Element:
-    layer = compositing(group)
-    if layer.pass_through:
-        return Element("g", {"transform": group.transform, "opacity": 1.0}, distributed(layer))
-    values: dict[str, Value] = {"transform": group.transform, "opacity": layer.opacity}
+def layer_element(
+    layer: Compositing, transform: Transform, children: tuple[Part, ...], mask: tuple[Part, ...]
+) -> Element:
+    """`children` and `mask` stand for the layer's own, in the same units."""
+    values: dict[str, Value] = {"transform": transform, "opacity": layer.opacity}
+    if layer.sigma or layer.recolor:
+        values["filter"] = Element(
+            "filter",
+            {"filterUnits": "userSpaceOnUse", "region": _region(layer), **IN_SRGB},
+            tuple(_filter_steps(layer)),
+        )
     if layer.clip is not None:
         rule: dict[str, Value] = {"clip-rule": "evenodd"} if layer.clip.even_odd else {}
         values["clip-path"] = Element("clipPath", rule, (Element("path", {"d": layer.clip}),))
-    if layer.sigma:
-        blurred = Group(layer.children).blur(layer.sigma)
-        region = bounds_within(blurred, IDENTITY, _WIDEST_FILTER)
-        values["filter"] = Element(
-            "filter",
-            {"filterUnits": "userSpaceOnUse", "region": region, **IN_SRGB},
-            (Element("feGaussianBlur", {"stdDeviation": layer.sigma}),),
+    if layer.mask is not None:
+        values["mask"] = Element(
+            "mask",
+            {"maskUnits": "userSpaceOnUse", "region": _region(layer), "mask-type": "alpha"},
+            mask,
         )
     if layer.mode != "normal":
         values["style"] = f"mix-blend-mode:{'plus-lighter' if layer.mode == 'add' else layer.mode}"
-    elif layer.isolated and not layer.sigma:
+    elif layer.isolated and any(map(blends, layer.children)):
         values["style"] = "isolation:isolate"
-    return Element("g", values, layer.children)
+    return Element("g", values, children)
+
+
+def _filter_steps(layer: Compositing) -> Iterator[Element]:
+    if layer.sigma:
+        yield Element("feGaussianBlur", {"stdDeviation": layer.sigma, "result": "a"})
+    if layer.recolor:
+        # A flood's colour can be tweened like any other, which a colour matrix cannot.
+        yield Element("feFlood", {"flood-color": layer.recolor.color})
+        product = {"operator": "arithmetic", "k1": "1"}
+        how = product if isinstance(layer.recolor, Tint) else {"operator": "in"}
+        yield Element("feComposite", {"in2": "a" if layer.sigma else "SourceGraphic", **how})
+
+
+def _region(layer: Compositing) -> Bounds:
+    """Round all that a layer's children paint, once they are blurred."""
+    ink = Bounds(*padded(children_reach(layer.children, IDENTITY), BLUR_REACH * layer.sigma))
+    region = Bounds(*intersection(ink.padded(max(ink.width, ink.height, 0) / 20), _WIDEST_REGION))
+    return region if region.width > 0 and region.height > 0 else Bounds(0, 0, 0, 0)
+
+
+def label_elements(picture: Picture) -> Iterator[Element]:
+    """Each text's string, to lie unseen over the picture, and be selected and read out."""
+    unseen = {"font-size": f"{EM:g}", "fill-opacity": "0", "xml:space": "preserve"}
+    for lettering, place in labels_in(picture):
+        yield Element("text", {"transform": place, **unseen}, label=lettering)
 
 
 def _text(text: Text) -> Element:
-    """Outlines that show, and over them the string itself, unseen, to select and to read out."""
-    k, (x, y) = text.size / EM, text.at
-    if k == 0:
-        return Element("g", {"transform": Transform(0, 0, 0, 0, x, y)})
-    place = Transform(k, 0, 0, k, x, y)
-    plain = replace(text, at=(0, 0), size=EM, fill=_carried(text.fill, place.inverse()))
-    spans = "".join(
-        f'<tspan x="{line.left:.5g}" y="{line.baseline:g}" textLength="{line.width:.5g}"'
-        f' lengthAdjust="spacingAndGlyphs">{characters(line.text)}</tspan>{characters(line.end)}'
-        for line in lines_of(plain)
-    )
-    unseen: dict[str, Value] = {
-        "font-size": f"{EM:g}",
-        "fill-opacity": "0",
-        "xml:space": "preserve",
-    }
-    # The name keeps one label's letters from being tweened into the next one's.
-    shown = Group((letters(plain),), name=text.string)
-    return Element("g", {"transform": place}, (shown, Element("text", unseen, markup=spans)))
+    lettering, place = lettering_of(text)
+    is_opaque = isinstance(text.fill, Color) and text.fill.a == 1
+    outlines = Outlines(lettering, not (is_opaque and text.string.isascii()))
+    fill = _carried(text.fill, place.inverse()) if place.determinant else text.fill
+    return Element("use", {"href": outlines, "transform": place, **_ink("fill", fill)})
 
 
 def _carried(fill: Fill, to: Transform) -> Fill:

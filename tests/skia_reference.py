@@ -1,4 +1,4 @@
-"""Every node, drawn straight through Skia, on any of its canvases."""
+"""Every node drawn straight through Skia, with no plan: a reference, and a peer to time."""
 
 from threading import Lock
 from typing import assert_never

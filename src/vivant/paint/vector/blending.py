@@ -1,0 +1,140 @@
+"""Blending, for formats in which every group isolates.
+
+Skia's PDF has no other kind. SVG has none that fades or clips, and in Firefox none that moves.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from vivant.geometry.extent import Extent, intersection, padded
+from vivant.geometry.path import Path
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.paint.plan.lowering import Compositing, compositing, distributed
+from vivant.paint.plan.reach import reach
+from vivant.paint.vector.regions import Grid
+from vivant.picture.effects import Blend, Blur, Clip, Effect, Isolate, Mask, Opacity
+from vivant.picture.nodes import Crowd, Group, Picture
+from vivant.picture.walk import walk
+
+# In the copies of one layer's backdrop. A viewer paints each copy again.
+_MOST_COPIED = 5000
+# Along each side of the grid on which a backdrop is tried for translucency.
+_CELLS = 64
+# With more parts than this, a group is taken to overlap itself.
+_MOST_COMPARED = 1000
+
+
+def blends(picture: Picture) -> bool:
+    return type(picture) is Group and picture.blends
+
+
+def regrouped(group: Group, layer: Compositing) -> Group:
+    """The group in its place and under its key, with the content and effects of `layer`."""
+    effects: list[Effect | None] = [
+        Isolate() if layer.isolated else None,
+        Blur(layer.sigma) if layer.sigma else None,
+        layer.recolor,
+        None if layer.clip is None else Clip(layer.clip),
+        None if layer.mask is None else Mask(layer.mask),
+        Opacity(layer.opacity),
+        None if layer.mode == "normal" else Blend(layer.mode),
+    ]
+    return Group(layer.children, group.transform, tuple(filter(None, effects)), group.name)
+
+
+def hoisted(pictures: Sequence[Picture], *, exact: bool = True) -> Iterator[Picture]:
+    """The same paint, with no group between a part that blends and what it blends with.
+
+    Each such part takes on the transforms, clips and fades of the groups that it leaves. A fade
+    of parts that overlap cannot be shared out so, and stays a pass-through group if `exact`.
+    """
+    for group in pictures:
+        if not (isinstance(group, Group) and group.blends):
+            yield group
+            continue
+        layer = compositing(group)
+        if layer.isolated or (exact and layer.pass_through and not _distributes(layer)):
+            yield group
+            continue
+        parts = hoisted(distributed(layer) if layer.pass_through else layer.children, exact=exact)
+        for is_blending, run in groupby(parts, blends):
+            if not is_blending:
+                yield Group(tuple(run), group.transform, (), group.name)
+            for part in run if is_blending else ():
+                assert isinstance(part, Group)
+                name = "/".join(it for it in (group.name, part.name) if it is not None) or None
+                yield Group(part.children, group.transform @ part.transform, part.effects, name)
+
+
+def with_backdrops(pictures: Sequence[Picture], window: Extent) -> list[Picture]:
+    """Hoisted siblings, where each pass-through group starts from its own copy of the backdrop.
+
+    It can then isolate. That is exact where the backdrop is opaque or clear.
+    Other groups stay as they are. `window` is what can show, in the siblings' units.
+    """
+    made: list[Picture] = []
+    boxes: list[Extent] = []
+    copied = 0
+    for group in pictures:
+        if isinstance(group, Group) and group.blends and (layer := compositing(group)).pass_through:
+            boxes += [reach(it, IDENTITY) for it in made[len(boxes) :]]
+            area = intersection(padded(reach(group, IDENTITY), 1), window)
+            beneath = tuple(it for it, box in zip(made, boxes, strict=True) if _meet(box, area))
+            count = sum(len(it.at) if isinstance(it, Crowd) else 1 for it in walk(Group(beneath)))
+            if not beneath:
+                group = regrouped(group, layer._replace(isolated=True))
+            elif copied + count <= _MOST_COPIED and not _is_translucent(beneath, area):
+                copied += count
+                group = _on_backdrop(group, layer, beneath, area)
+        made.append(group)
+    return made
+
+
+def _on_backdrop(
+    group: Group, layer: Compositing, beneath: tuple[Picture, ...], area: Extent
+) -> Group:
+    place, (left, top, right, bottom) = group.transform, area
+    clip = Clip(Path.rect(left, top, right - left, bottom - top))
+    children = Group(beneath, IDENTITY, (Isolate(), clip)), Group(layer.children, place)
+    layer = layer._replace(
+        children=children,
+        clip=None if layer.clip is None else layer.clip.transformed(place),
+        mask=None if layer.mask is None else Group((layer.mask,), place),
+        isolated=True,
+    )
+    return regrouped(Group((), name=group.name), layer)
+
+
+def _distributes(layer: Compositing) -> bool:
+    """Whether its parts look the same when each takes the clip, mask and opacity by itself."""
+    if layer.opacity in (0, 1) and layer.mask is None:
+        return True
+    runs = groupby(hoisted(layer.children), blends)
+    parts = [it for each, run in runs for it in (run if each else [Group(tuple(run))])]
+    if len(parts) > _MOST_COMPARED or any(blends(it) and _passes_through(it) for it in parts):
+        return False
+    boxes = np.array([reach(it, IDENTITY) for it in parts]).reshape(-1, 4)
+    before = (boxes[:, None, :2] < boxes[None, :, 2:]).all(axis=2)
+    return not np.triu(before & before.T, 1).any()
+
+
+def _passes_through(picture: Picture) -> bool:
+    return isinstance(picture, Group) and compositing(picture).pass_through
+
+
+def _meet(a: Extent, b: Extent) -> bool:
+    left, top, right, bottom = intersection(a, b)
+    return left < right and top < bottom
+
+
+def _is_translucent(pictures: tuple[Picture, ...], area: Extent) -> bool:
+    """Whether any of it is neither opaque nor clear, apart from its edges."""
+    left, top, right, bottom = area
+    fit = Transform.scale(_CELLS / (right - left), _CELLS / (bottom - top))
+    grid = Grid(fit @ Transform.move(-left, -top), _CELLS, _CELLS)
+    alpha = grid.alpha(pictures, IDENTITY)
+    blocks = sliding_window_view((alpha > 0) & (alpha < 255), (3, 3))
+    return bool(blocks.all(axis=(2, 3)).any())
