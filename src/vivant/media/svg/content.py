@@ -52,7 +52,7 @@ def image(pixels: Bitmap, style: Style, view: Box) -> Picture:
     return shown.clip(Path.rect(x, y, *box)) if "slice" in aspect else shown
 
 
-def lettering(
+def text_lines(
     document: Document,
     element: Element,
     style: Style,

@@ -45,7 +45,7 @@ class _Context(NamedTuple):
     view: Box  # the viewport, for percentages
     to_page: Transform = IDENTITY
     is_copy: bool = False  # reached through a reference, so it is not the one that a name means
-    is_stencil: bool = False  # inside a clip, mask or pattern, where no more of those may be
+    is_in_definition: bool = False  # inside a clip, mask or pattern, where no more of those may be
 
 
 class Walk:
@@ -57,7 +57,7 @@ class Walk:
         self.size = _page_size(document.root.attrib)
 
     def page(self) -> Part:
-        """Everything visible. Scraps that lie off the page are clipped away."""
+        """Everything visible. What lies off the page is clipped away."""
         part = self._draw(self._document.root, _Context({}, self.size))
         return _within(part, self.size)
 
@@ -121,7 +121,7 @@ class Walk:
         if style.get("visibility") in ("hidden", "collapse"):
             return Part()
         if tag == "text":
-            lines = content.lettering(self._document, element, style, context.view, self._cascade)
+            lines = content.text_lines(self._document, element, style, context.view, self._cascade)
             return Part(Group(tuple(lines)))
         self._children(element, context)  # They can only be animations, which this names.
         if tag != "image":
@@ -213,7 +213,7 @@ class Walk:
         view = Box(1, 1) if is_relative else context.view
         x, y, w, h = (values.length(attributes, n, view) for n in ("x", "y", "width", "height"))
         tile = (box if is_relative else IDENTITY) @ Transform(w, 0, 0, h, x, y)
-        if server.tag != "pattern" or context.is_stencil or not (space @ tile).determinant:
+        if server.tag != "pattern" or context.is_in_definition or not (space @ tile).determinant:
             return None
         covered = paints.unit_square_to(path.transformed((space @ tile).inverse()))
         if (
@@ -229,12 +229,14 @@ class Walk:
         elif attributes.get("patternContentUnits") == "objectBoundingBox":
             units = Transform.scale(box.a, box.d)
         placing = space @ Transform.move(tile.e, tile.f) @ units
-        return self._stencil(holder, context).placed(placing).picture
+        return self._definition(holder, context).placed(placing).picture
 
-    def _stencil(self, holder: Element, context: _Context) -> Part:
+    def _definition(self, holder: Element, context: _Context) -> Part:
         self._document.charge(holder)
         style = self._cascade(holder, {})
-        return self._children(holder, _Context(style, context.view, is_copy=True, is_stencil=True))
+        return self._children(
+            holder, _Context(style, context.view, is_copy=True, is_in_definition=True)
+        )
 
     def _effects(self, element: Element, part: Part, context: _Context) -> Part:
         picture, style, note = part.picture, context.style, self._document.note
@@ -248,7 +250,7 @@ class Walk:
                 continue
             link = values.link(style[name])
             server = self._document.target(link[0], element) if link else None
-            if server is None or context.is_stencil:
+            if server is None or context.is_in_definition:
                 note(f"{name}: {style[name][:40]}", element)
             elif name == "filter" and (sigma := _blur(server)) is not None:
                 picture = picture.blur(sigma)
@@ -270,9 +272,9 @@ class Walk:
 
     def _window(self, server: Element, part: Part, context: _Context) -> Path | None:
         """What a clip path, or a mask of solid shapes, lets through."""
-        stencil, style = self._stencil(server, context), self._document.styles[server]
+        contents, style = self._definition(server, context), self._document.styles[server]
         if server.tag == "mask" and not _is_solid(
-            stencil.picture, style.get("mask-type") == "alpha"
+            contents.picture, style.get("mask-type") == "alpha"
         ):
             return None
         if server.tag == "clipPath":
@@ -280,13 +282,13 @@ class Walk:
                 self._document.note("text or a clip within a clip", server)
             rules = {self._document.styles[each].get("clip-rule") for each in server.iter()}
             outlines = (
-                (Path(p.verbs, p.points, "evenodd" in rules), t) for p, t in stencil.outlines
+                (Path(p.verbs, p.points, "evenodd" in rules), t) for p, t in contents.outlines
             )
-            stencil = Part(outlines=tuple(outlines))
+            contents = Part(outlines=tuple(outlines))
         space = values.transform(style.get("transform", ""))
         if "objectBoundingBox" in (style.get("clipPathUnits"), style.get("maskContentUnits")):
             space @= paints.unit_square_to(part.path)
-        return stencil.path.transformed(space)
+        return contents.path.transformed(space)
 
 
 def _page_size(root: Style) -> Box:
