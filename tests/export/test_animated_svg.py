@@ -121,6 +121,10 @@ SMOOTH = {
     "shadow": lambda t: spot(t).shadow((9 * t, 8), 2 + 3 * t, v.mix("blue", "#0808", t)),
     "glow": lambda t: [v.rect(0, 0, *SIZE, fill="navy"), spot(t).glow(3 + 4 * t, v.hsl(99 * t))],
     "fading glow": lambda t: [v.rect(0, 0, *SIZE, fill="navy"), spot(t).glow(5).fade(0.9 - t / 2)],
+    "fading on glass": lambda t: [
+        v.rect(0, 0, *SIZE, fill="#08f8"),
+        v.group(spot(0.3), spot(t).blend("difference")).fade(0.7 - t / 2),
+    ],
     "tint": lambda t: v.image(TILE, (9, 9), (120, 80)).tint(v.mix("white", "#f804", t)),
     "isolate": lambda t: [spot(0.3), v.group(spot(0.5), spot(t).blend("difference")).isolate()],
     "clipped blend": lambda t: [

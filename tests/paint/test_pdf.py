@@ -120,3 +120,10 @@ def test_only_a_soft_shadow_is_pixels():
     pdf = to_pdf(v.rect(20, 20, 40, 40, fill="red").shadow((4, 4), 2), SIZE)
     assert len(images(pdf)) == 1
     assert b"20 20 40 40 re" in b"".join(streams_in(pdf))
+
+
+@pytest.mark.parametrize(
+    "mask", [v.circles([(-50, 50), (250, 50)], 9), v.text("a", (9, 40), fill="#0000")]
+)
+def test_a_mask_with_nothing_in_view_hides_all(mask):
+    assert draw_pdf(to_pdf(v.rect(0, 0, *SIZE).mask(mask), SIZE), SIZE).min() >= 254

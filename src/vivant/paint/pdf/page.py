@@ -69,6 +69,10 @@ class Page:
         if layer.effects.mask is not None:
             self._begin_group(1.0, skia.BlendMode.kDstIn)  # Skia writes this as a soft mask.
             self._items(mask, ())
+            # Skia would leave out a mask with nothing in it, and so show everything.
+            near = self._canvas.getLocalClipBounds()
+            speck = skia.Rect.MakeXYWH(near.centerX(), near.centerY(), 0.01, 0.01)
+            self._canvas.drawRect(speck, skia.Paint(Alphaf=1 / 255))
 
     def _begin_group(self, alpha: float, mode: skia.BlendMode) -> None:
         self._canvas.saveLayer(None, skia.Paint(Alphaf=alpha, BlendMode=mode))

@@ -69,33 +69,48 @@ def hoisted(pictures: Sequence[Picture], *, exact: bool = True) -> Iterator[Pict
                 yield Group(part.children, group.transform @ part.transform, part.effects, name)
 
 
-def with_backdrops(pictures: Sequence[Picture], window: Extent) -> list[Picture]:
+def with_backdrops(pictures: Sequence[Picture], window: Extent, can_add: bool) -> list[Picture]:
     """Hoisted siblings, where each pass-through group starts from its own copy of the backdrop.
 
-    It can then isolate. That is exact where the backdrop is opaque or clear.
-    Other groups stay as they are. `window` is what can show, in the siblings' units.
+    It can then isolate. Any for which that would not be exact stays as it is. `window` is what can
+    show, in the siblings' units, and `can_add` says whether the format has the mode "add".
     """
     made: list[Picture] = []
     boxes: list[Extent] = []
-    copied = 0
+    room = _MOST_COPIED
     for group in pictures:
         if isinstance(group, Group) and group.blends and (layer := compositing(group)).pass_through:
             boxes += [reach(it, IDENTITY) for it in made[len(boxes) :]]
             area = intersection(padded(reach(group, IDENTITY), 1), window)
             beneath = tuple(it for it, box in zip(made, boxes, strict=True) if _meet(box, area))
-            count = sum(len(it.at) if isinstance(it, Crowd) else 1 for it in walk(Group(beneath)))
             if not beneath:
                 group = regrouped(group, layer._replace(isolated=True))
-            elif copied + count <= _MOST_COPIED and not _is_translucent(beneath, area):
-                copied += count
+            elif (count := _count(beneath)) <= room and not _is_translucent(beneath, area):
+                room -= count
                 group = _on_backdrop(group, layer, beneath, area)
+            elif can_add and layer.mask is None and (count := _count(made)) <= room:
+                room -= count
+                group, made, boxes = _cross_faded(group, layer, tuple(made)), [], []
         made.append(group)
     return made
+
+
+def _count(pictures: Sequence[Picture]) -> int:
+    return sum(len(it.at) if isinstance(it, Crowd) else 1 for it in walk(Group(tuple(pictures))))
+
+
+def _cross_faded(group: Group, layer: Compositing, backdrop: tuple[Picture, ...]) -> Group:
+    """The backdrop and the group together, as a sum of the backdrop with it and without it."""
+    painted = *backdrop, regrouped(group, layer._replace(opacity=1.0))
+    without = Group(backdrop, IDENTITY, (Isolate(), Opacity(1 - layer.opacity)))
+    both = without, Group(painted, IDENTITY, (Opacity(layer.opacity), Blend("add")))
+    return Group(both, IDENTITY, (Isolate(),), group.name)
 
 
 def _on_backdrop(
     group: Group, layer: Compositing, beneath: tuple[Picture, ...], area: Extent
 ) -> Group:
+    """The group over a copy of its backdrop, which is exact where that is opaque or clear."""
     place, (left, top, right, bottom) = group.transform, area
     clip = Clip(Path.rect(left, top, right - left, bottom - top))
     children = Group(beneath, IDENTITY, (Isolate(), clip)), Group(layer.children, place)

@@ -93,7 +93,8 @@ class Lowering:
         """For pictures that start on a clear layer. `window` is what can show, in pixels."""
         flat: Sequence[Picture] = pictures
         if any(map(blends, pictures)):
-            flat = with_backdrops(list(hoisted(pictures)), mapped(window, to_pixels.inverse()))
+            near = mapped(window, to_pixels.inverse())
+            flat = with_backdrops(list(hoisted(pictures)), near, self._features.addition)
             if self._features.motion:
                 flat = list(hoisted(flat, exact=False))
             else:
