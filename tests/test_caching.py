@@ -38,6 +38,15 @@ def test_too_large_a_value_is_not_kept_and_pushes_nothing_out():
     assert (cache.get("a"), cache.get("b")) == (1, None)
 
 
+def test_putting_a_key_again_replaces_its_value_and_size():
+    cache = Cache()
+    cache.put("a", 1, 40)
+    cache.put("a", 2, 70)
+    assert (cache.get("a"), cache.size_in_bytes) == (2, 70)
+    cache.put("a", 3, 101)
+    assert (cache.get("a"), cache.size_in_bytes) == (None, 0)
+
+
 def test_a_dropped_cache_gives_its_bytes_back():
     cache = Cache()
     cache.put("a", 1, 40)

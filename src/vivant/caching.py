@@ -26,7 +26,7 @@ if hasattr(os, "register_at_fork"):  # Or a child could inherit the lock from an
     )
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Entry(Generic[_Key, _Value]):
     key: _Key
     value: _Value
@@ -45,7 +45,7 @@ class Cache(Generic[_Key, _Value]):
         self.size_in_bytes, self._share = 0, share
         self._entries: dict[_Key, _Entry[_Key, _Value]] = {}
         # By the time of last use, so that a hit hashes its key only once.
-        self._by_age: OrderedDict[int, _Entry[_Key, _Value]] = OrderedDict()
+        self._by_age: OrderedDict[_Entry[_Key, _Value], None] = OrderedDict()
         with _lock:
             _caches.add(self)
 
@@ -54,7 +54,7 @@ class Cache(Generic[_Key, _Value]):
             entry = self._entries.get(key)
             if entry is None:
                 return None
-            self._by_age.move_to_end(id(entry))
+            self._by_age.move_to_end(entry)
             entry.used = next(_clock)
             return entry.value
 
@@ -62,12 +62,15 @@ class Cache(Generic[_Key, _Value]):
         """`size` is the bytes that the key and the value hold. Too large a value is not kept."""
         most = self._share * BUDGET
         with _lock:
-            if old := self._entries.pop(key, None):
-                self.size_in_bytes -= self._by_age.pop(id(old)).size
+            entry = _Entry(key, value, size, next(_clock))
+            if (old := self._entries.setdefault(key, entry)) is not entry:
+                del self._by_age[old]
+                self.size_in_bytes -= old.size
+                self._entries[key] = entry
             if size > most:
+                del self._entries[key]
                 return
-            self._entries[key] = entry = _Entry(key, value, size, next(_clock))
-            self._by_age[id(entry)] = entry
+            self._by_age[entry] = None
             self.size_in_bytes += size
             while self.size_in_bytes > most:
                 self._drop_oldest()
@@ -81,10 +84,10 @@ class Cache(Generic[_Key, _Value]):
                 self._drop_oldest()
 
     def _oldest_use(self) -> int:
-        return next(iter(self._by_age.values())).used
+        return next(iter(self._by_age)).used
 
     def _drop_oldest(self) -> None:
-        _, entry = self._by_age.popitem(last=False)
+        entry, _ = self._by_age.popitem(last=False)
         del self._entries[entry.key]
         self.size_in_bytes -= entry.size
 

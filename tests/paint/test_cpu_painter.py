@@ -181,10 +181,13 @@ def test_no_transform_does_harm(part, numbers, is_upright):
 @given(st.lists(st.tuples(WILD, WILD), min_size=3, max_size=3), WILD)
 def test_no_coordinates_do_harm(points, k):
     glow = v.linear_gradient(*points[:2], ["red", "blue"])
+    # A wider stroke, and more dashes, are refused.
+    dash = max(4.0, min(np.abs(points).max() / 1e3, 1e30))
+    dashed = v.Path.smooth(np.clip(points, -1e33, 1e33))
     assert_stays_within_its_raster(
         v.group(
-            v.polygon(points, fill=glow, stroke=GLASS, width=abs(k)),
-            v.shape(v.Path.smooth(points), stroke="red", dash=(4, 4)).blur(abs(k)),
+            v.polygon(points, fill=glow, stroke=GLASS, width=min(abs(k), 1e30)),
+            v.shape(dashed, stroke="red", dash=(dash, dash)).blur(abs(k)),
             v.circle(points[0], k, fill=v.radial_gradient(points[1], k, ["red", GLASS])),
             v.rect(*points[0], *points[1], fill=GLASS),
             v.image(ART, points[0], np.abs(points[1])),

@@ -283,3 +283,8 @@ def test_a_missing_gpu_is_one_clear_error(tmp_path, cause, broken):
 )
 def test_software_drivers_are_told_from_gpus(renderer, expected):
     assert device.is_software(renderer) == expected
+
+
+def test_added_light_too_large_for_the_gpu_still_adds():
+    lights = [v.circle((0, 0), 1e5, fill=(0.02, 0, 0)).blend("add")] * 30
+    assert abs(gpu(v.group(lights))[5, 5] - np.array([153, 0, 0, 255])).max() <= 3

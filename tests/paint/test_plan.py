@@ -64,6 +64,15 @@ def test_the_backdrop_is_painted_once_and_again_when_it_changes():
     assert counts == [(False, 0, 3), (False, 2, 1), (True, 0, 1), (False, 0, 3), (False, 2, 1)]
 
 
+def test_a_still_layer_is_measured_once_even_while_it_fades(monkeypatch):
+    planner = Planner(Profile())
+    [first] = planner.plan(v.group(DISC, DISC.move(4, 0)).blur(2).fade(0.5), SIZE).items
+    for module in ("display_list", "blur_grid"):
+        monkeypatch.delattr(f"vivant.paint.plan.{module}.children_reach")
+    [second] = planner.plan(v.group(DISC, DISC.move(4, 0)).blur(2).fade(0.4), SIZE).items
+    assert second.source is first.source and second.alpha == 0.4
+
+
 @pytest.mark.parametrize(("alpha", "saved"), [(1, 60), (0.1, 0)])
 def test_the_backdrop_never_cuts_a_batch_of_faint_paths(alpha, saved):
     planner, dart = (

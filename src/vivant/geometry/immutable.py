@@ -5,39 +5,24 @@ from typing import Any, TypeVar, dataclass_transform
 
 _Value = TypeVar("_Value")
 
-_CONSTRUCTOR = """
-def __new__(cls, {parameters}):
-    self = Draft()
-    {assignments}
-    self.__class__ = cls
-    {finish}
-    return self
-"""
-
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def immutable(plain: type[_Value]) -> type[_Value]:
     """As `dataclass(frozen=True, slots=True)`, for a class that has no subclasses.
 
-    That sets each field by a slow call, to get round its own refusal. This fills in a draft with
-    the same slots, which then takes the frozen class. It is two to three times as fast.
+    That sets each field by name, to get round its own refusal. This calls each slot's own setter,
+    in half the time. Assigning `__class__` would be quicker still, but calls every audit hook.
     """
     frozen: Any = dataclass(frozen=True, slots=True, init=False)(plain)
     given = [each for each in fields(frozen) if each.init]
     names = [each.name for each in given]
-    source = _CONSTRUCTOR.format(
-        parameters=", ".join(names),
-        assignments="; ".join(f"self.{name} = {name}" for name in names),
-        finish="self.__post_init__()" if hasattr(frozen, "__post_init__") else "",
-    )
-    scope: dict[str, Any] = {
-        "Draft": type("Draft", plain.__bases__, {"__slots__": frozen.__slots__})
-    }
-    exec(source, scope)
-    construct = scope["__new__"]
-    construct.__qualname__ = plain.__name__
-    construct.__defaults__ = tuple(each.default for each in given if each.default is not MISSING)
-    frozen.__new__ = staticmethod(construct)
+    steps = [f"set_{name}(self, {name})" for name in names]
+    steps += ["self.__post_init__()" if hasattr(frozen, "__post_init__") else "pass"]
+    scope = {f"set_{name}": getattr(frozen, name).__set__ for name in names}
+    exec(f"def __init__(self, {', '.join(names)}): {'; '.join(steps)}", scope)
+    frozen.__init__ = initialize = scope["__init__"]
+    initialize.__qualname__ = plain.__name__
+    initialize.__defaults__ = tuple(each.default for each in given if each.default is not MISSING)
     frozen.__reduce__ = lambda self: (frozen, tuple(getattr(self, name) for name in names))
     made: type[_Value] = frozen
     return made

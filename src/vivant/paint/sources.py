@@ -8,6 +8,7 @@ from vivant.caching import Cache
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
 from vivant.media.images import decode
+from vivant.paint.plan.display_list import Draw
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import Raster, premultiply
 from vivant.picture.assets import Bitmap, ImageFile
@@ -113,10 +114,17 @@ def _at_size(known: _Fingerprint, size: Size) -> Raster:
 
 
 def paint_on_cpu(picture: Picture, size: Size) -> Raster:
-    """Pixels for what another painter cannot paint. It is their one way to the CPU painter."""
+    """Pixels for what another painter cannot paint."""
     from vivant.paint.cpu import CpuPainter
 
     return CpuPainter(size).paint(picture)
+
+
+def draw_on_cpu(draw: Draw, size: Size) -> Raster:
+    """The same for one draw of a display list."""
+    from vivant.paint.cpu import CpuPainter
+
+    return CpuPainter(size).paint_items([draw])
 
 
 def _make(source: Source, size: Size) -> Raster:

@@ -49,9 +49,11 @@ _COLORS = str, Color
 
 def as_color(value: ColorLike) -> Color:
     """One colour, from a CSS string or from RGB(A) floats in 0..1."""
-    if isinstance(value, str):
-        return _parse(value)
-    channels: Any = value.tolist() if isinstance(value, np.ndarray) else value
+    channels: Any = value
+    if type(value) is not tuple and type(value) is not Color:
+        if isinstance(value, str):
+            return parse_color(value)
+        channels = value.tolist() if isinstance(value, np.ndarray) else value
     # Scenes make thousands of colours a frame, so the usual ones go round NumPy.
     try:
         r, g, b, a = channels if len(channels) == 4 else (*channels, 1.0)
@@ -71,7 +73,7 @@ def as_colors(name: str, value: ColorsLike) -> Floats:
     if isinstance(items, np.ndarray) and items.dtype.kind == "U":
         items = items.tolist()
     if isinstance(items, str):
-        return np.array(_parse(items))
+        return np.array(parse_color(items))
     if (
         isinstance(items, list | tuple)
         and items
@@ -96,7 +98,7 @@ def as_colors(name: str, value: ColorsLike) -> Floats:
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str) -> Color:
+def parse_color(text: str) -> Color:
     if (rgba := read_css_color(text)) is not None:
         return Color(*rgba)
     word = text.strip()

@@ -46,6 +46,7 @@ Align: TypeAlias = Literal["left", "center", "right"]
 # What a gradient fills when it serves as a mask.
 _EVERYWHERE = Rect(-1e6, -1e6, 2e6, 2e6)
 _BLENDS = {mode: Blend(mode) for mode in BLEND_MODES}
+_NORMAL = _BLENDS["normal"]
 _set = object.__setattr__
 
 
@@ -67,7 +68,7 @@ class Node:
 
     def transformed(self: Any, transform: Transform) -> Group:
         if type(self) is not Group:
-            return Group(_alone(self), transform)
+            return Group((self,) if type(self) is Shape else _alone(self), transform)
         return Group(self.children, transform @ self.transform, self.effects, self.name)
 
     def move(self, dx: float, dy: float) -> Group:
@@ -83,7 +84,9 @@ class Node:
 
     def fade(self, alpha: float) -> Group:
         """Make the picture translucent as one: its parts do not show through each other."""
-        return with_effect(self, Opacity(_as_share("alpha", alpha)))
+        if not (type(alpha) is float and 0.0 <= alpha <= 1.0):
+            alpha = _as_share("alpha", alpha)
+        return with_effect(self, Opacity(alpha))
 
     def clip(self, outline: Path | Pictures) -> Group:
         """Keep what lies inside a path, or inside the outlines of shapes or text."""
@@ -140,10 +143,12 @@ def with_effect(picture: Any, effect: Effect) -> Group:
 
     A blend mode and a key stay outermost, where they act. A new blend mode replaces the old.
     """
-    added = () if type(effect) is Blend and effect.mode == "normal" else (effect,)
+    added = () if effect is _NORMAL else (effect,)
     if type(picture) is not Group:
-        return Group(_alone(picture), IDENTITY, added)
+        return Group((picture,) if type(picture) is Shape else _alone(picture), IDENTITY, added)
     children, transform, own = picture.children, picture.transform, picture.effects
+    if not own and (transform is IDENTITY or type(effect) is Opacity):
+        return Group(children, transform, added, picture.name)
     blend: tuple[Effect, ...] = ()
     if own and type(own[-1]) is Blend:
         own, blend = own[:-1], own[-1:]
@@ -288,9 +293,17 @@ class Group(Node):
     _totals: tuple[int, int, int, bool, bool, bool] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        depth, nodes, points = 0, len(self.children), 0
+        children, effects = self.children, self.effects
+        # One moved, faded or blended shape is by far the commonest group.
+        if len(children) == 1 and type(only := children[0]) is Shape and len(effects) < 2:
+            kind = type(effects[0]) if effects else Opacity
+            if kind is Opacity or kind is Blend:
+                points = len(only.outline.points) if type(only.outline) is Path else 0
+                _set(self, "_totals", (1, 1, points, kind is Blend, False, False))
+                return
+        depth, nodes, points = 0, len(children), 0
         blends = has_echo = has_drawings = False
-        for child in self.children:
+        for child in children:
             if type(child) is Shape:
                 if type(child.outline) is Path:
                     points += len(child.outline.points)
@@ -309,7 +322,7 @@ class Group(Node):
                 if levels:
                     depth, has_drawings = max(depth, levels), True
         blends, levels = blends and not has_echo, 0
-        for effect in self.effects:
+        for effect in effects:
             # These two come in thousands, and add no level.
             if type(effect) is Blend:
                 blends = True

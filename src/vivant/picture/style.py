@@ -9,7 +9,7 @@ from vivant import limits
 from vivant.errors import VivantError, unknown
 from vivant.geometry.arrays import Point, PointLike, as_number, as_point
 from vivant.geometry.immutable import immutable
-from vivant.picture.color import Color, ColorLike, as_color
+from vivant.picture.color import Color, ColorLike, as_color, parse_color
 
 Cap: TypeAlias = Literal["butt", "round", "square"]
 Join: TypeAlias = Literal["miter", "round", "bevel"]
@@ -112,6 +112,8 @@ def as_length(name: str, value: float) -> float:
 
 
 def as_fill(value: FillLike) -> Fill:
+    if type(value) is str:
+        return parse_color(value)
     return value if isinstance(value, _GRADIENTS) else as_color(value)
 
 

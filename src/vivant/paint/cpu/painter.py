@@ -56,6 +56,11 @@ class CpuPainter:
             np.copyto(raster, start)
         self._executor.paint(target, items)
 
+    def paint_items(self, items: list[Item]) -> Raster:
+        """Execute a display list on a new, clear raster."""
+        self._executor.paint(target := RenderTarget(blank(self.size)), items)
+        return target.raster
+
     def paint_over(
         self, picture: Picture, raster: Raster, scissor: PixelBox, residuals: Residuals
     ) -> None:

@@ -32,6 +32,7 @@ from vivant.paint.skia.values import (
     to_skia_path,
 )
 from vivant.picture.color import BLACK, Color
+from vivant.picture.effects import Tint
 from vivant.picture.nodes import Shape
 from vivant.picture.outlines import Outline, Rect
 from vivant.picture.style import Fill, Stroke
@@ -54,7 +55,7 @@ def paint_shape(target: RenderTarget, shape: Shape, draw: Draw) -> None:
 def paint_small_layer(target: RenderTarget, layer: Layer) -> bool:
     """Paint a layer of a few shapes through Skia, if it is one. It says whether it was."""
     shapes, sigma, recolor, clip, mask, alpha, mode, _, _ = layer.effects
-    if area_of(layer.box) >= SMALL_LAYER or len(shapes) > _FEW_SHAPES or sigma or recolor or mask:
+    if area_of(layer.box) >= SMALL_LAYER or len(shapes) > _FEW_SHAPES or sigma or mask:
         return False
     are_short = all(type(each) is Shape and not is_long(each.outline) for each in shapes)
     if not (are_short and is_near(layer.ink, layer.transform)):
@@ -67,6 +68,9 @@ def paint_small_layer(target: RenderTarget, layer: Layer) -> bool:
         canvas.clipPath(to_skia_path(clip), skia.ClipOp.kIntersect, True)
     paint.setAlphaf(alpha)
     paint.setBlendMode(BLEND_MODES[mode])
+    if recolor is not None:
+        how = skia.BlendMode.kModulate if isinstance(recolor, Tint) else skia.BlendMode.kSrcIn
+        paint.setColorFilter(skia.ColorFilters.Blend(skia.Color4f(*recolor.color).toColor(), how))
     canvas.saveLayer(None, paint)
     for shape in cast(tuple[Shape, ...], shapes):
         for ink in (shape.fill, shape.stroke):

@@ -13,9 +13,9 @@ from vivant.paint.gpu.targets import RenderTarget
 from vivant.paint.plan.blur_grid import GridBlur
 from vivant.paint.plan.boxes import PixelBox, area_of, relative_to, size_of, touched
 from vivant.paint.plan.display_list import Draw
-from vivant.paint.sources import image_pixels, paint_on_cpu
+from vivant.paint.sources import draw_on_cpu, image_pixels
 from vivant.picture.effects import BLEND_MODES, BLUR_REACH, BlendMode, Silhouette, Tint
-from vivant.picture.nodes import Group, Image
+from vivant.picture.nodes import Image
 from vivant.scene.stage import Size
 
 _UNIT_SQUARE = 0.0, 0.0, 1.0, 1.0
@@ -121,7 +121,9 @@ def paint_image(device: Device, target: RenderTarget, image: Image, draw: Draw) 
 def paint_by_fallback(device: Device, target: RenderTarget, draw: Draw) -> None:
     """For a leaf that is too large for a GPU's textures, or for its 32-bit numbers."""
     box, size = draw.scissor, size_of(draw.scissor)
-    alone = Group((draw.node,), relative_to(box, draw.transform)).fade(draw.alpha)
-    pixels = Pixels(device.upload(paint_on_cpu(alone, size)), size)
+    alone = draw._replace(
+        transform=relative_to(box, draw.transform), scissor=(0, 0, *size), batch=None
+    )
+    pixels = Pixels(device.upload(draw_on_cpu(alone, size)), size)
     composite(device, target, pixels, frame_of(size, *box[:2]), box, mode=draw.mode)
     device.gl.gc()

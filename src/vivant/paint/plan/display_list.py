@@ -23,7 +23,7 @@ from vivant.paint.plan.boxes import (
 from vivant.paint.plan.lowering import Compositing, compositing
 from vivant.paint.plan.reach import children_reach, reach
 from vivant.paint.plan.seams import close_seams
-from vivant.paint.plan.shape_batches import batch
+from vivant.paint.plan.shape_batches import SHORTEST_RUN, batch
 from vivant.picture.effects import BLUR_REACH, Blend, BlendMode, Silhouette, Tint
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
 
@@ -132,9 +132,13 @@ def compile_pictures(
     scissor: PixelBox,
     profile: Profile,
     viewport: PixelBox | None = None,
+    last: Sequence[Item] = (),
 ) -> list[Item]:
-    """The display list of sibling pictures. The viewport is the scissor, unless it is given."""
-    compiler = _Compiler(profile, viewport or scissor)
+    """The display list of sibling pictures. The viewport is the scissor, unless it is given.
+
+    `last` is an earlier list for the same viewport, whose layers need not be measured again.
+    """
+    compiler = _Compiler(profile, viewport or scissor, last)
     compiler.add(pictures, transform, scissor)
     items = close_seams(compiler.items) if profile.closes_seams else compiler.items
     return profile.tag_batches(items) if profile.tag_batches else items
@@ -146,14 +150,14 @@ def batch_of(item: Item) -> tuple[BatchKind, PixelBox]:
 
 
 class _Compiler:
-    def __init__(self, profile: Profile, viewport: PixelBox) -> None:
+    def __init__(self, profile: Profile, viewport: PixelBox, last: Sequence[Item]) -> None:
         self.items: list[Item] = []
-        self._profile, self._viewport = profile, viewport
+        self._profile, self._viewport, self._last = profile, viewport, last
 
     def add(self, pictures: Sequence[Picture], transform: Transform, scissor: PixelBox) -> None:
         if not (_shows_anything(transform) and area_of(scissor)):
             return
-        if len(pictures) == 1 or not self._profile.batch_shapes:
+        if len(pictures) < SHORTEST_RUN or not self._profile.batch_shapes:
             self._add_each(pictures, transform, scissor, "normal")
             return
         for mode, alike in groupby(batch(pictures), _crowd_mode):
@@ -175,9 +179,9 @@ class _Compiler:
 
     def _add_composited(self, group: Group, transform: Transform, scissor: PixelBox) -> None:
         effects = compositing(group)
-        if effects.opacity == 0 or not _shows_anything(transform):
+        if effects.opacity == 0:
             return
-        if effects.clip is not None:
+        if effects.clip is not None and _shows_anything(transform):
             extent = mapped(effects.clip.bounds, transform)
             is_box = self._profile.scissors and _is_upright_box(effects.clip, transform)
             if exact := whole_pixels(extent, scissor) if is_box else None:
@@ -192,17 +196,18 @@ class _Compiler:
                 return
             if len(children) == 1 and self._fold(children[0], transform, scissor, opacity, mode):
                 return
-        self._add_layer(effects, transform, scissor, has_echo)
+        if _shows_anything(transform):
+            self._add_layer(effects, transform, scissor, has_echo)
 
     def _fold(
         self, child: Picture, transform: Transform, scissor: PixelBox, alpha: float, mode: BlendMode
     ) -> bool:
         """Opacity folding: one ink cannot overlap itself, so it needs no layer to fade or blend."""
-        if isinstance(child, Group) and not child.effects and len(child.children) == 1:
+        if type(child) is Group and not child.effects and len(child.children) == 1:
             transform, child = transform @ child.transform, child.children[0]
-        if isinstance(child, Text) and self._profile.outline_text:
+        if type(child) is Text and self._profile.outline_text:
             child = self._profile.outline_text(child)
-        is_one_ink = isinstance(child, Shape) and (child.fill is None or child.stroke is None)
+        is_one_ink = type(child) is Shape and (child.fill is None or child.stroke is None)
         if not (is_one_ink or (isinstance(child, Image) and mode == "normal")):
             return False
         if _shows_anything(transform) and area_of(scissor):
@@ -213,14 +218,22 @@ class _Compiler:
         self, effects: Compositing, transform: Transform, scissor: PixelBox, has_echo: bool
     ) -> None:
         children, sigma, mask = effects.children, effects.sigma, None
-        ink = padded(children_reach(children, transform), 1)
+        old = self._last_layer(children, transform)
+        if old is None:
+            ink = padded(children_reach(children, transform), 1)
+        else:
+            # With the very same children, each later comparison of the two is quick.
+            ink, effects = old.ink, effects._replace(children=old.effects.children)
+            children = effects.children
         box = touched(scissor, padded(ink, BLUR_REACH * sigma * transform.stretch))
         if effects.mask is not None:
             box = touched(box, padded(reach(effects.mask, transform), 1))
             mask = self._pass((effects.mask,), transform, box, self._viewport, None)
         if not area_of(box):
             return
-        if sigma:
+        if old is not None and old.box == box and old.effects.sigma == sigma:
+            source, place, region = old.source, old.place, box
+        elif sigma:
             blur, back, cells, into, region, viewport = blur_region(children, sigma, transform, box)
             source = self._pass(children, into, region, viewport, blur)
             place = back @ Transform(1.0, 0.0, 0.0, 1.0, cells[0], cells[1])
@@ -231,6 +244,13 @@ class _Compiler:
             place = Transform(1.0, 0.0, 0.0, 1.0, region[0], region[1])
         if area_of(region):
             self.items.append(Layer(source, place, box, mask, effects, transform, ink))
+
+    def _last_layer(self, children: tuple[Picture, ...], transform: Transform) -> Layer | None:
+        """The layer at this place in the last list, if it had these children in this position."""
+        index = len(self.items)
+        if index < len(self._last) and type(old := self._last[index]) is Layer:
+            return old if old.transform == transform and old.effects.children == children else None
+        return None
 
     def _pass(
         self,

@@ -118,9 +118,11 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
         return None
     table, local = np.array(rows).reshape(len(draws), -1), np.concatenate(places)
     table = table.repeat(table[:, -1].astype(np.intp), axis=0)
+    # By identity. `id` would call every audit hook, for each letter.
+    keys = list(map(object.__hash__, outlines))
     # In a fixed order, so that the next frame's poses are often the same and already prepared.
-    poses = sorted(dict(zip(map(id, outlines), outlines, strict=True)).values(), key=hash)
-    numbers = dict(zip(map(id, poses), count()))
+    poses = sorted(dict(zip(keys, outlines, strict=True)).values(), key=hash)
+    numbers = dict(zip(map(object.__hash__, poses), count()))
     with np.errstate(all="ignore"):
         at = table[:, 0:2] * local[:, :1] + table[:, 2:4] * local[:, 1:] + table[:, 4:6]
     return Crowd(
@@ -128,7 +130,7 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
         at=read_only(at),
         angle=read_only(table[:, 6].copy()),
         scale_by=read_only(table[:, 7:9].astype(np.float32)),
-        pose=read_only(np.fromiter(map(numbers.__getitem__, map(id, outlines)), np.int32)),
+        pose=read_only(np.fromiter(map(numbers.__getitem__, keys), np.int32)),
         color=read_only(table[:, 9:13].astype(np.float32)),
     )
 

@@ -56,6 +56,10 @@ def compositing(group: Group) -> Compositing:
     children, effects = group.children, group.effects
     if not effects:
         return Compositing(children, isolated=group.has_echo)
+    if len(effects) == 1 and type(only := effects[0]) is Opacity and not group.blends:
+        # As below, for the fades that come in thousands.
+        plain = children, 0.0, None, None, None, only.alpha, "normal", group.has_echo, False
+        return tuple.__new__(Compositing, plain)
     sigma, opacity, isolated = 0.0, 1.0, False
     recolor: Tint | Silhouette | None = None
     clip: Path | None = None

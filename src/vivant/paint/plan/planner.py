@@ -41,7 +41,8 @@ class Planner:
 
     def forget(self) -> None:
         """The painter has no backdrop."""
-        self._last: list[Item] = []
+        self._compiled: list[Item] = []
+        self._last: list[Item] = []  # the same, without what was hidden
         self._size = 0, 0
         self._saved = 0  # how many of the last frame's items the backdrop holds
 
@@ -50,9 +51,10 @@ class Planner:
         if size != self._size:
             self.forget()
         viewport = 0, 0, size[0], size[1]
-        items = compile_pictures([picture], IDENTITY, viewport, self._profile)
+        items = compile_pictures([picture], IDENTITY, viewport, self._profile, None, self._compiled)
+        self._compiled = items
         hiding = [n for n, it in enumerate(items[:_OCCLUDER_DEPTH]) if _hides_all(it, viewport)]
-        del items[: max(hiding, default=0)]
+        items = items[max(hiding, default=0) :]
         same, most = 0, min(len(items), len(self._last))
         while same < most and _is_same(items[same], self._last[same]):
             same += 1
