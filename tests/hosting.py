@@ -1,9 +1,10 @@
-"""A real studio and a real JupyterLab, each in a process of its own."""
+"""A real studio and real notebook programs, each in a process of its own."""
 
 import json
 import os
 import secrets
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -11,8 +12,6 @@ from contextlib import contextmanager, suppress
 import psutil
 
 from tests.waiting import PATIENCE, until  # by its full name, since the benchmarks import this too
-
-# Seconds. A loaded machine is slow, and no test waits this long when it passes.
 
 
 def vivant(folder, *words, **environment):
@@ -38,12 +37,64 @@ def studio(folder, *words, **environment):
             process.kill()
 
 
+def write_notebook(file, cells):
+    import nbformat.v4
+
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    code = list(map(nbformat.v4.new_code_cell, cells))
+    nbformat.write(nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": kernel}), file)
+
+
+def own_settings(folder):
+    """An environment in which notebook programs keep their settings in `folder`."""
+    places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    places += ["XDG_CONFIG_HOME", "XDG_STATE_HOME"]
+    own = dict.fromkeys(places, str(folder / ".jupyter"))
+    return os.environ | own | {"MARIMO_SKIP_UPDATE_CHECK": "1"}
+
+
+def end(process):
+    """A process of ours, with its kernels."""
+    for each in *psutil.Process(process.pid).children(recursive=True), process:
+        with suppress(psutil.NoSuchProcess):
+            each.kill()
+    process.wait()
+
+
+@contextmanager
+def served(folder, *words):
+    """The address of a module that serves a notebook. `{}` in a word stands for its port."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", *(word.format(port) for word in words)]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen(command, cwd=folder, env=own_settings(folder), **quiet)
+
+    def is_listening():
+        assert process.poll() is None, f"{words[0]} did not start."
+        return any(
+            each.status == "LISTEN" for each in psutil.Process(process.pid).net_connections()
+        )
+
+    try:
+        until(is_listening)
+        yield f"http://127.0.0.1:{port}/"
+    finally:
+        end(process)
+
+
+def voila(folder, cells):
+    write_notebook(folder / "app.ipynb", cells)
+    return served(folder, "voila", "app.ipynb", "--no-browser", "--Voila.ip=127.0.0.1", "--port={}")
+
+
 class Lab:
     """JupyterLab on `folder`, where it also keeps its settings."""
 
+    module, app, route = "jupyterlab", "LabApp", "doc/tree"
+
     def __init__(self, folder):
         self.folder, self._token, home = folder, secrets.token_hex(), folder / ".jupyter"
-        places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         flags = {
             "ServerApp.ip": "127.0.0.1",
             "ServerApp.port": 0,
@@ -51,7 +102,7 @@ class Lab:
             "ServerApp.open_browser": False,
             "ServerApp.log_level": "CRITICAL",
             "IdentityProvider.token": self._token,
-            "LabApp.expose_app_in_browser": True,
+            f"{self.app}.expose_app_in_browser": True,
             # Each of these would ask the internet for something.
             "LabApp.news_url": None,
             "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
@@ -61,25 +112,19 @@ class Lab:
         settings.mkdir(parents=True)
         (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "jupyterlab", *(f"--{k}={v}" for k, v in flags.items())],
+            [sys.executable, "-m", self.module, *(f"--{k}={v}" for k, v in flags.items())],
             cwd=folder,
-            env=os.environ | dict.fromkeys(places, str(home)),
+            env=own_settings(folder),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
 
     def open(self, page, name, cells=None):
         """Show a notebook, written afresh if `cells` are given, once its kernel is ready."""
-        import nbformat.v4
-
         if cells is not None:
-            kernel = {"name": "python3", "display_name": "Python 3"}
-            notebook = nbformat.v4.new_notebook(
-                cells=list(map(nbformat.v4.new_code_cell, cells)), metadata={"kernelspec": kernel}
-            )
-            nbformat.write(notebook, self.folder / name)
+            write_notebook(self.folder / name, cells)
         page.set_default_timeout(1000 * PATIENCE)
-        page.goto(f"{until(self._address)}doc/tree/{name}?token={self._token}")
+        page.goto(f"{until(self._address)}{self.route}/{name}?token={self._token}")
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
         )
@@ -102,14 +147,14 @@ class Lab:
         return json.loads(bytes.fromhex(reply["data"]["text/plain"].strip("'")))
 
     def close(self):
-        kernels = psutil.Process(self.process.pid).children(recursive=True)
-        for process in *kernels, self.process:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-        self.process.wait()
+        end(self.process)
 
     def _address(self):
         assert self.process.poll() is None, "JupyterLab did not start."
         with suppress(StopIteration, ValueError):
             found = next((self.folder / ".jupyter").glob("jpserver-*.json"))
             return json.loads(found.read_text())["url"]
+
+
+class Notebook7(Lab):
+    module, app, route = "notebook", "JupyterNotebookApp", "notebooks"

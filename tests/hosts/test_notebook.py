@@ -10,15 +10,15 @@ import numpy as np
 import PIL.Image
 import pytest
 from browsing import canvas_pixels
+from controls import enter
 from hosting import Lab
 from IPython.core.formatters import DisplayFormatter
 from outputs import decode
 from playwright.sync_api import expect
-from waiting import PATIENCE, until
+from waiting import until
 
 import vivant as v
 
-expect.set_options(timeout=1000 * PATIENCE)
 WIDGET = "application/vnd.jupyter.widget-view+json"
 LABEL = 'cod & <eel> "x" </script>'
 
@@ -113,6 +113,25 @@ def test_a_bad_setting_is_refused_at_once():
     assert widget.params == {"height": 3}
 
 
+def test_a_parameter_is_an_attribute_and_a_slip_is_refused():
+    widget = v.widget(Tide)
+    widget.height = 9
+    assert (widget.height, widget.params) == (9, {"height": 9})
+    for name, value, words in ("height", 99, "from 1 to 40"), ("hieght", 3, "mean 'height'"):
+        with pytest.raises(v.VivantError, match=words):
+            setattr(widget, name, value)
+
+
+def test_a_scene_that_fails_shows_its_cause_and_no_traceback():
+    @v.animation
+    def typo(f):
+        yield cirle  # noqa: F821
+
+    data, _ = shown(typo)
+    assert WIDGET in data and "name 'cirle' is not defined" in data["text/plain"]
+    assert len(data["text/plain"].splitlines()) == 2
+
+
 CELLS = [
     """import vivant as v
 seen = {"frames": 0}
@@ -124,8 +143,14 @@ class Board(v.Simulation, size=(400, 200), background="#28c85a"):
     def start(self, box, rng):
         return 0
 
+    def step(self, state, tick):
+        seen.setdefault("keys", set()).update(tick.keys)
+        return state
+
     def view(self, state, f):
         seen.update(frames=seen["frames"] + 1, label=self.label, at=f.pointer and f.pointer.at)
+        if self.height == 14:
+            print("at fourteen")
         yield v.rect(0, 0, 400, self.height, fill=blue if self.height == 13 else "red")
 
 v.circle((900, 900), 20)""",
@@ -156,6 +181,7 @@ def test_in_jupyterlab(chromium, lab):
 
         check_pointer_position(page, lab, canvas)
         check_controls_both_ways(page, lab, canvas)
+        check_keys_reach_the_scene_and_ctrl_s_saves(page, lab, canvas)
         check_a_typo_keeps_the_last_frame(page, lab, canvas)
         check_it_rests_off_screen(page, lab, canvas)
         check_a_cells_scene_renders_with_workers(page, lab)
@@ -196,11 +222,27 @@ def check_controls_both_ways(page, lab, canvas):
     until(lambda: band_height(canvas) == 77)
 
 
+def check_keys_reach_the_scene_and_ctrl_s_saves(page, lab, canvas):
+    canvas.click()
+    for key in "d", "d", "x", "a", "ArrowDown", "ArrowUp":
+        page.keyboard.press(key)
+    until(lambda: lab.value(page, "sorted(seen['keys'])") == ["a", "d", "down", "up", "x"])
+    assert page.evaluate("jupyterapp.shell.currentWidget.model.cells.length") == len(CELLS)
+    page.keyboard.press("Control+s")
+    until(lambda: WIDGET in (lab.folder / "board.ipynb").read_text())
+
+    enter(page, "height", "14")
+    until(lambda: lab.value(page, "live.params['height']") == 14)
+    expect(page.locator(".vv-printed")).to_contain_text("at fourteen")
+    enter(page, "height", "77")
+    until(lambda: band_height(canvas) == 77)
+
+
 def check_a_typo_keeps_the_last_frame(page, lab, canvas):
     problem = page.locator(".vv-problem")
     lab.value(page, "live.set(height=13)")
     expect(problem).to_contain_text("NameError: name 'blue' is not defined")
-    expect(problem).to_contain_text("The cell, line 13")
+    expect(problem).to_contain_text("The cell, line 19")
     assert band_height(canvas) == 77
     lab.value(page, "live.set(height=30)")
     expect(problem).to_be_hidden()
@@ -218,6 +260,11 @@ def check_it_rests_off_screen(page, lab, canvas):
     scroller = page.locator(".jp-WindowedPanel-outer")
     top = scroller.evaluate("(each) => [each.scrollTop, each.scrollTop = each.scrollHeight][0]")
     until(lambda: frames_while_the_page_paints() == 0)
+    page.get_by_role("slider", name="height").evaluate(
+        "(slider) => { slider.value = 41; slider.dispatchEvent(new Event('input')) }"
+    )
+    until(lambda: lab.value(page, "live.params['height']") == 42)
+    lab.value(page, "live.set(height=30)")
     scroller.evaluate("(each, top) => each.scrollTop = top", top)
     until(frames_while_the_page_paints)
     page.get_by_role("button", name="Pause", exact=True).click()

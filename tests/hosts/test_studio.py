@@ -7,19 +7,22 @@ import shlex
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import PIL.Image
 import pytest
 from browsing import canvas_pixels
+from controls import click, color_at, enter, field, spot, visit
 from hosting import studio
 from outputs import decode
 from playwright.sync_api import expect
-from waiting import PATIENCE, until
+from pythonosc.udp_client import SimpleUDPClient
+from waiting import until
 
-expect.set_options(timeout=1000 * PATIENCE)
+from vivant.cli.options import seconds
+from vivant.export.recipe import read_recipe
+
 LABEL = """cod & <eel> "x" </script> <img src=x> it's $HOME"""
 # Their ids, and how far across the canvas they are.
 FINGERS = [(0, 0.25), (1, 0.75)]
@@ -38,6 +41,7 @@ def board(
     lit=v.param(True),
     shape=v.param("dot", choices=["dot", "<i>"]),
     mood=v.param(1, choices=[1, 2, 3, 4, 5]),
+    speed=v.param(1.0, choices=[0.5, 1.0, 2.0]),
     ink=v.param("#ff000080"),
     label=v.param("Hello"),
     photo=v.param(None, kind="image"),
@@ -74,21 +78,6 @@ class Walker(v.Simulation, size=(300, 100), background="white"):
 """
 
 
-@contextmanager
-def visit(chromium, url, **options):
-    options = {"viewport": {"width": 800, "height": 600}} | options
-    with chromium.new_context(**options) as context:
-        page, faults = context.new_page(), []
-        page.set_default_timeout(1000 * PATIENCE)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.goto(url)
-        expect(page.locator("#state")).not_to_be_empty()
-        expect(page.locator("footer code")).not_to_be_empty()
-        yield page
-        assert not faults
-
-
 @pytest.fixture
 def board(tmp_path):
     (tmp_path / "l'été 魚.py").write_text(BOARD, "utf-8")
@@ -116,30 +105,6 @@ def seen(tmp_path):
         return until(matches)
 
     return wait
-
-
-def field(page, label):
-    return page.get_by_label(label, exact=True).first
-
-
-def enter(page, label, text):
-    field(page, label).fill(text)
-    page.keyboard.press("Enter")
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def spot(locator, across, down=0.5):
-    locator.scroll_into_view_if_needed()
-    box = locator.bounding_box()
-    return box["x"] + across * box["width"], box["y"] + down * box["height"]
-
-
-def color_at(page, across, down=0.5):
-    pixels = canvas_pixels(page.locator("canvas"))
-    return tuple(pixels[int(down * len(pixels)), int(across * pixels.shape[1])][:3].tolist())
 
 
 def bar_length(page):
@@ -331,6 +296,159 @@ def test_export_shows_progress_cancels_and_asks_before_it_replaces(chromium, wal
     assert len(decode(earlier)) == 6
     files = sorted(each.name for each in tmp_path.iterdir())
     assert files == ["paints.py", "walker-2.mp4", "walker.mp4", "walker.py"]
+
+
+def test_a_stuck_scene_says_where_and_its_fix_loads(chromium, walker, tmp_path):
+    with visit(chromium, walker) as page:
+        (tmp_path / "walker.py").write_text(WALKER.replace("time.sleep(self.delay)", "while 1: 0"))
+        problem = page.locator(".vv-problem")
+        expect(problem).to_contain_text("walker.py, line 14The scene is stuck")
+        expect(page.locator("#state")).to_have_text("Stuck")
+        page.reload()
+        expect(problem).to_contain_text("stuck")
+        (tmp_path / "walker.py").write_text(WALKER.replace("INK)", "'blue')"))
+        until(lambda: color_at(page, 0.05) == (0, 0, 255))
+        expect(problem).to_be_hidden()
+
+
+def test_a_reload_keeps_the_state_and_a_tuned_value_outlives_it(chromium, walker, tmp_path):
+    file = tmp_path / "walker.py"
+    with visit(chromium, walker) as page:
+        enter(page, "Time", "10s")
+        expect(field(page, "Time")).to_have_value("0:10.00")
+        until(lambda: abs(bar_length(page) - 130) < 1)
+        (tmp_path / "ink.txt").write_text("blue")
+        reading = "open('ink.txt').read())"
+        edited = WALKER.replace("steps + 1", "steps + 2").replace("INK)", reading)
+        file.write_text(edited)
+        until(lambda: color_at(page, 0.05) == (0, 0, 255))
+        assert abs(bar_length(page) - 130) < 1
+        (tmp_path / "ink.txt").write_text("navy")
+        until(lambda: color_at(page, 0.05) == (0, 0, 128))
+
+        enter(page, "delay", "0.002")
+        for old, new, sign in [
+            ("delay", "dealy", field(page, "dealy")),
+            ("    delay = v.param(0.0, 0, 1)", "    # delay", page.locator(".vv-problem")),
+            ("0.0, 0, 1", "0.0, 0, 0.001", page.get_by_text("Your value is set aside")),
+        ]:
+            file.write_text(edited.replace(old, new))
+            expect(sign).to_be_visible()
+            file.write_text(edited)
+            expect(sign).to_be_hidden()
+            expect(field(page, "delay")).to_have_value("0.002")
+
+
+def test_tabs_share_their_values_and_the_form_outlasts_a_refresh(chromium, board, seen):
+    with visit(chromium, board) as one, visit(chromium, board) as two:
+        click(one, "Pause")
+        expect(two.locator("#state")).to_have_text("Paused")
+        enter(one, "extra", "4")
+        click(two, "2")
+        seen(extra=4, speed=2.0)
+        expect(field(two, "extra")).to_have_value("4")
+        field(one, "Format").select_option("GIF")
+        enter(one, "Width", "320")
+        enter(one, "Length", "1.5")
+        field(one, "File name").fill("half typed")
+        for page in two, one:
+            expect(field(two, "File name")).to_have_value("half typed")
+            page.reload()
+            expect(field(page, "extra")).to_have_value("4")
+            expect(page.get_by_role("button", name="2", exact=True, pressed=True)).to_be_visible()
+            shown = {"Format": ".gif", "Width": "320", "Length": "1.5", "File name": "half typed"}
+            for label, value in shown.items():
+                expect(field(page, label)).to_have_value(value)
+
+
+def test_space_plays_after_the_dice_and_the_clock_names_its_step(chromium, board, seen):
+    with visit(chromium, board, reduced_motion="reduce") as page:
+        clock = field(page, "Time")
+        click(page, "Another seed")
+        expect(field(page, "seed")).not_to_have_value("0")
+        seed = field(page, "seed").input_value()
+        page.keyboard.press("Space")
+        expect(clock).not_to_have_value("0:00.00")
+        expect(field(page, "seed")).to_have_value(seed)
+
+        enter(page, "Time", "3s")
+        seen(t=3)
+        enter(page, "Time", "soon")
+        assert "Type a time" in clock.evaluate("(clock) => clock.validationMessage")
+        for step in 181, 182:
+            field(page, "Timeline").press("ArrowRight")
+            seen(t=pytest.approx(step / 60))
+            assert int(60 * seconds(clock.input_value())) == step
+
+
+def test_a_chosen_image_that_is_cut_short_or_moved_is_refused(chromium, seen, tmp_path):
+    (tmp_path / "board.py").write_text(BOARD)
+    pixels = np.random.default_rng(0).integers(0, 256, (90, 90, 3), dtype=np.uint8)
+    PIL.Image.fromarray(pixels).save(photo := tmp_path / "a.png")
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    with (
+        studio(tmp_path, "board.py", "--set", "photo=a.png", **cache) as process,
+        visit(chromium, process.url) as page,
+    ):
+        refusal = page.locator(".vv-field:has([type=file]) .vv-refusal")
+        half = {"name": "half.png", "mimeType": "image/png", "buffer": photo.read_bytes()[:9000]}
+        field(page, "photo").set_input_files(half)
+        expect(refusal).to_contain_text("'half.png'")
+        expect(page.locator(".vv-problem")).to_be_hidden()
+        photo.rename(tmp_path / "b.png")
+        expect(refusal).to_contain_text("There is no image")
+        expect(page.locator(".vv-problem")).to_be_hidden()
+        (tmp_path / "b.png").rename(photo)
+        expect(refusal).to_be_empty()
+        seen(photo=str(photo))
+
+
+def test_a_preset_brings_its_values_back_and_is_a_recipe(chromium, board, seen, tmp_path):
+    with visit(chromium, board) as page:
+        enter(page, "extra", "9")
+        enter(page, "seed", "7")
+        for name in "a/b", "dusk 魚":
+            click(page, "Save as a preset")
+            enter(page, "Preset name", name)
+            expect(page.get_by_text("Give the preset a name")).to_have_count(int(name == "a/b"))
+        expect(field(page, "Preset")).to_have_value("dusk 魚")
+        enter(page, "extra", "1")
+        enter(page, "tilt", "1")
+        enter(page, "seed", "2")
+        seen(extra=1, tilt=1, seed=2)
+        page.reload()
+        field(page, "Preset").select_option("dusk 魚")
+        seen(extra=9, tilt=0, seed=7)
+        expect(field(page, "extra")).to_have_value("9")
+    assert read_recipe(tmp_path / "board.presets/dusk 魚.json")["params"]["extra"] == 9
+
+
+def test_it_hears_osc_and_records_and_replays_takes(chromium, seen, tmp_path):
+    (tmp_path / "board.py").write_text(BOARD)
+    with (
+        studio(tmp_path, "board.py", "--osc", "0", "--record", "all.jsonl") as process,
+        visit(chromium, process.url) as page,
+    ):
+        port = int(page.locator("#osc").text_content().rpartition(":")[2])
+        SimpleUDPClient("127.0.0.1", port).send_message("/param/extra", 5)
+        expect(field(page, "extra")).to_have_value("5")
+        page.mouse.move(*spot(page.locator("canvas"), 0.25))
+        seen(extra=5, pointers=[[pytest.approx(100, abs=1), pytest.approx(100, abs=1), False]])
+        field(page, "Save the take").press("Enter")
+        expect(page.get_by_text("Saved board-001.jsonl")).to_be_visible()
+        assert '"name":"extra","value":5' in (tmp_path / "all.jsonl").read_text()
+        page.mouse.move(0, 0)
+        enter(page, "extra", "6")
+        click(page, "Pause")
+
+        field(page, "Input").select_option("board-001.jsonl")
+        expect(page.locator("footer code")).to_contain_text("--input board-001.jsonl")
+        seen(t=0, extra=3, pointers=[])
+        expect(field(page, "Time")).to_have_value("0:00.00")
+        field(page, "Timeline").press("End")
+        seen(extra=5, pointers=[[pytest.approx(100, abs=1), pytest.approx(100, abs=1), False]])
+        field(page, "Input").select_option("Live")
+        seen(t=0, extra=6)
 
 
 def test_another_site_can_neither_frame_it_nor_open_its_socket(chromium, walker):

@@ -36,7 +36,9 @@ export class Timeline {
 
     slider.oninput = () => this.#goTo(slider.valueAsNumber / this.#scene.rate);
     slider.onpointerdown = () => this.#scrub();
-    slider.onkeydown = ({ key }) => key.startsWith("Arrow") && this.hold(true);
+    slider.onkeydown = ({ key }) => {
+      if (/^(Arrow.*|End)$/.test(key)) this.hold(true);
+    };
     clock.onfocus = () => clock.select();
     clock.oninput = () => clock.setCustomValidity("");
     clock.onblur = () => this.#draw();
