@@ -27,13 +27,13 @@ def canvas_pixels(canvas):
 
 
 def load_module(page, name):
-    """Make `window.lib` the exports of one of the browser's modules, and of `unpack.js`."""
+    """Make `window.lib` the exports of one of the browser's modules, and its painter."""
     page.evaluate(
         """async (text) => {
             const blob = new Blob([text], { type: "text/javascript" });
             window.lib = await import(URL.createObjectURL(blob));
         }""",
-        joined(FOLDER / name) + "export { Unpacker };",
+        joined(FOLDER / name) + "export { Painter, Unpacker };",
     )
 
 
@@ -41,8 +41,8 @@ class Easel:
     """A page with a painter on it."""
 
     def __init__(self, page):
-        self.page = page
-        load_module(page, "painter.js")
+        self.page, self._gpu = page, "auto"
+        load_module(page, "view.js")
         self.packer = Packer(LocalFiles())
         self.canvas = page.evaluate_handle("""() => {
             Object.assign(window, { unpacker: new lib.Unpacker(), painters: {} });
@@ -50,7 +50,10 @@ class Easel:
         }""")
 
     def paint(self, picture, size, gpu="auto"):
-        return self.show(self.packer.pack(picture, {}), size, gpu)
+        if gpu != self._gpu:  # Each setting has a painter of its own.
+            self.packer.forget()
+        self._gpu = gpu
+        return self.show(self.packer.pack(picture, size, {}), size, gpu)
 
     def show(self, message, size, gpu="auto"):
         self.page.evaluate(

@@ -3,6 +3,7 @@
 import pytest
 from browsing import Easel
 from conformance.cases import CASES, check
+from conformance.effect_cases import EFFECT_CASES
 
 
 @pytest.fixture(scope="module")
@@ -12,7 +13,7 @@ def easel(chromium):
 
 
 @pytest.mark.parametrize("gpu", ["always", "never"])
-@pytest.mark.parametrize("case", CASES, ids=repr)
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES, ids=repr)
 def test_conforms(easel, case, gpu):
     check(case, easel.paint(case.picture, case.size, gpu))
 
@@ -32,7 +33,13 @@ def plain_easel(chromium):
 
 
 @pytest.mark.parametrize(
-    "case", [case for case in CASES if case.name.startswith(("blur", "crowd", "mesh"))], ids=repr
+    "case",
+    [
+        case
+        for case in CASES + EFFECT_CASES
+        if case.name.startswith(("blur", "crowd", "mesh", "shadow", "glow"))
+    ],
+    ids=repr,
 )
 def test_conforms_without_filters_or_webgl(plain_easel, case):
     check(case, plain_easel.paint(case.picture, case.size, "always"))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pixels import psnr, shrink
 
 import vivant as v
+from vivant.paint.canvas.packed import Strokes
 from vivant.paint.kernels.paths.outlines import borrow_outlines
 from vivant.paint.kernels.paths.scanlines import path_coverage
 from vivant.paint.painters import make_painter
@@ -21,7 +22,7 @@ WHITE = np.full((4, 4, 4), 255, np.uint8)
 SQUARE = v.Path.rect(-5, -5, 10, 10)
 
 
-@pytest.fixture(scope="module", params=["cpu", "gpu"])
+@pytest.fixture(scope="module", params=["cpu", "gpu", "webgl", "canvas"])
 def paint(request):
     """From pictures on black to their RGB."""
 
@@ -113,6 +114,22 @@ def test_faint_kept_paint_builds_up_exactly(kind, alpha):
     for seconds in (6, 2):
         wanted = ORANGE * (1 - (1 - alpha) ** (1 + 60 * seconds))
         assert np.abs(renderer.frame(seconds)[10, 10, :3] - wanted).max() <= 3
+
+
+@pytest.fixture(scope="module")
+def easel(chromium):
+    with chromium.new_page() as page:
+        yield Easel(page)
+
+
+@pytest.mark.parametrize("kind", FAINT_STEPS)
+@pytest.mark.parametrize("background", ["black", None])
+def test_faint_kept_paint_builds_up_exactly_in_a_browser(easel, kind, background):
+    alpha, size, color = 0.0019, (20, 20), background and v.Color(0, 0, 0, 1)
+    for wipe in (True, False):
+        kept = Strokes([FAINT_STEPS[kind](alpha)] * 150, color, 1.0, (0, 0, *size), wipe)
+        pixel = easel.show(easel.packer.pack(v.group(), size, {}, kept), size)[10, 10]
+    assert np.abs(pixel[:3] * (pixel[3] / 255) - ORANGE * (1 - (1 - alpha) ** 300)).max() <= 3
 
 
 def grid(side):
@@ -250,3 +267,13 @@ def test_the_search_for_crossings_gives_up_on_such_a_pose():
     with borrow_outlines(crowd) as outlines:
         assert outlines.has_tangled
         assert not len(outlines.packs)
+
+
+@pytest.mark.parametrize("join", ["miter", "round", "bevel"])
+@pytest.mark.parametrize("cap", ["butt", "round", "square"])
+def test_a_stroke_that_retraces_itself_a_thousand_times_looks_like_one_pass(paint, join, cap):
+    there = [(12, 50), (20, 14), (34, 44), (50, 30)]
+    pen = {"stroke": "white", "width": 8, "join": join, "cap": cap}
+    once = v.Path.polyline(there)
+    wanted = shrink(v.rasterize(v.shape(once, **pen).scale(8), (512, 512), "black"), 8)[..., :3]
+    assert np.abs(paint(v.shape(v.Path.join(*[once] * 1000), **pen), (64, 64)) - wanted).max() < 32

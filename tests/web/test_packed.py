@@ -37,18 +37,24 @@ def noise(seed, side=32):
 )
 def test_heavy_things_are_sent_once(easel, make):
     easel.packer.forget()
-    first, second = (easel.packer.pack(make(dx), {}) for dx in (0, 9))
+    first, second = (easel.packer.pack(make(dx), SIZE, {}) for dx in (0, 9))
     assert len(second) < 400 < len(first) / 2
     easel.show(first, SIZE)
     assert psnr(easel.show(second, SIZE), v.rasterize(make(9), SIZE)) > 32
 
 
-def test_a_group_that_stays_the_same_is_kept(easel):
-    art = v.group(v.rect(3 * k, k, 2, 30, fill=v.hsl(9 * k)) for k in range(30))
-    messages = [easel.packer.pack(art.move(0, dy), {}) for dy in range(3)]
-    shown = [easel.show(message, SIZE) for message in messages]
-    assert len(messages[2]) < len(messages[0]) / 10
-    assert psnr(shown[2], v.rasterize(art.move(0, 2), SIZE)) > 45
+def test_a_layer_that_only_fades_is_sent_and_painted_once(easel):
+    art = v.group(v.polygon([(3 * k, k), (50, 9), (9, 30)], fill=v.hsl(9 * k)) for k in range(20))
+    frames = [art.fade(0.9 - n / 10).move(4, 4) for n in range(4)]
+    calls = [_canvas_calls(easel, each, SIZE) for each in frames]
+    assert [count for _, count in calls] == [20, 20, 0, 0]
+    assert psnr(calls[3][0], v.rasterize(frames[3], SIZE)) > 38
+    message = easel.packer.pack(frames[0], SIZE, {})
+    easel.show(message, SIZE)
+    assert len(message) < 400
+    for _ in range(2):
+        easel.paint(v.group(), SIZE)
+    assert not easel.page.evaluate("[...unpacker.held.values()].some((each) => each.isHeld)")
 
 
 _GLOW = v.group(v.circle((20 + 9 * k, 30), 14, fill=v.hsl(40 * k)) for k in range(5)).blur(2)
@@ -114,7 +120,8 @@ def test_both_sides_forget_and_send_again(easel, monkeypatch):
 def test_bytes_are_bounded_but_a_frame_keeps_all_it_needs(monkeypatch):
     monkeypatch.setattr(packed, "MOST_KEPT_BYTES", 10_000)
     packer, images = packed.Packer(LocalFiles()), [v.image(noise(k)) for k in range(5)]
-    sizes = [len(packer.pack(each, {})) for each in (v.group(images),) * 2 + (images[4], images[0])]
+    frames = v.group(images), v.group(images).move(1, 0), images[4], images[0]
+    sizes = [len(packer.pack(each, SIZE, {})) for each in frames]
     assert sizes[1] < 1000 and sizes[2] < 1000 and sizes[3] > 4096
 
 
@@ -122,7 +129,9 @@ def test_a_failure_in_packing_does_not_spoil_the_next_frame(easel, tmp_path):
     (tmp_path / "broken.ttf").write_bytes(b"not a font")
     fresh = v.polygon([(1, 2), (80, 3), (40, 61)], fill="teal")
     with pytest.raises(v.VivantError):
-        easel.packer.pack(v.group(fresh, v.text("a", (0, 0), font=tmp_path / "broken.ttf")), {})
+        easel.packer.pack(
+            v.group(fresh, v.text("a", (0, 0), font=tmp_path / "broken.ttf")), SIZE, {}
+        )
     assert psnr(easel.paint(fresh, SIZE), v.rasterize(fresh, SIZE)) > 35
 
 
@@ -170,6 +179,10 @@ def _dressed(parts):
         st.builds(lambda g, k: g.fade(k), groups, st.floats(0, 1)),
         st.builds(lambda g, k: g.blur(k), groups, st.floats(0, 12)),
         st.builds(lambda g, m: g.blend(m), groups, st.sampled_from(["multiply", "screen", "add"])),
+        st.builds(lambda g, color: g.tint(color), groups, _colors),
+        st.builds(lambda g, mask: g.mask(mask), groups, _leaves),
+        st.builds(lambda g, k: g.shadow((k, 3), k), groups, st.floats(0, 6)),
+        st.builds(lambda g, k: g.glow(k), groups, st.floats(0, 6)),
         st.builds(lambda g, at: g.clip(v.circle(at, 35)), groups, _places),
         st.builds(lambda g, k: g.scale(k, 1).rotate(v.Turn.radians(k)), groups, st.floats(0.5, 2)),
     )
@@ -181,3 +194,12 @@ def _dressed(parts):
 )
 def test_any_nest_of_effects_matches_the_cpu(easel, picture, gpu):
     assert psnr(easel.paint(picture, SIZE, gpu), v.rasterize(picture, SIZE)) > 34
+
+
+@pytest.mark.parametrize(
+    "string", ["שלום abc!", "a \u2067שלום!\u2069 1", "abc שלום!", "HH   ", "  HH"]
+)
+@pytest.mark.parametrize("align", ["left", "center", "right"])
+def test_text_has_the_order_and_the_centre_that_it_has_natively(easel, string, align):
+    text = v.text(string, (200, 40), size=32, font="DejaVu Sans", align=align)
+    assert psnr(easel.paint(text, (400, 60)), v.rasterize(text, (400, 60))) > 32

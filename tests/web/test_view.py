@@ -32,7 +32,7 @@ PLAY = """([messages, waits]) => new Promise((done) => {
 def test_late_answers_are_followed_up_at_once_and_none_is_lost_or_piles_up(chromium):
     waits = [0, 2, 0, 0, 1, 3, 2, 0, 2, 2, 0, 0]
     packer, frames = Packer(LocalFiles()), range(len(waits))
-    messages = [list(packer.pack(None, {"t": k, "idle": k == frames[-1]})) for k in frames]
+    messages = [list(packer.pack(None, (0, 0), {"t": k, "idle": k == frames[-1]})) for k in frames]
     with chromium.new_page() as page:
         load_module(page, "view.js")
         refresh = dict(page.evaluate(PLAY, [messages, waits]))

@@ -8,10 +8,8 @@ from PIL import Image
 
 from vivant.media.fonts.lookup import font_for
 from vivant.media.images import decode
+from vivant.paint.canvas.drawings import LONGEST_SIDE
 from vivant.picture.assets import File, FontFile
-
-# Phones refuse canvases and textures that are longer.
-LONGEST_SIDE = 4096
 
 
 class LocalFiles:

@@ -1,7 +1,9 @@
-// Pictures as `unpack.js` gives them. `picture/nodes.py` says what each means.
+// Frames as `unpack.js` gives them. `picture/nodes.py` and `paint/plan` say what each part means.
 import type { Status } from "../../live/protocol.d.ts";
 
 export type { Problem, Request, SceneEvent, Status, Transport } from "../../live/protocol.d.ts";
+
+import type { Target } from "./painter/targets.js";
 
 /** As SVG's `matrix(a, b, c, d, e, f)`. */
 export type Matrix = [number, number, number, number, number, number];
@@ -15,8 +17,9 @@ export interface Outline {
   /** As in `geometry/verbs.py`, for a path. */
   verbs?: Uint8Array;
   points?: Float64Array;
-  /** Whether it is exactly its bounds. */
-  isRect: boolean;
+  /** A bar is exactly its bounds, and a disc is the ellipse within them. */
+  form: "path" | "bar" | "disc";
+  isTangled?: boolean;
 }
 
 export interface Gradient {
@@ -41,9 +44,10 @@ export interface Stroke {
 export interface Source {
   width: number;
   height: number;
-  /** An image has pixels, once decoded. A drawing has a picture. */
-  pixels?: ImageBitmap;
-  picture?: Picture;
+  /** Once an image is decoded, or a drawing is painted. */
+  pixels?: ImageBitmap | OffscreenCanvas;
+  /** Its greatest alpha, once asked for. */
+  opacity?: number;
   /** Copies at other sizes, oldest first. */
   copies: Map<string, OffscreenCanvas>;
 }
@@ -55,7 +59,6 @@ export interface Font {
 }
 
 export interface Poses {
-  form: "paths" | "sources" | "disc" | "bar";
   outlines: Outline[];
   sources: Source[];
   bounds: Bounds[];
@@ -82,6 +85,7 @@ export interface Text {
 
 export interface Image {
   kind: "image";
+  smooth: boolean;
   bounds: Bounds;
   source: Source;
 }
@@ -113,39 +117,92 @@ export interface Echo {
   alpha: number;
 }
 
-export interface Children {
-  pictures: Picture[];
-  hasEcho: boolean;
-  /** Whether any of them, at any depth, has a blend mode or an echo. */
-  looksBeneath: boolean;
-  /** Whether they have come in more than one frame. */
-  isHeld: boolean;
-  bounds?: Bounds;
-  effort?: number;
+export type Leaf = Shape | Text | Image | Mesh | Crowd | Echo;
+
+/** Whole pixels, outside which an item paints nothing. Equal boxes have equal keys. */
+export interface Scissor {
+  box: Bounds;
+  key: string;
 }
 
-export interface Group {
-  kind: "group";
-  transform: Matrix;
-  opacity: number;
+interface Blending {
+  scissor: Scissor;
+  alpha: number;
   mode: GlobalCompositeOperation;
-  sigma: number;
-  mask: Outline | null;
-  children: Children;
 }
 
-export type Picture = Shape | Text | Image | Mesh | Crowd | Echo | Group;
+export interface Draw extends Blending {
+  kind: "draw";
+  node: Leaf;
+  transform: Matrix;
+}
+
+export interface GridBlur {
+  sigmas: number[];
+  detail: number[];
+}
+
+export interface Recolor {
+  color: string;
+  /** A silhouette replaces every colour, and a tint multiplies it. */
+  replaces: boolean;
+}
+
+export interface RenderPass {
+  size: [number, number];
+  blur: GridBlur | null;
+  recolor: Recolor | null;
+  items: Item[];
+  /** Whether later frames may name it, and so need its pixels. */
+  isHeld: boolean;
+  pixels?: Target;
+}
+
+/** Its scissor is its box. */
+export interface Layer extends Blending {
+  kind: "layer";
+  /** Of the clip. */
+  transform: Matrix;
+  place: Matrix;
+  passThrough: boolean;
+  clip: Outline | null;
+  mask: RenderPass | null;
+  source: RenderPass;
+}
+
+/** See `plan/faint.py`. Its scissor is its box. */
+export interface FaintLayer extends Blending {
+  kind: "faint";
+  items: Item[];
+}
+
+export type Item = Draw | Layer | FaintLayer;
+
+export interface Drawing {
+  source: Source;
+  size: [number, number];
+  items: Item[];
+}
+
+export interface Plan {
+  reusesBackdrop: boolean;
+  clearColor: string | null;
+  backdrop: Item[];
+  items: Item[];
+}
 
 export interface KeptPaint {
   wipe: boolean;
   fade: number;
-  window: Bounds;
+  box: Bounds;
   background: string;
-  steps: Picture[];
+  steps: Item[][];
 }
 
 export interface Frame {
   status: Status;
-  picture: Picture | null;
+  plan: Plan | null;
+  /** To be painted first, in order. */
+  drawings: Drawing[];
   kept: KeptPaint | null;
 }

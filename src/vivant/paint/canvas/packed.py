@@ -1,11 +1,11 @@
-"""Pictures as binary messages for the browser's painter. This runs in Pyodide too.
+"""Display lists as binary messages for the browser's painter. This runs in a page too.
 
 A message is three little-endian uint32 (version, bytes of JSON, count of numbers) and a spare,
 then a JSON status, then float64 numbers, then arrays. Each part starts on a multiple of 8 bytes.
-The numbers spell out the tree, in the order that `browser/unpack.js` reads it, and give an
+The numbers spell out the plan, in the order that `unpack.js` reads it, and give an
 array as its offset and length.
 
-Paths, poses, images, fonts and groups that stay the same are sent once. Each is given by its id,
+Paths, poses, images, fonts and layers that stay the same are sent once. Each is given by its id,
 which is negative where the definition follows. The packer alone decides what both sides forget.
 """
 
@@ -16,24 +16,36 @@ from array import array
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar, assert_never, get_args
+from typing import Any, Protocol, TypeAlias, TypeVar, assert_never, cast, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.path import Path
-from vivant.paint.plan.lowering import Compositing, compositing, distributed
-from vivant.paint.plan.shape_batches import batch
-from vivant.picture.assets import Bitmap, File, FontFile, ImageFile
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.paint.canvas.drawings import size_for_image, size_for_mesh, sizes_for_crowd
+from vivant.paint.plan.boxes import PixelBox, overlap
+from vivant.paint.plan.display_list import (
+    Draw,
+    Item,
+    Layer,
+    Leaf,
+    Profile,
+    RenderPass,
+    compile_pictures,
+)
+from vivant.paint.plan.faint import FaintLayer, split_faint
+from vivant.paint.plan.planner import Planner
+from vivant.paint.plan.seams import is_box
+from vivant.picture.assets import Bitmap, File, FontFile
 from vivant.picture.color import Color
-from vivant.picture.effects import BlendMode
+from vivant.picture.effects import BlendMode, Silhouette, Tint
 from vivant.picture.nodes import (
     LINE_HEIGHT,
     Align,
     Crowd,
     Drawing,
     Echo,
-    Group,
     Image,
     Mesh,
     Picture,
@@ -44,21 +56,29 @@ from vivant.picture.nodes import (
 from vivant.picture.outlines import Oval, Rect, Segment
 from vivant.picture.style import Cap, Fill, Join, LinearGradient, Stroke
 
-VERSION = 1
-_SHAPE, _TEXT, _IMAGE, _MESH, _CROWD, _ECHO, _GROUP = range(7)
+VERSION = 2
+_SHAPE, _TEXT, _IMAGE, _MESH, _CROWD, _ECHO, _LAYER, _FAINT_LAYER = range(0, 64, 8)
+# Added to an item's kind, to say what follows it. Most items share all three with the last.
+_NEW_TRANSFORM, _NEW_SCISSOR, _BLENDS = 1, 2, 4
 _PATH, _OVAL, _RECT, _SEGMENT = range(4)
 _NO_FILL, _COLOR, _LINEAR, _RADIAL = range(4)
 _PIXELS, _ENCODED, _DRAWING = range(3)
-_PATHS, _SOURCES, _DISC = range(3)
 _CODES = {
     name: code for kind in (Align, BlendMode, Cap, Join) for code, name in enumerate(get_args(kind))
 }
-_DISC_POSES = (Path.circle(),)
+_DISC = Path.circle()
+_PROFILE = Profile()
 
 # What both sides keep beyond the needs of the latest frame.
 MOST_KEPT = 512
 MOST_KEPT_BYTES = 64 << 20
+# The pixels of layers that the painter keeps: eight full ones at 1080p.
+MOST_LAYER_PIXELS = 1 << 24
 
+# Layers of one size and transform that are compared with a new one, so that time stays linear.
+_MOST_COMPARED = 8
+
+_Sized: TypeAlias = tuple[Source, tuple[int, int]]
 _Thing = TypeVar("_Thing")
 
 
@@ -76,13 +96,13 @@ class Files(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Strokes:
-    """What a `clear=False` scene adds to the sheet that replaces its box in the picture."""
+    """What a `clear=False` scene adds to the paint that replaces its box in the picture."""
 
     steps: Sequence[Picture]
-    background: Color | None  # what the sheet starts as, and fades to
+    background: Color | None  # what the paint starts as, and fades to
     fade: float  # the share of the paint that outlasts a step
     window: tuple[float, float, float, float]  # x, y, w, h of the scene's box, in pixels
-    wipe: bool = False  # start from a bare sheet
+    wipe: bool = False  # start from the background
 
 
 @dataclass(slots=True)
@@ -91,6 +111,13 @@ class _Sent:
     thing: object  # held, since some keys are addresses
     size: int = 0
     frame: int = 0
+
+
+@dataclass(slots=True)
+class _Pass:
+    source: RenderPass
+    recolor: Tint | Silhouette | None
+    id: int  # 0 until it has come in two frames running, and the painter keeps its pixels
 
 
 class Packer:
@@ -109,26 +136,36 @@ class Packer:
         self._sent_bytes = self._last_id = 0
         self._met: dict[int, tuple[object, int]] = {}
         self._met_before: dict[int, tuple[object, int]] = {}
+        self._planner = Planner(_PROFILE, clears_to_color=True)
+        # By size and transform. Comparing the few that match is far quicker than hashing them all.
+        self._passes: dict[Hashable, list[_Pass]] = {}
+        self._passes_before: dict[Hashable, list[_Pass]] = {}
+        self._layer_pixels = 0
         self._fresh = True
 
     def pack(
         self,
         picture: Picture | None,
+        size: tuple[int, int],
         status: Mapping[str, object],
         kept: Strokes | None = None,
     ) -> bytes:
-        """One message. With no picture, the painter leaves the last one standing."""
+        """One message, for a picture in pixels. With no picture, the painter leaves the last one standing."""
         self._numbers, self._arrays = [self._fresh, picture is not None], bytearray()
         if picture is not None:
             self._frame += 1
             self._met_before, self._met = self._met, {}
+            self._passes_before, self._passes, self._layer_pixels = self._passes, {}, 0
             try:
-                self._picture(picture)
-                self._kept(kept)
+                self._plan(picture, size)
+                self._kept(kept, size)
             except BaseException:
                 self.forget()  # It counts things as sent that never will be.
                 raise
         dropped = self._drop_oldest()
+        for unused in self._passes_before.values():
+            dropped += [each.id for each in unused if each.id]
+        self._passes_before = {}
         self._numbers += len(dropped), *dropped
         self._fresh = False
         text = json.dumps(status).encode()
@@ -136,11 +173,29 @@ class Packer:
         head = struct.pack("<4I", VERSION, len(text), len(self._numbers), 0)
         return b"".join([head, text, array("d", self._numbers), self._arrays])
 
-    def _kept(self, kept: Strokes | None) -> None:
+    def _plan(self, picture: Picture, size: tuple[int, int]) -> None:
+        plan = self._planner.plan(picture, size)
+        self._numbers += plan.reuses_backdrop, plan.clear_color is not None
+        self._numbers += plan.clear_color or ()
+        self._items(plan.backdrop)
+        self._items(plan.items)
+
+    def _kept(self, kept: Strokes | None, size: tuple[int, int]) -> None:
         self._numbers.append(kept is not None)
-        if kept is not None:
-            self._numbers += kept.wipe, kept.fade, *kept.window, *(kept.background or (0, 0, 0, 0))
-            self._pictures(kept.steps)
+        if kept is None:
+            return
+        (x, y, width, height), viewport = kept.window, (0, 0, size[0], size[1])
+        box = (
+            round(x),
+            round(y),
+            max(round(x + width), round(x) + 1),
+            max(round(y + height), round(y) + 1),
+        )
+        self._numbers += kept.wipe, kept.fade, *box, *(kept.background or (0, 0, 0, 0))
+        self._numbers.append(len(kept.steps))
+        for step in kept.steps:
+            items = compile_pictures([step], IDENTITY, overlap(box, viewport), _PROFILE, viewport)
+            self._items(split_faint(items))
 
     def _drop_oldest(self) -> list[int]:
         dropped = []
@@ -179,44 +234,116 @@ class Packer:
     def _string(self, text: str) -> None:
         self._array(text.encode(errors="replace"))
 
-    def _pictures(self, pictures: Sequence[Picture]) -> None:
-        self._numbers.append(len(pictures))
-        for picture in pictures:
-            self._picture(picture)
+    def _items(self, items: Sequence[Item | FaintLayer]) -> None:
+        numbers = self._numbers
+        numbers.append(len(items))
+        last_transform: Transform | None = None
+        last_scissor: PixelBox | None = None
+        for item in items:
+            if isinstance(item, Draw):
+                _, transform, scissor, alpha, mode, _ = item
+            else:
+                scissor, alpha, mode = item.box, item.alpha, item.mode
+                transform = item.transform if isinstance(item, Layer) else IDENTITY
+            head = len(numbers)
+            numbers.append(0)
+            if transform is not last_transform and transform != last_transform:
+                numbers[head] += _NEW_TRANSFORM
+                numbers += transform
+            if scissor is not last_scissor and scissor != last_scissor:
+                numbers[head] += _NEW_SCISSOR
+                numbers += scissor
+            if alpha != 1.0 or mode != "normal":
+                numbers[head] += _BLENDS
+                numbers += alpha, _CODES[mode]
+            last_transform, last_scissor = transform, scissor
+            if isinstance(item, Draw):
+                numbers[head] += self._leaf(item.node, transform)
+            elif isinstance(item, Layer):
+                numbers[head] += _LAYER
+                self._layer(item)
+            else:
+                numbers[head] += _FAINT_LAYER
+                self._items([item.item])
 
-    def _picture(self, node: Picture) -> None:
+    def _leaf(self, node: Leaf, transform: Transform) -> int:
+        """Write a leaf, and give its kind."""
         # Class patterns are slow in Pyodide, and shapes come in thousands.
         if isinstance(node, Shape):
             self._shape(node)
-        elif isinstance(node, Group):
-            self._group(node)
-        elif isinstance(node, Crowd):
-            self._crowd(node)
-        elif isinstance(node, Text):
+            return _SHAPE
+        if isinstance(node, Crowd):
+            self._crowd(node, transform)
+            return _CROWD
+        if isinstance(node, Text):
             self._text(node)
-        elif isinstance(node, Image):
-            self._numbers += _IMAGE, *node.at, *node.size
-            self._source(node.source)
-        elif isinstance(node, Mesh):
-            self._numbers += _MESH, node.repeat
-            self._source(node.source)
+            return _TEXT
+        if isinstance(node, Image):
+            self._numbers += *node.at, *node.size, node.smooth
+            self._source(node.source, size_for_image(node, transform))
+            return _IMAGE
+        if isinstance(node, Mesh):
+            self._numbers.append(node.repeat)
+            self._source(node.source, size_for_mesh(node, transform))
             for values in (node.vertices, node.uv.astype(np.float32), node.triangles):
                 self._array(values)
-        elif isinstance(node, Echo):
-            self._numbers += _ECHO, *node.offset, node.alpha
+            return _MESH
+        if isinstance(node, Echo):
+            self._numbers += *node.offset, node.alpha
+            return _ECHO
+        assert_never(node)
+
+    def _layer(self, layer: Layer) -> None:
+        self._numbers += *layer.place, layer.pass_through, layer.clip is not None
+        if layer.clip is not None:
+            self._path(layer.clip)
+        self._numbers.append(layer.mask is not None)
+        if layer.mask is not None:
+            self._pass(layer.mask, None)
+        if layer.pass_through:  # Its pixels depend on what lies beneath.
+            self._numbers.append(0)
+            self._define_pass(layer.source, None)
         else:
-            assert_never(node)
+            self._pass(layer.source, layer.recolor)
+
+    def _pass(self, source: RenderPass, recolor: Tint | Silhouette | None) -> None:
+        key = source.size, source.transform
+        before, found = self._passes_before.get(key, []), None
+        pixels = self._layer_pixels + source.size[0] * source.size[1]
+        if pixels <= MOST_LAYER_PIXELS:
+            for index, each in enumerate(before[:_MOST_COMPARED]):
+                if each.recolor == recolor and each.source == source:
+                    found, self._layer_pixels = before.pop(index), pixels
+                    break
+        if found and found.id:
+            self._numbers.append(found.id)
+            number = found.id
+        else:
+            self._last_id += 1 if found else 0
+            number = self._last_id if found else 0
+            self._numbers.append(-number)
+            self._define_pass(source, recolor)
+        self._passes.setdefault(key, []).append(_Pass(source, recolor, number))
+
+    def _define_pass(self, source: RenderPass, recolor: Tint | Silhouette | None) -> None:
+        self._numbers += *source.size, source.blur is not None
+        if source.blur is not None:
+            self._numbers += *source.blur.sigmas, *source.blur.detail
+        self._numbers.append(recolor is not None)
+        if recolor is not None:
+            self._numbers += isinstance(recolor, Silhouette), *recolor.color
+        self._items(source.items)
 
     def _shape(self, shape: Shape) -> None:
         outline = shape.outline
         if isinstance(outline, Oval):
-            self._numbers += _SHAPE, _OVAL, outline.x, outline.y, outline.rx, outline.ry
+            self._numbers += _OVAL, outline.x, outline.y, outline.rx, outline.ry
         elif isinstance(outline, Rect):
-            self._numbers += _SHAPE, _RECT, outline.x, outline.y, outline.w, outline.h
+            self._numbers += _RECT, outline.x, outline.y, outline.w, outline.h
         elif isinstance(outline, Segment):
-            self._numbers += _SHAPE, _SEGMENT, outline.x0, outline.y0, outline.x1, outline.y1
+            self._numbers += _SEGMENT, outline.x0, outline.y0, outline.x1, outline.y1
         else:
-            self._numbers += _SHAPE, _PATH
+            self._numbers.append(_PATH)
             self._path(outline)
         self._fill(shape.fill)
         self._stroke(shape.stroke)
@@ -225,7 +352,7 @@ class Packer:
         self._once(path, path, self._define_path)
 
     def _define_path(self, path: Path) -> None:
-        self._numbers.append(path.even_odd)
+        self._numbers += path.even_odd, 1 if is_box(path) else 2 * (path == _DISC)
         self._array(path.verbs)
         self._array(path.points)
 
@@ -248,67 +375,60 @@ class Packer:
             self._numbers += pen.width, _CODES[pen.cap], _CODES[pen.join], pen.miter_limit
             self._numbers += pen.dash_offset, len(pen.dash), *pen.dash
 
-    def _group(self, group: Group) -> None:
-        layer = compositing(group)
-        if layer.pass_through:
-            layer = Compositing(distributed(layer))
-        self._numbers += _GROUP, *group.transform, layer.opacity, _CODES[layer.mode], layer.sigma
-        self._numbers.append(layer.clip is not None)
-        if layer.clip is not None:
-            self._path(layer.clip)
-        children = layer.children
-        if children:
-            self._met[id(children)] = children, 0
-            if id(children) in self._met_before:
-                self._once(id(children), children, self._children)
-                return
-        self._numbers.append(0)
-        self._children(children)
-
-    def _children(self, children: tuple[Picture, ...]) -> None:
-        self._pictures(batch(children))
-
-    def _crowd(self, crowd: Crowd) -> None:
-        self._numbers.append(_CROWD)
-        self._once(crowd.poses, crowd.poses, self._define_poses)
+    def _crowd(self, crowd: Crowd, transform: Transform) -> None:
+        poses = crowd.poses
+        self._numbers.append(isinstance(poses[0], Path))
+        if isinstance(poses[0], Path):
+            self._once(poses, cast(tuple[Path, ...], poses), self._define_paths)
+        else:
+            sized = tuple(
+                zip(cast(tuple[Source, ...], poses), sizes_for_crowd(crowd, transform), strict=True)
+            )
+            self._once(tuple([self._key_of(*each) for each in sized]), sized, self._define_sources)
         self._stroke(crowd.stroke)
         for values in (crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color):
             self._array(values)
 
-    def _define_poses(self, poses: tuple[Path, ...] | tuple[Source, ...]) -> None:
-        form = _PATHS if isinstance(poses[0], Path) else _SOURCES
-        self._numbers += _DISC if poses == _DISC_POSES else form, len(poses)
-        for pose in poses:
-            if isinstance(pose, Path):
-                self._path(pose)
-            else:
-                self._source(pose)
+    def _define_paths(self, paths: tuple[Path, ...]) -> None:
+        self._numbers.append(len(paths))
+        for path in paths:
+            self._path(path)
 
-    def _source(self, source: Source) -> None:
-        key: Hashable = source
-        if isinstance(source, Bitmap):
-            # Its own hash reads few pixels, so frames of a film would all collide.
-            met = self._met.get(id(source)) or self._met_before.get(id(source))
-            self._met[id(source)] = met = met or (source, zlib.crc32(source.pixels.tobytes()))
-            key = met[1], source
-        self._once(key, source, self._define_source)
+    def _define_sources(self, sized: tuple[_Sized, ...]) -> None:
+        self._numbers.append(len(sized))
+        for source, size in sized:
+            self._source(source, size)
 
-    def _define_source(self, source: Source) -> int:
+    def _source(self, source: Source, size: tuple[int, int]) -> None:
+        """`size` is the pixels to paint a drawing with."""
+        self._once(self._key_of(source, size), (source, size), self._define_source)
+
+    def _key_of(self, source: Source, size: tuple[int, int]) -> Hashable:
+        if not isinstance(source, Bitmap):
+            return source, size
+        # Its own hash reads few pixels, so frames of a film would all collide.
+        met = self._met.get(id(source)) or self._met_before.get(id(source))
+        self._met[id(source)] = met = met or (source, zlib.crc32(source.pixels.tobytes()))
+        return source, met[1]
+
+    def _define_source(self, sized: _Sized) -> int:
+        source, (width, height) = sized
         self._numbers += source.size
-        match source:
-            case Bitmap(pixels):
-                self._numbers.append(_PIXELS)
-                self._array(pixels)
-            case ImageFile(file):
-                self._numbers.append(_ENCODED)
-                self._array(self._files.image(file))
-            case Drawing(picture):
-                self._numbers.append(_DRAWING)
-                self._picture(picture)
+        if isinstance(source, Drawing):
+            self._numbers += _DRAWING, width, height
+            fit = Transform(width / source.size.width, 0.0, 0.0, height / source.size.height)
+            self._items(compile_pictures([source.picture], fit, (0, 0, width, height), _PROFILE))
+            return 4 * width * height
+        if isinstance(source, Bitmap):
+            self._numbers.append(_PIXELS)
+            self._array(source.pixels)
+        else:
+            self._numbers.append(_ENCODED)
+            self._array(self._files.image(source.file))
         return round(4 * source.size.width * source.size.height)
 
     def _text(self, text: Text) -> None:
-        self._numbers += _TEXT, *text.at, text.size, LINE_HEIGHT, _CODES[text.align]
+        self._numbers += *text.at, text.size, LINE_HEIGHT, _CODES[text.align]
         self._string("\n".join(text.string.expandtabs(4).splitlines()))
         self._fill(text.fill)
         fonts = (None,) if text.font is None else (text.font, None)

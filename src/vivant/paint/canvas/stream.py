@@ -47,10 +47,10 @@ class FrameStream:
             if picture is not None:
                 self._area = [*session.to_scene(0, 0), *session.to_scene(1, 1)]
                 kept = None if session.run.stage.clear else self._strokes()
-                return self._packer.pack(picture, self._status(refusal), kept)
+                return self._packer.pack(picture, session.run.size, self._status(refusal), kept)
         except (Exception, SystemExit) as error:
             session.fail(error)
-        return self._packer.pack(None, self._status(session.problem))
+        return self._packer.pack(None, (0, 0), self._status(session.problem))
 
     def _handle(self, event: Mapping[str, Any]) -> None:
         if event["type"] == "repaint":

@@ -1,8 +1,9 @@
 /** Reads the messages that `packed.py` writes. */
 /** @import * as N from "./nodes.d.ts" */
-import { boundsOfPoints } from "./space.js";
+import { boundsOfPoints } from "./painter/geometry.js";
+import { cssColor } from "./painter/shapes.js";
 
-const VERSION = 1;
+const VERSION = 2;
 const HEAD_BYTES = 16;
 /** @type {CanvasTextAlign[]} */
 const ALIGNS = ["left", "center", "right"];
@@ -10,21 +11,17 @@ const ALIGNS = ["left", "center", "right"];
 const CAPS = ["butt", "round", "square"];
 /** @type {CanvasLineJoin[]} */
 const JOINS = ["miter", "round", "bevel"];
-/** @type {N.Poses["form"][]} */
-const FORMS = ["paths", "sources", "disc"];
-/** @type {GlobalCompositeOperation[]} */
-const MODES = [
-  "source-over",
-  "lighter",
-  "multiply",
-  "screen",
-  "overlay",
-  "darken",
-  "lighten",
-  "difference",
-];
+/** @type {N.Outline["form"][]} */
+const FORMS = ["path", "bar", "disc"];
+// In the order of `BLEND_MODES`.
+const MODES = /** @type {GlobalCompositeOperation[]} */ (
+  `source-over lighter multiply screen overlay darken lighten difference color-dodge color-burn
+  hard-light soft-light exclusion hue saturation color luminosity`.split(/\s+/)
+);
+// An item starts with its kind times KIND, plus a flag for each part of the state that follows.
+const [NEW_TRANSFORM, NEW_SCISSOR, BLENDS, KIND] = [1, 2, 4, 8];
+const [LAYER, FAINT_LAYER] = [6, 7];
 const GENERIC_FAMILY = /^(serif|sans-serif|monospace)$/i;
-const HEX = Array.from({ length: 256 }, (_, level) => level.toString(16).padStart(2, "0"));
 const utf8 = new TextDecoder();
 
 /** Holds what a packer has sent once, for as long as that packer says. */
@@ -39,6 +36,8 @@ export class Unpacker {
   #decoding = [];
   /** @type {number[]} */
   #dropped = [];
+  /** @type {N.Drawing[]} */
+  #drawings = [];
 
   /** @param {ArrayBuffer | ArrayBufferView} message @returns {Promise<N.Frame>} */
   async read(message) {
@@ -52,11 +51,11 @@ export class Unpacker {
     this.#arraysAt = HEAD_BYTES + textBytes + 8 * count;
     this.#next = 0;
     this.#drop(this.#number() ? [...this.held.keys()] : this.#dropped);
-    const picture = this.#number() ? this.#picture() : null;
-    const kept = picture && this.#number() ? this.#kept() : null;
+    const plan = this.#number() ? this.#plan() : null;
+    const kept = plan && this.#number() ? this.#kept() : null;
     this.#dropped = this.#list(() => this.#number());
     await Promise.all(this.#decoding.splice(0));
-    return { status, picture, kept };
+    return { status, plan, drawings: this.#drawings.splice(0), kept };
   }
 
   close() {
@@ -109,16 +108,82 @@ export class Unpacker {
     return thing;
   }
 
+  /** @returns {N.Matrix} */
+  #matrix() {
+    return [...this.#four(), this.#number(), this.#number()];
+  }
+
+  /** @returns {[number, number]} */
+  #pair() {
+    return [this.#number(), this.#number()];
+  }
+
+  /** @returns {N.Plan} */
+  #plan() {
+    return {
+      reusesBackdrop: Boolean(this.#number()),
+      clearColor: this.#number() ? this.#color() : null,
+      backdrop: this.#items(),
+      items: this.#items(),
+    };
+  }
+
   /** @returns {N.KeptPaint} */
   #kept() {
     const [wipe, fade] = [Boolean(this.#number()), this.#number()];
-    const [window, background] = [this.#rect(), this.#color()];
-    return { wipe, fade, window, background, steps: this.#list(() => this.#picture()) };
+    const [box, background] = [this.#four(), this.#color()];
+    return { wipe, fade, box, background, steps: this.#list(() => this.#items()) };
   }
 
-  /** @returns {N.Picture} */
-  #picture() {
-    switch (this.#number()) {
+  /** @returns {N.Item[]} */
+  #items() {
+    /** @type {N.Matrix} */
+    let transform;
+    /** @type {N.Scissor} */
+    let scissor;
+    return this.#list(() => {
+      const head = this.#number();
+      if (head & NEW_TRANSFORM) transform = this.#matrix();
+      if (head & NEW_SCISSOR) {
+        const box = this.#four();
+        scissor = { box, key: `${box}` };
+      }
+      const alpha = head & BLENDS ? this.#number() : 1;
+      const mode = MODES[head & BLENDS ? this.#number() : 0];
+      const kind = Math.floor(head / KIND);
+      if (kind === FAINT_LAYER)
+        return { kind: "faint", scissor, alpha, mode, items: this.#items() };
+      if (kind !== LAYER)
+        return { kind: "draw", transform, scissor, alpha, mode, node: this.#leaf(kind) };
+      return {
+        kind: "layer",
+        transform,
+        scissor,
+        alpha,
+        mode,
+        place: this.#matrix(),
+        passThrough: Boolean(this.#number()),
+        clip: this.#number() ? this.#path() : null,
+        mask: this.#number() ? this.#pass() : null,
+        source: this.#pass(),
+      };
+    });
+  }
+
+  /** @returns {N.RenderPass} */
+  #pass() {
+    return this.#once((isHeld) => ({
+      isHeld,
+      size: this.#pair(),
+      blur: this.#number() ? { sigmas: this.#pair(), detail: this.#pair() } : null,
+      recolor: this.#number() ? { replaces: Boolean(this.#number()), color: this.#color() } : null,
+      items: this.#items(),
+    }));
+  }
+
+  /** @param {number} kind @returns {N.Leaf} */
+  #leaf(kind) {
+    switch (kind) {
       case 0:
         return {
           kind: "shape",
@@ -129,7 +194,12 @@ export class Unpacker {
       case 1:
         return this.#text();
       case 2:
-        return { kind: "image", bounds: this.#rect(), source: this.#source() };
+        return {
+          kind: "image",
+          bounds: this.#rect(),
+          smooth: Boolean(this.#number()),
+          source: this.#source(),
+        };
       case 3:
         return {
           kind: "mesh",
@@ -142,7 +212,7 @@ export class Unpacker {
       case 4:
         return {
           kind: "crowd",
-          poses: this.#once(() => this.#poses()),
+          poses: this.#poses(),
           stroke: this.#stroke(),
           at: new Float64Array(this.#copy()),
           angle: new Float64Array(this.#copy()),
@@ -150,29 +220,9 @@ export class Unpacker {
           pose: new Int32Array(this.#copy()),
           color: new Float32Array(this.#copy()),
         };
-      case 5:
-        return { kind: "echo", dx: this.#number(), dy: this.#number(), alpha: this.#number() };
       default:
-        return {
-          kind: "group",
-          transform: [...this.#four(), this.#number(), this.#number()],
-          opacity: this.#number(),
-          mode: MODES[this.#number()],
-          sigma: this.#number(),
-          mask: this.#number() ? this.#path() : null,
-          children: this.#once((isHeld) => this.#children(isHeld)),
-        };
+        return { kind: "echo", dx: this.#number(), dy: this.#number(), alpha: this.#number() };
     }
-  }
-
-  /** @param {boolean} isHeld @returns {N.Children} */
-  #children(isHeld) {
-    const pictures = this.#list(() => this.#picture());
-    const hasEcho = pictures.some((each) => each.kind === "echo");
-    const blends = pictures.some(
-      (each) => each.kind === "group" && (each.mode !== MODES[0] || each.children.looksBeneath),
-    );
-    return { pictures, hasEcho, looksBeneath: hasEcho || blends, isHeld };
   }
 
   /** @returns {N.Outline} */
@@ -193,26 +243,28 @@ export class Unpacker {
       path.moveTo(x, y);
       path.lineTo(p, q);
     }
-    return { path, rule: "nonzero", bounds: boundsOfPoints(corners), isRect: form === 2 };
+    return {
+      path,
+      rule: "nonzero",
+      bounds: boundsOfPoints(corners),
+      form: form === 2 ? "bar" : "path",
+    };
   }
 
   /** @returns {N.Outline} */
   #path() {
     return this.#once(() => {
       const rule = this.#number() ? "evenodd" : "nonzero";
+      const form = FORMS[this.#number()];
       const verbs = new Uint8Array(this.#copy());
-      const xy = new Float64Array(this.#copy());
-      const isRect =
-        verbs.length === 5 &&
-        verbs.join("") === "01114" &&
-        [xy[1] - xy[3], xy[2] - xy[4], xy[5] - xy[7], xy[6] - xy[0]].every((gap) => !gap);
+      const points = new Float64Array(this.#copy());
       return {
-        path: trace(verbs, xy),
+        path: trace(verbs, points),
         rule,
-        bounds: boundsOfPoints(xy),
-        isRect,
+        bounds: boundsOfPoints(points),
+        form,
         verbs,
-        points: xy,
+        points,
       };
     });
   }
@@ -242,21 +294,18 @@ export class Unpacker {
 
   /** @returns {N.Poses} */
   #poses() {
-    const form = FORMS[this.#number()];
-    if (form !== "sources") {
-      const outlines = this.#list(() => this.#path());
-      const bounds = outlines.map((each) => each.bounds);
-      return {
-        form: outlines.every((each) => each.isRect) ? "bar" : form,
-        outlines,
-        sources: [],
-        bounds,
-      };
+    if (this.#number()) {
+      return this.#once(() => {
+        const outlines = this.#list(() => this.#path());
+        return { outlines, sources: [], bounds: outlines.map((each) => each.bounds) };
+      });
     }
-    const sources = this.#list(() => this.#source());
-    /** @type {N.Bounds[]} */
-    const bounds = sources.map(({ width: w, height: h }) => [-w / 2, -h / 2, w / 2, h / 2]);
-    return { form, outlines: [], sources, bounds };
+    return this.#once(() => {
+      const sources = this.#list(() => this.#source());
+      /** @type {N.Bounds[]} */
+      const bounds = sources.map(({ width: w, height: h }) => [-w / 2, -h / 2, w / 2, h / 2]);
+      return { outlines: [], sources, bounds };
+    });
   }
 
   /** @returns {N.Source} */
@@ -265,7 +314,10 @@ export class Unpacker {
       /** @type {N.Source} */
       const source = { width: this.#number(), height: this.#number(), copies: new Map() };
       const form = this.#number();
-      if (form === 2) return { ...source, picture: this.#picture() };
+      if (form === 2) {
+        this.#drawings.push({ source, size: this.#pair(), items: this.#items() });
+        return source;
+      }
       const data = form
         ? new Blob([this.#copy()])
         : new ImageData(new Uint8ClampedArray(this.#copy()), source.width);
@@ -299,14 +351,6 @@ export class Unpacker {
     this.#decoding.push(face.load());
     return { family, face };
   }
-}
-
-/** Channels are in 0..1. @param {number} r @param {number} g @param {number} b */
-export function cssColor(r, g, b, a = 1) {
-  const [red, green, blue] = [Math.round(255 * r), Math.round(255 * g), Math.round(255 * b)];
-  // Hex is the quickest to parse, but would round the alpha.
-  if (a < 1) return `rgba(${red},${green},${blue},${a.toFixed(4)})`;
-  return `#${HEX[red]}${HEX[green]}${HEX[blue]}`;
 }
 
 /** @param {Uint8Array} verbs as in `geometry/verbs.py` @param {Float64Array} xy */

@@ -1,9 +1,9 @@
 /** A live scene on a canvas. It asks for one frame at a time, so no backlog can build up. */
 /** @import * as P from "../../live/protocol.d.ts" */
 /** @import { Frame } from "./nodes.d.ts" */
-/** @import { UseGpu } from "./painter.js" */
+/** @import { UseGpu } from "./painter/painter.js" */
 import { listen } from "./input.js";
-import { Painter } from "./painter.js";
+import { Painter } from "./painter/painter.js";
 import { Unpacker } from "./unpack.js";
 
 /**
@@ -167,7 +167,7 @@ export class View {
     if (!arrived) return;
     const { frame, request } = arrived;
     const [canvas, size] = [this.#canvas, request.size];
-    if (frame.picture && (canvas.width !== size[0] || canvas.height !== size[1])) {
+    if (frame.plan && (canvas.width !== size[0] || canvas.height !== size[1])) {
       [canvas.width, canvas.height] = size;
     }
     this.#painter.paint(frame);

@@ -1,4 +1,4 @@
-/** The programs of `gpu.js`. All take pixels with y down, and give premultiplied colour. */
+/** The programs of `context.js`. All take pixels with y down, and give premultiplied colour. */
 
 const PRELUDE = `#version 300 es
 precision highp float;
@@ -10,7 +10,8 @@ vec4 toClip(vec2 at) { return vec4((2. * at / canvas - 1.) * vec2(1, -1), 0, 1);
 `;
 
 // A member is a parallelogram: `middle` plus or minus each of `axes`. It is grown by half a pixel,
-// and `place` runs from -1 to 1 across its true extent. `cell` is its share of its layer.
+// and `place` runs from -1 to 1 across its true extent. `cell` is its share of its layer,
+// the layer and the level of detail. A rectangle has the layer -1 and a disc -2, which need none.
 const MEMBER_VERTEX = `${PRELUDE}${TO_CLIP}
 layout(location = 0) in vec4 axes;
 layout(location = 1) in vec2 middle;
@@ -61,10 +62,20 @@ in vec2 uv;
 out vec4 color;
 void main() { color = texture(image, uv); }`;
 
+const COVER_VERTEX = `${PRELUDE}
+void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2. - 1., 0, 1); }`;
+
+const FLOATS_FRAGMENT = `${PRELUDE}
+uniform highp sampler2D image;
+out vec4 color;
+void main() { color = texelFetch(image, ivec2(gl_FragCoord), 0); }`;
+
 export const PROGRAMS = {
-  bar: [MEMBER_VERTEX, memberFragment("inBox()")],
-  disc: [MEMBER_VERTEX, memberFragment("inDisc()")],
-  paths: [MEMBER_VERTEX, memberFragment("sampled().r * inBox()")],
+  paths: [
+    MEMBER_VERTEX,
+    memberFragment("(layer.z < -1.5 ? inDisc() : layer.z < 0. ? inBox() : sampled().r * inBox())"),
+  ],
   sources: [MEMBER_VERTEX, memberFragment("sampled() * inBox()")],
+  floats: [COVER_VERTEX, FLOATS_FRAGMENT],
   mesh: [MESH_VERTEX, MESH_FRAGMENT],
 };

@@ -1,14 +1,14 @@
 /** Crowds through Canvas 2D, and what both ways of painting them need to know. */
-/** @import { Bounds, Crowd, Matrix, Source } from "./nodes.d.ts" */
-/** @import { Context } from "./sheets.js" */
+/** @import { Bounds, Crowd, Matrix } from "../nodes.d.ts" */
+/** @import { Context } from "./targets.js" */
 /** @import { Pixels } from "./sources.js" */
-import { pathAtScale } from "./detail.js";
-import { penReach, setPen } from "./ink.js";
-import { newContext } from "./sheets.js";
-import { asRect, NOWHERE, pad, stretch } from "./space.js";
-import { cssColor } from "./unpack.js";
 
-/** @typedef {(source: Source, across: number, down: number) => Pixels} PixelsOf */
+import { asRect, NOWHERE, pad, stretch } from "./geometry.js";
+import { pathAtScale } from "./polygons.js";
+import { cssColor, drawShape, penReach, setPen } from "./shapes.js";
+import { pixelsFor } from "./sources.js";
+import { isTangled } from "./tangled.js";
+import { newContext } from "./targets.js";
 
 /** A box round all members, in the crowd's units. @param {Crowd} crowd @returns {Bounds} */
 export function crowdBounds({ poses, stroke, at, scale, pose }) {
@@ -28,12 +28,13 @@ export function crowdBounds({ poses, stroke, at, scale, pose }) {
   return [left, top, right, bottom];
 }
 
-/** @param {Context} ctx @param {Crowd} crowd @param {Matrix} m @param {PixelsOf} pixelsOf */
-export function drawCrowd(ctx, crowd, m, pixelsOf) {
+/** @param {Context} ctx @param {Crowd} crowd @param {Matrix} m @param {GlobalCompositeOperation} mode */
+export function drawCrowd(ctx, crowd, m, mode) {
   const { poses, stroke, at, angle, scale, pose, color } = crowd;
   const [a, b, c, d, e, f] = m;
   const zoom = stretch(m);
   const tint = tinter();
+  ctx.globalCompositeOperation = mode;
   if (stroke) setPen(ctx, stroke);
   let [red, green, blue] = [-1, -1, -1];
   for (let i = 0; i < pose.length; i++) {
@@ -57,12 +58,20 @@ export function drawCrowd(ctx, crowd, m, pixelsOf) {
     }
     const outline = poses.outlines[pose[i]];
     if (!outline) {
-      const pixels = pixelsOf(poses.sources[pose[i]], zoom * Math.abs(sx), zoom * Math.abs(sy));
+      const pixels = pixelsFor(poses.sources[pose[i]], zoom * Math.abs(sx), zoom * Math.abs(sy));
       ctx.drawImage(tint(pixels, red, green, blue), ...asRect(poses.bounds[pose[i]]));
+    } else if (isTangled(outline)) {
+      const ink = cssColor(red, green, blue);
+      drawShape(ctx, {
+        outline,
+        fill: stroke ? null : ink,
+        stroke: stroke && { ...stroke, fill: ink },
+      });
     } else if (stroke) ctx.stroke(outline.path);
     else ctx.fill(pathAtScale(outline, zoom * Math.max(Math.abs(sx), Math.abs(sy))), outline.rule);
   }
   ctx.globalAlpha = 1;
+  ctx.globalCompositeOperation = "source-over";
 }
 
 /** Multiplies images by colours, which no blend mode does where they are translucent. */

@@ -1,36 +1,8 @@
 /** Matrices and bounds. */
-/** @import { Bounds, Matrix } from "./nodes.d.ts" */
+/** @import { Bounds, Matrix } from "../nodes.d.ts" */
 
-/** @type {Matrix} */
-export const IDENTITY = [1, 0, 0, 1, 0, 0];
 /** @type {Bounds} */
 export const NOWHERE = [Infinity, Infinity, -Infinity, -Infinity];
-/** Finite, so that it can be transformed. @type {Bounds} */
-export const EVERYWHERE = [-1e30, -1e30, 1e30, 1e30];
-
-/** Applies `n`, then `m`. @param {Matrix} m @param {Matrix} n @returns {Matrix} */
-export function compose(m, n) {
-  return [
-    m[0] * n[0] + m[2] * n[1],
-    m[1] * n[0] + m[3] * n[1],
-    m[0] * n[2] + m[2] * n[3],
-    m[1] * n[2] + m[3] * n[3],
-    m[0] * n[4] + m[2] * n[5] + m[4],
-    m[1] * n[4] + m[3] * n[5] + m[5],
-  ];
-}
-
-/** @param {Matrix} m */
-export function determinant(m) {
-  return m[0] * m[3] - m[1] * m[2];
-}
-
-/** @param {Matrix} m @returns {Matrix} */
-export function invert(m) {
-  const [a, b, c, d, e, f] = m;
-  const k = 1 / determinant(m);
-  return [d * k, -b * k, -c * k, a * k, (c * f - d * e) * k, (b * e - a * f) * k];
-}
 
 /** The largest factor on any length. @param {Matrix} m */
 export function stretch([a, b, c, d]) {
@@ -76,7 +48,7 @@ export function pad([left, top, right, bottom], margin) {
 }
 
 /** The whole pixels that hold the bounds. @param {Bounds} bounds @returns {Bounds} */
-export function wholePixels([left, top, right, bottom]) {
+export function roundedOut([left, top, right, bottom]) {
   return [Math.floor(left), Math.floor(top), Math.ceil(right), Math.ceil(bottom)];
 }
 

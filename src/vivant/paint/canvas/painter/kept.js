@@ -1,74 +1,77 @@
 /** The paint that a `clear=False` scene keeps. It holds the background, for blend modes to act on. */
-/** @import { KeptPaint } from "./nodes.d.ts" */
-/** @import { Context, Sheet } from "./sheets.js" */
-/** @import { PaintWhole } from "./sources.js" */
-import { newContext, wipe } from "./sheets.js";
-import { asRect, IDENTITY } from "./space.js";
+/** @import { KeptPaint } from "../nodes.d.ts" */
+/** @import { Target } from "./targets.js" */
+/** @import { PaintItems } from "./painter.js" */
+
+import { asRect } from "./geometry.js";
+import { clear, newContext, newTarget } from "./targets.js";
 
 // Fading reads every pixel, so within a frame it waits until this share or less is to be left.
 const MOST_OWED = 0.97;
 // Its multiples spread evenly over 0..1.
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
-export class KeptSheet {
-  /** @type {Sheet | null} */
-  #sheet = null;
-  #window = [0, 0, 1, 1];
+export class KeptTarget {
+  /** @type {Target | null} */
+  #target = null;
+  #area = [0, 0, 1, 1];
   #dither = 0;
 
   /**
-   * Adds the steps, and puts all the paint in its window of `onto`.
-   * @param {Sheet} onto @param {KeptPaint} kept @param {PaintWhole} paint
+   * Adds the steps, and puts all the paint in its area of `onto`.
+   * @param {Target} onto @param {KeptPaint} kept @param {PaintItems} paint
    */
   show(onto, kept, paint) {
-    const sheet = this.#fitted(onto, kept);
+    const target = this.#fitted(onto, kept);
     let owed = 1;
     kept.steps.forEach((step, i) => {
       owed *= kept.fade;
       if (owed < (i === kept.steps.length - 1 ? 1 : MOST_OWED)) {
-        this.#fade(sheet, kept.background, owed);
+        this.#fade(target, kept.background, owed);
         owed = 1;
       }
-      paint(sheet, step, IDENTITY);
+      paint(target, step);
     });
-    const [left, top, right, bottom] = kept.window.map(Math.round);
-    const window = asRect([left, top, right, bottom]);
+    const area = asRect(kept.box);
     onto.ctx.resetTransform();
-    onto.ctx.clearRect(...window);
-    onto.ctx.drawImage(sheet.ctx.canvas, ...window, ...window);
+    onto.ctx.clearRect(...area);
+    onto.ctx.drawImage(target.ctx.canvas, ...area, ...area);
   }
 
   /**
-   * The sheet at the output's size, with earlier paint moved to suit.
-   * @param {Sheet} onto @param {KeptPaint} kept
+   * The target at the output's size, with earlier paint moved to suit.
+   * @param {Target} onto @param {KeptPaint} kept
    */
   #fitted({ bounds }, kept) {
-    const old = this.#sheet;
-    const window = asRect(kept.window);
-    let sheet = old;
-    if (!sheet || `${sheet.bounds} ${this.#window}` !== `${bounds} ${window}`) {
-      sheet = { ctx: newContext(bounds[2], bounds[3], kept.fade < 1), bounds };
-      flood(sheet.ctx, kept.background);
+    const old = this.#target;
+    const area = asRect(kept.box);
+    let target = old;
+    if (!target || `${target.bounds} ${this.#area}` !== `${bounds} ${area}`) {
+      target = { ...newTarget(bounds[2], bounds[3], kept.fade < 1 || undefined), isKept: true };
+      clear(target.ctx, kept.background);
       if (old) {
-        const [x, y, w, h] = this.#window;
-        sheet.ctx.clearRect(...window);
-        sheet.ctx.drawImage(old.ctx.canvas, x, y, w, h, ...window);
+        const [x, y, w, h] = this.#area;
+        target.ctx.clearRect(...area);
+        target.ctx.drawImage(old.ctx.canvas, x, y, w, h, ...area);
       }
     }
-    if (kept.wipe) flood(sheet.ctx, kept.background);
-    [this.#sheet, this.#window] = [sheet, window];
-    return sheet;
+    if (kept.wipe) {
+      clear(target.ctx, kept.background);
+      target.residuals?.fill(0);
+    }
+    [this.#target, this.#area] = [target, area];
+    return target;
   }
 
   /**
    * A canvas would round to the nearest level, and so leave faint paint for ever. This rounds up
    * or down in the right proportion over time, which reaches the background.
-   * @param {Sheet} sheet @param {string} background @param {number} share
+   * @param {Target} target @param {string} background @param {number} share
    */
   #fade({ ctx, bounds }, background, share) {
     this.#dither = (this.#dither + GOLDEN) % 1;
     const sample = newContext(1, 1, true);
-    flood(sample, background);
+    clear(sample, background);
     const bare = sample.getImageData(0, 0, 1, 1).data;
     // The canvas holds premultiplied levels, so those are the ones to fade.
     const [red, green, blue, alpha] = [...bare].map((straight, channel) => {
@@ -108,11 +111,4 @@ function fadePixels(data, bare, red, green, blue, alpha) {
     data[i + 1] = green[(data[i + 1] * from + 0.5) | 0] * to;
     data[i + 2] = blue[(data[i + 2] * from + 0.5) | 0] * to;
   }
-}
-
-/** @param {Context} ctx @param {string} color */
-function flood(ctx, color) {
-  wipe(ctx);
-  ctx.fillStyle = color;
-  ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
 }

@@ -1,9 +1,10 @@
 /** A crowd's poses as the layers of one mipmapped texture. */
-/** @import { Bounds, Crowd } from "./nodes.d.ts" */
-/** @import { Pixels } from "./sources.js" */
-import { penReach, setPen } from "./ink.js";
-import { newContext, wipe } from "./sheets.js";
-import { asRect, hasArea, pad } from "./space.js";
+/** @import { Bounds, Crowd } from "../../nodes.d.ts" */
+/** @import { Pixels } from "../sources.js" */
+import { TEXELS_A_PIXEL } from "../faint.js";
+import { asRect, hasArea, pad } from "../geometry.js";
+import { drawPose, penReach } from "../shapes.js";
+import { clear, newContext } from "../targets.js";
 
 /**
  * @typedef {object} Atlas
@@ -14,8 +15,6 @@ import { asRect, hasArea, pad } from "./space.js";
  * @property {Bounds[]} bounds what each layer shows from its top left, in its pose's units
  */
 
-// Bilinear samples of this many texels a pixel blur an edge as much as exact coverage does.
-export const TEXELS_A_PIXEL = Math.sqrt(3);
 const MOST_ATLAS_BYTES = 32 << 20;
 const LONGEST_LAYER = 2048;
 // What every WebGL2 has.
@@ -28,7 +27,7 @@ const MARGIN_SHARE = 1 / 32;
  * @param {Crowd} crowd @param {number} scale @returns {Atlas | null}
  */
 export function planAtlas({ poses, stroke }, scale) {
-  const isImages = poses.form === "sources";
+  const isImages = poses.sources.length > 0;
   const bounds = poses.bounds.map((each) => {
     /** @type {Bounds} */
     const inked = each[0] <= each[2] ? pad(each, penReach(stroke)) : [0, 0, 0, 0];
@@ -56,23 +55,19 @@ export function planAtlas({ poses, stroke }, scale) {
  * @param {Pixels[]} images those of its sources, if it has any
  */
 export function fillAtlas(gl, { density, width, height, bounds }, { poses, stroke }, images) {
-  const isImages = poses.form === "sources";
+  const isImages = poses.sources.length > 0;
   const target = gl.TEXTURE_2D_ARRAY;
   const levels = 1 + Math.log2(Math.max(width, height));
   gl.texStorage3D(target, levels, isImages ? gl.RGBA8 : gl.R8, width, height, bounds.length);
   const ctx = newContext(width, height, true);
-  ctx.fillStyle = ctx.strokeStyle = "white";
-  if (stroke) setPen(ctx, stroke);
   bounds.forEach(([left, top], layer) => {
-    wipe(ctx);
+    clear(ctx);
     if (isImages) {
       // Each fills its layer, so that its edges are clamped.
       ctx.drawImage(images[layer], 0, 0, width, height);
     } else {
-      const { path, rule } = poses.outlines[layer];
       ctx.setTransform(density, 0, 0, density, -density * left, -density * top);
-      if (stroke) ctx.stroke(path);
-      else ctx.fill(path, rule);
+      drawPose(ctx, poses.outlines[layer], stroke);
     }
     const format = isImages ? gl.RGBA : gl.RED;
     gl.texSubImage3D(

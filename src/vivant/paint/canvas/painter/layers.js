@@ -1,0 +1,144 @@
+/** A layer's effects. `recolored` and `blurred` take a borrowed target, and give another. */
+/** @import { GridBlur, Layer, Recolor } from "../nodes.d.ts" */
+/** @import { Target } from "./targets.js" */
+import { asRect } from "./geometry.js";
+import { drawShape } from "./shapes.js";
+import { isTangled } from "./tangled.js";
+import { borrowTarget, clear, drawTarget, flood, giveBack } from "./targets.js";
+
+const HAS_FILTERS = "filter" in OffscreenCanvasRenderingContext2D.prototype;
+// Without a filter, a blur of more cells than this is worked on half as many.
+const WIDEST_SMEAR = 2;
+// The variance, in cells, that halving and enlarging again add by themselves.
+const HALVING = 0.85;
+
+/**
+ * Blends a layer's pixels with the target, whose clip is the layer's box.
+ * @param {Target} target @param {Target} pixels @param {Layer} layer @param {Target | null} mask
+ */
+export function composite({ ctx }, pixels, layer, mask) {
+  const { clip, alpha, mode, place } = layer;
+  const [left, top, width, height] = asRect(layer.scissor.box);
+  const [across, down] = pixels.spacing ?? [1, 1];
+  if (mask || (clip && isTangled(clip))) {
+    const masked = borrowTarget(width, height);
+    masked.ctx.translate(-left, -top);
+    masked.ctx.transform(...place);
+    masked.ctx.scale(across, down);
+    drawTarget(masked.ctx, pixels);
+    giveBack(limit(masked, layer, mask));
+    ctx.resetTransform();
+    drawTarget(ctx, masked, left, top, mode);
+    giveBack(masked);
+    return;
+  }
+  ctx.save();
+  if (clip) {
+    ctx.setTransform(...layer.transform);
+    ctx.clip(clip.path, clip.rule);
+  }
+  ctx.globalAlpha = alpha;
+  ctx.setTransform(...place);
+  ctx.scale(across, down);
+  drawTarget(ctx, pixels, 0, 0, mode);
+  ctx.restore();
+}
+
+/**
+ * Moves the target towards what was painted on a copy of it, as far as the layer lets through.
+ * @param {Target} target @param {Target} painted @param {Layer} layer @param {Target | null} mask
+ */
+export function mixInto({ ctx }, painted, layer, mask) {
+  const [left, top] = layer.scissor.box;
+  const coverage = limit(painted, layer, mask);
+  ctx.resetTransform();
+  drawTarget(ctx, coverage, left, top, "destination-out");
+  drawTarget(ctx, painted, left, top, "lighter");
+  giveBack(coverage);
+}
+
+/**
+ * Multiplies pixels that lie on a layer's box by its opacity, clip and mask, and lends that product.
+ * @param {Target} pixels @param {Layer} layer @param {Target | null} mask
+ */
+function limit(pixels, { scissor, alpha, clip, transform }, mask) {
+  const [left, top, width, height] = asRect(scissor.box);
+  const coverage = borrowTarget(width, height);
+  const { ctx } = coverage;
+  ctx.save();
+  ctx.globalAlpha = alpha;
+  ctx.translate(-left, -top);
+  ctx.transform(...transform);
+  if (clip) drawShape(ctx, { outline: clip, fill: "#000", stroke: null });
+  else flood(ctx, "#000");
+  ctx.restore();
+  if (mask) drawTarget(ctx, mask, 0, 0, "destination-in");
+  pixels.ctx.resetTransform();
+  drawTarget(pixels.ctx, coverage, 0, 0, "destination-in");
+  return coverage;
+}
+
+/** @param {Target} pixels @param {Recolor} recolor @returns {Target} */
+export function recolored(pixels, { color, replaces }) {
+  if (replaces) {
+    flood(pixels.ctx, color, "source-in");
+    return pixels;
+  }
+  // Multiplying is right only where both are opaque. Dodging by 1 - alpha divides alpha out.
+  const [, , width, height] = pixels.bounds;
+  const [tinted, gaps] = [borrowTarget(width, height), borrowTarget(width, height)];
+  drawTarget(gaps.ctx, pixels);
+  flood(gaps.ctx, "#000", "source-in");
+  flood(gaps.ctx, "#fff", "destination-over");
+  flood(tinted.ctx, "#000");
+  drawTarget(tinted.ctx, pixels);
+  drawTarget(tinted.ctx, gaps, 0, 0, "color-dodge");
+  flood(tinted.ctx, color, "multiply");
+  drawTarget(tinted.ctx, pixels, 0, 0, "destination-in");
+  giveBack(gaps);
+  giveBack(pixels);
+  return { ...tinted, spacing: pixels.spacing };
+}
+
+/**
+ * From what was painted in detail, to a blurred pixel for each cell.
+ * @param {Target} sharp @param {GridBlur} blur @returns {Target}
+ */
+export function blurred(sharp, { sigmas, detail }) {
+  // A canvas's filter blurs alike both ways.
+  const byFilter = HAS_FILTERS && Math.abs(sigmas[0] - sigmas[1]) < 0.01 * sigmas[0];
+  const spacing = sigmas.map((sigma) => (byFilter || sigma <= WIDEST_SMEAR ? 1 : 2));
+  let pixels = sharp;
+  for (let n = 1; detail.some((each, axis) => each * spacing[axis] > n); n *= 2) {
+    // At exactly half the size, a bilinear sample is the mean of its square.
+    const [kx, ky] = detail.map((each, axis) => (each * spacing[axis] > n ? 0.5 : 1));
+    const [, , width, height] = pixels.bounds;
+    const smaller = borrowTarget(Math.ceil(width * kx), Math.ceil(height * ky));
+    smaller.ctx.scale(kx, ky);
+    drawTarget(smaller.ctx, pixels);
+    smaller.ctx.resetTransform();
+    giveBack(pixels);
+    pixels = smaller;
+  }
+  const other = borrowTarget(pixels.bounds[2], pixels.bounds[3]);
+  if (byFilter) {
+    other.ctx.filter = `blur(${sigmas[0].toFixed(3)}px)`;
+    drawTarget(other.ctx, pixels);
+    other.ctx.filter = "none";
+    giveBack(pixels);
+    return other;
+  }
+  // Each bilinear shift by f of a pixel adds f (1 - f) to the variance.
+  const variances = sigmas.map((s, axis) => (spacing[axis] > 1 ? (s * s - HALVING) / 4 : s * s));
+  const trips = Math.ceil(2 * Math.max(...variances));
+  const [dx, dy] = variances.map((each) => 0.5 - Math.sqrt(Math.max(0.25 - each / (2 * trips), 0)));
+  for (let trip = 0; trip < trips; trip++) {
+    pixels.ctx.resetTransform();
+    drawTarget(other.ctx, pixels, dx, dy);
+    clear(pixels.ctx);
+    drawTarget(pixels.ctx, other, -dx, -dy);
+    clear(other.ctx);
+  }
+  giveBack(other);
+  return { ...pixels, spacing };
+}

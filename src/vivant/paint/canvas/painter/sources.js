@@ -1,0 +1,115 @@
+/** The pixels of an image or a drawing, at the size that they are needed. */
+/** @import { Image, Matrix, Source } from "../nodes.d.ts" */
+/** @import { Context } from "./targets.js" */
+import { asRect } from "./geometry.js";
+import { newContext } from "./targets.js";
+
+/** @typedef {ImageBitmap | OffscreenCanvas} Pixels */
+
+// A mesh in perspective needs many at once, most of them small.
+const MOST_COPIES = 24;
+// A scale such as 2.0000001 comes from rounding, and does not need the next size up.
+const SCALE_SLACK = 1e-3;
+// A pixel's word is worked on as two halves, each with two channels 16 bits apart.
+const LANES = 0xff00ff;
+const HALF_LEVELS = 0x800080;
+
+/** @type {WeakMap<Pixels, Int32Array>} */
+const knownTexels = new WeakMap();
+
+/** @param {Context} ctx in the image's units @param {Image} image @param {Matrix} m */
+export function drawImage(ctx, { bounds, source, smooth }, m) {
+  const [x, y, w, h] = asRect(bounds);
+  const across = (Math.hypot(m[0], m[1]) * w) / source.width;
+  const down = (Math.hypot(m[2], m[3]) * h) / source.height;
+  // Square pixels show only where they are enlarged.
+  const isSquare = !smooth && (across > 1 || down > 1);
+  if (isSquare) ctx.imageSmoothingEnabled = false;
+  ctx.drawImage(pixelsFor(source, across, down), x, y, w, h);
+  if (isSquare) ctx.imageSmoothingEnabled = true;
+}
+
+/**
+ * What to sample bilinearly for a source shown at this many pixels a unit. The sizes are those
+ * of `paint/sources.py`, so that the painters agree.
+ * @param {Source} source @param {number} across @param {number} down @returns {Pixels}
+ */
+export function pixelsFor(source, across, down) {
+  const { copies } = source;
+  const pixels = /** @type {Pixels} */ (source.pixels);
+  const width = shrunk(pixels.width, source.width * across);
+  const height = shrunk(pixels.height, source.height * down);
+  if (pixels.width === width && pixels.height === height) return pixels;
+  const key = `${width}x${height}`;
+  const copy = copies.get(key) ?? averaged(pixels, width, height);
+  copies.delete(key);
+  copies.set(key, copy);
+  if (copies.size > MOST_COPIES) copies.delete([...copies.keys()][0]);
+  return copy;
+}
+
+/** In steps of half an octave. @param {number} own @param {number} shown */
+function shrunk(own, shown) {
+  const steps = Math.floor(
+    2 * Math.log2(own / Math.min(Math.max(shown, 1) || own, own)) + SCALE_SLACK,
+  );
+  return Math.max(1, Math.round(own / 2 ** (steps / 2)));
+}
+
+/**
+ * By exact halves, which average, and then by what is left.
+ * @param {Pixels} pixels @param {number} width @param {number} height @returns {OffscreenCanvas}
+ */
+function averaged(pixels, width, height) {
+  const w = Math.max(width, Math.ceil(pixels.width / 2));
+  const h = Math.max(height, Math.ceil(pixels.height / 2));
+  const ctx = newContext(w, h);
+  ctx.drawImage(pixels, 0, 0, w, h);
+  return w === width && h === height ? ctx.canvas : averaged(ctx.canvas, width, height);
+}
+
+/** Premultiplied, a word each. @param {Pixels} pixels */
+export function texelsOf(pixels) {
+  let texels = knownTexels.get(pixels);
+  if (!texels) {
+    const ctx = newContext(pixels.width, pixels.height, true);
+    ctx.drawImage(pixels, 0, 0);
+    const { data } = ctx.getImageData(0, 0, pixels.width, pixels.height);
+    for (let i = 0; i < data.length; i++) if (i % 4 < 3) data[i] *= data[i | 3] / 255;
+    texels = new Int32Array(data.buffer);
+    knownTexels.set(pixels, texels);
+  }
+  return texels;
+}
+
+/**
+ * A sample, as a word. Texels' centres are whole.
+ * @param {Int32Array} texels @param {number} width @param {number} height
+ * @param {boolean} repeat whether u wraps round @param {number} u @param {number} v
+ */
+export function bilinear(texels, width, height, repeat, u, v) {
+  const x = Math.floor(u);
+  const y = Math.floor(v);
+  const left = repeat ? x - width * Math.floor(x / width) : clamped(x, width);
+  const right = repeat ? (left + 1 < width ? left + 1 : 0) : clamped(x + 1, width);
+  const above = width * clamped(y, height);
+  const below = width * clamped(y + 1, height);
+  const across = (256 * (u - x) + 0.5) | 0;
+  const upper = mixWords(texels[above + left], texels[above + right], across);
+  const lower = mixWords(texels[below + left], texels[below + right], across);
+  return mixWords(upper, lower, (256 * (v - y) + 0.5) | 0);
+}
+
+/** @param {number} index @param {number} count */
+function clamped(index, count) {
+  return index < 0 ? 0 : index < count ? index : count - 1;
+}
+
+/** All four channels at once. @param {number} p @param {number} q @param {number} share of 256 */
+export function mixWords(p, q, share) {
+  if (p === q) return p;
+  const rest = 256 - share;
+  const even = Math.imul(p & LANES, rest) + Math.imul(q & LANES, share) + HALF_LEVELS;
+  const odd = Math.imul((p >> 8) & LANES, rest) + Math.imul((q >> 8) & LANES, share) + HALF_LEVELS;
+  return ((even >> 8) & LANES) | (odd & ~LANES);
+}
