@@ -1,0 +1,155 @@
+"""Gives the JavaScript for any native object, and reaches all that it refers to."""
+
+from __future__ import annotations
+
+import dataclasses
+import types
+from collections.abc import Callable
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+from vivant.export.web.compiler import runtime, sources
+from vivant.export.web.compiler.errors import Place, Unsupported
+from vivant.export.web.compiler.linking.classes import Classes
+from vivant.export.web.compiler.linking.literals import is_literal
+from vivant.export.web.compiler.linking.reach import Facts
+from vivant.export.web.compiler.linking.values import describe
+from vivant.export.web.compiler.substitutes import Substitutes
+from vivant.export.web.compiler.translation.functions import Translator, parameters_of
+from vivant.export.web.compiler.translation.names import UNBOUND, Variable
+from vivant.export.web.library import js
+
+_UNBOUND_BUILTINS = types.MethodDescriptorType, types.WrapperDescriptorType
+_BOUND_BUILTINS = types.BuiltinMethodType, types.MethodWrapperType
+
+
+class Linker(Classes):
+    def __init__(
+        self, known: Facts | None, rewrite: Callable[[str], str], substitutes: Substitutes
+    ) -> None:
+        super().__init__(known, rewrite, substitutes)
+        self.functions: list[str] = []
+        self.extensions: list[str] = []
+        self._names: dict[object, str] = {}
+
+    def named(self, value: object, spelling: str) -> str:
+        """A value that code names, as `spelling`."""
+        place = self.place
+        try:
+            return self.reference(value, spelling.rpartition(".")[2], True)
+        finally:
+            self.place = place
+
+    def default(self, value: object, name: str) -> str:
+        try:
+            return self.named(value, name)
+        except Unsupported as error:
+            return self.gap(error)
+
+    def variable(self, variable: Variable) -> str:
+        if variable.key not in self._names:
+            hint, value = variable.key[1], variable.value
+            self._names[variable.key] = name = self.new_name(hint)
+            start = "" if value is UNBOUND else f" = {self.part(value, hint)}"
+            self.emit(f"let {name}{start};", name)
+        return self._names[variable.key]
+
+    def reference(self, value: Any, hint: str, is_named: bool = False) -> str:
+        value = self.substitutes(value)
+        if is_literal(value):
+            return self.literal(value)
+        if isinstance(value, js.Name):
+            if value.name not in runtime.declarations():
+                raise LookupError(f"The runtime declares no {value.name}.")
+            return value.name
+        if isinstance(value, FunctionType) and value.__code__ not in js.WRAPPERS:
+            return self.function(value)
+        if isinstance(value, type):
+            return self.class_(value)
+        if isinstance(value, types.GenericAlias):
+            return self.reference(value.__origin__, hint)
+        if isinstance(value, _UNBOUND_BUILTINS):
+            owner = self.reference(value.__objclass__, hint)
+            return f'classAttribute({owner}, "${value.__name__}")'
+        if isinstance(value, (types.MethodType, *_BOUND_BUILTINS)):
+            return self._bound(value)
+        return self.freeze(value, hint, is_named)
+
+    def _bound(self, value: Any) -> str:
+        owner, name = value.__self__, value.__name__
+        if owner is None or isinstance(owner, types.ModuleType):
+            raise Unsupported(describe(value))
+        key = id(owner), getattr(value, "__func__", name)
+        if key not in self._names:
+            if isinstance(value, types.MethodType):
+                method = self.method(value.__func__, name)
+                code = f"boundMethod({method}, {self.reference(owner, name, True)})"
+            elif isinstance(owner, type):
+                raise Unsupported(describe(value))
+            else:
+                self.read(name)
+                code = f'getattr({self.reference(owner, name, True)}, "{name}")'
+            if key not in self._names:
+                self._names[key] = self.new_name(name)
+                self.emit(f"const {self._names[key]} = {code};", self._names[key])
+        return self._names[key]
+
+    def function(self, function: FunctionType, hint: str = "", is_method: bool = False) -> str:
+        key = function, is_method
+        if key not in self._names:
+            if sources.author_of(sources.module_of(function)) == "foreign":
+                raise Unsupported(describe(function))
+            sources.definition_of(function)
+            self._names[key] = name = self.new_name(hint or function.__name__.strip("<>"))
+            self.later(partial(self._translate, function, name, is_method))
+        return self._names[key]
+
+    def _translate(self, function: FunctionType, name: str, is_method: bool) -> None:
+        translator = Translator(self, function)
+        translator.is_self_plain = is_method and _is_self_plain(function)
+        self.functions.append(self.scan(translator.translate(name, is_method)))
+        for key, value in vars(function).items():
+            if key[:2] != "__":
+                self.when_read(key, partial(self._set_attribute, name, key, value))
+
+    def _set_attribute(self, owner: str, key: str, value: object) -> None:
+        self.emit(f'defineOwn({owner}, "${key}", {self.part(value, key)});')
+
+    def parameters(self, callee: object) -> list[str] | None:
+        """The names that keywords are matched to, if they are known now."""
+        callee = self.substitutes(callee)
+        if isinstance(callee, FunctionType):
+            is_compiled = sources.author_of(sources.module_of(callee)) != "foreign"
+            return parameters_of(callee) if is_compiled else None
+        if isinstance(callee, types.MethodType):
+            names = self.parameters(callee.__func__)
+            return names[1:] if names and names[0] != "..." else None
+        if isinstance(callee, js.Name):
+            return runtime.declarations()[callee.name].parameters
+        is_class = isinstance(callee, type) and self.has_class(callee)
+        return self.constructor_parameters(callee) if is_class else None
+
+    def reach_runtime(self, name: str) -> None:
+        super().reach_runtime(name)
+        for cls in js.EXTENSIONS.get(name, ()):
+            for key, member in vars(cls).items():
+                if self.is_code(member):
+                    self.when_read(key, partial(self._extend, name, cls, key, member))
+
+    def _extend(self, owner: str, cls: type, key: str, member: object) -> None:
+        self.place = dataclasses.replace(Place(), file=cls.__module__)
+        code = f'defineMember({owner}, "${key}", {self.entry(cls, key, member)});'
+        self.extensions.append(self.scan(code))
+
+
+def _is_self_plain(method: FunctionType) -> bool:
+    """Whether `self` is an instance of a class that, like its subclasses, has no `__setattr__`."""
+    owner_name, _, name = method.__qualname__.partition(".")
+    owner = method.__globals__.get(owner_name)
+    if not isinstance(owner, type) or vars(owner).get(name) is not method:
+        return False
+    family = [owner]
+    for cls in family:
+        family += type.__subclasses__(cls)
+    return not any("__setattr__" in vars(base) for each in family for base in each.__mro__[:-1])

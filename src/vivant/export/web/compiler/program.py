@@ -1,0 +1,120 @@
+"""The passes in order: find what is reached, write it, and join it to its part of the runtime."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from vivant.export.web.compiler import runtime
+from vivant.export.web.compiler.errors import CompileError, Gap, Unsupported
+from vivant.export.web.compiler.linking.linker import Linker
+from vivant.export.web.compiler.linking.reach import Facts
+from vivant.export.web.compiler.linking.values import Statement
+from vivant.export.web.compiler.substitutes import Substitutes
+from vivant.export.web.compiler.translation.expressions import is_dunder
+from vivant.export.web.compiler.translation.statements import MARK
+
+_TOP_LEVEL_NAME = re.compile(r"\w+\$\d*")
+
+
+@dataclass(frozen=True)
+class Program:
+    """`code` is one JavaScript expression, which must have its realm to itself.
+
+    Its value has `roots`, `toPython(value)`, `toJs(value)` and `explain(error)`.
+    """
+
+    code: str
+    gaps: tuple[Gap, ...]
+    strings: frozenset[str]  # the constants of the user's code, and every frozen string
+
+
+def compile_program(
+    roots: Mapping[str, object],
+    substitutes: Iterable[tuple[object, object]] = (),
+    rewrite: Callable[[str], str] = str,
+) -> Program:
+    """Freeze `roots` and compile all that can run from them.
+
+    The second of each pair of `substitutes` goes out in place of the first, and every string goes
+    out as `rewrite` gives it. It raises CompileError for what a page cannot do in the user's code.
+    """
+    table = Substitutes(substitutes)
+    # The first pass learns which attributes are read and which values are shared.
+    survey, _ = _link(roots, None, rewrite, table)
+    linker, exports = _link(roots, survey.facts, rewrite, table)
+    gaps = tuple(sorted(linker.gaps))
+    return Program(_assemble(linker, exports), gaps, frozenset(linker.strings))
+
+
+def _link(
+    roots: Mapping[str, object],
+    known: Facts | None,
+    rewrite: Callable[[str], str],
+    substitutes: Substitutes,
+) -> tuple[Linker, str]:
+    linker = Linker(known, rewrite, substitutes)
+    try:
+        entries = [f"{json.dumps(key)}: {linker.named(each, key)}" for key, each in roots.items()]
+        exports = linker.scan(f"return program({{ {', '.join(entries)} }});")
+        linker.scan("declareAttributes declareLines bind")
+        linker.finish()
+        while linker.reads_any and (names := linker.waiting_for_users()):
+            for name in names:
+                linker.read(name)
+            linker.finish()
+    except Unsupported as error:
+        raise CompileError(f"A light page cannot run {error}.", "", 0) from None
+    except RecursionError:
+        cause = "A light page cannot hold values that are nested this deeply."
+        raise CompileError(cause, linker.place.file, linker.place.line) from None
+    return linker, exports
+
+
+def _assemble(linker: Linker, exports: str) -> str:
+    attributes = linker.facts.attributes
+    body = [
+        f'declareAttributes("{" ".join(sorted(n for n in attributes if _is_declared(n)))}");',
+        *(f"const {name} = {code};" for code, name in linker.constants.items()),
+        *linker.extensions,
+        *linker.functions,
+        *_in_running_order(linker.statements),
+        exports,
+    ]
+    kept = runtime.cut(linker.runtime_names, attributes.__contains__)
+    return f'(() => {{\n"use strict";\n{kept}\n{_with_line_table(body)}\n}})()'
+
+
+def _is_declared(name: str) -> bool:
+    """The runtime tests for special methods by reading them, which must not raise."""
+    return name.isidentifier() and not is_dunder(name)
+
+
+def _in_running_order(statements: list[Statement]) -> list[str]:
+    """Compiled code may read any value, so what runs it, and what needs that, come last."""
+    early, late, late_names = [], [], set[str]()
+    for each in statements:
+        if each.runs_python or not late_names.isdisjoint(_TOP_LEVEL_NAME.findall(each.code)):
+            late.append(each.code)
+            late_names.add(each.name)
+        else:
+            early.append(each.code)
+    return early + late
+
+
+def _with_line_table(body: list[str]) -> str:
+    files: dict[str, int] = {}
+    lines, steps, last = [], [], (0, 0, 0)
+    for number, line in enumerate("\n".join(body).split("\n"), start=1):
+        code, _, mark = line.partition(MARK)
+        lines.append(code)
+        if mark:
+            source_line, _, file = mark.partition(":")
+            row = number, files.setdefault(file, len(files)), int(source_line)
+            steps += [now - before for now, before in zip(row, last, strict=True)]
+            last = row
+    names = json.dumps([PurePath(file).name for file in files])
+    return "\n".join(
+        [f"declareLines(new Error(), {names}, [{','.join(map(str, steps))}]);", *lines]
+    )

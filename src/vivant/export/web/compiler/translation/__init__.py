@@ -1,0 +1,1 @@
+"""One Python function's syntax tree to JavaScript."""

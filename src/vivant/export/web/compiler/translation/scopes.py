@@ -1,0 +1,84 @@
+"""Which function each name belongs to."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from vivant.export.web.compiler import runtime
+
+_RESERVED = frozenset(
+    """arguments await case catch const debugger default delete do enum eval export extends false
+    function implements instanceof interface let new null package private protected public static
+    super switch this throw true typeof undefined var void Error Infinity NaN""".split()  # noqa: SIM905
+)
+COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
+
+
+def local_name(name: str) -> str:
+    """A local keeps its name, by which keywords find it, unless JavaScript has a use for that."""
+    return f"{name}_$" if name in _RESERVED or name in runtime.declarations() else name
+
+
+@dataclass
+class Scope:
+    """A function or a comprehension."""
+
+    parent: Scope | None
+    names: dict[str, None]  # an ordered set
+    globals: frozenset[str] = frozenset()
+    imports: dict[str, object] = field(default_factory=dict)
+    temporaries: list[str] = field(default_factory=list)
+
+    def owner(self, name: str) -> Scope | None:
+        """None for a name from outside the frozen function."""
+        if name in self.names or name in self.imports:
+            return self
+        return self.parent.owner(name) if self.parent and name not in self.globals else None
+
+    def declaration(self, given: Iterable[str] = ()) -> list[str]:
+        skipped = {*given, *self.imports}
+        names = [local_name(name) for name in self.names if name not in skipped] + self.temporaries
+        return [f"let {', '.join(names)};"] if names else []
+
+
+def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """All that a function evaluates itself, without the bodies of functions inside it."""
+    for node in nodes:
+        yield node
+        if isinstance(node, ast.FunctionDef | ast.Lambda):
+            yield from own_nodes([*node.args.defaults, *filter(None, node.args.kw_defaults)])
+        elif isinstance(node, ast.comprehension):
+            yield from own_nodes([node.iter, *node.ifs])
+        else:
+            yield from own_nodes(ast.iter_child_nodes(node))
+
+
+def function_scope(parent: Scope | None, parameters: list[str], body: list[ast.stmt]) -> Scope:
+    names = dict.fromkeys(parameters)
+    outer: dict[type, set[str]] = {ast.Global: set(), ast.Nonlocal: set()}
+    for node in own_nodes(body):
+        match node:
+            case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.FunctionDef(name=name):
+                names[name] = None
+            case ast.ExceptHandler(name=str(name)) | ast.MatchMapping(rest=str(name)):
+                names[name] = None
+            case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+                names[name] = None
+            case ast.Global() | ast.Nonlocal():
+                outer[type(node)].update(node.names)
+    shared = outer[ast.Global] | outer[ast.Nonlocal]
+    own = {name: None for name in names if name not in shared}
+    return Scope(parent, own, frozenset(outer[ast.Global]))
+
+
+def names_in(*nodes: ast.AST) -> dict[str, None]:
+    found = (each for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name))
+    return dict.fromkeys(each.id for each in found)
+
+
+def has_effects(*nodes: ast.AST) -> bool:
+    """Whether the order in which these are evaluated could show."""
+    kinds = ast.Call, ast.NamedExpr, ast.Yield, ast.YieldFrom
+    return any(isinstance(each, kinds) for node in nodes for each in ast.walk(node))

@@ -1,0 +1,1 @@
+"""Python that a page runs in place of native modules. It is compiled like any other code."""

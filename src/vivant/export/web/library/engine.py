@@ -1,0 +1,38 @@
+"""The few parts of Vivant that work differently on a page."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from vivant import errors
+from vivant.export.web.library import js
+from vivant.picture.assets import Assets
+from vivant.scene.checkpoints import Checkpoints
+
+
+def _explain(error: BaseException) -> errors.Problem:
+    kind, message, file, line = js.explained(error)
+    is_worded = isinstance(error, errors.VivantError)
+    return errors.Problem(message if is_worded else f"{kind}: {message}", file, line)
+
+
+def _no_hint(name: object, known: Iterable[str]) -> str:
+    """A spelling is put right before a scene is published."""
+    return ""
+
+
+def _always_active(assets: Assets) -> AbstractContextManager[None]:
+    return nullcontext()
+
+
+def _keep_nothing(checkpoints: Checkpoints[Any], *_: object) -> None:
+    """A page goes back in time by starting again."""
+
+
+SUBSTITUTES = [
+    (errors.explain, _explain),
+    (errors.did_you_mean, _no_hint),
+    (Assets.active, _always_active),
+    (Checkpoints.offer, _keep_nothing),
+    (Checkpoints.latest, _keep_nothing),
+]

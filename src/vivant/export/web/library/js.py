@@ -1,0 +1,54 @@
+"""The way from Python to the runtime: `js.name` stands for the declaration of that name."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from types import CodeType
+from typing import Any, TypeAlias, TypeVar
+
+Freezer: TypeAlias = Callable[[Any], tuple[object, tuple[object, ...]]]
+_Class = TypeVar("_Class", bound=type)
+_Freezer = TypeVar("_Freezer", bound=Freezer)
+
+FREEZERS: dict[type, Freezer] = {}
+# For the code of a native decorator's wrapper, the decorator to apply on a page instead.
+WRAPPERS: dict[CodeType, object] = {}
+EXTENSIONS: defaultdict[str, list[type]] = defaultdict(list)
+
+
+@dataclass(frozen=True, eq=False)
+class Name:
+    name: str
+
+    def __call__(self, *arguments: object, **keywords: object) -> Any:
+        raise RuntimeError(f"{self.name} runs only in a compiled program.")
+
+
+def extends(runtime_type: Name) -> Callable[[_Class], _Class]:
+    """Gives a type of the runtime the methods and properties of the decorated class."""
+
+    def register(cls: _Class) -> _Class:
+        EXTENSIONS[runtime_type.name].append(cls)
+        return cls
+
+    return register
+
+
+def freezes(*classes: type) -> Callable[[_Freezer], _Freezer]:
+    """The decorated function runs natively, and gives a call that makes such a value on a page."""
+
+    def register(freezer: _Freezer) -> _Freezer:
+        FREEZERS.update(dict.fromkeys(classes, freezer))
+        return freezer
+
+    return register
+
+
+_name = cache(Name)
+
+
+def __getattr__(name: str) -> Any:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return _name(name)

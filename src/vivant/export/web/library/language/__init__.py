@@ -1,0 +1,1 @@
+"""Stand-ins for built-ins, and for the modules that shape functions and classes."""

@@ -1,0 +1,92 @@
+"""Built-ins, as rows of a table."""
+
+import builtins
+import types
+from typing import Any
+
+from vivant.export.web.library import js
+
+_SAME_NAME = """
+    abs all any ascii callable chr delattr divmod enumerate filter format getattr hasattr hash id
+    isinstance issubclass iter len map max min next ord print repr reversed round setattr sorted sum
+    vars zip
+    ArithmeticError AssertionError AttributeError BaseException Exception FloatingPointError
+    GeneratorExit ImportError IndexError KeyError KeyboardInterrupt LookupError MemoryError
+    NameError NotImplementedError OSError OverflowError RecursionError RuntimeError StopIteration
+    SystemExit UnboundLocalError UnicodeError ValueError ZeroDivisionError
+"""
+_TYPES = """
+    bool bytearray bytes complex dict float frozenset int list object range set slice str tuple type
+"""
+
+__all__ = ["bin", "hex", "oct", "pow"]
+
+
+def bin(number: int) -> str:
+    return format(js.toInteger(number), "#b")
+
+
+def hex(number: int) -> str:
+    return format(js.toInteger(number), "#x")
+
+
+def oct(number: int) -> str:
+    return format(js.toInteger(number), "#o")
+
+
+def pow(base: Any, exp: Any, mod: int | None = None) -> Any:
+    if mod is None:
+        return base**exp
+    if exp < 0:
+        js.gap("a negative power with a modulus")
+    result = 1 % mod
+    while exp:
+        if exp & 1:
+            result = result * base % mod
+        base, exp = base * base % mod, exp >> 1
+    return result
+
+
+def _from_bytes(data: bytes, byteorder: str = "big", *, signed: bool = False) -> int:
+    number = 0
+    for byte in data if byteorder == "big" else reversed(data):
+        number = number * 256 + byte
+    is_negative = signed and len(data) > 0 and number >> (8 * len(data) - 1)
+    return number - (1 << 8 * len(data)) if is_negative else number
+
+
+def _make_translation(old: Any, new: str | None = None, dropped: str = "") -> dict[int, Any]:
+    if new is None:
+        return {ord(key) if isinstance(key, str) else key: value for key, value in old.items()}
+    table: dict[int, Any] = {ord(a): ord(b) for a, b in zip(old, new, strict=True)}
+    return table | {ord(letter): None for letter in dropped}
+
+
+@js.extends(js.intType)
+class _IntMethods:
+    def to_bytes(
+        self: Any, length: int = 1, byteorder: str = "big", *, signed: bool = False
+    ) -> bytes:
+        data = bytes([self >> 8 * n & 255 for n in range(length)])
+        if _from_bytes(data, "little", signed=signed) != self:
+            raise OverflowError("int too big to convert")
+        return data[::-1] if byteorder == "big" else data
+
+
+SUBSTITUTES = [
+    *((getattr(builtins, name), getattr(js, name)) for name in _SAME_NAME.split()),
+    *((getattr(builtins, name), getattr(js, f"{name}Type")) for name in _TYPES.split()),
+    (TypeError, js.PyTypeError),
+    (types.NoneType, js.noneType),
+    (types.FunctionType, js.functionType),
+    (types.GeneratorType, js.iteratorType),
+    (types.EllipsisType, js.ellipsisType),
+    (bytes.fromhex, js.bytesFromHex),
+    (dict.fromkeys, js.dictFromKeys),
+    (int.from_bytes, _from_bytes),
+    (object.__new__, js.allocate),
+    (object.__setattr__, js.setOwnAttribute),
+    (object.__getattribute__, js.getattr),
+    (str.maketrans, _make_translation),
+    (tuple.__new__, js.newTuple),
+]

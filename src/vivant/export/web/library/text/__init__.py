@@ -1,0 +1,1 @@
+"""Stand-ins for reading and writing text and bytes."""

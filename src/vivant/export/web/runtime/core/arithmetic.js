@@ -1,0 +1,273 @@
+import { fromPolar } from "../types/complex.js";
+import { tuple } from "../types/tuple.js";
+import { overflowError, typeError, zeroDivisionError } from "./errors.js";
+import {
+  BIG_INT,
+  commonRank,
+  FLOAT,
+  Float,
+  float,
+  hasSignBit,
+  int,
+  isSafe,
+  NOT_REAL,
+  rankOf,
+  SMALL_INT,
+  toNumber,
+} from "./numbers.js";
+import { isinstance, NotImplemented, special, truthy, typeName, typeOf } from "./objects.js";
+
+/** Python's protocol for a binary operator. */
+/** @type {(a: Value, b: Value, name: string, reflected: string, symbol: string) => Value} */
+export function dispatch(a, b, name, reflected, symbol) {
+  const result = tryOperator(a, b, name, reflected);
+  if (result !== NotImplemented) return result;
+  throw typeError(
+    `unsupported operand type(s) for ${symbol}: '${typeName(a)}' and '${typeName(b)}'`,
+  );
+}
+
+/** @type {(a: Value, b: Value, name: string, reflected: string) => Value} */
+export function tryOperator(a, b, name, reflected) {
+  const left = a?.[name];
+  const right = b?.[reflected];
+  let result = NotImplemented;
+  if (left && right && right !== a[reflected] && isinstance(b, typeOf(a))) {
+    result = right.call(b, a);
+    return result === NotImplemented ? left.call(a, b) : result;
+  }
+  if (left) result = left.call(a, b);
+  return result === NotImplemented && right ? right.call(b, a) : result;
+}
+
+/** @type {Binary} */
+export function add(a, b) {
+  if (typeof a === "number" && typeof b === "number") {
+    const r = a + b;
+    if (Math.floor(r) !== r || ((a | 0) === a && (b | 0) === b)) return r;
+  }
+  return addOther(a, b);
+}
+
+/** @type {Binary} */
+function addOther(a, b) {
+  const rank = commonRank(a, b);
+  if (rank === FLOAT) return float(toNumber(a) + toNumber(b));
+  if (rank === NOT_REAL) return dispatch(a, b, "$__add__", "$__radd__", "+");
+  return rank === SMALL_INT && isSafe(a + b) ? a + b : int(BigInt(a) + BigInt(b));
+}
+
+/** @type {Binary} */
+export function sub(a, b) {
+  if (typeof a === "number" && typeof b === "number") {
+    const r = a - b;
+    if (Math.floor(r) !== r || ((a | 0) === a && (b | 0) === b)) return r;
+  }
+  return subOther(a, b);
+}
+
+/** @type {Binary} */
+function subOther(a, b) {
+  const rank = commonRank(a, b);
+  if (rank === FLOAT) return float(toNumber(a) - toNumber(b));
+  if (rank === NOT_REAL) return dispatch(a, b, "$__sub__", "$__rsub__", "-");
+  return rank === SMALL_INT && isSafe(a - b) ? a - b : int(BigInt(a) - BigInt(b));
+}
+
+/** @type {Binary} */
+export function mul(a, b) {
+  if (typeof a === "number" && typeof b === "number") {
+    const r = a * b;
+    if (Math.floor(r) !== r) return r;
+  }
+  return mulOther(a, b);
+}
+
+/** @type {Binary} */
+function mulOther(a, b) {
+  const rank = commonRank(a, b);
+  if (rank === FLOAT) return float(toNumber(a) * toNumber(b));
+  if (rank === NOT_REAL) return dispatch(a, b, "$__mul__", "$__rmul__", "*");
+  return rank === SMALL_INT && isSafe(a * b) ? a * b + 0 : int(BigInt(a) * BigInt(b));
+}
+
+/** @type {Binary} */
+export function truediv(a, b) {
+  if (typeof a === "number" && typeof b === "number" && b !== 0) {
+    const r = a / b;
+    if (Math.floor(r) !== r) return r;
+  }
+  return truedivOther(a, b);
+}
+
+/** @type {Binary} */
+function truedivOther(a, b) {
+  const rank = commonRank(a, b);
+  if (rank === NOT_REAL) return dispatch(a, b, "$__truediv__", "$__rtruediv__", "/");
+  checkDivisor(b);
+  return float(rank === BIG_INT ? divideBig(BigInt(a), BigInt(b)) : toNumber(a) / toNumber(b));
+}
+
+/** Rounded once: the quotient gets spare bits, and a last one that is set if it is inexact. */
+/** @type {(a: bigint, b: bigint) => number} */
+function divideBig(a, b) {
+  const [top, bottom] = [a < 0n ? -a : a, b < 0n ? -b : b];
+  const shift = Math.max(0, 64 + bottom.toString(2).length - top.toString(2).length);
+  const scaled = top << BigInt(shift);
+  const quotient = toNumber((scaled / bottom) | (scaled % bottom ? 1n : 0n));
+  return (a < 0n !== b < 0n ? -quotient : quotient) * 2 ** -(shift >> 1) * 2 ** (-shift >> 1);
+}
+
+/** @type {(b: Value) => void} */
+function checkDivisor(b) {
+  if (!truthy(b)) throw zeroDivisionError("division by zero");
+}
+
+/** @type {Binary} */
+export function mod(a, b) {
+  if (typeof a === "number" && typeof b === "number" && a > 0 && b > 0) {
+    const r = a % b;
+    if (Math.floor(r) !== r || ((a | 0) === a && (b | 0) === b)) return r;
+  }
+  return modOther(a, b);
+}
+
+/** With the divisor's sign. @type {(a: number, b: number) => number} */
+export function floorRemainder(a, b) {
+  const r = a % b;
+  return r === 0 ? (b < 0 ? -0 : 0) : r < 0 !== b < 0 ? r + b : r;
+}
+
+/** @type {(a: number, b: number) => number} */
+export function floorQuotient(a, b) {
+  const r = a % b;
+  const near = (a - r) / b - (r && r < 0 !== b < 0 ? 1 : 0);
+  if (near === 0) return hasSignBit(a / b) ? -0 : 0;
+  return near - Math.floor(near) > 0.5 ? Math.ceil(near) : Math.floor(near);
+}
+
+/** @type {Binary} */
+function modOther(a, b) {
+  const rank = commonRank(a, b);
+  if (rank === NOT_REAL) return dispatch(a, b, "$__mod__", "$__rmod__", "%");
+  checkDivisor(b);
+  if (rank === BIG_INT) return int(((BigInt(a) % BigInt(b)) + BigInt(b)) % BigInt(b));
+  const r = floorRemainder(toNumber(a), toNumber(b));
+  return rank === FLOAT ? float(r) : r + 0;
+}
+
+/** @type {Binary} */
+export function floordiv(a, b) {
+  const rank = commonRank(a, b);
+  if (rank === NOT_REAL) return dispatch(a, b, "$__floordiv__", "$__rfloordiv__", "//");
+  if (rank === SMALL_INT && b) return Math.floor(a / b) + 0;
+  checkDivisor(b);
+  if (rank === FLOAT) return float(floorQuotient(toNumber(a), toNumber(b)));
+  return int((BigInt(a) - BigInt(mod(a, b))) / BigInt(b));
+}
+
+/** @type {Binary} */
+export function divmod(a, b) {
+  const own = tryOperator(a, b, "$__divmod__", "$__rdivmod__");
+  return own === NotImplemented ? tuple([floordiv(a, b), mod(a, b)]) : own;
+}
+
+/** @type {Binary} */
+export function pow(a, b) {
+  const rank = commonRank(a, b);
+  if (rank === NOT_REAL) return dispatch(a, b, "$__pow__", "$__rpow__", "**");
+  if (b === 2 && rank !== FLOAT) return mul(a, a);
+  if (rank !== FLOAT && b >= 0) {
+    let r = 1;
+    if (rank === SMALL_INT && b < 54) for (let n = +b; n > 0; n--) r *= a;
+    return rank === SMALL_INT && b < 54 && isSafe(r) ? r + 0 : int(BigInt(a) ** BigInt(b));
+  }
+  const [x, y] = [toNumber(a), toNumber(b)];
+  const areFinite = Number.isFinite(x) && Number.isFinite(y);
+  if (x === 0 && y < 0 && areFinite) {
+    throw zeroDivisionError("0.0 cannot be raised to a negative power");
+  }
+  if (x < 0 && areFinite && !Number.isInteger(y)) return fromPolar((-x) ** y, Math.PI * y);
+  const r = realPower(x, y);
+  if (areFinite && !Number.isFinite(r)) throw overflowError("Numerical result out of range");
+  return float(r);
+}
+
+/** As C's pow. @type {(x: number, y: number) => number} */
+export function realPower(x, y) {
+  if (y === 2) return x * x;
+  return x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y;
+}
+
+/** @type {Binary} */
+export function matmul(a, b) {
+  return dispatch(a, b, "$__matmul__", "$__rmatmul__", "@");
+}
+
+/** @type {Unary} */
+export function neg(a) {
+  if (typeof a === "number") return 0 - a;
+  const rank = rankOf(a);
+  if (rank === NOT_REAL) return special(a, "$__neg__").call(a);
+  return rank === FLOAT ? new Float(-a.v) : int(-a);
+}
+
+/** @type {Unary} */
+export function pos(a) {
+  if (rankOf(a) === NOT_REAL) return special(a, "$__pos__").call(a);
+  return typeof a === "boolean" ? +a : a;
+}
+
+/** @type {Unary} */
+export function abs(a) {
+  if (typeof a === "number") return Math.abs(a);
+  const rank = rankOf(a);
+  if (rank === NOT_REAL) return special(a, "$__abs__").call(a);
+  return rank === FLOAT ? new Float(Math.abs(a.v)) : int(a < 0 ? -a : a);
+}
+
+/** @type {(a: Value, b: Value, name: string, operator: Binary) => Value} */
+export function inPlace(a, b, name, operator) {
+  const result = a?.[name] ? a[name](b) : NotImplemented;
+  return result === NotImplemented ? operator(a, b) : result;
+}
+
+/** @type {Binary} */
+export function iadd(a, b) {
+  return typeof a === "number" ? add(a, b) : inPlace(a, b, "$__iadd__", add);
+}
+
+/** @type {Binary} */
+export function isub(a, b) {
+  return typeof a === "number" ? sub(a, b) : inPlace(a, b, "$__isub__", sub);
+}
+
+/** @type {Binary} */
+export function imul(a, b) {
+  return typeof a === "number" ? mul(a, b) : inPlace(a, b, "$__imul__", mul);
+}
+
+/** @type {Binary} */
+export function itruediv(a, b) {
+  return typeof a === "number" ? truediv(a, b) : inPlace(a, b, "$__itruediv__", truediv);
+}
+
+/** @type {Binary} */
+export function ifloordiv(a, b) {
+  return typeof a === "number" ? floordiv(a, b) : inPlace(a, b, "$__ifloordiv__", floordiv);
+}
+
+/** @type {Binary} */
+export function imod(a, b) {
+  return typeof a === "number" ? mod(a, b) : inPlace(a, b, "$__imod__", mod);
+}
+
+/** @type {Binary} */
+export function ipow(a, b) {
+  return typeof a === "number" ? pow(a, b) : inPlace(a, b, "$__ipow__", pow);
+}
+
+/** @type {Binary} */
+export function imatmul(a, b) {
+  return typeof a === "number" ? matmul(a, b) : inPlace(a, b, "$__imatmul__", matmul);
+}

@@ -1,0 +1,142 @@
+// Python's `x.name` is JavaScript's `x.$name`, so the engine's inline caches do the look-up.
+
+import { Dict } from "../types/dict.js";
+import { boundMethod, classAttribute, objectMembers, setMember } from "./classes.js";
+import { AttributeError, attributeError, caught, unsupported } from "./errors.js";
+import {
+  functionType,
+  isClass,
+  isinstance,
+  NotImplemented,
+  PyObject,
+  typeName,
+  typeOf,
+} from "./objects.js";
+
+/** Puts a last resort behind each name, which finds class attributes and raises AttributeError. */
+/** @type {(names: string) => void} */
+export function declareAttributes(names) {
+  for (const name of names.split(" ")) {
+    Object.defineProperty(Object.prototype, `$${name}`, {
+      get() {
+        return missingAttribute(this, name);
+      },
+      set(value) {
+        defineOwn(this, `$${name}`, value);
+      },
+    });
+  }
+  Object.defineProperty(Object.prototype, "attrs", {
+    get() {
+      if (isClass(this)) return assigning((name, value) => setMember(this, `$${name}`, value));
+      if (typeof this === "function") return this;
+      throw attributeError(`cannot set attributes of '${typeName(this)}' objects`);
+    },
+  });
+}
+
+/** @type {(assign: (name: string, value: Value) => void) => Value} */
+export function assigning(assign) {
+  return new Proxy(
+    {},
+    {
+      set(_, key, value) {
+        assign(String(key).slice(1), value);
+        return true;
+      },
+    },
+  );
+}
+
+/** @type {(x: Value, key: string, value: Value) => Value} */
+export function defineOwn(x, key, value) {
+  Object.defineProperty(x, key, { value, writable: true, enumerable: true, configurable: true });
+  return value;
+}
+
+/** Gives a frozen object its attributes. @type {(x: Value, values: object) => Value} */
+export function fill(x, values) {
+  for (const [key, value] of Object.entries(values)) defineOwn(x, key, value);
+  return x;
+}
+
+/** @type {(table: Value, key: string) => Value} */
+export function findDescriptor(table, key) {
+  for (; table && table !== Object.prototype; table = Object.getPrototypeOf(table)) {
+    const found = Object.getOwnPropertyDescriptor(table, key);
+    if (found) return found.get || found.value !== undefined ? found : undefined;
+  }
+}
+
+/** What `x` has beyond its own and its class's members, or undefined. */
+/** @type {(x: Value, name: string) => Value} */
+function implicitAttribute(x, name) {
+  if (name === "__class__") return typeOf(x);
+  if (isClass(x)) return classAttribute(x, `$${name}`);
+  if (name === "__name__" && typeOf(x) === functionType) return x.name.replace(/\$.*/, "");
+  const inherited = objectMembers[name];
+  return inherited && x instanceof PyObject ? boundMethod(inherited, x) : x?.$__getattr__?.(name);
+}
+
+/** @type {(x: Value, name: string) => Value} */
+function missingAttribute(x, name) {
+  const found = implicitAttribute(x, name);
+  if (found !== undefined) return found;
+  const owner = isClass(x) ? `type object '${x.$__name__}'` : `'${typeName(x)}' object`;
+  throw attributeError(`${owner} has no attribute '${name}'`);
+}
+
+/** Reads what may be a method. @type {Binary} */
+export function bind(x, value) {
+  return typeof value === "function" && value.isMethod ? boundMethod(value, x) : value;
+}
+
+/** @type {(x: Value, name: string, fallback?: Value) => Value} */
+export function getattr(x, name, fallback) {
+  try {
+    if (x !== null && findDescriptor(Object(x), `$${name}`)) return bind(x, x[`$${name}`]);
+    if (fallback === undefined) return missingAttribute(x, name);
+    const found = implicitAttribute(x, name);
+    return found === undefined ? fallback : found;
+  } catch (error) {
+    if (fallback !== undefined && isinstance(caught(error), AttributeError)) return fallback;
+    throw error;
+  }
+}
+
+/** @type {(x: Value, name: string) => boolean} */
+export function hasattr(x, name) {
+  return getattr(x, name, NotImplemented) !== NotImplemented;
+}
+
+/** @type {Ternary} */
+export function setattr(x, name, value) {
+  x.attrs[`$${name}`] = value;
+  return null;
+}
+
+/** As `object.__setattr__`. @type {Ternary} */
+export function setOwnAttribute(x, name, value) {
+  x[`$${name}`] = value;
+  return null;
+}
+
+/** @type {Binary} */
+export function delattr(x, name) {
+  if (!Object.hasOwn(x, `$${name}`)) throw attributeError(name);
+  delete x[`$${name}`];
+  return null;
+}
+
+/** `x.__dict__`: a copy that writes through. @type {Unary} */
+export function vars(x) {
+  if (isClass(x)) throw unsupported("the __dict__ of a class");
+  const view = new Dict();
+  for (const key of Object.keys(x)) if (key[0] === "$") view.set(key.slice(1), x[key]);
+  view.set = (name, value) => Dict.prototype.set.call(view, name, defineOwn(x, `$${name}`, value));
+  view.delete = (name) => {
+    delete x[`$${name}`];
+    return Dict.prototype.delete.call(view, name);
+  };
+  return view;
+}

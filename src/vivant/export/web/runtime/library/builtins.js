@@ -1,0 +1,128 @@
+// Built-in functions on iterables.
+
+import { add } from "../core/arithmetic.js";
+import { refuseKeywords, takeKeyword, takeKeywords } from "../core/calls.js";
+import { valueError } from "../core/errors.js";
+import { cursor, iterate } from "../core/iteration.js";
+import { toIndex } from "../core/numbers.js";
+import { special, truthy } from "../core/objects.js";
+import { getitem, gt, len, lt } from "../core/operators.js";
+import { mapped } from "../types/dict.js";
+import { tuple } from "../types/tuple.js";
+
+/** @type {(args: Value[], isBetter: Binary, name: string) => Value} */
+function extreme(args, isBetter, name) {
+  const named = takeKeywords(args);
+  const key = takeKeyword(named, "key", null);
+  let best = takeKeyword(named, "default", undefined);
+  refuseKeywords(named);
+  let bestRank;
+  for (const item of args.length === 1 ? iterate(args[0]) : args) {
+    const rank = key === null ? item : key(item);
+    if (bestRank === undefined || truthy(isBetter(rank, bestRank))) {
+      best = item;
+      bestRank = rank;
+    }
+  }
+  if (best === undefined) throw valueError(`${name}() arg is an empty sequence`);
+  return best;
+}
+
+/** @type {Variadic} */
+export function min(...args) {
+  return extreme(args, lt, "min");
+}
+
+/** @type {Variadic} */
+export function max(...args) {
+  return extreme(args, gt, "max");
+}
+
+/** @type {Binary} */
+export function lesser(a, b) {
+  return truthy(lt(b, a)) ? b : a;
+}
+
+/** @type {Binary} */
+export function greater(a, b) {
+  return truthy(gt(b, a)) ? b : a;
+}
+
+/** @type {Binary} */
+export function sum(iterable, start = 0) {
+  let total = start;
+  for (const item of iterate(iterable)) total = add(total, item);
+  return total;
+}
+
+/** @type {Unary} */
+export function any(iterable) {
+  for (const item of iterate(iterable)) if (truthy(item)) return true;
+  return false;
+}
+
+/** @type {Unary} */
+export function all(iterable) {
+  for (const item of iterate(iterable)) if (!truthy(item)) return false;
+  return true;
+}
+
+/** @type {Binary} */
+export function enumerate(iterable, start = 0) {
+  let count = toIndex(start);
+  return mapped(cursor(iterable), (item) => tuple([count++, item]));
+}
+
+/** @param {Value[]} cursors @param {boolean} isStrict */
+function* inStep(cursors, isStrict) {
+  while (cursors.length) {
+    const row = [];
+    for (const each of cursors) {
+      const { done, value } = each.next();
+      if (done) {
+        if (isStrict && (row.length || cursors.slice(1).some((other) => !other.next().done))) {
+          throw valueError("zip() arguments have different lengths");
+        }
+        return;
+      }
+      row.push(value);
+    }
+    yield tuple(row);
+  }
+}
+
+/** @type {Variadic} */
+export function zip(...iterables) {
+  const named = takeKeywords(iterables);
+  const isStrict = truthy(takeKeyword(named, "strict", false));
+  refuseKeywords(named);
+  return inStep(iterables.map(cursor), isStrict);
+}
+
+/** @type {Variadic} */
+export function map(f, ...iterables) {
+  if (iterables.length === 1) return mapped(cursor(iterables[0]), f);
+  return mapped(zip(...iterables), (row) => f(...row.items));
+}
+
+/** @param {Value} test @param {Value} iterable */
+export function* filter(test, iterable) {
+  for (const item of iterate(iterable)) if (truthy(test === null ? item : test(item))) yield item;
+}
+
+/** @param {Value} sequence @param {number} length */
+function* countDown(sequence, length) {
+  for (let n = length - 1; n >= 0; n--) yield getitem(sequence, n);
+}
+
+/** @type {Unary} */
+export function reversed(sequence) {
+  if (sequence?.$__reversed__) return sequence.$__reversed__();
+  special(sequence, "$__getitem__");
+  return countDown(sequence, len(sequence));
+}
+
+/** A page has nowhere to print. */
+export function print() {
+  return null;
+}

@@ -1,0 +1,254 @@
+import { hasattr } from "../core/attributes.js";
+import { required } from "../core/calls.js";
+import { typeError, UnicodeError, unsupported, valueError } from "../core/errors.js";
+import { toArray } from "../core/iteration.js";
+import { toIndex } from "../core/numbers.js";
+import { builtinType, NotImplemented, PyObject, typeName } from "../core/objects.js";
+import { ascii, repr } from "./format.js";
+import { checkedIndex, Slice, sliceItems } from "./slice.js";
+import { chr } from "./str.js";
+import { isCount } from "./tuple.js";
+
+export class Bytes extends PyObject {
+  /** @param {Uint8Array} data */
+  constructor(data) {
+    super();
+    this.data = data;
+    /** @type {number | undefined} */
+    this.hash = undefined;
+  }
+  get cls() {
+    return bytesType;
+  }
+  /** Another of the same type. @type {(data: Uint8Array) => Bytes} */
+  like(data) {
+    return new Bytes(data);
+  }
+  $__len__() {
+    return this.data.length;
+  }
+  $__iter__() {
+    return this.data.values();
+  }
+  /** @type {Unary} */
+  $__getitem__(key) {
+    const { data } = this;
+    if (!(key instanceof Slice)) return data[checkedIndex(key, data.length, "byte")];
+    const [start, step, count] = key.resolve(data.length);
+    if (step === 1) return this.like(data.slice(start, start + count));
+    return this.like(Uint8Array.from(sliceItems(data, key)));
+  }
+  /** @type {Unary} */
+  $__contains__(part) {
+    if (part instanceof Bytes) return latin1(this.data).includes(latin1(part.data));
+    return this.data.includes(toIndex(part));
+  }
+  /** @type {Unary} */
+  $__add__(other) {
+    return other instanceof Bytes ? this.like(joinBytes([this.data, other.data])) : NotImplemented;
+  }
+  /** @type {Unary} */
+  $__mul__(count) {
+    if (!isCount(count)) return NotImplemented;
+    const { data } = this;
+    const repeated = new Uint8Array(data.length * Math.max(0, toIndex(count)));
+    for (let n = 0; n < repeated.length; n++) repeated[n] = data[n % data.length];
+    return this.like(repeated);
+  }
+  /** @type {Unary} */
+  $__rmul__(count) {
+    return this.$__mul__(count);
+  }
+  /** @type {Unary} */
+  $__eq__(other) {
+    if (!(other instanceof Bytes)) return NotImplemented;
+    const [a, b] = [this.data, other.data];
+    if (a.length !== b.length) return false;
+    for (let n = 0; n < a.length; n++) if (a[n] !== b[n]) return false;
+    return true;
+  }
+  $__hash__() {
+    if (this.hash === undefined) {
+      const { data } = this;
+      let mixed = 0;
+      for (let n = 0; n < data.length; n++) mixed = Math.imul(mixed ^ data[n], 0x01000193);
+      this.hash = mixed >>> 2;
+    }
+    return this.hash;
+  }
+  $__repr__() {
+    return `b${ascii(latin1(this.data))}`;
+  }
+  /** @returns {Bytes} */
+  $__deepcopy__() {
+    return this;
+  }
+  /** @type {Unary} */
+  $join(parts) {
+    const spaced = toArray(parts).flatMap((part) => [this.data, bufferOf(part)]);
+    return this.like(joinBytes(spaced.slice(1)));
+  }
+  /** @type {Unary} */
+  $startswith(prefix) {
+    return new Bytes(this.data.subarray(0, prefix.data.length)).$__eq__(prefix);
+  }
+  /** @type {Unary} */
+  $count(part) {
+    const letters = part instanceof Bytes ? latin1(part.data) : chr(part);
+    return latin1(this.data).split(letters).length - 1;
+  }
+  $hex() {
+    return Array.from(this.data, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  }
+  /** @type {Unary} */
+  $decode(encoding = "utf-8") {
+    return decodeText(this.data, encoding);
+  }
+}
+
+/** `data` is the start of a buffer that doubles, so that appending takes constant time. */
+export class ByteArray extends Bytes {
+  get cls() {
+    return bytearrayType;
+  }
+  /** @type {(data: Uint8Array) => Bytes} */
+  like(data) {
+    return new ByteArray(data);
+  }
+  /** @returns {never} */
+  $__hash__() {
+    throw typeError("unhashable type: 'bytearray'");
+  }
+  /** @type {Unary} */
+  $__iadd__(other) {
+    const more = bufferOf(other);
+    const { length } = this.data;
+    let room = new Uint8Array(this.data.buffer);
+    if (length + more.length > room.length) {
+      room = new Uint8Array(2 * (length + more.length));
+      room.set(this.data);
+    }
+    room.set(more, length);
+    this.data = room.subarray(0, length + more.length);
+    return this;
+  }
+  /** @type {Binary} */
+  $__setitem__(key, value) {
+    if (key instanceof Slice) throw unsupported("assignment to a slice of a bytearray");
+    this.data[checkedIndex(key, this.data.length, "bytearray")] = checkedByte(value);
+    return null;
+  }
+  $__repr__() {
+    return `bytearray(${super.$__repr__()})`;
+  }
+  $__deepcopy__() {
+    return new ByteArray(this.data.slice());
+  }
+  /** @type {Unary} */
+  $extend(items) {
+    this.$__iadd__(new Bytes(newBytes(items)));
+    return null;
+  }
+  /** @type {Unary} */
+  $append(byte) {
+    return this.$extend([byte]);
+  }
+}
+
+/** The memory of bytes, or of anything with `tobytes`. @type {(x: Value) => Uint8Array} */
+export function bufferOf(x) {
+  if (x instanceof Bytes) return x.data;
+  if (hasattr(x, "tobytes")) return x.$tobytes().data;
+  throw typeError(`a bytes-like object is required, not '${typeName(x)}'`);
+}
+
+/** @type {(parts: Uint8Array[]) => Uint8Array} */
+function joinBytes(parts) {
+  const joined = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    joined.set(part, at);
+    at += part.length;
+  }
+  return joined;
+}
+
+/** @type {(x: Value) => number} */
+function checkedByte(x) {
+  const byte = toIndex(x);
+  if (byte < 0 || byte > 255) throw valueError("bytes must be in range(0, 256)");
+  return byte;
+}
+
+/** @type {(source?: Value, encoding?: Value) => Uint8Array} */
+function newBytes(source = 0, encoding = undefined) {
+  if (typeof source === "string") return encodeText(source, encoding ?? required(), "strict").data;
+  if (isCount(source)) return new Uint8Array(toIndex(source));
+  if (source instanceof Bytes || hasattr(source, "tobytes")) return bufferOf(source).slice();
+  return Uint8Array.from(toArray(source), checkedByte);
+}
+
+export const bytesType = builtinType("bytes", Bytes, (/** @type {Value[]} */ ...args) =>
+  args[0]?.constructor === Bytes ? args[0] : new Bytes(newBytes(...args)),
+);
+export const bytearrayType = builtinType(
+  "bytearray",
+  ByteArray,
+  (/** @type {Value[]} */ ...args) => new ByteArray(newBytes(...args)),
+);
+
+/** @type {(data: Uint8Array) => string} */
+export function latin1(data) {
+  return Array.from(data, (byte) => String.fromCharCode(byte)).join("");
+}
+
+/** @type {(encoding: string) => void} */
+function requireUtf8(encoding) {
+  if (!/^(utf[-_]?8|ascii)$/i.test(encoding)) throw unsupported(`the encoding ${encoding}`);
+}
+
+// An embedded engine has no TextEncoder, but every engine has the URI functions.
+/** @type {(text: string, encoding: string, errors: string) => Bytes} */
+export function encodeText(text, encoding, errors) {
+  requireUtf8(encoding);
+  const whole = text.replace(/ascii/i.test(encoding) ? /\P{ASCII}/gu : /\p{Cs}/gu, () => {
+    if (errors === "strict") throw UnicodeError(`${encoding} cannot encode ${repr(text)}`);
+    return errors === "ignore" ? "" : "?";
+  });
+  const letters = whole.replace(/\P{ASCII}+/gu, (run) =>
+    encodeURIComponent(run).replace(/%(..)/g, (_, hex) => chr(Number.parseInt(hex, 16))),
+  );
+  const data = new Uint8Array(letters.length);
+  for (let n = 0; n < data.length; n++) data[n] = letters.charCodeAt(n);
+  return new Bytes(data);
+}
+
+/** @type {(data: Uint8Array, encoding: string) => string} */
+export function decodeText(data, encoding) {
+  requireUtf8(encoding);
+  try {
+    return decodeURIComponent(new Bytes(data).$hex().replace(/../g, "%$&"));
+  } catch {
+    throw UnicodeError(`these bytes are not ${encoding}`);
+  }
+}
+
+/** Frozen bytes. @type {(text: string) => Bytes} */
+export function fromBase64(text) {
+  const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const sixBits = new Uint8Array(128);
+  for (let n = 0; n < 64; n++) sixBits[alphabet.charCodeAt(n)] = n;
+  const data = new Uint8Array(Math.floor((text.length * 3) / 4));
+  for (let n = 0; n < data.length; n++) {
+    const at = Math.floor((n * 4) / 3);
+    const twelve = (sixBits[text.charCodeAt(at)] << 6) | sixBits[text.charCodeAt(at + 1)];
+    data[n] = twelve >> (4 - 2 * (n % 3));
+  }
+  return new Bytes(data);
+}
+
+/** @type {(text: string) => Bytes} */
+export function bytesFromHex(text) {
+  if (!/^\s*([\da-f]{2}\s*)*$/i.test(text)) throw valueError("non-hexadecimal number found");
+  return new Bytes(Uint8Array.from(text.match(/\S\S/g) ?? [], (hex) => Number.parseInt(hex, 16)));
+}
