@@ -21,6 +21,7 @@ from vivant.export.web.site.poster import Posters, make_posters
 from vivant.export.web.site.python.packing import PythonScene, pack_scene
 from vivant.export.web.site.rehearsal import trials_for
 from vivant.loading import SceneRef, load, take_for
+from vivant.picture.assets import Assets
 from vivant.picture.media import using
 from vivant.scene.events import SetParam, Timeline
 from vivant.scene.params import Value
@@ -52,7 +53,10 @@ class Export:
             given = load(reference)
             self.origin = Origin.of(given)
             is_fresh = self.origin.file and isinstance(reference, str | os.PathLike)
-            self._scene = given if is_fresh else self.origin.load()
+            loaded = given if is_fresh else self.origin.load()
+            # What it reads from here on goes in a record of its own.
+            self._load_reads = loaded.reads
+            self._scene = replace(loaded, assets=Assets(loaded.assets.folder))
             self._take = take_for(given, settings)
             # The scene may have been given values of its own, as in `pond(count=5)`.
             values = self._take.run(given, settings).scene.values
@@ -77,7 +81,9 @@ class Export:
             each + without_folders(each, origin.folder) for kind, each in given if kind != "image"
         ]
         names = Names.of(usage.kept, sources)
-        chosen = select(origin.folder, scene.reads, usage, names, sources, included)
+        chosen = select(
+            origin.folder, self._load_reads, scene.reads, usage, names, sources, included
+        )
         chosen = replace(chosen, media=chosen.media | images)
         files, spelt = chosen.media | chosen.data, _folders_spelt(sources.values())
         unnamed = {each for each in images if each.name not in names.strings}
@@ -87,16 +93,14 @@ class Export:
         setup = self._setup(baking.baked, places, files)
         code: LightScene | PythonScene | Problem | None = None
         if runtime != "python":
-            code = compile_scene(origin, setup, baking.media, places, trials)
+            code = compile_scene(origin, setup, chosen.running_data, places, trials)
         fallback = code if isinstance(code, Problem) else None
         if fallback and runtime == "light":
             raise VivantError(f"{scene.name} cannot have a light page.\n{fallback}")
-        listing = list(baking.listing)
         if not isinstance(code, LightScene):
             code = pack_scene(origin, setup, places, sources, chosen.data, fallback)
-            listing = [*map(places.listed, [*sources, *sorted(chosen.data)]), *listing]
-        else:
-            listing = [*map(places.listed, sources), *listing]
+        data = chosen.running_data if isinstance(code, LightScene) else chosen.data
+        listing = [*map(places.listed, [*sources, *sorted(data)]), *baking.listing]
         summary = " ".join(places.rewrite(scene.doc).partition("\n\n")[0].split())
         values: dict[str, Value] = dict(setup.settings.params)  # type: ignore[arg-type]
         return Bundle(

@@ -68,6 +68,16 @@ class Places:
         """The text with the page's paths in place of the user's."""
         return self._pattern.sub(self._rewritten, text)
 
+    def read(self, file: Path) -> bytes:
+        """The file's content, rewritten if it is text."""
+        content, errors = file.read_bytes(), "surrogateescape"
+        is_binary = b"\0" in content
+        return (
+            content
+            if is_binary
+            else self.rewrite(content.decode(errors=errors)).encode(errors=errors)
+        )
+
     def _rewritten(self, match: re.Match[str]) -> str:
         prefix = next(
             each for each, met in zip(self._prefixes, match.groups(), strict=False) if met

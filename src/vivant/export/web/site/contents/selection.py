@@ -65,6 +65,7 @@ class Selection:
     media: set[Path]
     whole: set[Path]  # of those, what `--include` names, from which nothing is left out
     data: set[Path]
+    running_data: set[Path]  # of that, what the scene may still read once it has loaded
 
 
 def keys_named(scene_code: object, sources: Mapping[Path, Source]) -> set[str]:
@@ -85,16 +86,21 @@ def keys_named(scene_code: object, sources: Mapping[Path, Source]) -> set[str]:
 
 def select(
     folder: Path,
-    reads: Reads,
+    loading: Reads,
+    running: Reads,
     usage: Usage,
     names: Names,
-    modules: Iterable[Path],
+    sources: Mapping[Path, Source],
     whole: set[Path],
 ) -> Selection:
     """A file that the scene only came across in a listing, even if it opened it, is left out."""
+    reads = Reads()
+    reads.update(loading)
+    reads.update(running)
     named = set(_named_files(folder, reads, names))
+    spelt = {Path(each).name for source in sources.values() for each in source.strings}
     asked = {file.path for file in usage.asked.values()}
-    media = {each for each in asked if each.parent.resolve() not in reads.folders}
+    media = {e for e in asked if e.name in spelt or e.parent.resolve() not in reads.folders}
     media |= {file.path for file in usage.shown | usage.kept.files}
     media |= {
         file.path
@@ -102,7 +108,7 @@ def select(
         if any(usage.has_shown(part.picture) for part in (artwork.root, *artwork.parts.values()))
     }
     media |= {each for each in named | whole if each.suffix.lower() in _MEDIA_SUFFIXES}
-    code = {each.resolve() for each in modules}
+    code = {each.resolve() for each in sources}
     read = {plain(each) for each, real in reads.spellings.items() if real not in code}
     data = set(filter(Path.is_file, read))
     for path in sorted(data - whole):
@@ -112,8 +118,9 @@ def select(
                 f"The scene reads {path}{link}, which would become public. A page gets only data "
                 "files in the scene's folder that are not hidden, and those that --include names."
             )
-    data |= {e for e in named if e.suffix.lower() in _DATA_SUFFIXES and _is_public(e, folder)}
-    return Selection(media, whole & media, data | (whole - media))
+    later = {e for e in named if e.suffix.lower() in _DATA_SUFFIXES and _is_public(e, folder)}
+    later |= (whole - media) | (data & set(map(plain, running.spellings)))
+    return Selection(media, whole & media, data | later, later)
 
 
 def included(pattern: str, folder: Path) -> set[Path]:

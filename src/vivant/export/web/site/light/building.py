@@ -1,8 +1,32 @@
-"""Compiling a scene."""
+"""Compiling a scene, and playing it beside Python's to prove it."""
 
+import inspect
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
-from vivant.errors import Problem
+from vivant.errors import Problem, VivantError
+from vivant.export.web.compiler import CompileError, Engine, ScriptError, compile_program
+from vivant.export.web.site.contents.origin import Origin
+from vivant.export.web.site.contents.places import Places
+from vivant.export.web.site.light import files
+from vivant.export.web.site.light.comparison import Message, NotingPacker, Verdict, error_between
+from vivant.export.web.site.playing.baked import Baked, BakedFiles
+from vivant.export.web.site.playing.player import Player, Setup
+from vivant.export.web.site.rehearsal import Trial
+from vivant.geometry.extent import Extent
+from vivant.media.local import LocalMedia
+from vivant.paint.canvas.stream import FrameStream
+from vivant.picture.artwork import Artwork
+from vivant.picture.assets import File, FileName, ImageFile, is_in_scene
+from vivant.picture.media import media, using
+from vivant.picture.nodes import Drawing, Picture, Text
+from vivant.scene.scenes import Scene
+
+# Seconds for one frame. Python has made it already, so a longer wait is an endless loop.
+_PATIENCE = 300
 
 
 @dataclass(frozen=True)
@@ -10,5 +34,96 @@ class LightScene:
     program: str  # a JavaScript expression
 
 
-def compile_scene(*_: object) -> LightScene | Problem:
-    return Problem("There is no compiler yet.")
+def compile_scene(
+    origin: Origin,
+    setup: Setup,
+    data: set[Path],
+    places: Places,
+    trials: Sequence[Trial],
+) -> LightScene | Problem:
+    """The scene is loaded once more, so that it is frozen unplayed and holds only baked media."""
+    baked = setup.baked
+    contents = {places.on_page(each): places.read(each) for each in sorted(data)}
+    substitutes = [
+        (media, lambda: baked),
+        (is_in_scene, lambda: True),
+        *files.substitutes(baked, contents),
+    ]
+    with using(_PageMedia(baked, places)):
+        scene = origin.load()
+        try:
+            program = compile_program(_entry_points(scene, setup), substitutes, places.rewrite)
+            with Engine(program, _PATIENCE) as engine:
+                for trial in trials:
+                    if problem := _difference(engine, scene, setup, trial):
+                        return problem
+        except CompileError as error:
+            return Problem(error.cause, Path(error.file).name or None, error.line)
+        except ScriptError as error:
+            return Problem(error.message, error.file, error.line)
+    return LightScene(program.code)
+
+
+def _entry_points(scene: Scene, setup: Setup) -> dict[str, Callable[..., object]]:
+    """What `page/light.js` calls. Each element has a worker, and so one player."""
+    players: list[Player] = []
+
+    def open_player(archive: bytes, is_transparent: bool) -> None:
+        players[:] = [Player(scene, setup, archive, is_transparent)]
+
+    def answer(request: Mapping[str, Any], whole_fonts: bytes | None) -> bytes:
+        return players[0].answer(request, whole_fonts)
+
+    return {"open": open_player, "answer": answer}
+
+
+def _difference(engine: Engine, scene: Scene, setup: Setup, trial: Trial) -> Problem | None:
+    # Both sides would only pass on the bytes of images and fonts, so neither gets any.
+    packer = NotingPacker(BakedFiles(setup.baked, b""))
+    stream = FrameStream(setup.session(scene, trial.is_transparent), packer)
+    engine.call("open", b"", trial.is_transparent)
+    verdict = Verdict(may_drift=scene.remembers)
+    for request in trial.requests:
+        true = Message.read(stream.answer(request))
+        ours = Message.read(engine.call("answer", request, None))
+        if true.status["stopped"] and ours.status["stopped"]:
+            if not trial.label:  # It ran with this machine's media, and so lacks some of them.
+                raise VivantError(true.status["error"]["text"])
+            break
+        if failure := ours.status["error"]:
+            cause = f"Compiled, it fails with {failure['message']}"
+            return Problem(cause, failure["file"], failure["line"])
+        if not verdict.accepts(error_between(true, ours, packer.layout)):
+            code = inspect.unwrap(getattr(scene.code, "view", scene.code)).__code__
+            when = f"at {true.status['t']:.3g} s {trial.label}".strip()
+            cause = f"Compiled, it draws another picture {when}."
+            return Problem(cause, Path(code.co_filename).name, code.co_firstlineno)
+    return None
+
+
+class _PageMedia(LocalMedia):
+    """A page's media on this machine. A file that only loading opens is read from disk."""
+
+    def __init__(self, baked: Baked, places: Places) -> None:
+        self._baked, self._places = baked, places
+
+    def find(self, name: FileName, kind: str) -> File:
+        try:
+            return self._baked.find(self._places.rewrite(os.fspath(name)), kind)
+        except VivantError:
+            return super().find(name, kind)
+
+    def image(self, file: File) -> ImageFile | Drawing:
+        return self._baked.image(file) if self._is_baked(file) else super().image(file)
+
+    def artwork(self, file: File) -> Artwork:
+        return self._baked.artwork(file) if self._is_baked(file) else super().artwork(file)
+
+    def text_outline(self, text: Text) -> Picture:
+        return self._baked.text_outline(text)
+
+    def text_reach(self, text: Text) -> Extent:
+        return self._baked.text_reach(text)
+
+    def _is_baked(self, file: File) -> bool:
+        return str(file.path) in self._baked.files

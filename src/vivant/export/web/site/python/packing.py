@@ -76,7 +76,7 @@ def pack_scene(
         imports.add(origin.load().code.__module__)
     # Images and fonts are in the archive of media. These stand for them in listings.
     files = dict.fromkeys(setup.baked.files, b"")
-    files |= {places.on_page(each): _rewritten(each, places) for each in [*sources, *sorted(data)]}
+    files |= {places.on_page(each): places.read(each) for each in [*sources, *sorted(data)]}
     has_backslash = any("\\" in each for source in sources.values() for each in source.strings)
     nested = (places.listed(each) for each in sorted(data) if origin.folder in each.parent.parents)
     index = host.Index(
@@ -89,13 +89,6 @@ def pack_scene(
     packed = {name.removeprefix(f"{places.root}/"): content for name, content in files.items()}
     packed[host.INDEX] = pickle.dumps(index, _PICKLE_PROTOCOL)
     return PythonScene(places.root, places.home, packed, imports, len(sources) > 1 or bool(data))
-
-
-def _rewritten(file: Path, places: Places) -> bytes:
-    content = file.read_bytes()
-    if b"\0" in content:
-        return content
-    return places.rewrite(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
 
 def _impossible(source: Source, folder: Path) -> Iterable[tuple[int, str]]:
