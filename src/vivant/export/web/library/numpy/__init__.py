@@ -1,0 +1,40 @@
+"""NumPy for the light page: Python that is compiled with the scene, on the runtime's arrays.
+
+Each name here replaces NumPy's own, so these modules call one another through `np`.
+"""
+
+from typing import Any
+
+import numpy as np
+from vivant.export.web.library.numpy.core import (
+    axes,
+    creation,
+    freezing,
+    joining,
+    methods,
+    numerics,
+    products,
+    selection,
+    sorting,
+    statistics,
+    types,
+    ufuncs,
+)
+
+_FUNCTIONS = (axes, creation, joining, numerics, products, selection, sorting, statistics)
+# These two give no names: they register with the compiler.
+_REGISTERED = (freezing, methods)
+_STAND_INS = {
+    name: value
+    for module in (*_FUNCTIONS, types, ufuncs)
+    for name, value in vars(module).items()
+    if name in np.__all__ and not name.startswith("_")
+}
+
+__all__ = sorted(_STAND_INS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _STAND_INS:
+        raise AttributeError(name)
+    return _STAND_INS[name]

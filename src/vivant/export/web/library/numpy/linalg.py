@@ -1,0 +1,151 @@
+"""`numpy.linalg`, for the small matrices that scenes use. The last bits differ from LAPACK's."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from vivant.export.web.library import js
+
+__all__ = [
+    "LinAlgError",
+    "cholesky",
+    "cross",
+    "det",
+    "inv",
+    "matrix_power",
+    "multi_dot",
+    "norm",
+    "qr",
+    "solve",
+]
+
+
+class LinAlgError(ValueError):
+    pass
+
+
+def _inexact(a: Any) -> Any:
+    a = np.asarray(a)
+    return a if a.dtype.kind in "fc" else a.astype(float)
+
+
+def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
+    x = _inexact(x)
+    is_matrix = len(js.toAxes(axis, x.ndim)) > 1
+    if ord is None or ord == ("fro" if is_matrix else 2):
+        squares = x.real * x.real + x.imag * x.imag if x.dtype.kind == "c" else x * x
+        return np.sqrt(squares.sum(axis, keepdims=keepdims))
+    if is_matrix:
+        raise js.unsupported(f"the matrix norm of order {ord!r}")
+    sizes = abs(x)
+    if abs(ord) == math.inf:
+        return (sizes.max if ord > 0 else sizes.min)(axis, keepdims=keepdims)
+    if ord == 0:
+        return (sizes != 0).sum(axis, sizes.dtype, keepdims=keepdims)
+    return (sizes**ord).sum(axis, keepdims=keepdims) ** (1 / ord)
+
+
+def cross(x1: Any, x2: Any, *, axis: int = -1) -> Any:
+    return np.cross(x1, x2, axis=axis)
+
+
+def _triangular(a: Any, right: Any) -> Any:
+    """Gaussian elimination with row pivoting, on a stack of matrices with more columns beside.
+
+    Gives the stack, flattened, and the sign of each matrix's exchanges.
+    """
+    count = a.shape[-1]
+    if a.ndim < 2 or a.shape[-2] != count:
+        raise LinAlgError("Last 2 dimensions of the array must be square")
+    rows = np.concatenate([a, right], -1, dtype=np.result_type(a, right, np.float64))
+    rows = rows.reshape(-1, *rows.shape[-2:])
+    each, sign = np.arange(len(rows)), np.ones(len(rows))
+    for n in range(count - 1):
+        best = n + abs(rows[:, n:, n]).argmax(1)
+        pivots = rows[each, best]
+        rows[each, best] = rows[:, n]
+        rows[:, n] = pivots
+        sign[best != n] *= -1
+        divisor = np.where(pivots[:, n] == 0, 1, pivots[:, n])
+        rows[:, n + 1 :] -= (rows[:, n + 1 :, n] / divisor[:, None])[:, :, None] * pivots[:, None]
+    return rows, sign
+
+
+def det(a: Any) -> Any:
+    a = _inexact(a)
+    rows, sign = _triangular(a, a[..., :0])
+    return (sign * rows.diagonal(0, 1, 2).prod(1)).astype(a.dtype).reshape(a.shape[:-2])[()]
+
+
+def solve(a: Any, b: Any) -> Any:
+    a, b = _inexact(a), _inexact(b)
+    if b.ndim == 1:
+        return solve(a, b[:, None])[..., 0]
+    stack, count = np.broadcast_shapes(a.shape[:-2], b.shape[:-2]), a.shape[-1]
+    rows, _ = _triangular(*(np.broadcast_to(x, stack + x.shape[-2:]) for x in (a, b)))
+    if not rows.diagonal(0, 1, 2).all():
+        raise LinAlgError("Singular matrix")
+    found = rows[:, :, count:]
+    for n in reversed(range(count)):
+        found[:, n] /= rows[:, n, n, None]
+        found[:, :n] -= rows[:, :n, n, None] * found[:, n, None]
+    return found.reshape(stack + b.shape[-2:]).astype(np.result_type(a, b), "C")
+
+
+def inv(a: Any) -> Any:
+    a = _inexact(a)
+    return solve(a, np.eye(a.shape[-1], dtype=a.dtype))
+
+
+def matrix_power(a: Any, n: int) -> Any:
+    a = inv(a) if n < 0 else np.asarray(a)
+    result = np.zeros_like(a) + np.eye(a.shape[-1], dtype=a.dtype)
+    for bit in f"{abs(n):b}":
+        result = result @ result
+        if bit == "1":
+            result = result @ a
+    return result
+
+
+def multi_dot(arrays: Any) -> Any:
+    return np.dot(arrays[0], multi_dot(arrays[1:])) if len(arrays) > 1 else arrays[0]
+
+
+def _real_matrix(a: Any) -> Any:
+    a = _inexact(a)
+    if a.ndim != 2 or a.dtype.kind == "c":
+        raise js.unsupported("this factorization of a stack, or of complex numbers")
+    return a
+
+
+def cholesky(a: Any) -> Any:
+    a = _real_matrix(a)
+    lower = np.zeros_like(a)
+    for n in range(len(a)):
+        column = a[n:, n] - lower[n:, :n] @ lower[n, :n]
+        if not column[0] > 0:
+            raise LinAlgError("Matrix is not positive definite")
+        lower[n:, n] = column / np.sqrt(column[0])
+    return lower
+
+
+class QRResult(NamedTuple):
+    Q: Any
+    R: Any
+
+
+def qr(a: Any) -> QRResult:
+    """By Householder reflections, with LAPACK's signs."""
+    r = _real_matrix(a).copy()
+    count, mirrors = min(r.shape), []
+    for n in range(count):
+        mirror = r[n:, n].copy()
+        if mirror[1:].any():
+            mirror[0] += np.copysign(norm(mirror), mirror[0])
+            mirror /= norm(mirror)
+            r[n:] -= 2 * mirror[:, None] * (mirror @ r[n:])
+            mirrors.append((n, mirror))
+    q = np.eye(len(r), count, dtype=r.dtype)
+    for n, mirror in reversed(mirrors):
+        q[n:] -= 2 * mirror[:, None] * (mirror @ q[n:])
+    return QRResult(q, np.triu(r[:count]))

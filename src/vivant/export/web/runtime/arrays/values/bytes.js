@@ -1,0 +1,155 @@
+/** Arrays as bytes, and views that are given in bytes. */
+
+import { unsupported, valueError } from "../../core/errors.js";
+import { toIndex } from "../../core/numbers.js";
+import { Bytes } from "../../types/bytes.js";
+import { contiguousArray, copyElements } from "./casting.js";
+import { toNDArray } from "./conversion.js";
+import { FLOAT16, FLOAT32, FLOAT64, partType, toDType } from "./dtypes.js";
+import { emptyArray, toIntegers, toShape, viewOf, zeroArray } from "./layout.js";
+import { fromLongs, longsBuffer, toLongs } from "./long.js";
+import { NDArray } from "./ndarray.js";
+
+/** @typedef {import("./dtypes.js").DType} DType */
+
+/**
+ * The typed array that has the bytes of a dtype, or of its parts.
+ * @param {DType} dtype
+ */
+function typedArrayFor(dtype) {
+  const part = partType(dtype);
+  if (part === FLOAT64) return Float64Array;
+  if (part === FLOAT32) return Float32Array;
+  if (dtype.level < 0 || dtype === FLOAT16) throw unsupported(`the bytes of ${dtype.name}`);
+  const sizes = dtype.min
+    ? [Int8Array, Int16Array, Int32Array]
+    : [Uint8Array, Uint16Array, Uint32Array];
+  return sizes[dtype.itemsize >> 1];
+}
+
+/**
+ * `a.tobytes()`
+ * @param {NDArray} a
+ */
+export function arrayToBytes(a) {
+  if (a.dtype.isLong) return new Bytes(new Uint8Array(longsBuffer(toLongs(a, a.dtype))));
+  const count = a.size * a.dtype.slots;
+  const { data, offset } = contiguousArray(a);
+  const doubles = data.length === count ? data : data.slice(offset, offset + count);
+  return new Bytes(new Uint8Array(new (typedArrayFor(a.dtype))(doubles).buffer));
+}
+
+/**
+ * A new array of one axis.
+ * @param {Bytes} bytes
+ * @param {Value} spelling
+ */
+export function arrayFromBytes(bytes, spelling) {
+  const dtype = toDType(spelling);
+  const { buffer } = bytes.data.slice();
+  if (buffer.byteLength % dtype.itemsize) {
+    throw valueError("buffer size must be a multiple of element size");
+  }
+  const shape = [(buffer.byteLength / dtype.itemsize) | 0];
+  if (dtype.isLong) return fromLongs(buffer, dtype, shape);
+  const result = emptyArray(dtype, shape);
+  const numbers = new (typedArrayFor(dtype))(buffer);
+  for (let n = 0; n < numbers.length; n++) result.data[n] = numbers[n];
+  return result;
+}
+
+/**
+ * An array that was in memory when the page was exported.
+ * @param {Value} values its elements in the order of memory: bytes, or a list
+ * @param {Value} stored the type of those bytes
+ * @param {Value} spelling its own type
+ * @param {Value} shape
+ * @param {Value} order its axes from the slowest to the fastest
+ * @param {boolean} isWriteable
+ */
+export function thawArray(values, stored, spelling, shape, order, isWriteable) {
+  const flat =
+    values instanceof Bytes ? arrayFromBytes(values, stored) : toNDArray(values, toDType(stored));
+  const dtype = toDType(spelling);
+  const result = emptyArray(dtype, toShape(shape), toIntegers(order));
+  copyElements(viewOf(result, flat.shape, [dtype.slots]), flat);
+  result.isWriteable = isWriteable;
+  return result;
+}
+
+/**
+ * `np.ndarray(...)`
+ * @param {Value} shape
+ * @param {Value} dtype
+ * @param {Value} buffer
+ * @param {Value} offset
+ * @param {Value} strides
+ */
+export function stridedArray(shape, dtype = null, buffer = null, offset = 0, strides = null) {
+  if (buffer === null && strides === null) return zeroArray(toDType(dtype), toShape(shape));
+  if (!(buffer instanceof NDArray) || strides === null) throw unsupported("this np.ndarray(...)");
+  return viewInBytes(buffer, dtype, shape, offset, strides, buffer.isWriteable);
+}
+
+/**
+ * A view whose offset and strides count bytes from the first element of `a`.
+ * @param {NDArray} a
+ * @param {Value} spelling
+ * @param {Value} shape
+ * @param {Value} offset
+ * @param {Value} strides
+ * @param {boolean} isWriteable
+ */
+export function viewInBytes(a, spelling, shape, offset, strides, isWriteable) {
+  const dtype = toDType(spelling);
+  const unit = a.dtype.itemsize / a.dtype.slots;
+  const steps = [toIndex(offset), ...toIntegers(strides)];
+  if (partType(dtype) !== partType(a.dtype) || steps.some((bytes) => bytes % unit)) {
+    throw unsupported(`a view of ${a.dtype.name} as ${dtype.name}`);
+  }
+  const [start, ...own] = steps.map((bytes) => (bytes / unit) | 0);
+  const view = viewOf(a, toShape(shape), own, a.offset + start, dtype);
+  let first = view.offset;
+  let last = first + dtype.slots - 1;
+  view.shape.forEach((length, n) => {
+    first += Math.min(own[n], 0) * (length - 1);
+    last += Math.max(own[n], 0) * (length - 1);
+  });
+  if (own.length !== view.shape.length || (view.size && (first < 0 || last >= a.data.length))) {
+    throw valueError("strides is incompatible with shape of requested array and size of buffer");
+  }
+  view.isWriteable = isWriteable;
+  return view;
+}
+
+/**
+ * `a.view(dtype)`. Only floats and the complex numbers that are made of them can share memory,
+ * so any other type is a copy, and is given only for an array that cannot change.
+ * @param {NDArray} a
+ * @param {Value} spelling
+ */
+export function reinterpretArray(a, spelling) {
+  const dtype = toDType(spelling);
+  if (dtype === a.dtype) return viewOf(a, a.shape, a.strides);
+  const last = a.shape.length - 1;
+  const length = (a.shape[last] * a.dtype.itemsize) / dtype.itemsize;
+  if (!Number.isInteger(length) || (a.shape[last] > 1 && a.strides[last] !== a.dtype.slots)) {
+    throw valueError("To change to this dtype, the last axis must be contiguous and divide evenly");
+  }
+  const shape = [...a.shape.slice(0, last), length | 0];
+  if (partType(dtype) === partType(a.dtype)) {
+    return viewOf(a, shape, [...a.strides.slice(0, last), dtype.slots], a.offset, dtype);
+  }
+  if ((a.base ?? a).isWriteable) throw unsupported(`a view of ${a.dtype.name} as ${dtype.name}`);
+  const copy = arrayFromBytes(arrayToBytes(a), dtype);
+  copy.isWriteable = false;
+  return viewOf(copy, shape, emptyArray(dtype, shape).strides);
+}
+
+/**
+ * @param {Value} value
+ * @param {Value} spelling
+ */
+export function thawScalar(value, spelling) {
+  return toDType(spelling).type(value);
+}

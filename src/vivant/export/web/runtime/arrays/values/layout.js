@@ -1,0 +1,283 @@
+/**
+ * Where an array's elements lie.
+ *
+ * Every dtype is held as doubles, so one loop serves them all and mixed types need no cast. The
+ * doubles are in a plain Array: unlike a typed array, it costs next to nothing to allocate.
+ * Offsets and strides count doubles. A complex number takes two, side by side.
+ */
+
+import { valueError } from "../../core/errors.js";
+import { toArray } from "../../core/iteration.js";
+import { toIndex } from "../../core/numbers.js";
+import { isSequence } from "./conversion.js";
+import { NDArray } from "./ndarray.js";
+
+/** @typedef {import("./dtypes.js").DType} DType */
+
+/** Engines keep a longer Array as a hash table. */
+const MOST_DOUBLES = 2 ** 25;
+
+/** @type {number[]} */
+export const NO_AXES = [];
+
+/**
+ * Room for `count` doubles, with nothing in it yet.
+ * @param {number} count
+ * @returns {number[]}
+ */
+export function allocateDoubles(count) {
+  if (count > MOST_DOUBLES) throw valueError(`an array of ${count} numbers is too big for a page`);
+  const data = new Array(count || 1);
+  // The first value stored decides how the engine lays the Array out.
+  data[0] = 0.5;
+  return data;
+}
+
+/**
+ * An array to be filled in.
+ * @param {DType} dtype
+ * @param {number[]} shape
+ * @param {number[] | null} [order] its axes from the slowest to the fastest, if not as in C
+ */
+export function emptyArray(dtype, shape, order = null) {
+  const strides = new Array(shape.length);
+  let count = dtype.slots;
+  for (let n = shape.length - 1; n >= 0; n--) {
+    const axis = order ? order[n] : n;
+    strides[axis] = count;
+    count *= shape[axis];
+  }
+  return new NDArray(dtype, allocateDoubles(count), 0, shape, strides, null);
+}
+
+/**
+ * @param {DType} dtype
+ * @param {number[]} shape
+ * @param {number[] | null} [order]
+ */
+export function zeroArray(dtype, shape, order = null) {
+  const result = emptyArray(dtype, shape, order);
+  const { data } = result;
+  for (let i = 0; i < data.length; i++) data[i] = 0;
+  return result;
+}
+
+/**
+ * Another look at the same elements.
+ * @param {NDArray} a
+ * @param {number[]} shape
+ * @param {number[]} strides
+ */
+export function viewOf(a, shape, strides, offset = a.offset, dtype = a.dtype) {
+  const view = new NDArray(dtype, a.data, offset, shape, strides, a.base ?? a);
+  view.isWriteable = a.isWriteable;
+  return view;
+}
+
+/**
+ * @param {NDArray} a
+ * @param {number} axis
+ * @param {number} start
+ * @param {number} count
+ */
+export function sliceAxis(a, axis, start, count) {
+  const shape = a.shape.slice();
+  shape[axis] = count;
+  return viewOf(a, shape, a.strides, a.offset + start * a.strides[axis]);
+}
+
+/**
+ * @param {NDArray} a
+ * @param {number[]} axes
+ */
+export function permuteAxes(a, axes) {
+  const shape = new Array(axes.length);
+  const strides = new Array(axes.length);
+  for (let n = 0; n < axes.length; n++) {
+    shape[n] = a.shape[axes[n]];
+    strides[n] = a.strides[axes[n]];
+  }
+  return viewOf(a, shape, strides);
+}
+
+/** @param {number} count */
+export function allAxes(count) {
+  const axes = new Array(count);
+  for (let n = 0; n < count; n++) axes[n] = n;
+  return /** @type {number[]} */ (axes);
+}
+
+/**
+ * The stride along an axis of the shape that `a` is broadcast to.
+ * @param {NDArray} a
+ * @param {number} axis
+ * @param {number} ndim of that shape
+ */
+export function broadcastStride(a, axis, ndim) {
+  const own = axis - ndim + a.shape.length;
+  return own < 0 || a.shape[own] === 1 ? 0 : a.strides[own];
+}
+
+/**
+ * The order of axes that these arrays share in memory, from the slowest to the fastest, or null
+ * for C's. Results keep it, as in NumPy, because it decides the order in which they are summed.
+ * @param {number} ndim
+ * @param {NDArray[]} arrays
+ */
+export function sharedOrder(ndim, arrays) {
+  let order = null;
+  for (let n = ndim - 2; n >= 0; n--) {
+    let place = n;
+    for (let m = n + 1; m < ndim; m++) {
+      let isFaster = false;
+      let isSlower = false;
+      for (const a of arrays) {
+        const own = Math.abs(broadcastStride(a, n, ndim));
+        const other = Math.abs(broadcastStride(a, order ? order[m] : m, ndim));
+        if (own && own < other) isFaster = true;
+        else if (own && other) isSlower = true;
+      }
+      if (isSlower) break;
+      if (isFaster) place = m;
+    }
+    if (place > n) {
+      order ??= allAxes(ndim);
+      for (let m = n; m < place; m++) order[m] = order[m + 1];
+      order[place] = n;
+    }
+  }
+  return order;
+}
+
+/**
+ * The order of axes that one of NumPy's letters C, F, A and K stands for.
+ * @param {NDArray} a
+ * @param {Value} letter
+ */
+export function namedOrder(a, letter) {
+  const ndim = a.shape.length;
+  if (ndim < 2 || letter === "C") return null;
+  if (letter === "K" || letter === null) return sharedOrder(ndim, [a]);
+  if (letter !== "F" && letter !== "A") throw valueError("order must be 'C', 'F', 'A' or 'K'");
+  const isFortran = letter === "F" || (!isContiguous(a) && isContiguous(a.$T));
+  return isFortran ? allAxes(ndim).reverse() : null;
+}
+
+/**
+ * Whether the elements follow one another in C's order.
+ * @param {NDArray} a
+ */
+export function isContiguous(a) {
+  let next = a.dtype.slots;
+  for (let n = a.shape.length - 1; n >= 0 && a.size; n--) {
+    if (a.shape[n] > 1 && a.strides[n] !== next) return false;
+    next *= a.shape[n];
+  }
+  return true;
+}
+
+/**
+ * Where each element lies, in C's order.
+ * @param {number[]} shape
+ * @param {number[]} strides
+ */
+export function elementOffsets(shape, strides, start = 0) {
+  const offsets = new Array(countOf(shape));
+  if (offsets.length) offsets[0] = start;
+  for (let axis = shape.length - 1, done = 1; axis >= 0 && offsets.length; axis--) {
+    const end = done * shape[axis];
+    for (let i = done; i < end; i++) offsets[i] = offsets[i - done] + strides[axis];
+    done = end;
+  }
+  return /** @type {number[]} */ (offsets);
+}
+
+/** @param {number[]} shape */
+export function countOf(shape) {
+  let count = 1;
+  for (let n = 0; n < shape.length; n++) count *= shape[n];
+  return count;
+}
+
+/**
+ * @param {number[]} a
+ * @param {number[]} b
+ */
+export function isSameShape(a, b) {
+  if (a.length !== b.length) return false;
+  for (let n = 0; n < a.length; n++) if (a[n] !== b[n]) return false;
+  return true;
+}
+
+/**
+ * It is `a` itself wherever `b` does not enlarge it.
+ * @param {number[]} a
+ * @param {number[]} b
+ * @returns {number[]}
+ */
+export function broadcastShapes(a, b) {
+  const long = a.length < b.length ? b : a;
+  const short = long === a ? b : a;
+  let shape = long;
+  for (let n = 0, m = long.length - short.length; n < short.length; n++, m++) {
+    if (short[n] === long[m] || short[n] === 1) continue;
+    if (long[m] !== 1) {
+      const both = `${shapeText(a)} ${shapeText(b)}`;
+      throw valueError(`operands could not be broadcast together with shapes ${both}`);
+    }
+    if (shape === long) shape = long.slice();
+    shape[m] = short[n];
+  }
+  return shape;
+}
+
+/** @param {number[]} shape */
+export function shapeText(shape) {
+  return `(${shape}${shape.length === 1 ? "," : ""})`;
+}
+
+/**
+ * One integer or a sequence of them.
+ * @param {Value} value
+ * @returns {number[]}
+ */
+export function toIntegers(value) {
+  const items = typeof value !== "number" && isSequence(value) ? toArray(value) : [value];
+  const integers = new Array(items.length);
+  for (let n = 0; n < items.length; n++) {
+    const integer = toIndex(items[n]);
+    // Engines are much slower with an Array that has held a whole number as a double.
+    integers[n] = (integer | 0) === integer ? integer | 0 : integer;
+  }
+  return integers;
+}
+
+/** @param {Value} value */
+export function toShape(value) {
+  const shape = toIntegers(value);
+  if (shape.some((length) => length < 0)) throw valueError("negative dimensions are not allowed");
+  return shape;
+}
+
+/**
+ * @param {Value} value
+ * @param {number} ndim
+ */
+export function toAxis(value, ndim) {
+  const axis = toIndex(value);
+  if (axis < -ndim || axis >= ndim) {
+    throw valueError(`axis ${axis} is out of bounds for array of dimension ${ndim}`);
+  }
+  return (axis < 0 ? axis + ndim : axis) | 0;
+}
+
+/**
+ * @param {Value} value None for all of them
+ * @param {number} ndim
+ */
+export function toAxes(value, ndim) {
+  if (value === null) return allAxes(ndim);
+  const axes = toIntegers(value).map((axis) => toAxis(axis, ndim));
+  if (axes.some((axis, n) => axes.indexOf(axis) < n)) throw valueError("repeated axis");
+  return axes;
+}
