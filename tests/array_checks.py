@@ -8,6 +8,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+
 from vivant.export.web.compiler import Engine, compile_program
 
 _ERRORS = (IndexError, OverflowError, TypeError, ValueError, ZeroDivisionError)

@@ -122,11 +122,11 @@ EXACT = {
         list(names); names[::-1].tolist(); np.array([["a", "bc"]]).T
     """,
     "statistics": """
-        np.sum([]); np.sum([[1, 2]], 1); np.sum(m, where=b); np.sum(u, dtype="u1"); np.prod(i + 1); np.prod(i + 99); np.amax(m, 0)
+        np.sum([]); np.sum([[1, 2]], 1); np.sum(k, where=b); np.sum(u, dtype="u1"); np.prod(i + 1); np.prod(i + 99); np.amax(m, 0)
         np.amin(k); np.max(v[:0]); np.max(v[:0], initial=2); np.min(m, 1, initial=0, where=b); np.max(n); np.sum(m, 2); np.sum(2)
         np.ptp(m, 0); np.any(k, 1); np.all(n); np.argmax(m); np.argmin(m, 0); np.argmax(n); np.argmax(big); np.argmax(b, 1, keepdims=True)
         np.argmin(v[:0]); np.cumsum(m); np.cumsum(b, 1); np.cumprod(f, 0); np.cumsum(big); np.cumsum(z); np.mean(m); np.mean(k, 0)
-        np.mean(f, 1); np.mean(m, where=b); np.mean(z); np.var(m); np.var(k, 1, ddof=1); np.std(f, 0); np.var(z); np.std(t, (0, 2))
+        np.mean(f, 1); np.mean(k, where=b); np.mean(z); np.var(m); np.var(k, 1, ddof=1); np.std(f, 0); np.var(z); np.std(t, (0, 2))
         np.average(v, weights=w); np.average(m, 1, i[:5] + 1); np.average(m, 0, v[:4], keepdims=True); np.average(k); np.median(v)
         np.median(k, 0); np.median(n); np.median(t, (0, 2), keepdims=True); np.percentile(v, 37); np.percentile(m, [5, 50], 1)
         np.quantile(i, 0.3); np.quantile(f, 0.3); np.percentile(v, 40, method="nearest"); np.quantile(i, 1); np.nansum(n[:2])

@@ -6,6 +6,7 @@ Each name here replaces NumPy's own, so these modules call one another through `
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library.numpy.core import (
     axes,
     creation,

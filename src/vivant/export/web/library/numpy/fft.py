@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library import js
 
 __all__ = [

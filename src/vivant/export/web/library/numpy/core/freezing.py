@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from vivant.export.web.compiler.errors import Unsupported
-
 import numpy as np
+
+from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.library import js
 
 # An array is stored as the first of these that holds its values, since that is less to download.

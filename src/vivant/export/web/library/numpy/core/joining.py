@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library import js
 from vivant.export.web.library.numpy.core.axes import along
 from vivant.export.web.library.numpy.core.ufuncs import stored
@@ -74,7 +75,7 @@ def _part(item: Any) -> Any:
     if isinstance(item, str):
         raise js.unsupported("a directive in np.r_ or np.c_")
     if not isinstance(item, slice):
-        return np.asarray(item) if js.isSequence(item) else item
+        return np.asarray(item) if js.hasAxes(item) else item
     if isinstance(item.step, complex):
         return np.linspace(item.start or 0, item.stop, int(abs(item.step)))
     return np.arange(item.start or 0, item.stop, item.step)
@@ -85,7 +86,7 @@ r_, c_ = _Joiner(False), _Joiner(True)
 
 def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
     a, cuts = np.asarray(ary), indices_or_sections
-    if not js.isSequence(cuts):
+    if not js.hasAxes(cuts):
         each, extra = divmod(a.shape[axis], int(cuts))
         cuts = [n * each + min(n, extra) for n in range(1, int(cuts))]
     ends = zip([0, *cuts], [*cuts, None], strict=True)
@@ -93,7 +94,7 @@ def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
 
 
 def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
-    if not js.isSequence(indices_or_sections) and np.shape(ary)[axis] % indices_or_sections:
+    if not js.hasAxes(indices_or_sections) and np.shape(ary)[axis] % indices_or_sections:
         raise ValueError("array split does not result in an equal division")
     return array_split(ary, indices_or_sections, axis)
 
@@ -117,7 +118,7 @@ def append(arr: Any, values: Any, axis: int | None = None) -> Any:
 def delete(arr: Any, obj: Any, axis: int | None = None) -> Any:
     a = np.ravel(arr) if axis is None else np.asarray(arr)
     kept = np.ones(a.shape[axis or 0], bool)
-    kept[obj if isinstance(obj, slice) or not js.isSequence(obj) else list(obj)] = False
+    kept[obj if isinstance(obj, slice) or not js.hasAxes(obj) else list(obj)] = False
     return a.take(np.flatnonzero(kept), axis or 0)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library import js
 from vivant.export.web.library.numpy.core import (
     axes,

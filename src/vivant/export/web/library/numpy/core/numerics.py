@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library import js
 from vivant.export.web.library.numpy.core.axes import along
 from vivant.export.web.library.numpy.core.ufuncs import stored
@@ -43,11 +44,11 @@ def fix(x: Any) -> Any:
 
 
 def real(val: Any) -> Any:
-    return (np.asarray(val) if js.isSequence(val) else val).real
+    return (np.asarray(val) if js.hasAxes(val) else val).real
 
 
 def imag(val: Any) -> Any:
-    return (np.asarray(val) if js.isSequence(val) else val).imag
+    return (np.asarray(val) if js.hasAxes(val) else val).imag
 
 
 def angle(z: Any, deg: bool = False) -> Any:
@@ -93,7 +94,7 @@ def nan_to_num(
 
 
 def isclose(a: Any, b: Any, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Any:
-    b = np.multiply(b, 1.0) if js.isSequence(b) else b * 1.0
+    b = np.multiply(b, 1.0) if js.hasAxes(b) else b * 1.0
     close = (abs(np.subtract(a, b)) <= atol + rtol * abs(b)) & np.isfinite(b) | np.equal(a, b)
     return close | np.isnan(a) & np.isnan(b) if equal_nan else close
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library import js
 from vivant.export.web.library.numpy.core.ufuncs import stored
 
@@ -40,7 +41,7 @@ def outer(a: Any, b: Any) -> Any:
 
 def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
     a, b = np.asarray(a), np.asarray(b)
-    given = axes if js.isSequence(axes) else (range(-axes, 0), range(axes))
+    given = axes if js.hasAxes(axes) else (range(-axes, 0), range(axes))
     last = range(-np.size(given[0]), 0)
     a, b = np.moveaxis(a, given[0], last), np.moveaxis(b, given[1], last)
     kept = a.ndim - len(last)

@@ -6,6 +6,7 @@ Every sort is stable. Where NumPy leaves an order open, as among ties, this is o
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library import js
 
 
@@ -112,7 +113,7 @@ def bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
 def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None) -> Any:
     if isinstance(bins, str):
         raise js.unsupported(f"choosing bins by {bins!r}")
-    if js.isSequence(bins):
+    if js.hasAxes(bins):
         return np.asarray(bins)
     a = np.asarray(a)
     low, high = range if range is not None else (a.min(), a.max()) if a.size else (0, 1)
@@ -125,7 +126,7 @@ def histogramdd(
     sample: Any, bins: Any = 10, range: Any = None, density: bool = False, weights: Any = None
 ) -> Any:
     columns = np.atleast_2d(sample.T if isinstance(sample, np.ndarray) else sample)
-    counts = bins if js.isSequence(bins) else [bins] * len(columns)
+    counts = bins if js.hasAxes(bins) else [bins] * len(columns)
     limits = [None] * len(columns) if range is None else range
     edges = [histogram_bin_edges(*each) for each in zip(columns, counts, limits, strict=True)]
     return _binned(columns, edges, density, weights).astype(float), edges
@@ -161,7 +162,7 @@ def histogram(
 def histogram2d(
     x: Any, y: Any, bins: Any = 10, range: Any = None, density: bool = False, weights: Any = None
 ) -> Any:
-    if js.isSequence(bins) and len(bins) != 2:
+    if js.hasAxes(bins) and len(bins) != 2:
         bins = [bins, bins]
     counts, edges = histogramdd([x, y], bins, range, density, weights)
     return counts, *edges

@@ -4,6 +4,7 @@ import builtins
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library import js
 from vivant.export.web.library.numpy.core.ufuncs import reduced, stored
 
@@ -203,7 +204,7 @@ def quantile(
 def percentile(
     a: Any, q: Any, axis: Any = None, *, method: str = "linear", keepdims: bool = False
 ) -> Any:
-    share = np.divide(q, 100) if js.isSequence(q) else q / 100
+    share = np.divide(q, 100) if js.hasAxes(q) else q / 100
     return quantile(a, share, axis, method=method, keepdims=keepdims)
 
 

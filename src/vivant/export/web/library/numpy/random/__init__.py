@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library.numpy.random.generator import Generator, default_rng
 from vivant.export.web.library.numpy.random.legacy import RandomState
 from vivant.export.web.library.numpy.random.seeding import PCG64, SeedSequence

@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library import js
 from vivant.export.web.library.numpy.random import distributions
 
 
 def _reals(value: Any) -> Any:
-    return np.asarray(value, float) if js.isSequence(value) else float(value)
+    return np.asarray(value, float) if js.hasAxes(value) else float(value)
 
 
 def _size(size: Any, first: Any, second: Any = None) -> Any:
@@ -41,7 +42,7 @@ class Draws:
         if high is None:
             low, high = 0, low
         dtype = np.dtype(dtype)
-        if js.isSequence(low) or js.isSequence(high):
+        if js.hasAxes(low) or js.hasAxes(high):
             low = np.asarray(low).astype(int)
             top = np.asarray(high).astype(int) - low - beyond
             size, least, most = _size(size, top), top.min(initial=0), top.max(initial=0)
@@ -86,13 +87,13 @@ class Draws:
             x[place] = item
 
     def permutation(self, x: Any, axis: int = 0) -> Any:
-        if not js.isSequence(x):
+        if not js.hasAxes(x):
             return self._shuffled(int(x))
         return np.take(x, self._shuffled(np.shape(x)[axis]), axis)
 
     def _choose(self, a: Any, size: Any, replace: bool, p: Any, axis: int, evenly: Any) -> Any:
         """`evenly(population, count)` gives the indices where there are no probabilities."""
-        is_many = js.isSequence(a)
+        is_many = js.hasAxes(a)
         population = (a.shape[axis] if isinstance(a, np.ndarray) else len(a)) if is_many else int(a)
         shape = () if size is None else js.toIntegers(size)
         count = 1
@@ -126,7 +127,7 @@ class Draws:
 
     def _each(self, draw: Any, size: Any, parameters: list[Any], dtype: type = float) -> Any:
         """`draw(self, *parameters)`, once or for every element."""
-        if size is None and not any(js.isSequence(each) for each in parameters):
+        if size is None and not any(js.hasAxes(each) for each in parameters):
             return draw(self, *map(float, parameters))
         arrays = [np.asarray(each, float) for each in parameters]
         shape = js.commonShape([each.shape for each in arrays]) if size is None else size

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from vivant.export.web.compiler.errors import Unsupported
-
 import numpy as np
+
+from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.library import js
 from vivant.export.web.library.numpy.core.ufuncs import stored
 from vivant.export.web.library.numpy.random.draws import Draws

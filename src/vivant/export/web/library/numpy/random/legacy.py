@@ -5,6 +5,7 @@ import operator
 from typing import Any
 
 import numpy as np
+
 from vivant.export.web.library import js
 from vivant.export.web.library.numpy.random.draws import Draws
 
@@ -36,7 +37,7 @@ class RandomState(Draws):
 
     def seed(self, seed: Any = None) -> None:
         self.spare_normal: float | None = None
-        if js.isSequence(seed):
+        if js.hasAxes(seed):
             if not seed[-1]:
                 raise js.unsupported("a seed that is a sequence ending in 0")
             self._bits.seed(sum(int(word) << 32 * n for n, word in enumerate(seed)))

@@ -3,15 +3,15 @@
 import operator
 from typing import Any
 
-from vivant.export.web.compiler.errors import Unsupported
-
 import numpy as np
+
+from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.library import js
 
 
 def _words(value: Any) -> list[int]:
     """Each integer as 32-bit words, from the lowest."""
-    if js.isSequence(value):
+    if js.hasAxes(value):
         return [word for each in value for word in _words(each)]
     number = operator.index(value)
     if number < 0:

@@ -11,7 +11,7 @@ import {
   roundToType,
 } from "../values/casting.js";
 import {
-  isSequence,
+  hasAxes,
   onlyItem,
   operandOf,
   requireInRange,
@@ -31,10 +31,10 @@ import {
   requireSameKind,
 } from "../values/dtypes.js";
 import {
-  allocateDoubles,
   broadcastShapes,
   emptyArray,
   isSameShape,
+  NO_AXES,
   shapeText,
   sharedOrder,
   zeroArray,
@@ -236,7 +236,7 @@ export function longLoopOf(op) {
 }
 
 /** Two operands and a result, so that a loop can serve for single numbers. */
-const ONE_CALL = allocateDoubles(3).fill(0);
+const ONE_CALL = new Array(3).fill(0.5);
 
 /**
  * Put a single number where `callOperation` will read it, if it is of one of the usual types.
@@ -293,8 +293,8 @@ export function applyOperator(op, x, y) {
     if (x !== null && y !== null) throw unsupported(`${op.name} of an array and an object`);
     throw typeError(`unsupported operand types for ${op.name}: 'ndarray' and 'NoneType'`);
   }
-  if (!a) return NotImplemented;
-  const result = zeroArray(BOOL, a.shape);
+  if (!a && kinds > 3) return NotImplemented;
+  const result = zeroArray(BOOL, a?.shape ?? NO_AXES);
   result.data.fill(+(op === NOT_EQUAL));
   return unwrapped(result);
 }
@@ -306,7 +306,7 @@ export function applyOperator(op, x, y) {
 function operandKind(value) {
   if (value instanceof NDArray) return value.dtype.level < 0 ? 2 : 1;
   if (typeof value === "number" || scalarType(value)) return 1;
-  return typeof value === "string" ? 2 : isSequence(value) ? 0 : 4;
+  return typeof value === "string" ? 2 : hasAxes(value) ? 0 : 4;
 }
 
 /**

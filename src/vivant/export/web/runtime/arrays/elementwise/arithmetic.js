@@ -3,7 +3,7 @@
 import { valueError } from "../../core/errors.js";
 import { isInt } from "../../core/numbers.js";
 import { hypotenuse } from "../../types/complex.js";
-import { isSequence, scalarType, toNDArray } from "../values/conversion.js";
+import { hasAxes, scalarType, toNDArray } from "../values/conversion.js";
 import { FLOAT64 } from "../values/dtypes.js";
 import { WIDE } from "../values/long.js";
 import { NDArray } from "../values/ndarray.js";
@@ -282,7 +282,7 @@ export const LCM = new Operation(
  * @param {Value} high
  */
 export function clipArray(value, low, high) {
-  const isSingle = !(isSequence(value) || isSequence(low) || isSequence(high));
+  const isSingle = !(hasAxes(value) || hasAxes(low) || hasAxes(high));
   const a = isSingle ? value : toNDArray(value);
   const { dtype } = a instanceof Numeric ? /** @type {NDArray} */ (a) : { dtype: FLOAT64 };
   // A Python integer that the type cannot hold is no bound at all.

@@ -16,7 +16,7 @@ import {
   requireWriteable,
 } from "../values/casting.js";
 import {
-  isSequence,
+  hasAxes,
   operandOf,
   scalarAt,
   storeItem,
@@ -227,7 +227,7 @@ function normalIndex(item) {
   if (item instanceof Slice || item === null || item === Ellipsis) return item;
   const index = plainIndex(item);
   if (!Number.isNaN(index)) return index;
-  const isArray = item instanceof NDArray || isSequence(item) || typeof item === "boolean";
+  const isArray = item instanceof NDArray || hasAxes(item) || typeof item === "boolean";
   if (!isArray && !(item instanceof Scalar) && item.$__index__) return toIndex(item);
   const indices = isArray || item instanceof Scalar ? toNDArray(item) : null;
   if (indices && (indices.dtype.isInteger || indices.dtype === BOOL)) return indices;
@@ -356,7 +356,7 @@ function addOffsets(first, second) {
 export function takeItems(a, indices, along) {
   const { shape, strides } = a;
   const axis = toAxis(along, shape.length);
-  const chosen = normalIndex(isSequence(indices) ? indices : toNDArray(indices));
+  const chosen = normalIndex(hasAxes(indices) ? indices : toNDArray(indices));
   const [before, after] = [shape.slice(0, axis), shape.slice(axis + 1)];
   const result = emptyArray(a.dtype, before.concat(chosen.shape, after));
   const picked = indexOffsets(a, axis, chosen);

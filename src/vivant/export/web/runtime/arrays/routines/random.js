@@ -5,7 +5,7 @@ import { float, int, toNumber } from "../../core/numbers.js";
 import { PyObject } from "../../core/objects.js";
 import { Twister } from "../../library/twister.js";
 import { assignArray } from "../values/casting.js";
-import { isSequence, scalarType, toNDArray } from "../values/conversion.js";
+import { hasAxes, scalarType, toNDArray } from "../values/conversion.js";
 import { FLOAT64, INT64 } from "../values/dtypes.js";
 import { emptyArray, toShape } from "../values/layout.js";
 import { WORD } from "../values/long.js";
@@ -283,6 +283,6 @@ export function chosenItem(items, index, axis) {
   const all = items instanceof NDArray ? [] : toArray(items);
   const isText = all.length && all.every((item) => typeof item === "string");
   const isObject = (/** @type {Value} */ item) =>
-    !(typeof item === "string" || scalarType(item) || isSequence(item));
+    !(typeof item === "string" || scalarType(item) || hasAxes(item));
   return isText || all.some(isObject) ? all[index] : takeItems(toNDArray(items), index, axis);
 }

@@ -11,7 +11,7 @@ import {
   contiguousArray,
   copyElements,
 } from "../values/casting.js";
-import { isSequence, operandOf, scalarType, toNDArray } from "../values/conversion.js";
+import { hasAxes, operandOf, scalarType, toNDArray } from "../values/conversion.js";
 import { BOOL, FLOAT64, INT64, promoteTypes, requireSameKind, toDType } from "../values/dtypes.js";
 import {
   allAxes,
@@ -162,7 +162,7 @@ export function commonShape(shapes) {
  */
 export function commonDType(values) {
   const dtypes = toArray(values).map((value) =>
-    value instanceof NDArray || isSequence(value)
+    value instanceof NDArray || hasAxes(value)
       ? toNDArray(value).dtype
       : (scalarType(value) ?? toDType(value)),
   );
@@ -195,7 +195,7 @@ export function withNewAxis(a, axis) {
  * @param {boolean} isNewAxis
  */
 export function joinArrays(values, along, spelling, isNewAxis) {
-  if (!isSequence(values)) throw typeError("the arrays to join must be given as a sequence");
+  if (!hasAxes(values)) throw typeError("the arrays to join must be given as a sequence");
   let arrays = toArray(values).map((value) => toNDArray(value));
   if (!arrays.length) throw valueError("need at least one array to concatenate");
   const ndim = arrays[0].shape.length + +isNewAxis;
@@ -290,7 +290,7 @@ export function isWriteableArray(a) {
 
 /** @param {Value} value */
 export function shapeOfValue(value) {
-  return isSequence(value) || value?.$__array__ ? toNDArray(value).$shape : tuple([]);
+  return hasAxes(value) || value?.$__array__ ? toNDArray(value).$shape : tuple([]);
 }
 
 /**

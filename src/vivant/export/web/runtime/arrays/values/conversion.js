@@ -30,7 +30,7 @@ import { NP_FALSE, NP_TRUE, Scalar } from "./scalars.js";
  * Whether NumPy would look inside a value for more.
  * @param {Value} value
  */
-export function isSequence(value) {
+export function hasAxes(value) {
   if (typeof value !== "object" || value === null || value instanceof Float) return false;
   if (Array.isArray(value) || value instanceof Tuple || value instanceof Range) return true;
   if (value instanceof NDArray) return value.shape.length > 0;
@@ -83,7 +83,7 @@ export function toNDArray(value, dtype = null, isForItems = false) {
   /** @type {number[]} */
   const shape = [];
   let first = value;
-  while (!(first instanceof NDArray) && isSequence(first)) {
+  while (!(first instanceof NDArray) && hasAxes(first)) {
     const items = toArray(first);
     shape.push(items.length);
     first = items[0];
@@ -107,7 +107,7 @@ function commonType(value, found) {
     own = found?.kind === "U" && found.itemsize >= itemsize ? found : new DType("U", itemsize);
   }
   if (own) return found ? promoteTypes(found, own) : own;
-  if (!isSequence(value)) throw unsupported(`an array of ${typeOf(value).$__name__} objects`);
+  if (!hasAxes(value)) throw unsupported(`an array of ${typeOf(value).$__name__} objects`);
   const items = toArray(value);
   for (let n = 0; n < items.length; n++) found = commonType(items[n], found);
   return found;
@@ -128,7 +128,7 @@ function storeNested(a, axis, at, value) {
   } else if (axis === shape.length) {
     storeItem(a, at, value);
   } else {
-    const items = isSequence(value) ? toArray(value) : null;
+    const items = hasAxes(value) ? toArray(value) : null;
     if (items?.length !== shape[axis]) throw raggedError();
     for (let n = 0; n < items.length; n++) {
       const item = items[n];
@@ -156,7 +156,7 @@ export function storeItem(a, at, value) {
     if (dtype.slots === 2) data[at + 1] = value.w;
     else if (dtype.isLong && (Math.abs(value.v) >= WIDE || isWide(a)))
       residueStore(a)[at] = value.w;
-  } else if (isSequence(value)) {
+  } else if (hasAxes(value)) {
     throw raggedError();
   } else if (value instanceof NDArray || (value instanceof Scalar && dtype.kind !== "i")) {
     copyElements(viewOf(a, NO_AXES, NO_AXES, at), operandOf(value));

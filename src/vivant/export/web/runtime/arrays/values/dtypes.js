@@ -8,8 +8,9 @@ import { repr } from "../../types/format.js";
 import { boolType, floatType, intType } from "../../types/scalars.js";
 import { strType } from "../../types/str.js";
 import { toNDArray, unwrapped } from "./conversion.js";
+import { numericType } from "./numeric.js";
 
-export const genericType = builtinType("generic", null, null);
+export const genericType = builtinType("generic", null, null, [numericType]);
 export const numberType = builtinType("number", null, null, [genericType]);
 export const integerType = builtinType("integer", null, null, [numberType]);
 export const signedType = builtinType("signedinteger", null, null, [integerType]);

@@ -9,7 +9,7 @@
 import { valueError } from "../../core/errors.js";
 import { toArray } from "../../core/iteration.js";
 import { toIndex } from "../../core/numbers.js";
-import { isSequence } from "./conversion.js";
+import { hasAxes } from "./conversion.js";
 import { NDArray } from "./ndarray.js";
 
 /** @typedef {import("./dtypes.js").DType} DType */
@@ -242,7 +242,7 @@ export function shapeText(shape) {
  * @returns {number[]}
  */
 export function toIntegers(value) {
-  const items = typeof value !== "number" && isSequence(value) ? toArray(value) : [value];
+  const items = typeof value !== "number" && hasAxes(value) ? toArray(value) : [value];
   const integers = new Array(items.length);
   for (let n = 0; n < items.length; n++) {
     const integer = toIndex(items[n]);

@@ -32,7 +32,7 @@ import { stridedArray } from "./bytes.js";
 import { assignArray, castArray, contiguousArray, partOf } from "./casting.js";
 import { arrayToList, onlyItem, toNDArray, unwrapped } from "./conversion.js";
 import { allAxes, countOf, permuteAxes, zeroArray } from "./layout.js";
-import { Numeric } from "./numeric.js";
+import { Numeric, numericType } from "./numeric.js";
 
 /** @typedef {import("./dtypes.js").DType} DType */
 
@@ -130,6 +130,7 @@ export class NDArray extends Numeric {
    */
   $__setitem__(key, value) {
     setItems(this, key, value);
+    return null;
   }
 
   $__len__() {
@@ -273,7 +274,7 @@ export class NDArray extends Numeric {
   }
 }
 
-export const ndarrayType = builtinType("ndarray", NDArray, stridedArray);
+export const ndarrayType = builtinType("ndarray", NDArray, stridedArray, [numericType]);
 
 /**
  * @param {NDArray} a

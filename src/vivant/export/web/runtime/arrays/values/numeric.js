@@ -208,7 +208,7 @@ export class Numeric extends PyObject {
   }
 }
 
-/** Not a base in Python's eyes. It is where the methods that are written in Python go. */
+/** NumPy has no such base. The methods that are written in Python are added to it. */
 export const numericType = builtinType("numeric", Numeric, null);
 
 /**
