@@ -11,7 +11,7 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.media.fonts.glyphs import outline_text
 from vivant.paint.plan.boxes import NEAR
-from vivant.paint.plan.lowering import compositing
+from vivant.paint.plan.lowering import Compositing, compositing
 from vivant.paint.plan.reach import children_reach
 from vivant.paint.raster import Raster
 from vivant.paint.skia.drawing import draw_outline
@@ -58,7 +58,7 @@ def _draw_group(canvas: skia.Canvas, group: Group) -> None:
     with skia.AutoCanvasRestore(canvas):
         canvas.concat(to_skia_matrix(group.transform))
         area, layer = None, compositing(group)
-        if layer.needs_layer:
+        if layer != Compositing(layer.children):
             pixel = 1 / max(canvas.getTotalMatrix().getMinScale(), 1e-9)
             ink = padded(
                 children_reach(layer.children, IDENTITY), 2 * pixel + BLUR_REACH * layer.sigma
@@ -72,7 +72,7 @@ def draw_contents(canvas: skia.Canvas, group: Group, area: skia.Rect | None) -> 
     depth, layer = canvas.save(), compositing(group)
     if layer.clip is not None:
         canvas.clipPath(to_skia_path(layer.clip), skia.ClipOp.kIntersect, True)
-    if layer.needs_layer:
+    if layer != Compositing(layer.children):
         paint = skia.Paint()
         paint.setAlphaf(layer.opacity)
         paint.setBlendMode(BLEND_MODES[layer.mode])

@@ -21,7 +21,7 @@ def draw(canvas, picture):
         layer = compositing(picture)
         canvas.saveLayerAlpha(
             None, round(layer.opacity * 255)
-        ) if layer.needs_layer else canvas.save()
+        ) if layer.opacity < 1 else canvas.save()
         canvas.concat(to_skia_matrix(picture.transform))
         for child in picture.children:
             draw(canvas, child)

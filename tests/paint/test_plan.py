@@ -171,9 +171,7 @@ def without_pass_through(picture):
         return picture
     layer = compositing(picture)
     if layer.pass_through:
-        parts = distributed(layer)
-        assert not any(compositing(part).pass_through for part in parts)
-        return Group(tuple(map(without_pass_through, parts)), picture.transform)
+        return Group(tuple(map(without_pass_through, distributed(layer))), picture.transform)
     return picture.with_children(tuple(map(without_pass_through, picture.children)))
 
 
@@ -182,6 +180,23 @@ def test_clips_can_be_distributed_with_no_change():
         picture, _ = random_picture(np.random.default_rng(seed), 3, ["move", "clip", "shadow"])
         both = (v.rasterize(it, SIZE, "teal") for it in (picture, without_pass_through(picture)))
         assert abs(np.subtract(*both, dtype=int)).max() <= 3, seed
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        lambda p: p.fade(0.7),
+        lambda p: p.mask(v.rect(9, 9, 9, 9, fill="#000b")),
+        lambda p: p.clip(v.rect(9, 9, 9, 9)),
+    ],
+)
+def test_distributing_leaves_a_pass_through_group_inside_exact(limit):
+    inner = v.group(DISC, v.rect(0, 0, 16, 32, fill="gold").blend("difference"))
+    inner = inner.clip(v.rect(0, 4, 32, 16)).mask(v.rect(4, 0, 32, 32, fill="#000c")).fade(0.6)
+    picture = limit(v.group(inner.move(2, 1)))
+    parts = distributed(layer) if (layer := compositing(picture)).pass_through else layer.children
+    both = (v.rasterize(it, SIZE, "teal") for it in (picture, parts))
+    assert abs(np.subtract(*both, dtype=int)).max() <= 2
 
 
 @pytest.mark.parametrize("painter", ["cpu", "gpu"])

@@ -97,6 +97,7 @@ def test_what_lies_just_within_the_limits_still_draws():
     assert v.group([tile] * 10_000).node_count == 10_000
     for line in (
         v.line((0, 4), (9, 4), width=4, dash=(1e30, 3)),
+        v.line((0, 0), (9, 0), dash=(1e6, 3)).scale(1e35).move(0, 4),
         v.line((0, 4), (1e12, 4), width=4, dash=(6, 3)),
         v.polyline([(0, 4), (9, 4), (9, 9)], width=4, miter_limit=1e39),
     ):

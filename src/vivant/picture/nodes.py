@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
@@ -24,7 +23,6 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture import display
 from vivant.picture.assets import Bitmap, FontFile, ImageFile
-from vivant.picture.collector import uncollected
 from vivant.picture.color import ColorLike, as_color
 from vivant.picture.effects import (
     BLEND_MODES,
@@ -39,6 +37,7 @@ from vivant.picture.effects import (
     Shadow,
     Tint,
 )
+from vivant.picture.nesting import flatten_nest
 from vivant.picture.outlines import Outline, Rect, to_path
 from vivant.picture.style import Fill, Gradient, LinearGradient, RadialGradient, Stroke
 
@@ -391,47 +390,9 @@ Pictures: TypeAlias = Iterable["Pictures | None"]
 _KINDS = frozenset(get_args(Picture))
 
 
-@uncollected
 def flatten(pictures: object) -> tuple[Picture, ...]:
     """The pictures in any nest of lists and generators, in order."""
-    items = _items_of(pictures)
-    if _KINDS.issuperset(map(type, items)):
-        return items
-    found: list[Picture] = []
-    open_lists, lists, seen = [iter(items)], 0, len(items)
-    while open_lists:
-        for item in open_lists[-1]:
-            if type(item) in _KINDS:
-                found.append(item)
-            elif item is not None:
-                items = _items_of(item)
-                lists, seen = lists + 1, seen + len(items)
-                limits.LISTS.check(lists)
-                limits.PICTURE_NODES.check(seen)
-                if _KINDS.issuperset(map(type, items)):
-                    found += items
-                    limits.GROUP_CHILDREN.check(len(found))
-                else:
-                    open_lists.append(iter(items))
-                    limits.LIST_DEPTH.check(len(open_lists))
-                    break
-        else:
-            open_lists.pop()
-            limits.GROUP_CHILDREN.check(len(found))
-    return tuple(found)
-
-
-def _items_of(pictures: object) -> tuple[Any, ...]:
-    if pictures is None:
-        return ()
-    if type(pictures) is list and len(pictures) <= limits.GROUP_CHILDREN.most:
-        return tuple(pictures)
-    if not isinstance(pictures, Iterable) or isinstance(pictures, str | np.ndarray):
-        hint = " Draw it with v.shape(path)." if isinstance(pictures, Path) else ""
-        raise VivantError(f"Expected a picture, but got {type(pictures).__name__}.{hint}")
-    items = tuple(islice(pictures, limits.GROUP_CHILDREN.most + 1))
-    limits.GROUP_CHILDREN.check(len(items))
-    return items
+    return flatten_nest(pictures, _KINDS)
 
 
 def group(*pictures: Pictures | None) -> Group:

@@ -44,12 +44,6 @@ class Compositing(NamedTuple):
     # mask and opacity. This is PDF's non-isolated group. With neither flag, either way serves.
     pass_through: bool = False
 
-    @property
-    def needs_layer(self) -> bool:
-        """Whether it is more than its children, one after another."""
-        is_limited = self.opacity < 1.0 or self.clip is not None or self.mask is not None
-        return is_limited or self.isolated or self.recolor is not None
-
 
 def compositing(group: Group) -> Compositing:
     """The effects that one layer can take. Earlier ones are left in `children`."""
@@ -108,9 +102,9 @@ def distributed(layer: Compositing) -> tuple[Picture, ...]:
     """A pass-through layer as children that each carry its clip, mask and opacity.
 
     It is for formats whose layers all isolate. It is exact for a clip, and wherever the parts
-    that blend do not overlap others.
+    that blend do not overlap others. A pass-through group among them stays one.
     """
-    return _limited(layer.children, IDENTITY, _limits_of(layer))
+    return _limited(layer, IDENTITY, layer)
 
 
 def _limits_of(layer: Compositing) -> tuple[Effect, ...]:
@@ -119,23 +113,29 @@ def _limits_of(layer: Compositing) -> tuple[Effect, ...]:
     return *clip, *mask, Opacity(layer.opacity)
 
 
-def _limited(
-    children: tuple[Picture, ...], transform: Transform, limits: tuple[Effect, ...]
-) -> tuple[Picture, ...]:
-    """Transforms go down to the parts, so that `limits` stay in their own units."""
+def _limited(layer: Compositing, transform: Transform, limits: Compositing) -> tuple[Picture, ...]:
+    """Its children under the clip, mask and opacity of `limits`, placed in those units."""
     made: list[Picture] = []
-    for part, layer in _runs(children):
-        if layer is None or layer.isolated:
-            made.append(reduce(with_effect, limits, _placed(part, transform)))
+    for part, inner in _runs(layer.children):
+        part = part if transform is IDENTITY else part.transformed(transform)
+        if inner is None or inner.isolated:
+            made.append(reduce(with_effect, _limits_of(limits), part))
+        elif not inner.pass_through:
+            made.append(Group(_limited(inner, part.transform, limits), IDENTITY, (), part.name))
         else:
-            inner = distributed(layer) if layer.pass_through else layer.children
-            parts = _limited(inner, _placed(part, transform).transform, limits)
-            made.append(Group(parts, IDENTITY, (), part.name))
+            parts = _limited(inner, part.transform, Compositing((), clip=limits.clip))
+            made.append(Group(parts, IDENTITY, _merged(inner, part.transform, limits), part.name))
     return tuple(made)
 
 
-def _placed(group: Group, transform: Transform) -> Group:
-    return group if transform is IDENTITY else group.transformed(transform)
+def _merged(inner: Compositing, transform: Transform, outer: Compositing) -> tuple[Effect, ...]:
+    """A layer's own limits in the outer units, with the mask and opacity of the outer layer."""
+    clip = None if inner.clip is None else inner.clip.transformed(transform)
+    mask = outer.mask
+    if inner.mask is not None:
+        own = inner.mask.transformed(transform)
+        mask = own if mask is None else own.isolate().mask(mask)
+    return _limits_of(Compositing((), clip=clip, mask=mask, opacity=inner.opacity * outer.opacity))
 
 
 def _tinted(children: tuple[Picture, ...], tint: Effect) -> tuple[Picture, ...]:

@@ -126,7 +126,10 @@ def to_skia_paint(ink: Fill | Stroke, alpha: float = 1.0) -> skia.Paint:
             paint.setStrokeJoin(_JOINS[ink.join])
         paint.setStrokeMiter(ink.miter_limit)
         if ink.dash:
-            paint.setPathEffect(skia.DashPathEffect.Make(list(ink.dash), ink.dash_offset))
+            # Under a deep zoom they may pass what 32 bits hold, and then Skia makes no effect.
+            lengths = [min(length, _FURTHEST) for length in ink.dash]
+            if dashes := skia.DashPathEffect.Make(lengths, min(ink.dash_offset, _FURTHEST)):
+                paint.setPathEffect(dashes)
         ink = ink.fill
     if isinstance(ink, Color):
         paint.setColor4f(skia.Color4f(ink.r, ink.g, ink.b, ink.a * alpha))
