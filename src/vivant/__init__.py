@@ -20,14 +20,23 @@ from vivant.geometry.transform import Transform
 from vivant.media.local import LocalMedia
 from vivant.picture.color import Color, ColorLike, hsl, mix
 from vivant.picture.color import as_color as color
-from vivant.picture.crowds import circles, crowd, lines, polylines
+from vivant.picture.constructors.crowds import circles, crowd, lines, polylines
+from vivant.picture.constructors.images import SourceLike, image, mesh
+from vivant.picture.constructors.shapes import (
+    arc,
+    circle,
+    ellipse,
+    line,
+    polygon,
+    polyline,
+    rect,
+    shape,
+)
+from vivant.picture.constructors.text import text
 from vivant.picture.display import install_formatter
-from vivant.picture.images import SourceLike, image, mesh
 from vivant.picture.media import install
 from vivant.picture.nodes import Picture, Pictures, echo, group
-from vivant.picture.shapes import arc, circle, ellipse, line, polygon, polyline, rect, shape
 from vivant.picture.style import FillLike, linear_gradient, radial_gradient
-from vivant.picture.text import text
 from vivant.scene.moments import Frame, Tick
 from vivant.scene.params import param
 from vivant.scene.pointers import Pointer
@@ -45,7 +54,7 @@ if TYPE_CHECKING:
     from vivant.loading import load
     from vivant.paint.painters import rasterize
     from vivant.picture.artwork import load_svg
-    from vivant.picture.rope import rope
+    from vivant.picture.constructors.rope import rope
 
 __version__ = "0.1.0"
 
@@ -70,7 +79,7 @@ _LAZY = {
     "play": "hosts.window",
     "rasterize": "paint.painters",
     "render": "export.render",
-    "rope": "picture.rope",
+    "rope": "picture.constructors.rope",
     "studio": "hosts.studio",
     "web": "export.web",
     "widget": "hosts.notebook",

@@ -16,9 +16,9 @@ from vivant.export.progress import Reporter
 from vivant.export.spec import USUAL_SECONDS, RenderSpec, varied_by
 from vivant.paint.painters import make_painter
 from vivant.paint.raster import Raster
+from vivant.picture.constructors.shapes import rect
+from vivant.picture.constructors.text import text
 from vivant.picture.nodes import group
-from vivant.picture.shapes import rect
-from vivant.picture.text import text
 from vivant.scene.params import Param, Value
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings

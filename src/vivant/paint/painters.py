@@ -10,8 +10,8 @@ from vivant.paint.choice import painter_named
 from vivant.paint.cpu import CpuPainter
 from vivant.paint.raster import Raster, straighten
 from vivant.picture.color import Color, ColorLike
+from vivant.picture.constructors.shapes import rect
 from vivant.picture.nodes import Picture, Pictures, group
-from vivant.picture.shapes import rect
 from vivant.scene.stage import Size, as_size
 
 

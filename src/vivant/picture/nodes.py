@@ -1,7 +1,7 @@
 """The closed set of picture nodes. Whatever two painters could disagree on is settled here.
 
 Nodes compare and hash by content, and their arrays are read-only copies. Users make them with
-the functions in the modules beside this one, which do the checking.
+the functions in `constructors`, which do the checking.
 """
 
 from __future__ import annotations

@@ -14,8 +14,8 @@ from vivant.geometry.box import Box
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.picture.collector import uncollected
+from vivant.picture.constructors.shapes import rect
 from vivant.picture.nodes import Group, Picture, flatten
-from vivant.picture.shapes import rect
 from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.events import (
     Event,

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from vivant.errors import Problem
+from vivant.picture.constructors.shapes import rect
+from vivant.picture.constructors.text import text
 from vivant.picture.nodes import Picture, group
-from vivant.picture.shapes import rect
-from vivant.picture.text import text
 
 _PANEL, _INK, _DIM, _KEY, _ALARM = "#0e1320ee", "#f2f5fa", "#a3aec2", "#ffd479", "#ff7a7a"
 _EM, _LINE, _MARGIN = 16, 24, 16

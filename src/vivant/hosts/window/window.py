@@ -32,8 +32,8 @@ from vivant.loading import SceneRef, end_script_if_loading
 from vivant.paint.painters import rasterize
 from vivant.paint.renderer import SceneRenderer
 from vivant.picture.assets import FileName
+from vivant.picture.constructors.shapes import rect
 from vivant.picture.nodes import Picture, group
-from vivant.picture.shapes import rect
 from vivant.scene.run import Run
 from vivant.scene.settings import Settings
 from vivant.scene.stage import Stage

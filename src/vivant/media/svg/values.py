@@ -9,7 +9,7 @@ from vivant.geometry.angle import Turn
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.picture.shapes import rect
+from vivant.picture.constructors.shapes import rect
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _QUANTITY = re.compile(rf"({_NUMBER})\s*([a-zA-Z%]*)", re.ASCII)

@@ -15,10 +15,10 @@ from vivant.geometry.arrays import read_only
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.picture.color import Color
+from vivant.picture.constructors.shapes import rect
 from vivant.picture.effects import Blend, BlendMode, Opacity
 from vivant.picture.nodes import Crowd, Group, Picture, Shape
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
-from vivant.picture.shapes import rect
 from vivant.picture.style import Stroke
 
 # Fewer shapes than this are painted sooner one by one.

@@ -18,7 +18,7 @@ from vivant.paint.kernels.paths.outlines import Outlines, borrow_outlines
 from vivant.paint.kernels.threads import run_bands, run_together
 from vivant.paint.plan.boxes import PixelBox
 from vivant.paint.plan.faint import FAINT
-from vivant.picture.crowds import crowd as make_crowd
+from vivant.picture.constructors.crowds import crowd as make_crowd
 from vivant.picture.nodes import Crowd
 
 _NO_MASK = read_only(np.zeros((0, 0), dtype=np.uint8))

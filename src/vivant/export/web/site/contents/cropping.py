@@ -11,9 +11,9 @@ from PIL import ImageFilter
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.painters import rasterize
 from vivant.picture.assets import Bitmap, ImageFile
+from vivant.picture.constructors.shapes import rect
 from vivant.picture.effects import Blur, Clip, Mask
 from vivant.picture.nodes import Drawing, Group, Image, Picture
-from vivant.picture.shapes import rect
 from vivant.picture.walk import sources_of
 
 # A clip or mask, and the transform from its units to the image's unit square.

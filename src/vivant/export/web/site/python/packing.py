@@ -34,7 +34,7 @@ _PORTABLE = ("errors", "gallery", "geometry", "kit", "limits", "loading", "pictu
 # Public names that need a painter, or the user's disk.
 _NATIVE_NAMES = ("new", "rasterize")
 # `import vivant` loads the last two on first use.
-_ALWAYS = (host.__name__, "vivant.picture.rope", "vivant.picture.artwork")
+_ALWAYS = (host.__name__, "vivant.picture.constructors.rope", "vivant.picture.artwork")
 # The page gets files ready read.
 _LEFT_OUT = ("vivant.media.fonts", "vivant.media.images", "vivant.media.svg", "vivant.hosts")
 # Packages whose own code is not for the page, but which hold modules that are.

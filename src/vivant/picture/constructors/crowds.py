@@ -13,7 +13,7 @@ from vivant.errors import VivantError
 from vivant.geometry.arrays import Floats, as_array, as_points, read_only
 from vivant.geometry.path import Path
 from vivant.picture.color import BLACK, WHITE, ColorsLike, as_colors
-from vivant.picture.images import SourceLike, as_source
+from vivant.picture.constructors.images import SourceLike, as_source
 from vivant.picture.nodes import Crowd, Shape, Source
 from vivant.picture.style import Cap, Join, as_stroke
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from vivant import limits
 from vivant.errors import VivantError
 from vivant.geometry.arrays import Floats, as_array, as_number, as_points
-from vivant.picture.images import SourceLike, as_source, mesh
+from vivant.picture.constructors.images import SourceLike, as_source, mesh
 from vivant.picture.nodes import Mesh
 
 _Line: TypeAlias = NDArray[np.complex128]
