@@ -53,7 +53,13 @@ def test_added_light_stays_one_batch_when_it_fades():
 
 def test_a_layer_that_moves_by_whole_pixels_has_the_same_contents():
     first, second = items_of(PAIR.tint("red"), PAIR.tint("red").move(-3, 2))
-    assert first.source[:3] == second.source[:3] and first.place != second.place
+    assert first.source == second.source and first.place != second.place
+
+
+def test_an_echo_deep_in_a_clipped_layer_still_repeats_what_the_clip_hides():
+    echoed = v.group(v.group(v.rect(0, 0, 8, 32, fill="red"), v.echo((16, 0), 1)))
+    pixels = v.rasterize(echoed.clip(v.circle((20, 16), 4)).tint("white"), SIZE)
+    assert pixels[16, 20].tolist() == [255, 0, 0, 255]
 
 
 def test_the_backdrop_is_painted_once_and_again_when_it_changes():

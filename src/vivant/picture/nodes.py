@@ -213,7 +213,7 @@ class Drawing:
 
         root = Group((self.picture,))
         count = root.node_count
-        if root.has_drawings:
+        if root.holds_drawings:
             for node in walk(root, drawings=False):
                 count += sum(it.node_count for it in sources_of(node) if isinstance(it, Drawing))
         limits.PICTURE_NODES.check(count, _REPEATS)
@@ -288,8 +288,8 @@ class Group(Node):
     transform: Transform = IDENTITY
     effects: tuple[Effect, ...] = ()
     name: str | None = None
-    # The values of the properties below. One field is far quicker to set than six.
-    _totals: tuple[int, int, int, bool, bool, bool] = field(init=False, compare=False, repr=False)
+    # The values of the properties below. One field is far quicker to set than many.
+    _totals: tuple[int, int, int, bool, bool, int] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         children, effects = self.children, self.effects
@@ -298,28 +298,28 @@ class Group(Node):
             kind = type(effects[0]) if effects else Opacity
             if kind is Opacity or kind is Blend:
                 points = len(only.outline.points) if type(only.outline) is Path else 0
-                _set(self, "_totals", (1, 1, points, kind is Blend, False, False))
+                _set(self, "_totals", (1, 1, points, kind is Blend, False, 0))
                 return
         depth, nodes, points = 0, len(children), 0
-        blends = has_echo = has_drawings = False
+        blends, has_echo, holds = False, False, 0
         for child in children:
             if type(child) is Shape:
                 if type(child.outline) is Path:
                     points += len(child.outline.points)
             elif type(child) is Group:
-                levels, its_nodes, its_points, its_blend, _, its_drawings = child._totals
+                levels, its_nodes, its_points, its_blend, _, its_holds = child._totals
                 depth = levels if levels > depth else depth
                 nodes, points = nodes + its_nodes, points + its_points
-                blends, has_drawings = blends or its_blend, has_drawings or its_drawings
+                blends, holds = blends or its_blend, holds | its_holds
             elif type(child) is Text:
                 points += _POINTS_PER_LETTER * len(child.string)
             elif type(child) is Echo:
-                has_echo = True
+                has_echo, holds = True, holds | _AN_ECHO
             else:
                 levels, its_points = _depth_and_points(child)
                 points += its_points
                 if levels:
-                    depth, has_drawings = max(depth, levels), True
+                    depth, holds = max(depth, levels), holds | _A_DRAWING
         blends, levels = blends and not has_echo, 0
         for effect in effects:
             # These two come in thousands, and add no level.
@@ -331,14 +331,14 @@ class Group(Node):
                 levels, nodes, points = levels + copies, copies * (nodes + 1), copies * points
                 if effect.pictures:
                     held = Group(effect.pictures)
-                    depth, has_drawings = max(depth, held.depth), has_drawings or held.has_drawings
+                    depth, holds = max(depth, held.depth), holds | held._totals[5]
                     nodes, points = nodes + held.node_count, points + held._totals[2]
         depth += levels or 1
         if depth > _MOST_DEPTH or nodes > _MOST_NODES or points > _MOST_POINTS:
             limits.GROUP_DEPTH.check(depth)
             limits.PICTURE_NODES.check(nodes, _REPEATS)
             limits.PICTURE_POINTS.check(points, _REPEATS)
-        _set(self, "_totals", (depth, nodes, points, blends, has_echo, has_drawings))
+        _set(self, "_totals", (depth, nodes, points, blends, has_echo, holds))
 
     @property
     def depth(self) -> int:
@@ -361,8 +361,13 @@ class Group(Node):
         return self._totals[4]
 
     @property
-    def has_drawings(self) -> bool:
-        return self._totals[5]
+    def holds_echoes(self) -> bool:
+        """Whether there is an echo at any depth."""
+        return self._totals[5] & _AN_ECHO > 0
+
+    @property
+    def holds_drawings(self) -> bool:
+        return self._totals[5] & _A_DRAWING > 0
 
     def with_children(self, children: tuple[Picture, ...]) -> Group:
         return Group(children, self.transform, self.effects, self.name)
@@ -370,6 +375,7 @@ class Group(Node):
 
 _MOST_DEPTH, _MOST_NODES = limits.GROUP_DEPTH.most, limits.PICTURE_NODES.most
 _MOST_POINTS = limits.PICTURE_POINTS.most
+_AN_ECHO, _A_DRAWING = 1, 2
 _REPEATS = " Each repeat of a part counts. Draw many copies as one v.crowd."
 # A letter's outline has about this many points.
 _POINTS_PER_LETTER = 32

@@ -70,7 +70,7 @@ class Draw(NamedTuple):
 class RenderPass(NamedTuple):
     """Pictures on an offscreen target of their own. Equal passes give equal pixels.
 
-    `viewport` is where the whole output lies on that target. Echoes stay within it.
+    `viewport` is where the whole output lies on that target, if echoes must stay within it.
     """
 
     pictures: tuple[Picture, ...]
@@ -260,10 +260,9 @@ class _Compiler:
         viewport: PixelBox,
         blur: GridBlur | None,
     ) -> RenderPass:
-        viewport, transform = (
-            moved(viewport, -region[0], -region[1]),
-            relative_to(region, transform),
-        )
+        # Only echoes need the viewport. Without it, a pass that moves by whole pixels stays equal.
+        shown = viewport if any(map(_holds_echoes, pictures)) else region
+        viewport, transform = moved(shown, -region[0], -region[1]), relative_to(region, transform)
         return RenderPass(pictures, transform, size_of(region), viewport, blur, self._profile)
 
 
@@ -278,6 +277,10 @@ def _crowd_mode(picture: Picture) -> BlendMode:
 def _shows_anything(transform: Transform) -> bool:
     a, b, c, d, e, f = transform
     return _FLATTEST < abs(a * d - b * c) < math.inf and math.isfinite(e + f)
+
+
+def _holds_echoes(picture: Picture) -> bool:
+    return picture.holds_echoes if type(picture) is Group else type(picture) is Echo
 
 
 def _any_blends(pictures: Sequence[Picture]) -> bool:
