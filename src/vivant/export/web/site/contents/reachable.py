@@ -24,6 +24,7 @@ class Reachable:
     constants: set[str] = field(default_factory=set)  # in the user's code
     names: set[str] = field(default_factory=set)  # of the globals and attributes in that code
     files: set[File] = field(default_factory=set)
+    artworks: set[Artwork] = field(default_factory=set)
     pictures: list[Node] = field(default_factory=list)
 
     def add(self, *roots: object) -> None:
@@ -57,7 +58,9 @@ class Reachable:
                 self.strings.add(os.fsdecode(value))
             case File():
                 self.files.add(value)
-            case Assets() | Artwork() | FrameType() | CodeType():
+            case Artwork():
+                self.artworks.add(value)  # To keep it is not to keep all of its parts.
+            case Assets() | FrameType() | CodeType():
                 pass  # These hold all that was ever found, whether or not it is used.
             case np.ndarray():
                 return value.ravel().tolist() if value.dtype.kind in "OTU" else ()

@@ -105,7 +105,8 @@ def select(
     media |= {
         file.path
         for file, artwork in usage.artworks.items()
-        if any(usage.has_shown(part.picture) for part in (artwork.root, *artwork.parts.values()))
+        if artwork in usage.kept.artworks
+        or any(usage.has_shown(part.picture) for part in (artwork.root, *artwork.parts.values()))
     }
     media |= {each for each in named | whole if each.suffix.lower() in _MEDIA_SUFFIXES}
     code = {each.resolve() for each in sources}

@@ -20,8 +20,8 @@ from vivant.geometry.extent import Extent
 from vivant.media.local import LocalMedia
 from vivant.paint.canvas.stream import FrameStream
 from vivant.picture.artwork import Artwork
-from vivant.picture.assets import File, FileName, ImageFile, is_in_scene
-from vivant.picture.media import media, using
+from vivant.picture.assets import File, FileName, ImageFile
+from vivant.picture.media import using
 from vivant.picture.nodes import Drawing, Picture, Text
 from vivant.scene.scenes import Scene
 
@@ -44,11 +44,7 @@ def compile_scene(
     """The scene is loaded once more, so that it is frozen unplayed and holds only baked media."""
     baked = setup.baked
     contents = {places.on_page(each): places.read(each) for each in sorted(data)}
-    substitutes = [
-        (media, lambda: baked),
-        (is_in_scene, lambda: True),
-        *files.substitutes(baked, contents),
-    ]
+    substitutes = files.substitutes(baked, contents)
     with using(_PageMedia(baked, places)):
         scene = origin.load()
         try:
@@ -58,9 +54,9 @@ def compile_scene(
                     if problem := _difference(engine, scene, setup, trial):
                         return problem
         except CompileError as error:
-            return Problem(error.cause, Path(error.file).name or None, error.line)
+            return _problem(scene, error.cause, error.file, error.line)
         except ScriptError as error:
-            return Problem(error.message, error.file, error.line)
+            return _problem(scene, error.message, error.file, error.line)
     return LightScene(program.code)
 
 
@@ -92,13 +88,19 @@ def _difference(engine: Engine, scene: Scene, setup: Setup, trial: Trial) -> Pro
             break
         if failure := ours.status["error"]:
             cause = f"Compiled, it fails with {failure['message']}"
-            return Problem(cause, failure["file"], failure["line"])
+            return _problem(scene, cause, failure["file"], failure["line"])
         if not verdict.accepts(error_between(true, ours, packer.layout)):
-            code = inspect.unwrap(getattr(scene.code, "view", scene.code)).__code__
             when = f"at {true.status['t']:.3g} s {trial.label}".strip()
-            cause = f"Compiled, it draws another picture {when}."
-            return Problem(cause, Path(code.co_filename).name, code.co_firstlineno)
+            return _problem(scene, f"Compiled, it draws another picture {when}.")
     return None
+
+
+def _problem(scene: Scene, cause: str, file: str | None = None, line: int | None = None) -> Problem:
+    """At the scene's definition, where no line of the user's is to blame."""
+    if not file:
+        code = inspect.unwrap(getattr(scene.code, "view", scene.code)).__code__
+        file, line = code.co_filename, code.co_firstlineno
+    return Problem(cause, Path(file).name, line)
 
 
 class _PageMedia(LocalMedia):

@@ -4,12 +4,15 @@ import builtins
 import os
 import pathlib
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Self
 
 from vivant.errors import VivantError
 from vivant.export.web.library import js
 from vivant.export.web.site.playing.baked import Baked, resolved
+from vivant.picture.assets import Assets, is_in_scene
+from vivant.picture.media import media
 
 # Each program gets its own in place of these.
 _BAKED = Baked("")
@@ -135,6 +138,21 @@ def _exists(path: str | os.PathLike[str]) -> bool:
     return place in _DATA or place in _BAKED.files
 
 
+class _NoAssets:
+    """The real ones hold the name of every file that the scene ever opened."""
+
+    def __init__(self, *_: object) -> None:
+        pass
+
+    def active(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+
+@js.freezes(Assets)
+def _freeze_assets(assets: Assets) -> tuple[object, tuple[object, ...]]:
+    return _NoAssets, ()
+
+
 @js.freezes(pathlib.PurePath)
 def _freeze_path(path: pathlib.PurePath) -> tuple[object, tuple[object, ...]]:
     return PagePath, (path.as_posix(),)
@@ -145,6 +163,9 @@ def substitutes(baked: Baked, data: Mapping[str, bytes]) -> list[tuple[object, o
     return [
         (_BAKED, baked),
         (_DATA, data),
+        (media, lambda: baked),
+        (is_in_scene, lambda: True),
+        (Assets, _NoAssets),
         (pathlib.Path, PagePath),
         (builtins.open, _open),
         (os.path.exists, _exists),
