@@ -66,7 +66,7 @@ def nest(rng, depth):
     return picture
 
 
-@pytest.mark.parametrize("seed", [*range(12), 25, 85, 234])
+@pytest.mark.parametrize("seed", [*range(12), 25, 85, 234, 486])
 def test_in_svg_pdf_and_animated_svg(page, seed):
     backdrop = v.rect(-9, -9, 200, 200, fill="#468") if seed % 3 else None
     picture = v.group(backdrop, nest(np.random.default_rng(seed), 3))

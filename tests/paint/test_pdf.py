@@ -127,3 +127,12 @@ def test_only_a_soft_shadow_is_pixels():
 )
 def test_a_mask_with_nothing_in_view_hides_all(mask):
     assert draw_pdf(to_pdf(v.rect(0, 0, *SIZE).mask(mask), SIZE), SIZE).min() >= 254
+
+
+def test_words_lie_in_the_order_that_they_show_in():
+    pdf = to_pdf(v.text("שלום abc \u2066de 12\u2069", (5, 40), font="DejaVu Sans"), SIZE)
+    found = re.findall(
+        r'xMin="([\d.]+)".*>(.+)</word>', poppler(pdf, "pdftotext", "-bbox", "-", "-")
+    )
+    words = [word for _, word in sorted((float(x), word) for x, word in found)]
+    assert words[:3] == ["de", "12", "abc"] and set(words[3]) == set("שלום")

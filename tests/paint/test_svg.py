@@ -178,3 +178,11 @@ def test_effects_stay_vector_and_say_their_text_once():
     picture = v.group(v.rect(0, 0, *SIZE), title.tint("gold").shadow((2, 2), 9).glow(3).fade(0.5))
     svg = to_svg(picture, SIZE)
     assert not embedded(svg) and strings(svg) == ["eel"]
+
+
+def test_many_fading_glows_are_one_image_and_not_many_backdrops(page):
+    lamps = [v.circle((10 + 9 * n, 50), 6, fill="gold").glow(3).fade(0.5) for n in range(20)]
+    picture = v.group(v.rect(0, 0, *SIZE, fill="navy"), lamps)
+    svg = to_svg(picture, SIZE)
+    assert (svg.count("<rect"), len(embedded(svg))) == (1, 1)
+    assert psnr(draw_svg(page, svg, SIZE), v.rasterize(picture, SIZE)) > 40

@@ -19,12 +19,13 @@ from vivant.picture.effects import Blend, Blur, Clip, Effect, Isolate, Mask, Opa
 from vivant.picture.nodes import Crowd, Group, Picture
 from vivant.picture.walk import walk
 
-# In the copies of one layer's backdrop. A viewer paints each copy again.
-_MOST_COPIED = 5000
+# How many copies of one layer's backdrop there may be, and things in them. Viewers paint each.
+_MOST_COPIES, _MOST_COPIED = 8, 5000
 # Along each side of the grid on which a backdrop is tried for translucency.
 _CELLS = 64
 # With more parts than this, a group is taken to overlap itself.
 _MOST_COMPARED = 1000
+_ADD = Blend("add")
 
 
 def blends(picture: Picture) -> bool:
@@ -77,20 +78,25 @@ def with_backdrops(pictures: Sequence[Picture], window: Extent, can_add: bool) -
     """
     made: list[Picture] = []
     boxes: list[Extent] = []
-    room = _MOST_COPIED
+    room = _MOST_COPIED if sum(map(_passes_through, pictures)) <= _MOST_COPIES else 0
     for group in pictures:
-        if isinstance(group, Group) and group.blends and (layer := compositing(group)).pass_through:
+        if room and isinstance(group, Group) and _passes_through(group):
             boxes += [reach(it, IDENTITY) for it in made[len(boxes) :]]
-            area = intersection(padded(reach(group, IDENTITY), 1), window)
+            layer, area = (
+                compositing(group),
+                intersection(padded(reach(group, IDENTITY), 1), window),
+            )
             beneath = tuple(it for it, box in zip(made, boxes, strict=True) if _meet(box, area))
+            count = _count(beneath)
+            # Light that becomes pixels has no use for a copy.
+            can_copy = count <= room and (can_add or not any(map(_adds, walk(group))))
             if not beneath:
                 group = regrouped(group, layer._replace(isolated=True))
-            elif (count := _count(beneath)) <= room and not _is_translucent(beneath, area):
-                room -= count
-                group = _on_backdrop(group, layer, beneath, area)
-            elif can_add and layer.mask is None and (count := _count(made)) <= room:
-                room -= count
-                group, made, boxes = _cross_faded(group, layer, tuple(made)), [], []
+            elif can_copy and not _is_translucent(beneath, area):
+                group, room = _on_backdrop(group, layer, beneath, area), room - count
+            elif can_add and layer.opacity < 1 and layer.mask is None and _count(made) <= room:
+                group, room = _cross_faded(group, layer, tuple(made)), room - _count(made)
+                made, boxes = [], []
         made.append(group)
     return made
 
@@ -103,7 +109,7 @@ def _cross_faded(group: Group, layer: Compositing, backdrop: tuple[Picture, ...]
     """The backdrop and the group together, as a sum of the backdrop with it and without it."""
     painted = *backdrop, regrouped(group, layer._replace(opacity=1.0))
     without = Group(backdrop, IDENTITY, (Isolate(), Opacity(1 - layer.opacity)))
-    both = without, Group(painted, IDENTITY, (Opacity(layer.opacity), Blend("add")))
+    both = without, Group(painted, IDENTITY, (Opacity(layer.opacity), _ADD))
     return Group(both, IDENTITY, (Isolate(),), group.name)
 
 
@@ -125,11 +131,17 @@ def _on_backdrop(
 
 def _distributes(layer: Compositing) -> bool:
     """Whether its parts look the same when each takes the clip, mask and opacity by itself."""
-    if layer.opacity in (0, 1) and layer.mask is None:
+    if layer.opacity == 0:
         return True
-    runs = groupby(hoisted(layer.children), blends)
-    parts = [it for each, run in runs for it in (run if each else [Group(tuple(run))])]
-    if len(parts) > _MOST_COMPARED or any(blends(it) and _passes_through(it) for it in parts):
+    flat = list(hoisted(layer.children))
+    if any(map(_passes_through, flat)):
+        return False
+    if layer.opacity == 1 and layer.mask is None:
+        return True
+    parts = [
+        it for each, run in groupby(flat, blends) for it in (run if each else [Group(tuple(run))])
+    ]
+    if len(parts) > _MOST_COMPARED:
         return False
     boxes = np.array([reach(it, IDENTITY) for it in parts]).reshape(-1, 4)
     before = (boxes[:, None, :2] < boxes[None, :, 2:]).all(axis=2)
@@ -137,7 +149,15 @@ def _distributes(layer: Compositing) -> bool:
 
 
 def _passes_through(picture: Picture) -> bool:
-    return isinstance(picture, Group) and compositing(picture).pass_through
+    return isinstance(picture, Group) and picture.blends and compositing(picture).pass_through
+
+
+def _adds(node: Picture) -> bool:
+    """Whether a group itself adds light, by its mode or by a glow."""
+    return isinstance(node, Group) and any(
+        _ADD in (effect, *(each for _, own in effect.copies for each in own))
+        for effect in node.effects
+    )
 
 
 def _meet(a: Extent, b: Extent) -> bool:
