@@ -209,6 +209,19 @@ def test_every_frame_is_right_however_things_come_and_go(page, seed):
     assert_plays(page, jumble(seed), [0, 3, 8, 13, 16, 19], least=32)
 
 
+def test_many_glows_fade_as_one_each(page):
+    def fireflies(t):
+        lamp = v.circle((0, 0), 9, fill="#a60").glow(3)
+        places = ((20 + 30 * (n % 5) + 9 * t, 20 + 30 * (n // 5)) for n in range(15))
+        return [
+            v.rect(0, 0, *SIZE, fill="#013"),
+            *(lamp.fade(0.7 - t / 2).move(*at) for at in places),
+        ]
+
+    svg = assert_plays(page, fireflies, [0, 8.5, 19], least=38)
+    assert svg.count("#013") == 2  # in the animation, and in the still for reduced motion
+
+
 def test_many_short_lives(page):
     def sparks(t):
         born = np.arange(round(FPS * t) * 10, round(FPS * t) * 10 + 30)

@@ -8,6 +8,7 @@ from itertools import groupby
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from vivant.geometry.extent import Extent, intersection, padded
 from vivant.geometry.path import Path
@@ -15,7 +16,8 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.plan.lowering import Compositing, compositing, distributed
 from vivant.paint.plan.reach import reach
 from vivant.paint.vector.regions import Grid
-from vivant.picture.effects import Blend, Blur, Clip, Effect, Isolate, Mask, Opacity
+from vivant.picture.color import BLACK
+from vivant.picture.effects import Blend, Blur, Clip, Effect, Isolate, Mask, Opacity, Silhouette
 from vivant.picture.nodes import Crowd, Group, Picture
 from vivant.picture.walk import walk
 
@@ -101,6 +103,33 @@ def with_backdrops(pictures: Sequence[Picture], window: Extent, can_add: bool) -
     return made
 
 
+def as_sums(pictures: Sequence[Picture], window: Extent) -> list[Picture]:
+    """Hoisted siblings, where each pass-through group that only covers and adds is two layers.
+
+    One darkens the backdrop by what it covers, and one adds all its light. That needs no copy of
+    the backdrop, but that must be opaque, and light that would pass white fades a little late.
+    """
+    fading = [n for n, it in enumerate(pictures) if _passes_through(it)]
+    area = intersection(reach(Group(tuple(pictures[n] for n in fading)), IDENTITY), window)
+    if not (
+        fading and _meet(area, area) and _alpha(tuple(pictures[: fading[0]]), area).min() == 255
+    ):
+        return list(pictures)
+    made = list(pictures)
+    for n in reversed(fading):
+        group = pictures[n]
+        assert isinstance(group, Group)
+        layer = compositing(group)._replace(isolated=True)
+        parts = list(hoisted(layer.children))
+        if all(
+            compositing(it).mode == "add" for it in parts if isinstance(it, Group) and it.blends
+        ):
+            covers = tuple(it for it in parts if not blends(it))
+            shade = layer._replace(children=covers, recolor=Silhouette(BLACK))
+            made[n : n + 1] = regrouped(group, shade), regrouped(group, layer._replace(mode="add"))
+    return made
+
+
 def _count(pictures: Sequence[Picture]) -> int:
     return sum(len(it.at) if isinstance(it, Crowd) else 1 for it in walk(Group(tuple(pictures))))
 
@@ -167,9 +196,12 @@ def _meet(a: Extent, b: Extent) -> bool:
 
 def _is_translucent(pictures: tuple[Picture, ...], area: Extent) -> bool:
     """Whether any of it is neither opaque nor clear, apart from its edges."""
-    left, top, right, bottom = area
-    fit = Transform.scale(_CELLS / (right - left), _CELLS / (bottom - top))
-    grid = Grid(fit @ Transform.move(-left, -top), _CELLS, _CELLS)
-    alpha = grid.alpha(pictures, IDENTITY)
+    alpha = _alpha(pictures, area)
     blocks = sliding_window_view((alpha > 0) & (alpha < 255), (3, 3))
     return bool(blocks.all(axis=(2, 3)).any())
+
+
+def _alpha(pictures: tuple[Picture, ...], area: Extent) -> NDArray[np.uint8]:
+    left, top, right, bottom = area
+    fit = Transform.scale(_CELLS / (right - left), _CELLS / (bottom - top))
+    return Grid(fit @ Transform.move(-left, -top), _CELLS, _CELLS).alpha(pictures, IDENTITY)

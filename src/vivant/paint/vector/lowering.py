@@ -19,7 +19,7 @@ from vivant.paint.plan.lowering import Compositing, compositing
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import straighten
 from vivant.paint.sources import pixels_of
-from vivant.paint.vector.blending import blends, hoisted, regrouped, with_backdrops
+from vivant.paint.vector.blending import as_sums, blends, hoisted, regrouped, with_backdrops
 from vivant.paint.vector.images import as_drawing, as_image, count_tints, in_its_box
 from vivant.paint.vector.text import has_colors, lettering_of
 from vivant.paint.vector.visibility import ILLEGIBLE, Visibility, has_inverse
@@ -96,7 +96,7 @@ class Lowering:
             near = mapped(window, to_pixels.inverse())
             flat = with_backdrops(list(hoisted(pictures)), near, self._features.addition)
             if self._features.motion:
-                flat = list(hoisted(flat, exact=False))
+                flat = list(hoisted(as_sums(flat, near), exact=False))
             else:
                 flat = self._patched(flat, to_pixels, window)
         made = tuple(it if type(it) is Shape else self._part(it, to_pixels, window) for it in flat)
