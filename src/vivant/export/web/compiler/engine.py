@@ -1,7 +1,6 @@
 """Runs a program in V8, inside this process."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
@@ -39,9 +38,7 @@ class Engine:
     def __init__(self, program: Program, timeout: float | None = None) -> None:
         from py_mini_racer import MiniRacer
 
-        # Made where an event loop is running, as in a notebook, it could not be waited for.
-        with ThreadPoolExecutor(1) as elsewhere:
-            self._context, self._timeout = elsewhere.submit(MiniRacer).result(), timeout
+        self._context, self._timeout = MiniRacer(), timeout
         try:
             self.eval(f"const program = {program.code};")
             self.eval(_BRIDGE.read_text("utf-8").replace("export ", ""))

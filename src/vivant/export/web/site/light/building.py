@@ -25,9 +25,6 @@ from vivant.picture.media import using
 from vivant.picture.nodes import Drawing, Picture, Text
 from vivant.scene.scenes import Scene
 
-# Seconds for one frame. Python has made it already, so a longer wait is an endless loop.
-_PATIENCE = 300
-
 
 @dataclass(frozen=True)
 class LightScene:
@@ -49,7 +46,7 @@ def compile_scene(
         scene = origin.load()
         try:
             program = compile_program(_entry_points(scene, setup), substitutes, places.rewrite)
-            with Engine(program, _PATIENCE) as engine:
+            with Engine(program) as engine:
                 for trial in trials:
                     if problem := _difference(engine, scene, setup, trial):
                         return problem
