@@ -37,6 +37,9 @@ class Pen(TypedDict, total=False):
     dash_offset: float
 
 
+_PEN_KEYS = frozenset(Pen.__annotations__)
+
+
 def shape(
     path: Path | str,
     *,
@@ -152,11 +155,11 @@ def polygon(
 
 
 def _area(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:
-    if pen and not Pen.__optional_keys__.issuperset(pen):
-        stray = min(pen.keys() - Pen.__optional_keys__)
+    if pen and not _PEN_KEYS.issuperset(pen):
+        stray = min(pen.keys() - _PEN_KEYS)
         if instead := advice.for_keyword(stray):
             raise VivantError(f"Unknown argument {stray!r}.{instead}")
-        raise unknown("argument", stray, ["fill", "stroke", *Pen.__annotations__])
+        raise unknown("argument", stray, ["fill", "stroke", *sorted(_PEN_KEYS)])
     if stroke is None and fill is None and pen:
         stroke = BLACK
     if stroke is None:
