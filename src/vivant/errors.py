@@ -2,7 +2,6 @@
 
 import difflib
 import sys
-import sysconfig
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -114,5 +113,6 @@ def is_library_file(path: Path) -> bool:
     """Whether a file is ours, Python's or an installed package's."""
     if {"site-packages", "dist-packages", "__pycache__"} & set(path.parts):
         return True
-    ours, pythons = Path(__file__).parent, sysconfig.get_path("stdlib")
+    # Where Python's modules really are, which in Pyodide is a zip that sysconfig knows nothing of.
+    ours, pythons = Path(__file__).parent, Path(difflib.__file__).parent
     return path.is_relative_to(ours) or path.is_relative_to(pythons)
