@@ -1,5 +1,6 @@
 """Choosing elements, and the indices that do."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ def nonzero(a: Any) -> Any:
 
 
 def argwhere(a: Any) -> Any:
-    return np.array(nonzero(a)).T
+    return np.array(nonzero(a)).T[:, : np.ndim(a)]
 
 
 def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
@@ -163,7 +164,7 @@ def triu_indices_from(arr: Any, k: int = 0) -> Any:
 
 def ndindex(*shape: Any) -> Any:
     lengths = js.toIntegers(shape[0] if len(shape) == 1 else shape)
-    return iter([tuple(index) for index in argwhere(np.ones(lengths, bool)).tolist()])
+    return itertools.product(*map(range, lengths))
 
 
 def ndenumerate(arr: Any) -> Any:

@@ -1,6 +1,6 @@
 /** Applying an operation to every element: promotion, broadcasting, rounding and `out`. */
 
-import { typeError, unsupported, valueError } from "../../core/errors.js";
+import { typeError, unsupported } from "../../core/errors.js";
 import { Float } from "../../core/numbers.js";
 import { NotImplemented } from "../../core/objects.js";
 import {
@@ -29,13 +29,14 @@ import {
   partType,
   promoteTypes,
   requireSameKind,
+  WEAK_INT,
 } from "../values/dtypes.js";
 import {
   broadcastShapes,
   emptyArray,
   isSameShape,
   NO_AXES,
-  shapeText,
+  requireBroadcast,
   sharedOrder,
   zeroArray,
 } from "../values/layout.js";
@@ -57,7 +58,7 @@ export const keepType = (dtype) => dtype;
 export const noBool = (dtype) => (dtype === BOOL ? null : dtype);
 /** @type {Rule} */
 export const atLeastInt = (dtype) => (dtype === BOOL ? INT8 : dtype);
-/** @type {Rule} */
+/** @param {DType} dtype */
 export const atLeastFloat = (dtype) => (dtype.level > 2 ? dtype : promoteTypes(dtype, FLOAT16));
 
 /** What one of NumPy's ufuncs computes. */
@@ -130,16 +131,23 @@ export class Operation {
 export function applyOperation(op, x, y, out = null) {
   let a = operandOf(x);
   let b = y === undefined ? a : operandOf(y);
-  const type = op.typeFor(promoteTypes(a.dtype, b.dtype));
+  // Integers of mixed signs meet in a float that holds each, which may be less than holds both.
+  const meetAsFloats =
+    op.rule === atLeastFloat &&
+    a.dtype.level + b.dtype.level === 3 &&
+    a.dtype !== WEAK_INT &&
+    b.dtype !== WEAK_INT;
+  const type = op.typeFor(promoteTypes(meetAsFloats ? atLeastFloat(a.dtype) : a.dtype, b.dtype));
   if (a.dtype !== type) a = operandAs(a, type, op);
   if (b.dtype !== type) b = y === undefined ? a : operandAs(b, type, op);
   const made = op.gives ? (op.gives === "bool" ? BOOL : partType(type)) : type;
+  if (out) requireOutput(out, made);
   const shape = broadcastShapes(a.shape, b.shape);
   const loop = op.loopFor(type);
   const isLong = (isWide(a) || isWide(b)) && a.dtype.isInteger && b.dtype.isInteger;
   const needsRounding = op.needsRounding(type);
   if (out) {
-    requireOutput(out, made, shape);
+    if (shape !== out.shape) requireBroadcast(shape, out.shape);
     if (out.dtype === made && !needsRounding && !isLong && !isWide(out)) {
       runLoop(loop, out, apartFrom(out, a), apartFrom(out, b));
       return out;
@@ -176,16 +184,11 @@ function operandAs(a, type, op) {
 /**
  * @param {NDArray} out
  * @param {DType} made
- * @param {number[]} shape
  */
-function requireOutput(out, made, shape) {
+function requireOutput(out, made) {
   if (!(out instanceof NDArray)) throw typeError("return arrays must be of ArrayType");
   requireWriteable(out);
   requireSameKind(made, out.dtype);
-  if (shape !== out.shape && !isSameShape(broadcastShapes(out.shape, shape), out.shape)) {
-    const shapes = `${shapeText(out.shape)} doesn't match the broadcast shape ${shapeText(shape)}`;
-    throw valueError(`non-broadcastable output operand with shape ${shapes}`);
-  }
 }
 
 /**

@@ -20,10 +20,10 @@ import {
   countOf,
   emptyArray,
   isContiguous,
-  isSameShape,
   NO_AXES,
   namedOrder,
   permuteAxes,
+  requireBroadcast,
   shapeText,
   sharedOrder,
   sliceAxis,
@@ -139,9 +139,7 @@ export function transposeArray(a, order) {
  */
 export function broadcastArray(a, lengths) {
   const shape = toShape(lengths);
-  if (!isSameShape(broadcastShapes(shape, a.shape), shape)) {
-    throw valueError(`cannot broadcast ${shapeText(a.shape)} to ${shapeText(shape)}`);
-  }
+  requireBroadcast(a.shape, shape);
   const view = viewOf(
     a,
     shape,

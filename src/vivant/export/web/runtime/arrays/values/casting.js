@@ -4,7 +4,14 @@ import { unsupported, valueError } from "../../core/errors.js";
 import { binaryLoop, copyLoop, runLoop, unaryLoop } from "../elementwise/loops.js";
 import { arrayToList, operandOf, toNDArray } from "./conversion.js";
 import { BOOL, COMPLEX64, FLOAT16, FLOAT32, partType, UINT32, UINT64 } from "./dtypes.js";
-import { emptyArray, isContiguous, namedOrder, shapeText, viewOf, zeroArray } from "./layout.js";
+import {
+  emptyArray,
+  isContiguous,
+  namedOrder,
+  requireBroadcast,
+  viewOf,
+  zeroArray,
+} from "./layout.js";
 import { isWide, narrowLongs, residuePlane, residueStore, toLongs, WIDE } from "./long.js";
 
 /** @typedef {import("../elementwise/loops.js").Loop} Loop */
@@ -88,16 +95,11 @@ export function assignable(target, shape, value) {
   requireWriteable(target);
   let source = toNDArray(value, target.dtype, true);
   if (source.data === target.data) source = castArray(source, target.dtype);
-  const extra = source.shape.length - shape.length;
-  for (let n = 0; n < source.shape.length; n++) {
-    if (source.shape[n] !== 1 && source.shape[n] !== shape[n - extra]) {
-      const shapes = `${shapeText(source.shape)} into shape ${shapeText(shape)}`;
-      throw valueError(`could not broadcast input array from shape ${shapes}`);
-    }
+  while (source.shape.length > shape.length && source.shape[0] === 1) {
+    source = viewOf(source, source.shape.slice(1), source.strides.slice(1));
   }
-  return extra > 0
-    ? viewOf(source, source.shape.slice(extra), source.strides.slice(extra))
-    : source;
+  requireBroadcast(source.shape, shape);
+  return source;
 }
 
 /**

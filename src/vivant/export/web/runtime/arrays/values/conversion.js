@@ -156,7 +156,7 @@ export function storeItem(a, at, value) {
     if (dtype.slots === 2) data[at + 1] = value.w;
     else if (dtype.isLong && (Math.abs(value.v) >= WIDE || isWide(a)))
       residueStore(a)[at] = value.w;
-  } else if (hasAxes(value)) {
+  } else if (hasAxes(value) && (dtype.slots === 1 || value instanceof NDArray)) {
     throw raggedError();
   } else if (value instanceof NDArray || (value instanceof Scalar && dtype.kind !== "i")) {
     copyElements(viewOf(a, NO_AXES, NO_AXES, at), operandOf(value));

@@ -231,6 +231,18 @@ export function broadcastShapes(a, b) {
   return shape;
 }
 
+/**
+ * @param {number[]} from
+ * @param {number[]} to
+ */
+export function requireBroadcast(from, to) {
+  if (!isSameShape(broadcastShapes(to, from), to)) {
+    throw valueError(
+      `could not broadcast from shape ${shapeText(from)} into shape ${shapeText(to)}`,
+    );
+  }
+}
+
 /** @param {number[]} shape */
 export function shapeText(shape) {
   return `(${shape}${shape.length === 1 ? "," : ""})`;

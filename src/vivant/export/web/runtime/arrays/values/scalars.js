@@ -114,9 +114,9 @@ export class Scalar extends Numeric {
     return complexType(this.plain());
   }
 
-  $__index__() {
-    if (this.dtype.isInteger) return this.plain();
-    throw typeError(`'numpy.${this.dtype.name}' object cannot be interpreted as an integer`);
+  /** Only an integer has it. */
+  get $__index__() {
+    return this.dtype.isInteger ? this.plain : undefined;
   }
 
   $__hash__() {
