@@ -26,6 +26,8 @@ def argwhere(a: Any) -> Any:
 
 
 def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
+    if axis is None and not keepdims:
+        return np.intp(js.countTrue(np.asarray(a, bool)))
     return js.reduceArray(js.ADD, np.asarray(a, bool), axis, None, keepdims, None)
 
 

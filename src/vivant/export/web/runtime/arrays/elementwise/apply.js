@@ -32,12 +32,14 @@ import {
   WEAK_INT,
 } from "../values/dtypes.js";
 import {
+  allocateDoubles,
   broadcastShapes,
   emptyArray,
   isSameShape,
   NO_AXES,
   requireBroadcast,
   sharedOrder,
+  UNIT_STRIDE,
   zeroArray,
 } from "../values/layout.js";
 import { isWide, narrowLongs, residuePlane, toLongs, WIDE } from "../values/long.js";
@@ -259,6 +261,28 @@ function placeNumber(value, slot) {
 }
 
 /**
+ * A short cut for the commonest call: on float64 arrays of one axis, and single numbers.
+ * @param {Operation} op
+ * @param {Value} x
+ * @param {Value} y
+ */
+function callOnVectors(op, x, y) {
+  const a = x instanceof NDArray ? x : null;
+  const b = y instanceof NDArray ? y : null;
+  const { shape, size } = /** @type {NDArray} */ (a ?? b);
+  if (a ? a.dtype !== FLOAT64 || a.shape.length !== 1 : placeNumber(x, 0) > 2) return null;
+  if (b ? b.dtype !== FLOAT64 || b.shape.length !== 1 : placeNumber(y, 1) > 2) return null;
+  if (op.rule(FLOAT64) !== FLOAT64 || (b && b.size !== size)) return null;
+  const data = allocateDoubles(size);
+  const i = a ? a.offset : 0;
+  const k = b ? b.offset : 1;
+  const left = a ? a.data : ONE_CALL;
+  const right = b ? b.data : ONE_CALL;
+  op.real(size, data, 0, 1, left, i, a ? a.strides[0] : 0, right, k, b ? b.strides[0] : 0);
+  return new NDArray(op.gives === "bool" ? BOOL : FLOAT64, data, 0, shape, UNIT_STRIDE, null);
+}
+
+/**
  * A ufunc's call. It gives a scalar for scalars, by a short cut where it can.
  * @param {Operation} op
  * @param {Value} x
@@ -266,7 +290,10 @@ function placeNumber(value, slot) {
  * @returns {Value}
  */
 export function callOperation(op, x, y) {
-  if (!(x instanceof NDArray || y instanceof NDArray)) {
+  if (x instanceof NDArray || y instanceof NDArray) {
+    const result = callOnVectors(op, x, y === undefined ? x : y);
+    if (result) return result;
+  } else {
     const kinds = placeNumber(x, 0) | (y === undefined ? 0 : placeNumber(y, 1));
     const type = kinds < 4 ? op.rule(kinds > 1 ? FLOAT64 : INT64) : null;
     if (type === FLOAT64 || type === INT64) {

@@ -26,48 +26,48 @@ function predicate(name, real, complex) {
 
 export const EQUAL = predicate(
   "equal",
-  binaryLoop((x, y) => +(x === y)),
+  binaryLoop((x, y) => (x === y ? 1 : 0)),
   (a, b, c, d) => a === c && b === d,
 );
 export const NOT_EQUAL = predicate(
   "not_equal",
-  binaryLoop((x, y) => +(x !== y)),
+  binaryLoop((x, y) => (x !== y ? 1 : 0)),
   (a, b, c, d) => a !== c || b !== d,
 );
 export const LESS = predicate(
   "less",
-  binaryLoop((x, y) => +(x < y)),
+  binaryLoop((x, y) => (x < y ? 1 : 0)),
 );
 export const LESS_EQUAL = predicate(
   "less_equal",
-  binaryLoop((x, y) => +(x <= y)),
+  binaryLoop((x, y) => (x <= y ? 1 : 0)),
 );
 export const GREATER = predicate(
   "greater",
-  binaryLoop((x, y) => +(x > y)),
+  binaryLoop((x, y) => (x > y ? 1 : 0)),
 );
 export const GREATER_EQUAL = predicate(
   "greater_equal",
-  binaryLoop((x, y) => +(x >= y)),
+  binaryLoop((x, y) => (x >= y ? 1 : 0)),
 );
 export const ISFINITE = predicate(
   "isfinite",
-  unaryLoop((x) => +Number.isFinite(x)),
+  unaryLoop((x) => (Number.isFinite(x) ? 1 : 0)),
   (a, b) => Number.isFinite(a) && Number.isFinite(b),
 );
 export const ISNAN = predicate(
   "isnan",
-  unaryLoop((x) => +Number.isNaN(x)),
+  unaryLoop((x) => (Number.isNaN(x) ? 1 : 0)),
   (a, b) => Number.isNaN(a) || Number.isNaN(b),
 );
 export const ISINF = predicate(
   "isinf",
-  unaryLoop((x) => +(Math.abs(x) === Infinity)),
+  unaryLoop((x) => (Math.abs(x) === Infinity ? 1 : 0)),
   (a, b) => Math.abs(a) === Infinity || Math.abs(b) === Infinity,
 );
 export const SIGNBIT = predicate(
   "signbit",
-  unaryLoop((x) => +(x < 0 || Object.is(x, -0))),
+  unaryLoop((x) => (x < 0 || Object.is(x, -0) ? 1 : 0)),
 );
 
 /** @type {Rule} */

@@ -29,7 +29,13 @@ export function unaryLoop(f) {
  */
 export function binaryLoop(f) {
   return (n, o, i, si, x, j, sj, y, k, sk) => {
-    for (; n > 0; n--, i += si, j += sj, k += sk) o[i] = f(x[j], y[k]);
+    if (si || n < 2) for (; n > 0; n--, i += si, j += sj, k += sk) o[i] = f(x[j], y[k]);
+    else {
+      // Only a reduction stores in one place, and it is quicker to do so once.
+      let result = x[j];
+      for (; n > 0; n--, k += sk) result = f(result, y[k]);
+      o[i] = result;
+    }
   };
 }
 

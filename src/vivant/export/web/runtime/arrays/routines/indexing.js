@@ -39,6 +39,7 @@ import {
 import { isWide, residueStore, WIDE } from "../values/long.js";
 import { NDArray } from "../values/ndarray.js";
 import { Scalar } from "../values/scalars.js";
+import { countTrue } from "./shapes.js";
 
 /** @typedef {import("../elementwise/apply.js").Operation} Operation */
 
@@ -312,13 +313,14 @@ function maskOffsets(a, axis, mask) {
   if (mask.shape.some((length, n) => length !== a.shape[axis + n])) {
     throw indexError("boolean index did not match the shape of the indexed array");
   }
-  const { data, offset, size, shape } = contiguousArray(mask);
+  const { data, offset, shape } = contiguousArray(mask);
   const all = shape.length === 1 ? null : elementOffsets(shape, a.strides.slice(axis));
   const stride = all ? 0 : a.strides[axis];
   /** @type {number[]} */
-  const offsets = [];
-  for (let n = 0; n < size; n++)
-    if (data[offset + n]) offsets.push(all ? all[n] : (n * stride) | 0);
+  const offsets = new Array(countTrue(mask));
+  for (let n = 0, i = 0; i < offsets.length; n++) {
+    if (data[offset + n] !== 0) offsets[i++] = all ? all[n] : (n * stride) | 0;
+  }
   return offsets;
 }
 

@@ -256,15 +256,22 @@ export function chooseWhere(condition, x, y) {
   return assignWhere(copyElements(result, b), a, mask);
 }
 
+/** @param {NDArray} mask */
+export function countTrue(mask) {
+  const { data, offset, size } = contiguousArray(mask);
+  let count = 0;
+  for (let n = 0; n < size; n++) count += data[offset + n];
+  return count | 0;
+}
+
 /**
  * `np.flatnonzero`
  * @param {Value} value
  */
 export function flatNonzero(value) {
-  const { data, offset, size } = contiguousArray(toNDArray(value, BOOL));
-  let count = 0;
-  for (let n = 0; n < size; n++) count += data[offset + n];
-  const result = emptyArray(INT64, [count | 0]);
+  const mask = contiguousArray(toNDArray(value, BOOL));
+  const { data, offset, size } = mask;
+  const result = emptyArray(INT64, [countTrue(mask)]);
   for (let n = 0, i = 0; n < size; n++) if (data[offset + n]) result.data[i++] = n;
   return result;
 }

@@ -5,6 +5,7 @@ import { binaryLoop, copyLoop, runLoop, unaryLoop } from "../elementwise/loops.j
 import { arrayToList, operandOf, toNDArray } from "./conversion.js";
 import { BOOL, COMPLEX64, FLOAT16, FLOAT32, partType, UINT32, UINT64 } from "./dtypes.js";
 import {
+  denseStrides,
   emptyArray,
   isContiguous,
   namedOrder,
@@ -13,9 +14,9 @@ import {
   zeroArray,
 } from "./layout.js";
 import { isWide, narrowLongs, residuePlane, residueStore, toLongs, WIDE } from "./long.js";
+import { NDArray } from "./ndarray.js";
 
 /** @typedef {import("../elementwise/loops.js").Loop} Loop */
-/** @typedef {import("./ndarray.js").NDArray} NDArray */
 /** @typedef {import("./dtypes.js").DType} DType */
 
 /**
@@ -121,6 +122,10 @@ export function assignArray(target, value) {
 export function castArray(a, dtype, letter = "K") {
   const from = a.dtype;
   const order = namedOrder(a, letter);
+  if (from === dtype && !order && a.size && !isWide(a) && isContiguous(a)) {
+    const data = a.data.slice(a.offset, a.offset + a.size * dtype.slots);
+    return new NDArray(dtype, data, 0, a.shape, denseStrides(a.shape, dtype.slots, null), null);
+  }
   if (holdsAsIs(from, dtype)) return copyElements(emptyArray(dtype, a.shape, order), a);
   if (from.level < 0 || dtype.level < 0) {
     if (from.level !== dtype.level) throw unsupported("casting an array to or from text");
@@ -145,7 +150,7 @@ export function castArray(a, dtype, letter = "K") {
 
 const singleLoop = unaryLoop((x) => Math.fround(x));
 const lowWordLoop = binaryLoop((x, y) => (x | 0) + y);
-const eitherLoop = binaryLoop((x, y) => +(x !== 0 || y !== 0));
+const eitherLoop = binaryLoop((x, y) => (x !== 0 || y !== 0 ? 1 : 0));
 const toInt32Loop = unaryLoop((x) => (Math.abs(x) < 2 ** 31 ? x | 0 : -(2 ** 31)));
 const toInt64Loop = unaryLoop((x) => (Math.abs(x) < 2 ** 63 ? Math.trunc(x) : -(2 ** 63)));
 const toUint64Loop = unaryLoop((x) => (x > -(2 ** 63) ? Math.trunc(x) : 2 ** 63));
@@ -179,7 +184,7 @@ export function roundToType(a) {
     if (dtype.min) for (let i = 0; i < count; i++) data[i] = (data[i] << spare) >> spare;
     else for (let i = 0; i < count; i++) data[i] = (data[i] << spare) >>> spare;
   } else if (dtype === BOOL) {
-    for (let i = 0; i < count; i++) data[i] = +(data[i] !== 0);
+    for (let i = 0; i < count; i++) data[i] = data[i] === 0 ? 0 : 1;
   } else if (dtype === FLOAT32 || dtype === COMPLEX64) {
     for (let i = 0; i < count; i++) data[i] = Math.fround(data[i]);
   } else if (dtype === FLOAT16) {

@@ -40,14 +40,27 @@ export function allocateDoubles(count) {
  * @param {number[] | null} [order] its axes from the slowest to the fastest, if not as in C
  */
 export function emptyArray(dtype, shape, order = null) {
+  const data = allocateDoubles(countOf(shape) * dtype.slots);
+  return new NDArray(dtype, data, 0, shape, denseStrides(shape, dtype.slots, order), null);
+}
+
+export const UNIT_STRIDE = [1];
+
+/**
+ * @param {number[]} shape
+ * @param {number} slots
+ * @param {number[] | null} order
+ * @returns {number[]}
+ */
+export function denseStrides(shape, slots, order) {
+  if (shape.length === 1 && slots === 1) return UNIT_STRIDE;
   const strides = new Array(shape.length);
-  let count = dtype.slots;
-  for (let n = shape.length - 1; n >= 0; n--) {
+  for (let n = shape.length - 1, count = slots; n >= 0; n--) {
     const axis = order ? order[n] : n;
     strides[axis] = count;
     count *= shape[axis];
   }
-  return new NDArray(dtype, allocateDoubles(count), 0, shape, strides, null);
+  return strides;
 }
 
 /**
