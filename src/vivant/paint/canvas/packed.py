@@ -16,7 +16,7 @@ from array import array
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias, TypeVar, assert_never, cast, get_args
+from typing import Any, Protocol, TypeAlias, TypeVar, assert_never, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -120,6 +120,23 @@ class _Pass:
     id: int  # 0 until it has come in two frames running, and the painter keeps its pixels
 
 
+class _Known:
+    """A source with its hash, which is slow to work out for a large one."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        # A bitmap's own hash reads few pixels, so frames of a film would all collide.
+        self._hash = (
+            zlib.crc32(source.pixels.tobytes()) if isinstance(source, Bitmap) else hash(source)
+        )
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Known) and self.source == other.source
+
+
 class Packer:
     """Packs the frames for one painter, which must read every message, in order."""
 
@@ -134,8 +151,8 @@ class Packer:
         """Start again with a painter that holds nothing."""
         self._sent: OrderedDict[Hashable, _Sent] = OrderedDict()
         self._sent_bytes = self._last_id = 0
-        self._met: dict[int, tuple[object, int]] = {}
-        self._met_before: dict[int, tuple[object, int]] = {}
+        self._known: dict[int, _Known] = {}
+        self._known_before: dict[int, _Known] = {}
         self._planner = Planner(_PROFILE, clears_to_color=True)
         # By size and transform. Comparing the few that match is far quicker than hashing them all.
         self._passes: dict[Hashable, list[_Pass]] = {}
@@ -150,11 +167,11 @@ class Packer:
         status: Mapping[str, object],
         kept: Strokes | None = None,
     ) -> bytes:
-        """One message, for a picture in pixels. With no picture, the painter leaves the last one standing."""
+        """One message, for a picture in pixels. With none, the last one stays on the canvas."""
         self._numbers, self._arrays = [self._fresh, picture is not None], bytearray()
         if picture is not None:
             self._frame += 1
-            self._met_before, self._met = self._met, {}
+            self._known_before, self._known = self._known, {}
             self._passes_before, self._passes, self._layer_pixels = self._passes, {}, 0
             try:
                 self._plan(picture, size)
@@ -379,11 +396,9 @@ class Packer:
         poses = crowd.poses
         self._numbers.append(isinstance(poses[0], Path))
         if isinstance(poses[0], Path):
-            self._once(poses, cast(tuple[Path, ...], poses), self._define_paths)
+            self._once(poses, poses, self._define_paths)
         else:
-            sized = tuple(
-                zip(cast(tuple[Source, ...], poses), sizes_for_crowd(crowd, transform), strict=True)
-            )
+            sized = tuple(zip(poses, sizes_for_crowd(crowd, transform), strict=True))
             self._once(tuple([self._key_of(*each) for each in sized]), sized, self._define_sources)
         self._stroke(crowd.stroke)
         for values in (crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color):
@@ -404,12 +419,10 @@ class Packer:
         self._once(self._key_of(source, size), (source, size), self._define_source)
 
     def _key_of(self, source: Source, size: tuple[int, int]) -> Hashable:
-        if not isinstance(source, Bitmap):
-            return source, size
-        # Its own hash reads few pixels, so frames of a film would all collide.
-        met = self._met.get(id(source)) or self._met_before.get(id(source))
-        self._met[id(source)] = met = met or (source, zlib.crc32(source.pixels.tobytes()))
-        return source, met[1]
+        address = id(source)
+        known = self._known.get(address) or self._known_before.get(address) or _Known(source)
+        self._known[address] = known
+        return known, size
 
     def _define_source(self, sized: _Sized) -> int:
         source, (width, height) = sized

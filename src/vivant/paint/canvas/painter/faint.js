@@ -10,9 +10,9 @@ import { borrowTarget, copyOf, giveBack, newContext } from "./targets.js";
 
 // As in `plan/faint.py`.
 const FAINT = 3 / 16;
-// Rounding is harmless until a pixel has had this many faint coats. A very faint one counts as five.
-const MOST_COATS = 32;
+// Rounding shows once a pixel has had seven very faint coats, or faint ones whose alphas sum to 4.
 const VERY_FAINT = 1 / 16;
+const MOST_DEPTH = 4;
 // Coats are counted in squares this many pixels wide.
 const COUNTED_SIDE = 4;
 // Bilinear samples of this many texels a pixel blur an edge as much as exact coverage does.
@@ -21,39 +21,94 @@ const LONGEST_POSE = 2048;
 
 let scratch = new Float32Array();
 
-/** Whether rounding each member's blend would show. @param {Target} target @param {N.Crowd} crowd @param {N.Draw} draw */
-export function needsPrecision(target, { poses, stroke, at, scale, pose, color }, draw) {
-  const [a, b, c, d, e, f] = draw.transform;
-  const zoom = stretch(draw.transform);
+/** Where one member lies: the box of its pose, as a parallelogram that is grown by half a pixel. */
+class Footprint {
+  // Its middle, where pixels' centres are whole.
+  x = 0;
+  y = 0;
+  // u and v are a pixel's distances from its two middle lines. These are their slopes.
+  ux = 0;
+  uy = 0;
+  vx = 0;
+  vy = 0;
+  // Pixels for each unit of the pose, and from the middle to a side, along u and v.
+  perU = 0;
+  perV = 0;
+  halfU = 0;
+  halfV = 0;
+  top = 0;
+  bottom = 0;
+
+  /**
+   * Returns whether it has any area.
+   * @param {N.Crowd} crowd @param {number} i @param {N.Matrix} m @param {N.Bounds} box
+   */
+  place({ at, angle, scale }, i, m, box) {
+    const cos = Math.cos(angle[i]);
+    const sin = Math.sin(angle[i]);
+    const xx = (m[0] * cos + m[2] * sin) * scale[2 * i];
+    const xy = (m[1] * cos + m[3] * sin) * scale[2 * i];
+    const yx = (m[2] * cos - m[0] * sin) * scale[2 * i + 1];
+    const yy = (m[3] * cos - m[1] * sin) * scale[2 * i + 1];
+    const area = xx * yy - xy * yx;
+    const midX = (box[0] + box[2]) / 2;
+    const midY = (box[1] + box[3]) / 2;
+    this.perU = Math.abs(area) / Math.sqrt(yx * yx + yy * yy);
+    this.perV = Math.abs(area) / Math.sqrt(xx * xx + xy * xy);
+    this.halfU = (box[2] - midX) * this.perU;
+    this.halfV = (box[3] - midY) * this.perV;
+    this.x = m[0] * at[2 * i] + m[2] * at[2 * i + 1] + m[4] + xx * midX + yx * midY - 0.5;
+    this.y = m[1] * at[2 * i] + m[3] * at[2 * i + 1] + m[5] + xy * midX + yy * midY - 0.5;
+    this.ux = (yy / area) * this.perU || 1e-12;
+    this.uy = (-yx / area) * this.perU;
+    this.vx = (-xy / area) * this.perV || 1e-12;
+    this.vy = (xx / area) * this.perV;
+    const tall =
+      (Math.abs(xy) * (this.halfU + 0.5)) / this.perU +
+      (Math.abs(yy) * (this.halfV + 0.5)) / this.perV;
+    this.top = Math.max(Math.ceil(this.y - tall), 0);
+    this.bottom = this.y + tall;
+    return this.halfU * this.halfV > 0;
+  }
+
+  /** Where a row enters it or leaves it. @param {number} y @param {-1 | 1} side */
+  edge(y, side) {
+    const byU = (this.halfU + 0.5) / Math.abs(this.ux) - (side * this.uy * (y - this.y)) / this.ux;
+    const byV = (this.halfV + 0.5) / Math.abs(this.vx) - (side * this.vy * (y - this.y)) / this.vx;
+    return Math.max(Math.ceil(this.x + side * Math.min(byU, byV)), 0);
+  }
+}
+
+const member = new Footprint();
+
+/**
+ * Whether rounding each member's blend would show.
+ * @param {Target} target @param {N.Crowd} crowd @param {N.Draw} draw
+ */
+export function needsPrecision(target, crowd, { transform, mode }) {
+  const { poses, stroke, scale, pose, color } = crowd;
+  const coarse = /** @type {N.Matrix} */ (transform.map((each) => each / COUNTED_SIDE));
+  const zoom = stretch(transform);
   const [columns, rows] = target.bounds.slice(2).map((side) => Math.ceil(side / COUNTED_SIDE));
-  const faint = draw.mode === "lighter" ? 1 : FAINT;
-  const opacity = Math.min(1, ...poses.sources.map(opacityOf));
-  let coats;
+  const faint = mode === "lighter" ? 1 : FAINT;
+  const opacity = poses.sources.reduce((least, each) => Math.min(least, opacityOf(each)), 1);
+  const boxes = poses.bounds.map((each) => pad(each, (stroke?.width ?? 0) / 2));
+  let depths;
   for (let i = 0; i < pose.length; i++) {
-    const bounds = poses.bounds[pose[i]];
-    const across = zoom * Math.abs(scale[2 * i]);
-    const down = zoom * Math.abs(scale[2 * i + 1]);
-    const wide = across * (bounds[2] - bounds[0]);
-    const high = down * (bounds[3] - bounds[1]);
-    const cover = stroke ? stroke.width * across : Math.min(wide, 1) * Math.min(high, 1);
-    const peak = color[4 * i + 3] * opacity * Math.min(cover, 1);
+    const box = boxes[pose[i]];
+    const wide = zoom * Math.abs(scale[2 * i]) * (stroke ? stroke.width : box[2] - box[0]);
+    const high = zoom * Math.abs(scale[2 * i + 1]) * (box[3] - box[1]);
+    const peak = color[4 * i + 3] * opacity * Math.min(wide, 1) * Math.min(high, 1);
     if (!(peak > 0 && peak < faint)) continue;
     if (target.isKept) return true;
-    // A square round its origin, which holds it at any angle.
-    const reach = Math.hypot(
-      across * Math.max(-bounds[0], bounds[2]),
-      down * Math.max(-bounds[1], bounds[3]),
-    );
-    const side =
-      (poses.outlines[pose[i]]?.form === "disc" ? reach / Math.SQRT2 : reach) / COUNTED_SIDE;
-    const x = (a * at[2 * i] + c * at[2 * i + 1] + e) / COUNTED_SIDE;
-    const y = (b * at[2 * i] + d * at[2 * i + 1] + f) / COUNTED_SIDE;
-    const [left, right] = [Math.max(Math.floor(x - side), 0), Math.min(x + side, columns)];
-    coats ??= new Uint8Array(columns * rows);
-    for (let row = Math.max(Math.floor(y - side), 0); row < Math.min(y + side, rows); row++) {
-      for (let k = row * columns + left; k < row * columns + right; k++) {
-        coats[k] += peak < VERY_FAINT ? 5 : 1;
-        if (coats[k] > MOST_COATS) return true;
+    if (!member.place(crowd, i, coarse, box)) continue;
+    depths ??= new Float32Array(columns * rows);
+    const depth = peak < VERY_FAINT ? MOST_DEPTH / 6.5 : Math.min(peak, FAINT);
+    for (let y = member.top; y < Math.min(member.bottom, rows); y++) {
+      const stop = y * columns + Math.min(member.edge(y, 1), columns);
+      for (let k = y * columns + member.edge(y, -1); k < stop; k++) {
+        depths[k] += depth;
+        if (depths[k] > MOST_DEPTH) return true;
       }
     }
   }
@@ -82,25 +137,43 @@ function inFloats(target, box, paint) {
   if (target.isKept) target.residuals ??= new Float32Array(4 * stride * rows);
   const { residuals } = target;
   if (scratch.length < data.length) scratch = new Float32Array(data.length);
-  const levels = scratch;
-  for (let y = 0, i = 0; y < height; y++) {
-    for (let at = 4 * ((top + y) * stride + left), end = i + 4 * width; i < end; i++, at++) {
-      const alpha = data[i | 3];
-      const level = alpha === 255 || i % 4 === 3 ? data[i] : ((data[i] * alpha) / 255 + 0.5) | 0;
-      levels[i] = residuals ? level + residuals[at] : level;
-    }
-  }
-  paint(levels);
-  for (let y = 0, i = 0; y < height; y++) {
-    for (let at = 4 * ((top + y) * stride + left), end = i + 4 * width; i < end; i++, at++) {
-      const exact = Math.min(levels[i], 255);
-      const level = (exact + 0.5) | 0;
-      const alpha = (levels[i | 3] + 0.5) | 0;
-      data[i] = alpha >= 255 || i % 4 === 3 ? level : (level * 255) / alpha;
-      if (residuals) residuals[at] = exact - level;
-    }
-  }
+  readLevels(scratch, data, residuals, 4 * width, 4 * (top * stride + left), 4 * stride);
+  paint(scratch);
+  writeLevels(scratch, data, residuals, 4 * width, 4 * (top * stride + left), 4 * stride);
   target.ctx.putImageData(image, left, top);
+}
+
+/**
+ * @param {Float32Array} levels @param {Uint8ClampedArray} data straight RGBA
+ * @param {Float32Array | undefined} residuals @param {number} row the channels in a row of `data`
+ * @param {number} first where `data` starts among the residuals @param {number} stride their row
+ */
+function readLevels(levels, data, residuals, row, first, stride) {
+  levels.set(data);
+  for (let i = 0; i < data.length; i += 4) {
+    const alpha = data[i + 3];
+    if (alpha < 255)
+      for (let k = i; k < i + 3; k++) levels[k] = ((data[k] * alpha) / 255 + 0.5) | 0;
+  }
+  for (let i = 0, at = first; residuals && i < data.length; at += stride - row) {
+    for (const end = i + row; i < end; i++, at++) levels[i] += residuals[at];
+  }
+}
+
+/** @type {typeof readLevels} */
+function writeLevels(levels, data, residuals, row, first, stride) {
+  for (let i = 0, at = first; residuals && i < data.length; at += stride - row) {
+    for (const end = i + row; i < end; i++, at++) {
+      const exact = Math.min(levels[i], 255);
+      levels[i] = (exact + 0.5) | 0;
+      residuals[at] = exact - levels[i];
+    }
+  }
+  data.set(levels.subarray(0, data.length));
+  for (let i = 0; i < data.length; i += 4) {
+    const alpha = data[i + 3];
+    if (alpha < 255) for (let k = i; k < i + 3; k++) data[k] = (data[k] * 255) / alpha;
+  }
 }
 
 /** @param {Target} target @param {N.FaintLayer} layer @param {PaintItems} paint */
@@ -126,74 +199,67 @@ export function drawFaintLayer(target, { scissor: { box }, items, alpha, mode },
 export function drawFaintCrowd(target, crowd, { transform: m, scissor, mode }) {
   const box = roundedOut(overlap(pad(mapBounds(m, crowdBounds(crowd)), 1), scissor.box));
   if (!hasArea(box)) return;
-  const { poses, stroke, at, angle, scale, pose, color } = crowd;
+  const { poses, stroke, pose, color } = crowd;
   const [left, top, width, height] = asRect(box);
-  const [a, b, c, d, e, f] = m;
-  const hides = mode === "lighter" ? 0 : 1;
+  /** @type {N.Matrix} */
+  const inBox = [m[0], m[1], m[2], m[3], m[4] - left, m[5] - top];
   const boxes = poses.bounds.map((each) => pad(each, penReach(stroke)));
   /** @type {Map<number, Texture>} */
   const textures = new Map();
   inFloats(target, box, (levels) => {
+    const canvas = { levels, width, height, hides: mode === "lighter" ? 0 : 1 };
     for (let i = 0; i < pose.length; i++) {
+      if (!color[4 * i + 3] || !member.place(crowd, i, inBox, boxes[pose[i]])) continue;
       const form = stroke ? "path" : (poses.outlines[pose[i]]?.form ?? "path");
-      const [cos, sin] = [Math.cos(angle[i]), Math.sin(angle[i])];
-      const xx = (a * cos + c * sin) * scale[2 * i];
-      const xy = (b * cos + d * sin) * scale[2 * i];
-      const yx = (c * cos - a * sin) * scale[2 * i + 1];
-      const yy = (d * cos - b * sin) * scale[2 * i + 1];
-      const area = xx * yy - xy * yx;
-      const alpha = color[4 * i + 3];
-      if (!(Math.abs(area) * alpha > 0)) continue;
-      // Pixels across each of its two pairs of sides, for each of its units.
-      const [perU, perV] = [
-        Math.abs(area) / Math.hypot(yx, yy),
-        Math.abs(area) / Math.hypot(xx, xy),
-      ];
       let texture;
       if (form === "path") {
-        const level = Math.ceil(2 * Math.log2(Math.max(perU, perV)));
+        const level = Math.ceil(2 * Math.log2(Math.max(member.perU, member.perV)));
         const key = level * boxes.length + pose[i];
         texture = textures.get(key) ?? textureOf(crowd, pose[i], boxes[pose[i]], 2 ** (level / 2));
         textures.set(key, texture);
+        member.place(crowd, i, inBox, texture.box);
       }
-      const own = texture?.box ?? boxes[pose[i]];
-      const [midX, midY] = [(own[0] + own[2]) / 2, (own[1] + own[3]) / 2];
-      const [halfU, halfV] = [(own[2] - midX) * perU, (own[3] - midY) * perV];
-      const x0 = a * at[2 * i] + c * at[2 * i + 1] + e + xx * midX + yx * midY - left - 0.5;
-      const y0 = b * at[2 * i] + d * at[2 * i + 1] + f + xy * midX + yy * midY - top - 0.5;
-      // u and v are a pixel's distances from its middle lines.
-      const [ux, uy] = [(yy / area) * perU || 1e-12, (-yx / area) * perU];
-      const [vx, vy] = [(-xy / area) * perV || 1e-12, (xx / area) * perV];
-      const tall = (Math.abs(xy) * (halfU + 0.5)) / perU + (Math.abs(yy) * (halfV + 0.5)) / perV;
-      const [spanU, spanV] = [(halfU + 0.5) / Math.abs(ux), (halfV + 0.5) / Math.abs(vx)];
-      const [roundU, roundV] = [Math.max(halfU, 0.5), Math.max(halfV, 0.5)];
-      const [red, green, blue] = [color[4 * i], color[4 * i + 1], color[4 * i + 2]];
-      for (let y = Math.max(Math.ceil(y0 - tall), 0); y < Math.min(y0 + tall, height); y++) {
-        const byU = x0 - (uy * (y - y0)) / ux;
-        const byV = x0 - (vy * (y - y0)) / vx;
-        const stop = Math.min(byU + spanU, byV + spanV, width);
-        for (let x = Math.ceil(Math.max(byU - spanU, byV - spanV, 0)); x < stop; x++) {
-          const u = ux * (x - x0) + uy * (y - y0);
-          const v = vx * (x - x0) + vy * (y - y0);
-          let share = alpha;
-          if (form === "disc") {
-            const [p, q] = [u / roundU, v / roundV];
-            const far = Math.sqrt(p * p + q * q) || 1e-6;
-            const slope = Math.sqrt((p / roundU) ** 2 + (q / roundV) ** 2) / far || 1e-3;
-            share *= Math.min(0.5 + (1 - far) / slope, 1) * (halfU / roundU) * (halfV / roundV);
-          } else share *= within(u, halfU) * within(v, halfV);
-          if (!(share > 0)) continue;
-          const texel = texture ? sampleAt(texture, u / halfU, v / halfV) : -1;
-          const kept = 1 - (hides * share * (texel >>> 24)) / 255;
-          const k = 4 * (y * width + x);
-          levels[k] = levels[k] * kept + share * red * (texel & 255);
-          levels[k + 1] = levels[k + 1] * kept + share * green * ((texel >> 8) & 255);
-          levels[k + 2] = levels[k + 2] * kept + share * blue * ((texel >> 16) & 255);
-          levels[k + 3] = levels[k + 3] * kept + share * (texel >>> 24);
-        }
-      }
+      shadeMember(canvas, color, 4 * i, form === "disc", texture);
     }
   });
+}
+
+/**
+ * @param {{levels: Float32Array, width: number, height: number, hides: number}} canvas
+ * @param {Float32Array} colors @param {number} red the index of its own @param {boolean} isDisc
+ * @param {Texture | undefined} texture
+ */
+function shadeMember({ levels, width, height, hides }, colors, red, isDisc, texture) {
+  const { ux, uy, vx, vy, halfU, halfV } = member;
+  // A disc that is under a pixel wide is drawn a pixel wide, and as much fainter.
+  const perU = 1 / Math.max(halfU, 0.5);
+  const perV = 1 / Math.max(halfV, 0.5);
+  const alpha = colors[red + 3] * (isDisc ? halfU * perU * halfV * perV : 1);
+  const inside = Math.max(1 - 0.5 * Math.max(perU, perV), 0) ** 2;
+  for (let y = member.top; y < Math.min(member.bottom, height); y++) {
+    const stop = Math.min(member.edge(y, 1), width);
+    for (let x = member.edge(y, -1); x < stop; x++) {
+      const u = ux * (x - member.x) + uy * (y - member.y);
+      const v = vx * (x - member.x) + vy * (y - member.y);
+      const p = u * perU;
+      const q = v * perV;
+      let share = alpha;
+      if (!isDisc) share *= within(u, halfU) * within(v, halfV);
+      else if (p * p + q * q > inside) {
+        const far = Math.sqrt(p * p + q * q);
+        const slope = Math.sqrt(p * p * perU * perU + q * q * perV * perV) / far;
+        share *= Math.min(0.5 + (1 - far) / slope, 1);
+      }
+      if (!(share > 0)) continue;
+      const texel = texture ? sampleAt(texture, u / halfU, v / halfV) : -1;
+      const kept = 1 - (hides * share * (texel >>> 24)) / 255;
+      const k = 4 * (y * width + x);
+      levels[k] = levels[k] * kept + share * colors[red] * (texel & 255);
+      levels[k + 1] = levels[k + 1] * kept + share * colors[red + 1] * ((texel >> 8) & 255);
+      levels[k + 2] = levels[k + 2] * kept + share * colors[red + 2] * ((texel >> 16) & 255);
+      levels[k + 3] = levels[k + 3] * kept + share * (texel >>> 24);
+    }
+  }
 }
 
 /** The share of a pixel at `place` that lies within `half` of 0. @param {number} place @param {number} half */

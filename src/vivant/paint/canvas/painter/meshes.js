@@ -114,7 +114,8 @@ function blendRun(out, first, count, { texels, width, height, repeat }, u, v, du
   for (let at = first; at < first + count; at++, u += du, v += dv) {
     const sample = bilinear(texels, width, height, repeat, u, v);
     const alpha = sample >>> 24;
-    if (alpha) out[at] = sample + mixWords(out[at], 0, alpha + (alpha >> 7));
+    if (alpha === 255) out[at] = sample;
+    else if (alpha) out[at] = sample + mixWords(out[at], 0, alpha + (alpha >> 7));
   }
 }
 

@@ -108,7 +108,7 @@ export class Painter {
       if (mode !== NORMAL) ctx.globalCompositeOperation = mode;
       if (node.kind === "shape") drawShape(ctx, node);
       else if (node.kind === "text") drawText(ctx, node);
-      else if (node.kind === "image") drawImage(ctx, node, m);
+      else if (node.kind === "image") drawImage(target, node, m);
       else {
         // A canvas takes twice as long to draw on itself.
         const copy = copyOf(target, target.bounds);

@@ -1,13 +1,16 @@
 /** The pixels of an image or a drawing, at the size that they are needed. */
 /** @import { Image, Matrix, Source } from "../nodes.d.ts" */
-/** @import { Context } from "./targets.js" */
-import { asRect } from "./geometry.js";
-import { newContext } from "./targets.js";
+/** @import { Context, Target } from "./targets.js" */
+import { asRect, hasArea, mapBounds, overlap, roundedOut } from "./geometry.js";
+import { borrowTarget, drawTarget, giveBack, newContext } from "./targets.js";
 
 /** @typedef {ImageBitmap | OffscreenCanvas} Pixels */
 
 // A mesh in perspective needs many at once, most of them small.
 const MOST_COPIES = 24;
+// A smaller image is sampled again sooner than it is looked up and copied.
+const FEWEST_PIXELS_KEPT = 256 * 256;
+const MOST_RESAMPLED = 8;
 // A scale such as 2.0000001 comes from rounding, and does not need the next size up.
 const SCALE_SLACK = 1e-3;
 // A pixel's word is worked on as two halves, each with two channels 16 bits apart.
@@ -17,8 +20,36 @@ const HALF_LEVELS = 0x800080;
 /** @type {WeakMap<Pixels, Int32Array>} */
 const knownTexels = new WeakMap();
 
+/** Oldest first. @type {{source: Source, place: string, copy?: Target}[]} */
+const resampled = [];
+
+/**
+ * A large image that stays in its place is resampled once, and then copied.
+ * @param {Target} target in the image's units @param {Image} image @param {Matrix} m
+ */
+export function drawImage({ ctx, bounds }, image, m) {
+  const box = roundedOut(overlap(mapBounds(m, image.bounds), bounds));
+  const [left, top, width, height] = asRect(box);
+  if (!hasArea(box) || width * height < FEWEST_PIXELS_KEPT) return resample(ctx, image, m);
+  const { source } = image;
+  const place = `${[m, box, image.bounds, image.smooth]}`;
+  const index = resampled.findIndex((each) => each.source === source && each.place === place);
+  const entry = index < 0 ? { source, place } : resampled.splice(index, 1)[0];
+  resampled.push(entry);
+  const oldest = resampled.length > MOST_RESAMPLED ? resampled.shift()?.copy : null;
+  if (oldest) giveBack(oldest);
+  if (index < 0) return resample(ctx, image, m);
+  if (!entry.copy) {
+    entry.copy = borrowTarget(width, height);
+    entry.copy.ctx.setTransform(m[0], m[1], m[2], m[3], m[4] - left, m[5] - top);
+    resample(entry.copy.ctx, image, m);
+  }
+  ctx.resetTransform();
+  return drawTarget(ctx, entry.copy, left, top);
+}
+
 /** @param {Context} ctx in the image's units @param {Image} image @param {Matrix} m */
-export function drawImage(ctx, { bounds, source, smooth }, m) {
+function resample(ctx, { bounds, source, smooth }, m) {
   const [x, y, w, h] = asRect(bounds);
   const across = (Math.hypot(m[0], m[1]) * w) / source.width;
   const down = (Math.hypot(m[2], m[3]) * h) / source.height;
@@ -37,8 +68,9 @@ export function drawImage(ctx, { bounds, source, smooth }, m) {
 export function pixelsFor(source, across, down) {
   const { copies } = source;
   const pixels = /** @type {Pixels} */ (source.pixels);
-  const width = shrunk(pixels.width, source.width * across);
-  const height = shrunk(pixels.height, source.height * down);
+  const step = pixels instanceof ImageBitmap ? 0.5 : 1;
+  const width = shrunk(pixels.width, source.width * across, step);
+  const height = shrunk(pixels.height, source.height * down, step);
   if (pixels.width === width && pixels.height === height) return pixels;
   const key = `${width}x${height}`;
   const copy = copies.get(key) ?? averaged(pixels, width, height);
@@ -48,12 +80,12 @@ export function pixelsFor(source, across, down) {
   return copy;
 }
 
-/** In steps of half an octave. @param {number} own @param {number} shown */
-function shrunk(own, shown) {
+/** @param {number} own @param {number} shown @param {number} step in octaves */
+function shrunk(own, shown, step) {
   const steps = Math.floor(
-    2 * Math.log2(own / Math.min(Math.max(shown, 1) || own, own)) + SCALE_SLACK,
+    Math.log2(own / Math.min(Math.max(shown, 1) || own, own)) / step + SCALE_SLACK,
   );
-  return Math.max(1, Math.round(own / 2 ** (steps / 2)));
+  return Math.max(1, Math.round(own / 2 ** (steps * step)));
 }
 
 /**
@@ -94,10 +126,13 @@ export function bilinear(texels, width, height, repeat, u, v) {
   const right = repeat ? (left + 1 < width ? left + 1 : 0) : clamped(x + 1, width);
   const above = width * clamped(y, height);
   const below = width * clamped(y + 1, height);
+  const p = texels[above + left];
+  const q = texels[above + right];
+  const r = texels[below + left];
+  const s = texels[below + right];
+  if (p === q && p === r && p === s) return p;
   const across = (256 * (u - x) + 0.5) | 0;
-  const upper = mixWords(texels[above + left], texels[above + right], across);
-  const lower = mixWords(texels[below + left], texels[below + right], across);
-  return mixWords(upper, lower, (256 * (v - y) + 0.5) | 0);
+  return mixWords(mixWords(p, q, across), mixWords(r, s, across), (256 * (v - y) + 0.5) | 0);
 }
 
 /** @param {number} index @param {number} count */
