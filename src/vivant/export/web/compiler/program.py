@@ -2,9 +2,13 @@
 
 import json
 import re
+from array import array
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
+
+import numpy as np
 
 from vivant.export.web.compiler import runtime
 from vivant.export.web.compiler.errors import CompileError, Gap, Unsupported
@@ -16,6 +20,11 @@ from vivant.export.web.compiler.translation.expressions import is_dunder
 from vivant.export.web.compiler.translation.statements import MARK
 
 _TOP_LEVEL_NAME = re.compile(r"\w+\$\d*")
+
+_REIMPLEMENTED = (
+    *(np.ndarray, np.random.Generator, np.random.RandomState, np.ufunc, np.dtype),
+    *(str, bytes, bytearray, float, deque, array, re.Pattern, re.Match, Path),
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,7 @@ def compile_program(
     table = Substitutes(substitutes)
     # The first pass learns which attributes are read and which values are shared.
     survey, _ = _link(roots, None, rewrite, table)
+    _check_attributes(survey)
     linker, exports = _link(roots, survey.facts, rewrite, table)
     gaps = tuple(sorted(linker.gaps))
     return Program(_assemble(linker, exports), gaps, frozenset(linker.strings))
@@ -60,8 +70,8 @@ def _link(
         exports = linker.scan(f"return program({{ {', '.join(entries)} }});")
         linker.scan("declareAttributes declareLines bind")
         linker.finish()
-        while linker.reads_any and (names := linker.waiting_for_users()):
-            for name in names:
+        while names := _read_by_computed_name(linker):
+            for name in sorted(names):
                 linker.read(name)
             linker.finish()
     except Unsupported as error:
@@ -70,6 +80,23 @@ def _link(
         cause = "A light page cannot hold values that are nested this deeply."
         raise CompileError(cause, linker.place.file, linker.place.line) from None
     return linker, exports
+
+
+def _read_by_computed_name(linker: Linker) -> set[str]:
+    """All that the user's own objects have, and whatever else a string spells."""
+    if not linker.facts.reads_any:
+        return set()
+    spelled = {word for text in linker.strings for word in text.split(".")} & linker.defined
+    return {*linker.waiting_for_users(), *spelled} - linker.facts.attributes
+
+
+def _check_attributes(linker: Linker) -> None:
+    """Refuse a method of a built-in type that the runtime lacks, before a visitor finds it."""
+    for name, place in linker.users_reads.items():
+        owner = next((cls for cls in _REIMPLEMENTED if hasattr(cls, name)), None)
+        if owner and name not in linker.defined and not is_dunder(name):
+            cause = f"A light page cannot run {owner.__name__}.{name}."
+            raise CompileError(cause, place.file, place.line)
 
 
 def _assemble(linker: Linker, exports: str) -> str:

@@ -102,6 +102,10 @@ def attributes_in(code: str) -> set[str]:
     return set(_ATTRIBUTE_READ.findall(code))
 
 
+def attributes_set_in(code: str) -> set[str]:
+    return set(re.findall(r"\$(\w+)(?: = |: )", code))
+
+
 def cut(names: Container[str], is_read: Callable[[str], bool]) -> str:
     """The named declarations, each after those that it needs when it is evaluated."""
     texts = {

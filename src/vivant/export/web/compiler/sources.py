@@ -4,7 +4,7 @@ import ast
 import linecache
 import sys
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from pathlib import PurePath
 from types import CodeType, FunctionType
 from typing import Any, Literal, TypeAlias
@@ -37,14 +37,21 @@ class Source:
     rebound_cells: frozenset[str] = frozenset()
 
 
+_parsed: dict[str, tuple[list[str], Source]] = {}
+
+
 def author_of(module: str | None) -> Author:
     """Foreign code is never compiled. Ours may have gaps, and the user's may not."""
-    package = (module or "").partition(".")[0]
+    return _author(module or "", getattr(sys.modules.get(module or ""), "__file__", None) or "")
+
+
+@cache
+def _author(module: str, file_name: str) -> Author:
+    package, file = module.partition(".")[0], PurePath(file_name)
     if package == "vivant":
         return (
             "foreign" if f"{module}.".startswith(tuple(f"{n}." for n in _NATIVE_ONLY)) else "ours"
         )
-    file = PurePath(getattr(sys.modules.get(module or ""), "__file__", None) or "")
     if package in sys.stdlib_module_names and not _hides_standard_module(file):
         return "ours" if module in _PLAIN_MODULES else "foreign"
     return "foreign" if {"site-packages", "dist-packages"} & set(file.parts) else "user"
@@ -72,7 +79,11 @@ def generate(text: str, scope: dict[str, Any]) -> FunctionType:
 
 
 def source_of(file: str) -> Source:
-    return _parse("".join(linecache.getlines(file)))
+    """A file is parsed again once `linecache` has read it again."""
+    lines = linecache.getlines(file)
+    if file not in _parsed or _parsed[file][0] is not lines:
+        _parsed[file] = lines, _parse("".join(lines))
+    return _parsed[file][1]
 
 
 def definition_of(function: FunctionType) -> Definition:
@@ -105,7 +116,6 @@ def _encloses(definition: Definition, code: CodeType) -> bool:
     return bool(inside) and all(span in inside or span[0] == whole for span in spans)
 
 
-@lru_cache(maxsize=512)
 def _parse(text: str) -> Source:
     definitions: dict[int, list[Definition]] = {}
     rebound: dict[type, set[str]] = {ast.Global: set(), ast.Nonlocal: set()}

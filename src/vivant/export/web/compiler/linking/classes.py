@@ -128,6 +128,8 @@ class Classes(Values):
                 )
         if "__dataclass_fields__" in vars(cls):
             entries.append(f'$__fields__: dataFields("{records.fields_spec(cls)}")')
+        if self.known.reads_any and sources.author_of(cls.__module__) == "user":
+            entries.append("$__whole__: { value: true }")
         table = "".join(f"\n  {each}," for each in entries)
         parts = [f'"{cls.__name__}"', f"[{', '.join(ancestors)}]", self._construct(cls, name)]
         parts += [f"{{{table}\n}}" if table else "{}", f'"{" ".join(self._fields(cls))}"']

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import operator
 import types
 from collections.abc import Callable
 from functools import partial
@@ -56,6 +57,8 @@ class Linker(Classes):
         return self._names[variable.key]
 
     def reference(self, value: Any, hint: str, is_named: bool = False) -> str:
+        if self.place.is_users and _reads_by_name(value):
+            self.read_any()
         value = self.substitutes(value)
         if is_literal(value):
             return self.literal(value)
@@ -141,6 +144,13 @@ class Linker(Classes):
         self.place = dataclasses.replace(Place(), file=cls.__module__)
         code = f'defineMember({owner}, "${key}", {self.entry(cls, key, member)});'
         self.extensions.append(self.scan(code))
+
+
+def _reads_by_name(value: object) -> bool:
+    getters = operator.attrgetter, operator.methodcaller
+    return isinstance(value, getters) or any(
+        value is each for each in (getattr, hasattr, vars, *getters)
+    )
 
 
 def _is_self_plain(method: FunctionType) -> bool:

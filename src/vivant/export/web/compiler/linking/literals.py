@@ -14,6 +14,7 @@ from vivant.export.web.compiler.linking.reach import Facts, Reach
 _SAFE_INTEGER = 2**53 - 1
 _WORDS = {"None": "null", "True": "true", "False": "false"}
 _LITERAL_TYPES = {bool, int, float, complex, str, bytes, range}
+_FORMAT_FIELD = re.compile(r"\{([\w.]+)[!:}]")
 _ABSOLUTE_FOLDER = re.compile(r"(?<![\w:/.])(?:[A-Za-z]:)?[/\\][^/\\\s]+[/\\][^/\\\s]+")
 
 
@@ -73,13 +74,13 @@ class Literals(Reach):
         if any(map(_is_local, _ABSOLUTE_FOLDER.findall(text))):
             cause = f"A page would publish the path {text!r}. Name files relative to the scene."
             raise CompileError(cause, self.place.file, self.place.line)
-        self.note_string(text)
-        # The runtime is cut by searching for `$`, and a page's script must not hold `</`.
-        return json.dumps(text).replace("$", r"\u0024").replace("</", r"<\/").replace("<!", r"<\!")
-
-    def note_string(self, text: str) -> None:
         if self.place.is_users:
             self.strings.add(text)
+        for field in _FORMAT_FIELD.findall(text):
+            for name in field.split(".")[1:]:
+                self.read(name)
+        # The runtime is cut by searching for `$`, and a page's script must not hold `</`.
+        return json.dumps(text).replace("$", r"\u0024").replace("</", r"<\/").replace("<!", r"<\!")
 
 
 def _big(value: int) -> str:

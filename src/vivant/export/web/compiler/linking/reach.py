@@ -16,6 +16,7 @@ class Facts:
 
     attributes: set[str] = field(default_factory=set)
     methods: set[str] = field(default_factory=set)
+    reads_any: bool = False  # whether the user's code works out the name of an attribute
     references: Counter[int] = field(default_factory=Counter)  # by `id` of each frozen value
     # Objects made while compiling. Both passes must meet the same ones.
     made: dict[object, Any] = field(default_factory=dict)
@@ -30,7 +31,8 @@ class Reach:
         self.place = Place()
         self.gaps: set[Gap] = set()
         self.runtime_names: set[str] = set()
-        self.reads_any = False
+        self.defined: set[str] = set()  # the attributes that something on the page has
+        self.users_reads: dict[str, Place] = {}
         self._tasks: deque[tuple[Place, Callable[[], object]]] = deque()
         self._waiting: defaultdict[str, list[tuple[Place, Callable[[], object]]]] = defaultdict(
             list
@@ -45,6 +47,7 @@ class Reach:
             task()
 
     def when_read(self, name: str, task: Callable[[], object]) -> None:
+        self.defined.add(name)
         if name in self.facts.attributes:
             task()
         else:
@@ -54,9 +57,14 @@ class Reach:
         self.facts.attributes.add(name)
         self._tasks += self._waiting.pop(name, ())
 
+    def read_here(self, name: str) -> None:
+        """The code being translated reads this attribute."""
+        if self.place.is_users:
+            self.users_reads.setdefault(name, self.place)
+        self.read(name)
+
     def read_any(self) -> None:
-        """The user's code computes an attribute's name."""
-        self.reads_any = True
+        self.facts.reads_any = True
 
     def waiting_for_users(self) -> list[str]:
         """The unread attributes of the user's own classes and objects."""
@@ -71,6 +79,7 @@ class Reach:
 
     def scan(self, code: str) -> str:
         """Reach all that some JavaScript mentions."""
+        self.defined |= runtime.attributes_set_in(code)
         for name in runtime.attributes_in(code):
             self.read(name)
         for name in sorted(runtime.names_in(code) - self.runtime_names):

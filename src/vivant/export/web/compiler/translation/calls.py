@@ -64,10 +64,8 @@ class Calls(Expressions):
                 return f"new ({self.expression(cls)}.Instance)([{self.expressions(items)}])"
             case [_, ast.Constant(str(name)), *_] if _is_among(callee, _BY_NAME):
                 self.linker.read(name)
-            case [_, _, *_] if _is_among(callee, _BY_NAME) and self.is_users:
-                self.linker.read_any()
-            case [_] if callee is vars and self.is_users:
-                self.linker.read_any()
+                self.linker.defined.add(name)
+                return f"{getattr(callee, '__name__', '')}({self.expressions(arguments)})"
             case [] if callee is vars:
                 raise Unsupported("vars() with no argument")
             case [_, _, _] if callee is type:
@@ -76,7 +74,7 @@ class Calls(Expressions):
 
     def _method_call(self, node: ast.Call, method: ast.Attribute) -> str:
         name = method.attr
-        self.linker.read(name)
+        self.linker.read_here(name)
         if arguments := self.super_arguments(method.value):
             function, owner = f"superTable({arguments}).${name}", arguments.rpartition(" ")[2]
             if not node.keywords:

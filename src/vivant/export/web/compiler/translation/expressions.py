@@ -141,7 +141,7 @@ class Expressions(Names):
         return f"({' || '.join(tests) or f'{first}, false'})"
 
     def attribute(self, owner: str, name: str) -> str:
-        self.linker.read(name)
+        self.linker.read_here(name)
         if is_dunder(name):
             special = {"__class__": f"typeOf({owner})", "__dict__": f"vars({owner})"}
             if name == "__dict__" and self.is_users:

@@ -81,9 +81,14 @@ function implicitAttribute(x, name) {
 /** @type {(x: Value, name: string) => Value} */
 function missingAttribute(x, name) {
   const found = implicitAttribute(x, name);
-  if (found !== undefined) return found;
+  if (found === undefined) throw noAttribute(x, name);
+  return found;
+}
+
+/** @type {(x: Value, name: string) => Value} */
+function noAttribute(x, name) {
   const owner = isClass(x) ? `type object '${x.$__name__}'` : `'${typeName(x)}' object`;
-  throw attributeError(`${owner} has no attribute '${name}'`);
+  return attributeError(`${owner} has no attribute '${name}'`);
 }
 
 /** Reads what may be a method. @type {Binary} */
@@ -95,9 +100,12 @@ export function bind(x, value) {
 export function getattr(x, name, fallback) {
   try {
     if (x !== null && findDescriptor(Object(x), `$${name}`)) return bind(x, x[`$${name}`]);
-    if (fallback === undefined) return missingAttribute(x, name);
     const found = implicitAttribute(x, name);
-    return found === undefined ? fallback : found;
+    if (found !== undefined) return found;
+    const wasKept = name.startsWith("__") || `$${name}` in Object.prototype || x?.$__whole__;
+    if (!wasKept) throw unsupported(`the attribute ${name}, whose name is worked out as it runs`);
+    if (fallback === undefined) throw noAttribute(x, name);
+    return fallback;
   } catch (error) {
     if (fallback !== undefined && isinstance(caught(error), AttributeError)) return fallback;
     throw error;

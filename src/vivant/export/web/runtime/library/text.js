@@ -33,10 +33,10 @@ export function regexOf(pattern, flags, anchor) {
     ["\\W", `(?:(?!${word})[^])`],
     ["\\b", `(?:${edge})`],
     ["\\B", `(?!${edge})`],
-    ["\\A", "(?<![^])"],
-    ["\\Z", "(?![^])"],
-    ["^", isMultiline ? "(?<![^\\n])" : "^"],
-    ["$", isMultiline ? "(?![^\\n])" : "(?=\\n?$)"],
+    ["\\A", "^"],
+    ["\\Z", "$"],
+    ["^", isMultiline ? "(?<=^|\\n)" : "^"],
+    ["$", isMultiline ? "(?=$|\\n)" : "(?=\\n?$)"],
     [".", dotIsAll ? "[^]" : "[^\\n]"],
     ["(?P<", "(?<"],
     ["{,", "{0,"],
@@ -44,6 +44,7 @@ export function regexOf(pattern, flags, anchor) {
   const tokens = /\[\^?\]?(?:\\[\s\S]|[^\]])*\]|\\[\s\S]|\(\?P<|\{,|#.*|[\s\S]/gu;
   /** @type {(token: string) => string} */
   const translate = (token) => {
+    if (/^\[.*\\W/.test(token) && !isAscii) throw unsupported("\\W in a set");
     if (token[0] === "[")
       return token.replace(/\\[\s\S]|(?<=^\[\^?)\]/gu, (t) => inClass(t === "]" ? "\\]" : t));
     if (isVerbose && /^[#\s]/.test(token)) return "";

@@ -8,6 +8,7 @@ import { iterate, toArray, unpack } from "../core/iteration.js";
 import { Float } from "../core/numbers.js";
 import { builtinType, NotImplemented, PyObject } from "../core/objects.js";
 import { contains, getitem, same } from "../core/operators.js";
+import { Complex } from "./complex.js";
 import { repr } from "./format.js";
 import { setOf } from "./set.js";
 import { Tuple, tuple } from "./tuple.js";
@@ -207,6 +208,7 @@ export class Dict extends PyObject {
 
 /** The number or string that a NumPy scalar or an enum's member equals. @type {Unary} */
 function plainEqual(key) {
+  if (key instanceof Complex) return key.im === 0 ? key.re : undefined;
   const plain = key.$__index__?.() ?? (key.$__float__ ? key.$__float__() : key.$__text__);
   return plain !== undefined && same(key, plain) ? plain : undefined;
 }

@@ -94,6 +94,10 @@ export function format(x, spec = "") {
   if (code && !(isText ? "s" : isWhole ? "bcdnoxX" : "eEfFgGn%").includes(code)) {
     throw valueError(`Unknown format code '${code}' for object of type '${typeName(x)}'`);
   }
+  const isMisplaced = isText
+    ? parts[3] || noMinusZero || alternate || comma || side === "="
+    : (isWhole && noMinusZero) || (comma === "," && /[bcnoxX]/.test(code ?? ""));
+  if (isMisplaced) throw valueError(`Invalid format specifier '${spec}' for '${typeName(x)}'`);
   if (isText) return padded([...x].slice(0, precision).join(""), +least, filler, share);
   if (code === "c") return padded(chr(x), +least, filler, share);
   if (isWhole && digits) throw valueError("Precision not allowed in integer format specifier");

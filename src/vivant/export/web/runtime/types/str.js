@@ -161,7 +161,9 @@ const strMembers = extend(String.prototype, {
     return this.toUpperCase().toLowerCase().replaceAll("ς", "σ");
   },
   $capitalize() {
-    return this.toLowerCase().replace(/^./u, (/** @type {string} */ first) => first.toUpperCase());
+    return this.toLowerCase().replace(/^./u, (/** @type {string} */ first) =>
+      first.toUpperCase().replace(/(?<=.).+/u, (rest) => rest.toLowerCase()),
+    );
   },
   $title() {
     return this.replace(/\p{Cased}+/gu, (/** @type {Value} */ word) => word.$capitalize());
@@ -248,9 +250,9 @@ const strMembers = extend(String.prototype, {
   },
   /** @type {Ternary} */
   $replace(old, fresh, count = -1) {
-    let left = toIndex(count);
+    let left = toIndex(count) < 0 ? Infinity : toIndex(count);
     const pattern = old === "" ? /(?:)/gu : requireStr(old);
-    return this.replaceAll(pattern, () => (left-- ? requireStr(fresh) : old));
+    return this.replaceAll(pattern, () => (left-- > 0 ? requireStr(fresh) : old));
   },
   /** @type {Ternary} */
   $startswith(prefix, start, end) {

@@ -1,0 +1,229 @@
+"""The standard library on a page, against the real one."""
+
+import importlib
+import random
+import sys
+from collections import deque
+
+import pytest
+from compiling import same, same_expressions
+
+MODULES = """array bisect cmath collections colorsys copy functools heapq itertools json math operator
+    os random re statistics string struct zlib"""
+SCOPE = {name: importlib.import_module(name) for name in MODULES.split()}
+REALS = [
+    "0",
+    "1",
+    "-1",
+    "0.5",
+    "-0.3",
+    "2.5",
+    "-7.0",
+    "20",
+    "1e-9",
+    "800.5",
+    "math.inf",
+    "math.nan",
+]
+
+
+def lines(text):
+    return [line.strip() for line in text.strip().splitlines()]
+
+
+def test_math():
+    unary = """sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2
+        log10 log1p sqrt cbrt floor ceil trunc fabs radians degrees isfinite isnan isinf modf frexp
+        erf erfc"""
+    binary = ["atan2", "hypot", "pow", "fmod", "copysign", "remainder", "isclose", "log"]
+    same_expressions(
+        [f"math.{name}({x})" for name in unary.split() for x in REALS]
+        + [f"math.{name}({x})" for name in ("gamma", "lgamma") for x in REALS[:-2]]
+        + [f"math.{name}({x}, {y})" for name in binary for x in REALS for y in REALS[:7]],
+        SCOPE,
+        tolerance=1e-13,
+    )
+
+
+def test_math_that_is_exact():
+    text = """
+        math.factorial(25), math.comb(50, 20), math.comb(2, 5), math.perm(9, 3), math.perm(4)
+        math.gcd(12, -18), math.gcd(), math.lcm(4, 6, 10), math.isqrt(10**40 - 1), math.isqrt(0)
+        math.fsum([0.1] * 10), math.fsum([1e100, 1.0, -1e100]), math.fsum([]), math.prod([2, 1.5])
+        math.dist((0, 0), (3, 4)), math.hypot(1, 2, 2), math.ldexp(0.75, 4), math.floor(1e20)
+        math.sqrt("4")
+        math.factorial(-1)
+        pow(7, 222, 1000), pow(2, -1), bin(-5), hex(255), oct(8), chr(128512), ord("😀")
+    """
+    same_expressions(lines(text), SCOPE)
+
+
+def test_cmath():
+    names = (
+        "exp log log10 sqrt sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh phase polar"
+    )
+    values = ["0.5", "-4", "1+2j", "-0.3-0.7j", "-2+0.1j", "0.25j"]
+    calls = [f"cmath.{name}({z})" for name in names.split() for z in values]
+    same_expressions([*calls, "cmath.rect(2, 1)", "cmath.log(8j, 2)"], SCOPE, tolerance=1e-13)
+
+
+def test_colorsys():
+    rng = random.Random(0)
+    names = ["hsv_to_rgb", "rgb_to_hsv", "hls_to_rgb", "rgb_to_hls", "rgb_to_yiq", "yiq_to_rgb"]
+    triples = [
+        (0, 0, 1),
+        (1, 1, 1),
+        *((rng.random(), rng.random(), rng.random()) for _ in range(9)),
+    ]
+    same_expressions([f"colorsys.{name}{each}" for name in names for each in triples], SCOPE)
+
+
+def _draws(rng):
+    deck = list(range(20))
+    rng.shuffle(deck)
+    return [
+        (rng.random(), rng.uniform(-1, 5), rng.randint(1, 6), rng.randrange(0, 10**30, 7), deck),
+        (rng.choice("abc"), rng.sample(range(500), 4), rng.sample(deck, k=9), rng.getrandbits(70)),
+        (rng.choices("abc", k=3), rng.choices("abc", weights=[5, 1, 0.5], k=5), rng.triangular()),
+        (rng.gauss(0, 1), rng.gauss(2, 3), rng.normalvariate(0, 1), rng.expovariate(2)),
+        (rng.betavariate(2, 3), rng.vonmisesvariate(0, 4), rng.paretovariate(3), rng.randbytes(3)),
+    ]
+
+
+@pytest.mark.parametrize("seed", [0, -42, 2**70 + 1, 0.5])
+def test_random_gives_the_native_values(seed):
+    same(lambda: _draws(random.Random(seed)), tolerance=1e-14)
+
+
+def test_random_carries_on_from_where_it_was_frozen():
+    def reseeded():
+        before = random.random(), random.randint(0, 99)
+        random.seed(3)
+        return before, random.random(), random.choice([1, 2, 3])
+
+    used = random.Random(5)
+    used.gauss(0, 1)
+    same(_draws, used, tolerance=1e-14)
+    same(reseeded)
+
+
+def test_itertools():
+    text = """
+        accumulate([1, 2, 3])
+        accumulate([1, 2, 3], operator.mul, initial=2)
+        chain("ab", [1])
+        combinations("abcd", 2)
+        combinations("ab", 3)
+        combinations_with_replacement("abc", 2)
+        compress("abc", [1, 0, 1])
+        islice(itertools.count(0.5, 2), 1, 8, 3)
+        islice(itertools.cycle("ab"), 5)
+        islice("abc", 1, None)
+        islice("abc", -1)
+        dropwhile(bool, [1, 0, 2])
+        takewhile(bool, [1, 0, 2])
+        filterfalse(None, [1, 0, ""])
+        pairwise(range(4))
+        permutations(range(3))
+        permutations("abc", 2)
+        product("ab", range(2), repeat=2)
+        product()
+        repeat(1.0, 3)
+        starmap(pow, [(2, 3), (3, 2)])
+        zip_longest("abc", [1], fillvalue=0)
+    """
+    calls = [f"list(itertools.{each})" for each in lines(text)]
+    calls += ["list(itertools.batched('abcde', 2))"] * (sys.version_info >= (3, 12))
+    calls += [
+        "[(k, list(g)) for k, g in itertools.groupby('aAbccC', key=str.lower)]",
+        "[(k, list(g)) for k, g in list(itertools.groupby('aabcc'))]",
+        "[list(each) for each in itertools.tee(iter('abc'), 3)]",
+    ]
+    same_expressions(calls, SCOPE)
+
+
+def test_collections():
+    text = """
+        collections.Counter("abracadabra").most_common(2)
+        repr(collections.Counter(a=2, b=1) + collections.Counter("bc") - collections.Counter("c"))
+        collections.Counter([(1, 2), (1, 2)])[1, 2], collections.Counter()[5]
+        sorted(collections.Counter("aab").elements()), collections.Counter({"a": 3}).total()
+        [(d["a"].append(1), d.get("b"), dict(d)) for d in [collections.defaultdict(list)]]
+        [(d.move_to_end("a"), d.popitem(last=False), [*d]) for d in [collections.OrderedDict(a=1, b=2)]]
+        frozen[0]["new"], frozen[1].most_common(1), frozen[2].append(9), list(frozen[2]), [*frozen[3]]
+    """
+    c = SCOPE["collections"]
+    frozen = c.defaultdict(int, a=1), c.Counter("abb"), c.deque([1, 2], 2), c.OrderedDict(z=1, y=2)
+    same_expressions(lines(text), SCOPE | {"frozen": frozen})
+
+
+@pytest.mark.parametrize("maxlen", [None, 6])
+def test_a_deque_through_many_changes(maxlen):
+    def run():
+        rng, queue, seen = random.Random(1), deque(maxlen=maxlen), []
+        for n in range(400):
+            rng.choice([queue.append, queue.appendleft, queue.append, queue.rotate])(n)
+            if queue and rng.random() < 0.6:
+                seen.append((queue[0], queue[-1], rng.choice([queue.pop, queue.popleft])()))
+        return seen, repr(queue), list(reversed(queue)), 399 in queue
+
+    same(run)
+
+
+def test_heaps_and_searches():
+    def run(numbers):
+        import bisect
+        import heapq
+
+        heap, ordered = numbers[:20], []
+        heapq.heapify(heap)
+        for n in numbers:
+            heapq.heappush(heap, n)
+            bisect.insort(ordered, heapq.heappushpop(heap, n + 3))
+        places = [(bisect.bisect(ordered, n), bisect.bisect_left(ordered, n)) for n in numbers]
+        return heapq.heappop(heap), heap, ordered, places, heapq.nlargest(3, numbers)
+
+    same(run, random.Random(0).choices(range(30), k=60))
+
+
+def test_regular_expressions():
+    patterns = [
+        r"\w+",
+        r"(a)|(b)",
+        r"\b[a-c\-]\b",
+        r"(?P<n>\d+)\.(\d*)",
+        r"^\s*",
+        r".$",
+        r"x*",
+        "#.",
+        r"[]\d]",
+    ]
+    texts = ["a-b c#d", "é😀 12.5 and 3.\n", ""]
+    forms = """
+        re.findall({!r}, {!r})
+        re.sub({!r}, r"<\\g<0>>", {!r})
+        re.split({!r}, {!r}, maxsplit=2)
+        [(m.span(), m.groups(), m.groupdict()) for m in re.finditer({!r}, {!r}, re.I | re.M)]
+        bool(re.fullmatch({0!r}, {1!r})), bool(re.match({0!r}, {1!r}))
+    """
+    same_expressions((f.format(p, t) for f in lines(forms) for p in patterns for t in texts), SCOPE)
+
+
+def test_the_rest():
+    text = r"""
+        functools.reduce(operator.add, [1, 2.5]), functools.partial(max, key=abs)(-3, 2)
+        sorted([3, 1, 2], key=functools.cmp_to_key(lambda a, b: b - a))
+        sorted([(1, "b"), (0, "c"), (1, "a")], key=operator.itemgetter(0), reverse=True)
+        operator.attrgetter("real", "imag")(1j), operator.methodcaller("upper")("a")
+        json.dumps({"a": [1, 2.0, None, True], 3: ("é😀\n", math.inf)})
+        json.loads('{"2": [1, 1.0, 1e2, "n1", null, true, false], "1": {"x": "\\u00e9"}}')
+        json.loads("{")
+        struct.pack("<2Ihd", 1, 2**32 - 1, -2, 0.1), struct.unpack(">fq", bytes(range(12)))
+        array.array("d", [1, 0.5]).tobytes(), array.array("f", [0.1]).tolist(), zlib.crc32(b"abc")
+        statistics.mean([1, 2, 3]), statistics.mean([0.5, 2]), statistics.median([4, 1, 3, 2])
+        statistics.pstdev([2, 4, 4, 4, 5, 5, 7, 9]), statistics.variance([1, 2, 3])
+        statistics.mean([])
+        os.path.join("a", "b/", "c"), os.path.basename("a/b.png"), string.ascii_lowercase
+        [(c[0] is c[1], c[0] is a) for a in [[1]] for c in (copy.copy([a, a]), copy.deepcopy([a, a]))]
+    """
+    same_expressions(lines(text), SCOPE)
