@@ -11,15 +11,18 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from vivant.export.web.compiler import runtime
+from vivant.export.web.compiler.compacting import compact
 from vivant.export.web.compiler.errors import CompileError, Gap, Unsupported
-from vivant.export.web.compiler.linking.linker import Linker
+from vivant.export.web.compiler.linking.linker import Function, Linker
 from vivant.export.web.compiler.linking.reach import Facts
 from vivant.export.web.compiler.linking.values import Statement
 from vivant.export.web.compiler.substitutes import Substitutes
 from vivant.export.web.compiler.translation.expressions import is_dunder
 from vivant.export.web.compiler.translation.statements import MARK
+from vivant.export.web.library import js
 
-_TOP_LEVEL_NAME = re.compile(r"\w+\$\d*")
+_TOP_LEVEL_NAME = re.compile(r"\b\w*[^\W_]\$\d*(?![\w$])")
+_LINE_TABLE = "LINE_TABLE"
 
 _REIMPLEMENTED = (
     *(np.ndarray, np.random.Generator, np.random.RandomState, np.ufunc, np.dtype),
@@ -43,11 +46,14 @@ def compile_program(
     roots: Mapping[str, object],
     substitutes: Iterable[tuple[object, object]] = (),
     rewrite: Callable[[str], str] = str,
+    *,
+    readable: bool = False,
 ) -> Program:
     """Freeze `roots` and compile all that can run from them.
 
     The second of each pair of `substitutes` goes out in place of the first, and every string goes
     out as `rewrite` gives it. It raises CompileError for what a page cannot do in the user's code.
+    With `readable`, the code keeps Python's names and its layout.
     """
     table = Substitutes(substitutes)
     # The first pass learns which attributes are read and which values are shared.
@@ -55,7 +61,7 @@ def compile_program(
     _check_attributes(survey)
     linker, exports = _link(roots, survey.facts, rewrite, table)
     gaps = tuple(sorted(linker.gaps))
-    return Program(_assemble(linker, exports), gaps, frozenset(linker.strings))
+    return Program(_assemble(linker, exports, readable), gaps, frozenset(linker.strings))
 
 
 def _link(
@@ -92,25 +98,44 @@ def _read_by_computed_name(linker: Linker) -> set[str]:
 
 def _check_attributes(linker: Linker) -> None:
     """Refuse a method of a built-in type that the runtime lacks, before a visitor finds it."""
+    known = {part.member for each in runtime.declarations().values() for part in each.parts}
+    known |= {name for each in js.EXTENSIONS.values() for cls in each for name in vars(cls)}
     for name, place in linker.users_reads.items():
         owner = next((cls for cls in _REIMPLEMENTED if hasattr(cls, name)), None)
-        if owner and name not in linker.defined and not is_dunder(name):
+        if owner and name not in linker.defined and name not in known and not is_dunder(name):
             cause = f"A light page cannot run {owner.__name__}.{name}."
             raise CompileError(cause, place.file, place.line)
 
 
-def _assemble(linker: Linker, exports: str) -> str:
+def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
     attributes = linker.facts.attributes
-    body = [
+    functions = sorted(linker.functions)
+    lines = [
+        runtime.cut(linker.runtime_names, attributes.__contains__),
+        f"declareLines(new Error(), {_LINE_TABLE});{MARK}",
         f'declareAttributes("{" ".join(sorted(n for n in attributes if _is_declared(n)))}");',
         *(f"const {name} = {code};" for code, name in linker.constants.items()),
         *linker.extensions,
-        *linker.functions,
+        *(each.code for each in functions),
         *_in_running_order(linker.statements),
         exports,
     ]
-    kept = runtime.cut(linker.runtime_names, attributes.__contains__)
-    return f'(() => {{\n"use strict";\n{kept}\n{_with_line_table(body)}\n}})()'
+    code = "\n".join(lines)
+    if not is_readable:
+        top_level = {*linker.runtime_names, *_TOP_LEVEL_NAME.findall(code)}
+        code = compact(code, top_level, _meaningful_words(code, functions))
+    return f'(() => {{\n"use strict";\n{_with_line_table(code)}\n}})()'
+
+
+def _meaningful_words(code: str, functions: list[Function]) -> set[str]:
+    """Keywords find parameters by name, and the user's functions have a `__name__`."""
+    fields = re.findall(r'dataFields\("([^"]*)', code)
+    words = {*re.findall(r'"(\w+)"', code), *re.findall(r"\w+", " ".join(fields))}
+    for each in functions:
+        if each.is_users:
+            heads = re.findall(r"function\*? ([^\n{]*)", each.code)
+            words.update(re.findall(r"[\w$]+", re.sub(r" = [^,)]*", "", " ".join(heads))))
+    return {spelling for word in words for spelling in (word, f"{word}$", f"{word}_$")}
 
 
 def _is_declared(name: str) -> bool:
@@ -130,18 +155,19 @@ def _in_running_order(statements: list[Statement]) -> list[str]:
     return early + late
 
 
-def _with_line_table(body: list[str]) -> str:
+def _with_line_table(code: str) -> str:
+    """The first mark is that of the line from which the others are counted."""
     files: dict[str, int] = {}
     lines, steps, last = [], [], (0, 0, 0)
-    for number, line in enumerate("\n".join(body).split("\n"), start=1):
-        code, _, mark = line.partition(MARK)
-        lines.append(code)
+    for number, line in enumerate(code.split("\n")):
+        text, is_marked, mark = line.partition(MARK)
+        lines.append(text)
         if mark:
             source_line, _, file = mark.partition(":")
             row = number, files.setdefault(file, len(files)), int(source_line)
             steps += [now - before for now, before in zip(row, last, strict=True)]
             last = row
-    names = json.dumps([PurePath(file).name for file in files])
-    return "\n".join(
-        [f"declareLines(new Error(), {names}, [{','.join(map(str, steps))}]);", *lines]
-    )
+        elif is_marked:
+            last = number, 0, 0
+    table = json.dumps([[PurePath(file).name for file in files], steps], separators=(",", ":"))
+    return "\n".join(lines).replace(_LINE_TABLE, table[1:-1], 1)

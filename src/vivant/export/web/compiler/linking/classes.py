@@ -23,7 +23,6 @@ from vivant.export.web.compiler.linking.reach import Facts
 from vivant.export.web.compiler.linking.values import Values, describe, is_native
 from vivant.export.web.compiler.substitutes import Substitutes
 from vivant.export.web.compiler.translation.functions import parameters_of
-from vivant.export.web.compiler.translation.scopes import local_name
 from vivant.export.web.library import js
 from vivant.export.web.library.language import enum as enums
 
@@ -213,9 +212,9 @@ class Classes(Values):
             return "null"
         if not _takes_self(cls):
             return self.function(function, f"new_{cls.__name__}")
-        names = ", ".join(map(local_name, parameters_of(function)[1:]))
+        names = ", ".join(f"${n}" for n in range(1, len(parameters_of(function))))
         made = f"const $0 = new {name}.Instance(); $0.$__init__({names}); return $0;"
-        return f"function ({names}) {{ {made} }}"
+        return f"constructing(({names}) => {{ {made} }})"
 
     def _fields(self, cls: type) -> list[str]:
         """The attributes that are read, and that every instance gets as it is made."""

@@ -8,7 +8,7 @@ import types
 from collections.abc import Callable
 from functools import partial
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from vivant.export.web.compiler import runtime, sources
 from vivant.export.web.compiler.errors import Place, Unsupported
@@ -25,12 +25,21 @@ _UNBOUND_BUILTINS = types.MethodDescriptorType, types.WrapperDescriptorType
 _BOUND_BUILTINS = types.BuiltinMethodType, types.MethodWrapperType
 
 
+class Function(NamedTuple):
+    """These sort as they are in the source, which reads well and compresses well."""
+
+    is_users: bool
+    module: str
+    line: int
+    code: str
+
+
 class Linker(Classes):
     def __init__(
         self, known: Facts | None, rewrite: Callable[[str], str], substitutes: Substitutes
     ) -> None:
         super().__init__(known, rewrite, substitutes)
-        self.functions: list[str] = []
+        self.functions: list[Function] = []
         self.extensions: list[str] = []
         self._names: dict[object, str] = {}
 
@@ -111,7 +120,9 @@ class Linker(Classes):
     def _translate(self, function: FunctionType, name: str, is_method: bool) -> None:
         translator = Translator(self, function)
         translator.is_self_plain = is_method and _is_self_plain(function)
-        self.functions.append(self.scan(translator.translate(name, is_method)))
+        code, source = self.scan(translator.translate(name, is_method)), function.__code__
+        module = sources.module_of(function) or ""
+        self.functions.append(Function(translator.is_users, module, source.co_firstlineno, code))
         for key, value in vars(function).items():
             if key[:2] != "__":
                 self.when_read(key, partial(self._set_attribute, name, key, value))

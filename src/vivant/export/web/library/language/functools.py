@@ -33,7 +33,7 @@ def _cached(function: Callable[..., Any], maxsize: int | None, typed: bool) -> C
         return result
 
     cached.cache_clear = results.clear  # type: ignore[attr-defined]
-    return cached
+    return update_wrapper(cached, function)  # type: ignore[no-any-return]
 
 
 def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
@@ -72,7 +72,7 @@ def reduce(
 
 
 def update_wrapper(wrapper: Any, wrapped: Any) -> Any:
-    wrapper.__name__, wrapper.__wrapped__ = wrapped.__name__, wrapped
+    wrapper.__wrapped__ = wrapped
     return wrapper
 
 

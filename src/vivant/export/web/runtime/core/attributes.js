@@ -68,12 +68,20 @@ export function findDescriptor(table, key) {
   }
 }
 
+/** Only the user's functions keep their names. @type {Unary} */
+function functionName(f) {
+  const inner = f.$__wrapped__ ?? f.target;
+  if (inner) return getattr(inner, "__name__");
+  if (!f.name.includes("$")) throw unsupported("the __name__ of this function");
+  return f.name.replace(/\$.*/, "");
+}
+
 /** What `x` has beyond its own and its class's members, or undefined. */
 /** @type {(x: Value, name: string) => Value} */
 function implicitAttribute(x, name) {
   if (name === "__class__") return typeOf(x);
   if (isClass(x)) return classAttribute(x, `$${name}`);
-  if (name === "__name__" && typeOf(x) === functionType) return x.name.replace(/\$.*/, "");
+  if (name === "__name__" && typeOf(x) === functionType) return functionName(x);
   const inherited = objectMembers[name];
   return inherited && x instanceof PyObject ? boundMethod(inherited, x) : x?.$__getattr__?.(name);
 }

@@ -61,6 +61,11 @@ export function defineClass(name, ancestors, construct, members, fields = "") {
   return cls;
 }
 
+/** Marks a constructor that takes the parameters of `__init__`. @type {Unary} */
+export function constructing(construct) {
+  return Object.defineProperty(construct, "target", { get: () => construct.table.$__init__ });
+}
+
 /** @type {(table: Value, mro: Value[]) => Value} */
 function install(table, mro) {
   for (const { members = [] } of [...mro].reverse()) {
