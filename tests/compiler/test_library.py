@@ -8,8 +8,8 @@ from collections import deque
 import pytest
 from compiling import same, same_expressions
 
-MODULES = """array bisect cmath collections colorsys copy functools heapq itertools json math operator
-    os random re statistics string struct zlib"""
+MODULES = """array bisect cmath collections colorsys copy functools heapq itertools json math
+    operator os random re statistics string struct zlib"""
 SCOPE = {name: importlib.import_module(name) for name in MODULES.split()}
 REALS = [
     "0",
@@ -149,11 +149,11 @@ def test_collections():
         collections.Counter([(1, 2), (1, 2)])[1, 2], collections.Counter()[5]
         sorted(collections.Counter("aab").elements()), collections.Counter({"a": 3}).total()
         [(d["a"].append(1), d.get("b"), dict(d)) for d in [collections.defaultdict(list)]]
-        [(d.move_to_end("a"), d.popitem(last=False), [*d]) for d in [collections.OrderedDict(a=1, b=2)]]
-        frozen[0]["new"], frozen[1].most_common(1), frozen[2].append(9), list(frozen[2]), [*frozen[3]]
+        [(d.move_to_end("a"), d.popitem(last=False), [*d]) for d in frozen[3:]]
+        frozen[0]["new"], frozen[1].most_common(1), frozen[2].append(9), list(frozen[2])
     """
     c = SCOPE["collections"]
-    frozen = c.defaultdict(int, a=1), c.Counter("abb"), c.deque([1, 2], 2), c.OrderedDict(z=1, y=2)
+    frozen = c.defaultdict(int, a=1), c.Counter("abb"), c.deque([1, 2], 2), c.OrderedDict(a=1, y=2)
     same_expressions(lines(text), SCOPE | {"frozen": frozen})
 
 
@@ -224,6 +224,7 @@ def test_the_rest():
         statistics.pstdev([2, 4, 4, 4, 5, 5, 7, 9]), statistics.variance([1, 2, 3])
         statistics.mean([])
         os.path.join("a", "b/", "c"), os.path.basename("a/b.png"), string.ascii_lowercase
-        [(c[0] is c[1], c[0] is a) for a in [[1]] for c in (copy.copy([a, a]), copy.deepcopy([a, a]))]
+        [(c[0] is c[1], c[0] is a) for a in [[1]] for c in [copy.copy([a, a])]]
+        [(c[0] is c[1], c[0] is a) for a in [[1]] for c in [copy.deepcopy([a, a])]]
     """
     same_expressions(lines(text), SCOPE)

@@ -125,7 +125,8 @@ def test_parsing_numbers():
 
 def test_string_methods():
     bare = """upper lower title capitalize swapcase casefold strip lstrip rstrip split rsplit
-        splitlines isdigit isalpha isalnum isspace isupper islower isascii isprintable encode"""
+        splitlines isdigit isalpha isalnum isspace isupper islower isascii isprintable encode
+        expandtabs"""
     one = """split rsplit strip rstrip partition rpartition find rfind index count startswith
         endswith removeprefix removesuffix join"""
     calls = [f"{name}()" for name in bare.split()]

@@ -1,7 +1,10 @@
 """Runs a program in V8, inside this process."""
 
+import asyncio
 import json
+from contextlib import ExitStack, closing
 from pathlib import Path
+from threading import Thread
 from typing import Any, Self
 
 from vivant.errors import VivantError
@@ -36,15 +39,19 @@ class Engine:
     """One program in a realm of its own. A call that takes over `timeout` seconds is stopped."""
 
     def __init__(self, program: Program, timeout: float | None = None) -> None:
-        from py_mini_racer import MiniRacer
+        from py_mini_racer import mini_racer
 
-        self._context, self._timeout = MiniRacer(), timeout
-        try:
+        with ExitStack() as stack:
+            # A loop of its own: V8 would take the caller's, as in a notebook, and never time out.
+            loop = stack.enter_context(closing(asyncio.new_event_loop()))
+            thread = Thread(target=loop.run_forever, daemon=True)
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(loop.call_soon_threadsafe, loop.stop)
+            self._context, self._timeout = stack.enter_context(mini_racer(loop)), timeout
             self.eval(f"const program = {program.code};")
             self.eval(_BRIDGE.read_text("utf-8").replace("export ", ""))
-        except BaseException:
-            self.close()
-            raise
+            self._open = stack.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -53,7 +60,7 @@ class Engine:
         self.close()
 
     def close(self) -> None:
-        self._context.close()
+        self._open.close()
 
     def eval(self, code: str) -> Any:
         """Run JavaScript, in which `program` is a global."""

@@ -8,6 +8,8 @@ from vivant import errors
 from vivant.export.web.library import js
 from vivant.picture.assets import Assets
 from vivant.scene.checkpoints import Checkpoints
+from vivant.scene.scenes import Scene, as_scene
+from vivant.scene.stage import Stage
 
 
 def _explain(error: BaseException) -> errors.Problem:
@@ -29,7 +31,17 @@ def _keep_nothing(checkpoints: Checkpoints[Any], *_: object) -> None:
     """A page goes back in time by starting again."""
 
 
+def _already_a_scene(scene: Scene) -> Scene:
+    return scene
+
+
+def _made_while_loading(cls: type, **options: object) -> Any:
+    return js.gap("a scene that is defined while another one runs")
+
+
 SUBSTITUTES = [
+    (vars(Stage)["of"].__func__, _made_while_loading),
+    (as_scene, _already_a_scene),
     (errors.explain, _explain),
     (errors.did_you_mean, _no_hint),
     (Assets.active, _always_active),

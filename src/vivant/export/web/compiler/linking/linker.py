@@ -8,7 +8,7 @@ import types
 from collections.abc import Callable
 from functools import partial
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, is_typeddict
 
 from vivant.export.web.compiler import runtime, sources
 from vivant.export.web.compiler.errors import Place, Unsupported
@@ -77,6 +77,8 @@ class Linker(Classes):
             return value.name
         if isinstance(value, FunctionType) and value.__code__ not in js.WRAPPERS:
             return self.function(value)
+        if is_typeddict(value):
+            return "dictType"
         if isinstance(value, type):
             return self.class_(value)
         if isinstance(value, types.GenericAlias):
@@ -141,7 +143,7 @@ class Linker(Classes):
             return names[1:] if names and names[0] != "..." else None
         if isinstance(callee, js.Name):
             return runtime.declarations()[callee.name].parameters
-        is_class = isinstance(callee, type) and self.has_class(callee)
+        is_class = isinstance(callee, type) and not is_typeddict(callee) and self.has_class(callee)
         return self.constructor_parameters(callee) if is_class else None
 
     def reach_runtime(self, name: str) -> None:

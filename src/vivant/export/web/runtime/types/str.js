@@ -309,6 +309,13 @@ const strMembers = extend(String.prototype, {
     return sign + padded(this.slice(sign.length), toIndex(width) - sign.length, "0", (n) => n);
   },
   /** @type {Unary} */
+  $expandtabs(tabsize = 8) {
+    const size = toIndex(tabsize);
+    return this.replace(/([^\t\n\r]*)\t/g, (/** @type {string} */ _, /** @type {string} */ run) =>
+      size > 0 ? run + " ".repeat(size - (len(run) % size)) : run,
+    );
+  },
+  /** @type {Unary} */
   $translate(table) {
     const changed = [...this].map((letter) => table.$get(ord(letter), letter) ?? "");
     return changed.map((each) => (typeof each === "string" ? each : chr(each))).join("");

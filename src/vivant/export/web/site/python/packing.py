@@ -22,8 +22,8 @@ from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.python import host
 
 _OURS = Path(vivant.__file__).parent
-# Pure Python, and needed by paths and colours: each import name with its distribution.
-_CARRIED = {"svg": "svg.path", "tinycss2": "tinycss2", "webencodings": "webencodings"}
+# Pure Python, and needed by colours: each import name with its distribution.
+_CARRIED = {"tinycss2": "tinycss2", "webencodings": "webencodings"}
 # Python's own modules that Pyodide lacks, or that need what a browser does not have.
 _NOT_IN_BROWSERS = {
     *("audioop", "cgi", "chunk", "curses", "dbm", "distutils", "fcntl", "grp", "imghdr", "imp"),
