@@ -1,11 +1,10 @@
 """Every node drawn straight through Skia, with no plan: a reference, and a peer to time."""
 
-from threading import Lock
 from typing import assert_never
 
 import numpy as np
-from cachetools import LRUCache, cached
 
+from vivant.caching import cached
 from vivant.geometry.extent import padded
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
@@ -23,7 +22,6 @@ from vivant.picture.effects import BLUR_REACH
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Source, Text
 
 SAMPLING = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear)
-_IMAGE_BYTES = 256 * 2**20
 
 
 def draw(canvas: skia.Canvas, picture: Picture) -> None:
@@ -131,6 +129,6 @@ def _image(canvas: skia.Canvas, source: Source, width: float, height: float) -> 
 
 
 # An entry holds its array, so no other array can take its id.
-@cached(LRUCache(_IMAGE_BYTES, lambda entry: 3 * entry[1].nbytes), key=id, lock=Lock())
+@cached(lambda entry: 3 * entry[1].nbytes, share=1 / 2, key=id)
 def _wrapped(pixels: Raster) -> tuple[skia.Image, Raster]:
     return skia.Image.fromarray(pixels, skia.kRGBA_8888_ColorType, skia.kPremul_AlphaType), pixels

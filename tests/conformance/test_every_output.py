@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
-from browsing import Easel
+from browsing import Easel, canvas_pixels, serving
 from PIL import Image
 from pixels import over, psnr
 from viewers import draw_pdf, draw_svg, screenshot, seek, show_inline
 
 import vivant as v
+from scripts.pyodide import fill_cache
 
 pytestmark = pytest.mark.filterwarnings("ignore:No GPU was found")
 
@@ -88,3 +89,19 @@ def test_as_pdf(scene, png):
 @pytest.mark.parametrize("gpu", ["always", "never"])
 def test_by_the_painter_of_pages(scene, png, page, gpu):
     assert_alike(png, Easel(page).paint(v.Run(v.load(scene)).picture(AT), SIZE, gpu))
+
+
+def test_in_an_exported_page(scene, png, page):
+    still = scene.with_name("still.py")
+    still.write_text(SCENE.replace("f.phase", str(AT / 2)), "utf-8")
+    fill_cache()
+    v.web(still, scene.with_name("site"), offline=True)
+    scene.with_name("article.html").write_text(
+        '<!doctype html><body style="margin: 0"><script src="site/vivant.js" defer></script>'
+        '<vivant-scene src="site/title.json" style="width: 480px; height: 200px"></vivant-scene>'
+    )
+    with serving(scene.parent) as address:
+        page.goto(f"{address}article.html")
+        page.wait_for_selector("vivant-scene[state=live]", timeout=120_000)
+        pixels = canvas_pixels(page.locator("vivant-scene canvas"))
+    assert_alike(png, pixels)

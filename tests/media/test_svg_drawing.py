@@ -62,6 +62,13 @@ FILES = {
             for kind, y, turn in [("auto", 4, 0), ("isolate", 30, 0), ("isolate", 56, 9)]
         )
     ),
+    "opacity and clips isolate": page(
+        '<clipPath id="c"><circle cx="48" cy="70" r="20"/></clipPath>'
+        '<rect width="96" height="96" fill="#48c"/><g opacity=".9">'
+        '<rect x="8" y="8" width="80" height="30" fill="#862" style="mix-blend-mode:multiply"/></g>'
+        '<g clip-path="url(#c)">'
+        '<rect y="44" width="96" height="50" fill="#862" style="mix-blend-mode:soft-light"/></g>'
+    ),
     "style sheets": page(
         "<style><![CDATA[ .a{fill:red} g > .b, #c{fill:green} rect{fill:blue;stroke:currentColor}"
         " /* last */ .d{fill:gold !important} ]]></style>"
