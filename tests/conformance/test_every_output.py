@@ -91,11 +91,12 @@ def test_by_the_painter_of_pages(scene, png, page, gpu):
     assert_alike(png, Easel(page).paint(v.Run(v.load(scene)).picture(AT), SIZE, gpu))
 
 
-def test_in_an_exported_page(scene, png, page):
+@pytest.mark.parametrize("runtime", ["light", "python"])
+def test_in_an_exported_page(scene, png, page, runtime):
     still = scene.with_name("still.py")
     still.write_text(SCENE.replace("f.phase", str(AT / 2)), "utf-8")
     fill_cache()
-    v.web(still, scene.with_name("site"), offline=True)
+    v.web(still, scene.with_name("site"), runtime=runtime, offline=runtime == "python")
     scene.with_name("article.html").write_text(
         '<!doctype html><body style="margin: 0"><script src="site/vivant.js" defer></script>'
         '<vivant-scene src="site/title.json" style="width: 480px; height: 200px"></vivant-scene>'
