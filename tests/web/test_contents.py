@@ -19,7 +19,7 @@ from vivant.media.fonts.lookup import font_for
 HEAD = "import json, os\nfrom pathlib import Path\nHERE = Path(__file__).parent\n"
 
 
-@pytest.fixture(params=["python"])
+@pytest.fixture(params=["light", "python"])
 def runtime(request):
     return request.param
 
@@ -111,6 +111,13 @@ def test_only_the_layers_that_can_show_are_published(export, site, drawing, runt
     assert holders(site, "Cod") and holders(site, "Eventually")
     assert not holders(site, "Overdue", "Pincers", "Ghost")
     assert not images(site)
+
+
+def test_a_kept_artwork_that_the_rehearsal_never_draws_is_pruned_too(export, site, runtime):
+    top = "import vivant as v\nARTS = [v.load_svg(each) for each in HERE.glob('*.svg')]"
+    line = "yield ARTS[0]['late'] if f.t > 99 else None"
+    export({"art.svg": layered(swatch())}, top, line, runtime=runtime)
+    assert holders(site, "Eventually") and not holders(site, "Overdue", "Pincers")
 
 
 def test_an_svg_file_as_an_image_leaves_its_hidden_layers(export, site, runtime):

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import runpy
 import subprocess
 import sys
@@ -180,6 +181,7 @@ def test_several_scenes_share_out_the_parameters(dot, tmp_path):
 def test_the_command_lists_the_files_and_prints_the_snippet(dot, tmp_path):
     command = [sys.executable, "-m", "vivant", "web", "dot.py", "-o", "my site", "--set", "count=4"]
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert re.search(r"dot is light: \d+ kB gzipped \(code \d+ kB, poster 1 kB\)", printed.stdout)
     assert "dot publishes: dot.py" in printed.stdout
     assert '<vivant-scene src="my%20site/dot.json" alt="Dot"></vivant-scene>' in printed.stdout
 

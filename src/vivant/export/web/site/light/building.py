@@ -3,27 +3,38 @@
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from vivant.errors import Problem, VivantError
-from vivant.export.web.compiler import CompileError, Engine, ScriptError, compile_program
+from vivant.export.web.compiler import CompileError, Engine, Program, ScriptError, compile_program
 from vivant.export.web.site.contents.origin import Origin
 from vivant.export.web.site.contents.places import Places
 from vivant.export.web.site.light import files
-from vivant.export.web.site.light.comparison import Message, NotingPacker, Verdict, error_between
+from vivant.export.web.site.light.comparison import (
+    TOLERANCE,
+    Message,
+    NotingPacker,
+    error_between,
+    is_rounding,
+)
 from vivant.export.web.site.playing.baked import Baked, BakedFiles
 from vivant.export.web.site.playing.player import Player, Setup
 from vivant.export.web.site.rehearsal import Trial
 from vivant.geometry.extent import Extent
 from vivant.media.local import LocalMedia
+from vivant.paint.canvas import joined
 from vivant.paint.canvas.stream import FrameStream
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, ImageFile
 from vivant.picture.media import using
 from vivant.picture.nodes import Drawing, Picture, Text
 from vivant.scene.scenes import Scene
+
+# Seconds for one frame. Python has made it already, so a longer wait is an endless loop.
+_PATIENCE = 300
 
 
 @dataclass(frozen=True)
@@ -46,9 +57,12 @@ def compile_scene(
         scene = origin.load()
         try:
             program = compile_program(_entry_points(scene, setup), substitutes, places.rewrite)
-            with Engine(program) as engine:
+            with ExitStack() as engines:
+                compiled, rerounded = (
+                    _Compiled(each, engines) for each in (program, _rerounded(program))
+                )
                 for trial in trials:
-                    if problem := _difference(engine, scene, setup, trial):
+                    if problem := _difference(compiled, rerounded, scene, setup, trial):
                         return problem
         except CompileError as error:
             return _problem(scene, error.cause, error.file, error.line)
@@ -70,15 +84,40 @@ def _entry_points(scene: Scene, setup: Setup) -> dict[str, Callable[..., object]
     return {"open": open_player, "answer": answer}
 
 
-def _difference(engine: Engine, scene: Scene, setup: Setup, trial: Trial) -> Problem | None:
+def _rerounded(program: Program) -> Program:
+    prelude = joined(Path(__file__).with_name("rounding.js")).removeprefix("export ")
+    return replace(program, code=f"(({prelude})(), {program.code})")
+
+
+class _Compiled:
+    """A program that is only started, and makes its calls, once an answer is wanted."""
+
+    def __init__(self, program: Program, engines: ExitStack) -> None:
+        self._program, self._engines = program, engines
+        self._engine: Engine | None = None
+        self.calls: list[tuple[Any, ...]] = []
+
+    def last_answer(self) -> Message:
+        self._engine = self._engine or self._engines.enter_context(Engine(self._program, _PATIENCE))
+        calls, self.calls = self.calls, []
+        for call in calls:
+            answer = self._engine.call(*call)
+        return Message.read(answer)
+
+
+def _difference(
+    compiled: _Compiled, rerounded: _Compiled, scene: Scene, setup: Setup, trial: Trial
+) -> Problem | None:
     # Both sides would only pass on the bytes of images and fonts, so neither gets any.
     packer = NotingPacker(BakedFiles(setup.baked, b""))
     stream = FrameStream(setup.session(scene, trial.is_transparent), packer)
-    engine.call("open", b"", trial.is_transparent)
-    verdict = Verdict(may_drift=scene.remembers)
+    has_drifted = False
+    for each in (compiled, rerounded):
+        each.calls.append(("open", b"", trial.is_transparent))
     for request in trial.requests:
-        true = Message.read(stream.answer(request))
-        ours = Message.read(engine.call("answer", request, None))
+        for each in (compiled, rerounded):
+            each.calls.append(("answer", request, None))
+        true, ours = Message.read(stream.answer(request)), compiled.last_answer()
         if true.status["stopped"] and ours.status["stopped"]:
             if not trial.label:  # It ran with this machine's media, and so lacks some of them.
                 raise VivantError(true.status["error"]["text"])
@@ -86,9 +125,15 @@ def _difference(engine: Engine, scene: Scene, setup: Setup, trial: Trial) -> Pro
         if failure := ours.status["error"]:
             cause = f"Compiled, it fails with {failure['message']}"
             return _problem(scene, cause, failure["file"], failure["line"])
-        if not verdict.accepts(error_between(true, ours, packer.layout)):
+        if has_drifted or (error := error_between(true, ours, packer.layout)) <= TOLERANCE:
+            continue
+        # The layout is of Python's message, and so fits ours only if they have one shape.
+        layout = packer.layout if len(true.arrays) == len(ours.arrays) else []
+        sensitivity = error_between(ours, rerounded.last_answer(), layout)
+        if not is_rounding(error, sensitivity, scene.remembers):
             when = f"at {true.status['t']:.3g} s {trial.label}".strip()
             return _problem(scene, f"Compiled, it draws another picture {when}.")
+        has_drifted = scene.remembers
     return None
 
 

@@ -3,7 +3,7 @@
 import json
 import struct
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,10 @@ from vivant.paint.canvas.packed import Files, Packer
 
 _HEAD = struct.Struct("<4I")
 # As a share of a number, or of 1 if that is more: under a fiftieth of a pixel on any screen.
-_TOLERANCE = 1e-5
-# Two libraries' sines differ in the last bit. An error above this has been amplified many times.
-_DRIFT = 1e-10
-# A float32's own rounding, a few times over.
-_SINGLE_ROUNDING = 1e-6
+TOLERANCE = 1e-5
+# How many times further apart one pair of roundings may lead than another.
+_SPREAD = 100
+_Layout: TypeAlias = list[tuple[int, int, np.dtype[Any]]]
 
 
 class NotingPacker(Packer):
@@ -24,7 +23,7 @@ class NotingPacker(Packer):
 
     def __init__(self, files: Files) -> None:
         super().__init__(files)
-        self.layout: list[tuple[int, int, np.dtype[Any]]] = []
+        self.layout: _Layout = []
 
     def pack(self, *arguments: Any) -> bytes:
         self.layout = []
@@ -50,9 +49,7 @@ class Message:
         return cls(json.loads(data[_HEAD.size : start]), numbers, data[start + 8 * count :])
 
 
-def error_between(
-    true: Message, ours: Message, layout: list[tuple[int, int, np.dtype[Any]]]
-) -> float:
+def error_between(true: Message, ours: Message, layout: _Layout) -> float:
     """The largest relative error in any number. It is infinite if anything else differs."""
     if len(true.numbers) != len(ours.numbers) or len(true.arrays) != len(ours.arrays):
         return np.inf
@@ -64,32 +61,20 @@ def error_between(
             continue
         a, b = (np.frombuffer(each.arrays, dtype, count, start) for each in (true, ours))
         if dtype.kind == "f":
-            error = _error(a, b)
-            errors.append(
-                min(error, _DRIFT) if dtype.itemsize == 4 and error < _SINGLE_ROUNDING else error
-            )
+            errors.append(_error(a, b))
             is_same[span] = True
         elif dtype == np.uint8 and _is_rounding_of_levels(a, b):
             is_same[span] = True
     return max(errors) if is_same.all() else np.inf
 
 
-class Verdict:
-    """Judges the frames of one trial in turn.
+def is_rounding(error: float, sensitivity: float, is_simulation: bool) -> bool:
+    """Whether an error is explained by `sensitivity`: the error that other rounding alone makes.
 
-    A simulation may amplify the last bit of a sine until it shows, on any two machines. That is
-    told from a fault by its growth: the frames before were already apart, though within tolerance.
+    Sines differ in the last bit from one library to the next, and a scene may amplify that until
+    it shows. Once a simulation has, any of its decisions may go the other way.
     """
-
-    def __init__(self, may_drift: bool) -> None:
-        self._may_drift, self._last, self._has_drifted = may_drift, 0.0, False
-
-    def accepts(self, error: float) -> bool:
-        if error > _TOLERANCE:
-            self._has_drifted |= self._may_drift and self._last >= _DRIFT
-            return self._has_drifted
-        self._last = error
-        return True
+    return error <= _SPREAD * sensitivity or (is_simulation and sensitivity > TOLERANCE)
 
 
 def _error(true: NDArray[Any], ours: NDArray[Any]) -> float:
