@@ -33,6 +33,15 @@ def as_number(name: str, value: Any) -> float:
     raise VivantError(f"`{name}` is {'NaN' if math.isnan(value) else 'infinite'}.")
 
 
+def as_count(name: str, value: Any, limit: Limit) -> int:
+    """One whole number, from 0 to a limit."""
+    number = as_number(name, value)
+    if number < 0 or number % 1:
+        raise VivantError(f"`{name}` must be a whole number, 0 or more, not {number:g}.")
+    limit.check(number)
+    return int(number)
+
+
 def as_point(name: str, value: Any) -> Point:
     """One finite (x, y)."""
     try:

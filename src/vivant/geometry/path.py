@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,15 +16,22 @@ from vivant.geometry.arrays import (
     Floats,
     PointLike,
     as_array,
+    as_count,
     as_number,
     as_point,
     as_points,
+    read_only,
 )
 from vivant.geometry.box import Bounds
 from vivant.geometry.curves import arc_cubics
+from vivant.geometry.paths.cubics import Cubics, closed_verbs, to_cubics
+from vivant.geometry.paths.inside import Region
+from vivant.geometry.paths.measure import Measure
+from vivant.geometry.paths.warp import Warp, warped
 from vivant.geometry.svg_path import read_path_data, write_path_data
 from vivant.geometry.transform import Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
+from vivant.limits import CROWD_MEMBERS
 
 _MOVE, _LINE, _CLOSE = bytes([MOVE]), bytes([LINE]), bytes([CLOSE])
 
@@ -128,6 +136,67 @@ class Path:
         columns = self.points.T.copy()
         return Bounds(*columns.min(axis=1).tolist(), *columns.max(axis=1).tolist())
 
+    @property
+    def length(self) -> float:
+        """Along every contour, with the sides that close them."""
+        return self._measure.length
+
+    def point_at(self, u: ArrayLike) -> Floats:
+        """The (x, y) at a share of the length, or (n, 2) for n shares.
+
+        Outside 0..1, a single closed contour goes round again, and any other path holds its ends.
+        """
+        shares = as_array("u", u, np.float64)
+        return self._measure.points_at(shares.reshape(-1)).reshape(*shares.shape, 2)
+
+    @overload
+    def angle_at(self, u: float) -> float: ...
+    @overload
+    def angle_at(self, u: Sequence[float] | Floats) -> Floats: ...
+    def angle_at(self, u: ArrayLike) -> float | Floats:
+        """The direction at `point_at(u)`, in radians clockwise from +x, within -π..π."""
+        shares = as_array("u", u, np.float64)
+        angles = self._measure.angles_at(shares.reshape(-1))
+        return angles.reshape(shares.shape) if shares.ndim else float(angles[0])
+
+    def trim(self, start: float, end: float) -> Path:
+        """The part between two shares of the length. It is empty unless `end` is the greater.
+
+        On a single closed contour, the part may run on past the start, as in `trim(0.9, 1.1)`.
+        """
+        start, end, measure = as_number("start", start), as_number("end", end), self._measure
+        if end - start >= 1 if measure.is_loop else start <= 0 and end >= 1:
+            return self
+        return from_cubics(measure.trimmed(start, end), self.even_odd)
+
+    def contains(self, points: ArrayLike) -> Any:
+        """Whether the fill covers a point, or an array of that for (..., 2) points."""
+        xy = as_array("points", points, np.float64)
+        if xy.shape[-1:] != (2,) and xy.shape != (0,):
+            raise VivantError(f"`points` must be (x, y) or have shape (n, 2), not {xy.shape}.")
+        inside = self._region.holds(xy.reshape(-1, 2))
+        return bool(inside[0]) if xy.shape == (2,) else inside.reshape(xy.shape[:-1] or -1)
+
+    def scatter(self, n: int, rng: np.random.Generator) -> Floats:
+        """(n, 2) points spread evenly over the fill, without clumps, in a random order."""
+        count = as_count("n", n, CROWD_MEMBERS)
+        if not hasattr(rng, "random"):
+            raise VivantError("`rng` must be a generator, such as `f.rng`.")
+        return self._region.spread(count, rng) if count else np.zeros((0, 2))
+
+    def warp(self, fn: Warp) -> Path:
+        """Bent by a function that takes and gives (n, 2) points. Straight sides bend too."""
+        cubics = to_cubics(self.verbs, self.points)
+        return from_cubics(warped(cubics, fn, cubics.longer_side())[0], self.even_odd)
+
+    @cached_property
+    def _measure(self) -> Measure:
+        return Measure(to_cubics(self.verbs, self.points))
+
+    @cached_property
+    def _region(self) -> Region:
+        return Region(to_cubics(closed_verbs(self.verbs), self.points), self.even_odd)
+
     @cached_property
     def _content(self) -> tuple[bytes, bytes, bool]:
         return self.verbs.tobytes(), self.points.tobytes(), self.even_odd
@@ -148,6 +217,10 @@ class Path:
 def with_points(path: Path, points: Floats) -> Path:
     """The same verbs and fill rule, through as many other points."""
     return _unchecked(path.verbs, as_points("points", points), path.even_odd)
+
+
+def from_cubics(cubics: Cubics, even_odd: bool) -> Path:
+    return _unchecked(read_only(cubics.verbs), as_points("points", cubics.path_points()), even_odd)
 
 
 def _unchecked(verbs: NDArray[np.uint8], points: Floats, even_odd: bool) -> Path:

@@ -20,6 +20,7 @@ from vivant.geometry.arrays import ComparedByContent, Floats, Point, PointLike, 
 from vivant.geometry.box import Bounds, Box
 from vivant.geometry.immutable import immutable
 from vivant.geometry.path import Path
+from vivant.geometry.paths.warp import Warp
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture import display
 from vivant.picture.assets import Bitmap, FontFile, ImageFile
@@ -43,7 +44,7 @@ from vivant.picture.style import Fill, Gradient, LinearGradient, RadialGradient,
 
 Align: TypeAlias = Literal["left", "center", "right"]
 # What a gradient fills when it serves as a mask.
-_EVERYWHERE = Rect(-1e6, -1e6, 2e6, 2e6)
+EVERYWHERE = Rect(-1e6, -1e6, 2e6, 2e6)
 _BLENDS = {mode: Blend(mode) for mode in BLEND_MODES}
 _NORMAL = _BLENDS["normal"]
 _set = object.__setattr__
@@ -81,6 +82,13 @@ class Node:
         """Turn clockwise."""
         return self.transformed(Transform.rotate(turn, about))
 
+    def warp(self: Any, fn: Warp) -> Group:
+        """Bend the picture by a function that takes and gives (n, 2) points. It stays vector."""
+        from vivant.picture.warping import warp_picture
+
+        bent = warp_picture(self, fn)
+        return bent if type(bent) is Group else group(bent)
+
     def fade(self, alpha: float) -> Group:
         """Make the picture translucent as one: its parts do not show through each other."""
         if not (type(alpha) is float and 0.0 <= alpha <= 1.0):
@@ -96,7 +104,7 @@ class Node:
     def mask(self, picture: Pictures | Gradient) -> Group:
         """Keep this picture as far as another, or a gradient, is opaque."""
         if isinstance(picture, LinearGradient | RadialGradient):
-            picture = Shape(_EVERYWHERE, picture, None)
+            picture = Shape(EVERYWHERE, picture, None)
         return with_effect(self, Mask(group(picture)))
 
     def blur(self, sigma: float) -> Group:

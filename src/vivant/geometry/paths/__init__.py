@@ -1,0 +1,1 @@
+"""Algorithms on outlines, behind the methods of `Path`."""
