@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from vivant.geometry.extent import mapped, padded
+from vivant.geometry.extent import Extent, mapped, padded
 from vivant.geometry.transform import Transform
 from vivant.paint.plan.boxes import PixelBox, touched
 from vivant.paint.plan.reach import children_reach
@@ -39,14 +39,19 @@ class BlurRegion(NamedTuple):
 
 
 def blur_region(
-    pictures: tuple[Picture, ...], sigma: float, transform: Transform, box: PixelBox
+    pictures: tuple[Picture, ...], ink: Extent, sigma: float, transform: Transform, box: PixelBox
 ) -> BlurRegion:
-    """What to paint, so that the blur is right all over `box`. It may have no cells."""
+    """What to paint, so that the blur is right all over `box`. It may have no cells.
+
+    `ink` is the reach of the pictures under `transform`.
+    """
     back, blur = _blur_grid(transform, sigma)
     into, margin = back.inverse(), math.ceil(BLUR_REACH * max(blur.sigmas)) + 2
     left, top, right, bottom = padded(mapped(box, into), margin)
     needed = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
-    cells = touched(needed, padded(children_reach(pictures, into @ transform), margin))
+    # A box that is turned grows, so on a turned grid the pictures are measured again.
+    ink = mapped(ink, into) if into.b == into.c == 0 else children_reach(pictures, into @ transform)
+    cells = touched(needed, padded(ink, margin))
     kx, ky = blur.detail
     region, shown = ((it[0] * kx, it[1] * ky, it[2] * kx, it[3] * ky) for it in (cells, needed))
     return BlurRegion(blur, back, cells, Transform(kx, 0, 0, ky) @ into @ transform, region, shown)

@@ -234,7 +234,8 @@ class _Compiler:
         if old is not None and old.box == box and old.effects.sigma == sigma:
             source, place, region = old.source, old.place, box
         elif sigma:
-            blur, back, cells, into, region, viewport = blur_region(children, sigma, transform, box)
+            grid = blur_region(children, padded(ink, -1), sigma, transform, box)
+            blur, back, cells, into, region, viewport = grid
             source = self._pass(children, into, region, viewport, blur)
             place = back @ Transform(1.0, 0.0, 0.0, 1.0, cells[0], cells[1])
         else:
