@@ -300,15 +300,15 @@ def test_arrays_that_the_kernel_would_overrun_are_refused():
 
 
 @given(SEEDS, st.sampled_from([0, 1, 40]), st.booleans(), st.integers(0, 30))
-def test_a_ground_is_as_good_as_pixels_copied_first(seed, count, is_one_row, inset):
+def test_a_backdrop_is_as_good_as_pixels_copied_first(seed, count, is_one_row, inset):
     rng, (width, height) = np.random.default_rng(seed), (1100, 150)
-    ground = rng.integers(0, 256, (1 if is_one_row else height, width, 4), dtype=np.uint8)
+    backdrop = rng.integers(0, 256, (1 if is_one_row else height, width, 4), dtype=np.uint8)
     crowd = v.circles(rng.random((count, 2)) * (width, height), 30, (0.2, 0.4, 0.6, 0.5))
     clip, wanted = (inset, inset, width - inset, height), sheet((width, height), 77)
     inside = np.s_[inset:, inset : width - inset]
-    wanted[inside] = np.broadcast_to(ground, wanted.shape)[inside]
+    wanted[inside] = np.broadcast_to(backdrop, wanted.shape)[inside]
     fill_crowd(wanted, crowd, IDENTITY, clip=clip)
-    found = painted(crowd, size=(width, height), fill=77, clip=clip, ground=ground)
+    found = painted(crowd, size=(width, height), fill=77, clip=clip, backdrop=backdrop)
     assert np.array_equal(found, wanted)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pixels import psnr, shrink
 
 import vivant as v
-from vivant.paint.canvas.packed import Strokes
+from vivant.paint.canvas.packed import KeptSteps
 from vivant.paint.kernels.paths.outlines import borrow_outlines
 from vivant.paint.kernels.paths.scanlines import path_coverage
 from vivant.paint.painters import make_painter
@@ -127,7 +127,7 @@ def easel(chromium):
 def test_faint_kept_paint_builds_up_exactly_in_a_browser(easel, kind, background):
     alpha, size, color = 0.0019, (20, 20), background and v.Color(0, 0, 0, 1)
     for wipe in (True, False):
-        kept = Strokes([FAINT_STEPS[kind](alpha)] * 150, color, 1.0, (0, 0, *size), wipe)
+        kept = KeptSteps([FAINT_STEPS[kind](alpha)] * 150, color, 1.0, (0, 0, *size), wipe)
         pixel = easel.show(easel.packer.pack(v.group(), size, {}, kept), size)[10, 10]
     assert np.abs(pixel[:3] * (pixel[3] / 255) - ORANGE * (1 - (1 - alpha) ** 300)).max() <= 3
 

@@ -9,7 +9,7 @@ from pixels import psnr
 
 import vivant as v
 from vivant.kit import fish
-from vivant.paint.canvas import packed
+from vivant.paint.canvas import held, packed
 from vivant.paint.canvas.files import LocalFiles
 
 SIZE = (96, 64)
@@ -106,7 +106,7 @@ def test_what_stands_still_is_painted_once_and_never_shows_stale(easel, art):
 
 
 def test_both_sides_forget_and_send_again(easel, monkeypatch):
-    monkeypatch.setattr(packed, "MOST_KEPT", 10)
+    monkeypatch.setattr(held, "MOST_KEPT", 10)
     frames = [
         v.group(v.polygon([(k, 0), (90, 9 * j), (k, 60)], fill=v.hsl(60 * j)) for j in range(4))
         for k in range(8)
@@ -118,7 +118,7 @@ def test_both_sides_forget_and_send_again(easel, monkeypatch):
 
 
 def test_bytes_are_bounded_but_a_frame_keeps_all_it_needs(monkeypatch):
-    monkeypatch.setattr(packed, "MOST_KEPT_BYTES", 10_000)
+    monkeypatch.setattr(held, "MOST_KEPT_BYTES", 10_000)
     packer, images = packed.Packer(LocalFiles()), [v.image(noise(k)) for k in range(5)]
     frames = v.group(images), v.group(images).move(1, 0), images[4], images[0]
     sizes = [len(packer.pack(each, SIZE, {})) for each in frames]

@@ -11,9 +11,7 @@ which is negative where the definition follows. The packer alone decides what bo
 
 import json
 import struct
-import zlib
 from array import array
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias, TypeVar, assert_never, get_args
@@ -24,6 +22,7 @@ from numpy.typing import NDArray
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.canvas.drawings import size_for_image, size_for_mesh, sizes_for_crowd
+from vivant.paint.canvas.held import Held
 from vivant.paint.plan.boxes import PixelBox, overlap
 from vivant.paint.plan.display_list import (
     Draw,
@@ -69,15 +68,6 @@ _CODES = {
 _DISC = Path.circle()
 _PROFILE = Profile()
 
-# What both sides keep beyond the needs of the latest frame.
-MOST_KEPT = 512
-MOST_KEPT_BYTES = 64 << 20
-# The pixels of layers that the painter keeps: eight full ones at 1080p.
-MOST_LAYER_PIXELS = 1 << 24
-
-# Layers of one size and transform that are compared with a new one, so that time stays linear.
-_MOST_COMPARED = 8
-
 _Sized: TypeAlias = tuple[Source, tuple[int, int]]
 _Thing = TypeVar("_Thing")
 
@@ -95,7 +85,7 @@ class Files(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Strokes:
+class KeptSteps:
     """What a `clear=False` scene adds to the paint that replaces its box in the picture."""
 
     steps: Sequence[Picture]
@@ -105,59 +95,18 @@ class Strokes:
     wipe: bool = False  # start from the background
 
 
-@dataclass(slots=True)
-class _Sent:
-    id: int
-    thing: object  # held, since some keys are addresses
-    size: int = 0
-    frame: int = 0
-
-
-@dataclass(slots=True)
-class _Pass:
-    source: RenderPass
-    recolor: Tint | Silhouette | None
-    id: int  # 0 until it has come in two frames running, and the painter keeps its pixels
-
-
-class _Known:
-    """A source with its hash, which is slow to work out for a large one."""
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        # A bitmap's own hash reads few pixels, so frames of a film would all collide.
-        self._hash = (
-            zlib.crc32(source.pixels.tobytes()) if isinstance(source, Bitmap) else hash(source)
-        )
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Known) and self.source == other.source
-
-
 class Packer:
     """Packs the frames for one painter, which must read every message, in order."""
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._frame = 0
         self._numbers: list[float] = []
         self._arrays = bytearray()
         self.forget()
 
     def forget(self) -> None:
         """Start again with a painter that holds nothing."""
-        self._sent: OrderedDict[Hashable, _Sent] = OrderedDict()
-        self._sent_bytes = self._last_id = 0
-        self._known: dict[int, _Known] = {}
-        self._known_before: dict[int, _Known] = {}
-        self._planner = Planner(_PROFILE, clears_to_color=True)
-        # By size and transform. Comparing the few that match is far quicker than hashing them all.
-        self._passes: dict[Hashable, list[_Pass]] = {}
-        self._passes_before: dict[Hashable, list[_Pass]] = {}
-        self._layer_pixels = 0
+        self._held, self._planner = Held(), Planner(_PROFILE, clears_to_color=True)
         self._fresh = True
 
     def pack(
@@ -165,24 +114,19 @@ class Packer:
         picture: Picture | None,
         size: tuple[int, int],
         status: Mapping[str, object],
-        kept: Strokes | None = None,
+        kept: KeptSteps | None = None,
     ) -> bytes:
         """One message, for a picture in pixels. With none, the last one stays on the canvas."""
         self._numbers, self._arrays = [self._fresh, picture is not None], bytearray()
         if picture is not None:
-            self._frame += 1
-            self._known_before, self._known = self._known, {}
-            self._passes_before, self._passes, self._layer_pixels = self._passes, {}, 0
+            self._held.next_frame()
             try:
                 self._plan(picture, size)
                 self._kept(kept, size)
             except BaseException:
                 self.forget()  # It counts things as sent that never will be.
                 raise
-        dropped = self._drop_oldest()
-        for unused in self._passes_before.values():
-            dropped += [each.id for each in unused if each.id]
-        self._passes_before = {}
+        dropped = self._held.drop()
         self._numbers += len(dropped), *dropped
         self._fresh = False
         text = json.dumps(status).encode()
@@ -197,7 +141,7 @@ class Packer:
         self._items(plan.backdrop)
         self._items(plan.items)
 
-    def _kept(self, kept: Strokes | None, size: tuple[int, int]) -> None:
+    def _kept(self, kept: KeptSteps | None, size: tuple[int, int]) -> None:
         self._numbers.append(kept is not None)
         if kept is None:
             return
@@ -214,30 +158,14 @@ class Packer:
             items = compile_pictures([step], IDENTITY, overlap(box, viewport), _PROFILE, viewport)
             self._items(split_faint(items))
 
-    def _drop_oldest(self) -> list[int]:
-        dropped = []
-        while len(self._sent) > MOST_KEPT or self._sent_bytes > MOST_KEPT_BYTES:
-            if next(iter(self._sent.values())).frame == self._frame:
-                break
-            _, sent = self._sent.popitem(last=False)
-            self._sent_bytes -= sent.size
-            dropped.append(sent.id)
-        return dropped
-
     def _once(self, key: Hashable, thing: _Thing, define: Callable[[_Thing], int | None]) -> None:
         """Give a thing's id, and define it if new. `define` may return its size in the browser."""
-        if sent := self._sent.get(key):
-            self._sent.move_to_end(key)
-            self._numbers.append(sent.id)
-        else:
-            self._last_id += 1
-            sent = _Sent(self._last_id, thing)
-            self._numbers.append(-sent.id)
-            before = self._written()
-            sent.size = define(thing) or self._written() - before
-            self._sent[key] = sent
-            self._sent_bytes += sent.size
-        sent.frame = self._frame
+        if number := self._held.find(key):
+            self._numbers.append(number)
+            return
+        number, before = self._held.new_id(), self._written()
+        self._numbers.append(-number)
+        self._held.add(key, number, define(thing) or self._written() - before)
 
     def _written(self) -> int:
         return 8 * len(self._numbers) + len(self._arrays)
@@ -324,23 +252,10 @@ class Packer:
             self._pass(layer.source, layer.recolor)
 
     def _pass(self, source: RenderPass, recolor: Tint | Silhouette | None) -> None:
-        key = source.size, source.transform
-        before, found = self._passes_before.get(key, []), None
-        pixels = self._layer_pixels + source.size[0] * source.size[1]
-        if pixels <= MOST_LAYER_PIXELS:
-            for index, each in enumerate(before[:_MOST_COMPARED]):
-                if each.recolor == recolor and each.source == source:
-                    found, self._layer_pixels = before.pop(index), pixels
-                    break
-        if found and found.id:
-            self._numbers.append(found.id)
-            number = found.id
-        else:
-            self._last_id += 1 if found else 0
-            number = self._last_id if found else 0
-            self._numbers.append(-number)
+        number = self._held.id_of_pass(source, recolor)
+        self._numbers.append(number)
+        if number <= 0:
             self._define_pass(source, recolor)
-        self._passes.setdefault(key, []).append(_Pass(source, recolor, number))
 
     def _define_pass(self, source: RenderPass, recolor: Tint | Silhouette | None) -> None:
         self._numbers += *source.size, source.blur is not None
@@ -399,7 +314,8 @@ class Packer:
             self._once(poses, poses, self._define_paths)
         else:
             sized = tuple(zip(poses, sizes_for_crowd(crowd, transform), strict=True))
-            self._once(tuple([self._key_of(*each) for each in sized]), sized, self._define_sources)
+            key = tuple([(self._held.key_of(source), size) for source, size in sized])
+            self._once(key, sized, self._define_sources)
         self._stroke(crowd.stroke)
         for values in (crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color):
             self._array(values)
@@ -416,13 +332,7 @@ class Packer:
 
     def _source(self, source: Source, size: tuple[int, int]) -> None:
         """`size` is the pixels to paint a drawing with."""
-        self._once(self._key_of(source, size), (source, size), self._define_source)
-
-    def _key_of(self, source: Source, size: tuple[int, int]) -> Hashable:
-        address = id(source)
-        known = self._known.get(address) or self._known_before.get(address) or _Known(source)
-        self._known[address] = known
-        return known, size
+        self._once((self._held.key_of(source), size), (source, size), self._define_source)
 
     def _define_source(self, sized: _Sized) -> int:
         source, (width, height) = sized

@@ -9,7 +9,7 @@ from typing import Any
 from vivant.errors import Problem, explain
 from vivant.geometry.arrays import as_number
 from vivant.live.session import MOST_PAINTED_STEPS, Session
-from vivant.paint.canvas.packed import Packer, Strokes
+from vivant.paint.canvas.packed import KeptSteps, Packer
 from vivant.picture.nodes import Group
 from vivant.scene.stage import as_size
 
@@ -46,7 +46,7 @@ class FrameStream:
             picture = session.frame(as_number("now", request["now"]), self._view)
             if picture is not None:
                 self._area = [*session.to_scene(0, 0), *session.to_scene(1, 1)]
-                kept = None if session.run.stage.clear else self._strokes()
+                kept = None if session.run.stage.clear else self._kept_steps()
                 return self._packer.pack(picture, session.run.size, self._status(refusal), kept)
         except (Exception, SystemExit) as error:
             session.fail(error)
@@ -83,14 +83,14 @@ class FrameStream:
         if not self._has_missed_steps:
             self._steps.append(run.view(session.step / run.stage.rate))
 
-    def _strokes(self) -> Strokes:
+    def _kept_steps(self) -> KeptSteps:
         run = self._session.run
         stage, viewport, box = run.stage, run.viewport, run.world.box
         window = viewport.e, viewport.f, viewport.a * box.width, viewport.d * box.height
         fade = 0.5 ** (1 / (stage.rate * stage.fade)) if stage.fade else 1.0
         steps = [Group((each,), viewport) for each in self._steps]
         wipe, self._steps, self._wipe = self._wipe, [], False
-        return Strokes(steps, stage.background, fade, window, wipe)
+        return KeptSteps(steps, stage.background, fade, window, wipe)
 
 
 def problem_fields(problem: Problem) -> dict[str, object]:

@@ -129,7 +129,7 @@ def paint_path_crowd(target: Raster, draw: Draw, backdrop: Raster | None = None)
         transform,
         clip=scissor,
         adds=mode == "add",
-        ground=backdrop,
+        backdrop=backdrop,
         by_alpha=by_alpha,
     )
 

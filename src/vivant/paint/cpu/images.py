@@ -73,8 +73,8 @@ def paint_pixels(
         return
     texels = _two_or_more(pixels)
     sprite = np.array([(*frame, 1, 1, 1, alpha, 0, *texels.shape[1::-1])], dtype=np.float64)
-    rasters = rgba.words(target), rgba.fixed(texels), _NO_RESIDUALS
-    rgba.share_out(paint_sprites, _SAMPLE_COST * area_of(box), *rasters, sprite, box)
+    rasters = rgba.words(target), rgba.source_words(texels), _NO_RESIDUALS
+    rgba.run_in_bands(paint_sprites, _SAMPLE_COST * area_of(box), *rasters, sprite, box)
 
 
 def paint_sprite_crowd(
@@ -154,8 +154,8 @@ class _Atlas:
         area: float,
         residuals: Longs = _NO_RESIDUALS,
     ) -> None:
-        rasters = rgba.words(target), rgba.fixed(self.texels()), residuals
-        rgba.share_out(paint_sprites, _SAMPLE_COST * area, *rasters, sprites, scissor)
+        rasters = rgba.words(target), rgba.source_words(self.texels()), residuals
+        rgba.run_in_bands(paint_sprites, _SAMPLE_COST * area, *rasters, sprites, scissor)
 
 
 def paint_textured_mesh(
@@ -170,8 +170,8 @@ def paint_textured_mesh(
     if mesh.repeat:
         copies = [np.concatenate([each, each[:, :1]], axis=1) for each in map(_two_or_more, copies)]
     textures = np.array([atlas.add(each) for each in copies], dtype=np.int32)[which]
-    rasters = rgba.words(target), rgba.fixed(atlas.texels()), textures
-    rgba.share_out(paint_mesh, area_of(box), *rasters, *geometry, bool(mesh.repeat), box)
+    rasters = rgba.words(target), rgba.source_words(atlas.texels()), textures
+    rgba.run_in_bands(paint_mesh, area_of(box), *rasters, *geometry, bool(mesh.repeat), box)
 
 
 def _two_or_more(pixels: Raster) -> Raster:

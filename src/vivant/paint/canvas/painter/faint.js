@@ -124,55 +124,73 @@ function opacityOf(source) {
   return source.opacity;
 }
 
-/**
- * Gives `paint` a box of the target as premultiplied floats, and rounds them once afterwards.
- * A kept target carries what that leaves over on to the next time.
- * @param {Target} target @param {N.Bounds} box @param {(levels: Float32Array) => void} paint
- */
-function inFloats(target, box, paint) {
-  const [left, top, width, height] = asRect(box);
-  const image = target.ctx.getImageData(left, top, width, height);
-  const { data } = image;
-  const [, , stride, rows] = target.bounds;
-  if (target.isKept) target.residuals ??= new Float32Array(4 * stride * rows);
-  const { residuals } = target;
-  if (scratch.length < data.length) scratch = new Float32Array(data.length);
-  readLevels(scratch, data, residuals, 4 * width, 4 * (top * stride + left), 4 * stride);
-  paint(scratch);
-  writeLevels(scratch, data, residuals, 4 * width, 4 * (top * stride + left), 4 * stride);
-  target.ctx.putImageData(image, left, top);
-}
-
-/**
- * @param {Float32Array} levels @param {Uint8ClampedArray} data straight RGBA
- * @param {Float32Array | undefined} residuals @param {number} row the channels in a row of `data`
- * @param {number} first where `data` starts among the residuals @param {number} stride their row
- */
-function readLevels(levels, data, residuals, row, first, stride) {
-  levels.set(data);
-  for (let i = 0; i < data.length; i += 4) {
-    const alpha = data[i + 3];
-    if (alpha < 255)
-      for (let k = i; k < i + 3; k++) levels[k] = ((data[k] * alpha) / 255 + 0.5) | 0;
+/** A box of a target, whose pixels become premultiplied floats as they are first blended. */
+class Floats {
+  /** @param {Target} target @param {N.Bounds} box */
+  constructor(target, box) {
+    this.left = box[0];
+    this.top = box[1];
+    this.width = box[2] - box[0];
+    this.height = box[3] - box[1];
+    const [, , stride, rows] = target.bounds;
+    this.ctx = target.ctx;
+    this.stride = stride;
+    this.image = this.ctx.getImageData(...asRect(box));
+    if (target.isKept) target.residuals ??= new Float32Array(4 * stride * rows);
+    this.residuals = target.residuals;
+    const pixels = this.width * this.height;
+    if (scratch.length < 4 * pixels) scratch = new Float32Array(4 * pixels);
+    this.levels = scratch;
+    this.isRead = new Uint8Array(pixels);
   }
-  for (let i = 0, at = first; residuals && i < data.length; at += stride - row) {
-    for (const end = i + row; i < end; i++, at++) levels[i] += residuals[at];
-  }
-}
 
-/** @type {typeof readLevels} */
-function writeLevels(levels, data, residuals, row, first, stride) {
-  for (let i = 0, at = first; residuals && i < data.length; at += stride - row) {
-    for (const end = i + row; i < end; i++, at++) {
-      const exact = Math.min(levels[i], 255);
-      levels[i] = (exact + 0.5) | 0;
-      residuals[at] = exact - levels[i];
+  /**
+   * Keeps a share of a pixel, and adds these levels to it.
+   * @param {number} x @param {number} y @param {number} kept @param {number} red
+   * @param {number} green @param {number} blue @param {number} alpha
+   */
+  blend(x, y, kept, red, green, blue, alpha) {
+    const { levels } = this;
+    const pixel = y * this.width + x;
+    if (!this.isRead[pixel]) this.#read(x, y);
+    const i = 4 * pixel;
+    levels[i] = levels[i] * kept + red;
+    levels[i + 1] = levels[i + 1] * kept + green;
+    levels[i + 2] = levels[i + 2] * kept + blue;
+    levels[i + 3] = levels[i + 3] * kept + alpha;
+  }
+
+  /** @param {number} x @param {number} y */
+  #read(x, y) {
+    const { data } = this.image;
+    const i = 4 * (y * this.width + x);
+    const at = 4 * ((this.top + y) * this.stride + this.left + x);
+    this.isRead[i >> 2] = 1;
+    for (let k = 0; k < 4; k++) {
+      const level = k < 3 ? ((data[i + k] * data[i + 3]) / 255 + 0.5) | 0 : data[i + 3];
+      this.levels[i + k] = level + (this.residuals ? this.residuals[at + k] : 0);
     }
   }
-  data.set(levels.subarray(0, data.length));
-  for (let i = 0; i < data.length; i += 4) {
-    const alpha = data[i + 3];
-    if (alpha < 255) for (let k = i; k < i + 3; k++) data[k] = (data[k] * 255) / alpha;
+
+  /** Rounds once. A kept target carries what that leaves over on to the next time. */
+  write() {
+    const { levels, residuals, isRead, width } = this;
+    const { data } = this.image;
+    for (let pixel = isRead.indexOf(1); pixel >= 0; ) {
+      const i = 4 * pixel;
+      const at =
+        i +
+        4 * (this.top * this.stride + this.left + ((pixel / width) | 0) * (this.stride - width));
+      const alpha = Math.min((levels[i + 3] + 0.5) | 0, 255);
+      for (let k = 0; k < 4; k++) {
+        const exact = Math.min(levels[i + k], 255);
+        const level = (exact + 0.5) | 0;
+        data[i + k] = k < 3 && alpha < 255 ? (level * 255) / alpha : level;
+        if (residuals) residuals[at + k] = exact - level;
+      }
+      pixel = isRead[pixel + 1] ? pixel + 1 : isRead.indexOf(1, pixel + 1);
+    }
+    this.ctx.putImageData(this.image, this.left, this.top);
   }
 }
 
@@ -182,17 +200,21 @@ export function drawFaintLayer(target, { scissor: { box }, items, alpha, mode },
   const mixes = mode !== "source-over" && mode !== "lighter";
   const own = mixes ? copyOf(target, box, true) : borrowTarget(width, height, true);
   paint(own, items);
-  const { data } = own.ctx.getImageData(0, 0, width, height);
+  const words = new Int32Array(own.ctx.getImageData(0, 0, width, height).data.buffer);
   giveBack(own);
-  inFloats(target, box, (levels) => {
-    for (let i = 0; i < data.length; i += 4) {
-      const share = (alpha * data[i + 3]) / 255;
-      if (!share && !mixes) continue;
-      const kept = mixes ? 1 - alpha : mode === "lighter" ? 1 : 1 - share;
-      for (let k = i; k < i + 3; k++) levels[k] = levels[k] * kept + data[k] * share;
-      levels[i + 3] = levels[i + 3] * kept + 255 * share;
-    }
-  });
+  const floats = new Floats(target, box);
+  const hides = mode === "lighter" ? 0 : 1;
+  for (let pixel = 0; pixel < words.length; pixel++) {
+    const word = words[pixel];
+    if (!word && !mixes) continue;
+    const share = (alpha * (word >>> 24)) / 255;
+    const kept = 1 - (mixes ? alpha : hides * share);
+    const red = share * (word & 255);
+    const green = share * ((word >> 8) & 255);
+    const blue = share * ((word >> 16) & 255);
+    floats.blend(pixel % width, (pixel / width) | 0, kept, red, green, blue, share * 255);
+  }
+  floats.write();
 }
 
 /** It shades as `webgl/shaders.js` does. @param {Target} target @param {N.Crowd} crowd @param {N.Draw} draw */
@@ -200,36 +222,36 @@ export function drawFaintCrowd(target, crowd, { transform: m, scissor, mode }) {
   const box = roundedOut(overlap(pad(mapBounds(m, crowdBounds(crowd)), 1), scissor.box));
   if (!hasArea(box)) return;
   const { poses, stroke, pose, color } = crowd;
-  const [left, top, width, height] = asRect(box);
+  const [left, top] = box;
   /** @type {N.Matrix} */
   const inBox = [m[0], m[1], m[2], m[3], m[4] - left, m[5] - top];
   const boxes = poses.bounds.map((each) => pad(each, penReach(stroke)));
   /** @type {Map<number, Texture>} */
   const textures = new Map();
-  inFloats(target, box, (levels) => {
-    const canvas = { levels, width, height, hides: mode === "lighter" ? 0 : 1 };
-    for (let i = 0; i < pose.length; i++) {
-      if (!color[4 * i + 3] || !member.place(crowd, i, inBox, boxes[pose[i]])) continue;
-      const form = stroke ? "path" : (poses.outlines[pose[i]]?.form ?? "path");
-      let texture;
-      if (form === "path") {
-        const level = Math.ceil(2 * Math.log2(Math.max(member.perU, member.perV)));
-        const key = level * boxes.length + pose[i];
-        texture = textures.get(key) ?? textureOf(crowd, pose[i], boxes[pose[i]], 2 ** (level / 2));
-        textures.set(key, texture);
-        member.place(crowd, i, inBox, texture.box);
-      }
-      shadeMember(canvas, color, 4 * i, form === "disc", texture);
+  const floats = new Floats(target, box);
+  for (let i = 0; i < pose.length; i++) {
+    if (!color[4 * i + 3] || !member.place(crowd, i, inBox, boxes[pose[i]])) continue;
+    const form = stroke ? "path" : (poses.outlines[pose[i]]?.form ?? "path");
+    let texture;
+    if (form === "path") {
+      const level = Math.ceil(2 * Math.log2(Math.max(member.perU, member.perV)));
+      const key = level * boxes.length + pose[i];
+      texture = textures.get(key) ?? textureOf(crowd, pose[i], boxes[pose[i]], 2 ** (level / 2));
+      textures.set(key, texture);
+      member.place(crowd, i, inBox, texture.box);
     }
-  });
+    shadeMember(floats, color, 4 * i, form === "disc", texture, mode === "lighter" ? 0 : 1);
+  }
+  floats.write();
 }
 
 /**
- * @param {{levels: Float32Array, width: number, height: number, hides: number}} canvas
+ * @param {Floats} floats @param {number} hides 0 for light that is added
  * @param {Float32Array} colors @param {number} red the index of its own @param {boolean} isDisc
  * @param {Texture | undefined} texture
  */
-function shadeMember({ levels, width, height, hides }, colors, red, isDisc, texture) {
+function shadeMember(floats, colors, red, isDisc, texture, hides) {
+  const { width, height } = floats;
   const { ux, uy, vx, vy, halfU, halfV } = member;
   // A disc that is under a pixel wide is drawn a pixel wide, and as much fainter.
   const perU = 1 / Math.max(halfU, 0.5);
@@ -253,11 +275,15 @@ function shadeMember({ levels, width, height, hides }, colors, red, isDisc, text
       if (!(share > 0)) continue;
       const texel = texture ? sampleAt(texture, u / halfU, v / halfV) : -1;
       const kept = 1 - (hides * share * (texel >>> 24)) / 255;
-      const k = 4 * (y * width + x);
-      levels[k] = levels[k] * kept + share * colors[red] * (texel & 255);
-      levels[k + 1] = levels[k + 1] * kept + share * colors[red + 1] * ((texel >> 8) & 255);
-      levels[k + 2] = levels[k + 2] * kept + share * colors[red + 2] * ((texel >> 16) & 255);
-      levels[k + 3] = levels[k + 3] * kept + share * (texel >>> 24);
+      floats.blend(
+        x,
+        y,
+        kept,
+        share * colors[red] * (texel & 255),
+        share * colors[red + 1] * ((texel >> 8) & 255),
+        share * colors[red + 2] * ((texel >> 16) & 255),
+        share * (texel >>> 24),
+      );
     }
   }
 }

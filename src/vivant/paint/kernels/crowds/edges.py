@@ -42,7 +42,7 @@ START = Cursor(0, 0.0, 0, 0.0, 0, _FAR, -_FAR)
 
 
 @stage
-def add_whole(
+def add_untrimmed(
     edges: Singles, used: int, packs: Doubles, outline: tuple[int, int], matrix: Matrix, done: int
 ) -> tuple[int, Cursor]:
     """Add edges as they are. Those above or below the tile will slide along its top or bottom."""

@@ -22,13 +22,13 @@ from vivant.picture.constructors.crowds import crowd as make_crowd
 from vivant.picture.nodes import Crowd
 
 _NO_MASK = read_only(np.zeros((0, 0), dtype=np.uint8))
-_NO_GROUND = read_only(np.zeros((0, 0), dtype=np.int32))
+_NO_BACKDROP = read_only(np.zeros((0, 0), dtype=np.int32))
 _NO_RESIDUALS = np.zeros((0, 0), dtype=np.int64)
 # Placing fewer members than this takes less time than waking another thread.
 _PLACED_AT_ONCE = 8192
 # Painting this much takes about as long as waking one.
 _EFFORT_OF_THREAD = 200_000
-_LAID_FOR_EACH_PAINTED = 4
+_COPIED_FOR_EACH_PAINTED = 4
 # Down to this alpha, dithering errs by about one level.
 _CARRY_BELOW = 1 / 16
 _LARGEST_SIDE = np.iinfo(np.int16).max
@@ -43,7 +43,7 @@ def fill_crowd(
     clip: tuple[int, int, int, int] | None = None,
     mask: Bytes | None = None,
     adds: bool = False,
-    ground: Bytes | None = None,
+    backdrop: Bytes | None = None,
     residuals: Callable[[], Longs] | None = None,
     by_alpha: bool = False,
 ) -> None:
@@ -51,8 +51,8 @@ def fill_crowd(
 
     `transform` takes the crowd's units to pixels. Nothing changes outside `clip`, which is
     (left, top, right, bottom). `mask` is (h, w) coverage out of 255 that thins every member.
-    With `adds`, members add light. `ground` is pixels for the clip to start from: as many rows as
-    the target has, or one for all. Laying it a tile at a time leaves each in the cache to paint on.
+    With `adds`, members add light. `backdrop` is pixels for the clip to start from: as many rows
+    as the target has, or one for all. It is copied a tile at a time, which stays in the cache.
     The pixels are the same for any number of threads.
 
     What rounding leaves over from a faint member goes into the next, so thousands of coats reach
@@ -60,7 +60,7 @@ def fill_crowd(
     A thin member counts as faint too, unless `by_alpha`.
     """
     canvas = _canvas(target, mask, adds)
-    under = _ground(target, ground)
+    under = _backdrop(target, backdrop)
     height, width = canvas.pixels.shape
     left, top, right, bottom = map(int, clip or (0, 0, width, height))
     scissor = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
@@ -82,13 +82,13 @@ def fill_crowd(
                 made = residuals() if residuals else allocate((height, width), np.int64)
                 canvas = canvas._replace(residuals=made.reshape(height, width))
             if len(under):
-                effort += 1 + width * height // _LAID_FOR_EACH_PAINTED
+                effort += 1 + width * height // _COPIED_FOR_EACH_PAINTED
             if outlines.has_tangled:
                 _paint(canvas, under, False, 0, outlines, scissor, effort)
                 _paint_with_tangled(canvas, crowd, batch, outlines, transform, scissor, rounding)
             elif effort:
                 _paint(canvas, under, clears, len(batch), outlines, scissor, effort)
-            under = _NO_GROUND
+            under = _NO_BACKDROP
 
 
 def _paint_with_tangled(
@@ -105,7 +105,7 @@ def _paint_with_tangled(
     def paint_between(start: int, stop: int) -> None:
         effort, _ = _place(crowd, batch[start:stop], outlines, transform, scissor, rounding)
         if effort:
-            _paint(canvas, _NO_GROUND, False, stop - start, outlines, scissor, effort)
+            _paint(canvas, _NO_BACKDROP, False, stop - start, outlines, scissor, effort)
 
     target, mask = canvas.pixels[..., None].view(np.uint8), np.empty(canvas.pixels.shape, np.uint8)
     done = 0
@@ -130,12 +130,14 @@ def _canvas(target: Bytes, mask: Bytes | None, adds: bool) -> Canvas:
     return Canvas(target.view(np.int32).reshape(target.shape[:2]), coverage, adds, _NO_RESIDUALS)
 
 
-def _ground(target: Bytes, ground: Bytes | None) -> Ints:
-    if ground is None:
-        return _NO_GROUND
-    if ground.shape not in (target.shape, (1, *target.shape[1:])):
-        raise ValueError(f"The ground must be {target.shape} or one such row, not {ground.shape}.")
-    return read_only(np.ascontiguousarray(ground, np.uint8).view(np.int32)[..., 0])
+def _backdrop(target: Bytes, backdrop: Bytes | None) -> Ints:
+    if backdrop is None:
+        return _NO_BACKDROP
+    if backdrop.shape not in (target.shape, (1, *target.shape[1:])):
+        raise ValueError(
+            f"The backdrop must be {target.shape} or one such row, not {backdrop.shape}."
+        )
+    return read_only(np.ascontiguousarray(backdrop, np.uint8).view(np.int32)[..., 0])
 
 
 def _place(
@@ -165,7 +167,7 @@ def _place(
 
 def _paint(
     canvas: Canvas,
-    ground: Ints,
+    backdrop: Ints,
     clears: bool,
     count: int,
     outlines: Outlines,
@@ -175,7 +177,7 @@ def _paint(
     tiles, tickets = tiles_of(scissor), np.zeros(1, dtype=np.int32)
     shared = (
         canvas,
-        ground,
+        backdrop,
         clears,
         tiles,
         per_thread.members,

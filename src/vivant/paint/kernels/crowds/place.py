@@ -77,21 +77,21 @@ def place_members(
     effort, is_missing, has_faint = 0, False, False
     for row in range(np.uint64(start), np.uint64(stop)):
         member = np.uint64(first) + row
-        figure = min(np.uint32(pose[member]), np.uint32(len(frames) - 1))
+        index = min(np.uint32(pose[member]), np.uint32(len(frames) - 1))
         cos, sin = _cosine_and_sine(angle[member])
         sx, sy = np.float64(scale[member, 0]), np.float64(scale[member, 1])
         a, b = (ta * cos + tc * sin) * sx, (tb * cos + td * sin) * sx
         c, d = (tc * cos - ta * sin) * sy, (td * cos - tb * sin) * sy
         x, y = at[member, 0], at[member, 1]
-        e = ta * x + tc * y + te + (a * frames[figure, 0] + c * frames[figure, 1])
-        f = tb * x + td * y + tf + (b * frames[figure, 0] + d * frames[figure, 1])
-        a, b = a * frames[figure, 2], b * frames[figure, 2]
-        c, d = c * frames[figure, 3], d * frames[figure, 3]
+        e = ta * x + tc * y + te + (a * frames[index, 0] + c * frames[index, 1])
+        f = tb * x + td * y + tf + (b * frames[index, 0] + d * frames[index, 1])
+        a, b = a * frames[index, 2], b * frames[index, 2]
+        c, d = c * frames[index, 3], d * frames[index, 3]
         for column, value in enumerate((a, b, c, d, e, f)):
             matrices[row, column] = value
 
         zoom = max(abs(sx), abs(sy)) * stretch
-        reach = zoom * frames[figure, 4]
+        reach = zoom * frames[index, 4]
         level = bit_length(np.uint64(np.int64(_clamp(reach, 0, (1 << LEVELS - 1) - 1))))
         across, down = (abs(a) + abs(c)) * _SLACK + _MARGIN, (abs(b) + abs(d)) * _SLACK + _MARGIN
         left = int(_clamp(e - across, scissor[0], scissor[2]))
@@ -104,7 +104,7 @@ def place_members(
         alpha = int(_clamp(color[member, 3], 0, 1) * 0xFFFF + 0.5)
         is_seen = (left < right) & (top < bottom) & (alpha > 0)
         is_seen &= (abs(a * d - b * c) > _LEAST_AREA) & (across + down < _MOST_REACH)
-        outline = np.uint32(figure * LEVELS + level)
+        outline = np.uint32(index * LEVELS + level)
         # A member that is thinner than a pixel is faint even in an opaque colour.
         cover = _clamp(2 * (abs(a) + abs(b)), 0, 1) * _clamp(2 * (abs(c) + abs(d)), 0, 1)
         cover = _clamp(_clamp(rounding.pen_width * zoom, 0, cover), rounding.least_cover, 1)
@@ -114,7 +114,7 @@ def place_members(
         words[row, COLOR] = lane(view(channels, np.int32), 0) & 0xFFFFFF | half << 24
         # Coverage times alpha is rounded down, by a part that would add up over many coats.
         words[row, ALPHA], words[row, OUTLINE] = min(alpha + is_faint, 0xFFFF), outline
-        is_a_bar = frames[figure, 5] > 0 and is_bar(a, b, c, d)
+        is_a_bar = frames[index, 5] > 0 and is_bar(a, b, c, d)
         words[row, FLAGS] = IS_BAR * is_a_bar + IS_FAINT * is_faint
         has_faint |= is_seen & is_faint
         boxes[0, row], boxes[1, row] = left, top

@@ -11,7 +11,7 @@ from vivant.paint.kernels.arrays import Doubles, Ints, Longs, Shorts
 from vivant.paint.kernels.crowds.bars import paint_bar
 from vivant.paint.kernels.crowds.blend import BLOCK, Canvas, Ink
 from vivant.paint.kernels.crowds.cells import add_pieces, cut_pieces, plan_cuts
-from vivant.paint.kernels.crowds.edges import START, Cursor, add_trimmed, add_whole
+from vivant.paint.kernels.crowds.edges import START, Cursor, add_trimmed, add_untrimmed
 from vivant.paint.kernels.crowds.layout import (
     ALPHA,
     COLOR,
@@ -69,7 +69,7 @@ def tiles_of(scissor: PixelBox) -> NDArray[np.int64]:
 @kernel
 def paint_tiles(
     canvas: Canvas,
-    ground: Ints,
+    backdrop: Ints,
     clears_residuals: bool,
     tiles: NDArray[np.int64],
     members: Members,
@@ -89,8 +89,8 @@ def paint_tiles(
         width, height = (tile[2] - left) * ONE, (tile[3] - top) * ONE
         # Strips follow the target's cache lines. That moves only whole cells, and changes no pixel.
         shift = np.int64(canvas.pixels.ctypes.data) // 4 + left & STRIP - 1
-        if len(ground):
-            _lay(canvas.pixels, ground, tile)
+        if len(backdrop):
+            _copy_backdrop(canvas.pixels, backdrop, tile)
 
         found = _find_members(members.boxes, count, tile, scratch.queue)
         if clears_residuals:
@@ -105,17 +105,17 @@ def paint_tiles(
 
 
 @stage
-def _lay(pixels: Ints, ground: Ints, tile: PixelBox) -> None:
+def _copy_backdrop(pixels: Ints, backdrop: Ints, tile: PixelBox) -> None:
     for y in range(tile[1], tile[3]):
-        source, target = min(y, len(ground) - 1) * pixels.shape[1], y * pixels.shape[1]
+        source, target = min(y, len(backdrop) - 1) * pixels.shape[1], y * pixels.shape[1]
         # A store that straddles two cache lines is much slower.
         aligned = tile[0] + (-(np.int64(pixels.ctypes.data) // 4 + target + tile[0]) & STRIP - 1)
         for x in range(aligned - STRIP, tile[2], STRIP):
             if (x >= tile[0]) & (x + STRIP <= tile[2]):
-                store(pixels, target + x, load(ground, source + x, STRIP))
+                store(pixels, target + x, load(backdrop, source + x, STRIP))
             else:
                 ours = (counting(STRIP) >= tile[0] - x) & (counting(STRIP) < tile[2] - x)
-                store_some(pixels, target + x, load_some(ground, source + x, ours), ours)
+                store_some(pixels, target + x, load_some(backdrop, source + x, ours), ours)
 
 
 @stage
@@ -190,7 +190,7 @@ def _gather(
         down = abs(b) + abs(d)
         overhang = max(down - f, 0.0) + max(f + down - bottom, 0.0)
         if overhang < SMALL_OVERHANG * ONE and abs(a) + abs(c) < TILE_WIDTH * ONE:
-            used, cursor = add_whole(scratch.edges, used, packs, outline, matrix, cursor.done)
+            used, cursor = add_untrimmed(scratch.edges, used, packs, outline, matrix, cursor.done)
         else:
             used, cursor = add_trimmed(scratch, used, packs, outline, matrix, bottom, cursor)
 

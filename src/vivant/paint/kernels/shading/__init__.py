@@ -1,6 +1,6 @@
 """The kernels that shade pixels, where Skia's own shaders are slow.
 
-    composite  a sheet over another: faded, clipped, blended or slid by part of a pixel
+    composite  a layer over another: faded, clipped, blended or slid by part of a pixel
     gradient   linear and radial ramps, and flat colours, through a mask
     textured   images, sprites and meshes under any affine transform
     blur       Gaussian blur

@@ -34,7 +34,7 @@ def blur(source: Raster, across: float, down: float) -> Raster:
     target, box = np.empty_like(source), box_of(source)
     weights = _weights(across), _weights(down)
     cost = area_of(box) * sum(map(len, weights)) * _TAP_COST
-    rgba.share_out(_blur, cost, rgba.words(target), rgba.fixed(source), *weights, box)
+    rgba.run_in_bands(_blur, cost, rgba.words(target), rgba.source_words(source), *weights, box)
     return target
 
 

@@ -10,7 +10,7 @@ from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.lanes import Lanes, at_most, bits, convert, repeat, view
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.blend_modes import ADD, NORMAL, blended
-from vivant.paint.kernels.shading.rgba import RUN, WHOLE, Ink
+from vivant.paint.kernels.shading.rgba import FULL, RUN, Ink
 from vivant.paint.plan.boxes import PixelBox, area_of, overlap
 from vivant.paint.raster import Raster, box_of
 from vivant.picture.color import Color
@@ -41,24 +41,24 @@ def composite(
     box = overlap(overlap(scissor, box_of(target)), reach)
     if area := area_of(box):
         number = BLEND_MODES.index(mode)
-        rasters = rgba.words(target), rgba.fixed(source), (x, y, across << 8, down << 8)
+        rasters = rgba.words(target), rgba.source_words(source), (x, y, across << 8, down << 8)
         cover = NO_MASK if mask is None else read_only(mask), scissor[:2]
         work = _composite if number <= ADD else _blend
-        rgba.share_out(work, area, *rasters, *cover, round(alpha * WHOLE), number, box)
+        rgba.run_in_bands(work, area, *rasters, *cover, round(alpha * FULL), number, box)
 
 
 def mix(target: Raster, source: Raster, box: PixelBox, alpha: float, mask: Bytes | None) -> None:
     """Move a box of `target` towards `source`, by alpha and mask. Both lie on the box."""
-    rasters = rgba.words(target), rgba.fixed(source), (box[0], box[1], 0, 0)
+    rasters = rgba.words(target), rgba.source_words(source), (box[0], box[1], 0, 0)
     cover = NO_MASK if mask is None else read_only(mask), box[:2]
-    rgba.share_out(_blend, area_of(box), *rasters, *cover, round(alpha * WHOLE), _REPLACE, box)
+    rgba.run_in_bands(_blend, area_of(box), *rasters, *cover, round(alpha * FULL), _REPLACE, box)
 
 
 def apply_color(pixels: Raster, color: Color, *, replaces: bool) -> None:
     """Multiply each colour by an opaque one, or replace it with that. Alpha stays."""
     box = box_of(pixels)
     rgb = np.array(color[:3], dtype=np.float32)
-    rgba.share_out(_apply_color, area_of(box), rgba.words(pixels), rgb, replaces, box)
+    rgba.run_in_bands(_apply_color, area_of(box), rgba.words(pixels), rgb, replaces, box)
 
 
 @kernel
@@ -81,9 +81,9 @@ def _composite(
         for y in range(band[0], band[1]):
             for x in range(box[0], box[2], RUN):
                 ink = _slid(source, x - left, y - top, across, down)
-                if not bits(view(ink[1], np.uint32) > WHOLE):
+                if not bits(view(ink[1], np.uint32) > FULL):
                     continue
-                ink = rgba.thinned(ink, rgba.everywhere(alpha))
+                ink = rgba.scaled(ink, rgba.everywhere(alpha))
                 if len(mask):
                     ink = rgba.masked(ink, rgba.read(mask, x - corner[0], y - corner[1]))
                 rgba.write(target, x, y, box[2], _over_or_added(rgba.read(target, x, y), ink, mode))
@@ -135,12 +135,12 @@ def _blend(
                 new = rgba.read(source, x - place[0], y - place[1])
                 if mode != _REPLACE and not bits(view(new, np.uint32) > 0):
                     continue
-                old, cover = rgba.read(target, x, y), repeat(np.float32(alpha / WHOLE), RUN)
+                old, cover = rgba.read(target, x, y), repeat(np.float32(alpha / FULL), RUN)
                 if len(mask):
                     levels = convert(rgba.read(mask, x - corner[0], y - corner[1]), np.int32)
                     cover = cover * convert(levels, np.float32) * (1 / 255)
                 if mode == _REPLACE:
-                    share = rgba.spread(convert(cover * WHOLE + 0.25, np.int32))
+                    share = rgba.spread(convert(cover * FULL + 0.25, np.int32))
                     new = rgba.rounded(rgba.mixed(rgba.split(old), rgba.split(new), share))
                 else:
                     new = blended(old, new, cover, mode)

@@ -52,24 +52,26 @@ def shade(
     pixels, cover = rgba.words(target), NO_MASK if mask is None else read_only(mask)
     if isinstance(fill, Color):
         opaque = int.from_bytes(bytes(round(255 * part) for part in (*fill[:3], 1)), "little")
-        ink = opaque, round(fill.a * alpha * rgba.WHOLE)
-        rgba.share_out(_veil, area_of(box), pixels, *ink, cover, box)
+        ink = opaque, round(fill.a * alpha * rgba.FULL)
+        rgba.run_in_bands(_fill_solid, area_of(box), pixels, *ink, cover, box)
         return
     to_ramp = tuple(map(float, _to_unit(fill) @ transform.inverse()))
     ramp, is_radial = _ramp(fill.colors, fill.stops, alpha), isinstance(fill, RadialGradient)
-    rgba.share_out(_shade, area_of(box), pixels, ramp, to_ramp, is_radial, _DITHER, cover, box)
+    rgba.run_in_bands(_shade, area_of(box), pixels, ramp, to_ramp, is_radial, _DITHER, cover, box)
 
 
 @kernel
-def _veil(target: Ints, color: int, alpha: int, mask: Bytes, box: PixelBox, tickets: Ints) -> None:
-    whole_ink = rgba.thinned(rgba.split(repeat(np.int32(color), RUN)), rgba.everywhere(alpha))
+def _fill_solid(
+    target: Ints, color: int, alpha: int, mask: Bytes, box: PixelBox, tickets: Ints
+) -> None:
+    solid = rgba.scaled(rgba.split(repeat(np.int32(color), RUN)), rgba.everywhere(alpha))
     while True:
         band = rgba.next_band(tickets, box)
         if band[0] >= box[3]:
             return
         for y in range(band[0], band[1]):
             for x in range(box[0], box[2], RUN):
-                ink = whole_ink
+                ink = solid
                 if len(mask):
                     cover = rgba.read(mask, x - box[0], y - box[1])
                     if not bits(cover > 0):

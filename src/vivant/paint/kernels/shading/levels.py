@@ -28,7 +28,9 @@ _PARTS = 1 << 15
 def weigh_by_alpha(source: Raster, target: Raster, *, divide: bool) -> None:
     """Multiply or divide colours by their alpha. The two rasters may be one."""
     box = box_of(target)
-    rgba.share_out(_weigh, area_of(box), rgba.words(target), rgba.fixed(source), divide, box)
+    rgba.run_in_bands(
+        _weigh, area_of(box), rgba.words(target), rgba.source_words(source), divide, box
+    )
 
 
 @kernel
@@ -61,14 +63,14 @@ def fade(raster: Raster, remainders: Shorts, goal: Bytes, factor: float) -> None
     """
     box = box_of(raster)
     fading = remainders, goal, np.float32(min(factor, 1 - 2**-23))
-    rgba.share_out(_fade, area_of(box), rgba.words(raster), *fading, box)
+    rgba.run_in_bands(_fade, area_of(box), rgba.words(raster), *fading, box)
 
 
 @kernel
 def _fade(
     pixels: Ints, remainders: Shorts, goal: Bytes, factor: np.float32, box: PixelBox, tickets: Ints
 ) -> None:
-    ground = convert(_in_every_pixel(load(goal, 0, 4)), np.int32)
+    background = convert(_in_every_pixel(load(goal, 0, 4)), np.int32)
     flat = repeat(goal.view(np.int32)[0], RUN)
     while True:
         band = rgba.next_band(tickets, box)
@@ -79,9 +81,11 @@ def _fade(
                 run, place = rgba.read(pixels, x, y), 4 * (y * remainders.shape[1] + x)
                 if not bits((run < flat) | (run > flat)):
                     continue
-                levels = convert(view(run, np.uint8), np.int32) - ground
+                levels = convert(view(run, np.uint8), np.int32) - background
                 parts = levels * _PARTS + convert(load(remainders, place, _CHANNELS), np.int32)
                 parts = convert(convert(parts, np.float32) * factor, np.int32)
                 levels = (parts + _PARTS // 2) >> 15
                 store(remainders, place, convert(parts - levels * _PARTS, np.int16))
-                rgba.write(pixels, x, y, box[2], view(convert(levels + ground, np.uint8), np.int32))
+                rgba.write(
+                    pixels, x, y, box[2], view(convert(levels + background, np.uint8), np.int32)
+                )

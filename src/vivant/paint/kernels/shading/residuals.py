@@ -37,8 +37,8 @@ def composite_faint(
     target: Raster, residuals: Longs, source: Raster, box: PixelBox, alpha: float, operator: int
 ) -> None:
     """Blend `source` at a small opacity. It lies on `box`, which is within the target."""
-    pixels = rgba.words(target), residuals, rgba.fixed(source)
-    rgba.share_out(_composite_faint, area_of(box), *pixels, np.float32(alpha), operator, box)
+    pixels = rgba.words(target), residuals, rgba.source_words(source)
+    rgba.run_in_bands(_composite_faint, area_of(box), *pixels, np.float32(alpha), operator, box)
 
 
 @kernel

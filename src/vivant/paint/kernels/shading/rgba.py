@@ -34,7 +34,7 @@ Ink: TypeAlias = tuple[Lanes, Lanes]
 
 RUN = 16
 BAND = 32
-WHOLE = 0xFFFF
+FULL = 0xFFFF
 # Fewer pixels than this take less time than waking another thread.
 _WORTH_SHARING = 1 << 17
 
@@ -49,14 +49,14 @@ def words(raster: Raster) -> Ints:
     return raster.view(np.int32)
 
 
-def fixed(raster: Raster) -> Ints:
+def source_words(raster: Raster) -> Ints:
     """As `words`, but read-only, so that a kernel is compiled for one type of source."""
     pixels = words(raster)
     pixels.setflags(write=False)
     return pixels
 
 
-def share_out(work: Callable[..., object], cost: float, *arguments: object) -> None:
+def run_in_bands(work: Callable[..., object], cost: float, *arguments: object) -> None:
     """Call a kernel, on several threads if it costs that many pixels. It gets tickets last."""
     tickets = np.zeros(1, dtype=np.int32)
     if cost < _WORTH_SHARING:
@@ -104,7 +104,7 @@ def rounded(ink: Ink) -> Lanes:
 
 @stage
 def spread(shares: Lanes) -> Lanes:
-    """An int32 out of WHOLE for each pixel, as a factor for both halves of an ink."""
+    """An int32 out of FULL for each pixel, as a factor for both halves of an ink."""
     return _low_halves(view(shares, np.uint16))
 
 
@@ -114,19 +114,19 @@ def everywhere(share: int) -> Lanes:
 
 
 @stage
-def thinned(ink: Ink, factor: Lanes) -> Ink:
+def scaled(ink: Ink, factor: Lanes) -> Ink:
     return high_product(ink[0], factor), high_product(ink[1], factor)
 
 
 @stage
 def masked(ink: Ink, cover: Lanes) -> Ink:
     """`cover` is a byte for each pixel."""
-    return thinned(ink, spread(convert(cover, np.int32) * 0x101))
+    return scaled(ink, spread(convert(cover, np.int32) * 0x101))
 
 
 @stage
 def mixed(first: Ink, second: Ink, factor: Lanes) -> Ink:
-    less, more = thinned(first, WHOLE - factor), thinned(second, factor)
+    less, more = scaled(first, FULL - factor), scaled(second, factor)
     return less[0] + more[0], less[1] + more[1]
 
 
@@ -134,7 +134,7 @@ def mixed(first: Ink, second: Ink, factor: Lanes) -> Ink:
 def over(run: Lanes, ink: Ink) -> Lanes:
     """Source-over. A colour is held to its alpha, so that no sum can wrap round."""
     alpha = at_most(high_halves(ink[1]), 0xFF00)
-    kept = thinned(split(run), WHOLE - alpha - (alpha >> 8))
+    kept = scaled(split(run), FULL - alpha - (alpha >> 8))
     return rounded((kept[0] + at_most(ink[0], alpha), kept[1] + at_most(ink[1], alpha)))
 
 

@@ -30,7 +30,7 @@ from vivant.paint.kernels.lanes import (
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.coverage import coverage, cut_row, sides_of, span_of, within
 from vivant.paint.kernels.shading.residuals import OVER, blend_faint
-from vivant.paint.kernels.shading.rgba import BAND, RUN, WHOLE, Ink
+from vivant.paint.kernels.shading.rgba import BAND, FULL, RUN, Ink
 from vivant.paint.plan.boxes import PixelBox
 
 # A texel coordinate at the target's origin, its change with x and with y, and its range.
@@ -40,7 +40,7 @@ _Texture: TypeAlias = tuple[int, int, int]
 
 _firsts, _seconds = shuffle(range(0, 2 * RUN, 2)), shuffle(range(1, 2 * RUN, 2))
 # Triangles that cover more of a pixel than this between them must overlap.
-_FULL = 1.01
+_MOST_COVERAGE = 1.01
 _HALVES = 2 * RUN
 _SMALLEST_AREA = 1e-9
 
@@ -91,13 +91,13 @@ def _paint_sprite(
                 run = rgba.rounded(ink)
                 blend_faint(target, residuals, (x, y, box[2]), run, share * sprites[n, 9], OVER)
             else:
-                ink = rgba.thinned(ink, rgba.spread(convert(share * WHOLE, np.int32)))
+                ink = rgba.scaled(ink, rgba.spread(convert(share * FULL, np.int32)))
                 rgba.write(target, x, y, box[2], rgba.over(rgba.read(target, x, y), ink))
 
 
 @stage
 def _pair(low: float, high: float) -> Lanes:
-    return view(repeat(np.int32(int(low * WHOLE) | int(high * WHOLE) << 16), RUN), np.uint16)
+    return view(repeat(np.int32(int(low * FULL) | int(high * FULL) << 16), RUN), np.uint16)
 
 
 @kernel
@@ -160,22 +160,22 @@ def paint_mesh(
             return
         for row in range(BAND):
             spans[row, 0], spans[row, 1] = box[2], box[0]
-        waiting = sums, covered, spans, (box[0], band[0])
+        pending = sums, covered, spans, (box[0], band[0])
         for n in range(len(triangles)):
             top, bottom = max(tops[n], band[0]), min(bottoms[n], band[1])
             if top < bottom:
                 frames = _frame(corners, triangles, n), _frame(uv, triangles, n)
                 texture = int(textures[n, 0]), int(textures[n, 1]), int(textures[n, 2])
                 rows = box[0], top, box[2], bottom
-                _add_triangle(target, texels, texture, frames, wraps, waiting, rows)
+                _add_triangle(target, texels, texture, frames, wraps, pending, rows)
         for y in range(band[0], band[1]):
             for x in range(spans[y - band[0], 0], spans[y - band[0], 1], RUN):
-                _settle(target, waiting, x, y, box[2], counting(RUN) >= 0)
+                _flush(target, pending, x, y, box[2], counting(RUN) >= 0)
 
 
 _Frame: TypeAlias = tuple[float, float, float, float, float, float]
 # For a band: half of each pixel's summed ink, its coverage, each row's span, and the top left.
-_Waiting: TypeAlias = tuple[NDArray[np.uint16], Singles, Ints, tuple[int, int]]
+_Pending: TypeAlias = tuple[NDArray[np.uint16], Singles, Ints, tuple[int, int]]
 
 
 @stage
@@ -193,7 +193,7 @@ def _add_triangle(
     texture: _Texture,
     frames: tuple[_Frame, _Frame],
     wraps: bool,
-    waiting: _Waiting,
+    pending: _Pending,
     box: PixelBox,
 ) -> None:
     (a, b, c, d, e, f), uv = frames
@@ -203,7 +203,7 @@ def _add_triangle(
     width, height = texture[1] - wraps, texture[2]
     across = _axis((uv[4] % 1 if wraps else uv[4], uv[0], uv[2]), frames[0], width, True)
     down = _axis((uv[5], uv[1], uv[3]), frames[0], height, True)
-    sums, covered, spans, corner = waiting
+    sums, covered, spans, corner = pending
     for y in range(box[1], box[3]):
         cuts, row = cut_row(sides, y), y - corner[1]
         left, right = span_of(cuts, box)
@@ -214,11 +214,11 @@ def _add_triangle(
             if wraps:
                 u = u - floor(u * (1 / width)) * width
             ink = _sample(texels, texture, u, _along(down, x, y))
-            ink = rgba.thinned(ink, rgba.spread(convert(share * (WHOLE / 2), np.int32)))
+            ink = rgba.scaled(ink, rgba.spread(convert(share * (FULL / 2), np.int32)))
             place = row * covered.shape[1] + x - corner[0]
-            overlaps = load(covered, place, RUN) + share > _FULL
+            overlaps = load(covered, place, RUN) + share > _MOST_COVERAGE
             if bits(overlaps):
-                _settle(target, waiting, x, y, box[2], overlaps)
+                _flush(target, pending, x, y, box[2], overlaps)
             store(covered, place, load(covered, place, RUN) + share)
             for half in range(2):
                 start = 2 * (half * covered.size + place)
@@ -226,9 +226,9 @@ def _add_triangle(
 
 
 @stage
-def _settle(target: Ints, waiting: _Waiting, x: int, y: int, right: int, chosen: Lanes) -> None:
+def _flush(target: Ints, pending: _Pending, x: int, y: int, right: int, chosen: Lanes) -> None:
     """Blend the ink that waits in the chosen pixels of a run, and forget it."""
-    sums, covered, _, corner = waiting
+    sums, covered, _, corner = pending
     place = (y - corner[1]) * covered.shape[1] + x - corner[0]
     shares = load(covered, place, RUN)
     if bits(shares > 0):
@@ -295,4 +295,4 @@ def _between(place: Lanes, size: int) -> tuple[Lanes, Lanes]:
     """The texel before each place, and the share of the one after. Edges are clamped."""
     place = at_most(at_least(place, 0), size - 1)
     before = at_most(convert(place, np.int32), size - 2)
-    return before, rgba.spread(convert((place - convert(before, np.float32)) * WHOLE, np.int32))
+    return before, rgba.spread(convert((place - convert(before, np.float32)) * FULL, np.int32))
