@@ -35,6 +35,7 @@ import {
   allocateDoubles,
   broadcastShapes,
   emptyArray,
+  holeyDoubles,
   isSameShape,
   NO_AXES,
   requireBroadcast,
@@ -241,7 +242,7 @@ export function longLoopOf(op) {
 }
 
 /** Two operands and a result, so that a loop can serve for single numbers. */
-const ONE_CALL = new Array(3).fill(0.5);
+const ONE_CALL = holeyDoubles(3);
 
 /**
  * Put a single number where `callOperation` will read it, if it is of one of the usual types.
@@ -324,9 +325,7 @@ export function applyOperator(op, x, y) {
     throw typeError(`unsupported operand types for ${op.name}: 'ndarray' and 'NoneType'`);
   }
   if (!a && kinds > 3) return NotImplemented;
-  const result = zeroArray(BOOL, a?.shape ?? NO_AXES);
-  result.data.fill(+(op === NOT_EQUAL));
-  return unwrapped(result);
+  return unwrapped(assignArray(emptyArray(BOOL, a?.shape ?? NO_AXES), op === NOT_EQUAL));
 }
 
 /**

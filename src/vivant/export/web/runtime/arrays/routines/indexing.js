@@ -197,7 +197,8 @@ function gatherItems(result, a, before, picked, after) {
       for (let c = 0; c < after.length; c++) {
         const start = source.offset + before[b] + after[c];
         let i = target.offset + b * picked.length * stride + c * slots;
-        for (let n = 0; n < picked.length; n++, i += stride) o[i] = x[start + picked[n]];
+        for (let n = 0; n < picked.length; n++, i = (i + stride) | 0)
+          o[i] = x[(start + picked[n]) | 0];
       }
     }
   });

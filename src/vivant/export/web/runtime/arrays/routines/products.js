@@ -15,17 +15,20 @@ import { withNewAxis } from "./shapes.js";
 
 /** @type {Loop} */
 const productSumLoop = (n, o, i, si, x, j, sj, y, k, sk) => {
-  if (si) for (; n > 0; n--, i += si, j += sj, k += sk) o[i] += x[j] * y[k];
+  if (si)
+    for (; n > 0; n = (n - 1) | 0, i = (i + si) | 0, j = (j + sj) | 0, k = (k + sk) | 0)
+      o[i] += x[j] * y[k];
   else {
     let sum = o[i];
-    for (; n > 0; n--, j += sj, k += sk) sum += x[j] * y[k];
+    for (; n > 0; n = (n - 1) | 0, j = (j + sj) | 0, k = (k + sk) | 0) sum += x[j] * y[k];
     o[i] = sum;
   }
 };
 
 /** @type {Loop} */
 const singleProductSumLoop = (n, o, i, si, x, j, sj, y, k, sk) => {
-  for (; n > 0; n--, i += si, j += sj, k += sk) o[i] = Math.fround(o[i] + Math.fround(x[j] * y[k]));
+  for (; n > 0; n = (n - 1) | 0, i = (i + si) | 0, j = (j + sj) | 0, k = (k + sk) | 0)
+    o[i] = Math.fround(o[i] + Math.fround(x[j] * y[k]));
 };
 
 /**

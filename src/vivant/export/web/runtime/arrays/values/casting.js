@@ -235,5 +235,6 @@ export function assignWhere(target, value, mask) {
 
 /** @type {Loop} */
 const maskedLoop = (n, o, i, si, x, j, sj, y, k, sk) => {
-  for (; n > 0; n--, i += si, j += sj, k += sk) if (y[k] !== 0) o[i] = x[j];
+  for (; n > 0; n = (n - 1) | 0, i = (i + si) | 0, j = (j + sj) | 0, k = (k + sk) | 0)
+    if (y[k] !== 0) o[i] = x[j];
 };

@@ -6,7 +6,7 @@
  * Offsets and strides count doubles. A complex number takes two, side by side.
  */
 
-import { valueError } from "../../core/errors.js";
+import { unsupported, valueError } from "../../core/errors.js";
 import { toArray } from "../../core/iteration.js";
 import { toIndex } from "../../core/numbers.js";
 import { hasAxes } from "./conversion.js";
@@ -20,16 +20,40 @@ const MOST_DOUBLES = 2 ** 25;
 /** @type {number[]} */
 export const NO_AXES = [];
 
+/** From this length on, copying zeros is quicker than making an Array. */
+const FEWEST_COPIED = 256;
+const MOST_COPIED = 2 ** 19;
+
+/** @type {number[]} */
+let spareZeros = [];
+
 /**
- * Room for `count` doubles, with nothing in it yet.
+ * Every store is laid out by the engine in one way, as holey doubles, or loops would slow down.
+ * The first value stored decides that, and `fill` can undo it.
  * @param {number} count
  * @returns {number[]}
  */
-export function allocateDoubles(count) {
-  if (count > MOST_DOUBLES) throw valueError(`an array of ${count} numbers is too big for a page`);
+export function holeyDoubles(count) {
   const data = new Array(count || 1);
-  // The first value stored decides how the engine lays the Array out.
   data[0] = 0.5;
+  return data;
+}
+
+/**
+ * Room for `count` doubles, to be filled in.
+ * @param {number} count
+ */
+export function allocateDoubles(count) {
+  return count < FEWEST_COPIED ? holeyDoubles(count) : zeroDoubles(count);
+}
+
+/** @param {number} count */
+export function zeroDoubles(count) {
+  if (count >= FEWEST_COPIED && count <= spareZeros.length) return spareZeros.slice(0, count);
+  if (count > MOST_DOUBLES) throw unsupported(`an array of ${count} numbers`);
+  const data = holeyDoubles(count);
+  for (let i = 0; i < count; i++) data[i] = 0;
+  if (count >= FEWEST_COPIED && count <= MOST_COPIED) spareZeros = data.slice();
   return data;
 }
 
@@ -69,10 +93,8 @@ export function denseStrides(shape, slots, order) {
  * @param {number[] | null} [order]
  */
 export function zeroArray(dtype, shape, order = null) {
-  const result = emptyArray(dtype, shape, order);
-  const { data } = result;
-  for (let i = 0; i < data.length; i++) data[i] = 0;
-  return result;
+  const data = zeroDoubles(countOf(shape) * dtype.slots);
+  return new NDArray(dtype, data, 0, shape, denseStrides(shape, dtype.slots, order), null);
 }
 
 /**

@@ -8,7 +8,7 @@
 
 import { copyLoop, runLoop } from "../elementwise/loops.js";
 import { FLOAT64, UINT64 } from "./dtypes.js";
-import { allocateDoubles, emptyArray } from "./layout.js";
+import { emptyArray, zeroDoubles } from "./layout.js";
 import { NDArray } from "./ndarray.js";
 
 /** @typedef {import("./dtypes.js").DType} DType */
@@ -28,7 +28,7 @@ export function isWide(a) {
  */
 export function residueStore(a) {
   const owner = a.base ?? a;
-  owner.residues ??= allocateDoubles(a.data.length).fill(0);
+  owner.residues ??= zeroDoubles(a.data.length);
   return owner.residues;
 }
 
@@ -39,7 +39,7 @@ export function residueStore(a) {
 export function residuePlane(a) {
   if (isWide(a)) return new NDArray(FLOAT64, residueStore(a), a.offset, a.shape, a.strides, null);
   const still = a.strides.map(() => 0);
-  return new NDArray(FLOAT64, allocateDoubles(1).fill(0), 0, a.shape, still, null);
+  return new NDArray(FLOAT64, zeroDoubles(1), 0, a.shape, still, null);
 }
 
 /**
