@@ -119,7 +119,8 @@ EXACT = {
         np.choose(i % 2, [i, 0.5]); np.select([v < -1, v < 0], [1, v], 7); np.piecewise(v, [v < 0], [lambda x: -x, 2])
         np.diagonal(t, 1, 1, 2); np.diag_indices(2); np.triu_indices(4, 1); np.tril_indices(3); np.triu_indices_from(m)
         np.tril_indices_from(m); list(np.ndindex(2, 2)); list(np.ndenumerate(p)); m[np.s_[1:, ::2]]; names[i % 3]; names == "gold"
-        list(names); names[::-1].tolist(); np.array([["a", "bc"]]).T
+        np.sort(names); np.unique(names[i % 3], return_counts=True); np.isin(names, ["gold"]); names.astype("U2")
+        np.full(2, "🐟 é"); names != names[::-1]; names == 1; np.isin(k, np.arange(9)); list(names); names[::-1].tolist(); np.array([["a", "bc"]]).T
     """,
     "statistics": """
         np.sum([]); np.sum([[1, 2]], 1); np.sum(k, where=b); np.sum(u, dtype="u1"); np.prod(i + 1); np.prod(i + 99); np.amax(m, 0)
@@ -157,7 +158,8 @@ EXACT = {
         np.interp(m, np.sort(v), w, -5, 5); np.interp(v, np.sort(w[:6]), z); np.interp(v * 9, w, v, period=2); np.interp(n, [0], [1])
         np.interp(n, [0, 4], [1, 2]); np.convolve(i, [1, 2, 3]); np.convolve(i, [1, 2], "same"); np.convolve([1, 2, 4, 3], i, "same")
         np.convolve(i, k[0], "valid"); np.correlate(i, k[0]); np.correlate(k[0, :4], i, "same"); np.correlate(k[0], i, "full"); np.bartlett(5)
-        np.polyval([1, -2, 3], v); np.polyval(v, 2); np.polyder(i, 2); np.packbits(b); np.packbits(b, 0); np.unpackbits(u, 1)
+        np.polyval([1, -2, 3], v); np.polyval(v, 2); np.polyder(i, 2); np.poly1d([0, 1, 2])(v); np.poly1d(v).deriv().coeffs
+        np.rollaxis(t, 2); np.rollaxis(t, 0, 3); np.packbits(b); np.packbits(b, 0); np.unpackbits(u, 1)
         np.unpackbits(u[0], count=5, bitorder="little"); np.binary_repr(30, 8); np.binary_repr(-3, 4); np.divmod(k, 3); np.modf(v); np.ldexp(v, i[:9])
         np.add(i, 1, dtype=float); np.divide(m, k, out=np.zeros((4, 5)), where=k != 0); np.multiply(v, 9, np.zeros(9, int), casting="unsafe")
         np.add(v, 1, out=np.zeros(9, int)); np.sqrt(abs(v), out=(np.zeros((2, 9)),)); np.subtract((3, 4), 1); np.float_power(i, 2)
@@ -182,7 +184,8 @@ CLOSE = """
     np.linalg.det(t[..., :3]); np.linalg.inv(q); np.linalg.inv(t[..., :3]); np.linalg.solve(q, v[:3]); np.linalg.solve(f[:, :4], f)
     np.linalg.cholesky(q @ q.T); tuple(np.linalg.qr(m)); np.linalg.qr(p).R; np.linalg.matrix_power(q, -2); np.fft.fft(v); np.fft.fft(z, 8)
     np.fft.ifft(z, norm="ortho"); np.fft.fft(f, axis=0); np.fft.rfft(v); np.fft.irfft(z); np.fft.irfft(z, 9); np.fft.fft2(m); np.fft.ifft2(m)
-    np.fft.fftn(t); np.fft.ifftn(t); np.fft.rfft2(m); np.fft.irfft2(np.fft.rfft2(m), m.shape); np.hypot.reduce(v); np.histogram(v, 3, weights=w)
+    np.fft.fftn(t); np.fft.ifftn(t); np.fft.rfft2(m); np.fft.irfft2(np.fft.rfft2(m), m.shape); np.hypot.reduce(v)
+    np.linalg.pinv(m); np.linalg.lstsq(p, v[:6]); np.linalg.lstsq(m, f); np.linalg.eigvalsh(q); np.sum(m, where=b); np.histogram(v, 3, weights=w)
 """
 
 

@@ -12,13 +12,21 @@ __all__ = [
     "cholesky",
     "cross",
     "det",
+    "eigvalsh",
     "inv",
+    "lstsq",
     "matrix_power",
     "multi_dot",
     "norm",
+    "pinv",
     "qr",
     "solve",
 ]
+
+# Columns more alike than this need a singular value decomposition.
+_LEAST_INDEPENDENCE = 1e-10
+# Once the rotations are small, each sweep squares the error.
+_JACOBI_SWEEPS = 12
 
 
 class LinAlgError(ValueError):
@@ -150,3 +158,37 @@ def qr(a: Any) -> QRResult:
     for n, mirror in reversed(mirrors):
         q[n:] -= 2 * mirror[:, None] * (mirror @ q[n:])
     return QRResult(q, np.triu(r[:count]))
+
+
+def pinv(a: Any) -> Any:
+    a = _real_matrix(a)
+    if len(a) < a.shape[1]:
+        return pinv(a.T).T
+    q, r = qr(a)
+    sizes = abs(r.diagonal())
+    if not sizes.min() > _LEAST_INDEPENDENCE * sizes.max():
+        raise js.unsupported("least squares with a matrix that is short of full rank")
+    return solve(r, q.T)
+
+
+def lstsq(a: Any, b: Any, rcond: None = None) -> Any:
+    a, b = _real_matrix(a), _inexact(b)
+    found = pinv(a) @ b
+    misses = np.atleast_1d(((a @ found - b) ** 2).sum(0))
+    square = a.T @ a if len(a) >= a.shape[1] else a @ a.T
+    singular = np.sqrt(eigvalsh(square)[::-1])
+    return found, misses if len(a) > a.shape[1] else misses[:0], np.int32(min(a.shape)), singular
+
+
+def eigvalsh(a: Any) -> Any:
+    """By Jacobi's rotations. Only the lower triangle is read."""
+    given = _real_matrix(a)
+    a = np.tril(given).astype(float) + np.tril(given, -1).T
+    for _ in range(_JACOBI_SWEEPS):
+        for i, j in np.argwhere(np.tril(a, -1)).tolist():
+            turn = math.atan2(2 * a[i, j], abs(a[j, j] - a[i, i])) / 2
+            cos, sin = math.cos(turn), math.sin(turn) * (1 if a[j, j] >= a[i, i] else -1)
+            for rows in (a, a.T):
+                rows[i], rows[j] = cos * rows[i] - sin * rows[j], sin * rows[i] + cos * rows[j]
+            a[i, j] = a[j, i] = 0
+    return np.sort(a.diagonal()).astype(given.dtype)

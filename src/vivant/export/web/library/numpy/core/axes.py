@@ -39,6 +39,11 @@ def moveaxis(a: Any, source: Any, destination: Any) -> Any:
     )
 
 
+def rollaxis(a: Any, axis: int, start: int = 0) -> Any:
+    axis, start = js.toAxis(axis, a.ndim), start + a.ndim if start < 0 else start
+    return moveaxis(a, axis, start - (axis < start))
+
+
 def expand_dims(a: Any, axis: Any) -> Any:
     a = np.asarray(a)
     for each in sorted(js.toAxes(axis, a.ndim + np.size(axis))):

@@ -1,6 +1,8 @@
 """How arrays, scalars and dtypes that are in memory are rebuilt in a page. This runs natively."""
 
+from dataclasses import dataclass
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -23,22 +25,45 @@ def _scalar(scalar: Any) -> Any:
     return js.thawScalar, (scalar.item(), _code(scalar.dtype))
 
 
+@dataclass(eq=False)
+class _Call:
+    """A value that a page makes by this call."""
+
+    function: object
+    arguments: tuple[object, ...]
+    held: object = None
+
+
+# By the identity of an array that owns memory, which each of these holds.
+_MEMORIES: WeakValueDictionary[int, _Call] = WeakValueDictionary()
+
+
+@js.freezes(_Call)
+def _call(call: _Call) -> Any:
+    return call.function, call.arguments
+
+
 @js.freezes(np.ndarray)
 def _array(array: Any) -> Any:
+    """Arrays that share memory still do. Each brings only its own elements, and the rest is 0."""
     if type(array) is not np.ndarray:
         raise Unsupported(f"an array of the class {type(array).__name__}")
-    owner = _owner(array)
-    if owner is array or not owner.flags.writeable:
-        return _copy(array)
-    # What is written through one of the two must show in the other.
-    offset = array.ctypes.data - owner.ctypes.data
-    parts = array.real.dtype, owner.real.dtype
-    if parts[0] != parts[1]:
-        if array.flags.writeable:
-            raise Unsupported(f"a view of {owner.dtype} as {array.dtype}")
-        return _copy(array)
-    layout = array.shape, offset, array.strides, bool(array.flags.writeable)
-    return js.viewInBytes, (owner, _code(array.dtype), *layout)
+    owner, code = _owner(array), _code(array.dtype)
+    is_writeable = bool(array.flags.writeable)
+    is_alike = array.real.dtype == owner.real.dtype
+    is_constant = not (is_writeable or owner.flags.writeable)
+    if is_constant and (owner.size > array.size or not is_alike):
+        owner = array = np.copy(array)
+    elif not is_alike:
+        raise Unsupported(f"a view of {owner.dtype} as {array.dtype}")
+    memory = _MEMORIES.setdefault(
+        id(owner), _Call(js.makeZeros, (owner.size, _code(owner.dtype), "C"), owner)
+    )
+    layout = array.shape, array.ctypes.data - owner.ctypes.data, array.strides
+    view = _Call(js.viewInBytes, (memory, code, *layout, True))
+    distinct = array[(*(slice(None if stride else 1) for stride in array.strides), ...)]
+    compact = _compact(distinct.ravel())
+    return js.thawArray, (view, compact.tobytes(), compact.dtype.str, is_writeable)
 
 
 def _owner(array: Any) -> Any:
@@ -50,20 +75,8 @@ def _owner(array: Any) -> Any:
     return owner
 
 
-def _copy(array: Any) -> Any:
-    code = _code(array.dtype)
-    order = sorted(range(array.ndim), key=lambda axis: -abs(array.strides[axis]))
-    flat = array.transpose(order).ravel()
-    if array.dtype.kind == "U":
-        values, stored = flat.tolist(), code
-    else:
-        compact = _compact(flat)
-        values, stored = compact.tobytes(), compact.dtype.str
-    return js.thawArray, (values, stored, code, array.shape, order, bool(array.flags.writeable))
-
-
 def _compact(flat: Any) -> Any:
-    if flat.dtype.kind != "c":
+    if flat.dtype.kind not in "cU":
         with np.errstate(all="ignore"):
             for code in _COMPACT_TYPES:
                 compact = flat.astype(code)
@@ -79,3 +92,20 @@ def _code(dtype: Any) -> str:
     if not (is_plain or dtype.kind == "U") or not dtype.isnative:
         raise Unsupported(f"NumPy's dtype {dtype}")
     return str(dtype.str)
+
+
+@js.freezes(np.finfo, np.iinfo)
+def _limits(limits: Any) -> Any:
+    return type(limits), (limits.dtype,)
+
+
+@js.freezes(np.vectorize)
+def _vectorized(function: Any) -> Any:
+    if function.excluded or function.signature:
+        raise Unsupported("np.vectorize with `excluded` or `signature`")
+    return np.vectorize, (function.pyfunc, function.otypes)
+
+
+@js.freezes(np.poly1d)
+def _polynomial(polynomial: Any) -> Any:
+    return np.poly1d, (polynomial.coeffs,)

@@ -85,7 +85,7 @@ class _Methods:
         return axes.transpose(self, order[0] if len(order) == 1 else order or None)
 
     def flatten(self: Any, order: str = "C") -> Any:
-        return np.ravel(self, order).copy()  # type: ignore[arg-type]
+        return axes.ravel(self, order).copy()
 
     def item(self: Any, *index: Any) -> Any:
         if not index:

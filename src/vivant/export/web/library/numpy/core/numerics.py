@@ -1,4 +1,4 @@
-"""Elementwise functions that are not ufuncs, differences, interpolation and polynomials."""
+"""Elementwise functions that are not ufuncs, differences and interpolation."""
 
 import math
 from typing import Any
@@ -243,28 +243,6 @@ def blackman(M: int) -> Any:
 def bartlett(M: int) -> Any:
     places, last = _window_places(M)
     return 1 - abs(places) / last
-
-
-def polyval(p: Any, x: Any) -> Any:
-    x = np.asarray(x)
-    total = np.zeros_like(x)
-    for coefficient in np.asarray(p):
-        total = total * x + coefficient
-    return total
-
-
-def polyder(p: Any, m: int = 1) -> Any:
-    p = np.asarray(p)
-    for _ in range(m):
-        p = p[:-1] * np.arange(len(p) - 1, 0, -1)
-    return p
-
-
-def polyfit(x: Any, y: Any, deg: int) -> Any:
-    powers = np.vander(np.asarray(x, float), deg + 1)
-    scale = np.sqrt((powers * powers).sum(0))
-    q, r = np.linalg.qr(powers / scale)
-    return (np.linalg.solve(r, q.T @ np.asarray(y, float)).T / scale).T
 
 
 def packbits(a: Any, axis: int | None = None, bitorder: str = "big") -> Any:

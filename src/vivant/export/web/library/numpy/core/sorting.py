@@ -9,6 +9,9 @@ import numpy as np
 
 from vivant.export.web.library import js
 
+# Comparing with each of so few values is quicker than searching among them.
+_FEW = 6
+
 
 def argsort(a: Any, axis: int | None = -1, kind: Any = None, *, stable: Any = None) -> Any:
     if axis is None:
@@ -77,9 +80,11 @@ def unique(
 def isin(
     element: Any, test_elements: Any, assume_unique: bool = False, invert: bool = False
 ) -> Any:
-    known = sort(test_elements, None)
-    is_among = searchsorted(known, element) < searchsorted(known, element, "right")
-    return np.asarray((is_among & ~np.isnan(element)) ^ bool(invert))
+    sought, known = np.asarray(element), sort(test_elements, None)
+    if sought.dtype.kind in "cU" or len(known) < _FEW:
+        return np.asarray((sought[..., None] == known).any(-1) ^ bool(invert))
+    is_among = searchsorted(known, sought) < searchsorted(known, sought, "right")
+    return np.asarray((is_among & ~np.isnan(sought)) ^ bool(invert))
 
 
 def union1d(ar1: Any, ar2: Any) -> Any:

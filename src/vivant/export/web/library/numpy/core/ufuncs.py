@@ -119,8 +119,7 @@ def float_power(x1: Any, x2: Any) -> Any:
 
 
 def ldexp(x1: Any, x2: Any) -> Any:
-    x1 = x1 * np.float16(1) if isinstance(x1, np.ndarray | np.generic) else np.asarray(x1, float)
-    return (x1 * exp2(x2, dtype=float)).astype(x1.dtype)
+    return multiply(x1, exp2(x2, dtype=float)).astype(fabs(x1).dtype)
 
 
 negative = _Unary(js.NEGATIVE)

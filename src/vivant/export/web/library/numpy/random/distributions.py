@@ -126,7 +126,8 @@ def vonmises(rng: Any, mu: float, kappa: float) -> float:
 
 def geometric(rng: Any, p: float) -> int:
     if p < 1 / 3:
-        return math.ceil(-rng.standard_exponential() / math.log1p(-p))
+        wait: float = rng.standard_exponential()
+        return math.ceil(-wait / math.log1p(-p))
     u, tries, chance, total = rng.random(), 1, p, p
     while u > total:
         chance *= 1 - p
@@ -188,7 +189,7 @@ def _binomial_rejection(rng: Any, n: int, p: float) -> int:
     """Kachitvichyanukul and Schmeiser, 1988: a triangle, parallelograms and two tails."""
     q, peak = 1 - p, n * p + p
     mode = math.floor(peak)
-    half = math.floor(2.195 * math.sqrt(n * p * q) - 4.6 * q) + 0.5
+    half: float = math.floor(2.195 * math.sqrt(n * p * q) - 4.6 * q) + 0.5
     middle, c = mode + 0.5, 0.134 + 20.5 / (15.3 + mode)
     left, right = middle - half, middle + half
     slopes = (peak - left) / (peak - left * p), (right - peak) / (right * q)
@@ -196,10 +197,10 @@ def _binomial_rejection(rng: Any, n: int, p: float) -> int:
     body = half * (1 + 2 * c)
     first_tail = body + c / rising
     while True:
-        u, v = rng.random() * (first_tail + c / falling), rng.random()
+        u: float = rng.random() * (first_tail + c / falling)
+        v: float = rng.random()
         if u <= half:
-            k: int = math.floor(middle - half * v + u)
-            return k
+            return math.floor(middle - half * v + u)
         if u <= body:
             x = left + (u - half) / c
             v = v * c + 1 - abs(middle - x) / half

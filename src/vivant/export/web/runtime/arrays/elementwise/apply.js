@@ -47,7 +47,7 @@ import { isWide, narrowLongs, residuePlane, toLongs, WIDE } from "../values/long
 import { NDArray } from "../values/ndarray.js";
 import { NP_FALSE, NP_TRUE, Scalar } from "../values/scalars.js";
 import { SUBTRACT } from "./arithmetic.js";
-import { EQUAL, NOT_EQUAL } from "./logic.js";
+import { EQUAL, NOT_EQUAL, textLoop } from "./logic.js";
 import { runLoop } from "./loops.js";
 
 /** @typedef {import("./loops.js").Loop} Loop */
@@ -110,7 +110,8 @@ export class Operation {
   loopFor(dtype) {
     if (dtype === FLOAT64) return this.real;
     if (dtype.isInteger) return dtype.isLong ? this.integer : this.small;
-    if (dtype.slots === 1) {
+    if (dtype.level < 0) return textLoop(dtype.slots, this === EQUAL);
+    if (!dtype.isComplex) {
       return dtype === FLOAT32 ? this.single : dtype === BOOL ? this.logical : this.real;
     }
     if (!this.complex) throw unsupported(`${this.name} of complex numbers`);
@@ -137,7 +138,8 @@ export function applyOperation(op, x, y, out = null) {
   // Integers of mixed signs meet in a float that holds each, which may be less than holds both.
   const meetAsFloats =
     op.rule === atLeastFloat &&
-    a.dtype.level + b.dtype.level === 3 &&
+    a.dtype.isInteger &&
+    b.dtype.isInteger &&
     a.dtype !== WEAK_INT &&
     b.dtype !== WEAK_INT;
   const type = op.typeFor(promoteTypes(meetAsFloats ? atLeastFloat(a.dtype) : a.dtype, b.dtype));

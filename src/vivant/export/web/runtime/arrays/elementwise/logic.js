@@ -52,7 +52,7 @@ export const GREATER_EQUAL = predicate(
 );
 export const ISFINITE = predicate(
   "isfinite",
-  unaryLoop((x) => (Number.isFinite(x) ? 1 : 0)),
+  unaryLoop((x) => (x - x === 0 ? 1 : 0)),
   (a, b) => Number.isFinite(a) && Number.isFinite(b),
 );
 export const ISNAN = predicate(
@@ -157,3 +157,18 @@ export const RIGHT_SHIFT = new Operation(
     isExact: true,
   },
 );
+
+/**
+ * @param {number} letters in each text
+ * @param {boolean} isEqual what to give for two that are the same
+ * @returns {Loop}
+ */
+export function textLoop(letters, isEqual) {
+  return (n, o, i, si, x, j, sj, y, k, sk) => {
+    for (; n > 0; n--, i += si, j += sj, k += sk) {
+      let same = 0;
+      while (same < letters && x[j + same] === y[k + same]) same++;
+      o[i] = +((same === letters) === isEqual);
+    }
+  };
+}

@@ -85,7 +85,7 @@ function elementWords(a, offsets) {
       dtype,
       "",
     );
-    if (dtype.slots === 1) return real;
+    if (!dtype.isComplex) return real;
     const imaginary = floatWords(
       offsets.map((at) => data[at + 1]),
       dtype,

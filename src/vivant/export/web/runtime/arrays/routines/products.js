@@ -52,7 +52,7 @@ export function sumOfProducts(a, b, along) {
   let next = 0;
   const strides = shape.map((_, axis) => (axes.includes(axis) ? 0 : result.strides[next++]));
   const loop = dtype === FLOAT64 ? productSumLoop : singleProductSumLoop;
-  runLoop(loop, viewOf(result, shape, strides), a, b);
+  runLoop(loop, viewOf(result, shape, strides), a, b, true);
   return unwrapped(result);
 }
 

@@ -76,8 +76,8 @@ export function sortedIndices(given, along) {
   const keys = given.map((key) => withAxisLast(key, along));
   const planes = keys
     .flatMap((key) => {
-      if (key.dtype.slots === 2) return [partOf(key, 1), partOf(key, 0)];
-      return isWide(key) ? [residuePlane(key), castArray(key, FLOAT64)] : [key];
+      if (isWide(key)) return [residuePlane(key), castArray(key, FLOAT64)];
+      return allAxes(key.dtype.slots).map((n) => partOf(key, key.dtype.slots - 1 - n));
     })
     .map(orderedDoubles);
   const result = emptyArray(INT64, keys[0].shape);
@@ -153,7 +153,7 @@ export function searchSorted(sorted, values, isRight) {
  * @param {Value} right
  */
 export function interpolateLinearly(values, places, heights, left, right) {
-  if (heights.dtype.slots === 1) {
+  if (!heights.dtype.isComplex) {
     return unwrapped(interpolateReals(values, places, heights, left, right, false));
   }
   const result = emptyArray(COMPLEX128, values.shape);

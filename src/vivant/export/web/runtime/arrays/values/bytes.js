@@ -3,8 +3,8 @@
 import { unsupported, valueError } from "../../core/errors.js";
 import { toIndex } from "../../core/numbers.js";
 import { Bytes } from "../../types/bytes.js";
+import { reshapeArray } from "../routines/shapes.js";
 import { contiguousArray, copyElements } from "./casting.js";
-import { toNDArray } from "./conversion.js";
 import { FLOAT16, FLOAT32, FLOAT64, partType, toDType } from "./dtypes.js";
 import { emptyArray, toIntegers, toShape, viewOf, zeroArray } from "./layout.js";
 import { fromLongs, longsBuffer, toLongs } from "./long.js";
@@ -20,11 +20,11 @@ function typedArrayFor(dtype) {
   const part = partType(dtype);
   if (part === FLOAT64) return Float64Array;
   if (part === FLOAT32) return Float32Array;
-  if (dtype.level < 0 || dtype === FLOAT16) throw unsupported(`the bytes of ${dtype.name}`);
+  if (dtype === FLOAT16) throw unsupported(`the bytes of ${dtype.name}`);
   const sizes = dtype.min
     ? [Int8Array, Int16Array, Int32Array]
     : [Uint8Array, Uint16Array, Uint32Array];
-  return sizes[dtype.itemsize >> 1];
+  return sizes[part.itemsize >> 1];
 }
 
 /**
@@ -59,22 +59,17 @@ export function arrayFromBytes(bytes, spelling) {
 }
 
 /**
- * An array that was in memory when the page was exported.
- * @param {Value} values its elements in the order of memory: bytes, or a list
- * @param {Value} stored the type of those bytes
- * @param {Value} spelling its own type
- * @param {Value} shape
- * @param {Value} order its axes from the slowest to the fastest
+ * Fill an array with what it held when the page was exported.
+ * @param {NDArray} a
+ * @param {Bytes} values in C's order, with one for all of an axis along which `a` repeats
+ * @param {Value} stored their type
  * @param {boolean} isWriteable
  */
-export function thawArray(values, stored, spelling, shape, order, isWriteable) {
-  const flat =
-    values instanceof Bytes ? arrayFromBytes(values, stored) : toNDArray(values, toDType(stored));
-  const dtype = toDType(spelling);
-  const result = emptyArray(dtype, toShape(shape), toIntegers(order));
-  copyElements(viewOf(result, flat.shape, [dtype.slots]), flat);
-  result.isWriteable = isWriteable;
-  return result;
+export function thawArray(a, values, stored, isWriteable) {
+  const shape = a.shape.map((length, axis) => (a.strides[axis] ? length : Math.min(length, 1)));
+  copyElements(viewOf(a, shape, a.strides), reshapeArray(arrayFromBytes(values, stored), shape));
+  a.isWriteable = isWriteable;
+  return a;
 }
 
 /**

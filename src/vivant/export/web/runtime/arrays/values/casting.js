@@ -20,7 +20,7 @@ import { NDArray } from "./ndarray.js";
 /** @typedef {import("./dtypes.js").DType} DType */
 
 /**
- * A view of the real (0) or imaginary (1) parts.
+ * A view of the real (0) or imaginary (1) parts, or of one code point of each text.
  * @param {NDArray} a
  * @param {number} part
  */
@@ -36,8 +36,8 @@ export function partOf(a, part) {
  */
 export function movePlanes(target, source, move) {
   move(target, source);
-  if (target.dtype.slots === 2) move(partOf(target, 1), partOf(source, 1));
-  else if (target.dtype.isLong && (isWide(source) || isWide(target))) {
+  for (let n = 1; n < target.dtype.slots; n++) move(partOf(target, n), partOf(source, n));
+  if (target.dtype.isLong && (isWide(source) || isWide(target))) {
     residueStore(target);
     move(residuePlane(target), residuePlane(source));
   }
@@ -138,7 +138,7 @@ export function castArray(a, dtype, letter = "K") {
   } else if (dtype.isInteger && isWide(a)) {
     if (dtype.isLong) return narrowLongs(toLongs(a, dtype));
     runLoop(lowWordLoop, result, a, residuePlane(a));
-  } else if (from.slots === 2 && dtype === BOOL) {
+  } else if (from.isComplex && dtype === BOOL) {
     runLoop(eitherLoop, result, a, partOf(a, 1));
   } else {
     runLoop(dtype === FLOAT32 ? singleLoop : copyLoop, result, a);

@@ -13,9 +13,9 @@ import { Tuple } from "../../types/tuple.js";
 import { castArray, copyElements, roundFloat } from "./casting.js";
 import {
   BOOL,
-  DType,
   FLOAT64,
   promoteTypes,
+  textType,
   UINT64,
   WEAK_COMPLEX,
   WEAK_FLOAT,
@@ -25,6 +25,8 @@ import { allocateDoubles, emptyArray, isSameShape, NO_AXES, viewOf } from "./lay
 import { isWide, residueStore, WIDE } from "./long.js";
 import { NDArray } from "./ndarray.js";
 import { NP_FALSE, NP_TRUE, Scalar } from "./scalars.js";
+
+/** @typedef {import("./dtypes.js").DType} DType */
 
 /**
  * Whether NumPy would look inside a value for more.
@@ -102,10 +104,7 @@ export function toNDArray(value, dtype = null, isForItems = false) {
 function commonType(value, found) {
   let own = value instanceof NDArray ? value.dtype : scalarType(value)?.strong;
   if (typeof value === "bigint" && value >= 2 ** 63) own = UINT64;
-  if (typeof value === "string") {
-    const itemsize = 4 * ([...value].length || 1);
-    own = found?.kind === "U" && found.itemsize >= itemsize ? found : new DType("U", itemsize);
-  }
+  if (typeof value === "string") own = textType(4 * ([...value].length || 1));
   if (own) return found ? promoteTypes(found, own) : own;
   if (!hasAxes(value)) throw unsupported(`an array of ${typeOf(value).$__name__} objects`);
   const items = toArray(value);
@@ -153,10 +152,10 @@ export function storeItem(a, at, value) {
   const { data, dtype } = a;
   if (value instanceof Scalar && (value.dtype === dtype || dtype === FLOAT64)) {
     data[at] = value.v;
-    if (dtype.slots === 2) data[at + 1] = value.w;
+    if (dtype.isComplex) data[at + 1] = value.w;
     else if (dtype.isLong && (Math.abs(value.v) >= WIDE || isWide(a)))
       residueStore(a)[at] = value.w;
-  } else if (hasAxes(value) && (dtype.slots === 1 || value instanceof NDArray)) {
+  } else if (hasAxes(value) && (!dtype.isComplex || value instanceof NDArray)) {
     throw raggedError();
   } else if (value instanceof NDArray || (value instanceof Scalar && dtype.kind !== "i")) {
     copyElements(viewOf(a, NO_AXES, NO_AXES, at), operandOf(value));
@@ -169,16 +168,14 @@ export function storeItem(a, at, value) {
     storeInteger(a, at, integer);
   } else if (dtype === BOOL) {
     data[at] = +truthy(value);
-  } else if (dtype.slots === 2) {
+  } else if (dtype.isComplex) {
     const { re, im } = value instanceof Complex ? value : complexType(value);
     data[at] = roundFloat(re, dtype);
     data[at + 1] = roundFloat(im, dtype);
   } else {
     if (typeof value !== "string") throw unsupported("an array of both text and numbers");
-    const text = [...value].slice(0, dtype.itemsize / 4).join("");
-    const index = dtype.textIndices.get(text) ?? dtype.texts.push(text) - 1;
-    dtype.textIndices.set(text, index);
-    data[at] = index;
+    const letters = [...value];
+    for (let n = 0; n < dtype.slots; n++) data[at + n] = letters[n]?.codePointAt(0) ?? 0;
   }
 }
 
@@ -215,8 +212,10 @@ export function scalarAt(a, at) {
   const { data, dtype } = a;
   if (dtype === FLOAT64) return new Scalar(dtype, data[at], 0);
   if (dtype === BOOL) return data[at] ? NP_TRUE : NP_FALSE;
-  if (dtype.level < 0) return dtype.texts[data[at]];
-  const second = dtype.slots === 2 ? data[at + 1] : isWide(a) ? residueStore(a)[at] : 0;
+  if (dtype.level < 0) {
+    return String.fromCodePoint(...data.slice(at, at + dtype.slots)).replace(/\0+$/, "");
+  }
+  const second = dtype.isComplex ? data[at + 1] : isWide(a) ? residueStore(a)[at] : 0;
   return new Scalar(dtype.strong, data[at], second);
 }
 

@@ -34,8 +34,9 @@ export class DType extends PyObject {
     /** @type {string} */
     this.name = ["str", "bool", "uint", "int", "float", "complex"][this.level + 1];
     if (kind !== "b") this.name += 8 * itemsize;
-    /** The doubles that hold one element. */
-    this.slots = kind === "c" ? 2 : 1;
+    this.isComplex = kind === "c";
+    /** The doubles that hold one element. Text has one for each code point. */
+    this.slots = kind === "U" ? itemsize >> 2 : this.isComplex ? 2 : 1;
     this.isInteger = kind === "i" || kind === "u";
     this.isLong = this.isInteger && itemsize === 8;
     this.min = kind === "i" ? -(2 ** (8 * itemsize - 1)) : 0;
@@ -43,9 +44,6 @@ export class DType extends PyObject {
     this.limit = kind === "b" ? 2 : this.min + 2 ** (8 * itemsize);
     /** @type {DType} */
     this.strong = strong ?? this;
-    /** @type {string[]} the elements of a text array are indices into this */
-    this.texts = [""];
-    this.textIndices = new Map([["", 0]]);
     /** @type {Value} */
     this.type = strong?.type ?? (kind === "U" ? strType : makeScalarType(this));
   }
@@ -55,7 +53,7 @@ export class DType extends PyObject {
   }
 
   get code() {
-    const count = this.kind === "U" ? this.itemsize / 4 : this.itemsize;
+    const count = this.kind === "U" ? this.slots : this.itemsize;
     return (this.itemsize > 1 ? "<" : "|") + this.kind + count;
   }
 
@@ -150,6 +148,14 @@ const DTYPE_SPELLINGS = new Map([
   ["complex", COMPLEX128],
 ]);
 
+/** @param {number} itemsize */
+export function textType(itemsize) {
+  const code = `<U${itemsize / 4}`;
+  const dtype = DTYPE_SPELLINGS.get(code) ?? new DType("U", itemsize);
+  DTYPE_SPELLINGS.set(code, dtype);
+  return dtype;
+}
+
 /** @param {Value} spelling */
 function knownDType(spelling) {
   return spelling instanceof DType ? spelling : DTYPE_SPELLINGS.get(spelling);
@@ -161,19 +167,19 @@ function knownDType(spelling) {
  */
 export function toDType(spelling) {
   const dtype = knownDType(spelling ?? FLOAT64);
-  if (!dtype && typeof spelling === "string" && /^<?U\d+$/.test(spelling)) {
-    return new DType("U", 4 * Number(spelling.split("U")[1]));
+  if (!dtype && typeof spelling === "string" && /^<?U[1-9]\d*$/.test(spelling)) {
+    return textType(4 * Number(spelling.split("U")[1]));
   }
   if (!dtype) throw unsupported(`the dtype ${repr(spelling)}`);
   return dtype;
 }
 
 /**
- * The type of a complex number's parts. Any other type is its own.
+ * The type of each of the doubles that hold an element.
  * @param {DType} dtype
  */
 export function partType(dtype) {
-  if (dtype.slots === 1) return dtype;
+  if (!dtype.isComplex) return dtype.level < 0 ? UINT32 : dtype;
   return dtype === COMPLEX64 ? FLOAT32 : FLOAT64;
 }
 
@@ -187,7 +193,7 @@ export function promoteTypes(a, b) {
   if (a.level < b.level) return promoteTypes(b, a);
   if (b.level < 0) {
     if (a.level >= 0) throw unsupported("an array of both text and numbers");
-    return new DType("U", Math.max(a.itemsize, b.itemsize));
+    return textType(Math.max(a.itemsize, b.itemsize));
   }
   if (b.strong !== b || b === BOOL) return a.strong;
   if (a.strong !== a) {

@@ -96,16 +96,17 @@ export class NDArray extends Numeric {
     return permuteAxes(this, allAxes(this.shape.length).reverse());
   }
 
+  /** @returns {NDArray} */
   get $real() {
-    return partOf(this, 0);
+    return this.dtype.isComplex ? partOf(this, 0) : this;
   }
 
   set $real(value) {
-    assignArray(partOf(this, 0), value);
+    assignArray(this.$real, value);
   }
 
   get $imag() {
-    if (this.dtype.slots === 2) return partOf(this, 1);
+    if (this.dtype.isComplex) return partOf(this, 1);
     const zeros = zeroArray(this.dtype, this.shape);
     zeros.isWriteable = false;
     return zeros;

@@ -69,12 +69,12 @@ export class Scalar extends Numeric {
 
   /** @returns {Scalar} */
   get $real() {
-    return this.dtype.slots === 2 ? new Scalar(partType(this.dtype), this.v, 0) : this;
+    return this.dtype.isComplex ? new Scalar(partType(this.dtype), this.v, 0) : this;
   }
 
   /** @returns {Scalar} */
   get $imag() {
-    return new Scalar(partType(this.dtype), this.dtype.slots === 2 ? this.w : 0, 0);
+    return new Scalar(partType(this.dtype), this.dtype.isComplex ? this.w : 0, 0);
   }
 
   $tolist() {
@@ -146,7 +146,7 @@ export class Scalar extends Numeric {
     const { dtype, v, w } = this;
     if (dtype.level < 3) return str(this.plain());
     const real = shortestIn(v, dtype);
-    if (dtype.slots === 2) return str(new Complex(real, shortestIn(w, dtype)));
+    if (dtype.isComplex) return str(new Complex(real, shortestIn(w, dtype)));
     // Narrow floats take an exponent as soon as they run out of digits.
     const isLarge = Math.abs(v) >= (dtype.itemsize > 4 ? Infinity : dtype.itemsize > 2 ? 1e6 : 1e3);
     if (!isLarge || !Number.isFinite(v)) return str(float(real));
