@@ -128,6 +128,7 @@ export function gap(what) {
 
 /** What `raise` throws. @type {(error: Value, cause?: Value) => Value} */
 export function raised(error, cause) {
+  if (error instanceof Unsupported) return error;
   const made = isClass(error) ? error() : error;
   if (!(made instanceof PyError)) return typeError("exceptions must derive from BaseException");
   if (cause !== undefined) made.$__cause__ = cause;
