@@ -25,6 +25,7 @@ if [ "$1" != run ]; then
     program Xvfb xvfb
     fc-list :lang=ja 2>/dev/null | grep -q . || missing="$missing fontconfig fonts-noto-cjk"
     fc-list 2>/dev/null | grep -q DejaVuSans || missing="$missing fonts-dejavu-core"
+    fc-list 2>/dev/null | grep -q Lohit-Devanagari || missing="$missing fonts-lohit-deva"
 fi
 if [ "$1" = bench ]; then
     pkg-config --exists cairo 2>/dev/null || missing="$missing libcairo2-dev pkg-config gcc"

@@ -17,10 +17,10 @@ from pixels import psnr
 
 import vivant as v
 from vivant import caching
-from vivant.media.fonts import bidi
-from vivant.media.fonts.glyphs import fonts_of, outline_text
+from vivant.media.fonts.glyphs import TYPESETTER, outline_text
 from vivant.media.fonts.lookup import font_for
-from vivant.media.fonts.shaping import shape_line
+from vivant.media.fonts.shaping import shaped_runs
+from vivant.picture.text import bidi
 
 pytestmark = pytest.mark.filterwarnings("error")
 SIZE = (400, 100)
@@ -36,7 +36,8 @@ def extent(rgba):
 
 
 def shaped(line):
-    return shape_line(line, font_for(None))
+    glyphs = TYPESETTER.shaper.shape(line, None, (), True)
+    return glyphs, sum(glyph.advance for glyph in glyphs)
 
 
 @pytest.fixture
@@ -189,7 +190,7 @@ def test_an_isolate_orders_the_ink_and_has_none():
 
 
 def test_other_fonts_supply_what_the_default_lacks():
-    fonts = fonts_of(v.text("fish שלום", (0, 0)))
+    fonts = [font for font, _, _ in shaped_runs("fish שלום", None)]
     assert [font.covers("ש") for font in fonts] == [False, True]
     assert fonts[0].family == "Source Sans Pro"
     assert fonts[0].content()[:4] == b"\0\1\0\0"
@@ -198,8 +199,8 @@ def test_other_fonts_supply_what_the_default_lacks():
 def test_fish_has_a_fallback_or_one_warning():
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        last = shaped("fish 魚")[0][-1]
-    assert [("魚" in str(each.message)) for each in caught] == ([] if last.id else [True])
+        last = list(shaped_runs("fish 魚", None))[-1][2].glyph_infos[-1]
+    assert [("魚" in str(each.message)) for each in caught] == ([] if last.codepoint else [True])
 
 
 def test_a_character_in_no_font_is_named_once():

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
-from vivant.geometry.extent import NOWHERE, Extent, union
-from vivant.geometry.transform import IDENTITY
+from vivant.geometry.extent import Extent
 from vivant.picture.assets import File, FileName, ImageFile, find
-from vivant.picture.nodes import Drawing, Group, Picture, Shape, Text
-from vivant.picture.walk import walk
+from vivant.picture.nodes import Drawing, Picture, Text
 
 if TYPE_CHECKING:
     from vivant.picture.artwork import Artwork
+    from vivant.picture.text.typesetter import Typesetter
 
 
 class LocalMedia:
@@ -30,16 +30,19 @@ class LocalMedia:
 
         return read_svg(file)
 
-    def text_outline(self, text: Text) -> Picture:
-        from vivant.media.fonts.glyphs import outline_text
+    @property
+    def typesetter(self) -> Typesetter:
+        return _typesetter()
 
-        return outline_text(text)
+    def text_outline(self, text: Text) -> Picture:
+        return self.typesetter.outlined(text)
 
     def text_reach(self, text: Text) -> Extent:
-        extent = NOWHERE
-        for part in walk(self.text_outline(text)):
-            if isinstance(part, Shape):
-                extent = union(extent, part.path.bounds)
-            elif isinstance(part, Group) and part.transform is not IDENTITY:
-                extent = union(extent, part.bounds)  # An emoji that the font holds as pixels.
-        return extent
+        return self.typesetter.ink(text)
+
+
+@cache
+def _typesetter() -> Typesetter:
+    from vivant.media.fonts.glyphs import TYPESETTER
+
+    return TYPESETTER

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from vivant.picture.artwork import Artwork
     from vivant.picture.assets import File, FileName, ImageFile
     from vivant.picture.nodes import Drawing, Picture, Text
+    from vivant.picture.text.typesetter import Typesetter
 
 
 class Media(Protocol):
@@ -25,6 +26,11 @@ class Media(Protocol):
 
     def artwork(self, file: File) -> Artwork:
         """The shapes and layers of an SVG file."""
+        ...
+
+    @property
+    def typesetter(self) -> Typesetter:
+        """Lays out text in the fonts at hand."""
         ...
 
     def text_outline(self, text: Text) -> Picture:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self, TypeAlias, get_args
+from typing import Any, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ from vivant.geometry.path import Path
 from vivant.geometry.paths.warp import Warp
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture import display
-from vivant.picture.assets import Bitmap, FontFile, ImageFile
+from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.color import ColorLike, as_color
 from vivant.picture.effects import (
     BLEND_MODES,
@@ -38,11 +38,12 @@ from vivant.picture.effects import (
     Shadow,
     Tint,
 )
+from vivant.picture.media import media
 from vivant.picture.nesting import flatten_nest
 from vivant.picture.outlines import Outline, Rect, to_path
 from vivant.picture.style import Fill, Gradient, LinearGradient, RadialGradient, Stroke
+from vivant.picture.text.glyphs import Align, Axes, FontName, Glyph, Lettering
 
-Align: TypeAlias = Literal["left", "center", "right"]
 # What a gradient fills when it serves as a mask.
 EVERYWHERE = Rect(-1e6, -1e6, 2e6, 2e6)
 _BLENDS = {mode: Blend(mode) for mode in BLEND_MODES}
@@ -190,20 +191,44 @@ class Shape(Node):
 
 @immutable
 class Text(Node):
-    """Shaped text. `at` is on the first baseline, and lines lie `LINE_HEIGHT` sizes apart.
-
-    `size` is the em. `font` is a file, an installed family's name, or None for the default font.
-    """
+    """Shaped text, filled and then stroked. `at` is on the first baseline, and `size` is the em."""
 
     string: str
     at: Point
     size: float
-    fill: Fill
-    font: FontFile | str | None
+    fill: Fill | None
+    font: FontName
     align: Align
+    stroke: Stroke | None = None
+    tracking: float = 0.0
+    wrap: float | None = None
+    axes: Axes = ()
+    # Of one of a text's `letters`, which must keep the form that it had among its neighbours.
+    glyphs: tuple[Glyph, ...] | None = field(default=None, repr=False)
 
+    @property
+    def lettering(self) -> Lettering:
+        em = self.size or 1.0
+        wrap = None if self.wrap is None else self.wrap / em
+        parts = self.string, self.font, self.axes, self.align, self.tracking / em, wrap, self.glyphs
+        return tuple.__new__(Lettering, parts)
 
-LINE_HEIGHT = 1.25
+    @property
+    def path(self) -> Path:
+        """The outlines of all its glyphs, in their places."""
+        return media().typesetter.whole_path(self)
+
+    @property
+    def letters(self) -> tuple[Text, ...]:
+        """One text for each cluster that has ink, in its place and in reading order."""
+        return media().typesetter.split(self)
+
+    def along(self, path: Path, u: float | None = None) -> Group:
+        """Its letters with a path as their baseline, and `at` moved to the share `u` of it.
+
+        Without `u`, that is the path's start, middle or end, as the text is aligned.
+        """
+        return media().typesetter.on_path(self, path, u)
 
 
 @immutable

@@ -48,7 +48,7 @@ def _filled(picture: Picture) -> Picture:
     if isinstance(picture, Shape):
         return Shape(picture.outline, WHITE, None)
     if isinstance(picture, Text):
-        return replace(picture, fill=WHITE)
+        return replace(picture, fill=WHITE, stroke=None)
     if isinstance(picture, Image):
         return Shape(Rect(*picture.at, *picture.size), WHITE, None)
     if isinstance(picture, Crowd) and isinstance(picture.poses[0], Path):

@@ -23,6 +23,7 @@ from vivant.geometry.transform import IDENTITY
 from vivant.paint.plan.reach import reach
 from vivant.paint.svg.document import ink_names
 from vivant.paint.svg.elements import Element, Outlines, Part, Value, describe
+from vivant.paint.vector.text import standard_extent
 from vivant.picture.nodes import Crowd, Echo, Group, Mesh, Shape, Source
 
 _EVERYWHERE = -math.inf, -math.inf, math.inf, math.inf
@@ -248,7 +249,7 @@ def _widened(extent: Bounds | None, element: Element) -> Bounds | None:
     if isinstance(source := element.values.get("href"), Source):
         left, top, right, bottom = 0.0, 0.0, *source.size
     elif lettering := source.lettering if isinstance(source, Outlines) else element.label:
-        left, top, right, bottom = lettering.extent
+        left, top, right, bottom = standard_extent(lettering)
     else:
         content = tuple(part for part in element.children if not isinstance(part, Element))
         left, top, right, bottom = reach(Group(content), IDENTITY)

@@ -1,106 +1,72 @@
-"""Text as outlines, so that every painter draws the same letters."""
+"""This machine's fonts as glyphs, so that every painter draws the same letters."""
 
-import re
 import struct
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
 
 import numpy as np
 
-from vivant.caching import cached
+from vivant.caching import Cache
 from vivant.geometry.arrays import Point
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
-from vivant.geometry.transform import Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, QUAD
-from vivant.media.fonts.lookup import Font, font_for
-from vivant.media.fonts.shaping import Glyph, shape_line
+from vivant.media.fonts.lookup import Font, font_at
+from vivant.media.fonts.shaping import shaped_runs
 from vivant.media.images import decode_bytes
 from vivant.picture.assets import Bitmap
 from vivant.picture.color import Color
-from vivant.picture.nodes import LINE_HEIGHT, Group, Image, Picture, Shape, Text
-
-SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
-_TAB_COLUMNS = 4
-# What a character's outline takes in the cache.
-_CHARACTER_BYTES = 1024
+from vivant.picture.nodes import Group, Image, Picture, Shape
+from vivant.picture.text.glyphs import Axes, FontName, Glyph
+from vivant.picture.text.typesetter import Typesetter
 
 
-def outline_text(text: Text) -> Picture:
-    """The text as shapes, in the same units. Emoji that a font holds as pixels are images."""
-    return _outlined(text)[0]
+class LocalShaper:
+    def shape(self, line: str, font: FontName, axes: Axes, ligatures: bool) -> list[Glyph]:
+        glyphs, x = [], 0.0
+        for own, first, buffer in shaped_runs(line, font, axes, ligatures):
+            em, arts = own.shaper.scale[0], _arts(own)
+            for info, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
+                outline, colors = arts.get(info.codepoint) or glyph_art(own, info.codepoint)
+                left, top, advance = x + at.x_offset / em, -at.y_offset / em, at.x_advance / em
+                glyph = outline, colors, first + info.cluster, left, top, advance
+                glyphs.append(tuple.__new__(Glyph, glyph))
+                x += advance
+        return glyphs
+
+    def check(self, font: FontName, axes: Axes) -> None:
+        font_at(font, axes)
 
 
-def fonts_of(text: Text) -> list[Font]:
-    """Every font that the text is drawn in: its own first, and then any fallbacks."""
-    font = font_for(text.font)
-    used = (glyph.font for line in shown_lines(text) for glyph in shape_line(line, font)[0])
-    return list(dict.fromkeys([font, *used]))
+TYPESETTER = Typesetter(LocalShaper(), Cache(1 / 64))
+outline_text = TYPESETTER.outlined
+# Of one font's glyphs. A bitmap emoji takes 70 kB.
+_MOST_KEPT = 1024
 
 
-def shown_lines(text: Text) -> list[str]:
-    """Its lines, with tabs as spaces and no control characters.
-
-    A centred line loses the spaces at its ends, which would push its ink off the centre.
-    """
-    lines = [text.string]
-    if not (text.string and text.string.isprintable()):
-        typed = text.string.expandtabs(_TAB_COLUMNS).splitlines()
-        lines = [re.sub(r"[\x00-\x1f\x7f-\x9f]", "", line) for line in typed]
-    return [line.strip() for line in lines] if text.align == "center" else lines
+@lru_cache(maxsize=16)
+def _arts(font: Font) -> dict[int, tuple[Path, Picture | None]]:
+    return {}
 
 
-@cached(lambda made: _CHARACTER_BYTES * made[1], share=1 / 64)
-def _outlined(text: Text) -> tuple[Picture, int]:
-    """The picture, and its weight in the cache."""
-    return outline_glyphs(layout(text), text), len(text.string) + 1
-
-
-def layout(text: Text) -> list[list[Glyph]]:
-    """The glyphs of each line, in ems from the text's `at`."""
-    font, lines = font_for(text.font), []
-    for row, line in enumerate(shown_lines(text)):
-        glyphs, width = shape_line(line, font)
-        left, top = -width * SHARE_BEFORE_ANCHOR[text.align], row * LINE_HEIGHT
-        lines.append([Glyph(own, glyph, left + x, top + y) for own, glyph, x, y in glyphs])
-    return lines
-
-
-def outline_glyphs(lines: list[list[Glyph]], text: Text) -> Picture:
-    """Some of a text's `layout`, as shapes in its place, size and fill."""
-    parts = list[Picture]()
-    for glyphs in lines:
-        for font, run in groupby(glyphs, key=lambda glyph: glyph.font):
-            if font.is_colored:
-                parts += [part for glyph in run for part in _in_color(glyph, text.at, text)]
-            else:
-                # One path, so that translucent letters are no darker where they join.
-                parts.append(Shape(_joined(list(run), text.at, text.size), text.fill, None))
-    return parts[0] if len(parts) == 1 else Group(tuple(parts))
-
-
-def _joined(glyphs: list[Glyph], start: Point, size: float) -> Path:
-    paths = [glyph_outline(glyph.font, glyph.id) for glyph in glyphs]
-    origins = np.repeat([glyph[2:] for glyph in glyphs], [len(p.points) for p in paths], axis=0)
-    points = (np.concatenate([path.points for path in paths]) + origins) * size + start
-    return Path(np.concatenate([path.verbs for path in paths]), points)
-
-
-def _in_color(glyph: Glyph, start: Point, text: Text) -> Iterator[Picture]:
-    if emoji := _emoji(glyph.font, glyph.id):
-        k = text.size
-        yield emoji.transformed(
-            Transform(k, 0, 0, k, start[0] + k * glyph.x, start[1] + k * glyph.y)
-        )
-        return
-    layers = glyph.font.shaper.face.get_glyph_color_layers(glyph.id)
-    if not layers:
-        yield Shape(_joined([glyph], start, text.size), text.fill, None)
-    for layer in layers:
-        outline = _joined([glyph._replace(id=layer.glyph)], start, text.size)
+def glyph_art(font: Font, glyph: int) -> tuple[Path, Picture | None]:
+    """A `Glyph`'s outline and colours. The outline of an emoji of pixels is its box."""
+    art: tuple[Path, Picture | None]
+    face = font.shaper.face
+    if emoji := _emoji(font, glyph):
+        art = Path.rect(*emoji.at, *emoji.size), emoji
+    elif layers := face.has_color_layers and face.get_glyph_color_layers(glyph):
         # Entry 0xFFFF stands for the text's own fill, and so may any other that is missing.
-        yield Shape(outline, _palette(glyph.font).get(layer.color_index, text.fill), None)
+        parts = [
+            Shape(glyph_outline(font, it.glyph), _palette(font).get(it.color_index), None)
+            for it in layers
+        ]
+        art = Path.join(*(part.path for part in parts)), Group(tuple(parts))
+    else:
+        art = glyph_outline(font, glyph), None
+    if len(kept := _arts(font)) >= _MOST_KEPT:
+        kept.clear()
+    kept[glyph] = art
+    return art
 
 
 @lru_cache(maxsize=16)
@@ -118,7 +84,6 @@ def _palette(font: Font) -> dict[int, Color]:
     return {entry: Color(r, g, b, a) for entry, (b, g, r, a) in enumerate(own)}
 
 
-@lru_cache(maxsize=256)
 def _emoji(font: Font, glyph: int) -> Image | None:
     """The glyph's pixels, if it has any, placed in ems."""
     png = font.shaper.get_glyph_color_png(glyph).data if font.shaper.face.has_color_png else None
@@ -130,7 +95,6 @@ def _emoji(font: Font, glyph: int) -> Image | None:
     return Image(Bitmap(decode_bytes(png, str(font.file.path))), (left, -top), Box(width, -rise))
 
 
-@lru_cache(maxsize=4096)
 def glyph_outline(font: Font, glyph: int) -> Path:
     """In ems, with y down."""
     pen, em = _Pen(), font.shaper.scale[0]

@@ -16,6 +16,7 @@ import uharfbuzz as hb
 
 from vivant.errors import VivantError, unknown
 from vivant.picture.assets import File, FontFile
+from vivant.picture.text.glyphs import Axes, FontName, nearest_weight
 
 _OWN_FOLDER = Path(font_source_sans_pro.font_directory)
 _SYSTEM_FOLDERS = (
@@ -49,10 +50,11 @@ class Font:
     file: File
     index: int
     shaper: hb.Font = field(compare=False, repr=False)
+    axes: Axes = ()  # where a variable font is set, if not as it opens
 
     def __hash__(self) -> int:
         # Each letter is looked up by its font, and a path is slow to hash.
-        return self.file.stamp[1]
+        return hash((self.file.stamp[1], self.axes))
 
     def content(self) -> bytes:
         return self.file.path.read_bytes()
@@ -68,12 +70,21 @@ class Font:
         return self.name(_NAMES.TYPOGRAPHIC_FAMILY) or self.name(_NAMES.FONT_FAMILY)
 
     @property
+    def weight(self) -> float:
+        return float(self.shaper.get_style_value(hb.StyleTag.WEIGHT))
+
+    @property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """The least and the most of each axis, by its tag."""
+        return {it.tag: (it.min_value, it.max_value) for it in self.shaper.face.axis_infos}
+
+    @property
     def is_colored(self) -> bool:
         return bool(self.shaper.face.has_color_png or self.shaper.face.has_color_layers)
 
 
 @lru_cache(maxsize=64)
-def font_for(font: FontFile | str | None) -> Font:
+def font_for(font: FontName) -> Font:
     """The font that a `Text.font` means."""
     if font is None:
         return _mapped(_OWN_FOLDER / "SourceSansPro-Regular.ttf")[0]
@@ -92,6 +103,48 @@ def font_for(font: FontFile | str | None) -> Font:
             if _plain(name) in plain:
                 return plain[_plain(name)]
     raise unknown("font", font, {**_by_name(_own()), **named})
+
+
+@lru_cache(maxsize=256)
+def font_at(name: FontName, axes: Axes) -> Font:
+    """The font that a `Text.font` means, with its axes set."""
+    font = font_for(name)
+    for tag, _ in axes:
+        if tag in font.ranges or (tag == "wght" and not isinstance(name, FontFile)):
+            continue
+        if font.ranges:
+            raise unknown(f"axis of {font.family}", tag, font.ranges)
+        called = font.file.path.name if isinstance(name, FontFile) else font.family
+        kind = "weight" if tag == "wght" else f"axis {tag!r}"
+        raise VivantError(f"{called} is not a variable font, so it has no {kind} to set.")
+    return varied(font, axes)
+
+
+@lru_cache(maxsize=256)
+def varied(font: Font, axes: Axes) -> Font:
+    """With those of the axes that it has. Without a weight axis, the nearest face of its family."""
+    if not axes:
+        return font
+    ranges, weight = font.ranges, dict(axes).get("wght")
+    if weight is not None and "wght" not in ranges:
+        faces = weights_of(font)
+        font = faces[nearest_weight(list(faces), weight)]
+        ranges = font.ranges
+    own = {tag: min(max(at, ranges[tag][0]), ranges[tag][1]) for tag, at in axes if tag in ranges}
+    if not own:
+        return font
+    shaper = hb.Font(font.shaper.face)
+    shaper.set_variations({"wght": _REGULAR_WEIGHT, **own})
+    return Font(font.file, font.index, shaper, tuple(own.items()))
+
+
+@lru_cache(maxsize=64)
+def weights_of(font: Font) -> dict[float, Font]:
+    """The faces that differ from this one in weight alone, and the font itself."""
+    fonts = _own() if font.file.path.parent == _OWN_FOLDER else _installed()
+    style = font.family, _oddness(font)[:2]
+    kin = [each for each in fonts if (each.family, _oddness(each)[:2]) == style]
+    return {each.weight: each for each in [*reversed(kin), font]}
 
 
 @lru_cache(maxsize=8192)

@@ -9,23 +9,16 @@ from typing import NamedTuple
 
 import uharfbuzz as hb
 
-from vivant.media.fonts import bidi
-from vivant.media.fonts.lookup import Font, font_with, is_visible
+from vivant.media.fonts.lookup import Font, font_at, font_for, font_with, is_visible, varied
+from vivant.picture.text import bidi
+from vivant.picture.text.glyphs import Axes, FontName
 
+_NO_LIGATURES = {"liga": False, "clig": False}
 _JOINER = "\u200d"
 # A warning stays one line, however many characters are missing.
 _MOST_NAMED = 8
 # Bounded by the size of Unicode.
 _reported: set[str] = set()
-
-
-class Glyph(NamedTuple):
-    """A glyph's origin is in ems from the start of its line, with y down."""
-
-    font: Font
-    id: int
-    x: float
-    y: float
 
 
 class _Run(NamedTuple):
@@ -36,29 +29,20 @@ class _Run(NamedTuple):
     script: str | None
 
 
-def shape_line(line: str, font: Font) -> tuple[list[Glyph], float]:
-    """The glyphs from left to right, and the line's width in ems."""
-    glyphs, x = [], 0.0
-    for own, _, buffer in _shaped_runs(line, font):
-        em = own.shaper.scale[0]
-        for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
-            glyph = own, info.codepoint, x + place.x_offset / em, -place.y_offset / em
-            glyphs.append(tuple.__new__(Glyph, glyph))
-            x += place.x_advance / em
-    return glyphs, x
-
-
-def clusters_of(line: str, font: Font) -> list[int]:
-    """For each glyph of `shape_line`, the index of the first character that it stands for."""
-    runs = _shaped_runs(line, font)
-    return [first + info.cluster for _, first, buffer in runs for info in buffer.glyph_infos]
-
-
-def _shaped_runs(line: str, font: Font) -> Iterator[tuple[Font, int, hb.Buffer]]:
+def shaped_runs(
+    line: str, name: FontName, axes: Axes = (), ligatures: bool = True
+) -> Iterator[tuple[Font, int, hb.Buffer]]:
     """From left to right, each with the index of the character that its clusters count from."""
-    runs, codes = _runs(line, font), list(map(ord, line))
+    # Which font has a character does not depend on a variable font's axes, which may be animated.
+    wanted = font_at(name, axes)
+    plain = font_for(name) if wanted.axes else wanted
+    runs, codes = _runs(line, plain), list(map(ord, line))
     for n in bidi.visual_order([run.level for run in runs]):
         start, end, own, level, script = runs[n]
+        if own == plain:
+            own = wanted
+        elif axes and varied(own, axes).covers("".join(filter(is_visible, line[start:end]))):
+            own = varied(own, axes)
         # A neighbour on each side is enough context for letters to join across a change of font.
         first = max(start - 1, 0)
         buffer = hb.Buffer()
@@ -66,7 +50,7 @@ def _shaped_runs(line: str, font: Font) -> Iterator[tuple[Font, int, hb.Buffer]]
         buffer.direction = "rtl" if level % 2 else "ltr"
         # Left unset, the language would come from the machine's locale.
         buffer.script, buffer.language = script or "Latn", "und"
-        hb.shape(own.shaper, buffer)
+        hb.shape(own.shaper, buffer, None if ligatures else _NO_LIGATURES)
         yield own, first, buffer
 
 

@@ -16,7 +16,8 @@ from vivant.media.svg import paints, values
 from vivant.media.svg.document import XML_SPACE, Document, Style
 from vivant.picture.assets import Bitmap
 from vivant.picture.constructors.text import text
-from vivant.picture.nodes import Align, Image, Picture, Text
+from vivant.picture.nodes import Image, Picture, Text
+from vivant.picture.text.glyphs import Align
 
 _ALIGNS: dict[str, Align] = {"middle": "center", "end": "right"}
 _DEFAULT_FAMILY = "Source Sans Pro"

@@ -40,8 +40,6 @@ from vivant.picture.assets import Bitmap, File, FontFile
 from vivant.picture.color import Color
 from vivant.picture.effects import BlendMode, Silhouette, Tint
 from vivant.picture.nodes import (
-    LINE_HEIGHT,
-    Align,
     Crowd,
     Drawing,
     Echo,
@@ -54,6 +52,8 @@ from vivant.picture.nodes import (
 )
 from vivant.picture.outlines import Oval, Rect, Segment
 from vivant.picture.style import Cap, Fill, Join, LinearGradient, Stroke
+from vivant.picture.text.glyphs import Align
+from vivant.picture.text.layout import LINE_HEIGHT
 
 VERSION = 2
 _SHAPE, _TEXT, _IMAGE, _MESH, _CROWD, _ECHO, _LAYER, _FAINT_LAYER = range(0, 64, 8)

@@ -11,7 +11,6 @@ from PIL.Image import Resampling
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
-from vivant.media.fonts.glyphs import outline_glyphs
 from vivant.paint.plan.boxes import PixelBox
 from vivant.paint.plan.display_list import Draw, Item, Layer
 from vivant.paint.plan.reach import reach
@@ -28,6 +27,7 @@ from vivant.picture.color import WHITE, Color
 from vivant.picture.effects import Silhouette, Tint
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Source, Text
 from vivant.picture.style import Fill, Stroke
+from vivant.picture.text.typesetter import drawn
 from vivant.picture.walk import sources_of
 
 # From the innermost layer outwards. PDF has no filter for them, so they change each colour.
@@ -86,7 +86,7 @@ class Page:
             case Text():
                 lettering, _ = lettering_of(node)
                 glyphs = shown_glyphs(lettering, self._visibility.of_glyphs(lettering) < HIDDEN)
-                self._leaf(outline_glyphs(glyphs, node), to_pixels, near, recolors)
+                self._leaf(drawn(glyphs, node), to_pixels, near, recolors)
             case Group(children, transform):  # of a text's outlines
                 for child in children:
                     with skia.AutoCanvasRestore(self._canvas):

@@ -4,12 +4,12 @@ import io
 import unicodedata
 
 from vivant.geometry.transform import Transform
-from vivant.media.fonts import bidi
 from vivant.paint.skia.library import skia
 from vivant.paint.skia.values import to_skia_matrix
 from vivant.paint.vector.text import EM, labels_in, spans_of
 from vivant.paint.vector.visibility import Visibility
 from vivant.picture.nodes import Picture
+from vivant.picture.text import bidi
 
 # In font units.
 _EM, _ADVANCE, _ASCENT, _DESCENT = 1000, 500, 800, -200

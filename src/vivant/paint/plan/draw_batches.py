@@ -14,13 +14,12 @@ import numpy as np
 from vivant.caching import cached
 from vivant.geometry.arrays import Floats, read_only
 from vivant.geometry.path import Path
-from vivant.media.fonts.glyphs import SHARE_BEFORE_ANCHOR, glyph_outline, outline_text, shown_lines
-from vivant.media.fonts.lookup import font_for
-from vivant.media.fonts.shaping import shape_line
+from vivant.media.fonts.glyphs import TYPESETTER, outline_text
 from vivant.paint.plan.boxes import NEAR
 from vivant.paint.plan.display_list import BatchKind, Draw, Item, Profile, compile_pictures
 from vivant.picture.color import Color
-from vivant.picture.nodes import LINE_HEIGHT, Crowd, Image, Shape, Text
+from vivant.picture.nodes import Crowd, Image, Shape, Text
+from vivant.picture.text.layout import lay_out
 
 # Fewer paths or letters than this are painted sooner by Skia.
 SHORTEST_RUN = 48
@@ -72,7 +71,7 @@ def _batch_that_takes(item: Item) -> BatchKind:
         path = node.outline
         if node.stroke or not isinstance(path, Path) or len(path.points) > _MOST_POINTS:
             return None
-    elif not isinstance(node, Text):
+    elif not isinstance(node, Text) or node.stroke:
         return None
     if not isinstance(node.fill, Color) or mode != "normal":
         return None
@@ -83,7 +82,7 @@ def _batch_that_takes(item: Item) -> BatchKind:
         return None
     if isinstance(node, Text):
         # Letters that join would be darker where they overlap.
-        is_plain = node.font is None and node.string.isascii()
+        is_plain = node.font is None and node.string.isascii() and node.tracking >= 0
         if node.size > NEAR or not (is_plain or (node.fill.a == 1 and _letters(node))):
             return None
     return "paths"
@@ -138,17 +137,15 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
 @cached(
     lambda letters: _LETTER_BYTES * (32 + (len(letters[0]) if letters else 0)),
     share=1 / 64,
-    key=lambda text: (text.string, text.font, text.align),
+    key=lambda text: text.lettering,
 )
 def _letters(text: Text) -> _Letters | None:
-    """None if any of its fonts has colours of its own."""
-    wanted, outlines, places = font_for(text.font), list[Path](), list[float]()
-    for row, line in enumerate(shown_lines(text)):
-        glyphs, width = shape_line(line, wanted)
-        left, top, last = -width * SHARE_BEFORE_ANCHOR[text.align], row * LINE_HEIGHT, None
-        for font, glyph, x, y in glyphs:
-            if font is not last and font.is_colored:
+    """None if any of its glyphs has colours of its own."""
+    outlines, places = list[Path](), list[float]()
+    for _, glyphs, left, top, _, _ in lay_out(text.lettering, TYPESETTER.shaper):
+        for outline, colors, _, x, y, _ in glyphs:
+            if colors is not None:
                 return None
-            outlines.append(glyph_outline(last := font, glyph))
+            outlines.append(outline)
             places += left + x, top + y
     return outlines, np.array(places).reshape(-1, 2)

@@ -30,7 +30,8 @@ def reach(picture: Picture, transform: Transform) -> Extent:
                     ink = intersection(ink, reach(effect.picture, inner))
             return ink
         case Text():
-            return mapped(media().text_reach(picture), transform)
+            ink = media().text_reach(picture)
+            return mapped(ink, transform, overhang(None, picture.stroke))
         case Image(_, (x, y), (width, height)):
             return mapped((x, y, x + width, y + height), transform)
         case Mesh():
@@ -74,7 +75,7 @@ def extent_of(outline: Outline) -> Extent:
     return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
 
 
-def overhang(outline: Outline, stroke: Stroke | None) -> float:
+def overhang(outline: Outline | None, stroke: Stroke | None) -> float:
     """How far a stroke can lie outside its outline's box."""
     if stroke is None:
         return 0.0

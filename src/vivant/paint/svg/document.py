@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.media.fonts.glyphs import glyph_outline, outline_glyphs
 from vivant.paint.plan.reach import pose_reach
 from vivant.paint.svg.elements import (
     DEFAULTS,
@@ -41,10 +40,19 @@ from vivant.paint.svg.notation import (
 from vivant.paint.vector.images import MOVING_BLEED, STILL_BLEED, encode, in_its_box
 from vivant.paint.vector.lines import lines_of
 from vivant.paint.vector.lowering import Features, is_symbol
-from vivant.paint.vector.text import EM, Lettering, has_colors, inked_glyphs, shown_glyphs, spans_of
+from vivant.paint.vector.text import (
+    EM,
+    has_colors,
+    inked_glyphs,
+    shown_glyphs,
+    spans_of,
+    standard_text,
+)
 from vivant.paint.vector.visibility import HIDDEN, Visibility
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Drawing, Echo, Group, Mesh, Shape, Source
+from vivant.picture.text.glyphs import Lettering
+from vivant.picture.text.typesetter import drawn
 from vivant.scene.stage import Size
 
 # Until the document is finished, each id is a number between two of these. No user's text has any.
@@ -247,26 +255,27 @@ class Document:
         )
 
     def _outlines(self, outlines: Outlines, scale: float) -> str:
-        lettering, text = outlines.lettering, outlines.lettering.text
+        lettering, text = outlines.lettering, standard_text(outlines.lettering)
         lines = shown_glyphs(lettering, self._visibility.of_glyphs(lettering) < HIDDEN)
         if outlines.is_one_path or has_colors(text):
-            drawn = outline_glyphs(lines, text)
+            shapes = drawn(lines, text)
             return "".join(
                 f"<path{self.attribute('d', part.path, scale)}/>"
                 if isinstance(part, Shape) and part.fill is text.fill
-                else tagged("g", ' fill-opacity="1"', self.write(part, scale))
+                else tagged("g", ' fill-opacity="1" stroke="none"', self.write(part, scale))
                 for part in (
-                    drawn.children
-                    if isinstance(drawn, Group) and drawn.transform is IDENTITY
-                    else [drawn]
+                    shapes.children
+                    if isinstance(shapes, Group) and shapes.transform is IDENTITY
+                    else [shapes]
                 )
             )
         step = step_within(self._precision / scale / EM)
         letters = (
-            f'<use {self.href}="{self.figure(glyph_outline(font, glyph), scale * EM)}"'
+            f'<use {self.href}="{self.figure(glyph.outline, scale * EM)}"'
             f' x="{number(x, step)}"' + f' y="{number(y, step)}"' * bool(y) + "/>"
             for line in lines
-            for font, glyph, x, y in line
+            for glyph in line.glyphs
+            for x, y in [(line.left + glyph.x, line.baseline + glyph.y)]
         )
         return tagged("g", f' transform="scale({EM:g})"', "".join(letters))
 

@@ -14,12 +14,13 @@ from vivant.paint.plan.lowering import Compositing, compositing
 from vivant.paint.plan.reach import children_reach
 from vivant.paint.vector.blending import blends
 from vivant.paint.vector.lines import JOIN
-from vivant.paint.vector.text import EM, Lettering, labels_in, lettering_of
+from vivant.paint.vector.text import EM, labels_in, lettering_of
 from vivant.picture.color import Color
 from vivant.picture.effects import BLUR_REACH, Tint
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Source, Text
 from vivant.picture.outlines import Oval, Rect, Segment
 from vivant.picture.style import Fill, LinearGradient, RadialGradient, Stroke
+from vivant.picture.text.glyphs import Lettering
 
 # A string is fixed for as long as its element lasts. An element is referred to by url(). A
 # number is a length, unless its attribute is among SHARES. A colour's alpha is ignored.
@@ -189,9 +190,15 @@ def label_elements(picture: Picture) -> Iterator[Element]:
 def _text(text: Text) -> Element:
     lettering, place = lettering_of(text)
     is_opaque = isinstance(text.fill, Color) and text.fill.a == 1
-    outlines = Outlines(lettering, not (is_opaque and text.string.isascii()))
-    fill = _carried(text.fill, place.inverse()) if place.determinant else text.fill
-    return Element("use", {"href": outlines, "transform": place, **_ink("fill", fill)})
+    outlines = Outlines(lettering, not (is_opaque and text.string.isascii() and not text.stroke))
+    back = place.inverse() if place.determinant else IDENTITY
+    values: dict[str, Value] = {"href": outlines, "transform": place}
+    values |= {"fill": "none"} if text.fill is None else _ink("fill", _carried(text.fill, back))
+    if pen := text.stroke:
+        k, dash = back.a, tuple(back.a * length for length in pen.dash)
+        own = replace(pen, width=k * pen.width, dash=dash, dash_offset=k * pen.dash_offset)
+        values |= _ink("stroke", _carried(pen.fill, back)) | _pen(own)
+    return Element("use", values)
 
 
 def _carried(fill: Fill, to: Transform) -> Fill:

@@ -1,7 +1,7 @@
 """What vector formats need of text: its glyphs one by one, and its string as a label."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -12,43 +12,17 @@ from vivant.caching import cached
 from vivant.geometry.arrays import Floats
 from vivant.geometry.extent import NOWHERE, Extent
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.media.fonts.glyphs import (
-    SHARE_BEFORE_ANCHOR,
-    fonts_of,
-    glyph_outline,
-    layout,
-    outline_glyphs,
-    shown_lines,
-)
-from vivant.media.fonts.lookup import font_for
-from vivant.media.fonts.shaping import Glyph, clusters_of, shape_line
-from vivant.paint.plan.reach import reach
-from vivant.picture.assets import FontFile
+from vivant.media.fonts.glyphs import TYPESETTER
 from vivant.picture.color import BLACK, Color
-from vivant.picture.nodes import LINE_HEIGHT, Align, Drawing, Group, Image, Picture, Text
+from vivant.picture.nodes import Drawing, Group, Image, Picture, Text
+from vivant.picture.text.glyphs import Lettering
+from vivant.picture.text.layout import Line
 
 # Text is laid out at this size and then scaled, so one that grows keeps its outlines.
 EM = 100.0
 _ENTRY_BYTES = 512
 # One for each glyph of a text, line after line.
 Flags: TypeAlias = NDArray[np.bool_]
-
-
-@dataclass(frozen=True, slots=True)
-class Lettering:
-    """A text, whatever its place, size and fill. Its units are those of `text`."""
-
-    string: str
-    font: FontFile | str | None
-    align: Align
-
-    @property
-    def text(self) -> Text:
-        return Text(self.string, (0.0, 0.0), EM, BLACK, self.font, self.align)
-
-    @property
-    def extent(self) -> Extent:
-        return reach(self.text, IDENTITY)
 
 
 class Span(NamedTuple):
@@ -63,39 +37,54 @@ class Span(NamedTuple):
 
 
 def lettering_of(text: Text) -> tuple[Lettering, Transform]:
-    """With the transform from its units to the text's."""
+    """With the transform from the units of `standard_text` to the text's."""
     k, (x, y) = text.size / EM, text.at
-    return Lettering(text.string, text.font, text.align), Transform(k, 0.0, 0.0, k, x, y)
+    return text.lettering, Transform(k, 0.0, 0.0, k, x, y)
+
+
+def standard_text(lettering: Lettering) -> Text:
+    """In black at the origin, and of the size `EM`."""
+    string, font, axes, align, tracking, wrap, glyphs = lettering
+    spacing = EM * tracking, None if wrap is None else EM * wrap
+    return Text(string, (0.0, 0.0), EM, BLACK, font, align, None, *spacing, axes, glyphs)
+
+
+def standard_extent(lettering: Lettering) -> Extent:
+    return TYPESETTER.ink(standard_text(lettering))
 
 
 def has_colors(text: Text) -> bool:
-    """Whether some of its glyphs may have colours of their own."""
-    return any(font.is_colored for font in fonts_of(text))
+    """Whether some of its glyphs have colours of their own."""
+    lines = TYPESETTER.lines(text.lettering)
+    return any(glyph.colors is not None for line in lines for glyph in line.glyphs)
 
 
 def has_ink(text: Text, least_alpha: float) -> bool:
-    colors = (text.fill,) if isinstance(text.fill, Color) else text.fill.colors
+    fills = filter(None, (text.fill, text.stroke.fill if text.stroke else None))
+    colors = (it for fill in fills for it in ((fill,) if isinstance(fill, Color) else fill.colors))
     return any(color.a >= least_alpha for color in colors) or has_colors(text)
 
 
 @cached(lambda boxes: _ENTRY_BYTES + 2 * boxes.nbytes, share=1 / 32)
 def glyph_boxes(lettering: Lettering) -> Floats:
     """The (n, 4) bounds of each glyph's ink. That of a space is `NOWHERE`."""
-    text, boxes = lettering.text, []
-    for glyph in (glyph for line in layout(text) for glyph in line):
-        left, top, right, bottom = glyph_outline(glyph.font, glyph.id).bounds
-        x, y = glyph.x, glyph.y
-        box = EM * (left + x), EM * (top + y), EM * (right + x), EM * (bottom + y)
-        if glyph.font.is_colored:
-            box = reach(outline_glyphs([[glyph]], text), IDENTITY)
-        boxes.append(box if box[0] < box[2] and box[1] < box[3] else NOWHERE)
+    boxes = []
+    for line in TYPESETTER.lines(lettering):
+        for glyph in line.glyphs:
+            left, top, right, bottom = glyph.outline.bounds
+            x, y = line.left + glyph.x, line.baseline + glyph.y
+            box = EM * (left + x), EM * (top + y), EM * (right + x), EM * (bottom + y)
+            boxes.append(box if left < right and top < bottom else NOWHERE)
     return np.array(boxes, dtype=np.float64).reshape(-1, 4)
 
 
-def shown_glyphs(lettering: Lettering, is_shown: Flags) -> list[list[Glyph]]:
-    """The lines of `layout`, with only those of these glyphs that have ink."""
+def shown_glyphs(lettering: Lettering, is_shown: Flags) -> list[Line]:
+    """Its lines, with only those of these glyphs that have ink."""
     flags = iter((is_shown & inked_glyphs(lettering)).tolist())
-    return [[glyph for glyph in line if next(flags)] for line in layout(lettering.text)]
+    return [
+        line._replace(glyphs=[glyph for glyph in line.glyphs if next(flags)])
+        for line in TYPESETTER.lines(lettering)
+    ]
 
 
 def labels_in(
@@ -117,21 +106,23 @@ def labels_in(
 
 def spans_of(lettering: Lettering, is_legible: Flags) -> list[Span]:
     """The characters that can be read. A line that shows in full is as it was typed."""
-    text, boxes, is_inked = lettering.text, glyph_boxes(lettering), inked_glyphs(lettering)
+    boxes, is_inked = glyph_boxes(lettering), inked_glyphs(lettering)
     if is_inked.any() and not is_legible[is_inked].any():
         return []
-    font, spans, start = font_for(text.font), [], 0
-    typed = zip(text.string.splitlines(), text.string.splitlines(keepends=True), strict=True)
-    for row, ((bare, ended), shown) in enumerate(zip(typed, shown_lines(text), strict=True)):
-        glyphs, ems = shape_line(shown, font)
-        own, baseline = slice(start, start := start + len(glyphs)), row * LINE_HEIGHT * EM
+    lines, spans, start = TYPESETTER.lines(lettering), [], 0
+    typed, ended = (lettering.string.splitlines(keepends) for keepends in (False, True))
+    parts = Counter(line.row for line in lines)
+    for shown, glyphs, left, baseline, width, row in lines:
+        own, baseline = slice(start, start := start + len(glyphs)), EM * baseline
         if is_legible[own].all():
-            inner = bare.strip() if text.align == "center" else bare
-            before, left = bare[: bare.index(inner)], -EM * ems * SHARE_BEFORE_ANCHOR[text.align]
-            after = ended[len(before + inner) :]
-            spans.append(Span(before, inner, after, left, baseline, EM * ems))
+            before, inner, after = "", shown, "\n"
+            if parts[row] == 1:
+                inner = typed[row].strip() if lettering.align == "center" else typed[row]
+                before = typed[row][: typed[row].index(inner)]
+                after = ended[row][len(before + inner) :]
+            spans.append(Span(before, inner, after, EM * left, baseline, EM * max(width, 0.0)))
             continue
-        clusters = np.array(clusters_of(shown, font))
+        clusters = np.array([glyph.cluster for glyph in glyphs])
         ends = dict(pairwise([*np.unique(clusters).tolist(), len(shown)]))
         is_hidden = np.isin(clusters, clusters[~is_legible[own]])
         runs = [

@@ -26,16 +26,17 @@ from vivant.paint.vector.regions import (
 )
 from vivant.paint.vector.text import (
     EM,
-    Lettering,
     glyph_boxes,
     has_colors,
     has_ink,
     inked_glyphs,
     lettering_of,
+    standard_text,
 )
 from vivant.picture.color import WHITE
 from vivant.picture.effects import BLUR_REACH, Silhouette
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Shape, Source, Text
+from vivant.picture.text.glyphs import Lettering
 from vivant.scene.stage import Size
 
 # How coarsely something shows at best. 0 is sharp, and n is blurred over 2**n of its own pixels.
@@ -147,7 +148,9 @@ class Visibility:
         if not (len(unseen) and has_inverse(to_pixels) and has_ink(text, _FAINTEST / view.opacity)):
             return
         near = mapped(view.extent, to_pixels.inverse())
-        boxes = glyph_boxes(lettering)[unseen].clip(near[:2] * 2, near[2:] * 2)
+        edge = text.stroke.width / 2 / place.a if text.stroke else 0.0
+        boxes = glyph_boxes(lettering)[unseen] + (-edge, -edge, edge, edge)
+        boxes = boxes.clip(near[:2] * 2, near[2:] * 2)
         is_near = (boxes[:, :2] < boxes[:, 2:]).all(axis=1)
         if not is_near.any():
             return
@@ -166,7 +169,7 @@ class Visibility:
         if cells.any():
             levels[unseen] = level
         if has_colors(text):  # An emoji may be an image.
-            self._visit((outline_text(lettering.text),), to_pixels, view)
+            self._visit((outline_text(standard_text(lettering)),), to_pixels, view)
 
     def _sprites(self, crowd: Crowd, to_pixels: Transform, view: _View) -> None:
         left, top, right, bottom = view.extent

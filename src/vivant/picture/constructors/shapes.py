@@ -20,7 +20,7 @@ from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB
 from vivant.picture.color import BLACK
 from vivant.picture.nodes import Shape
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
-from vivant.picture.style import Cap, FillLike, Join, Stroke, as_fill, as_stroke
+from vivant.picture.style import Cap, Fill, FillLike, Join, Stroke, as_fill, as_stroke
 
 # A line that is longer than this many times its width cannot show whole.
 _WIDTHS_IN_VIEW = 1e5
@@ -154,23 +154,32 @@ def polygon(
     return _area(Path.polygon(points), fill, stroke, pen)
 
 
-def _area(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:
+def as_paint(
+    fill: FillLike | None, stroke: FillLike | None, pen: Pen, others: Sequence[str] = ()
+) -> tuple[Fill | None, Stroke | None]:
+    """Black, if neither is given. `others` are the caller's own keywords, for a misspelt one."""
     if pen and not _PEN_KEYS.issuperset(pen):
         stray = min(pen.keys() - _PEN_KEYS)
         if instead := advice.for_keyword(stray):
             raise VivantError(f"Unknown argument {stray!r}.{instead}")
-        raise unknown("argument", stray, ["fill", "stroke", *sorted(_PEN_KEYS)])
+        raise unknown("argument", stray, ["fill", "stroke", *others, *sorted(_PEN_KEYS)])
     if stroke is None and fill is None and pen:
         stroke = BLACK
     if stroke is None:
+        return BLACK if fill is None else as_fill(fill), None
+    return None if fill is None else as_fill(fill), as_stroke(stroke, **pen)
+
+
+def _area(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:
+    if stroke is None and not pen:
         return Shape(outline, BLACK if fill is None else as_fill(fill), None)
-    edge = as_stroke(stroke, **pen)
+    inside, edge = as_paint(fill, stroke, pen)
     if edge is not None and edge.dash:
-        _check_dashes(outline, edge)
-    return Shape(outline, None if fill is None else as_fill(fill), edge)
+        check_dashes(outline, edge)
+    return Shape(outline, inside, edge)
 
 
-def _check_dashes(outline: Outline, stroke: Stroke) -> None:
+def check_dashes(outline: Outline, stroke: Stroke) -> None:
     if isinstance(outline, Segment):
         # Only the part of a straight line that is in view gets dashes.
         length = math.hypot(outline.x1 - outline.x0, outline.y1 - outline.y0)

@@ -12,12 +12,12 @@ import uharfbuzz as hb
 from fontTools.ttLib import TTFont
 
 from vivant.export.web.site.playing.outlines import GlyphTable
-from vivant.media.fonts.glyphs import glyph_outline, outline_text
+from vivant.media.fonts.glyphs import TYPESETTER, outline_text
 from vivant.media.fonts.lookup import Font, font_for
-from vivant.media.fonts.shaping import shape_line
 from vivant.picture.assets import FontFile
 from vivant.picture.color import Color
 from vivant.picture.nodes import Group, Picture, Shape, Text
+from vivant.picture.text.glyphs import Glyph
 from vivant.picture.walk import walk
 
 # Numbers, names of keys and the like are made of these, with no trace in a scene's strings.
@@ -69,6 +69,11 @@ def glyph_table(
 ) -> GlyphTable:
     """`texts` are the strings, with their alignments, whose outlines the rehearsal asked for."""
     font = font_for(face)
+
+    def shape_line(line: str, _: Font) -> tuple[list[Glyph], float]:
+        glyphs = list(TYPESETTER.shaper.shape(line, face, (), True))
+        return glyphs, sum(glyph.advance for glyph in glyphs)
+
     simple = [each for each in sorted(letters) if each < _FIRST_JOINING and font.covers(each)]
     shaped = {each: shape_line(each, font) for each in simple if not unicodedata.combining(each)}
     shaped = {each: line for each, line in shaped.items() if len(line[0]) == 1}
@@ -80,7 +85,7 @@ def glyph_table(
     }
     table = GlyphTable(
         {},
-        {each: glyph_outline(font, glyphs[0].id) for each, (glyphs, _) in shaped.items()},
+        {each: glyphs[0].outline for each, (glyphs, _) in shaped.items()},
         advances,
         {pair: round(gap, 6) for pair, gap in pairs.items() if abs(gap) > 1e-6},
     )

@@ -9,7 +9,9 @@ from vivant.geometry.box import Box
 from vivant.geometry.extent import Extent
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, FontFile, ImageFile
-from vivant.picture.nodes import LINE_HEIGHT, Drawing, Picture, Text
+from vivant.picture.nodes import Drawing, Picture, Text
+from vivant.picture.text.layout import LINE_HEIGHT
+from vivant.picture.text.typesetter import Typesetter
 
 # In ems: wider than any letter, and taller than any stack of accents.
 _WIDEST_LETTER, _TALLEST_LETTER = 2.0, 2.0
@@ -51,6 +53,10 @@ class Baked:
         if file not in self.artworks:
             raise VivantError(f"{file.path.name} is not an SVG file.")
         return self.artworks[file]
+
+    @property
+    def typesetter(self) -> Typesetter:
+        raise VivantError("A page cannot lay out text.")
 
     def text_outline(self, text: Text) -> Picture:
         if text.font not in self.glyphs:

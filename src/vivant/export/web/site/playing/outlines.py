@@ -7,8 +7,9 @@ import numpy as np
 from vivant.errors import VivantError
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.picture.nodes import LINE_HEIGHT, Group, Picture, Shape, Text
+from vivant.picture.nodes import Group, Picture, Shape, Text
 from vivant.picture.style import Fill
+from vivant.picture.text.layout import LINE_HEIGHT
 
 _SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 
@@ -48,7 +49,7 @@ class GlyphTable:
         return shapes[0] if len(shapes) == 1 else Group(tuple(shapes))
 
 
-def _placed(unit: Picture, place: Transform, fill: Fill) -> Picture:
+def _placed(unit: Picture, place: Transform, fill: Fill | None) -> Picture:
     """Shapes with no fill take the text's. The others are the layers of colour glyphs."""
     if isinstance(unit, Shape):
         return Shape(unit.path.transformed(place), unit.fill or fill, None)

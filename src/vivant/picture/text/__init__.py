@@ -1,0 +1,1 @@
+"""Text as placed glyphs and outlines, from whatever shapes its lines. This runs in a page too."""
