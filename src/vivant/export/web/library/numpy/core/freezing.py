@@ -50,12 +50,10 @@ def _array(array: Any) -> Any:
         raise Unsupported(f"an array of the class {type(array).__name__}")
     owner, code = _owner(array), _code(array.dtype)
     is_writeable = bool(array.flags.writeable)
-    is_alike = array.real.dtype == owner.real.dtype
-    is_constant = not (is_writeable or owner.flags.writeable)
-    if is_constant and (owner.size > array.size or not is_alike):
+    if array.real.dtype != owner.real.dtype:
+        if is_writeable or owner.flags.writeable:
+            raise Unsupported(f"a view of {owner.dtype} as {array.dtype}")
         owner = array = np.copy(array)
-    elif not is_alike:
-        raise Unsupported(f"a view of {owner.dtype} as {array.dtype}")
     memory = _MEMORIES.setdefault(
         id(owner), _Call(js.makeZeros, (owner.size, _code(owner.dtype), "C"), owner)
     )
