@@ -193,6 +193,8 @@ class Values(Literals):
             entries.append(f"${name}: {self.part(held, name)}")
 
         for name, held in _state(value).items():
+            if not is_users and isinstance(getattr(cls, name, None), functools.cached_property):
+                continue  # Ours are pure, and smaller as code.
             is_harmless = not is_users or (is_literal(held) and not isinstance(held, str | bytes))
             if name in fields and is_compared and is_harmless:
                 add(name, held)

@@ -18,23 +18,24 @@ import {
 import { isinstance, NotImplemented, special, truthy, typeName, typeOf } from "./objects.js";
 
 /** Python's protocol for a binary operator. */
-/** @type {(a: Value, b: Value, name: string, reflected: string, symbol: string) => Value} */
-export function dispatch(a, b, name, reflected, symbol) {
-  const result = tryOperator(a, b, name, reflected);
+/** @type {(a: Value, b: Value, left: Value, right: Value, symbol: string) => Value} */
+export function dispatch(a, b, left, right, symbol) {
+  const result = tryOperator(a, b, left, right);
   if (result !== NotImplemented) return result;
   throw typeError(
     `unsupported operand type(s) for ${symbol}: '${typeName(a)}' and '${typeName(b)}'`,
   );
 }
 
-/** @type {(a: Value, b: Value, name: string, reflected: string) => Value} */
-export function tryOperator(a, b, name, reflected) {
-  const left = a?.[name];
-  const right = b?.[reflected];
+/** @type {(a: Value, b: Value, left: Value, right: Value) => Value} */
+export function tryOperator(a, b, left, right) {
   let result = NotImplemented;
-  if (left && right && right !== a[reflected] && isinstance(b, typeOf(a))) {
-    result = right.call(b, a);
-    return result === NotImplemented ? left.call(a, b) : result;
+  // A subclass gets the first say, if the reflected method is its own.
+  if (left && right && b.cls !== a.cls && isinstance(b, typeOf(a))) {
+    if (!b.cls?.members || [...b.cls.members.values()].some(({ value }) => value === right)) {
+      result = right.call(b, a);
+      return result === NotImplemented ? left.call(a, b) : result;
+    }
   }
   if (left) result = left.call(a, b);
   return result === NotImplemented && right ? right.call(b, a) : result;
@@ -53,7 +54,7 @@ export function add(a, b) {
 function addOther(a, b) {
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) + toNumber(b));
-  if (rank === NOT_REAL) return dispatch(a, b, "$__add__", "$__radd__", "+");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__add__, b?.$__radd__, "+");
   return rank === SMALL_INT && isSafe(a + b) ? a + b : int(BigInt(a) + BigInt(b));
 }
 
@@ -70,7 +71,7 @@ export function sub(a, b) {
 function subOther(a, b) {
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) - toNumber(b));
-  if (rank === NOT_REAL) return dispatch(a, b, "$__sub__", "$__rsub__", "-");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__sub__, b?.$__rsub__, "-");
   return rank === SMALL_INT && isSafe(a - b) ? a - b : int(BigInt(a) - BigInt(b));
 }
 
@@ -87,7 +88,7 @@ export function mul(a, b) {
 function mulOther(a, b) {
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) * toNumber(b));
-  if (rank === NOT_REAL) return dispatch(a, b, "$__mul__", "$__rmul__", "*");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__mul__, b?.$__rmul__, "*");
   return rank === SMALL_INT && isSafe(a * b) ? a * b + 0 : int(BigInt(a) * BigInt(b));
 }
 
@@ -103,7 +104,7 @@ export function truediv(a, b) {
 /** @type {Binary} */
 function truedivOther(a, b) {
   const rank = commonRank(a, b);
-  if (rank === NOT_REAL) return dispatch(a, b, "$__truediv__", "$__rtruediv__", "/");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__truediv__, b?.$__rtruediv__, "/");
   checkDivisor(b);
   return float(rank === BIG_INT ? divideBig(BigInt(a), BigInt(b)) : toNumber(a) / toNumber(b));
 }
@@ -149,7 +150,7 @@ export function floorQuotient(a, b) {
 /** @type {Binary} */
 function modOther(a, b) {
   const rank = commonRank(a, b);
-  if (rank === NOT_REAL) return dispatch(a, b, "$__mod__", "$__rmod__", "%");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__mod__, b?.$__rmod__, "%");
   checkDivisor(b);
   if (rank === BIG_INT) return int(((BigInt(a) % BigInt(b)) + BigInt(b)) % BigInt(b));
   const r = floorRemainder(toNumber(a), toNumber(b));
@@ -159,7 +160,7 @@ function modOther(a, b) {
 /** @type {Binary} */
 export function floordiv(a, b) {
   const rank = commonRank(a, b);
-  if (rank === NOT_REAL) return dispatch(a, b, "$__floordiv__", "$__rfloordiv__", "//");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__floordiv__, b?.$__rfloordiv__, "//");
   if (rank === SMALL_INT && b) return Math.floor(a / b) + 0;
   checkDivisor(b);
   if (rank === FLOAT) return float(floorQuotient(toNumber(a), toNumber(b)));
@@ -168,14 +169,14 @@ export function floordiv(a, b) {
 
 /** @type {Binary} */
 export function divmod(a, b) {
-  const own = tryOperator(a, b, "$__divmod__", "$__rdivmod__");
+  const own = tryOperator(a, b, a?.$__divmod__, b?.$__rdivmod__);
   return own === NotImplemented ? tuple([floordiv(a, b), mod(a, b)]) : own;
 }
 
 /** @type {Binary} */
 export function pow(a, b) {
   const rank = commonRank(a, b);
-  if (rank === NOT_REAL) return dispatch(a, b, "$__pow__", "$__rpow__", "**");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__pow__, b?.$__rpow__, "**");
   if (b === 2 && rank !== FLOAT) return mul(a, a);
   if (rank !== FLOAT && b >= 0) {
     let r = 1;
@@ -201,7 +202,7 @@ export function realPower(x, y) {
 
 /** @type {Binary} */
 export function matmul(a, b) {
-  return dispatch(a, b, "$__matmul__", "$__rmatmul__", "@");
+  return dispatch(a, b, a?.$__matmul__, b?.$__rmatmul__, "@");
 }
 
 /** @type {Unary} */
@@ -226,48 +227,48 @@ export function abs(a) {
   return rank === FLOAT ? new Float(Math.abs(a.v)) : int(a < 0 ? -a : a);
 }
 
-/** @type {(a: Value, b: Value, name: string, operator: Binary) => Value} */
-export function inPlace(a, b, name, operator) {
-  const result = a?.[name] ? a[name](b) : NotImplemented;
+/** @type {(a: Value, b: Value, own: Value, operator: Binary) => Value} */
+export function inPlace(a, b, own, operator) {
+  const result = own ? own.call(a, b) : NotImplemented;
   return result === NotImplemented ? operator(a, b) : result;
 }
 
 /** @type {Binary} */
 export function iadd(a, b) {
-  return typeof a === "number" ? add(a, b) : inPlace(a, b, "$__iadd__", add);
+  return typeof a === "number" ? add(a, b) : inPlace(a, b, a?.$__iadd__, add);
 }
 
 /** @type {Binary} */
 export function isub(a, b) {
-  return typeof a === "number" ? sub(a, b) : inPlace(a, b, "$__isub__", sub);
+  return typeof a === "number" ? sub(a, b) : inPlace(a, b, a?.$__isub__, sub);
 }
 
 /** @type {Binary} */
 export function imul(a, b) {
-  return typeof a === "number" ? mul(a, b) : inPlace(a, b, "$__imul__", mul);
+  return typeof a === "number" ? mul(a, b) : inPlace(a, b, a?.$__imul__, mul);
 }
 
 /** @type {Binary} */
 export function itruediv(a, b) {
-  return typeof a === "number" ? truediv(a, b) : inPlace(a, b, "$__itruediv__", truediv);
+  return typeof a === "number" ? truediv(a, b) : inPlace(a, b, a?.$__itruediv__, truediv);
 }
 
 /** @type {Binary} */
 export function ifloordiv(a, b) {
-  return typeof a === "number" ? floordiv(a, b) : inPlace(a, b, "$__ifloordiv__", floordiv);
+  return typeof a === "number" ? floordiv(a, b) : inPlace(a, b, a?.$__ifloordiv__, floordiv);
 }
 
 /** @type {Binary} */
 export function imod(a, b) {
-  return typeof a === "number" ? mod(a, b) : inPlace(a, b, "$__imod__", mod);
+  return typeof a === "number" ? mod(a, b) : inPlace(a, b, a?.$__imod__, mod);
 }
 
 /** @type {Binary} */
 export function ipow(a, b) {
-  return typeof a === "number" ? pow(a, b) : inPlace(a, b, "$__ipow__", pow);
+  return typeof a === "number" ? pow(a, b) : inPlace(a, b, a?.$__ipow__, pow);
 }
 
 /** @type {Binary} */
 export function imatmul(a, b) {
-  return typeof a === "number" ? matmul(a, b) : inPlace(a, b, "$__imatmul__", matmul);
+  return typeof a === "number" ? matmul(a, b) : inPlace(a, b, a?.$__imatmul__, matmul);
 }

@@ -25,7 +25,7 @@ function fromBits(a, b, bits) {
 export function and(a, b) {
   if (areInt32(a, b)) return a & b;
   if (isSafe(a) && isUint32(b)) return (a & b) >>> 0;
-  if (commonRank(a, b) > BIG_INT) return dispatch(a, b, "$__and__", "$__rand__", "&");
+  if (commonRank(a, b) > BIG_INT) return dispatch(a, b, a?.$__and__, b?.$__rand__, "&");
   return fromBits(a, b, BigInt(a) & BigInt(b));
 }
 
@@ -40,21 +40,21 @@ export function or(a, b) {
   if (areInt32(a, b)) return a | b;
   if (isUint32(a) && isUint32(b)) return (a | b) >>> 0;
   if (commonRank(a, b) <= BIG_INT) return fromBits(a, b, BigInt(a) | BigInt(b));
-  return isClass(a) || isClass(b) ? tuple([a, b]) : dispatch(a, b, "$__or__", "$__ror__", "|");
+  return isClass(a) || isClass(b) ? tuple([a, b]) : dispatch(a, b, a?.$__or__, b?.$__ror__, "|");
 }
 
 /** @type {Binary} */
 export function xor(a, b) {
   if (areInt32(a, b)) return a ^ b;
   if (isUint32(a) && isUint32(b)) return (a ^ b) >>> 0;
-  if (commonRank(a, b) > BIG_INT) return dispatch(a, b, "$__xor__", "$__rxor__", "^");
+  if (commonRank(a, b) > BIG_INT) return dispatch(a, b, a?.$__xor__, b?.$__rxor__, "^");
   return fromBits(a, b, BigInt(a) ^ BigInt(b));
 }
 
 /** @type {Binary} */
 export function lshift(a, b) {
   if (isSafe(a) && isUint32(b) && b < 31 && isSafe(a * (1 << b))) return a * (1 << b);
-  if (commonRank(a, b) > BIG_INT) return dispatch(a, b, "$__lshift__", "$__rlshift__", "<<");
+  if (commonRank(a, b) > BIG_INT) return dispatch(a, b, a?.$__lshift__, b?.$__rlshift__, "<<");
   if (b < 0) throw valueError("negative shift count");
   return int(BigInt(a) << BigInt(b));
 }
@@ -62,7 +62,7 @@ export function lshift(a, b) {
 /** @type {Binary} */
 export function rshift(a, b) {
   if (isSafe(a) && isUint32(b) && b < 31) return Math.floor(a / (1 << b));
-  if (commonRank(a, b) > BIG_INT) return dispatch(a, b, "$__rshift__", "$__rrshift__", ">>");
+  if (commonRank(a, b) > BIG_INT) return dispatch(a, b, a?.$__rshift__, b?.$__rrshift__, ">>");
   if (b < 0) throw valueError("negative shift count");
   return int(BigInt(a) >> BigInt(b));
 }
@@ -74,25 +74,25 @@ export function invert(a) {
 
 /** @type {Binary} */
 export function iand(a, b) {
-  return inPlace(a, b, "$__iand__", and);
+  return inPlace(a, b, a?.$__iand__, and);
 }
 
 /** @type {Binary} */
 export function ior(a, b) {
-  return inPlace(a, b, "$__ior__", or);
+  return inPlace(a, b, a?.$__ior__, or);
 }
 
 /** @type {Binary} */
 export function ixor(a, b) {
-  return inPlace(a, b, "$__ixor__", xor);
+  return inPlace(a, b, a?.$__ixor__, xor);
 }
 
 /** @type {Binary} */
 export function ilshift(a, b) {
-  return inPlace(a, b, "$__ilshift__", lshift);
+  return inPlace(a, b, a?.$__ilshift__, lshift);
 }
 
 /** @type {Binary} */
 export function irshift(a, b) {
-  return inPlace(a, b, "$__irshift__", rshift);
+  return inPlace(a, b, a?.$__irshift__, rshift);
 }

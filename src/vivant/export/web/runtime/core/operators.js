@@ -17,9 +17,9 @@ function areOrdered(a, b) {
   return commonRank(a, b) !== NOT_REAL;
 }
 
-/** @type {(a: Value, b: Value, name: string, reflected: string, symbol: string) => Value} */
-function order(a, b, name, reflected, symbol) {
-  const result = tryOperator(a, b, name, reflected);
+/** @type {(a: Value, b: Value, left: Value, right: Value, symbol: string) => Value} */
+function order(a, b, left, right, symbol) {
+  const result = tryOperator(a, b, left, right);
   if (result !== NotImplemented) return result;
   throw typeError(
     `'${symbol}' not supported between instances of '${typeName(a)}' and '${typeName(b)}'`,
@@ -34,7 +34,7 @@ export function lt(a, b) {
 /** @type {Binary} */
 function ltOther(a, b) {
   if (areOrdered(a, b)) return comparable(a) < comparable(b);
-  return order(a, b, "$__lt__", "$__gt__", "<");
+  return order(a, b, a?.$__lt__, b?.$__gt__, "<");
 }
 
 /** @type {Binary} */
@@ -45,7 +45,7 @@ export function le(a, b) {
 /** @type {Binary} */
 function leOther(a, b) {
   if (areOrdered(a, b)) return comparable(a) <= comparable(b);
-  return order(a, b, "$__le__", "$__ge__", "<=");
+  return order(a, b, a?.$__le__, b?.$__ge__, "<=");
 }
 
 /** @type {Binary} */
@@ -56,7 +56,7 @@ export function gt(a, b) {
 /** @type {Binary} */
 function gtOther(a, b) {
   if (areOrdered(a, b)) return comparable(a) > comparable(b);
-  return order(a, b, "$__gt__", "$__lt__", ">");
+  return order(a, b, a?.$__gt__, b?.$__lt__, ">");
 }
 
 /** @type {Binary} */
@@ -67,7 +67,7 @@ export function ge(a, b) {
 /** @type {Binary} */
 function geOther(a, b) {
   if (areOrdered(a, b)) return comparable(a) >= comparable(b);
-  return order(a, b, "$__ge__", "$__le__", ">=");
+  return order(a, b, a?.$__ge__, b?.$__le__, ">=");
 }
 
 /** @type {Binary} */
@@ -82,14 +82,14 @@ export function eq(a, b) {
 /** @type {Binary} */
 function eqOther(a, b) {
   if (areOrdered(a, b)) return comparable(a) <= comparable(b) && comparable(a) >= comparable(b);
-  const result = tryOperator(a, b, "$__eq__", "$__eq__");
+  const result = tryOperator(a, b, a?.$__eq__, b?.$__eq__);
   return result === NotImplemented ? a === b : result;
 }
 
 /** @type {Binary} */
 export function ne(a, b) {
   if (typeof a === "number" && typeof b === "number") return a !== b;
-  const result = tryOperator(a, b, "$__ne__", "$__ne__");
+  const result = tryOperator(a, b, a?.$__ne__, b?.$__ne__);
   return result === NotImplemented ? !truthy(eq(a, b)) : result;
 }
 
