@@ -6,7 +6,7 @@ property is replaced by the same short word everywhere, so whatever it referred 
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, product
 from string import ascii_letters, ascii_lowercase, ascii_uppercase
@@ -46,8 +46,12 @@ class _Bracket:
     open_conditions: int = 0  # each `?` that waits for its `:`
 
 
-def compact(code: str, top_level: Collection[str], kept: Collection[str]) -> str:
-    """Words in `kept` stay as they are, and so do lines that end with a mark."""
+def compact(
+    code: str, top_level: Collection[str], kept: Collection[str], attributes: Sequence[str]
+) -> str:
+    """Words in `kept` stay, and a marked line stays a line. Attributes become numbers."""
+    keys = {f"${name}": f"${number}" for number, name in enumerate(attributes)}
+    keys |= {f'"{key}"': f'"{number}"' for key, number in keys.items()}
     tokens = list(_classify(list(_tokenize(code))))
     words = Counter(each.text for each in tokens if each.role in ("variable", "shorthand"))
     taken = {*_FIXED, *kept, *(word for word in words if word[0].isupper())}
@@ -61,7 +65,9 @@ def compact(code: str, top_level: Collection[str], kept: Collection[str]) -> str
         text = token.text
         if token.role == "start":
             own, spare = {}, _short_names(ascii_lowercase, taken)
-        elif token.role != "other":
+        elif token.role == "other":
+            text = keys.get(text, text)
+        else:
             if text not in names and text not in taken and text not in own:
                 own[text] = next(spare)
             short = names.get(text) or own.get(text, text)

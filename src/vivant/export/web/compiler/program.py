@@ -109,11 +109,11 @@ def _check_attributes(linker: Linker) -> None:
 
 def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
     attributes = linker.facts.attributes
-    functions = sorted(linker.functions)
+    functions, declared = sorted(linker.functions), sorted(filter(_is_declared, attributes))
     lines = [
         runtime.cut(linker.runtime_names, attributes.__contains__),
         f"declareLines(new Error(), {_LINE_TABLE});{MARK}",
-        f'declareAttributes("{" ".join(sorted(n for n in attributes if _is_declared(n)))}");',
+        f'declareAttributes("{" ".join(declared)}", {json.dumps(not is_readable)});',
         *(f"const {name} = {code};" for code, name in linker.constants.items()),
         *linker.extensions,
         *(each.code for each in functions),
@@ -123,7 +123,7 @@ def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
     code = "\n".join(lines)
     if not is_readable:
         top_level = {*linker.runtime_names, *_TOP_LEVEL_NAME.findall(code)}
-        code = compact(code, top_level, _meaningful_words(code, functions))
+        code = compact(code, top_level, _meaningful_words(code, functions), declared)
     return f'(() => {{\n"use strict";\n{_with_line_table(code)}\n}})()'
 
 

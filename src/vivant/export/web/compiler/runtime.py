@@ -123,7 +123,7 @@ def cut(names: Container[str], is_read: Callable[[str], bool]) -> str:
                 place(needed)
             ordered[name] = texts[name]
 
-    # The root of every class comes first, and classes before the constants that make instances.
+    # Classes come before the constants that make instances.
     for name in sorted(texts, key=lambda name: declarations()[name].kind != "class"):
         place(name)
     copied = {name: ordered.pop(name) for name in texts if declarations()[name].is_specialized}

@@ -176,6 +176,20 @@ class Translator(Statements):
     def visit_DictComp(self, node: ast.DictComp) -> str:
         return self._collected(node, "new Dict()", "set", node.key, node.value)
 
+    def visit_Call(self, node: ast.Call) -> str:
+        """`any` and `all` of a generator expression are loops, which engines run faster."""
+        match node:
+            case ast.Call(ast.Name("any" | "all") as name, [ast.GeneratorExp(element) as lazy], []):
+                if (callee := self.static(name)) is any or callee is all:
+                    sign, found, otherwise = (
+                        ("", "true", "false") if callee is any else ("!", "false", "true")
+                    )
+                    parameter, loops, argument = self._comprehension(
+                        lazy, lambda: f"if ({sign}{self.condition(element)}) return {found};"
+                    )
+                    return f"(({parameter}) => {{ {loops} return {otherwise}; }})({argument})"
+        return super().visit_Call(node)
+
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> str:
         parameter, loops, argument = self._comprehension(
             node, lambda: f"yield {self.expression(node.elt)};"

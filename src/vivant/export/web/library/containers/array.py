@@ -39,7 +39,8 @@ class array:
         self._items.append(js.storedNumber(self.typecode, value))
 
     def extend(self, values: Iterable[Any]) -> None:
-        self._items += [js.storedNumber(self.typecode, each) for each in values]
+        code = self.typecode
+        self._items += [js.storedNumber(code, each) for each in values]
 
     def tolist(self) -> list[Any]:
         return self._items.copy()

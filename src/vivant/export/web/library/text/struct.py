@@ -26,13 +26,15 @@ class Struct:
             js.gap("a struct format that is padded for this machine")
 
     def pack(self, *values: Any) -> Any:
+        if len(self._runs) == 1 and len(values) == self._runs[0][1]:
+            return js.packNumbers(self._runs[0][0], values, self._is_little)
         parts, start = [], 0
         for code, count in self._runs:
             parts.append(js.packNumbers(code, values[start : start + count], self._is_little))
             start += count
         if start != len(values):
             raise ValueError(f"pack expected {start} items")
-        return parts[0] if len(parts) == 1 else b"".join(parts)
+        return b"".join(parts)
 
     def unpack(self, buffer: bytes) -> tuple[Any, ...]:
         if len(buffer) != self.size:

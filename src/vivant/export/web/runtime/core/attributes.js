@@ -13,22 +13,42 @@ import {
   typeOf,
 } from "./objects.js";
 
+/** @type {Map<string, string>} */
+const attributeKeys = new Map();
+/** @type {string[]} */
+const attributeNames = [];
+/** The read that `getattr` is making, for which the last resort gives undefined. */
+const probe = { owner: undefined, name: "" };
+
+/** A compact program numbers its attributes. @type {(name: string) => string} */
+export function keyOf(name) {
+  return attributeKeys.get(name) ?? `$${name}`;
+}
+
+/** @type {(key: string) => string} */
+export function nameOf(key) {
+  return /^.\d/.test(key) ? attributeNames[+key.slice(1)] : key.slice(1);
+}
+
 /** Puts a last resort behind each name, which finds class attributes and raises AttributeError. */
-/** @type {(names: string) => void} */
-export function declareAttributes(names) {
+/** @type {(names: string, areNumbered: boolean) => void} */
+export function declareAttributes(names, areNumbered) {
   for (const name of names.split(" ")) {
-    Object.defineProperty(Object.prototype, `$${name}`, {
+    attributeKeys.set(name, `$${areNumbered ? attributeNames.push(name) - 1 : name}`);
+    Object.defineProperty(Object.prototype, keyOf(name), {
       get() {
-        return missingAttribute(this, name);
+        return probe.owner === this && probe.name === name
+          ? undefined
+          : missingAttribute(this, name);
       },
       set(value) {
-        defineOwn(this, `$${name}`, value);
+        defineOwn(this, keyOf(name), value);
       },
     });
   }
   Object.defineProperty(Object.prototype, "attrs", {
     get() {
-      if (isClass(this)) return assigning((name, value) => setMember(this, `$${name}`, value));
+      if (isClass(this)) return assigning((name, value) => setMember(this, keyOf(name), value));
       if (typeof this === "function") return this;
       throw attributeError(`cannot set attributes of '${typeName(this)}' objects`);
     },
@@ -41,7 +61,7 @@ export function assigning(assign) {
     {},
     {
       set(_, key, value) {
-        assign(String(key).slice(1), value);
+        assign(nameOf(String(key)), value);
         return true;
       },
     },
@@ -80,7 +100,7 @@ function functionName(f) {
 /** @type {(x: Value, name: string) => Value} */
 function implicitAttribute(x, name) {
   if (name === "__class__") return typeOf(x);
-  if (isClass(x)) return classAttribute(x, `$${name}`);
+  if (isClass(x)) return classAttribute(x, keyOf(name));
   if (name === "__name__" && typeOf(x) === functionType) return functionName(x);
   const inherited = objectMembers[name];
   return inherited && x instanceof PyObject ? boundMethod(inherited, x) : x?.$__getattr__?.(name);
@@ -107,14 +127,18 @@ export function bind(x, value) {
 /** @type {(x: Value, name: string, fallback?: Value) => Value} */
 export function getattr(x, name, fallback) {
   try {
-    if (x !== null && findDescriptor(Object(x), `$${name}`)) return bind(x, x[`$${name}`]);
-    const found = implicitAttribute(x, name);
+    probe.owner = x;
+    probe.name = name;
+    const own = x?.[keyOf(name)];
+    probe.name = "";
+    const found = own === undefined ? implicitAttribute(x, name) : bind(x, own);
     if (found !== undefined) return found;
-    const wasKept = name.startsWith("__") || `$${name}` in Object.prototype || x?.$__whole__;
+    const wasKept = name.startsWith("__") || attributeKeys.has(name) || x?.$__whole__;
     if (!wasKept) throw unsupported(`the attribute ${name}, whose name is worked out as it runs`);
     if (fallback === undefined) throw noAttribute(x, name);
     return fallback;
   } catch (error) {
+    probe.name = "";
     if (fallback !== undefined && isinstance(caught(error), AttributeError)) return fallback;
     throw error;
   }
@@ -127,20 +151,20 @@ export function hasattr(x, name) {
 
 /** @type {Ternary} */
 export function setattr(x, name, value) {
-  x.attrs[`$${name}`] = value;
+  x.attrs[keyOf(name)] = value;
   return null;
 }
 
 /** As `object.__setattr__`. @type {Ternary} */
 export function setOwnAttribute(x, name, value) {
-  x[`$${name}`] = value;
+  x[keyOf(name)] = value;
   return null;
 }
 
 /** @type {Binary} */
 export function delattr(x, name) {
-  if (!Object.hasOwn(x, `$${name}`)) throw attributeError(name);
-  delete x[`$${name}`];
+  if (!Object.hasOwn(x, keyOf(name))) throw attributeError(name);
+  delete x[keyOf(name)];
   return null;
 }
 
@@ -148,10 +172,10 @@ export function delattr(x, name) {
 export function vars(x) {
   if (isClass(x)) throw unsupported("the __dict__ of a class");
   const view = new Dict();
-  for (const key of Object.keys(x)) if (key[0] === "$") view.set(key.slice(1), x[key]);
-  view.set = (name, value) => Dict.prototype.set.call(view, name, defineOwn(x, `$${name}`, value));
+  for (const key of Object.keys(x)) if (key[0] === "$") view.set(nameOf(key), x[key]);
+  view.set = (name, value) => Dict.prototype.set.call(view, name, defineOwn(x, keyOf(name), value));
   view.delete = (name) => {
-    delete x[`$${name}`];
+    delete x[keyOf(name)];
     return Dict.prototype.delete.call(view, name);
   };
   return view;

@@ -8,6 +8,8 @@ import {
   defineOwn,
   findDescriptor,
   getattr,
+  keyOf,
+  nameOf,
   setOwnAttribute,
 } from "./attributes.js";
 import { forward } from "./calls.js";
@@ -49,7 +51,7 @@ export function defineClass(name, ancestors, construct, members, fields = "") {
   for (const field of cls.mro.flatMap(
     (/** @type {Value} */ each) => each.fields?.match(/\S+/g) ?? [],
   )) {
-    if (!findDescriptor(table, `$${field}`)) defineOwn(table, `$${field}`, undefined);
+    if (!findDescriptor(table, keyOf(field))) defineOwn(table, keyOf(field), undefined);
   }
   if (table.$__setattr__) {
     Object.defineProperty(table, "attrs", {
@@ -98,7 +100,7 @@ export function superTable(cls, self) {
   if (!supers.has(cls)) {
     const rest = Object.create(Object.getPrototypeOf(table));
     for (const name in objectMembers) {
-      if (!rest[`$${name}`]) defineOwn(rest, `$${name}`, objectMembers[name]);
+      if (!rest[keyOf(name)]) defineOwn(rest, keyOf(name), objectMembers[name]);
     }
     if (!rest.$__new__) rest.$__new__ = allocate;
     supers.set(cls, install(rest, mro.slice(mro.indexOf(cls) + 1)));
@@ -116,7 +118,7 @@ export function classAttribute(cls, key) {
   const owner = cls.mro.find((/** @type {Value} */ each) => each.members?.has(key));
   const member = owner?.members.get(key) ?? findDescriptor(cls.table, key);
   if (member?.onClass) return member.onClass(cls);
-  if (member?.get) throw unsupported(`reading the property ${key.slice(1)} from its class`);
+  if (member?.get) throw unsupported(`reading the property ${nameOf(key)} from its class`);
   if (!member) return key === "$__new__" ? allocate : undefined;
   return member.value?.isMethod ? unboundMethod(member.value) : member.value;
 }
@@ -237,7 +239,7 @@ export function refuseAssignment() {
 /** Gives an enum's class what its metaclass does natively. */
 /** @type {(cls: Value, members: Value[], names: Dict) => void} */
 export function defineEnum(cls, members, names) {
-  for (const [name, member] of names.entries()) setMember(cls, `$${name}`, member);
+  for (const [name, member] of names.entries()) setMember(cls, keyOf(name), member);
   Object.assign(cls, {
     $__members__: names,
     $__iter__: () => members.values(),

@@ -2,6 +2,7 @@
 
 import { repr, str } from "../types/format.js";
 import { tuple } from "../types/tuple.js";
+import { nameOf } from "./attributes.js";
 import { takeKeywords } from "./calls.js";
 import { defineClass } from "./classes.js";
 import { builtinType, isClass, PyObject, truthy, typeName } from "./objects.js";
@@ -144,8 +145,8 @@ export function caught(error) {
   if (/call stack|too much recursion/.test(message)) {
     made = RecursionError("maximum recursion depth exceeded");
   } else if (error instanceof TypeError && /\bnull\b/.test(message) && /\$|attrs/.test(message)) {
-    const name = message.match(/(?:reading '|property "|\.)\$(\w+)['"]/)?.[1] ?? "?";
-    made = attributeError(`'NoneType' object has no attribute '${name}'`);
+    const key = message.match(/(?:reading '|property "|\.)(\$\w+)['"]/)?.[1] ?? "$?";
+    made = attributeError(`'NoneType' object has no attribute '${nameOf(key)}'`);
   } else if (error instanceof TypeError && /not a function/.test(message)) {
     made = typeError("this object is not callable");
   } else throw error;

@@ -1,6 +1,7 @@
 // CPython's 64-bit hashes of numbers and tuples, which decide the order of a set.
 // Each function returns the low half, and leaves the high half in `hashed.high`.
 
+import { dataclassHash, fieldValues } from "../library/records.js";
 import { Tuple } from "../types/tuple.js";
 import { typeError } from "./errors.js";
 import { Float, int, isSafe, toInteger } from "./numbers.js";
@@ -29,7 +30,11 @@ function hashFloat(x) {
   // Modulo 2^61 - 1, a power of two rotates the 61 bits.
   const exponent = Math.max(Math.floor(Math.log2(Math.abs(x))) - 53, -1074);
   const turn = ((exponent % 61) + 61) % 61;
-  return hashInteger((BigInt(x / 2 ** exponent) << BigInt(turn)) % HASH_MODULUS);
+  const digits = Math.abs(x) / 2 ** exponent;
+  const wrapped = Math.floor(digits / 2 ** (61 - turn));
+  const shifted = (digits - wrapped * 2 ** (61 - turn)) * 2 ** turn;
+  const [high, low] = [(shifted / 2 ** 32) | (wrapped / 2 ** 32), shifted | wrapped];
+  return x > 0 ? halves(high, low) : halves(low ? ~high : -high, !high && low === 1 ? -2 : -low);
 }
 
 /** @type {(aHigh: number, aLow: number, bHigh: number, bLow: number) => number} */
@@ -78,6 +83,7 @@ export function hashLow(x) {
   if (x instanceof Float) return hashFloat(x.v);
   const own = x.$__hash__;
   if (own === Tuple.prototype.$__hash__) return hashItems(x.items);
+  if (own === dataclassHash) return hashItems(fieldValues(x, "hash"));
   if (own === null) throw typeError(`unhashable type: '${typeName(x)}'`);
   return own ? hashInteger(toInteger(own.call(x))) : halves(0, id(x));
 }

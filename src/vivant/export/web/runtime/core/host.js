@@ -22,7 +22,8 @@ function toPython(x) {
 /** @type {Unary} */
 function toJs(x) {
   if (x instanceof Float) return x.v;
-  if (x instanceof Bytes) return x.data;
+  // A page transfers the buffer, so it must be this value's alone.
+  if (x instanceof Bytes) return x.data.length < x.data.buffer.byteLength ? x.data.slice() : x.data;
   if (Array.isArray(x) || x instanceof Tuple) return toArray(x).map(toJs);
   if (!(x instanceof Dict)) return x;
   return Object.fromEntries([...x.entries()].map(([key, value]) => [key, toJs(value)]));

@@ -61,6 +61,22 @@ class Cursor {
   }
 }
 
+/** An iterator from its `next` function, which engines run faster than a generator. */
+/** @type {(next: () => IteratorResult<Value>) => IterableIterator<Value>} */
+export function iteratorOf(next) {
+  const made = Object.create(ITERATOR_PROTOTYPE);
+  made.next = next;
+  return made;
+}
+
+/** @type {(source: Iterator<Value>, change: Unary) => IterableIterator<Value>} */
+export function mapped(source, change) {
+  return iteratorOf(() => {
+    const step = source.next();
+    return step.done ? step : { value: change(step.value), done: false };
+  });
+}
+
 /** @type {(x: Value, sentinel?: Value) => Value} */
 export function iter(x, sentinel) {
   if (sentinel !== undefined) return untilSentinel(x, sentinel);
@@ -83,14 +99,17 @@ function* byIndex(x) {
   }
 }
 
-/** @type {(x: Value) => Cursor} */
+/** @type {(x: Value) => IterableIterator<Value>} */
 export function cursor(x) {
-  return new Cursor(iter(x));
+  if (Array.isArray(x)) return x.values();
+  const source = iter(x);
+  return source.next && !source.return ? source : new Cursor(source);
 }
 
 /** @type {(x: Value) => Iterable<Value>} */
 export function iterate(x) {
   if (Array.isArray(x)) return x;
+  if (x?.constructor === Tuple) return x.items;
   return x instanceof Tuple && x.$__iter__ === Tuple.prototype.$__iter__ ? x.items : cursor(x);
 }
 
@@ -135,7 +154,10 @@ export function unpackStarred(x, before, after) {
       `not enough values to unpack (expected at least ${least}, got ${items.length})`,
     );
   }
-  return [...items.slice(0, before), items.slice(before, end), ...items.slice(end)];
+  const parts = items.slice(0, before);
+  parts.push(items.slice(before, end));
+  for (let n = end; n < items.length; n++) parts.push(items[n]);
+  return parts;
 }
 
 /** The items, if a sequence pattern can match `x`. @type {(x: Value) => Value[] | null} */

@@ -4,6 +4,7 @@ import { listType } from "../types/list.js";
 import { boolType, floatType, intType } from "../types/scalars.js";
 import { strType } from "../types/str.js";
 import { Tuple } from "../types/tuple.js";
+import { nameOf } from "./attributes.js";
 import { typeError, UnboundLocalError, unsupported } from "./errors.js";
 import { iteratorType } from "./iteration.js";
 import { Float, isSafe } from "./numbers.js";
@@ -153,7 +154,7 @@ function isNonzero(x) {
 /** A special method that an operation cannot do without. @type {(x: Value, key: string) => Value} */
 export function special(x, key) {
   if (x?.[key]) return x[key];
-  throw typeError(`'${typeName(x)}' object has no ${key.slice(1)}`);
+  throw typeError(`'${typeName(x)}' object has no ${nameOf(key)}`);
 }
 
 /** @type {WeakMap<object, number>} */

@@ -35,18 +35,33 @@ export function storedNumber(code, x) {
   return whole;
 }
 
+/** Small results share a buffer, since making one costs more than filling it. */
+const slab = { doubles: new Float64Array(0), used: 0 };
+const SLAB_DOUBLES = 2048;
+
+/** Every engine that runs a page is little-endian. @type {(items: Value[]) => Bytes} */
+function packDoubles(items) {
+  if (slab.used + items.length > slab.doubles.length) {
+    slab.doubles = new Float64Array(Math.max(items.length, SLAB_DOUBLES));
+    slab.used = 0;
+  }
+  const { doubles, used } = slab;
+  for (let n = 0; n < items.length; n++) doubles[used + n] = toNumber(items[n]);
+  slab.used += items.length;
+  return new Bytes(new Uint8Array(doubles.buffer, 8 * used, 8 * items.length));
+}
+
 /** @type {(code: string, values: Value, isLittle: boolean) => Bytes} */
 export function packNumbers(code, values, isLittle) {
-  const [items, size] = [toArray(values), binarySize(code)];
+  const items = toArray(values);
+  if (code === "d" && isLittle) return packDoubles(items);
+  const size = binarySize(code);
   /** @type {Value} */
   const view = new DataView(new ArrayBuffer(size * items.length));
   const write = view[`set${BINARY_CODES[code][1]}`].bind(view);
   for (let n = 0; n < items.length; n++) {
-    if (code === "d") view.setFloat64(8 * n, toNumber(items[n]), isLittle);
-    else {
-      const value = storedNumber(code, items[n]);
-      write(size * n, size === 8 ? BigInt(value) : toNumber(value), isLittle);
-    }
+    const value = storedNumber(code, items[n]);
+    write(size * n, size === 8 ? BigInt(value) : toNumber(value), isLittle);
   }
   return new Bytes(new Uint8Array(view.buffer));
 }

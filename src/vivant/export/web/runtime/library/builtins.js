@@ -3,11 +3,10 @@
 import { add } from "../core/arithmetic.js";
 import { refuseKeywords, takeKeyword, takeKeywords } from "../core/calls.js";
 import { valueError } from "../core/errors.js";
-import { cursor, iterate } from "../core/iteration.js";
+import { cursor, iterate, iteratorOf, mapped } from "../core/iteration.js";
 import { toIndex } from "../core/numbers.js";
 import { special, truthy } from "../core/objects.js";
 import { getitem, gt, len, lt } from "../core/operators.js";
-import { mapped } from "../types/dict.js";
 import { tuple } from "../types/tuple.js";
 
 /** @type {(args: Value[], isBetter: Binary, name: string) => Value} */
@@ -73,22 +72,22 @@ export function enumerate(iterable, start = 0) {
   return mapped(cursor(iterable), (item) => tuple([count++, item]));
 }
 
-/** @param {Value[]} cursors @param {boolean} isStrict */
-function* inStep(cursors, isStrict) {
-  while (cursors.length) {
+/** @type {(cursors: Iterator<Value>[], isStrict: boolean) => IterableIterator<Value>} */
+function inStep(cursors, isStrict) {
+  return iteratorOf(() => {
     const row = [];
-    for (const each of cursors) {
-      const { done, value } = each.next();
-      if (done) {
-        if (isStrict && (row.length || cursors.slice(1).some((other) => !other.next().done))) {
+    for (let n = 0; n < cursors.length; n++) {
+      const step = cursors[n].next();
+      if (step.done) {
+        if (isStrict && (n || cursors.slice(1).some((other) => !other.next().done))) {
           throw valueError("zip() arguments have different lengths");
         }
-        return;
+        return step;
       }
-      row.push(value);
+      row.push(step.value);
     }
-    yield tuple(row);
-  }
+    return { value: tuple(row), done: !row.length };
+  });
 }
 
 /** @type {Variadic} */

@@ -1,6 +1,6 @@
 // The methods of every dataclass, and copying.
 
-import { defineOwn } from "../core/attributes.js";
+import { defineOwn, keyOf, nameOf } from "../core/attributes.js";
 import { allocate } from "../core/classes.js";
 import { AttributeError, exceptionType, unsupported } from "../core/errors.js";
 import { hashItems, joinHalves } from "../core/hashing.js";
@@ -18,20 +18,20 @@ import { compareItems, Tuple } from "../types/tuple.js";
 export function dataFields(spec) {
   const fields = (spec.match(/\S+/g) ?? []).map((each) => each.split(":"));
   const usedBy = (/** @type {string} */ letter) =>
-    fields.filter(([, skips]) => !skips?.includes(letter)).map(([name]) => `$${name}`);
+    fields.filter(([, skips]) => !skips?.includes(letter)).map(([name]) => keyOf(name));
   const [all, init, compare, repr, hash] = [..." icrh"].map(usedBy);
   return { value: { all, init, compare, repr, hash } };
 }
 
 /** @type {(x: Value, use: string) => Value[]} */
-function fieldValues(x, use) {
+export function fieldValues(x, use) {
   return x.$__fields__[use].map((/** @type {string} */ key) => x[key]);
 }
 
 /** The names of the fields that a method uses, or None. @type {(x: Value, use: string) => Value} */
 export function fieldNames(x, use) {
   const keys = (isClass(x) ? x.table : x)?.$__fields__?.[use];
-  return keys?.map((/** @type {string} */ key) => key.slice(1)) ?? null;
+  return keys?.map((/** @type {string} */ key) => nameOf(key)) ?? null;
 }
 
 /** @type {(this: Value, other: Value) => Value} */
@@ -49,7 +49,7 @@ export function dataclassHash() {
 /** @this {Value} */
 export function dataclassRepr() {
   const shown = this.$__fields__.repr.map(
-    (/** @type {string} */ key) => `${key.slice(1)}=${repr(this[key])}`,
+    (/** @type {string} */ key) => `${nameOf(key)}=${repr(this[key])}`,
   );
   return `${typeName(this)}(${shown.join(", ")})`;
 }

@@ -85,8 +85,11 @@ export class Bytes extends PyObject {
   }
   /** @type {Unary} */
   $join(parts) {
-    const spaced = toArray(parts).flatMap((part) => [this.data, bufferOf(part)]);
-    return this.like(joinBytes(spaced.slice(1)));
+    const buffers = toArray(parts).map(bufferOf);
+    const spaced = this.data.length
+      ? buffers.flatMap((part) => [this.data, part]).slice(1)
+      : buffers;
+    return this.like(joinBytes(spaced));
   }
   /** @type {Unary} */
   $startswith(prefix) {
@@ -106,8 +109,10 @@ export class Bytes extends PyObject {
   }
 }
 
-/** `data` is the start of a buffer that doubles, so that appending takes constant time. */
+/** `data` is the start of `room`, which doubles, so that appending takes constant time. */
 export class ByteArray extends Bytes {
+  room = this.data;
+
   get cls() {
     return bytearrayType;
   }
@@ -123,13 +128,13 @@ export class ByteArray extends Bytes {
   $__iadd__(other) {
     const more = bufferOf(other);
     const { length } = this.data;
-    let room = new Uint8Array(this.data.buffer);
-    if (length + more.length > room.length) {
-      room = new Uint8Array(2 * (length + more.length));
-      room.set(this.data);
+    if (!more.length) return this;
+    if (length + more.length > this.room.length) {
+      this.room = new Uint8Array(2 * (length + more.length));
+      this.room.set(this.data);
     }
-    room.set(more, length);
-    this.data = room.subarray(0, length + more.length);
+    this.room.set(more, length);
+    this.data = this.room.subarray(0, length + more.length);
     return this;
   }
   /** @type {Binary} */

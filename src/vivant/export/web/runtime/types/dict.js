@@ -4,7 +4,7 @@ import { hasattr } from "../core/attributes.js";
 import { takeKeywords } from "../core/calls.js";
 import { keyError } from "../core/errors.js";
 import { hashLow } from "../core/hashing.js";
-import { iterate, toArray, unpack } from "../core/iteration.js";
+import { iterate, mapped, unpack } from "../core/iteration.js";
 import { Float } from "../core/numbers.js";
 import { builtinType, NotImplemented, PyObject } from "../core/objects.js";
 import { contains, getitem, same } from "../core/operators.js";
@@ -13,9 +13,12 @@ import { repr } from "./format.js";
 import { setOf } from "./set.js";
 import { Tuple, tuple } from "./tuple.js";
 
+/** Shared until the first key is set, since most calls with `**` pass nothing. */
+const NO_ENTRIES = new Map();
+
 export class Dict extends PyObject {
   /** @type {Map<Value, Value>} */
-  map = new Map();
+  map = NO_ENTRIES;
   /** The keys that compare by content, by hash. @type {Map<number, Value[]> | null} */
   buckets = null;
   /** Keys such as 1.0 and True, which are stored as 1. @type {Map<Value, Value> | null} */
@@ -59,6 +62,7 @@ export class Dict extends PyObject {
       this.originals ??= new Map();
       this.originals.set(stored, key);
     }
+    if (this.map === NO_ENTRIES) this.map = new Map();
     this.map.set(stored, value);
   }
   /** The value that it had, or undefined. @type {Unary} */
@@ -83,7 +87,7 @@ export class Dict extends PyObject {
   entries() {
     const { originals, map } = this;
     if (!originals) return map.entries();
-    return mapped(map, ([key, value]) => [originals.get(key) ?? key, value]);
+    return mapped(map.entries(), ([key, value]) => [originals.get(key) ?? key, value]);
   }
   /** From a mapping or from pairs. @type {(other: Value) => this} */
   merge(other) {
@@ -213,11 +217,6 @@ function plainEqual(key) {
   return plain !== undefined && same(key, plain) ? plain : undefined;
 }
 
-/** @param {Iterable<Value>} items @param {Unary} change */
-export function* mapped(items, change) {
-  for (const item of items) yield change(item);
-}
-
 /** From keys and values in turn. @type {(flat: Value[], into?: Dict) => Dict} */
 export function dictOf(flat, into = new Dict()) {
   for (let n = 0; n < flat.length; n += 2) into.set(flat[n], flat[n + 1]);
@@ -247,7 +246,9 @@ export const dictType = builtinType("dict", Dict, (/** @type {Value[]} */ ...arg
 
 /** @type {Binary} */
 export function dictFromKeys(iterable, value = null) {
-  return dictOf(toArray(iterable).flatMap((key) => [key, value]));
+  const made = new Dict();
+  for (const key of iterate(iterable)) made.set(key, value);
+  return made;
 }
 
 class DictView extends PyObject {

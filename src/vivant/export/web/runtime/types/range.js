@@ -1,5 +1,5 @@
 import { unsupported, valueError } from "../core/errors.js";
-import { toArray } from "../core/iteration.js";
+import { iteratorOf, toArray } from "../core/iteration.js";
 import { isSafe, toIndex } from "../core/numbers.js";
 import { builtinType, NotImplemented, PyObject } from "../core/objects.js";
 import { contains } from "../core/operators.js";
@@ -30,8 +30,9 @@ export class Range extends PyObject {
   $__len__() {
     return this.length;
   }
-  *$__iter__() {
-    for (let n = 0; n < this.length; n++) yield this.start + n * this.step;
+  $__iter__() {
+    let n = 0;
+    return iteratorOf(() => ({ value: this.start + n * this.step, done: n++ >= this.length }));
   }
   /** @type {Unary} */
   $__getitem__(key) {
