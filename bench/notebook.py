@@ -47,13 +47,20 @@ OUR_RATE = """async (seconds) => {
 WATCH_BACKLOG = """() => {
     let asked = 0;
     window.mostAsked = 0;
-    const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-    kernel.anyMessage.connect((_, { msg, direction }) => {
-        if (msg.content.data?.content?.type !== "frame") return;
-        asked = Math.max(asked + (direction === "send" ? 1 : -1), 0);
-        mostAsked = Math.max(mostAsked, asked);
-    });
+    const { send } = WebSocket.prototype;
+    const answered = ({ data }) => (asked -= typeof data != "string");
+    WebSocket.prototype.send = function (message) {
+        if (this.url.endsWith("/socket") && JSON.parse(message).type === "frame") {
+            this.addEventListener("message", answered, { capture: true });
+            mostAsked = Math.max(mostAsked, ++asked);
+        }
+        send.call(this, message);
+    };
 }"""
+# As where the kernel is on another machine, and frames take Jupyter's own way.
+NO_SOCKET = """window.WebSocket = new Proxy(WebSocket, {
+    construct: (Socket, [url, ...rest]) => new Socket(`${url}`.replace(/socket$/, "none"), ...rest),
+})"""
 
 
 def rows() -> Iterator[Row]:
@@ -78,9 +85,14 @@ def rows() -> Iterator[Row]:
                 lab.do(page, "notebook:run-cell")
                 yield _speed("JupyterLab", page, browser)
                 yield from _soak(page, lab)
+            with paused(LAB_WINDOW) as page:
+                page.add_init_script(NO_SOCKET)
+                lab.open(page, "remote.ipynb", [CELL])
+                lab.do(page, "notebook:run-cell")
+                yield _speed("JupyterLab with no direct socket", page, browser, target=None)
 
 
-def _speed(host: str, page: Page, browser: Browser) -> Row:
+def _speed(host: str, page: Page, browser: Browser, target: float | None = 0.8) -> Row:
     page.locator(f'.vv-stage canvas[width="{SIZE[0]}"]').wait_for(timeout=120_000)
     with browser.new_page(viewport={"width": SIZE[0], "height": SIZE[1]}) as peer:
         peer.add_script_tag(path=Path(__file__).with_name("plain_fish.js"))
@@ -91,7 +103,7 @@ def _speed(host: str, page: Page, browser: Browser) -> Row:
         f"1,000 fish at {SIZE[0]} x {SIZE[1]} in {host}, simulation included",
         "JavaScript with a Canvas 2D fill per fish, alone on its page",
         own / theirs,
-        0.8,
+        target,
         detail=f"{own:.0f} fps, {theirs:.0f} fps",
     )
 

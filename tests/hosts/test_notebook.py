@@ -5,6 +5,9 @@ import io
 import json
 import struct
 import sys
+from contextlib import closing, suppress
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import numpy as np
 import PIL.Image
@@ -102,6 +105,27 @@ def test_a_stall_takes_few_steps_and_each_request_gets_one_frame():
     assert len(frames) == 3
     status = json.loads(frames[2][16 : 16 + struct.unpack_from("<2I", frames[2])[1]])
     assert 0.016 < status["t"] <= 0.117
+
+
+def test_its_socket_takes_only_the_page_that_asked_and_closes_with_it():
+    widget, replies = v.widget(Tide), []
+    widget.send = replies.append
+    widget._hear(widget, {"type": "connect", "view": "a", "origin": "http://localhost:1"}, [])
+    address = urlsplit(replies[0]["url"])
+
+    def status(path, origin):
+        upgrade = {"Upgrade": "websocket", "Connection": "Upgrade", "Origin": origin}
+        upgrade |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Sec-WebSocket-Version": "13"}
+        with closing(HTTPConnection(address.netloc)) as connection, suppress(ConnectionError):
+            connection.request("GET", path, headers=upgrade)
+            return connection.getresponse().status
+
+    assert address.hostname == "127.0.0.1"
+    assert status(address.path, "http://localhost:1") == 101
+    assert status(address.path, "http://localhost:2") == 403
+    assert status("/guess/socket", "http://localhost:1") == 403
+    widget.close()
+    until(lambda: status(address.path, "http://localhost:1") is None)
 
 
 def test_a_bad_setting_is_refused_at_once():

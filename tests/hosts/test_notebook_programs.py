@@ -6,6 +6,7 @@ import sys
 from contextlib import closing, contextmanager
 
 import PIL.Image
+import pytest
 from browsing import canvas_pixels
 from controls import field
 from hosting import Notebook7, own_settings, served, voila, write_notebook
@@ -19,14 +20,19 @@ def band(f, height=v.param(20, 1, 100)):
     yield v.rect(0, 0, 300, height, fill="blue" if "d" in f.keys else "red")
 """
 BOX = "import ipywidgets\nipywidgets.HBox([v.widget(band), v.widget(band, size=(330, 110))])"
+NO_SOCKET = """window.WebSocket = new Proxy(WebSocket, {
+    construct: (Socket, [url, ...rest]) => new Socket(`${url}`.replace(/socket$/, "none"), ...rest),
+})"""
 CAPTION = "Run the cell to play it."
 
 
 @contextmanager
-def page_of(chromium):
-    """It can reach this machine alone."""
+def page_of(chromium, way="socket"):
+    """It can reach this machine alone. By way of the comm, it cannot reach the kernel's socket."""
     with chromium.new_context(viewport={"width": 1000, "height": 900}) as context:
         context.route(lambda url: url.startswith("https:"), lambda route: route.abort())
+        if way == "comm":
+            context.add_init_script(NO_SOCKET)
         context.set_default_timeout(1000 * PATIENCE)
         yield context.new_page()
 
@@ -101,16 +107,21 @@ def test_in_notebook_7(chromium, tmp_path):
         check_stills(page, 4)
 
 
-def test_in_voila(chromium, tmp_path):
-    with voila(tmp_path, [SCENE, "band", BOX]) as url, page_of(chromium) as page:
+@pytest.mark.parametrize("way", ["socket", "comm"])
+def test_in_voila(chromium, tmp_path, way):
+    with voila(tmp_path, [SCENE, "band", BOX]) as url, page_of(chromium, way) as page:
+        direct = set()
+        page.on("websocket", lambda each: each.on("framereceived", lambda _: direct.add(each.url)))
         page.goto(url)
         alone, *boxed = (page.locator(".vv-widget").nth(n) for n in range(3))
         check_it_is_live(page, alone)
         check_side_by_side(*boxed)
         expect(page.get_by_text(CAPTION).locator("visible=true")).to_have_count(0)
+        assert sum(url.endswith("/socket") for url in direct) == (3 if way == "socket" else 0)
 
 
-def test_in_marimo(chromium, tmp_path):
+@pytest.mark.parametrize("way", ["socket", "comm"])
+def test_in_marimo(chromium, tmp_path, way):
     cells = [
         ("", SCENE + "return v, band"),
         ("band", "band\nreturn"),
@@ -123,7 +134,7 @@ def test_in_marimo(chromium, tmp_path):
     )
     (tmp_path / "app.py").write_text(source + "if __name__ == '__main__':\n    app.run()\n")
     words = "marimo", "run", "app.py", "--headless", "--host", "127.0.0.1", "--port", "{}"
-    with served(tmp_path, *words) as url, page_of(chromium) as page:
+    with served(tmp_path, *words) as url, page_of(chromium, way) as page:
         page.goto(url)
         for number in range(2):
             check_it_is_live(page, page.locator(".vv-widget").nth(number))

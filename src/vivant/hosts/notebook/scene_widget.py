@@ -1,7 +1,11 @@
-"""The widget: a session whose views are a notebook's outputs, over Jupyter's comm."""
+"""The widget: a session whose views are a notebook's outputs.
+
+Jupyter's comm takes several times as long to carry a frame as it takes to make and paint one. So a
+page on this machine asks over the comm for a socket, as the studio has, and then uses that.
+"""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +19,8 @@ from vivant.errors import unknown
 from vivant.hosts.notebook.printing import captured_prints
 from vivant.hosts.notebook.stills import Bundle, data_url, fallback_html, scene_still
 from vivant.hosts.panel import stylesheet
-from vivant.hosts.panel.controller import Controller, Notice
+from vivant.hosts.panel.controller import Controller, Notice, Send
+from vivant.hosts.panel.server import Server
 from vivant.loading import SceneRef
 from vivant.paint.canvas import joined
 from vivant.picture.assets import FileName
@@ -53,13 +58,14 @@ class SceneWidget(anywidget.AnyWidget):
         self._pictured: object = None  # what the still is of, and the cell that it was made in
         # JupyterLab's messages arrive on another thread than the one that runs cells.
         self._lock = threading.RLock()
+        self._server: Server | None = None
         self._cell = _running_cell()[0]
         self._make_still()  # Now, since a box does not tell its children when it is shown.
         super().__init__(controls=controls, _size=list(self._session.output_size))
         self.on_msg(self._hear)
         if self._cell:
             _shell().events.register("pre_run_cell", self._close_on_rerun)
-        self._is_made = True
+        self._is_open = True
 
     @property
     def scene(self) -> Scene:
@@ -98,11 +104,13 @@ class SceneWidget(anywidget.AnyWidget):
             self._session.save_take(Path(file))
 
     def close(self) -> None:
-        if self.__dict__.pop("_is_made", False):
+        if self.__dict__.pop("_is_open", False):
             with self._lock:
                 for view in self._controller.views:
                     self._controller.drop(view)
                 self._session.close()
+            if self._server:
+                self._server.close()
             if self._cell:
                 _shell().events.unregister("pre_run_cell", self._close_on_rerun)
             super().close()
@@ -110,13 +118,13 @@ class SceneWidget(anywidget.AnyWidget):
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Value:
-            if "_is_made" in vars(self) and name in self._session.scene.parameters:
+            if "_is_open" in vars(self) and name in self._session.scene.parameters:
                 return self.params[name]
             raise AttributeError(f"The widget has no {name!r}.")
 
         def __setattr__(self, name: str, value: object) -> None:
             is_own = name.startswith("_") or hasattr(type(self), name) or name in vars(self)
-            if is_own or "_is_made" not in vars(self):
+            if is_own or "_is_open" not in vars(self):
                 super().__setattr__(name, value)
             elif name in self._session.scene.parameters:
                 self.set(**{name: value})
@@ -154,14 +162,29 @@ class SceneWidget(anywidget.AnyWidget):
         self._controller.wake()
 
     def _hear(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        """A message over the comm."""
+        view = message["view"]
+        if message["type"] == "connect":
+            self.send({"type": "socket", "view": view, "url": self._socket_for(message["origin"])})
+            return
         with self._lock:
-            view, controller = message["view"], self._controller
-            if message["type"] == "close":
+            self._request = message
+            self._answer(view, partial(self._reply, view), message)
+
+    def _socket_for(self, origin: str) -> str:
+        """The address of a direct way in, for a page on this machine."""
+        self._server = self._server or Server(lambda send, told: self._answer(send, send, told))
+        self._server.origins.add(origin)
+        return f"{self._server.url.replace('http', 'ws', 1)}socket"
+
+    def _answer(self, view: Hashable, send: Send, message: Mapping[str, Any] | None) -> None:
+        with self._lock:
+            controller = self._controller
+            if message is None or message["type"] == "close" or "_is_open" not in vars(self):
                 controller.drop(view)
                 return
-            self._request = message
             with captured_prints() as printed:
-                controller.hear(view, partial(self._reply, view), message)
+                controller.hear(view, send, message)
             if text := printed.getvalue():
                 controller.broadcast({"type": "printed", "text": text})
             for stale in controller.views[:-_MOST_VIEWS]:

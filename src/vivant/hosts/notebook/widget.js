@@ -1,25 +1,14 @@
 /** A player in a notebook's output, for anywidget. */
-/** @import { Link, Notice } from "../panel/page/messages.d.ts" */
+/** @import { Model, Reply } from "./widget.d.ts" */
 import { make } from "../panel/page/elements.js";
 import { Player } from "../panel/page/player.js";
-
-/**
- * @typedef {{type: "frame", serial: number} | {type: "printed", text: string}} OwnNotice
- * @typedef {(Notice | OwnNotice) & {view: string}} Reply
- * @typedef {{controls: boolean, _still: string, _size: [number, number]}} Traits
- * @typedef {object} Model
- * @property {<Name extends keyof Traits>(name: Name) => Traits[Name]} get
- * @property {(message: object) => void} send
- * @property {(event: string, listener: (reply: Reply, buffers: DataView[]) => void) => void} on
- * @property {(event: string, listener: unknown) => void} off
- */
+import { Channel } from "./channel.js";
 
 // Milliseconds without an answer, after which the kernel is busy or gone.
 const LONGEST_WAIT = 5000;
 // Milliseconds between looks for a save, while no frames are being asked for.
 const POLL_INTERVAL = 1000;
 const MOST_PRINTED = 10_000;
-const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 const CAPTIONS = {
   live: "",
   waiting: "Waiting for the kernel. If it has restarted, run the cell to play it.",
@@ -28,29 +17,23 @@ const CAPTIONS = {
 
 class Widget {
   #model;
-  #view = Math.random().toString(36).slice(2);
+  #channel;
   #player;
   #still = make("img", { className: "vv-still", alt: "" });
   #caption = make("p", { className: "vv-caption", role: "status" });
   #printed = make("pre", { className: "vv-printed" });
-  /** @type {{serial: number, resolve(frame: DataView): void, reject(): void} | null} */
-  #awaited = null;
-  #serial = 0;
-  /** When the oldest message with no answer yet was sent. */
-  #askedAt = Infinity;
   #reloads = false;
   #closing = new AbortController();
 
   /** @param {Model} model */
   constructor(model) {
     this.#model = model;
-    this.#listen("msg:custom", (reply, buffers) => this.#hear(reply, buffers));
     this.#listen("change:controls", () => this.#showControls());
     // Jupyter's word that the kernel has gone or come back.
     this.#listen("comm_live_update", () => this.#reconnect("offline"));
-    /** @type {Link} */
-    const link = { tell: (message) => this.#tell(message), frame: (request) => this.#ask(request) };
-    this.#player = new Player(link);
+    const onBreak = () => this.#reconnect("offline");
+    this.#channel = new Channel(model, (reply) => this.#hear(reply), onBreak);
+    this.#player = new Player(this.#channel);
     const { stage, timeline, parameters } = this.#player;
     this.root = make("div", { className: "vv vv-widget" }, this.#still, stage, timeline.element);
     this.root.append(parameters.element, this.#caption, this.#printed);
@@ -67,45 +50,20 @@ class Widget {
   close() {
     this.#closing.abort();
     this.#player.close();
-    this.#tell({ type: "close" });
+    this.#channel.close();
   }
 
-  /** @param {string} event @param {(reply: Reply, buffers: DataView[]) => void} listener */
+  /** @param {string} event @param {() => void} listener */
   #listen(event, listener) {
     this.#model.on(event, listener);
     this.#closing.signal.addEventListener("abort", () => this.#model.off(event, listener));
   }
 
-  /** @param {{type: string} & object} message */
-  #tell(message) {
-    const isAnswered = ["frame", "events", "hello"].includes(message.type);
-    if (isAnswered) this.#askedAt = Math.min(this.#askedAt, performance.now());
-    try {
-      this.#model.send({ ...message, view: this.#view });
-    } catch {
-      // Jupyter throws once the kernel is dead. No answer comes, and the caption says so.
-    }
-  }
-
-  /** @param {object} request @returns {Promise<DataView>} */
-  #ask(request) {
-    return new Promise((resolve, reject) => {
-      this.#awaited = { serial: ++this.#serial, resolve, reject };
-      const message = { type: "frame", serial: this.#serial, isLocal: IS_LOCAL, ...request };
-      this.#tell(message);
-    });
-  }
-
-  /** @param {Reply} reply @param {DataView[]} buffers */
-  #hear(reply, buffers) {
-    if (reply.view !== this.#view) return;
-    this.#askedAt = Infinity;
+  /** @param {Reply | null} reply */
+  #hear(reply) {
     this.#become("live");
+    if (!reply || reply.type === "frame" || reply.type === "socket") return;
     if (reply.type === "printed") return this.#print(reply.text);
-    if (reply.type === "frame") {
-      if (reply.serial === this.#awaited?.serial) this.#awaited.resolve(buffers[0]);
-      return;
-    }
     if (reply.type === "scene") {
       this.root.style.setProperty("--width", `${reply.size[0]}px`);
       this.#reloads = reply.reloads;
@@ -115,15 +73,15 @@ class Widget {
 
   #poll() {
     const isLive = this.root.dataset.state === "live";
-    if (isLive && performance.now() - this.#askedAt > LONGEST_WAIT) this.#become("waiting");
-    else if (isLive && this.#reloads && this.#player.isResting) this.#tell({ type: "poll" });
+    if (isLive && performance.now() - this.#channel.askedAt > LONGEST_WAIT) this.#become("waiting");
+    else if (isLive && this.#reloads && this.#player.isResting)
+      this.#channel.tell({ type: "poll" });
   }
 
   /** A frame may have been lost with the connection. @param {"waiting" | "offline"} meanwhile */
   #reconnect(meanwhile) {
     if (this.root.dataset.state !== "offline") this.#become(meanwhile);
-    this.#awaited?.reject();
-    this.#awaited = null;
+    this.#channel.reconnect();
     this.#player.greet();
   }
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from vivant.geometry.arrays import PointLike
 from vivant.hosts.osc.listener import OscInput
+from vivant.hosts.panel.server import Server
 from vivant.hosts.studio.app import Studio
-from vivant.hosts.studio.server import Server
+from vivant.hosts.studio.files import page_files
 from vivant.loading import SceneRef, end_script_if_loading
 from vivant.picture.assets import FileName
 from vivant.scene.settings import Settings
@@ -43,7 +44,9 @@ def studio(
         stack.callback(app.session.close)
         if osc is not None:
             app.osc = stack.enter_context(closing(OscInput(osc, app.session, app.session.say)))
-        server = stack.enter_context(closing(Server(app.inbox, port)))
+        server = Server(app.post, port, page_files())
+        stack.callback(server.wait)
+        stack.callback(server.close)
         if record is not None:
             app.session.record(Path(record))
         print(f"The studio is at {server.url}\nCtrl-C stops it.", file=sys.stderr, flush=True)

@@ -21,7 +21,6 @@ from vivant.hosts.panel.controller import Controller, Notice, Send
 from vivant.hosts.studio.commands import arguments_of, call, command
 from vivant.hosts.studio.exporting import Export, free_name, taken_by
 from vivant.hosts.studio.form import SEQUENCE_SUFFIX, Form, chosen
-from vivant.hosts.studio.server import Inbox
 from vivant.live.recording import numbered_file
 from vivant.loading import SceneRef
 from vivant.scene.scenes import Scene
@@ -41,7 +40,7 @@ class Studio:
     """Every page is a view of the one session, and shows the one export form."""
 
     def __init__(self, scene: SceneRef, settings: Settings) -> None:
-        self.inbox: Inbox = SimpleQueue()
+        self._inbox = SimpleQueue[tuple[Send, Mapping[str, Any] | None]]()
         self._controller = Controller(scene, settings)
         self.session = self._controller.session
         self.osc: OscInput | None = None
@@ -57,17 +56,20 @@ class Studio:
         try:
             while True:
                 with suppress(Empty):
-                    self.hear(*self.inbox.get(timeout=_POLL_INTERVAL))
+                    self._hear(*self._inbox.get(timeout=_POLL_INTERVAL))
                 if time.monotonic() >= due:
-                    self.poll()
+                    self._poll()
                     due = time.monotonic() + _POLL_INTERVAL
         finally:
             if self._export:
                 self._export.cancel()
                 self._export.wait()
 
-    def hear(self, send: Send, message: Mapping[str, Any] | None) -> None:
-        """Act on a page's message, which is None once the page has gone."""
+    def post(self, send: Send, message: Mapping[str, Any] | None) -> None:
+        """From any thread, queue a page's message, which is None once the page has gone."""
+        self._inbox.put((send, message))
+
+    def _hear(self, send: Send, message: Mapping[str, Any] | None) -> None:
         if message is None:
             self._controller.drop(send)
             return
@@ -95,7 +97,7 @@ class Studio:
         except Exception as error:
             send({"type": "mistake", "message": str(explain(error))})
 
-    def poll(self) -> None:
+    def _poll(self) -> None:
         session, export = self.session, self._export
         # A reload replaces the modules that an export is still using, so it waits its turn.
         session.may_reload = not (export and export.is_running)

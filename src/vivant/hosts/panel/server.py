@@ -1,8 +1,8 @@
-"""The studio's web server. It carries messages, on a thread of its own, and runs no scene.
+"""The web server between a session and its views. It has a thread of its own.
 
-Only the page whose address was printed can use it. That address holds a secret; a Host that is
-not this machine's is refused, against DNS rebinding; a socket must come from the page's own
-origin; and no site may frame it. It serves a fixed handful of our own files.
+Only a page that has been given its address can use it. That address holds a secret; a Host that is
+not this machine's is refused, against DNS rebinding; a socket must come from the server's own
+origin or one that it was told of; and no site may frame it. It serves only the files it is given.
 """
 
 import asyncio
@@ -11,24 +11,21 @@ import os
 import secrets
 import socket
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from pathlib import Path
-from queue import SimpleQueue
 from typing import Any, TypeAlias
 
-import font_source_sans_pro
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
 from vivant.errors import VivantError
-from vivant.hosts.panel import stylesheet
 from vivant.hosts.panel.controller import Notice, Send
-from vivant.paint.canvas import joined
 
-# A page, known by the way to answer it, and its message: None once it has gone.
-Inbox: TypeAlias = SimpleQueue[tuple[Send, Mapping[str, Any] | None]]
+# Takes a page, known by the way to answer it, and its message: None once it has gone.
+Hear: TypeAlias = Callable[[Send, Mapping[str, Any] | None], None]
+# The type and the content of each, by name.
+Files: TypeAlias = Mapping[str, tuple[str, bytes]]
 
 _ADDRESS = "127.0.0.1"
 # With any port, so that an SSH tunnel works.
@@ -50,10 +47,11 @@ _PARTING = 0.5
 class Server:
     """Listens from when it is made until `close`."""
 
-    def __init__(self, inbox: Inbox, port: int | None) -> None:
+    def __init__(self, hear: Hear, port: int | None = None, files: Files | None = None) -> None:
         if port is not None and not 0 <= port < 1 << 16:
             raise VivantError(f"A port is from 0 to 65535, not {port}.")
-        self._inbox, self._files = inbox, _files()
+        self._hear, self._files = hear, files or {}
+        self.origins: set[str] = set()  # of other servers' pages that may connect
         self._token = secrets.token_urlsafe(18)
         try:
             listener = socket.create_server((_ADDRESS, port or 0))
@@ -63,12 +61,15 @@ class Server:
         self.url = f"http://{_ADDRESS}:{listener.getsockname()[1]}/{self._token}/"
         self._closing: Future[None] = Future()
         self._thread = threading.Thread(
-            target=lambda: asyncio.run(self._serve(listener)), name="vivant-studio", daemon=True
+            target=lambda: asyncio.run(self._serve(listener)), name="vivant-server", daemon=True
         )
         self._thread.start()
 
     def close(self) -> None:
+        """It stops listening within a second."""
         self._closing.set_result(None)
+
+    def wait(self) -> None:
         self._thread.join()
 
     async def _serve(self, listener: socket.socket) -> None:
@@ -87,7 +88,7 @@ class Server:
         token = request.match_info.get("token", "").encode(errors="replace")
         if not (
             host.partition(":")[0] in _OWN_NAMES
-            and request.headers.get("Origin", own) == own
+            and request.headers.get("Origin", own) in (own, *self.origins)
             and secrets.compare_digest(token, self._token.encode())
         ):
             message = "Open the whole address that `vivant studio` printed. It changes every time."
@@ -107,7 +108,8 @@ class Server:
         loop, outbox = asyncio.get_running_loop(), asyncio.Queue[Notice | bytes]()
 
         def send(reply: Notice | bytes) -> None:
-            loop.call_soon_threadsafe(outbox.put_nowait, reply)
+            with suppress(RuntimeError):  # The server has closed.
+                loop.call_soon_threadsafe(outbox.put_nowait, reply)
 
         async def deliver() -> None:
             with suppress(ConnectionError):
@@ -122,22 +124,9 @@ class Server:
         try:
             async for message in page:
                 if message.type is WSMsgType.TEXT:
-                    with suppress(ValueError):
-                        self._inbox.put((send, json.loads(message.data)))
+                    with suppress(json.JSONDecodeError):
+                        self._hear(send, json.loads(message.data))
         finally:
             delivering.cancel()
-            self._inbox.put((send, None))
+            self._hear(send, None)
         return page
-
-
-def _files() -> dict[str, tuple[str, bytes]]:
-    page, fonts = Path(__file__).with_name("page"), Path(font_source_sans_pro.font_directory)
-    style = stylesheet().encode() + (page / "studio.css").read_bytes()
-    return {
-        "": ("text/html; charset=utf-8", (page / "index.html").read_bytes()),
-        "studio.js": ("text/javascript; charset=utf-8", joined(page / "studio.js").encode()),
-        "studio.css": ("text/css; charset=utf-8", style),
-        "mark.svg": ("image/svg+xml", (page / "mark.svg").read_bytes()),
-        "regular.ttf": ("font/ttf", (fonts / "SourceSansPro-Regular.ttf").read_bytes()),
-        "semibold.ttf": ("font/ttf", (fonts / "SourceSansPro-Semibold.ttf").read_bytes()),
-    }
