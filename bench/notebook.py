@@ -18,7 +18,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from bench.browser import FISH, PEERS_RATE, SOAK_SECONDS, UNCAPPED, _same_fish
 from bench.harness import FULL_HD, Row
-from tests.hosting import Lab, studio
+from tests.hosting import NO_SOCKET, Lab, studio
 
 SIZE = (960, 540)
 # The windows in which each host's canvas has that size.
@@ -57,10 +57,6 @@ WATCH_BACKLOG = """() => {
         send.call(this, message);
     };
 }"""
-# As where the kernel is on another machine, and frames take Jupyter's own way.
-NO_SOCKET = """window.WebSocket = new Proxy(WebSocket, {
-    construct: (Socket, [url, ...rest]) => new Socket(`${url}`.replace(/socket$/, "none"), ...rest),
-})"""
 
 
 def rows() -> Iterator[Row]:

@@ -13,6 +13,11 @@ import psutil
 
 from tests.waiting import PATIENCE, until  # by its full name, since the benchmarks import this too
 
+# As where the kernel is on another machine, and frames take Jupyter's own way.
+NO_SOCKET = """window.WebSocket = new Proxy(WebSocket, {
+    construct: (Socket, [url, ...rest]) => new Socket(`${url}`.replace(/socket$/, "none"), ...rest),
+})"""
+
 
 def vivant(folder, *words, **environment):
     command = [sys.executable, "-P", "-m", "vivant", *words]

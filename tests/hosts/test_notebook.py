@@ -125,7 +125,8 @@ def test_its_socket_takes_only_the_page_that_asked_and_closes_with_it():
     assert status(address.path, "http://localhost:2") == 403
     assert status("/guess/socket", "http://localhost:1") == 403
     widget.close()
-    until(lambda: status(address.path, "http://localhost:1") is None)
+    widget._server.wait()
+    assert status(address.path, "http://localhost:1") is None
 
 
 def test_a_bad_setting_is_refused_at_once():

@@ -9,7 +9,7 @@ import PIL.Image
 import pytest
 from browsing import canvas_pixels
 from controls import field
-from hosting import Notebook7, own_settings, served, voila, write_notebook
+from hosting import NO_SOCKET, Notebook7, own_settings, served, voila, write_notebook
 from playwright.sync_api import expect
 from waiting import PATIENCE, until
 
@@ -20,9 +20,6 @@ def band(f, height=v.param(20, 1, 100)):
     yield v.rect(0, 0, 300, height, fill="blue" if "d" in f.keys else "red")
 """
 BOX = "import ipywidgets\nipywidgets.HBox([v.widget(band), v.widget(band, size=(330, 110))])"
-NO_SOCKET = """window.WebSocket = new Proxy(WebSocket, {
-    construct: (Socket, [url, ...rest]) => new Socket(`${url}`.replace(/socket$/, "none"), ...rest),
-})"""
 CAPTION = "Run the cell to play it."
 
 

@@ -66,7 +66,10 @@ class LocalSession(RecordingSession):
         self._source = locate(self.reference.strip()) if self.reference and is_file else None
         try:
             # On the scene's own thread, since some things may only be used where they were made.
-            scene = self._watchdog.start(partial(load, reference)).result()
+            loading = self._watchdog.start(partial(load, reference))
+            while not futures.wait([loading], _STUCK_WAIT).done:
+                pass  # On Windows, Ctrl-C does not end a wait that has no limit.
+            scene = loading.result()
             super().__init__(scene, settings, say, is_preview=is_preview)
         except BaseException:
             self._watchdog.close()
