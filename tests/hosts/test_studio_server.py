@@ -23,6 +23,7 @@ import vivant as v
 from vivant.cli import options
 from vivant.cli.main import build
 from vivant.hosts.panel.controller import Controller
+from vivant.hosts.studio import exporting
 from vivant.hosts.studio.commands import arguments_of, call, command
 from vivant.hosts.studio.exporting import Export, free_name
 from vivant.hosts.studio.form import Form, chosen
@@ -268,3 +269,20 @@ def test_a_scene_that_adapts_gets_the_exports_box_on_any_canvas():
         0, lambda _: None, frame(0, size=(101, 134))
     )
     assert boxes == [v.Run(adapting, size=(300, 400)).opening_box]
+
+
+def test_an_export_that_is_stuck_can_be_cancelled(tmp_path, monkeypatch):
+    monkeypatch.setattr(exporting, "_GRACE", 0)
+    reached = []
+
+    @v.animation(size=(8, 8))
+    def endless(f):
+        while f.t > 0.1:
+            reached[:] = [f.t]
+        yield v.circle((4, 4), 2)
+
+    export = Export(endless, tmp_path, Form.read(FORM), Settings(duration=1))
+    until(lambda: reached)
+    export.cancel()
+    export.wait()
+    assert (export.state["phase"], list(tmp_path.iterdir())) == ("cancelled", [])

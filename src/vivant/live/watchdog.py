@@ -56,13 +56,7 @@ class Watchdog:
 
     def where(self) -> Problem | None:
         """The innermost line of the user's own code that is running, if any is."""
-        top = sys._current_frames().get((self._thread and self._thread.ident) or 0)
-        for frame, line in traceback.walk_stack(top) if top else ():
-            if is_users_file(file := frame.f_code.co_filename):
-                line = line or frame.f_code.co_firstlineno
-                linecache.checkcache(file)
-                return Problem(_STUCK, file, line, linecache.getline(file, line).strip())
-        return None
+        return _users_line(self._thread) if self._thread else None
 
     def close(self) -> None:
         """End the thread and any job that it runs. The next job gets a new one."""
@@ -73,13 +67,27 @@ class Watchdog:
 
 
 def interrupt(thread: threading.Thread) -> None:
-    """Unless a thread ends at once, raise `Interrupted` in it as soon as it next runs Python."""
-    for _ in range(_ATTEMPTS):
+    """Wait for a thread to end, raising `Interrupted` in it while it is in the user's code.
+
+    Our own code ends by itself, and must be left to clean up.
+    """
+    attempts = 0
+    thread.join(_BETWEEN_ATTEMPTS)
+    while thread.is_alive() and attempts < _ATTEMPTS:
+        if _users_line(thread):
+            attempts, ident = attempts + 1, ctypes.c_ulong(thread.ident or 0)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(Interrupted))
         thread.join(_BETWEEN_ATTEMPTS)
-        if not thread.is_alive():
-            return
-        ident = ctypes.c_ulong(thread.ident or 0)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(Interrupted))
+
+
+def _users_line(thread: threading.Thread) -> Problem | None:
+    top = sys._current_frames().get(thread.ident or 0)
+    for frame, line in traceback.walk_stack(top) if top else ():
+        if is_users_file(file := frame.f_code.co_filename):
+            line = line or frame.f_code.co_firstlineno
+            linecache.checkcache(file)
+            return Problem(_STUCK, file, line, linecache.getline(file, line).strip())
+    return None
 
 
 def _serve(jobs: _Jobs) -> None:
