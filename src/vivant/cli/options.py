@@ -1,15 +1,19 @@
 """The flags that commands share, read as people type them."""
 
+import inspect
 import math
 import re
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated, TypedDict
+from typing import Annotated, Any
 
 import typer
 
 from vivant import gallery
 from vivant.errors import VivantError
 from vivant.geometry.arrays import Point
+from vivant.scene.settings import RunOptions
 from vivant.scene.stage import Size, as_size
 
 _NAMED_SIZES = {
@@ -49,51 +53,57 @@ SceneArgument = Annotated[
         metavar="SCENE", help="A gallery name, file.py or file.py:name.", autocompletion=_scenes
     ),
 ]
-SizeOption = Annotated[
-    str | None, typer.Option("--size", metavar="WxH", help="Pixels, or 720p, 1080p or 4k.")
-]
-SeedOption = Annotated[
-    int | None, typer.Option("--seed", metavar="N", help="Picks the randomness; 0 by default.")
-]
-SetOption = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="Sets a parameter. Repeat it for more."),
-]
-PointerOption = Annotated[
-    str | None,
-    typer.Option("--pointer", metavar="X,Y", help="A pointer in scene units, or 'wander'."),
-]
-InputOption = Annotated[
-    Path | None, typer.Option("--input", metavar="TAKE.jsonl", help="Replays a recorded take.")
-]
 PainterOption = Annotated[
     str | None, typer.Option("--painter", metavar="cpu|gpu", help="What paints the frames.")
 ]
 
 
-class Shared(TypedDict):
-    size: Size | None
-    seed: int | None
-    params: dict[str, str]
-    pointer: Point | str | None
-    input: Path | None
-
-
 def shared(
-    size: str | None,
-    seed: int | None,
-    assignments: list[str] | None,
-    pointer: str | None,
-    input: Path | None,
-) -> Shared:
-    """The shared flags, as the keyword arguments of the public functions."""
-    return Shared(
+    size: Annotated[
+        str | None, typer.Option("--size", metavar="WxH", help="Pixels, or 720p, 1080p or 4k.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option("--seed", metavar="N", help="Picks the randomness; 0 by default.")
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Sets a parameter. Repeat it for more."),
+    ] = None,
+    pointer: Annotated[
+        str | None,
+        typer.Option("--pointer", metavar="X,Y", help="A pointer in scene units, or 'wander'."),
+    ] = None,
+    input: Annotated[
+        Path | None, typer.Option("--input", metavar="TAKE.jsonl", help="Replays a recorded take.")
+    ] = None,
+) -> RunOptions:
+    """The flags of every command that runs a scene, as the public functions take them."""
+    return RunOptions(
         size=None if size is None else pixels(size),
         seed=seed,
         params=dict(map(_assignment, assignments or ())),
         pointer=None if pointer is None else _pointer(pointer),
         input=input,
     )
+
+
+def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Put the flags of `shared` in the place of a command's argument `run`, which gets them."""
+    flags, own = inspect.signature(shared).parameters, inspect.signature(command).parameters
+
+    @wraps(command)
+    def with_flags(**given: Any) -> None:
+        run = shared(**{name: given.pop(name) for name in flags})
+        command(run=run, **given)
+
+    parameters = [
+        each.replace(kind=each.KEYWORD_ONLY)
+        for name in own
+        for each in (flags.values() if name == "run" else [own[name]])
+    ]
+    vars(with_flags)["__signature__"] = inspect.Signature(parameters)
+    with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_flags
 
 
 def pixels(text: str) -> Size:

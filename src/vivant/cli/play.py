@@ -7,6 +7,7 @@ import typer
 
 import vivant
 from vivant.cli import options
+from vivant.scene.settings import RunOptions
 
 RecordOption = Annotated[
     Path | None, typer.Option(metavar="TAKE.jsonl", help="Records all input as a take.")
@@ -17,13 +18,10 @@ OscOption = Annotated[
 ]
 
 
+@options.with_shared_flags
 def command(
     scene: options.SceneArgument,
-    size: options.SizeOption = None,
-    seed: options.SeedOption = None,
-    assignments: options.SetOption = None,
-    pointer: options.PointerOption = None,
-    input: options.InputOption = None,
+    run: RunOptions,
     record: RecordOption = None,
     osc: OscOption = None,
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fills the screen.")] = False,
@@ -36,7 +34,7 @@ def command(
     """Show a scene in a window that reloads on save. Press H there for the keys."""
     vivant.play(
         scene,
-        **options.shared(size, seed, assignments, pointer, input),
+        **run,
         record=record,
         osc=osc,
         fullscreen=fullscreen,

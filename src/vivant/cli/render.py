@@ -6,26 +6,19 @@ from typing import Annotated
 
 import typer
 
-from vivant.cli.options import (
-    InputOption,
-    PainterOption,
-    PointerOption,
-    SceneArgument,
-    SeedOption,
-    SetOption,
-    SizeOption,
-    seconds,
-    shared,
-)
+from vivant.cli.options import PainterOption, SceneArgument, seconds, with_shared_flags
 from vivant.errors import VivantError
+from vivant.scene.settings import RunOptions
 
 _OUTPUT_HELP = "A .png, .mp4, .webm, .mov, .gif, .webp, .svg or .pdf file, or frames/%05d.png."
 _SHEET_HELP = "A contact sheet over seed, time or a parameter: seed, time=0..8, count=10,50,200."
 
 
+@with_shared_flags
 def command(
     scene: SceneArgument,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT_HELP)],
+    run: RunOptions,
     at: Annotated[str | None, typer.Option(metavar="SECONDS", help="Makes a still.")] = None,
     start: Annotated[
         str | None, typer.Option(metavar="SECONDS", help="Where in the scene to begin.")
@@ -36,11 +29,6 @@ def command(
     fps: Annotated[
         str | None, typer.Option(metavar="N", help="Frames a second: 30, or 25 for GIF.")
     ] = None,
-    size: SizeOption = None,
-    seed: SeedOption = None,
-    assignments: SetOption = None,
-    pointer: PointerOption = None,
-    input: InputOption = None,
     background: Annotated[
         str | None, typer.Option(metavar="COLOR", help="Replaces the scene's; 'none' is clear.")
     ] = None,
@@ -75,7 +63,7 @@ def command(
         start=None if start is None else seconds(start),
         duration=None if duration is None else seconds(duration),
         fps=None if fps is None else _rate(fps),
-        **shared(size, seed, assignments, pointer, input),
+        **run,
         background=background,
         loop=loop,
         blur=blur,

@@ -7,15 +7,13 @@ import typer
 import vivant
 from vivant.cli import options
 from vivant.cli.play import OscOption, RecordOption
+from vivant.scene.settings import RunOptions
 
 
+@options.with_shared_flags
 def command(
     scene: options.SceneArgument,
-    size: options.SizeOption = None,
-    seed: options.SeedOption = None,
-    assignments: options.SetOption = None,
-    pointer: options.PointerOption = None,
-    input: options.InputOption = None,
+    run: RunOptions,
     record: RecordOption = None,
     osc: OscOption = None,
     port: Annotated[int | None, typer.Option(metavar="N", help="Any free one by default.")] = None,
@@ -26,7 +24,7 @@ def command(
     """Tune a scene in a local page, with sliders, a timeline and export. It reloads on save."""
     vivant.studio(
         scene,
-        **options.shared(size, seed, assignments, pointer, input),
+        **run,
         record=record,
         osc=osc,
         port=port,

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vivant.cli.options import InputOption, PointerOption, SeedOption, SetOption, SizeOption, shared
+from vivant.cli.options import with_shared_flags
+from vivant.scene.settings import RunOptions
 
 if TYPE_CHECKING:
     from vivant.export.web import Site
@@ -17,11 +18,13 @@ _RUNTIME_HELP = "By default a scene is light if it compiles, and otherwise runs 
 _INCLUDE_HELP = "Also publishes these files, from the scene's folder. Repeat it for more."
 
 
+@with_shared_flags
 def command(
     scenes: Annotated[list[str], typer.Argument(metavar="SCENE...", help=_SCENES_HELP)],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
     ],
+    run: RunOptions,
     serve: Annotated[
         bool, typer.Option("--serve", help="Then shows the page at a local address.")
     ] = False,
@@ -34,19 +37,13 @@ def command(
     offline: Annotated[
         bool, typer.Option("--offline", help="Puts Python in the folder, if a scene needs it.")
     ] = False,
-    size: SizeOption = None,
-    seed: SeedOption = None,
-    assignments: SetOption = None,
-    pointer: PointerOption = None,
-    input: InputOption = None,
 ) -> None:
     """Write a static, interactive web page: for one scene, or a gallery of several."""
     from vivant.export.web import web
     from vivant.export.web.site.serve import preview_server
 
     chosen: Any = runtime and runtime.strip().lower()
-    settings = shared(size, seed, assignments, pointer, input)
-    site = web(scenes, output, runtime=chosen, include=include or (), offline=offline, **settings)
+    site = web(scenes, output, runtime=chosen, include=include or (), offline=offline, **run)
     for note in site.notes:
         warnings.warn(note, stacklevel=1)
     print(f"Wrote {site.path}")

@@ -1,11 +1,12 @@
 """`render`: a scene to a file."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
@@ -21,14 +22,13 @@ from vivant.export.progress import OnProgress, Reporter
 from vivant.export.recipe import follow, write_recipe
 from vivant.export.signals import unwinding
 from vivant.export.spec import RenderSpec, as_count, make_spec
-from vivant.geometry.arrays import PointLike
 from vivant.loading import SceneRef, load, skip_if_loading
 from vivant.paint.choice import painter_named
 from vivant.paint.kernels.threads import thread_count
 from vivant.picture.assets import FileName, as_path
 from vivant.picture.color import ColorLike
 from vivant.scene.scenes import Scene
-from vivant.scene.settings import Settings
+from vivant.scene.settings import RunOptions, Settings
 from vivant.scene.stage import Size
 
 # A picture whose darkest channel is on average above this share would be lost on white.
@@ -57,11 +57,6 @@ def render(
     start: float | None = None,
     duration: float | None = None,
     fps: float | Fraction | None = None,
-    size: PointLike | None = None,
-    seed: int | None = None,
-    params: Mapping[str, object] | None = None,
-    pointer: PointLike | str | None = None,
-    input: FileName | None = None,
     background: ColorLike | None = None,
     loop: bool | None = None,
     blur: int | None = None,
@@ -73,6 +68,7 @@ def render(
     painter: str | None = None,
     progress: bool | OnProgress = True,
     cancel: threading.Event | None = None,
+    **options: Unpack[RunOptions],
 ) -> Rendered:
     """Render a scene to a file, whose extension picks the format. It appears whole or not at all.
 
@@ -91,8 +87,7 @@ def render(
         return Rendered(named, (0, 0), 0, 0.0)
     format, target = format_of(named), named.resolve()
     check_writable(target)
-    asked = Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
-    asked = replace(asked, at=at, start=start, duration=duration, loop=loop, fps=fps)
+    asked = replace(Settings.of(options), at=at, start=start, duration=duration, loop=loop, fps=fps)
     asked = replace(asked, background=background, blur=blur, quality=quality, sheet=sheet)
     painter = painter_named(painter or "cpu")
     if workers is not None and cluster is not None:

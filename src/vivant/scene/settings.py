@@ -3,10 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any, TypedDict
 
+from vivant.errors import did_you_mean
 from vivant.geometry.arrays import PointLike
 from vivant.picture.assets import FileName
 from vivant.picture.color import ColorLike
+
+
+class RunOptions(TypedDict, total=False):
+    """The settings that every command and host takes, as keyword arguments."""
+
+    size: PointLike | None
+    seed: int | None
+    params: Mapping[str, object] | None
+    pointer: PointLike | str | None
+    input: FileName | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,3 +39,11 @@ class Settings:
     blur: int | None = None
     quality: int | None = None
     sheet: str | None = None
+
+    @staticmethod
+    def of(options: RunOptions) -> "Settings":
+        for name in options.keys() - RunOptions.__annotations__.keys():
+            hint = did_you_mean(name, RunOptions.__annotations__)
+            raise TypeError(f"Unexpected keyword argument {name!r}.{hint}")
+        given: dict[str, Any] = {k: v for k, v in options.items() if v is not None}
+        return Settings(**given)

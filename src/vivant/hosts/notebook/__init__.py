@@ -1,18 +1,15 @@
 """Notebooks: a picture shows itself, and a scene is a live widget."""
 
 import sys
-from collections.abc import Mapping
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from vivant.errors import missing_extra
-from vivant.geometry.arrays import PointLike
 from vivant.hosts.notebook.stills import Bundle, as_html, picture_still, scene_still
 from vivant.loading import SceneRef, open_run
-from vivant.picture.assets import FileName
 from vivant.picture.nodes import Node, group
 from vivant.scene.scenes import SceneLike
-from vivant.scene.settings import Settings
+from vivant.scene.settings import RunOptions, Settings
 
 if TYPE_CHECKING:
     from vivant.hosts.notebook.scene_widget import SceneWidget
@@ -25,13 +22,9 @@ _LIVE = "A live scene"
 def widget(
     scene: SceneRef,
     *,
-    size: PointLike | None = None,
-    seed: int | None = None,
-    params: Mapping[str, object] | None = None,
-    pointer: PointLike | str | None = None,
-    input: FileName | None = None,
     controls: bool = True,
     still_at: float | None = None,
+    **options: Unpack[RunOptions],
 ) -> "SceneWidget":
     """A live scene for a notebook, with a timeline and sliders unless `controls` is false.
 
@@ -42,7 +35,7 @@ def widget(
         raise missing_extra(_LIVE, "notebook")
     from vivant.hosts.notebook.scene_widget import SceneWidget
 
-    settings = Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
+    settings = Settings.of(options)
     return SceneWidget(scene, settings, controls, still_at)
 
 

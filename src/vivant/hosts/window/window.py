@@ -4,16 +4,15 @@ import gc
 import math
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import pygame
 
 from vivant.errors import Problem, VivantError
 from vivant.export.atomic import atomic_file
-from vivant.geometry.arrays import PointLike
 from vivant.geometry.box import Box
 from vivant.hosts.osc.listener import OscInput
 from vivant.hosts.window import overlay
@@ -35,7 +34,7 @@ from vivant.picture.assets import FileName
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.nodes import Picture, group
 from vivant.scene.run import Run
-from vivant.scene.settings import Settings
+from vivant.scene.settings import RunOptions, Settings
 from vivant.scene.stage import Stage
 
 _NOTICE_TIME = 2.5
@@ -46,16 +45,12 @@ _USUAL_REFRESH = 60
 def play(
     scene: SceneRef,
     *,
-    size: PointLike | None = None,
-    seed: int | None = None,
-    params: Mapping[str, object] | None = None,
-    pointer: PointLike | str | None = None,
-    input: FileName | None = None,
     record: FileName | None = None,
     osc: int | str | None = None,
     fullscreen: bool = False,
     kiosk: bool = False,
     painter: str | None = None,
+    **options: Unpack[RunOptions],
 ) -> Run:
     """Show a scene in a window until it is closed, and return the run as it then stands.
 
@@ -64,13 +59,13 @@ def play(
     hides the cursor and restarts a scene that fails.
     """
     end_script_if_loading()
-    settings = Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
+    settings = Settings.of(options)
     with ExitStack() as closing:
         session = LocalSession(scene, settings, _tell, is_kiosk=kiosk)
         closing.callback(session.close)
         start_display()
         closing.callback(pygame.display.quit)
-        opening = within_desktop(session.run.size) if size is None else session.run.size
+        opening = within_desktop(session.run.size) if settings.size is None else session.run.size
         screen = open_screen(f"{session.scene.name} - Vivant", opening, painter)
         closing.callback(screen.window.destroy)
         if fullscreen or kiosk:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import get_args
+from typing import Unpack, get_args
 from urllib.parse import quote
 
 from vivant import gallery
@@ -19,10 +19,9 @@ from vivant.export.web.site.contents.selection import included, no_match
 from vivant.export.web.site.folder import LEDGER, write_folder
 from vivant.export.web.site.manifest import Weight, entry_for, shared_files
 from vivant.export.web.site.poster import Posters
-from vivant.geometry.arrays import PointLike
 from vivant.loading import SceneRef, load, skip_if_loading
 from vivant.picture.assets import FileName, as_path
-from vivant.scene.settings import Settings
+from vivant.scene.settings import RunOptions, Settings
 from vivant.scene.simulation import parse_values
 
 
@@ -46,11 +45,7 @@ def web(
     runtime: Runtime | None = None,
     include: FileName | Sequence[FileName] = (),
     offline: bool = False,
-    size: PointLike | None = None,
-    seed: int | None = None,
-    params: Mapping[str, object] | None = None,
-    pointer: PointLike | str | None = None,
-    input: FileName | None = None,
+    **options: Unpack[RunOptions],
 ) -> Site:
     """Write a static, interactive page to `output/index.html`.
 
@@ -69,12 +64,12 @@ def web(
             f"A page is a folder of files. Name one, such as site, not {folder.name}."
         )
     check_writable(folder / LEDGER)
-    if input is not None and len(references) > 1:
+    opening = Settings.of(options)
+    if opening.input is not None and len(references) > 1:
         raise VivantError("A take belongs to one scene. Export that scene alone.")
-    opening = Settings(size=size, seed=seed, pointer=pointer, input=input)
     patterns = list(map(str, [include] if isinstance(include, str | os.PathLike) else include))
     unmet, taken, made = set(patterns), {"index", "vivant"}, list[tuple[Bundle, Posters]]()
-    for reference, own in zip(references, _shares(references, params or {}), strict=True):
+    for reference, own in zip(references, _shares(references, opening.params), strict=True):
         export = Export(reference, replace(opening, params=own))
         matches = {each: included(each, export.origin.folder) for each in patterns}
         unmet -= {each for each, files in matches.items() if files}
@@ -87,7 +82,7 @@ def web(
     entries = {bundle.slug: entry_for(bundle, posters, files) for bundle, posters in made}
     for slug, entry in entries.items():
         page = pages.scene_page(
-            entry, None if size is None else entry.bundle.run.size, len(made) > 1
+            entry, None if opening.size is None else entry.bundle.run.size, len(made) > 1
         )
         files |= {**entry.files, f"{slug}.html" if len(made) > 1 else "index.html": page}
     if len(made) > 1:
