@@ -91,6 +91,7 @@ def test_faint_paint_carries_on_past_one_batch():
 
 FAINT_STEPS = {
     "a disc": lambda a: v.circle((10, 10), 6, fill=orange(a)),
+    "a veil": lambda a: v.rect(0, 0, 20, 20, fill=orange(a)),
     "a stroke": lambda a: v.polyline([(0, 10), (20, 10), (20, 20)], stroke=orange(a), width=4),
     "a gradient": lambda a: v.rect(
         0, 0, 20, 20, fill=v.radial_gradient((0, 0), 9, [orange(0), orange(a)])

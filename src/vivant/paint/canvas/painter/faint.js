@@ -1,12 +1,22 @@
-/** Faint paint, which a canvas would round away. It is blended here in floats, a pixel at a time. */
+/** Faint paint, which a canvas would round away. It is blended here, a pixel at a time. */
 /** @import * as N from "../nodes.d.ts" */
 /** @import { PaintItems } from "./painter.js" */
 /** @import { Target } from "./targets.js" */
 import { crowdBounds } from "./crowds.js";
-import { asRect, hasArea, mapBounds, overlap, pad, roundedOut, stretch } from "./geometry.js";
+import {
+  asRect,
+  hasArea,
+  mapBounds,
+  overlap,
+  pad,
+  roundedOut,
+  stretch,
+  unite,
+} from "./geometry.js";
+import { ExactPixels } from "./residuals.js";
 import { drawPose, penReach } from "./shapes.js";
 import { bilinear, pixelsFor, texelsOf } from "./sources.js";
-import { borrowTarget, copyOf, giveBack, newContext } from "./targets.js";
+import { borrowTarget, giveBack, newContext } from "./targets.js";
 
 // As in `plan/faint.py`.
 const FAINT = 3 / 16;
@@ -18,8 +28,6 @@ const COUNTED_SIDE = 4;
 // Bilinear samples of this many texels a pixel blur an edge as much as exact coverage does.
 export const TEXELS_A_PIXEL = Math.sqrt(3);
 const LONGEST_POSE = 2048;
-
-let scratch = new Float32Array();
 
 /** Where one member lies: the box of its pose, as a parallelogram that is grown by half a pixel. */
 class Footprint {
@@ -124,97 +132,52 @@ function opacityOf(source) {
   return source.opacity;
 }
 
-/** A box of a target, whose pixels become premultiplied floats as they are first blended. */
-class Floats {
-  /** @param {Target} target @param {N.Bounds} box */
-  constructor(target, box) {
-    this.left = box[0];
-    this.top = box[1];
-    this.width = box[2] - box[0];
-    this.height = box[3] - box[1];
-    const [, , stride, rows] = target.bounds;
-    this.ctx = target.ctx;
-    this.stride = stride;
-    this.image = this.ctx.getImageData(...asRect(box));
-    if (target.isKept) target.residuals ??= new Float32Array(4 * stride * rows);
-    this.residuals = target.residuals;
-    const pixels = this.width * this.height;
-    if (scratch.length < 4 * pixels) scratch = new Float32Array(4 * pixels);
-    this.levels = scratch;
-    this.isRead = new Uint8Array(pixels);
-  }
-
-  /**
-   * Keeps a share of a pixel, and adds these levels to it.
-   * @param {number} x @param {number} y @param {number} kept @param {number} red
-   * @param {number} green @param {number} blue @param {number} alpha
-   */
-  blend(x, y, kept, red, green, blue, alpha) {
-    const { levels } = this;
-    const pixel = y * this.width + x;
-    if (!this.isRead[pixel]) this.#read(x, y);
-    const i = 4 * pixel;
-    levels[i] = levels[i] * kept + red;
-    levels[i + 1] = levels[i + 1] * kept + green;
-    levels[i + 2] = levels[i + 2] * kept + blue;
-    levels[i + 3] = levels[i + 3] * kept + alpha;
-  }
-
-  /** @param {number} x @param {number} y */
-  #read(x, y) {
-    const { data } = this.image;
-    const i = 4 * (y * this.width + x);
-    const at = 4 * ((this.top + y) * this.stride + this.left + x);
-    this.isRead[i >> 2] = 1;
-    for (let k = 0; k < 4; k++) {
-      const level = k < 3 ? ((data[i + k] * data[i + 3]) / 255 + 0.5) | 0 : data[i + 3];
-      this.levels[i + k] = level + (this.residuals ? this.residuals[at + k] : 0);
+/**
+ * Neighbours in a list, for which the target is read once.
+ * @param {Target} target @param {N.FaintLayer[]} layers @param {PaintItems} paint
+ */
+export function drawFaintLayers(target, layers, paint) {
+  const pixels = new ExactPixels(target, layers.map((each) => each.scissor.box).reduce(unite));
+  // Of one size, so that it is found again whatever the boxes are.
+  const { ctx } = borrowTarget(target.bounds[2], target.bounds[3], true);
+  for (const { scissor, items, alpha, mode } of layers) {
+    const [left, top, width, height] = asRect(scissor.box);
+    const [x, y] = [left - pixels.box[0], top - pixels.box[1]];
+    const mixes = mode !== "source-over" && mode !== "lighter";
+    if (mixes) ctx.putImageData(pixels.image, -x, -y, x, y, width, height);
+    else ctx.clearRect(0, 0, width, height);
+    paint({ ctx, bounds: [0, 0, width, height] }, items);
+    const words = new Int32Array(ctx.getImageData(0, 0, width, height).data.buffer);
+    const hides = mode === "lighter" ? 0 : 1;
+    for (let row = 0; row < height; row++) {
+      blendRow(
+        pixels,
+        x,
+        y + row,
+        words.subarray(row * width, (row + 1) * width),
+        alpha,
+        mixes ? -1 : hides,
+      );
     }
   }
-
-  /** Rounds once. A kept target carries what that leaves over on to the next time. */
-  write() {
-    const { levels, residuals, isRead, width } = this;
-    const { data } = this.image;
-    for (let pixel = isRead.indexOf(1); pixel >= 0; ) {
-      const i = 4 * pixel;
-      const at =
-        i +
-        4 * (this.top * this.stride + this.left + ((pixel / width) | 0) * (this.stride - width));
-      const alpha = Math.min((levels[i + 3] + 0.5) | 0, 255);
-      for (let k = 0; k < 4; k++) {
-        const exact = Math.min(levels[i + k], 255);
-        const level = (exact + 0.5) | 0;
-        data[i + k] = k < 3 && alpha < 255 ? (level * 255) / alpha : level;
-        if (residuals) residuals[at + k] = exact - level;
-      }
-      pixel = isRead[pixel + 1] ? pixel + 1 : isRead.indexOf(1, pixel + 1);
-    }
-    this.ctx.putImageData(this.image, this.left, this.top);
-  }
+  giveBack({ ctx, bounds: target.bounds });
+  pixels.write();
 }
 
-/** @param {Target} target @param {N.FaintLayer} layer @param {PaintItems} paint */
-export function drawFaintLayer(target, { scissor: { box }, items, alpha, mode }, paint) {
-  const [, , width, height] = asRect(box);
-  const mixes = mode !== "source-over" && mode !== "lighter";
-  const own = mixes ? copyOf(target, box, true) : borrowTarget(width, height, true);
-  paint(own, items);
-  const words = new Int32Array(own.ctx.getImageData(0, 0, width, height).data.buffer);
-  giveBack(own);
-  const floats = new Floats(target, box);
-  const hides = mode === "lighter" ? 0 : 1;
-  for (let pixel = 0; pixel < words.length; pixel++) {
-    const word = words[pixel];
-    if (!word && !mixes) continue;
-    const share = (alpha * (word >>> 24)) / 255;
-    const kept = 1 - (mixes ? alpha : hides * share);
+/**
+ * @param {ExactPixels} pixels @param {number} left @param {number} y @param {Int32Array} words
+ * straight RGBA @param {number} alpha @param {number} hides 1 to cover, 0 to add, -1 to replace
+ */
+function blendRow(pixels, left, y, words, alpha, hides) {
+  for (let x = 0; x < words.length; x++) {
+    const word = words[x];
+    if (!word && hides >= 0) continue;
+    const share = alpha * (word >>> 24) * (1 / 255);
     const red = share * (word & 255);
     const green = share * ((word >> 8) & 255);
     const blue = share * ((word >> 16) & 255);
-    floats.blend(pixel % width, (pixel / width) | 0, kept, red, green, blue, share * 255);
+    pixels.blend(left + x, y, hides < 0 ? alpha : hides * share, red, green, blue, share * 255);
   }
-  floats.write();
 }
 
 /** It shades as `webgl/shaders.js` does. @param {Target} target @param {N.Crowd} crowd @param {N.Draw} draw */
@@ -228,7 +191,7 @@ export function drawFaintCrowd(target, crowd, { transform: m, scissor, mode }) {
   const boxes = poses.bounds.map((each) => pad(each, penReach(stroke)));
   /** @type {Map<number, Texture>} */
   const textures = new Map();
-  const floats = new Floats(target, box);
+  const pixels = new ExactPixels(target, box);
   for (let i = 0; i < pose.length; i++) {
     if (!color[4 * i + 3] || !member.place(crowd, i, inBox, boxes[pose[i]])) continue;
     const form = stroke ? "path" : (poses.outlines[pose[i]]?.form ?? "path");
@@ -240,18 +203,18 @@ export function drawFaintCrowd(target, crowd, { transform: m, scissor, mode }) {
       textures.set(key, texture);
       member.place(crowd, i, inBox, texture.box);
     }
-    shadeMember(floats, color, 4 * i, form === "disc", texture, mode === "lighter" ? 0 : 1);
+    shadeMember(pixels, color, 4 * i, form === "disc", texture, mode === "lighter" ? 0 : 1);
   }
-  floats.write();
+  pixels.write();
 }
 
 /**
- * @param {Floats} floats @param {number} hides 0 for light that is added
+ * @param {ExactPixels} pixels @param {number} hides 0 for light that is added
  * @param {Float32Array} colors @param {number} red the index of its own @param {boolean} isDisc
  * @param {Texture | undefined} texture
  */
-function shadeMember(floats, colors, red, isDisc, texture, hides) {
-  const { width, height } = floats;
+function shadeMember(pixels, colors, red, isDisc, texture, hides) {
+  const { width, height } = pixels;
   const { ux, uy, vx, vy, halfU, halfV } = member;
   // A disc that is under a pixel wide is drawn a pixel wide, and as much fainter.
   const perU = 1 / Math.max(halfU, 0.5);
@@ -274,11 +237,11 @@ function shadeMember(floats, colors, red, isDisc, texture, hides) {
       }
       if (!(share > 0)) continue;
       const texel = texture ? sampleAt(texture, u / halfU, v / halfV) : -1;
-      const kept = 1 - (hides * share * (texel >>> 24)) / 255;
-      floats.blend(
+      const hidden = (hides * share * (texel >>> 24)) / 255;
+      pixels.blend(
         x,
         y,
-        kept,
+        hidden,
         share * colors[red] * (texel & 255),
         share * colors[red + 1] * ((texel >> 8) & 255),
         share * colors[red + 2] * ((texel >> 16) & 255),

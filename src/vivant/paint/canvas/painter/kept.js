@@ -1,9 +1,9 @@
 /** The paint that a `clear=False` scene keeps. It holds the background, for blend modes to act on. */
-/** @import { KeptPaint } from "../nodes.d.ts" */
+/** @import { Bounds, Item, KeptPaint } from "../nodes.d.ts" */
 /** @import { Target } from "./targets.js" */
 /** @import { PaintItems } from "./painter.js" */
 
-import { asRect } from "./geometry.js";
+import { asRect, mapBounds } from "./geometry.js";
 import { clear, newContext, newTarget } from "./targets.js";
 
 // Fading reads every pixel, so within a frame it waits until this share or less is to be left.
@@ -30,7 +30,10 @@ export class KeptTarget {
         this.#fade(target, kept.background, owed);
         owed = 1;
       }
-      paint(target, step);
+      // A faint rectangle over everything is how many sketches fade, and fading is far quicker.
+      const color = step.length ? coveringColor(step[0], kept.box) : null;
+      if (color) this.#fade(target, color, 1 - step[0].alpha);
+      paint(target, color ? step.slice(1) : step);
     });
     const area = asRect(kept.box);
     onto.ctx.resetTransform();
@@ -85,6 +88,19 @@ export class KeptTarget {
     fadePixels(image.data, new Int32Array(bare.buffer)[0], red, green, blue, alpha);
     ctx.putImageData(image, 0, 0);
   }
+}
+
+/** Its colour, if it is a faint rectangle over all of a box. @param {Item} item @param {Bounds} box */
+function coveringColor(item, box) {
+  const draw = item.kind === "faint" && item.mode === "source-over" ? item.items[0] : null;
+  if (draw?.kind !== "draw" || draw.node.kind !== "shape") return null;
+  const { outline, fill } = draw.node;
+  const m = draw.transform;
+  if (outline.form !== "bar" || typeof fill !== "string" || m[1] || m[2]) return null;
+  const [left, top, right, bottom] = mapBounds(m, outline.bounds);
+  const [, , width, height] = asRect(box);
+  const covers = Math.max(left, top, width - right, height - bottom) <= 0.5;
+  return covers && item.scissor.key === `${box}` ? fill : null;
 }
 
 /**

@@ -9,6 +9,8 @@ import { borrowTarget, clear, drawTarget, flood, giveBack } from "./targets.js";
 const HAS_FILTERS = "filter" in OffscreenCanvasRenderingContext2D.prototype;
 // Without a filter, a blur of more cells than this is worked on half as many.
 const WIDEST_SMEAR = 2;
+// So that a blur that is nearly flat needs no more than a few times its pixels.
+const FINEST_SPACING = 1 / 8;
 // The variance, in cells, that halving and enlarging again add by themselves.
 const HALVING = 0.85;
 
@@ -105,28 +107,36 @@ export function recolored(pixels, { color, replaces }) {
  * @param {Target} sharp @param {GridBlur} blur @returns {Target}
  */
 export function blurred(sharp, { sigmas, detail }) {
-  // A canvas's filter blurs alike both ways.
-  const byFilter = HAS_FILTERS && Math.abs(sigmas[0] - sigmas[1]) < 0.01 * sigmas[0];
-  const spacing = sigmas.map((sigma) => (byFilter || sigma <= WIDEST_SMEAR ? 1 : 2));
+  // A canvas's filter blurs alike both ways, so the cells are stretched until that suits.
+  const round = Math.max(Math.min(...sigmas), Math.max(...sigmas) / 2);
+  const spacing = sigmas.map((sigma) => {
+    if (HAS_FILTERS) return Math.max(sigma / round || 1, FINEST_SPACING);
+    return sigma > WIDEST_SMEAR ? 2 : 1;
+  });
   let pixels = sharp;
-  for (let n = 1; detail.some((each, axis) => each * spacing[axis] > n); n *= 2) {
+  let left = detail.map((each, axis) => 1 / (each * spacing[axis]));
+  while (left.some((scale) => Math.abs(scale - 1) > 1e-3)) {
     // At exactly half the size, a bilinear sample is the mean of its square.
-    const [kx, ky] = detail.map((each, axis) => (each * spacing[axis] > n ? 0.5 : 1));
+    const steps = left.map((scale) => Math.max(scale, 0.5));
     const [, , width, height] = pixels.bounds;
-    const smaller = borrowTarget(Math.ceil(width * kx), Math.ceil(height * ky));
-    smaller.ctx.scale(kx, ky);
-    drawTarget(smaller.ctx, pixels);
-    smaller.ctx.resetTransform();
+    const resized = borrowTarget(
+      Math.ceil(width * steps[0] - 0.01),
+      Math.ceil(height * steps[1] - 0.01),
+    );
+    resized.ctx.scale(steps[0], steps[1]);
+    drawTarget(resized.ctx, pixels);
+    resized.ctx.resetTransform();
     giveBack(pixels);
-    pixels = smaller;
+    pixels = resized;
+    left = left.map((scale, axis) => scale / steps[axis]);
   }
   const other = borrowTarget(pixels.bounds[2], pixels.bounds[3]);
-  if (byFilter) {
-    other.ctx.filter = `blur(${sigmas[0].toFixed(3)}px)`;
+  if (HAS_FILTERS) {
+    other.ctx.filter = `blur(${round.toFixed(3)}px)`;
     drawTarget(other.ctx, pixels);
     other.ctx.filter = "none";
     giveBack(pixels);
-    return other;
+    return { ...other, spacing };
   }
   // Each bilinear shift by f of a pixel adds f (1 - f) to the variance.
   const variances = sigmas.map((s, axis) => (spacing[axis] > 1 ? (s * s - HALVING) / 4 : s * s));

@@ -3,7 +3,7 @@
 /** @import { Target } from "./targets.js" */
 /** @import { Gpu } from "./webgl/context.js" */
 import { drawCrowd } from "./crowds.js";
-import { drawFaintCrowd, drawFaintLayer, needsPrecision } from "./faint.js";
+import { drawFaintCrowd, drawFaintLayers, needsPrecision } from "./faint.js";
 import { asRect, stretch } from "./geometry.js";
 import { KeptTarget } from "./kept.js";
 import { blurred, composite, mixInto, recolored } from "./layers.js";
@@ -68,7 +68,15 @@ export class Painter {
     const { ctx } = target;
     let scissor = "";
     ctx.save();
+    /** @type {N.FaintLayer[]} */
+    const faint = [];
     for (const item of items) {
+      if (item.kind === "faint") {
+        this.#gpu?.flush();
+        faint.push(item);
+        continue;
+      }
+      if (faint.length) drawFaintLayers(target, faint.splice(0), this.#paintItems);
       const isDraw = item.kind === "draw";
       const mayWait = isDraw && (item.node.kind === "crowd" || item.node.kind === "mesh");
       if (!mayWait) this.#gpu?.flush();
@@ -85,9 +93,9 @@ export class Painter {
         }
       }
       if (isDraw) this.#draw(target, item);
-      else if (item.kind === "layer") this.#layer(target, item);
-      else drawFaintLayer(target, item, this.#paintItems);
+      else this.#layer(target, item);
     }
+    if (faint.length) drawFaintLayers(target, faint, this.#paintItems);
     this.#gpu?.flush();
     ctx.restore();
   };

@@ -8,7 +8,7 @@ import { asRect } from "./geometry.js";
  * @property {Context} ctx
  * @property {Bounds} bounds the part of the canvas that is in use, which starts at its top left
  * @property {boolean} [isKept] whether paint builds up on it from step to step
- * @property {Float32Array} [residuals] what rounding has left over there, for each channel
+ * @property {Int16Array} [residuals] what rounding has left over there, for each channel
  * @property {number[]} [spacing] for a blur, its pixels' size in cells, where that is not 1
  */
 
@@ -71,10 +71,10 @@ export function borrowTarget(width, height, isRead) {
   return { ctx, bounds: [0, 0, width, height] };
 }
 
-/** A box of a target, on one that is borrowed. @param {Target} target @param {Bounds} box @param {boolean} [isRead] */
-export function copyOf(target, box, isRead) {
+/** A box of a target, on one that is borrowed. @param {Target} target @param {Bounds} box */
+export function copyOf(target, box) {
   const [left, top, width, height] = asRect(box);
-  const copy = borrowTarget(width, height, isRead);
+  const copy = borrowTarget(width, height);
   copy.ctx.drawImage(target.ctx.canvas, left, top, width, height, 0, 0, width, height);
   return copy;
 }
