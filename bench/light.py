@@ -19,7 +19,7 @@ from bench.browser import IS_LIVE, P5, PEERS, PIXI, SOAK_SECONDS, launch
 from bench.harness import Row
 from scripts.pyodide import fill_cache
 from vivant import gallery
-from vivant.export.web.site.manifest import PAGE
+from vivant.export.web.site.page import PAGE
 from vivant.paint.canvas import joined
 
 RUNTIMES = ("light", "python")

@@ -1,6 +1,7 @@
 """Driving the browser's painter from tests."""
 
 import base64
+import re
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -8,6 +9,7 @@ from threading import Thread
 
 import numpy as np
 
+from vivant.export.web.site.page import minified
 from vivant.paint.canvas import FOLDER, joined
 from vivant.paint.canvas.files import LocalFiles
 from vivant.paint.canvas.packed import Packer
@@ -27,13 +29,21 @@ def canvas_pixels(canvas):
 
 
 def load_module(page, name):
-    """Make `window.lib` the exports of one of the browser's modules, and its painter."""
+    """Make `window.lib` the exports of one of the browser's modules, and its painter.
+
+    The code is minified, as on an exported page.
+    """
+    exports = {
+        "Painter",
+        "Unpacker",
+        *re.findall(r"^export \w+ (\w+)", joined(FOLDER / name), re.M),
+    }
     page.evaluate(
         """async (text) => {
             const blob = new Blob([text], { type: "text/javascript" });
             window.lib = await import(URL.createObjectURL(blob));
         }""",
-        joined(FOLDER / name) + "export { Painter, Unpacker };",
+        minified(FOLDER / name, exports) + f";export {{ {', '.join(exports)} }};",
     )
 
 

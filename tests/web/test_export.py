@@ -8,6 +8,7 @@ import runpy
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from browsing import serving
@@ -15,6 +16,7 @@ from publishing import DOT, contents, swatch, write
 
 import vivant as v
 from vivant.export.web.site import folder as folders
+from vivant.export.web.site import page
 from vivant.export.web.site.python import pyodide
 
 
@@ -156,6 +158,15 @@ def test_an_interrupted_export_can_be_done_again(dot, tmp_path, monkeypatch):
     v.web(dot, tmp_path / "site", params={"count": 6})
     v.web(dot, tmp_path / "fresh", params={"count": 6})
     assert contents(tmp_path / "site") == contents(tmp_path / "fresh")
+
+
+def test_minifying_renames_none_of_the_browsers_globals(tmp_path):
+    for name in ("element.js", "light.js"):
+        (tmp_path / name).write_text(page.minified(page.PAGE / name), "utf-8")
+    biome = Path(__file__).parents[2] / "node_modules/.bin/biome"
+    command = [biome, "lint", "--only=correctness/noUndeclaredVariables", "--reporter=github"]
+    linted = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert linted.returncode == 0 and "undeclared" not in linted.stdout, linted.stdout
 
 
 def test_even_a_poster_of_noise_is_light(tmp_path):

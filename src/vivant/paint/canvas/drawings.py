@@ -19,6 +19,8 @@ _SMALLEST_SCALE = 2.0**-20
 _SLACK = 1e-3
 # A mesh is measured at this many triangles. The painter averages the pixels down for smaller ones.
 _PROBES = 8
+# A triangle with less of the texture has only rounding for an area.
+_LEAST_AREA = 1e-12
 
 
 def size_for_image(image: Image, transform: Transform) -> tuple[int, int]:
@@ -48,7 +50,7 @@ def size_for_mesh(mesh: Mesh, transform: Transform) -> tuple[int, int]:
     widths, heights = [0.0], [0.0]
     for corners, uv in zip(mesh.vertices[probed].tolist(), mesh.uv[probed].tolist(), strict=True):
         (x1, y1, x2, y2), (u1, v1, u2, v2) = _sides(corners), _sides(uv)
-        if area := abs(u1 * v2 - u2 * v1):
+        if (area := abs(u1 * v2 - u2 * v1)) > _LEAST_AREA:
             widths.append(math.hypot(x1 * v2 - x2 * v1, y1 * v2 - y2 * v1) / area)
             heights.append(math.hypot(x2 * u1 - x1 * u2, y2 * u1 - y1 * u2) / area)
     # One stretched triangle is not worth a drawing many times as large.

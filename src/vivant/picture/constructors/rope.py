@@ -28,6 +28,7 @@ _MOST_SQUARES = 16
 _SAME_PLACE = 1e-7
 # How many ribs before and after a fold to search for the place where the edge crosses itself.
 _FOLD_REACH = 64
+_ABOUT_TURN = 1e-6 - math.pi
 
 
 def rope(
@@ -132,6 +133,8 @@ def _ribs(spine: _Line, widest: float) -> tuple[NDArray[np.intp], _Line]:
     chords = spine[1:] - spine[:-1]
     before, after = np.append(chords[0], chords), np.append(chords, chords[-1])
     turn = np.angle(after * before.conj())
+    # Where it doubles straight back, rounding must not choose the side to go round.
+    turn[turn < _ABOUT_TURN] = math.pi
     is_corner = np.abs(turn) > widest
     gaps = np.where(is_corner, np.abs(turn) // widest + 1, 0).astype(np.intp)
     rib, number = _split(gaps + 1)

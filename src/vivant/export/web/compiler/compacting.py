@@ -15,7 +15,7 @@ from typing import Literal
 from vivant.export.web.compiler.translation.statements import MARK
 
 _TOKEN = re.compile(
-    rf"""{MARK}[^\n]*|\n|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w.]*(?:(?<=e)[-+]\d+)?|[\w$]+
+    rf"""{MARK}[^\n]*|\n|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w.]*(?:(?<=e)[-+]\d+)?|\#?[\w$]+
     |\.\.\.|\?\.(?!\d)|\?\?|=>|\+\+|--|\S""",
     re.VERBOSE,
 )
@@ -31,7 +31,7 @@ _RESERVED = """
 _FIXED = frozenset(_RESERVED.split())
 _BEFORE_OPERAND = {*"(,=:[?!&|+-*<>;{", "=>", "...", "??", "return", "yield", "of", "throw"}
 _BEFORE_OBJECT = _BEFORE_OPERAND - {"=>", ";", "{", ":"} | {"const", "let"}
-_MODIFIERS = {"get", "set", "static", "*"}
+_MODIFIERS = {"async", "get", "set", "static", "*"}
 
 
 @dataclass(slots=True)
@@ -113,7 +113,7 @@ def _classify(texts: list[str]) -> Iterator[_Token]:
         after, inside = next(following), stack[-1]
         was_at_key, is_at_key = is_at_key, False
         role: Literal["other", "variable", "shorthand"] = "other"
-        if was_at_key and text in _MODIFIERS and (_WORD.fullmatch(after) or after in "*["):
+        if was_at_key and text in _MODIFIERS and (_WORD.fullmatch(after) or after[0] in "*[#"):
             is_at_key = True
         elif _WORD.fullmatch(text) and last not in (".", "?."):
             is_class_next |= text == "class" and not was_at_key

@@ -35,7 +35,7 @@ function encodeValue(x) {
   if (kinds.includes("dict")) return { dict: encodeValue([...x.entries()]) };
   if (/set$/.test(kinds[0])) return { [kinds[0]]: encodeValue([...x.$__iter__()]) };
   if (!/^byte/.test(kinds[0])) throw new Error(`Return plain values, not ${kinds[0]}.`);
-  return { bytes: Array.from(x.data, (byte) => (256 + byte).toString(16).slice(1)).join("") };
+  return { bytes: x.data.toHex() };
 }
 
 /** @type {(program: Value, name: string, args: Value[]) => string} */

@@ -4,18 +4,16 @@ import json
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from vivant.export.web.site.bundle import Bundle
 from vivant.export.web.site.folder import digest, zipped
 from vivant.export.web.site.light.building import LightScene
+from vivant.export.web.site.page import element_script, light_worker, python_worker
 from vivant.export.web.site.poster import Posters
 from vivant.export.web.site.python import pyodide
 from vivant.export.web.site.python.packing import PythonScene, engine_files
-from vivant.paint.canvas import joined
 
-PAGE = Path(__file__).parent / "page"
 _VERSION = 2
 _SCRIPT = "vivant.js"
 _ENGINE, _WORKER, _RUNTIME = "vivant/engine.zip", "vivant/worker.js", "vivant/runtime/"
@@ -54,12 +52,11 @@ def alt_of(bundle: Bundle) -> str:
 
 
 def shared_files(bundles: list[Bundle], offline: bool) -> dict[str, bytes]:
-    # A plain script, which unlike a module also loads from another origin or from a disk.
-    files = {_SCRIPT: _plain_script(joined(PAGE / "element.js"))}
+    files = {_SCRIPT: element_script()}
     scenes = [each.code for each in bundles if isinstance(each.code, PythonScene)]
     if scenes:
         files[_ENGINE] = zipped(engine_files(name for each in scenes for name in each.imports))
-        files[_WORKER] = joined(PAGE / "python.js").encode()
+        files[_WORKER] = python_worker()
         carried = pyodide.offline_runtime() if offline else {}
         files |= {_RUNTIME + name: content for name, content in carried.items()}
     return files
@@ -87,8 +84,7 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
         shapes.append({"ratio": poster.ratio, "opaque": opaque["url"], "clear": clear["url"]})
     python, runtime_weight = None, 0
     if isinstance(code, LightScene):
-        glue = joined(PAGE / "light.js").replace("export ", "")
-        scripts = [_plain_script(f"{glue}serveProgram({code.program});\n")]
+        scripts = [light_worker(code.program)]
         worker = resource(f"{slug}.scene.js", scripts[0])
     else:
         scripts = [shared[_WORKER], shared[_ENGINE], zipped(code.files)]
@@ -122,10 +118,6 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
     code_weight = runtime_weight + sum(map(_gzipped, [*scripts, shared[_SCRIPT], text]))
     weight = Weight(code_weight, len(baking.media), len(posters.shapes[0].opaque))
     return Entry(bundle, posters, manifest, files, weight)
-
-
-def _plain_script(body: str) -> bytes:
-    return f'(() => {{\n"use strict";\n{body}}})();\n'.encode()
 
 
 def _gzipped(content: bytes) -> int:

@@ -8,7 +8,8 @@ from html import escape
 from itertools import pairwise
 from string import Template
 
-from vivant.export.web.site.manifest import PAGE, Entry, title_of
+from vivant.export.web.site.manifest import Entry, title_of
+from vivant.export.web.site.page import PAGE
 from vivant.scene.stage import Size
 
 

@@ -17,13 +17,14 @@ _Event: TypeAlias = dict[str, Any]
 
 # Seconds, for a scene with no length of its own. One that must be stepped costs far more.
 _USUAL_LENGTH, _USUAL_STEPPED_LENGTH = 30.0, 6.0
-_MOST_SEEKS, _MOST_STEPS = 120, 1800
+_MOST_SEEKS, _MOST_STEPS = 60, 1800
 _FRAMES_A_SECOND = 10
 _FRAMES_OF_A_VARIANT, _PRESSES = 3, 3
 # A whole number with no more values than this may pick a file, as a choice does.
 _MOST_LISTED = 16
 # The pointer tours the box, and the jump between places shares no factor with their number.
 _COLUMNS, _ROWS, _JUMP = 7, 5, 11
+_PLAYING: list[list[_Event]] = [[{"type": "pause", "paused": False}], [], []]
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Trial:
 def trials_for(run: Run, keys: Iterable[str]) -> list[Trial]:
     """The scene as exported, then with `keys` pressed, in another shape, and with other values."""
     script = _Script(run)
-    trials = [Trial("", script.requests(script.tour()))]
+    trials = [Trial("", script.requests([*script.tour(), *_PLAYING]))]
     if presses := list(script.presses(sorted(keys))):
         trials.append(Trial("under a key", script.requests(presses)))
     width, height = run.size
@@ -81,10 +82,9 @@ class _Script:
     def requests(
         self, frames: Iterable[list[_Event]], size: tuple[int, int] | None = None
     ) -> list[Request]:
-        """Paused, and then playing by less than a step a frame, which no time budget cuts."""
+        """It starts paused. Frames are less than a step apart, which no time budget cuts."""
         first, *rest = frames
         events = [[{"type": "pause", "paused": True}, *first], *rest]
-        events += [[{"type": "pause", "paused": False}], [], []]
         gap, pixels = 0.7 / self._run.stage.rate, list(size or self._run.size)
         return [{"now": n * gap, "size": pixels, "events": each} for n, each in enumerate(events)]
 

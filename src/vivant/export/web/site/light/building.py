@@ -81,7 +81,7 @@ def _entry_points(scene: Scene, setup: Setup) -> dict[str, Callable[..., object]
     def answer(request: Mapping[str, Any], whole_fonts: bytes | None) -> bytes:
         return players[0].answer(request, whole_fonts)
 
-    return {"open": open_player, "answer": answer}
+    return {"open": open_player, "answer": answer, "forget": lambda: players[0].packer.forget()}
 
 
 def _rerounded(program: Program) -> Program:
@@ -115,8 +115,10 @@ def _difference(
     for each in (compiled, rerounded):
         each.calls.append(("open", b"", trial.is_transparent))
     for request in trial.requests:
+        # What was sent before is left out of a message, and a last bit decides what is the same.
+        packer.forget()
         for each in (compiled, rerounded):
-            each.calls.append(("answer", request, None))
+            each.calls += [("forget",), ("answer", request, None)]
         true, ours = Message.read(stream.answer(request)), compiled.last_answer()
         if true.status["stopped"] and ours.status["stopped"]:
             if not trial.label:  # It ran with this machine's media, and so lacks some of them.

@@ -32,7 +32,8 @@ class Player:
 
     def __init__(self, scene: Scene, setup: Setup, media: bytes, is_transparent: bool) -> None:
         self._files = BakedFiles(setup.baked, media)
-        self._stream = FrameStream(setup.session(scene, is_transparent), Packer(self._files))
+        self.packer = Packer(self._files)
+        self._stream = FrameStream(setup.session(scene, is_transparent), self.packer)
 
     def answer(self, request: Mapping[str, Any], whole_fonts: bytes | None) -> bytes:
         if whole_fonts:

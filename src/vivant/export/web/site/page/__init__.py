@@ -1,0 +1,41 @@
+"""The page's own JavaScript, as it is published."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from vivant.export.web.compiler.compacting import compact
+from vivant.paint.canvas import joined
+
+PAGE = Path(__file__).parent
+# The browser's lower-case globals that the scripts use, and keywords that compiled code has not.
+_KEPT = """
+    addEventListener async cancelAnimationFrame clearTimeout console createImageBitmap
+    customElements devicePixelRatio document fetch matchMedia navigator origin performance
+    postMessage reportError requestAnimationFrame setTimeout window
+"""
+_TOP_LEVEL = re.compile(r"^(?:export )?(?:async )?(?:function\*?|class|const|let) (\w+)", re.M)
+_INLINE_COMMENT = re.compile(r"/\*\*.*?\*/", re.S)
+
+
+def minified(entry: Path, kept: Collection[str] = ()) -> str:
+    """`entry` and all that it imports, with short names but for `kept`, and no exports."""
+    code = re.sub(r"^export ", "", _INLINE_COMMENT.sub("", joined(entry)), flags=re.M)
+    return compact(code, set(_TOP_LEVEL.findall(code)), {*_KEPT.split(), *kept})
+
+
+def element_script() -> bytes:
+    """A plain script, which unlike a module also loads from another origin or from a disk."""
+    return _enclosed(minified(PAGE / "element.js"))
+
+
+def light_worker(program: str) -> bytes:
+    return _enclosed(f"{minified(PAGE / 'light.js', ['serveProgram'])}\nserveProgram({program});")
+
+
+def python_worker() -> bytes:
+    return joined(PAGE / "python.js").encode()
+
+
+def _enclosed(body: str) -> bytes:
+    return f'(() => {{\n"use strict";\n{body}\n}})();\n'.encode()
