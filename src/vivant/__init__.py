@@ -10,15 +10,17 @@ if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and not 
 
 from vivant import advice, reads
 from vivant.errors import VivantError, did_you_mean
+from vivant.geometry import easing
 from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
 from vivant.geometry.arrays import Floats, Point, PointLike
 from vivant.geometry.box import Bounds, Box
 from vivant.geometry.easing import ease, ease_in, ease_out, ramp, wave
 from vivant.geometry.noise import noise
 from vivant.geometry.path import Path
+from vivant.geometry.timing import spring, stagger
 from vivant.geometry.transform import Transform
 from vivant.media.local import LocalMedia
-from vivant.picture.color import Color, ColorLike, hsl, mix
+from vivant.picture.color import Color, ColorLike, hsl
 from vivant.picture.color import as_color as color
 from vivant.picture.constructors.crowds import circles, crowd, lines, polylines
 from vivant.picture.constructors.images import SourceLike, image, mesh
@@ -35,6 +37,7 @@ from vivant.picture.constructors.shapes import (
 from vivant.picture.constructors.text import text
 from vivant.picture.display import install_formatter
 from vivant.picture.media import install
+from vivant.picture.mixing import mix, tween
 from vivant.picture.nodes import Picture, Pictures, echo, group
 from vivant.picture.style import FillLike, linear_gradient, radial_gradient
 from vivant.scene.moments import Frame, Tick
@@ -117,6 +120,7 @@ __all__ = [
     "ease",
     "ease_in",
     "ease_out",
+    "easing",
     "echo",
     "ellipse",
     "group",
@@ -145,8 +149,11 @@ __all__ = [
     "require_turn",
     "rope",
     "shape",
+    "spring",
+    "stagger",
     "studio",
     "text",
+    "tween",
     "wave",
     "web",
     "widget",

@@ -24,6 +24,8 @@ IMAGE_PIXELS = Limit("pixels in an image", 200_000_000)
 IMAGE_SIDE = Limit("pixels along a side of an image", 1_000_000)
 CROWD_MEMBERS = Limit("members in a crowd", 5_000_000)
 PATH_POINTS = Limit("points in a path or mesh", 5_000_000)
+# Each is weighed against each of the other path's.
+MORPH_CONTOURS = Limit("contours in a path that morphs", 2_000)
 # Painters recurse, and must stay well inside Python's own limit.
 GROUP_DEPTH = Limit("levels of nested groups", 100)
 # Also stops a view that would yield for ever.

@@ -6,27 +6,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sample_paths import RING, paths
 
 import vivant as v
-from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
+from vivant.geometry.verbs import CLOSE, CUBIC, MOVE
 
 PARABOLA = v.Path.from_svg("M0 0Q.5 0 1 1")
-RING = v.Path.join(v.Path.circle((0, 0), 10), v.Path.circle((0, 0), 6), even_odd=True)
 
 
 def along_parabola(x):
     return x * np.sqrt(1 + 4 * x * x) / 2 + np.arcsinh(2 * x) / 4
 
 
-def random_path(seed):
-    """Any mix of verbs, with points on a coarse grid, so that many coincide."""
-    rng = np.random.default_rng(seed)
-    verbs = np.array([MOVE, *rng.choice([MOVE, LINE, LINE, QUAD, CUBIC, CLOSE], rng.integers(12))])
-    points = rng.integers(0, rng.choice([2, 50]), (POINTS_OF_VERB[verbs].sum(), 2))
-    return v.Path(verbs, points, even_odd=rng.random() < 0.5)
-
-
-paths = st.integers(0, 10**6).map(random_path)
 shares = st.floats(0, 1)
 
 

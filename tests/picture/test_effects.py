@@ -45,7 +45,8 @@ def summary(picture):
 
 
 def test_these_tests_know_every_method_and_every_field():
-    assert set(CALLS) == {it for it in vars(Node) if it[0] != "_" and callable(getattr(Node, it))}
+    methods = {it for it in vars(Node) if it[0] != "_" and callable(getattr(Node, it))}
+    assert methods == {*CALLS, "warp"}
     given = {it.name for it in fields(Group) if it.init}
     assert given == {"children", "transform", "effects", "name"}
     picture = after(CALLS)
@@ -64,6 +65,17 @@ def test_every_method_keeps_every_effect_that_a_picture_had(seed):
         result = after([*history, name])
         assert summary(result) == (sorted(had + adds), alpha * fades, keys | names)
         assert DISC in walk(result)
+
+
+def test_a_warp_keeps_every_effect_and_key():
+    def kinds(picture):
+        kept, alpha, keys = summary(picture)
+        return [each.partition("(")[0] for each in kept], alpha, keys
+
+    picture = after(CALLS)
+    bent = picture.warp(lambda points: points + 1)
+    assert kinds(bent) == kinds(picture)
+    assert (bent.effects[-1], bent.name) == (effects.Blend("hue"), "name")
 
 
 @pytest.mark.parametrize("name", CALLS)

@@ -44,7 +44,6 @@ ColorsLike: TypeAlias = ColorLike | Sequence[ColorLike]
 
 BLACK = Color(0.0, 0.0, 0.0)
 WHITE = Color(1.0, 1.0, 1.0)
-_COLORS = str, Color
 
 
 def as_color(value: ColorLike) -> Color:
@@ -144,37 +143,3 @@ def _check_shares(highest: float) -> None:
         raise VivantError(
             f"`hsl` takes saturation, lightness and alpha in 0..1, not {highest:g}. Divide by 100?"
         )
-
-
-@overload
-def mix(start: float, end: float, amount: float = 0.5) -> float: ...
-@overload
-def mix(start: str | Color, end: str | Color, amount: float = 0.5) -> Color: ...
-@overload
-def mix(
-    start: float | ColorLike, end: float | ColorLike, amount: float | Floats = 0.5
-) -> Floats: ...
-def mix(
-    start: float | ColorLike, end: float | ColorLike, amount: float | Floats = 0.5
-) -> float | Color | Floats:
-    """Go from `start` at 0 to `end` at 1, for numbers, points, arrays and colours.
-
-    If either end is a CSS string or a `Color`, both are colours, and `amount` stops at 0 and 1.
-    For colours and points, an array of n amounts gives n rows.
-    """
-    if isinstance(start, (float, int)) and isinstance(end, (float, int)):
-        is_single = isinstance(amount, _NUMBERS) or not np.ndim(amount)
-        return start + (end - start) * (amount if is_single else np.asarray(amount))
-    if isinstance(start, _COLORS) and isinstance(end, _COLORS) and isinstance(amount, _NUMBERS):
-        (r, g, b, a), (R, G, B, A) = as_color(start), as_color(end)
-        k = 0.0 if amount < 0.0 else 1.0 if amount > 1.0 else float(amount)
-        return as_color((r + (R - r) * k, g + (G - g) * k, b + (B - b) * k, a + (A - a) * k))
-    ends: list[Any] = [start, end]
-    if isinstance(start, _COLORS) or isinstance(end, _COLORS):
-        first, last = (as_colors("mix", each) for each in ends)
-        rgba = first + (last - first) * np.clip(amount, 0, 1)[..., None]
-        return as_color(rgba) if rgba.ndim == 1 else rgba
-    first, last = (np.asarray(each, dtype=np.float64) for each in ends)
-    are_rows = max(first.ndim, last.ndim) == 2 or any(isinstance(each, tuple) for each in ends)
-    share = np.asarray(amount, dtype=np.float64)
-    return first + (last - first) * (share[:, None] if are_rows and share.ndim == 1 else share)

@@ -6,7 +6,9 @@ from typing import Any
 
 from vivant import errors
 from vivant.export.web.library import js
+from vivant.geometry.paths.morph import morph
 from vivant.picture.assets import Assets
+from vivant.picture.mixing import mix, tween
 from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.scenes import Scene, as_scene
 from vivant.scene.stage import Stage
@@ -38,6 +40,13 @@ def _already_a_scene(scene: Scene) -> Scene:
 def _made_while_loading(cls: type, **options: object) -> Any:
     return js.gap("a scene that is defined while another one runs")
 
+
+def _no_morph(*_: object) -> Any:
+    return js.gap("a morph that the scene's code does not ask for with v.mix or v.tween")
+
+
+# The kit mixes numbers and colours everywhere, and never paths.
+js.ON_REQUEST[morph] = _no_morph, (mix, tween)
 
 SUBSTITUTES = [
     (vars(Stage)["of"].__func__, _made_while_loading),

@@ -76,7 +76,7 @@ class Linker(Classes):
                 raise LookupError(f"The runtime declares no {value.name}.")
             return value.name
         if isinstance(value, FunctionType) and value.__code__ not in js.WRAPPERS:
-            return self.function(value)
+            return self.function(self._if_requested(value))
         if is_typeddict(value):
             return "dictType"
         if isinstance(value, type):
@@ -89,6 +89,17 @@ class Linker(Classes):
         if isinstance(value, (types.MethodType, *_BOUND_BUILTINS)):
             return self._bound(value)
         return self.freeze(value, hint, is_named)
+
+    def _if_requested(self, function: FunctionType) -> Any:
+        """The stand-in for a function of `js.ON_REQUEST`, until users' code asks for that."""
+        for optional, (stand_in, ways) in js.ON_REQUEST.items():
+            request = f"request {id(optional)}"
+            if self.place.is_users and function in (optional, *ways):
+                self.read(request)
+            if function is optional and request not in self.facts.attributes:
+                self.when_read(request, partial(self.function, function))
+                return stand_in
+        return function
 
     def _bound(self, value: Any) -> str:
         owner, name = value.__self__, value.__name__
