@@ -25,28 +25,17 @@ __all__ = [
 ]
 
 
-def _radix_two(x: Any) -> Any:
-    """Along the last axis, whose length is a power of two."""
-    spectra = x[..., None, :]
-    while spectra.shape[-1] > 1:
-        done, half = spectra.shape[-2], spectra.shape[-1] // 2
-        even = spectra[..., :half]
-        odd = spectra[..., half:] * np.exp(np.arange(done) * (-1j * math.pi / done))[:, None]
-        spectra = np.concatenate([even + odd, even - odd], -2)
-    return spectra[..., 0]
-
-
 def _any_length(x: Any) -> Any:
     """Bluestein's method makes it a convolution, which may be of any greater length."""
     count = x.shape[-1]
     if not count & count - 1:
-        return _radix_two(x)
+        return js.fourierRows(x)
     size = 2 << count.bit_length()
     chirp = np.exp(np.arange(count) ** 2 % (2 * count) * (-1j * math.pi / count))
     kernel = _fitted(chirp.conj(), size)
     kernel[:-count:-1] = kernel[1:count]
-    product = _radix_two(_fitted(x * chirp, size)) * _radix_two(kernel)
-    return _radix_two(product.conj())[..., :count].conj() * chirp / size
+    product = js.fourierRows(_fitted(x * chirp, size)) * js.fourierRows(kernel)
+    return js.fourierRows(product.conj())[..., :count].conj() * chirp / size
 
 
 def _fitted(x: Any, count: int) -> Any:

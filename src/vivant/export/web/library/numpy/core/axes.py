@@ -120,7 +120,7 @@ def roll(a: Any, shift: Any, axis: Any = None) -> Any:
     if axis is None:
         return roll(ravel(a), shift, 0).reshape(a.shape)
     shifts, axes = js.toIntegers(shift), js.toIntegers(axis)
-    for n in range(max(len(shifts), len(axes))):
+    for n in range(max(len(shifts), len(axes), 1)):
         a = js.rollAxis(a, shifts[n % len(shifts)], axes[n % len(axes)])
     return a
 

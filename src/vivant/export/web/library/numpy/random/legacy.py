@@ -12,22 +12,6 @@ from vivant.export.web.library.numpy.random.draws import Draws
 _STATE_WORDS = 624
 
 
-def _polar_normal(rng: "RandomState", scale: float) -> float:
-    """Marsaglia's polar method makes two at a time."""
-    value, rng.spare_normal = rng.spare_normal, None
-    while value is None:
-        x, y = 2 * rng.random() - 1, 2 * rng.random() - 1
-        square = x * x + y * y
-        if 0 < square < 1:
-            factor = math.sqrt(-2 * math.log(square) / square)
-            value, rng.spare_normal = factor * y, factor * x
-    return scale * value
-
-
-def _exponential(rng: "RandomState", scale: float) -> float:
-    return scale * -math.log(1 - rng.random())
-
-
 class RandomState(Draws):
     skips_certain_draws = False
 
@@ -36,7 +20,7 @@ class RandomState(Draws):
         self.seed(seed)
 
     def seed(self, seed: Any = None) -> None:
-        self.spare_normal: float | None = None
+        self._spare_normal: list[float] = []
         if js.hasAxes(seed):
             if not seed[-1]:
                 raise js.unsupported("a seed that is a sequence ending in 0")
@@ -51,13 +35,13 @@ class RandomState(Draws):
 
     def get_state(self) -> Any:
         *words, place = self._bits.getstate()
-        spare = self.spare_normal
-        return "MT19937", np.array(words, np.uint32), place, int(spare is not None), spare or 0.0
+        spare = self._spare_normal
+        return "MT19937", np.array(words, np.uint32), place, len(spare), sum(spare, 0.0)
 
     def set_state(self, state: Any) -> None:
         _, words, place, has_spare, spare = state
         self._bits.setstate((*words.tolist(), place))
-        self.spare_normal = spare if has_spare else None
+        self._spare_normal = [spare] if has_spare else []
 
     def _long(self) -> int:
         return int(self._bits.getrandbits(32) << 32 | self._bits.getrandbits(32))
@@ -72,10 +56,11 @@ class RandomState(Draws):
         return self.standard_normal(shape or None)
 
     def standard_normal(self, size: Any = None) -> Any:
-        return self._each(_polar_normal, size, [1.0])
+        return js.drawPolar(self._bits, size, self._spare_normal)
 
     def standard_exponential(self, size: Any = None) -> Any:
-        return self._each(_exponential, size, [1.0])
+        rest = 1 - self.random(size)
+        return -math.log(rest) if size is None else -np.log(rest)
 
     def randint(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
         drawn = self._integers(low, high, size, dtype, 1, True)

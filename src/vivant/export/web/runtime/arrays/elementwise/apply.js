@@ -38,6 +38,7 @@ import {
   holeyDoubles,
   isSameShape,
   NO_AXES,
+  recycleDoubles,
   requireBroadcast,
   sharedOrder,
   UNIT_STRIDE,
@@ -167,7 +168,10 @@ export function applyOperation(op, x, y, out = null) {
     runLoop(loop, result, a, b);
     if (needsRounding && !roundToType(result)) result = applyToLongs(op, type, shape, a, b);
   }
-  return out ? assignArray(out, result) : result;
+  if (!out) return result;
+  assignArray(out, result);
+  recycleDoubles(result.data);
+  return out;
 }
 
 /**

@@ -315,8 +315,10 @@ function maskOffsets(a, axis, mask) {
     throw indexError("boolean index did not match the shape of the indexed array");
   }
   const { data, offset, shape } = contiguousArray(mask);
-  const all = shape.length === 1 ? null : elementOffsets(shape, a.strides.slice(axis));
-  const stride = all ? 0 : a.strides[axis];
+  const strides = a.strides.slice(axis, axis + shape.length);
+  const isEven = strides.every((each, n) => !n || strides[n - 1] === each * shape[n]);
+  const all = isEven ? null : elementOffsets(shape, strides);
+  const stride = strides.at(-1) ?? 0;
   /** @type {number[]} */
   const offsets = new Array(countTrue(mask));
   for (let n = 0, i = 0; i < offsets.length; n++) {

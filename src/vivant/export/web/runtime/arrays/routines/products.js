@@ -1,12 +1,21 @@
-/** Sums of products: `@`, and what `einsum` and `convolve` come down to. */
+/** Sums of products: `@`, the Fourier transform, and what `einsum` and `convolve` come down to. */
 
 import { valueError } from "../../core/errors.js";
 import { applyOperation } from "../elementwise/apply.js";
 import { ADD, MULTIPLY } from "../elementwise/arithmetic.js";
+import { storeComplex } from "../elementwise/complex.js";
 import { runLoop } from "../elementwise/loops.js";
+import { castArray } from "../values/casting.js";
 import { toNDArray, unwrapped } from "../values/conversion.js";
-import { FLOAT32, FLOAT64, promoteTypes } from "../values/dtypes.js";
-import { broadcastShapes, shapeText, toAxes, viewOf, zeroArray } from "../values/layout.js";
+import { COMPLEX128, FLOAT32, FLOAT64, promoteTypes } from "../values/dtypes.js";
+import {
+  allocateDoubles,
+  broadcastShapes,
+  shapeText,
+  toAxes,
+  viewOf,
+  zeroArray,
+} from "../values/layout.js";
 import { reduceArray } from "./reductions.js";
 import { withNewAxis } from "./shapes.js";
 
@@ -72,4 +81,36 @@ export function matrixProduct(x, y) {
   }
   if (n === 1) return sumOfProducts(a, b, -1);
   return sumOfProducts(withNewAxis(a, m), m === 1 ? b : withNewAxis(b, n - 2), -2);
+}
+
+/**
+ * The Fourier transform along the last axis, whose length is a power of two.
+ * @param {NDArray} a
+ */
+export function fourierRows(a) {
+  const result = castArray(a, COMPLEX128, "C");
+  const { data } = result;
+  const span = 2 * a.shape[a.shape.length - 1];
+  const turns = allocateDoubles(span);
+  for (let n = 0; n < span; n += 2) {
+    storeComplex(turns, n, Math.cos((Math.PI * n) / span), -Math.sin((Math.PI * n) / span));
+  }
+  const spare = allocateDoubles(span);
+  for (let start = 0; start < 2 * result.size; start += span) {
+    // Each of Stockham's passes joins pairs of transforms, and leaves them in their order.
+    for (let run = span >> 1; run > 1; run >>= 1) {
+      for (let n = 0; n < span; n++) spare[n] = data[start + n];
+      for (let group = 0; 2 * group < span; group += run) {
+        const cos = turns[2 * group];
+        const sin = turns[2 * group + 1];
+        for (let n = 2 * group, i = start + group; n < 2 * group + run; n += 2, i += 2) {
+          const re = cos * spare[n + run] - sin * spare[n + run + 1];
+          const im = cos * spare[n + run + 1] + sin * spare[n + run];
+          storeComplex(data, i, spare[n] + re, spare[n + 1] + im);
+          storeComplex(data, i + (span >> 1), spare[n] - re, spare[n + 1] - im);
+        }
+      }
+    }
+  }
+  return result;
 }

@@ -15,9 +15,23 @@ import { countUp } from "./shapes.js";
 
 /** @typedef {Pcg64 | Twister} BitSource */
 
-/** O'Neill's 128-bit multiplier, from its low word to its high one. */
-const PCG_MULTIPLIER = new Uint32Array([0x9fccf645, 0x4385df64, 0x1fc65da4, 0x2360ed05]);
-const PCG_SUMS = new Float64Array(5);
+/**
+ * The high word of the product of two unsigned words.
+ * @param {number} a
+ * @param {number} b
+ */
+function highProduct(a, b) {
+  // The product in doubles is off by far less than one unit of its high word.
+  return Math.floor((a * b - (Math.imul(a, b) >>> 0)) / WORD + 0.5);
+}
+
+/**
+ * @param {number} a
+ * @param {number} b
+ */
+function lowProduct(a, b) {
+  return Math.imul(a, b) >>> 0;
+}
 
 export class Pcg64 extends PyObject {
   /** @param {ArrayLike<number>} words */
@@ -33,20 +47,25 @@ export class Pcg64 extends PyObject {
 
   advance() {
     const { words } = this;
-    for (let n = 0; n < 4; n++) PCG_SUMS[n] = words[4 + n];
-    for (let n = 0; n < 4; n++) {
-      for (let m = 0; n + m < 4; m++) {
-        const low = Math.imul(words[n], PCG_MULTIPLIER[m]) >>> 0;
-        PCG_SUMS[n + m] += low;
-        // The product in doubles is off by far less than one unit of its high word.
-        PCG_SUMS[n + m + 1] += Math.floor((words[n] * PCG_MULTIPLIER[m] - low) / WORD + 0.5);
-      }
-    }
-    for (let n = 0; n < 4; n++) {
-      words[n] = PCG_SUMS[n];
-      PCG_SUMS[n + 1] += Math.floor(PCG_SUMS[n] / WORD);
-    }
-    PCG_SUMS[4] = 0;
+    const a = words[0];
+    const b = words[1];
+    const c = words[2];
+    // O'Neill's 128-bit multiplier, from its low word to its high one.
+    const p = 0x9fccf645;
+    const q = 0x4385df64;
+    const r = 0x1fc65da4;
+    const s = 0x2360ed05;
+    let sum = words[4] + lowProduct(a, p);
+    words[0] = sum;
+    sum =
+      Math.floor(sum / WORD) + words[5] + highProduct(a, p) + lowProduct(a, q) + lowProduct(b, p);
+    words[1] = sum;
+    sum = Math.floor(sum / WORD) + words[6] + highProduct(a, q) + highProduct(b, p);
+    sum += lowProduct(a, r) + lowProduct(b, q) + lowProduct(c, p);
+    words[2] = sum;
+    sum =
+      Math.floor(sum / WORD) + words[7] + highProduct(a, r) + highProduct(b, q) + highProduct(c, p);
+    words[3] = sum + Math.imul(a, s) + Math.imul(b, r) + Math.imul(c, q) + Math.imul(words[3], p);
     const turn = words[3] >>> 26;
     const swapped = turn >> 5;
     const low = words[swapped] ^ words[2 + swapped];
@@ -197,6 +216,28 @@ export function drawNormal(pcg, size, table) {
       const height = (Math.exp(-0.5 * inner * inner) - floor) * pcg.nextDouble() + floor;
       if (height < Math.exp(-0.5 * x * x)) return low & 256 ? -x : x;
     }
+  });
+}
+
+/**
+ * Normal values by Marsaglia's polar method, which makes two at a time.
+ * @param {Twister} bits
+ * @param {Value} size
+ * @param {Value[]} spare holds the second of a pair until it is used
+ */
+export function drawPolar(bits, size, spare) {
+  return drawEach(size, () => {
+    while (!spare.length) {
+      const x = 2 * toNumber(bits.$random()) - 1;
+      const y = 2 * toNumber(bits.$random()) - 1;
+      const square = x * x + y * y;
+      if (square < 1 && square) {
+        const factor = Math.sqrt((-2 * Math.log(square)) / square);
+        spare.push(float(factor * x));
+        return factor * y;
+      }
+    }
+    return toNumber(spare.pop());
   });
 }
 

@@ -40,11 +40,29 @@ export function holeyDoubles(count) {
 }
 
 /**
+ * Large stores that are no longer used, the latest last. Engines are slow to make them, and one
+ * that has just been read is still in the processor's cache.
+ * @type {number[][]}
+ */
+const RECYCLED = [];
+const MOST_RECYCLED = 4;
+export const FEWEST_RECYCLED = 1024;
+
+/** @param {number[]} data which nothing refers to any more */
+export function recycleDoubles(data) {
+  if (data.length >= FEWEST_RECYCLED && RECYCLED.push(data) > MOST_RECYCLED) RECYCLED.shift();
+}
+
+/**
  * Room for `count` doubles, to be filled in.
  * @param {number} count
  */
 export function allocateDoubles(count) {
-  return count < FEWEST_COPIED ? holeyDoubles(count) : zeroDoubles(count);
+  if (count < FEWEST_COPIED) return holeyDoubles(count);
+  for (let n = RECYCLED.length - 1; n >= 0; n--) {
+    if (RECYCLED[n].length === count) return RECYCLED.splice(n, 1)[0];
+  }
+  return zeroDoubles(count);
 }
 
 /** @param {number} count */

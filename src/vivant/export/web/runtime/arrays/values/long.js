@@ -6,9 +6,9 @@
  * Arithmetic on wide arrays goes through BigInt64Array, which engines compile to machine integers.
  */
 
-import { copyLoop, runLoop } from "../elementwise/loops.js";
+import { contiguousArray } from "./casting.js";
 import { FLOAT64, UINT64 } from "./dtypes.js";
-import { emptyArray, zeroDoubles } from "./layout.js";
+import { denseStrides, emptyArray, zeroDoubles } from "./layout.js";
 import { NDArray } from "./ndarray.js";
 
 /** @typedef {import("./dtypes.js").DType} DType */
@@ -48,20 +48,25 @@ export function residuePlane(a) {
  * @param {DType} dtype
  */
 export function toLongs(a, dtype) {
-  const result = emptyArray(dtype, a.shape);
-  const nearest = result.data;
-  const residues = emptyArray(FLOAT64, a.shape);
-  runLoop(copyLoop, result, a);
-  runLoop(copyLoop, residues, residuePlane(a));
+  const source = contiguousArray(a);
+  const { data, offset } = source;
+  const { residues } = source.base ?? source;
   const words = new Int32Array(2 * a.size);
   for (let n = 0; n < a.size; n++) {
-    const high = Math.floor(nearest[n] / WORD);
-    const low = nearest[n] - high * WORD + residues.data[n];
+    const high = Math.floor(data[offset + n] / WORD);
+    const low = data[offset + n] - high * WORD + (residues ? residues[offset + n] : 0);
     words[2 * n] = low;
     words[2 * n + 1] = high + Math.floor(low / WORD);
   }
   const longs = new (dtype === UINT64 ? BigUint64Array : BigInt64Array)(words.buffer);
-  return new NDArray(dtype, /** @type {any} */ (longs), 0, a.shape, result.strides, null);
+  return new NDArray(
+    dtype,
+    /** @type {any} */ (longs),
+    0,
+    a.shape,
+    denseStrides(a.shape, 1, null),
+    null,
+  );
 }
 
 /**

@@ -30,8 +30,15 @@ import { matrixProduct } from "../routines/products.js";
 import { reshapeArray } from "../routines/shapes.js";
 import { stridedArray } from "./bytes.js";
 import { assignArray, castArray, contiguousArray, partOf } from "./casting.js";
-import { arrayToList, onlyItem, toNDArray, unwrapped } from "./conversion.js";
-import { allAxes, countOf, permuteAxes, zeroArray } from "./layout.js";
+import { arrayToList, onlyItem, scalarType, toNDArray, unwrapped } from "./conversion.js";
+import {
+  allAxes,
+  countOf,
+  FEWEST_RECYCLED,
+  permuteAxes,
+  recycleDoubles,
+  zeroArray,
+} from "./layout.js";
 import { Numeric, numericType } from "./numeric.js";
 
 /** @typedef {import("./dtypes.js").DType} DType */
@@ -56,12 +63,31 @@ export class NDArray extends Numeric {
     this.size = countOf(shape) | 0;
     this.base = base;
     this.isWriteable = true;
+    /** Whether its store can be used again if an expression made it and never named it. */
+    this.isRecyclable = base === null && data.length >= FEWEST_RECYCLED;
     /** @type {number[] | null} see long.js */
     this.residues = null;
   }
 
   get cls() {
     return ndarrayType;
+  }
+
+  /**
+   * Called on what an operator has given. If it was NumPy's, the unnamed operands are garbage.
+   * If it was a class's own, that may have kept both them and this.
+   * @param {Value} a
+   * @param {Value} b
+   * @param {number} unnamed 1 for `a`, and 2 for `b`
+   */
+  cameFrom(a, b, unnamed) {
+    const isOwn =
+      (a instanceof NDArray || scalarType(a)) && (b instanceof NDArray || scalarType(b));
+    if (!isOwn) this.isRecyclable = false;
+    else {
+      if (unnamed & 1 && a.isRecyclable) recycleDoubles(a.data);
+      if (unnamed & 2 && b.isRecyclable) recycleDoubles(b.data);
+    }
   }
 
   get $shape() {
