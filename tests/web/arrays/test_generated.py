@@ -287,3 +287,43 @@ def test_text_of_arrays_and_scalars(pick, operands):
         "repr(np.array(['a', 'bcd']))",
     ]
     check(cases, operands)
+
+
+class _Keeper:
+    """Its operators keep both what they are given and what they give."""
+
+    __array_ufunc__ = None
+
+    def __init__(self):
+        self.kept = []
+
+    def __mul__(self, other):
+        self.kept += [other, other + 1]
+        return self.kept[-1]
+
+    __rmul__ = __mul__
+
+
+def test_only_unnamed_arrays_have_their_memory_reused(pick):
+    def expression(depth):
+        if not depth:
+            return pick(["x", "y", "x[::-1]", "2"])
+        a, b = expression(depth - 1), expression(pick(range(depth)))
+        forms = [
+            "({} + {})",
+            "({} - {})",
+            "({} * {})",
+            "np.maximum({}, {})",
+            "np.roll({} + x, 1) - {}",
+        ]
+        forms += [
+            "np.add({}, {}, out=held) * 2",
+            "np.add({}, {}, held) * 2",
+            "(keeper * ({} + x) + {})",
+        ]
+        return pick([*forms, "(({} + x) * keeper - {})", "((named := {} * y) + {})"]).format(a, b)
+
+    start = "held, named, keeper = np.zeros(1100), x, Keeper()\n"
+    end = "\n[each[::99] for each in [np.atleast_1d(result), x, y, held, named, *keeper.kept]]"
+    cases = [f"{start}result = {expression(3)}{end}" for _ in range(60)]
+    check(cases, {"x": np.arange(1100.0) % 7, "y": np.arange(1100.0) % 5, "Keeper": _Keeper})

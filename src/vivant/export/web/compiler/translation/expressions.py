@@ -10,6 +10,7 @@ from typing import Any
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.names import DYNAMIC, Names, Variable
 from vivant.export.web.compiler.translation.scopes import has_effects, local_name
+from vivant.export.web.compiler.translation.temporaries import unnamed_operands
 
 OPERATORS = {
     ast.Add: "add",
@@ -183,7 +184,9 @@ class Expressions(Names):
         match node:
             case ast.BinOp(ast.BinOp(a, ast.Mult(), b), ast.BitAnd(), mask):
                 return f"mulAnd({self.expressions([a, b, mask])})"
-        return f"{OPERATORS[type(node.op)]}({self.expressions([node.left, node.right])})"
+        operands = self.expressions([node.left, node.right])
+        unnamed = unnamed_operands(node, self.static)
+        return f"{OPERATORS[type(node.op)]}({operands}{f', {unnamed}' if unnamed else ''})"
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> str:
         if isinstance(node.op, ast.Not):

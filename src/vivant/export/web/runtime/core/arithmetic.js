@@ -17,10 +17,19 @@ import {
 } from "./numbers.js";
 import { isinstance, NotImplemented, special, truthy, typeName, typeOf } from "./objects.js";
 
-/** Python's protocol for a binary operator. */
-/** @type {(a: Value, b: Value, left: Value, right: Value, symbol: string) => Value} */
-export function dispatch(a, b, left, right, symbol) {
+/**
+ * `unnamed` has 1 if `a` is a temporary, and 2 if `b` is, so that an array's memory can be reused.
+ * @typedef {(a: Value, b: Value, unnamed?: number) => Value} Arithmetic
+ */
+
+/**
+ * Python's protocol for a binary operator.
+ * @type {(a: Value, b: Value, left: Value, right: Value, symbol: string,
+ *   unnamed?: number) => Value}
+ */
+export function dispatch(a, b, left, right, symbol, unnamed = 0) {
   const result = tryOperator(a, b, left, right);
+  if (result?.isRecyclable) result.cameFrom(a, b, unnamed);
   if (result !== NotImplemented) return result;
   throw typeError(
     `unsupported operand type(s) for ${symbol}: '${typeName(a)}' and '${typeName(b)}'`,
@@ -41,70 +50,70 @@ export function tryOperator(a, b, left, right) {
   return result === NotImplemented && right ? right.call(b, a) : result;
 }
 
-/** @type {Binary} */
-export function add(a, b) {
+/** @type {Arithmetic} */
+export function add(a, b, unnamed) {
   if (typeof a === "number" && typeof b === "number") {
     const r = a + b;
     if (Math.floor(r) !== r || ((a | 0) === a && (b | 0) === b)) return r;
   }
-  return addOther(a, b);
+  return addOther(a, b, unnamed);
 }
 
-/** @type {Binary} */
-function addOther(a, b) {
+/** @type {Arithmetic} */
+function addOther(a, b, unnamed) {
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) + toNumber(b));
-  if (rank === NOT_REAL) return dispatch(a, b, a?.$__add__, b?.$__radd__, "+");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__add__, b?.$__radd__, "+", unnamed);
   return rank === SMALL_INT && isSafe(a + b) ? a + b : int(BigInt(a) + BigInt(b));
 }
 
-/** @type {Binary} */
-export function sub(a, b) {
+/** @type {Arithmetic} */
+export function sub(a, b, unnamed) {
   if (typeof a === "number" && typeof b === "number") {
     const r = a - b;
     if (Math.floor(r) !== r || ((a | 0) === a && (b | 0) === b)) return r;
   }
-  return subOther(a, b);
+  return subOther(a, b, unnamed);
 }
 
-/** @type {Binary} */
-function subOther(a, b) {
+/** @type {Arithmetic} */
+function subOther(a, b, unnamed) {
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) - toNumber(b));
-  if (rank === NOT_REAL) return dispatch(a, b, a?.$__sub__, b?.$__rsub__, "-");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__sub__, b?.$__rsub__, "-", unnamed);
   return rank === SMALL_INT && isSafe(a - b) ? a - b : int(BigInt(a) - BigInt(b));
 }
 
-/** @type {Binary} */
-export function mul(a, b) {
+/** @type {Arithmetic} */
+export function mul(a, b, unnamed) {
   if (typeof a === "number" && typeof b === "number") {
     const r = a * b;
     if (Math.floor(r) !== r) return r;
   }
-  return mulOther(a, b);
+  return mulOther(a, b, unnamed);
 }
 
-/** @type {Binary} */
-function mulOther(a, b) {
+/** @type {Arithmetic} */
+function mulOther(a, b, unnamed) {
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) * toNumber(b));
-  if (rank === NOT_REAL) return dispatch(a, b, a?.$__mul__, b?.$__rmul__, "*");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__mul__, b?.$__rmul__, "*", unnamed);
   return rank === SMALL_INT && isSafe(a * b) ? a * b + 0 : int(BigInt(a) * BigInt(b));
 }
 
-/** @type {Binary} */
-export function truediv(a, b) {
+/** @type {Arithmetic} */
+export function truediv(a, b, unnamed) {
   if (typeof a === "number" && typeof b === "number" && b !== 0) {
     const r = a / b;
     if (Math.floor(r) !== r) return r;
   }
-  return truedivOther(a, b);
+  return truedivOther(a, b, unnamed);
 }
 
-/** @type {Binary} */
-function truedivOther(a, b) {
+/** @type {Arithmetic} */
+function truedivOther(a, b, unnamed) {
   const rank = commonRank(a, b);
-  if (rank === NOT_REAL) return dispatch(a, b, a?.$__truediv__, b?.$__rtruediv__, "/");
+  if (rank === NOT_REAL) return dispatch(a, b, a?.$__truediv__, b?.$__rtruediv__, "/", unnamed);
   checkDivisor(b);
   return float(rank === BIG_INT ? divideBig(BigInt(a), BigInt(b)) : toNumber(a) / toNumber(b));
 }
