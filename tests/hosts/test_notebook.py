@@ -147,7 +147,7 @@ def test_a_parameter_is_an_attribute_and_a_slip_is_refused():
             setattr(widget, name, value)
 
 
-def test_a_scene_that_fails_shows_its_cause_and_no_traceback():
+def test_a_scene_that_fails_shows_its_cause_and_no_traceback(tmp_path):
     @v.animation
     def typo(f):
         yield cirle  # noqa: F821
@@ -155,6 +155,10 @@ def test_a_scene_that_fails_shows_its_cause_and_no_traceback():
     data, _ = shown(typo)
     assert WIDGET in data and "name 'cirle' is not defined" in data["text/plain"]
     assert len(data["text/plain"].splitlines()) == 2
+    (tmp_path / "typo.py").write_text("\nimprot vivant")
+    with pytest.raises(v.VivantError, match=r"typo\.py, line 2: SyntaxError") as raised:
+        v.widget(tmp_path / "typo.py")
+    assert len(raised.traceback) == 2
 
 
 CELLS = [

@@ -1,10 +1,11 @@
 """Notebooks: a picture shows itself, and a scene is a live widget."""
 
+import os
 import sys
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Unpack
 
-from vivant.errors import missing_extra
+from vivant.errors import VivantError, explain, missing_extra
 from vivant.hosts.notebook.stills import Bundle, as_html, picture_still, scene_still
 from vivant.loading import SceneRef, open_run
 from vivant.picture.nodes import Node, group
@@ -36,7 +37,14 @@ def widget(
     from vivant.hosts.notebook.scene_widget import SceneWidget
 
     settings = Settings.of(options)
-    return SceneWidget(scene, settings, controls, still_at)
+    try:
+        return SceneWidget(scene, settings, controls, still_at)
+    except Exception as error:
+        problem = explain(error)
+        if not isinstance(scene, str | os.PathLike) or problem.file is None:
+            raise
+    # A mistake in the scene's file: its line says all, and our stack nothing.
+    raise VivantError(str(problem))
 
 
 def mimebundle(value: SceneLike) -> Bundle:

@@ -119,7 +119,8 @@ class Controller:
             "paused": session.paused,
         }
         for view in list(self._views.values()):
-            for notice in scene, state | {"serial": view.serial}:
+            own: Notice = {**state, "serial": view.serial}
+            for notice in scene, own:
                 if view.told.get(notice["type"]) != notice:
                     view.told[notice["type"]] = notice
                     view.send(notice)
