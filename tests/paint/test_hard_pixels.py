@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pixels import psnr, shrink
 
 import vivant as v
+from vivant.limits import PATH_POINTS
 from vivant.paint.canvas.packed import KeptSteps
 from vivant.paint.kernels.paths.outlines import borrow_outlines
 from vivant.paint.kernels.paths.scanlines import path_coverage
@@ -278,3 +279,11 @@ def test_a_stroke_that_retraces_itself_a_thousand_times_looks_like_one_pass(pain
     once = v.Path.polyline(there)
     wanted = shrink(v.rasterize(v.shape(once, **pen).scale(8), (512, 512), "black"), 8)[..., :3]
     assert np.abs(paint(v.shape(v.Path.join(*[once] * 1000), **pen), (64, 64)) - wanted).max() < 32
+
+
+def test_a_stroke_may_have_more_points_in_its_outline_than_a_path_can():
+    count = PATH_POINTS.most // 3
+    line = v.polyline(
+        np.c_[np.linspace(0, 8, count), 4 + np.arange(count) % 2], stroke="white", width=2
+    )
+    assert v.rasterize(line, (8, 8))[4, 4, 3] == 255

@@ -71,7 +71,7 @@ class Path:
         if not len(xy):
             return Path()
         verbs = _MOVE + _LINE * (len(xy) - 1) + _CLOSE * bool(closed)
-        return _unchecked(np.frombuffer(verbs, np.uint8), xy, False)
+        return unchecked_path(np.frombuffer(verbs, np.uint8), xy, False)
 
     @staticmethod
     def polygon(points: ArrayLike) -> Path:
@@ -216,14 +216,16 @@ class Path:
 
 def with_points(path: Path, points: Floats) -> Path:
     """The same verbs and fill rule, through as many other points."""
-    return _unchecked(path.verbs, as_points("points", points), path.even_odd)
+    return unchecked_path(path.verbs, as_points("points", points), path.even_odd)
 
 
 def from_cubics(cubics: Cubics, even_odd: bool) -> Path:
-    return _unchecked(read_only(cubics.verbs), as_points("points", cubics.path_points()), even_odd)
+    return unchecked_path(
+        read_only(cubics.verbs), as_points("points", cubics.path_points()), even_odd
+    )
 
 
-def _unchecked(verbs: NDArray[np.uint8], points: Floats, even_odd: bool) -> Path:
+def unchecked_path(verbs: NDArray[np.uint8], points: Floats, even_odd: bool) -> Path:
     """From read-only arrays that agree by construction. Checking them would double the cost."""
     path = Path.__new__(Path)
     path.__dict__.update(verbs=verbs, points=points, even_odd=even_odd)

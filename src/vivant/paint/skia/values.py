@@ -6,7 +6,8 @@ import struct
 import numpy as np
 
 from vivant.caching import cached
-from vivant.geometry.path import Path
+from vivant.geometry.arrays import read_only
+from vivant.geometry.path import Path, unchecked_path
 from vivant.geometry.transform import Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
 from vivant.paint.plan.weights import weight_of
@@ -94,7 +95,9 @@ def from_skia_path(path: skia.Path) -> Path:
         )
         points[controls] = second
         points = np.insert(points, controls, first, axis=0)
-    return Path(verbs, points, path.getFillType() == skia.PathFillType.kEvenOdd)
+    # The outline of a stroke may have several times the points that a user's path can.
+    even_odd = path.getFillType() == skia.PathFillType.kEvenOdd
+    return unchecked_path(verbs, read_only(points), even_odd)
 
 
 @cached(lambda outline: 2 * weight_of(outline), share=1 / 16)

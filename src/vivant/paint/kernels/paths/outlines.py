@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.caching import Cache
-from vivant.geometry.path import Path
+from vivant.geometry.path import Path, unchecked_path
 from vivant.geometry.verbs import CUBIC, QUAD
 from vivant.paint.kernels.arrays import Bytes, Doubles, Ints, aligned_zeros
 from vivant.paint.kernels.jit import kernel
@@ -71,7 +71,7 @@ class Outlines:
         """A pose in its box, which spans -1..1 both ways."""
         (verb, point), (last_verb, last_point) = self._starts[pose : pose + 2]
         points = (self._points[point:last_point] - self.frames[pose, :2]) / self.frames[pose, 2:4]
-        return Path(self._verbs[verb:last_verb], points, self._even_odd[pose])
+        return unchecked_path(self._verbs[verb:last_verb], points, bool(self._even_odd[pose]))
 
     def make(self, needed: Ints) -> None:
         """Add whichever of these outlines are not made yet."""
