@@ -6,13 +6,14 @@ import tempfile
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from PIL import Image
 
 import vivant as v
 from vivant.picture.nodes import Node
+from vivant.scene.settings import RunOptions
 
 DOCS = Path(__file__).parent.parent / "docs"
 SECTIONS: dict[str, dict[str, str]] = tomllib.loads(
@@ -103,11 +104,13 @@ def _members(owner: type) -> Iterator[str]:
 
 def _signature(thing: Any) -> str:
     """Without annotations, which would bury the names."""
-    parameters = [
-        each.replace(annotation=each.empty)
-        for each in inspect.signature(thing).parameters.values()
-        if each.name != "self"
-    ]
+    parameters = []
+    for each in inspect.signature(thing).parameters.values():
+        if each.annotation == Unpack[RunOptions]:
+            names = RunOptions.__annotations__
+            parameters += [inspect.Parameter(n, each.KEYWORD_ONLY, default=None) for n in names]
+        elif each.name != "self":
+            parameters.append(each.replace(annotation=each.empty))
     return str(inspect.Signature(parameters))
 
 

@@ -3,18 +3,17 @@
 import sys
 import threading
 import webbrowser
-from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import Unpack
 
-from vivant.geometry.arrays import PointLike
 from vivant.hosts.osc.listener import OscInput
 from vivant.hosts.panel.server import Server
 from vivant.hosts.studio.app import Studio
 from vivant.hosts.studio.files import page_files
 from vivant.loading import SceneRef, end_script_if_loading
 from vivant.picture.assets import FileName
-from vivant.scene.settings import Settings
+from vivant.scene.settings import RunOptions, Settings
 
 __all__ = ["studio"]
 
@@ -22,15 +21,11 @@ __all__ = ["studio"]
 def studio(
     scene: SceneRef,
     *,
-    size: PointLike | None = None,
-    seed: int | None = None,
-    params: Mapping[str, object] | None = None,
-    pointer: PointLike | str | None = None,
-    input: FileName | None = None,
     record: FileName | None = None,
     osc: int | str | None = None,
     port: int | None = None,
     browser: bool = True,
+    **options: Unpack[RunOptions],
 ) -> None:
     """Serve the studio on this machine until Ctrl-C, and open it unless `browser` is false.
 
@@ -38,7 +33,7 @@ def studio(
     current folder. Without `port`, any free one serves. `record` and `osc` are as for `play`.
     """
     end_script_if_loading()
-    settings = Settings(size=size, seed=seed, params=params or {}, pointer=pointer, input=input)
+    settings = Settings.of(options)
     app = Studio(scene, settings)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         stack.callback(app.session.close)
