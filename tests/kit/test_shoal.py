@@ -13,6 +13,7 @@ import vivant as v
 from vivant.kit import fish, species
 from vivant.kit.shoal import Shoal
 from vivant.kit.species import CRUISER, DARTER, DRIFTER, REEF, SWORDFISH
+from vivant.scene.pointers import scripted
 
 BOX, RATE = v.Box(960, 540), 60
 
@@ -224,6 +225,18 @@ def test_a_moving_pointer_repels_and_then_startles(kind, distance, reaction):
     pace = np.linalg.norm(shoal.motion.velocity) / shoal.stock.cruise[0]
     assert pace == pytest.approx(3.4, abs=0.1) if reaction == "bolts" else pace < 1.8
     assert (tracks.length[-1] < 0.97 * calm.length[-1]) == (reaction == "bolts")
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_wandering_pointer_leaves_no_row_at_the_surface_and_no_pile_on_the_floor(seed):
+    tracks = swim(shoal_of(160, seed=seed), 20, lambda t: [scripted("wander", t, BOX, None)])
+    x, y = np.moveaxis(tracks.at[3 * RATE :] / BOX, 2, 0)
+    # With one limit for all, 15% were at the surface, 4% on the floor and 9% out of view.
+    assert (y < 0.13).mean() < 0.03
+    assert (y > 0.84).mean() < 0.01
+    assert (np.abs(x - 0.5) > 0.5).mean() < 0.04
+    turns = np.sign(tracks.facing[1:]) != np.sign(tracks.facing[:-1])
+    assert turns.mean() * RATE < 0.6, "Nor do they dither at their limits."
 
 
 def test_a_resting_pointer_draws_the_nearest_fish_which_slows_and_then_leaves():

@@ -13,10 +13,11 @@ from vivant.kit.shoal.stock import QUICK_RESPONSE, Stock, nearness
 MOST_PITCH = 0.6
 # A calm fish swims between these multiples of its cruising speed.
 SLOWEST, FASTEST = 0.55, 1.7
-# It turns round once it wishes this strongly to, and then holds its course for this many seconds.
+# It turns round once it wishes this strongly to, and then holds its course for this many seconds,
+# or a third less if it is frightened.
 _RELUCTANCE, _COMMITMENT = 0.25, 1.4
 # Climbs and dives flatten out towards these shares of the box's height, at this rate.
-_CEILING, _FLOOR, _FLATTENING = 0.07, 0.9, 7.0
+CEILING, FLOOR, _FLATTENING = 0.07, 0.9, 7.0
 # Its velocity changes by at most this many times its speed a second, so every turn can be seen.
 _AGILITY = 7.0
 _OPENING_STEP = 1 / 60
@@ -79,14 +80,14 @@ class Motion:
         """Head as nearly along `wish` as a fish can, at `effort` times the cruising speed."""
         across, down = wish.T
         turning = across * self.course < -_RELUCTANCE
-        turning &= (self.may_turn_at <= tick.t) | (self.fright > 0.9)
+        turning &= self.may_turn_at <= tick.t + _COMMITMENT / 3 * self.fright
         self.course[turning] *= -1
         self.may_turn_at[turning] = tick.t + min(_COMMITMENT, (loop or math.inf) / 4)
 
         slope = down / np.maximum(np.abs(across), SLOWEST)
         sunk = self.at[:, 1] * (_FLATTENING / tick.box.height)
-        slope = np.maximum(slope, _CEILING * _FLATTENING - sunk)
-        slope = np.minimum(slope, _FLOOR * _FLATTENING - sunk)
+        slope = np.maximum(slope, CEILING * _FLATTENING - sunk)
+        slope = np.minimum(slope, FLOOR * _FLATTENING - sunk)
         slope = np.minimum(np.maximum(slope, -math.tan(MOST_PITCH)), math.tan(MOST_PITCH))
         speed = effort * stock.cruise
         level = speed / np.sqrt(1 + slope * slope)

@@ -8,13 +8,16 @@ import numpy as np
 
 import vivant as v
 from vivant.kit import steering
-from vivant.kit.shoal.motion import Motion
+from vivant.kit.shoal.motion import CEILING, FLOOR, Motion
 from vivant.kit.shoal.stock import Stock
 
 # Seconds for a fright to pass.
 _FRIGHT_TIME = 0.9
 # A bolting fish dives by this share of its depth, mostly within this many seconds.
 _DIVE, _DIVE_TIME = 0.25, 1.0
+# A fish flees at most this share of the way from its route to a wall, and up to this much more.
+_NEAREST_LIMIT, _LIMIT_SPREAD = 0.15, 0.5
+_LEAST_ROOM = 40.0
 # A pointer counts as moving until it has rested this long.
 _SETTLING_TIME = 0.3
 # Seconds between one curious fish leaving and the next coming.
@@ -64,7 +67,22 @@ def startle(
             near = steering.lengths(motion.at - pointer.at) < rules.bolt_within * stock.nerves
             motion.fright, motion.is_calm = np.maximum(motion.fright, near * alarm), False
             away = steering.flee(motion.at, pointer.at, rules.repel_within)
+            away *= _keenness(stock, motion, away, tick.box)
             wish += away * (alarm * (2.5 + 6 * motion.fright))[:, None]
+
+
+def _keenness(stock: Stock, motion: Motion, away: v.Floats, box: v.Box) -> v.Floats:
+    """How keen each fish is to flee further, across and down: from 1, to below 0 past its limit.
+
+    A limit that all shared, such as the surface, would gather them on one line. So each has its
+    own, some of the way from its route to the wall, and a school that is chased keeps its depth.
+    """
+    wall = np.where(away > 0, np.multiply(box, (1, FLOOR)), np.multiply(box, (0, CEILING)))
+    room = np.maximum(np.abs(wall - motion.route_at), _LEAST_ROOM)
+    fled = (motion.at - motion.route_at) * np.sign(away) / room
+    limit = _NEAREST_LIMIT + _LIMIT_SPREAD * stock.opening_beat[:, None]
+    keenness: v.Floats = np.clip(3 * (1 - fled / limit), -1.0, 1.0)
+    return keenness
 
 
 def visit(
