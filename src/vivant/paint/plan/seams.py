@@ -38,6 +38,14 @@ _SAMPLE = 96
 _LARGE_TILING = 4096
 
 
+class _Singles(NamedTuple):
+    """Upright tiles that are each a draw."""
+
+    extents: list[float]  # four numbers for each
+    matrices: list[float]  # six numbers a row
+    rows: list[int]  # which matrix each has
+
+
 class _Members(NamedTuple):
     """The members of a crowd that are upright tiles."""
 
@@ -48,8 +56,9 @@ class _Members(NamedTuple):
 def close_seams(items: list[Item]) -> list[Item]:
     """The same list, with each tile that abuts another stretched by up to half a pixel."""
     singles: list[int] = []
-    numbers: list[float] = []
     crowds: list[int] = []
+    tiles = _Singles([], [], [])
+    transform, is_upright = None, False
     for index, item in enumerate(items):
         node = item[0]
         if type(node) is Image:
@@ -61,18 +70,23 @@ def close_seams(items: list[Item]) -> list[Item]:
             if type(node) is Crowd and node.stroke is None and _is_upright(item.transform):
                 crowds.append(index)
             continue
-        if extent and _is_upright(item.transform):
+        if extent is None:
+            continue
+        if item.transform is not transform:  # Siblings share theirs.
+            transform, is_upright = item.transform, _is_upright(item.transform)
+            tiles.matrices.extend(transform)
+        if is_upright:
             singles.append(index)
-            numbers += extent
-            numbers += item.transform
+            tiles.extents.extend(extent)
+            tiles.rows.append(len(tiles.matrices) // 6 - 1)
     if len(singles) < 2 and not crowds:
         return items
     with np.errstate(all="ignore"):
-        return _closed(list(items), singles, numbers, crowds)
+        return _closed(list(items), singles, tiles, crowds)
 
 
 def _closed(
-    items: list[Item], singles: list[int], numbers: list[float], crowds: list[int]
+    items: list[Item], singles: list[int], tiles: _Singles, crowds: list[int]
 ) -> list[Item]:
     searched: list[tuple[int, _Members]] = []
     for index in crowds:
@@ -84,8 +98,10 @@ def _closed(
             searched.append((index, members))
     if len(singles) < 2 and not searched:
         return items
-    table = np.array(numbers, dtype=np.float64).reshape(-1, 10).T
-    parts = [_mapped(table[:4], table[4:]), *[members.boxes for _, members in searched]]
+    extents = np.array(tiles.extents, dtype=np.float64).reshape(-1, 4).T
+    matrices = np.array(tiles.matrices, dtype=np.float64).reshape(-1, 6)
+    matrices = matrices[np.array(tiles.rows, dtype=np.intp)].T
+    parts = [_mapped(extents, matrices), *[members.boxes for _, members in searched]]
     boxes, first = np.concatenate(parts, axis=1), len(singles)
     snapped = _snapped(boxes)
     if snapped is boxes:
