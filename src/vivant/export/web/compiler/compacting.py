@@ -6,11 +6,11 @@ property is replaced by the same short word everywhere, so whatever it referred 
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, product
-from string import ascii_letters, ascii_lowercase, ascii_uppercase
-from typing import Literal
+from itertools import count, groupby, pairwise, product
+from string import ascii_uppercase
+from typing import Literal, NamedTuple
 
 from vivant.export.web.compiler.translation.statements import MARK
 
@@ -31,11 +31,14 @@ _RESERVED = """
 _FIXED = frozenset(_RESERVED.split())
 _BEFORE_OPERAND = {*"(,=:[?!&|+-*<>;{", "=>", "...", "??", "return", "yield", "of", "throw"}
 _BEFORE_OBJECT = _BEFORE_OPERAND - {"=>", ";", "{", ":"} | {"const", "let"}
+_CONTROL = {"if", "for", "while", "catch", "switch"}
+# The commonest letters come first, since they have the shortest codes when gzipped.
+_LETTERS = f"tenrliusfaocpdhmgywvbxkjqz_{ascii_uppercase}"
+_LOCAL_LETTERS = 12
 _MODIFIERS = {"async", "get", "set", "static", "*"}
 
 
-@dataclass(slots=True)
-class _Token:
+class _Token(NamedTuple):
     text: str
     role: Literal["other", "variable", "shorthand", "start"] = "other"
 
@@ -46,41 +49,91 @@ class _Bracket:
     open_conditions: int = 0  # each `?` that waits for its `:`
 
 
-def compact(
-    code: str, top_level: Collection[str], kept: Collection[str], attributes: Sequence[str]
-) -> str:
-    """Words in `kept` stay, and a marked line stays a line. Attributes become numbers."""
-    keys = {f"${name}": f"${number}" for number, name in enumerate(attributes)}
+@dataclass(frozen=True)
+class Vocabulary:
+    """What a program's words are, which its tokens do not show."""
+
+    top_level: Collection[str]
+    kept: Collection[str]  # top-level names that stay
+    keywords: Collection[str]  # parameters of these names stay
+    attributes: Sequence[str]  # each becomes its number here
+
+
+def compact(code: str, words: Vocabulary) -> str:
+    """A line that ends with a mark stays a line of its own."""
+    units = _units(_classify(list(_tokenize(code))))
+    passed = _used_as_values(units)
+    named = [_parameters(unit, passed) & set(words.keywords) for unit in units]
+    counts = Counter(each.text for unit in units for each in unit if each.role != "other")
+    fixed = {*_FIXED, *words.kept, *(n for own in named for n in own if n in words.top_level)}
+    fixed |= {word for word in counts if word[0].isupper() and word not in words.top_level}
+    shared = [word for word, _ in counts.most_common() if word in words.top_level]
+    spare = _unused(_top_level_names(), {*fixed, *words.keywords})
+    names = dict(zip((word for word in shared if word not in fixed), spare, strict=False))
+    keys = {f"${name}": f"${number}" for number, name in enumerate(words.attributes)}
     keys |= {f'"{key}"': f'"{number}"' for key, number in keys.items()}
-    tokens = list(_classify(list(_tokenize(code))))
-    words = Counter(each.text for each in tokens if each.role in ("variable", "shorthand"))
-    taken = {*_FIXED, *kept, *(word for word in words if word[0].isupper())}
-    shared = [word for word, _ in words.most_common() if word in top_level and word not in kept]
-    # Top-level names start with a capital and locals do not, so neither can hide the other.
-    names = dict(zip(shared, _short_names(ascii_uppercase, taken), strict=False))
-    own: dict[str, str] = {}
-    spare = _short_names(ascii_lowercase, taken)
+
     texts = []
-    for token in tokens:
-        text = token.text
-        if token.role == "start":
-            own, spare = {}, _short_names(ascii_lowercase, taken)
-        elif token.role == "other":
-            text = keys.get(text, text)
-        else:
-            if text not in names and text not in taken and text not in own:
+    for unit, kept in zip(units, named, strict=True):
+        # A keyword for `**` must not find a parameter that has been given its name.
+        is_open = any(each.text == "takeKeywords" for each in unit)
+        spare = _unused(_local_names(), {*fixed, *(words.keywords if is_open else kept)})
+        own: dict[str, str] = {}
+        for text, role in unit:
+            if role == "other" or text in fixed or text in kept:
+                texts.append(keys.get(text, text) if role == "other" else text)
+                continue
+            if text not in names and text not in own:
                 own[text] = next(spare)
-            short = names.get(text) or own.get(text, text)
-            text = f"{text}:{short}" if token.role == "shorthand" and short != text else short
-        texts.append(text)
-    return _join([text for text in texts if text])
+            short = names.get(text) or own[text]
+            texts.append(f"{text}:{short}" if role == "shorthand" else short)
+    return _join(texts)
 
 
-def _short_names(initials: str, taken: Collection[str]) -> Iterator[str]:
-    for length in count():
-        for letters in product(initials, *[ascii_letters] * length):
-            if (name := "".join(letters)) not in taken:
-                yield name
+def _units(tokens: Iterable[_Token]) -> list[list[_Token]]:
+    groups = groupby(tokens, lambda token: token.role == "start")
+    return [list(group) for is_start, group in groups if not is_start]
+
+
+def _used_as_values(units: list[list[_Token]]) -> set[str]:
+    """A function that is only ever called by its name is never given keywords."""
+    pairs = (pair for unit in units for pair in pairwise(unit))
+    return {word.text for word, after in pairs if word.role != "other" and after.text != "("}
+
+
+def _parameters(unit: list[_Token], passed: set[str]) -> set[str]:
+    """The words between brackets that a body follows, of the functions that keywords can reach."""
+    found: set[str] = set()
+    opened: list[int] = []
+    texts = [each.text for each in unit if each.text[0] not in ("\n", MARK)]
+    for n, text in enumerate(texts):
+        if text == "(":
+            opened.append(n)
+        elif text == ")":
+            start = opened.pop()
+            is_declared = texts[0] == "function" and start == texts.index("(")
+            is_reached = (
+                texts[start - 1] in passed if is_declared else texts[start - 1] not in _CONTROL
+            )
+            if is_reached and texts[n + 1 : n + 2] in (["{"], ["=>"]):
+                found.update(texts[start + 1 : n])
+    return found
+
+
+def _local_names() -> Iterator[str]:
+    yield from _LETTERS[:_LOCAL_LETTERS]
+    yield from (f"{letter}{n}" for n in count() for letter in _LETTERS[:_LOCAL_LETTERS])
+
+
+def _top_level_names() -> Iterator[str]:
+    """None is a local's name, so neither kind can hide the other."""
+    yield from _LETTERS[_LOCAL_LETTERS:]
+    for length in count(2):
+        yield from ("".join(letters)[::-1] for letters in product(_LETTERS, repeat=length))
+
+
+def _unused(names: Iterator[str], taken: Collection[str]) -> Iterator[str]:
+    return (name for name in names if name not in taken)
 
 
 def _tokenize(code: str) -> Iterator[str]:
@@ -157,7 +210,7 @@ def _join(texts: list[str]) -> str:
                 parts.pop()
             elif _would_fuse(last[-1:], text[0]):
                 parts.append(" ")
-            parts.append(text)
+            parts.append("let" if text == "const" else text)
     return "".join(parts)
 
 

@@ -11,9 +11,9 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from vivant.export.web.compiler import runtime
-from vivant.export.web.compiler.compacting import compact
+from vivant.export.web.compiler.compacting import Vocabulary, compact
 from vivant.export.web.compiler.errors import CompileError, Gap, Unsupported
-from vivant.export.web.compiler.linking.linker import Function, Linker
+from vivant.export.web.compiler.linking.linker import Linker
 from vivant.export.web.compiler.linking.reach import Facts
 from vivant.export.web.compiler.linking.values import Statement
 from vivant.export.web.compiler.substitutes import Substitutes
@@ -122,20 +122,23 @@ def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
     ]
     code = "\n".join(lines)
     if not is_readable:
-        top_level = {*linker.runtime_names, *_TOP_LEVEL_NAME.findall(code)}
-        code = compact(code, top_level, _meaningful_words(code, functions), declared)
+        code = compact(code, _vocabulary(code, linker, declared))
     return f'(() => {{\n"use strict";\n{_with_line_table(code)}\n}})()'
 
 
-def _meaningful_words(code: str, functions: list[Function]) -> set[str]:
-    """Keywords find parameters by name, and the user's functions have a `__name__`."""
-    fields = re.findall(r'dataFields\("([^"]*)', code)
-    words = {*re.findall(r'"(\w+)"', code), *re.findall(r"\w+", " ".join(fields))}
-    for each in functions:
-        if each.is_users:
-            heads = re.findall(r"function\*? ([^\n{]*)", each.code)
-            words.update(re.findall(r"[\w$]+", re.sub(r" = [^,)]*", "", " ".join(heads))))
-    return {spelling for word in words for spelling in (word, f"{word}$", f"{word}_$")}
+def _vocabulary(code: str, linker: Linker, attributes: list[str]) -> Vocabulary:
+    """A keyword may be any string or field, or any parameter of the user's, who also has names."""
+    users = "\n".join(each.code for each in linker.functions if each.is_users)
+    heads = re.findall(r"function\*? ([\w$]*)\(([^\n{]*)", users)
+    lists = [*re.findall(r'dataFields\("([^"]*)', code), *(each for _, each in heads)]
+    words = {*re.findall(r'"(\w+)"', code), *re.findall(r"(?<!= )\b\w+", " ".join(lists))}
+    values = set(_TOP_LEVEL_NAME.findall(code))
+    return Vocabulary(
+        top_level=linker.runtime_names | values,
+        kept={_LINE_TABLE, *(name for name, _ in heads)},
+        keywords={each for word in words for each in (word, f"{word}$", f"{word}_$")} - values,
+        attributes=attributes,
+    )
 
 
 def _is_declared(name: str) -> bool:

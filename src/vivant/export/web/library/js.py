@@ -14,8 +14,8 @@ _Freezer = TypeVar("_Freezer", bound=Freezer)
 FREEZERS: dict[type, Freezer] = {}
 # For the code of a native decorator's wrapper, the decorator to apply on a page instead.
 WRAPPERS: dict[CodeType, object] = {}
-# A large function that only users' code can lead to: its stand-in, and the functions by which they
-# would. It is compiled only if they name one of those.
+# A large function or method that only users' code can lead to: its stand-in, and the functions,
+# classes and attribute names by which they would. It is compiled only if they use one of those.
 ON_REQUEST: dict[object, tuple[object, tuple[object, ...]]] = {}
 EXTENSIONS: defaultdict[str, list[type]] = defaultdict(list)
 

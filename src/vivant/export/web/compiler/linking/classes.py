@@ -131,7 +131,8 @@ class Classes(Values):
             entries.append("$__whole__: { value: true }")
         table = "".join(f"\n  {each}," for each in entries)
         parts = [f'"{cls.__name__}"', f"[{', '.join(ancestors)}]", self._construct(cls, name)]
-        parts += [f"{{{table}\n}}" if table else "{}", f'"{" ".join(self._fields(cls))}"']
+        parts.append(f"{{{table}\n}}" if table else "{}")
+        parts += [f'"{" ".join(fields)}"'] if (fields := self._fields(cls)) else []
         self.emit(f"const {name} = defineClass({', '.join(parts)});", name)
         for task in data:
             task()
@@ -217,10 +218,8 @@ class Classes(Values):
         return f"constructing(({names}) => {{ {made} }})"
 
     def _fields(self, cls: type) -> list[str]:
-        """The attributes that are read, and that every instance gets as it is made."""
-        names = (
-            [each.name for each in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
-        )
+        """The attributes that are read, and that an `__init__` always sets."""
+        names: list[str] = []
         for key in ("__init__", "__post_init__"):
             function = vars(cls).get(key)
             if isinstance(function, FunctionType) and not records.is_generated(function):

@@ -66,8 +66,10 @@ class Linker(Classes):
         return self._names[variable.key]
 
     def reference(self, value: Any, hint: str, is_named: bool = False) -> str:
-        if self.place.is_users and _reads_by_name(value):
-            self.read_any()
+        if self.place.is_users and not is_literal(value):
+            self.mention(value)
+            if _reads_by_name(value):
+                self.read_any()
         value = self.substitutes(value)
         if is_literal(value):
             return self.literal(value)
@@ -76,7 +78,7 @@ class Linker(Classes):
                 raise LookupError(f"The runtime declares no {value.name}.")
             return value.name
         if isinstance(value, FunctionType) and value.__code__ not in js.WRAPPERS:
-            return self.function(self._if_requested(value))
+            return self.function(value)
         if is_typeddict(value):
             return "dictType"
         if isinstance(value, type):
@@ -90,16 +92,11 @@ class Linker(Classes):
             return self._bound(value)
         return self.freeze(value, hint, is_named)
 
-    def _if_requested(self, function: FunctionType) -> Any:
-        """The stand-in for a function of `js.ON_REQUEST`, until users' code asks for that."""
-        for optional, (stand_in, ways) in js.ON_REQUEST.items():
-            request = f"request {id(optional)}"
-            if self.place.is_users and function in (optional, *ways):
-                self.read(request)
-            if function is optional and request not in self.facts.attributes:
-                self.when_read(request, partial(self.function, function))
-                return stand_in
-        return function
+    def mention(self, used: object) -> None:
+        """The user's code uses this object, or an attribute of this name."""
+        for optional, (_, ways) in js.ON_REQUEST.items():
+            if used in ways if isinstance(used, str) else any(used is w for w in (optional, *ways)):
+                self.read(f"request {id(optional)}")
 
     def _bound(self, value: Any) -> str:
         owner, name = value.__self__, value.__name__
@@ -121,7 +118,11 @@ class Linker(Classes):
         return self._names[key]
 
     def function(self, function: FunctionType, hint: str = "", is_method: bool = False) -> str:
-        key = function, is_method
+        key, request = (function, is_method), f"request {id(function)}"
+        if function in js.ON_REQUEST and request not in self.facts.attributes:
+            self.when_read(request, partial(self.function, function, hint, is_method))
+            stand_in: Any = js.ON_REQUEST[function][0]
+            return self.method(stand_in, hint) if is_method else self.function(stand_in)
         if key not in self._names:
             if sources.author_of(sources.module_of(function)) == "foreign":
                 raise Unsupported(describe(function))

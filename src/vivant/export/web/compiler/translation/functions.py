@@ -41,6 +41,9 @@ class Translator(Statements):
         """The frozen function's declaration. A method takes its first argument as `this`."""
         node = sources.definition_of(self.function)
         self.arrive(node)
+        for each in ast.walk(node) if self.is_users else ():
+            if isinstance(each, ast.Attribute):
+                self.linker.mention(each.attr)
         defaults = {
             key: self.linker.default(value, key)
             for key, value in defaults_of(self.function).items()

@@ -48,10 +48,9 @@ export function defineClass(name, ancestors, construct, members, fields = "") {
   for (const ancestor of ancestors) ancestor.heirs.push(cls);
   install(table, cls.mro);
   // Declaring what `__init__` sets keeps those stores away from the last resort's slow setter.
-  for (const field of cls.mro.flatMap(
-    (/** @type {Value} */ each) => each.fields?.match(/\S+/g) ?? [],
-  )) {
-    if (!findDescriptor(table, keyOf(field))) defineOwn(table, keyOf(field), undefined);
+  const own = cls.mro.flatMap((/** @type {Value} */ each) => each.fields?.match(/\S+/g) ?? []);
+  for (const key of [...own.map(keyOf), ...(cls.table.$__fields__?.all ?? [])]) {
+    if (!findDescriptor(table, key)) defineOwn(table, key, undefined);
   }
   if (table.$__setattr__) {
     Object.defineProperty(table, "attrs", {
