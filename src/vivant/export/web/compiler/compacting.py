@@ -54,9 +54,9 @@ class Vocabulary:
     """What a program's words are, which its tokens do not show."""
 
     top_level: Collection[str]
-    kept: Collection[str]  # top-level names that stay
-    keywords: Collection[str]  # parameters of these names stay
-    attributes: Sequence[str]  # each becomes its number here
+    kept: Collection[str]  # stay wherever they are
+    keywords: Collection[str] = ()  # parameters of these names stay
+    attributes: Sequence[str] = ()  # each becomes its number here
 
 
 def compact(code: str, words: Vocabulary) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from vivant.export.web.compiler.compacting import compact
+from vivant.export.web.compiler.compacting import Vocabulary, compact
 from vivant.paint.canvas import joined
 
 PAGE = Path(__file__).parent
@@ -21,7 +21,7 @@ _INLINE_COMMENT = re.compile(r"/\*\*.*?\*/", re.S)
 def minified(entry: Path, kept: Collection[str] = ()) -> str:
     """`entry` and all that it imports, with short names but for `kept`, and no exports."""
     code = re.sub(r"^export ", "", _INLINE_COMMENT.sub("", joined(entry)), flags=re.M)
-    return compact(code, set(_TOP_LEVEL.findall(code)), {*_KEPT.split(), *kept}, ())
+    return compact(code, Vocabulary(set(_TOP_LEVEL.findall(code)), {*_KEPT.split(), *kept}))
 
 
 def element_script() -> bytes:
