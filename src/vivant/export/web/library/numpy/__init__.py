@@ -34,6 +34,8 @@ _STAND_INS = {
 }
 
 __all__ = sorted(_STAND_INS)
+# C has two names for some widths of integer, and NumPy has a class for each.
+SUBSTITUTES = [(each.type, _STAND_INS[each.name]) for each in map(np.dtype, "iIlLqQ")]
 
 
 def __getattr__(name: str) -> Any:

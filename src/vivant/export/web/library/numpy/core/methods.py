@@ -94,6 +94,12 @@ class _Methods:
             index[0] if len(index) == 1 else index
         ].tolist()
 
+    def as_integer_ratio(self: Any) -> Any:
+        return self.item().as_integer_ratio()
+
+    def bit_count(self: Any) -> Any:
+        return self.item().bit_count()
+
     def fill(self: Any, value: Any) -> None:
         js.assignArray(self, value)
 

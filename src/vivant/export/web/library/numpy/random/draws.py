@@ -31,11 +31,11 @@ class Draws:
     def standard_exponential(self, size: Any = None) -> Any:
         raise NotImplementedError
 
-    def _long(self) -> int:
+    def _draw_long(self) -> int:
         """The next 64 bits."""
         raise NotImplementedError
 
-    def _integers(
+    def _draw_integers(
         self, low: Any, high: Any, size: Any, dtype: Any, beyond: int, is_masked: bool
     ) -> Any:
         """`beyond` is 1 if `high` is left out, and otherwise 0."""
@@ -57,22 +57,22 @@ class Draws:
             drawn = js.drawIntegers(self._bits, top, shape, width, is_masked)
         else:
             tops = np.full(shape, top, np.uint64)
-            each = [self._up_to(one, is_masked) for one in tops.ravel().tolist()]
+            each = [self._draw_up_to(one, is_masked) for one in tops.ravel().tolist()]
             drawn = np.array(each, np.uint64).reshape(shape)
         return (drawn.astype(dtype, copy=False) + np.asarray(low, dtype))[()]
 
-    def _up_to(self, top: int, is_masked: bool) -> int:
+    def _draw_up_to(self, top: int, is_masked: bool) -> int:
         if top < 2**32:
             return int(js.drawIntegers(self._bits, top, (), 32, is_masked))
         while is_masked:
-            if (drawn := self._long() % (1 << top.bit_length())) <= top:
+            if (drawn := self._draw_long() % (1 << top.bit_length())) <= top:
                 return drawn
         while True:
-            drawn, rest = divmod(self._long() * (top + 1), 2**64)
+            drawn, rest = divmod(self._draw_long() * (top + 1), 2**64)
             if rest >= 2**64 % (top + 1):
                 return drawn
 
-    def _shuffled(self, count: int, is_masked: bool = True, first: int = 1) -> Any:
+    def _draw_order(self, count: int, is_masked: bool = True, first: int = 1) -> Any:
         """The indices below `count`, with the places from `first` on shuffled."""
         tops = np.arange(count - 1, first - 1, -1)
         return js.shuffledIndices(
@@ -81,17 +81,17 @@ class Draws:
 
     def shuffle(self, x: Any, axis: int = 0) -> None:
         if isinstance(x, np.ndarray):
-            x[...] = x.take(self._shuffled(x.shape[axis]), axis)
+            x[...] = x.take(self._draw_order(x.shape[axis]), axis)
             return
-        for place, item in enumerate([x[n] for n in self._shuffled(len(x)).tolist()]):
+        for place, item in enumerate([x[n] for n in self._draw_order(len(x)).tolist()]):
             x[place] = item
 
     def permutation(self, x: Any, axis: int = 0) -> Any:
         if not js.hasAxes(x):
-            return self._shuffled(int(x))
-        return np.take(x, self._shuffled(np.shape(x)[axis]), axis)
+            return self._draw_order(int(x))
+        return np.take(x, self._draw_order(np.shape(x)[axis]), axis)
 
-    def _choose(self, a: Any, size: Any, replace: bool, p: Any, axis: int, evenly: Any) -> Any:
+    def _draw_choice(self, a: Any, size: Any, replace: bool, p: Any, axis: int, evenly: Any) -> Any:
         """`evenly(population, count)` gives the indices where there are no probabilities."""
         is_many = js.hasAxes(a)
         population = (a.shape[axis] if isinstance(a, np.ndarray) else len(a)) if is_many else int(a)
@@ -104,13 +104,13 @@ class Draws:
         if p is None:
             indices = evenly(population, count)
         else:
-            indices = self._weighted(np.array(p, float), population, count, replace)
+            indices = self._draw_weighted(np.array(p, float), population, count, replace)
         if size is None:
             index = int(indices[0])
             return js.chosenItem(a, index, axis) if is_many else index
         return np.take(a, indices.reshape(shape), axis) if is_many else indices.reshape(shape)
 
-    def _weighted(self, p: Any, population: int, count: int, replace: bool) -> Any:
+    def _draw_weighted(self, p: Any, population: int, count: int, replace: bool) -> Any:
         if len(p) != population or not abs(p.sum() - 1) < 1e-3 or p.min() < 0:
             raise ValueError("Probabilities must be one for each item, and sum to 1")
         found: list[int] = []
@@ -125,7 +125,7 @@ class Draws:
             p[new] = 0
         return np.array(found, int)
 
-    def _each(self, draw: Any, size: Any, parameters: list[Any], dtype: type = float) -> Any:
+    def _draw_each(self, draw: Any, size: Any, parameters: list[Any], dtype: type = float) -> Any:
         """`draw(self, *parameters)`, once or for every element."""
         if size is None and not any(js.hasAxes(each) for each in parameters):
             return draw(self, *map(float, parameters))
@@ -148,61 +148,61 @@ class Draws:
         return scale * self.standard_exponential(_size(size, scale))
 
     def lognormal(self, mean: Any = 0.0, sigma: Any = 1.0, size: Any = None) -> Any:
-        return self._each(distributions.lognormal, size, [mean, sigma])
+        return self._draw_each(distributions.lognormal, size, [mean, sigma])
 
     def standard_gamma(self, shape: Any, size: Any = None) -> Any:
-        return self._each(distributions.standard_gamma, size, [shape])
+        return self._draw_each(distributions.standard_gamma, size, [shape])
 
     def gamma(self, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
-        return self._each(distributions.gamma, size, [shape, scale])
+        return self._draw_each(distributions.gamma, size, [shape, scale])
 
     def beta(self, a: Any, b: Any, size: Any = None) -> Any:
-        return self._each(distributions.beta, size, [a, b])
+        return self._draw_each(distributions.beta, size, [a, b])
 
     def chisquare(self, df: Any, size: Any = None) -> Any:
-        return self._each(distributions.chisquare, size, [df])
+        return self._draw_each(distributions.chisquare, size, [df])
 
     def standard_t(self, df: Any, size: Any = None) -> Any:
-        return self._each(distributions.standard_t, size, [df])
+        return self._draw_each(distributions.standard_t, size, [df])
 
     def triangular(self, left: Any, mode: Any, right: Any, size: Any = None) -> Any:
-        return self._each(distributions.triangular, size, [left, mode, right])
+        return self._draw_each(distributions.triangular, size, [left, mode, right])
 
     def laplace(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return self._each(distributions.laplace, size, [loc, scale])
+        return self._draw_each(distributions.laplace, size, [loc, scale])
 
     def logistic(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return self._each(distributions.logistic, size, [loc, scale])
+        return self._draw_each(distributions.logistic, size, [loc, scale])
 
     def gumbel(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return self._each(distributions.gumbel, size, [loc, scale])
+        return self._draw_each(distributions.gumbel, size, [loc, scale])
 
     def rayleigh(self, scale: Any = 1.0, size: Any = None) -> Any:
-        return self._each(distributions.rayleigh, size, [scale])
+        return self._draw_each(distributions.rayleigh, size, [scale])
 
     def pareto(self, a: Any, size: Any = None) -> Any:
-        return self._each(distributions.pareto, size, [a])
+        return self._draw_each(distributions.pareto, size, [a])
 
     def weibull(self, a: Any, size: Any = None) -> Any:
-        return self._each(distributions.weibull, size, [a])
+        return self._draw_each(distributions.weibull, size, [a])
 
     def power(self, a: Any, size: Any = None) -> Any:
-        return self._each(distributions.power, size, [a])
+        return self._draw_each(distributions.power, size, [a])
 
     def vonmises(self, mu: Any, kappa: Any, size: Any = None) -> Any:
-        return self._each(distributions.vonmises, size, [mu, kappa])
+        return self._draw_each(distributions.vonmises, size, [mu, kappa])
 
     def poisson(self, lam: Any = 1.0, size: Any = None) -> Any:
-        return self._each(distributions.poisson, size, [lam], int)
+        return self._draw_each(distributions.poisson, size, [lam], int)
 
     def binomial(self, n: Any, p: Any, size: Any = None) -> Any:
-        return self._each(distributions.binomial, size, [n, p], int)
+        return self._draw_each(distributions.binomial, size, [n, p], int)
 
     def geometric(self, p: Any, size: Any = None) -> Any:
-        return self._each(distributions.geometric, size, [p], int)
+        return self._draw_each(distributions.geometric, size, [p], int)
 
     def standard_cauchy(self, size: Any = None) -> Any:
-        return self._each(distributions.cauchy, size, [1.0])
+        return self._draw_each(distributions.cauchy, size, [1.0])
 
     def dirichlet(self, alpha: Any, size: Any = None) -> Any:
         if max(alpha) < 0.1:

@@ -39,7 +39,7 @@ class Generator(Draws):
         self.bit_generator = bit_generator
         self._bits = bit_generator.bits
 
-    def _long(self) -> int:
+    def _draw_long(self) -> int:
         return int(js.drawLong(self._bits))
 
     def spawn(self, n_children: int) -> list["Generator"]:
@@ -69,7 +69,7 @@ class Generator(Draws):
         dtype: Any = np.int64,
         endpoint: bool = False,
     ) -> Any:
-        drawn = self._integers(low, high, size, dtype, 0 if endpoint else 1, False)
+        drawn = self._draw_integers(low, high, size, dtype, 0 if endpoint else 1, False)
         return dtype(drawn) if (dtype is int or dtype is bool) and not drawn.ndim else drawn
 
     def choice(
@@ -86,16 +86,16 @@ class Generator(Draws):
                 return self.integers(0, population, count)
             if population > _SMALL_POPULATION and count > population // (50 if shuffle else 20):
                 kept = population - count
-                return self._shuffled(population, False, max(kept, 1))[kept:]
+                return self._draw_order(population, False, max(kept, 1))[kept:]
             # Floyd's method.
             tops = np.arange(population - count, population)
             chosen: dict[int, None] = {}
             for top, index in zip(tops.tolist(), self.integers(tops + 1).tolist(), strict=True):
                 chosen[top if index in chosen else index] = None
             indices = np.array(list(chosen), int)
-            return indices[self._shuffled(count, False)] if shuffle else indices
+            return indices[self._draw_order(count, False)] if shuffle else indices
 
-        return self._choose(a, size, replace, p, axis, evenly)
+        return self._draw_choice(a, size, replace, p, axis, evenly)
 
     def permuted(self, x: Any, *, axis: int | None = None, out: Any = None) -> Any:
         result = np.array(x, order="C")

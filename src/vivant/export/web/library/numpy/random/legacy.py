@@ -43,7 +43,7 @@ class RandomState(Draws):
         self._bits.setstate((*words.tolist(), place))
         self._spare_normal = [spare] if has_spare else []
 
-    def _long(self) -> int:
+    def _draw_long(self) -> int:
         return int(self._bits.getrandbits(32) << 32 | self._bits.getrandbits(32))
 
     def random_sample(self, size: Any = None) -> Any:
@@ -63,16 +63,16 @@ class RandomState(Draws):
         return -math.log(rest) if size is None else -np.log(rest)
 
     def randint(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
-        drawn = self._integers(low, high, size, dtype, 1, True)
+        drawn = self._draw_integers(low, high, size, dtype, 1, True)
         return dtype(drawn) if (dtype is int or dtype is bool) and not drawn.ndim else drawn
 
     def choice(self, a: Any, size: Any = None, replace: bool = True, p: Any = None) -> Any:
         def evenly(population: int, count: int) -> Any:
             if replace:
                 return self.randint(0, population, count)
-            return self._shuffled(population)[:count]
+            return self._draw_order(population)[:count]
 
-        return self._choose(a, size, replace, p, 0, evenly)
+        return self._draw_choice(a, size, replace, p, 0, evenly)
 
 
 def _thaw(state: Any) -> RandomState:

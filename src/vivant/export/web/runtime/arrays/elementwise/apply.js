@@ -3,6 +3,7 @@
 import { typeError, unsupported } from "../../core/errors.js";
 import { Float } from "../../core/numbers.js";
 import { NotImplemented } from "../../core/objects.js";
+import { Complex } from "../../types/complex.js";
 import {
   assignArray,
   castArray,
@@ -323,14 +324,21 @@ export function callOperation(op, x, y) {
  */
 export function applyOperator(op, x, y) {
   const kinds = operandKind(x) | operandKind(y);
+  // Python's complex numbers take a float64 for the float that it is, and do not yield to it.
+  if (x instanceof Complex && y instanceof Scalar && y.dtype === FLOAT64) {
+    return callOperation(op, x, y).plain();
+  }
   if (kinds < 3) return callOperation(op, x, y);
   const a = x instanceof NDArray ? x : y instanceof NDArray ? y : null;
+  const other = a === x ? y : x;
+  if (a && other?.$__array_ufunc__ === null) return NotImplemented;
   if (op !== EQUAL && op !== NOT_EQUAL) {
-    if (!a || (a === x ? y : x)?.$__array_ufunc__ === null) return NotImplemented;
+    if (!a) return NotImplemented;
     if (x !== null && y !== null) throw unsupported(`${op.name} of an array and an object`);
     throw typeError(`unsupported operand types for ${op.name}: 'ndarray' and 'NoneType'`);
   }
-  if (!a && kinds > 3) return NotImplemented;
+  if (kinds > 3 && !a) return NotImplemented;
+  if (kinds > 3 && other?.$__eq__) throw unsupported("comparing an array with an object");
   return unwrapped(assignArray(emptyArray(BOOL, a?.shape ?? NO_AXES), op === NOT_EQUAL));
 }
 

@@ -69,7 +69,8 @@ function axisIndex(index, length) {
  */
 function plainIndex(key) {
   if (typeof key === "number") return Number.isSafeInteger(key) ? key : NaN;
-  return key instanceof Scalar && key.dtype.isInteger ? key.v : NaN;
+  if (key instanceof Scalar) return key.dtype.isInteger ? key.v : NaN;
+  return key?.$__index__ && !(key instanceof NDArray) ? toIndex(key) : NaN;
 }
 
 /**
@@ -230,7 +231,6 @@ function normalIndex(item) {
   const index = plainIndex(item);
   if (!Number.isNaN(index)) return index;
   const isArray = item instanceof NDArray || hasAxes(item) || typeof item === "boolean";
-  if (!isArray && !(item instanceof Scalar) && item.$__index__) return toIndex(item);
   const indices = isArray || item instanceof Scalar ? toNDArray(item) : null;
   if (indices && (indices.dtype.isInteger || indices.dtype === BOOL)) return indices;
   if (indices && !indices.size && indices !== item) return readableAs(indices, INT64);

@@ -1,5 +1,6 @@
 /** From Python's values to arrays, and back. */
 
+import { hasattr } from "../../core/attributes.js";
 import { overflowError, typeError, unsupported, valueError } from "../../core/errors.js";
 import { toArray } from "../../core/iteration.js";
 import { Float, float, int, toNumber } from "../../core/numbers.js";
@@ -14,6 +15,7 @@ import { castArray, copyElements, roundFloat } from "./casting.js";
 import {
   BOOL,
   FLOAT64,
+  INT64,
   promoteTypes,
   textType,
   UINT64,
@@ -37,7 +39,7 @@ export function hasAxes(value) {
   if (Array.isArray(value) || value instanceof Tuple || value instanceof Range) return true;
   if (value instanceof NDArray) return value.shape.length > 0;
   const isOwnKind = value instanceof Scalar || value instanceof Dict || value instanceof Bytes;
-  return !isOwnKind && !!value.$__len__ && !!value.$__getitem__;
+  return !isOwnKind && !!value.$__len__ && !!value.$__getitem__ && !value.$__text__;
 }
 
 /**
@@ -50,7 +52,9 @@ export function scalarType(value) {
   if (value instanceof Float) return WEAK_FLOAT;
   if (typeof value === "boolean") return BOOL;
   if (typeof value === "bigint") return WEAK_INT;
-  return value instanceof Complex ? WEAK_COMPLEX : null;
+  if (value instanceof Complex) return WEAK_COMPLEX;
+  const isIntEnum = value?.$__index__ && !(value instanceof NDArray) && hasattr(value, "_value_");
+  return isIntEnum ? INT64 : null;
 }
 
 /**

@@ -1,9 +1,9 @@
 /** NumPy's ndarray. Most of its named methods are written in Python, in the library. */
 
 import { attributeError, typeError, valueError } from "../../core/errors.js";
-import { float, toNumber } from "../../core/numbers.js";
+import { float, NOT_REAL, rankOf, toNumber } from "../../core/numbers.js";
 import { builtinType, truthy } from "../../core/objects.js";
-import { complexType } from "../../types/complex.js";
+import { Complex, complexType } from "../../types/complex.js";
 import { format } from "../../types/format.js";
 import { intType } from "../../types/scalars.js";
 import { tuple } from "../../types/tuple.js";
@@ -30,7 +30,7 @@ import { matrixProduct } from "../routines/products.js";
 import { reshapeArray } from "../routines/shapes.js";
 import { stridedArray } from "./bytes.js";
 import { assignArray, castArray, contiguousArray, partOf } from "./casting.js";
-import { arrayToList, onlyItem, scalarType, toNDArray, unwrapped } from "./conversion.js";
+import { arrayToList, onlyItem, toNDArray, unwrapped } from "./conversion.js";
 import {
   allAxes,
   countOf,
@@ -81,9 +81,7 @@ export class NDArray extends Numeric {
    * @param {number} unnamed 1 for `a`, and 2 for `b`
    */
   cameFrom(a, b, unnamed) {
-    const isOwn =
-      (a instanceof NDArray || scalarType(a)) && (b instanceof NDArray || scalarType(b));
-    if (!isOwn) this.isRecyclable = false;
+    if (!isPlainOperand(a) || !isPlainOperand(b)) this.isRecyclable = false;
     else {
       if (unnamed & 1 && a.isRecyclable) recycleDoubles(a.data);
       if (unnamed & 2 && b.isRecyclable) recycleDoubles(b.data);
@@ -315,4 +313,10 @@ function* rowsOf(a, count) {
 function itemOfNoAxes(a) {
   if (a.shape.length) throw typeError("only 0-dimensional arrays can be converted to scalars");
   return onlyItem(a);
+}
+
+/** @param {Value} value */
+function isPlainOperand(value) {
+  const isBoxed = value instanceof Numeric || value instanceof Complex;
+  return isBoxed || rankOf(value) !== NOT_REAL;
 }
