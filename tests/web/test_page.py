@@ -1,4 +1,4 @@
-"""Exported pages in Chromium, with real Pyodide and a real pointer. Few pages serve many tests."""
+"""Exported pages in Chromium, with a real pointer. Few pages serve many tests."""
 
 import io
 import json
@@ -11,6 +11,7 @@ import pytest
 from browsing import canvas_pixels, serving
 from PIL import Image
 from pixels import psnr
+from publishing import swatch, write
 
 import vivant as v
 from scripts.pyodide import fill_cache
@@ -27,11 +28,12 @@ PROBE = f"""
 import vivant as v
 
 @v.animation(size=(400, 200), background="#204060")
-def probe(f, size: float = v.param(20.0, 1, 90), title="a", fails=False, scroll=0, focus=0):
+def probe(f, size=v.param(20.0, 1, 90), title="a", fails=False, scroll=0, focus=0, caption=""):
     \'\'\'{LABEL}\'\'\'
     if fails:
-        yield missing
+        yield 1 / 0
     yield v.rect(0, 0, size, size, fill="red" if f.keys & {{"left", "1"}} else "white")
+    yield v.text(caption, (100, 120), 60, "gold")
     for pointer in f.pointers:
         yield v.circle(pointer.at, 8, fill="lime" if pointer.down else "yellow")
 
@@ -41,14 +43,19 @@ if __name__ == "__scene__" and __file__.startswith("/scenes"):
 COLLAGE = f"""
 import json
 from pathlib import Path
+import numpy as np
 import vivant as v
 from parts import fin
 
 PLACE = json.loads((Path(__file__).parent / "place.json").read_text())
+SLIDES = sorted((Path(__file__).parent.parent / "slides").glob("*.png"))
 
 @v.animation(size=(240, 160), background="white")
 def collage(f, art=v.param(None, kind="image")):
     yield v.image("phone.jpg", (4, 4))
+    yield v.image(SLIDES[1], (4, 50))
+    for n, height in enumerate((np.arange(10) * 374761393 + 668265263) % 251):
+        yield v.rect(4 + 8 * n, 125, 6, height // 8, fill="black")
     yield v.image(Path(__file__).parent.parent / "above.png", (30, 4))
     yield v.image(art, PLACE)
     yield v.image("fish.svg", (100, 4))
@@ -70,7 +77,10 @@ def root(tmp_path_factory):
     fill_cache()
     (root / "probe.py").write_text(PROBE, "utf-8")
     v.web(
-        [root / "probe.py", *gallery.NAMES], root / "sub path/site", offline=True, size=(320, 200)
+        [root / "probe.py", *gallery.NAMES],
+        root / "sub path/site",
+        runtime="light",
+        size=(320, 200),
     )
     return root
 
@@ -83,7 +93,7 @@ def host(root):
 
 @pytest.fixture(scope="module")
 def article(chromium, root, host):
-    """Someone's own page, at pixel ratio 2, whose idle scene keeps the worker running."""
+    """Someone's own page, at pixel ratio 2."""
     (root / "article.html").write_text(
         """<!doctype html><body style="margin: 0; height: 3000px">
         <script src="sub path/site/vivant.js" defer></script>
@@ -310,7 +320,7 @@ def test_an_error_leaves_the_last_frame_and_names_its_line(page):
         it.addEventListener("failed", (event) => resolve(event.detail));
         it.setAttribute("fails", "");
     })""")
-    assert "probe.py, line 8: NameError" in message
+    assert "probe.py, line 8: ZeroDivisionError" in message
     assert spot(canvas_pixels(page.locator("#it canvas")), (255, 255, 255)) == (10, 10)
     page.evaluate("it.style.width = '400px'")
     white = (screenshot(page.locator("#it"))[2:100, 200:600] == 255).all(axis=2)
@@ -337,11 +347,20 @@ def test_each_gallery_scene_leaves_the_page_in_view_when_transparent(page, name)
     assert 0.5 < (canvas_pixels(page.locator("#it canvas"))[..., 3] < 128).mean() < 1
 
 
-def test_offline_asks_nothing_of_other_hosts_and_shares_one_worker(page, host):
+def test_a_light_page_asks_nothing_of_other_hosts(page, host):
     embed(page, element("paused", size=(40, 20)))
-    assert len(page.workers) == 1
-    assert any(url.endswith(".wasm") for url in page.fetched)
-    assert all(url.startswith(host) for url in page.fetched)
+    assert any("probe.scene.js" in url for url in page.fetched)
+    assert all(url.startswith(host) and "pyodide" not in url for url in page.fetched)
+
+
+def test_letters_that_a_parameter_brings_are_drawn_in_the_scenes_font(page, root):
+    words, size = "Жизнь ñ", (800, 400)
+    embed(page, element("paused caption=Hi"))
+    assert not any(".fonts.zip" in url for url in page.fetched)
+    page.evaluate("(words) => it.setAttribute('caption', words)", words)
+    run = v.Run(v.load(root / "probe.py"), size=size, params={"caption": words})
+    true = v.rasterize(run.picture(0), size)
+    pixels_when(page, lambda it: psnr(it, true) > 32)
 
 
 def screenshot(page):
@@ -350,7 +369,7 @@ def screenshot(page):
 
 @pytest.fixture(scope="module")
 def collage(root):
-    """The default kind of export, of a scene with files of every kind and a take."""
+    """Both kinds of page, of a scene with files of every kind and a take."""
     home = root / "l'été 魚"
     home.mkdir()
     photo, exif = Image.new("RGB", (40, 20), "blue"), Image.Exif()
@@ -358,6 +377,7 @@ def collage(root):
     exif[0x0112] = 6
     photo.save(home / "phone.jpg", exif=exif)
     Image.new("RGBA", (20, 20), (0, 160, 0, 128)).save(root / "above.png")
+    write(root / "slides", {"a.png": swatch("red", (9, 9)), "b.png": swatch("navy", (9, 9))})
     Image.new("RGB", (20, 30), "orange").save(root / "chosen.png")
     shutil.copy(font_for("Source Sans Pro Black Italic").file.path, home / "own.ttf")
     header = {"format": "vivant-take", "version": 1, "rate": 60, "seed": 0, "box": [240, 160]}
@@ -374,12 +394,14 @@ def collage(root):
     }
     for name, text in texts.items():
         (home / name).write_text(text, "utf-8")
-    v.web(home / "random.py", root / "collage", runtime="python", input=home / "take.jsonl")
+    for runtime in ("light", "python"):
+        v.web(home / "random.py", root / runtime, runtime=runtime, input=home / "take.jsonl")
     run = open_run(home / "random.py", Settings(size=(480, 320), input=home / "take.jsonl"))
     return v.rasterize(run.picture(0), run.size)
 
 
-def test_the_default_page_runs_from_the_cdn_with_every_kind_of_file(chromium, host, collage):
+@pytest.mark.parametrize("runtime", ["light", "python"])
+def test_a_page_draws_every_kind_of_file_and_wide_integers(chromium, host, collage, runtime):
     files, served = fill_cache(), set()
 
     def cdn(route):
@@ -391,12 +413,12 @@ def test_the_default_page_runs_from_the_cdn_with_every_kind_of_file(chromium, ho
     with chromium.new_page(viewport={"width": 480, "height": 320}, reduced_motion="reduce") as page:
         page.context.route(f"{pyodide.CDN}*", cdn)
         page.on("console", lambda message: print(message.text))
-        page.goto(f"{host}collage/")
+        page.goto(f"{host}{runtime}/")
         page.wait_for_selector("[state=live], [state=failed]", timeout=PATIENCE)
         assert page.locator("vivant-scene").get_attribute("state") == "live"
         assert not page.locator("vivant-scene img[alt]:not([alt=''])").is_visible()
         assert psnr(screenshot(page), collage) > 32
-    assert served == files.keys()
+    assert served == (files.keys() if runtime == "python" else set())
 
 
 @pytest.mark.parametrize("fault", ["no CDN", "no scripts", "from a disk"])
@@ -404,8 +426,8 @@ def test_the_poster_stays_if_the_runtime_cannot_start(chromium, root, host, coll
     options = {"viewport": {"width": 480, "height": 320}}
     with chromium.new_page(**options, java_script_enabled=fault != "no scripts") as page:
         page.context.route(f"{pyodide.CDN}*", lambda route: route.abort())
-        on_disk = (root / "collage/index.html").as_uri()
-        page.goto(on_disk if fault == "from a disk" else f"{host}collage/")
+        on_disk = (root / "python/index.html").as_uri()
+        page.goto(on_disk if fault == "from a disk" else f"{host}python/")
         if fault != "no scripts":
             page.wait_for_selector("[state=failed]", timeout=PATIENCE)
         # A note lies along the bottom.
@@ -419,7 +441,7 @@ def disc(f):
     return v.circle(f.box.center, 100, fill="red")
 """
     (root / "disc.py").write_text(scene)
-    v.web(root / "disc.py", root / "disc", offline=True)
+    v.web(root / "disc.py", root / "disc")
     widths = []
     for scripts in (False, True):
         phone = {"viewport": {"width": 390, "height": 750}, "reduced_motion": "reduce"}
@@ -457,13 +479,20 @@ def NAME(f):
         runtime="python",
         offline=True,
     )
+    fetched = []
     (root / "guest.html").write_text(
         f"""<script src="{host}inks/vivant.js" defer></script><style>* {{ width: 20px }}</style>
         <vivant-scene id="red" src="{host}inks/red.json" paused></vivant-scene>
-        <vivant-scene id="blue" src="{host}inks/blue.json" paused></vivant-scene>"""
+        <vivant-scene id="blue" src="{host}inks/blue.json" paused></vivant-scene>
+        <vivant-scene src="{host}inks/blue.json" paused></vivant-scene>
+        <vivant-scene id="light" src="{host}sub path/site/probe.json" paused></vivant-scene>"""
     )
     with serving(root) as elsewhere, chromium.new_page() as page:
+        page.context.on("request", lambda request: fetched.append(request.url))
         page.goto(f"{elsewhere}guest.html")
         for name, rgb in [("red", (255, 0, 0)), ("blue", (0, 0, 255))]:
             page.wait_for_selector(f"#{name}:not([state=loading])[state]", timeout=PATIENCE)
             assert spot(canvas_pixels(page.locator(f"#{name} canvas")), rgb) == (10, 10)
+        page.wait_for_function("document.querySelectorAll('[state=live]').length === 4")
+        assert len(page.workers) == 3
+    assert all(url.removeprefix("blob:").startswith((host, elsewhere)) for url in fetched)
