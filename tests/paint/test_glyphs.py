@@ -1,6 +1,7 @@
 import io
 import subprocess
 import sys
+import unicodedata
 import warnings
 
 import numpy as np
@@ -21,6 +22,7 @@ from vivant.media.fonts.glyphs import TYPESETTER, outline_text
 from vivant.media.fonts.lookup import font_for
 from vivant.media.fonts.shaping import shaped_runs
 from vivant.picture.text import bidi
+from vivant.picture.text.runs import visual_order
 
 pytestmark = pytest.mark.filterwarnings("error")
 SIZE = (400, 100)
@@ -180,7 +182,9 @@ def test_characters_are_ordered_as_in_chromium(tab, line):
         }""",
         line,
     )
-    assert [n for n in bidi.visual_order(bidi.levels(line)) if line[n] not in CONTROLS] == theirs
+    assert [
+        n for n in visual_order(bidi.levels(line, unicodedata)) if line[n] not in CONTROLS
+    ] == theirs
 
 
 def test_an_isolate_orders_the_ink_and_has_none():

@@ -5,11 +5,11 @@ import pickle
 
 import numpy as np
 import pytest
+from fonts import stem, variable_font
 from hypothesis import given
 from hypothesis import strategies as st
 
 import vivant as v
-from tests.fonts import stem, variable_font
 from vivant.picture.media import media
 
 SIZE = (500, 160)
@@ -191,6 +191,7 @@ def test_text_along_a_circle_stands_on_it_and_goes_round(bars):
         (lambda _: v.text("a", weight="bold"), "700 for bold"),
         (lambda _: v.text("a", wieght=700), "Did you mean 'weight'"),
         (lambda _: v.text("a", font=3), "`font` takes a file"),
+        (lambda _: v.text("a", font="Sorce Sans Pro"), "Did you mean"),
         (lambda _: v.text("a", axes=80), "values by tag"),
         (lambda _: v.text("a", axes={"wdth": 80}), "not a variable font"),
         (lambda font: v.text("a", font=font, axes={"width": 80}), "wdth"),

@@ -1,19 +1,19 @@
 """A page holds what its scene can show, and nothing else of the user's."""
 
 import base64
+import gzip
 import io
+import json
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from fontTools.ttLib import TTFont
 from PIL import Image
-from publishing import DOT, contents, holders, images, swatch, write
+from publishing import DOT, holders, images, swatch, write
 
 import vivant as v
-from vivant.export.web.site.contents import fonts
-from vivant.media.fonts.glyphs import outline_text
+from vivant.export.web.site.contents.fonts.baking import is_open
 from vivant.media.fonts.lookup import font_for
 
 HEAD = "import json, os\nfrom pathlib import Path\nHERE = Path(__file__).parent\n"
@@ -223,32 +223,25 @@ def test_a_photo_is_upright_and_has_no_metadata(export, site, tmp_path):
     assert pixels.shape[:2] == (40, 20) and np.allclose(pixels[5, 10], (255, 0, 0), atol=8)
 
 
-def letters_of(site, archive):
-    (font,) = (each for name, each in contents(site).items() if archive in name)
-    return set(map(chr, TTFont(io.BytesIO(font)).getBestCmap())), len(font)
+def letters_of(site):
+    (file,) = site.glob("*.fonts.json")
+    return set("".join(json.loads(file.read_text())["characters"][1])), len(
+        gzip.compress(file.read_bytes())
+    )
 
 
 def test_a_font_is_cut_down_to_the_letters_that_can_show(export, site):
     export({}, "UNUSED = 'Ж'", "yield v.text('Ωmega' if f.t < 99 else 'ß', (0, 9))")
-    letters, size = letters_of(site, ".media.zip/")
+    letters, size = letters_of(site)
     assert letters >= set("Ωωß0123456789.-") and not letters & set("Жñ")
-    assert size < 20_000 and not list(site.glob("*.fonts.zip"))
+    assert size < 20_000
 
 
-def test_the_whole_font_waits_apart_for_a_text_parameter(export, site):
-    export({}, "", "yield v.text(title, (0, 9))", arguments="title='Été', ")
-    assert letters_of(site, ".media.zip/")[0] & set("ÉЖ") == {"É"}
-    assert "Ж" in letters_of(site, ".fonts.zip/")[0]
-
-
-@pytest.mark.parametrize("align", ["left", "center", "right"])
-@pytest.mark.parametrize("words", ["AVATAR 1.5", "To be, \nor not ", "office"])
-def test_a_page_outlines_text_as_the_shaper_does(words, align):
-    table = fonts.glyph_table(None, [("office", align)], set(words + "office"))
-    text = v.text(words, (30, 40), 17, "red", align=align)
-    ours, true = (v.rasterize(each(text), (130, 70)) for each in (table.outline, outline_text))
-    assert ours.any() and np.abs(ours.astype(int) - true)[..., 3].max() <= 1
+@pytest.mark.parametrize(("scripts", "more"), [((), ""), ("Cyrillic, greek", "Жλ")])
+def test_a_text_parameter_brings_latin_and_the_scripts_asked_for(export, site, scripts, more):
+    export({}, "", "yield v.text(title, (0, 9))", arguments="title='Été', ", scripts=scripts)
+    assert letters_of(site)[0] & set("ÉñłЖλش") == set("Éñł" + more)
 
 
 def test_vivants_own_font_may_be_passed_on():
-    assert fonts.is_open(font_for(None))
+    assert is_open(font_for(None))

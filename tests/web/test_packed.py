@@ -1,5 +1,7 @@
 """Packed pictures, as the browser's painter reads and keeps them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from browsing import Easel
@@ -11,6 +13,7 @@ import vivant as v
 from vivant.kit import fish
 from vivant.paint.canvas import held, packed
 from vivant.paint.canvas.files import LocalFiles
+from vivant.picture.assets import FontFile, find
 
 SIZE = (96, 64)
 
@@ -30,10 +33,10 @@ def noise(seed, side=32):
     [
         lambda dx: v.crowd(fish.poses(), [(40 + dx, 30)]),
         lambda dx: v.image(noise(0), (dx, 0)),
-        lambda dx: v.text(f"at {dx}", (4, 40)),
+        lambda dx: v.text(f"at {90 + dx}", (4, 40)),
         lambda dx: v.shape(fish.outline(0)).move(20 + dx, 30),
     ],
-    ids=["poses", "image", "font", "path"],
+    ids=["poses", "image", "glyphs", "path"],
 )
 def test_heavy_things_are_sent_once(easel, make):
     easel.packer.forget()
@@ -127,11 +130,10 @@ def test_bytes_are_bounded_but_a_frame_keeps_all_it_needs(monkeypatch):
 
 def test_a_failure_in_packing_does_not_spoil_the_next_frame(easel, tmp_path):
     (tmp_path / "broken.ttf").write_bytes(b"not a font")
+    label = replace(v.text("a"), font=FontFile(find(tmp_path / "broken.ttf", "font")))
     fresh = v.polygon([(1, 2), (80, 3), (40, 61)], fill="teal")
     with pytest.raises(v.VivantError):
-        easel.packer.pack(
-            v.group(fresh, v.text("a", (0, 0), font=tmp_path / "broken.ttf")), SIZE, {}
-        )
+        easel.packer.pack(v.group(fresh, label), SIZE, {})
     assert psnr(easel.paint(fresh, SIZE), v.rasterize(fresh, SIZE)) > 35
 
 

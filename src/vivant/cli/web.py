@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _SCENES_HELP = "Gallery names, file.py or file.py:name. 'gallery' is all of Vivant's scenes."
 _RUNTIME_HELP = "By default a scene is light if it compiles, and otherwise runs in Python."
+_SCRIPTS_HELP = "Gives typed text its outlines in these too, beyond Latin: greek,arabic."
 _INCLUDE_HELP = "Also publishes these files, from the scene's folder. Repeat it for more."
 
 
@@ -34,6 +35,9 @@ def command(
     include: Annotated[
         list[str] | None, typer.Option("--include", metavar="GLOB", help=_INCLUDE_HELP)
     ] = None,
+    scripts: Annotated[
+        list[str] | None, typer.Option("--scripts", metavar="NAMES", help=_SCRIPTS_HELP)
+    ] = None,
     offline: Annotated[
         bool, typer.Option("--offline", help="Puts Python in the folder, if a scene needs it.")
     ] = False,
@@ -43,7 +47,15 @@ def command(
     from vivant.export.web.site.serve import preview_server
 
     chosen: Any = runtime and runtime.strip().lower()
-    site = web(scenes, output, runtime=chosen, include=include or (), offline=offline, **run)
+    site = web(
+        scenes,
+        output,
+        runtime=chosen,
+        include=include or (),
+        scripts=scripts or (),
+        offline=offline,
+        **run,
+    )
     for note in site.notes:
         warnings.warn(note, stacklevel=1)
     print(f"Wrote {site.path}")

@@ -5,9 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
-from vivant.geometry.extent import Extent
 from vivant.picture.assets import File, FileName, ImageFile, find
-from vivant.picture.nodes import Drawing, Picture, Text
+from vivant.picture.nodes import Drawing
 
 if TYPE_CHECKING:
     from vivant.picture.artwork import Artwork
@@ -33,12 +32,6 @@ class LocalMedia:
     @property
     def typesetter(self) -> Typesetter:
         return _typesetter()
-
-    def text_outline(self, text: Text) -> Picture:
-        return self.typesetter.outlined(text)
-
-    def text_reach(self, text: Text) -> Extent:
-        return self.typesetter.ink(text)
 
 
 @cache

@@ -8,10 +8,9 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
-    from vivant.geometry.extent import Extent
     from vivant.picture.artwork import Artwork
     from vivant.picture.assets import File, FileName, ImageFile
-    from vivant.picture.nodes import Drawing, Picture, Text
+    from vivant.picture.nodes import Drawing
     from vivant.picture.text.typesetter import Typesetter
 
 
@@ -31,14 +30,6 @@ class Media(Protocol):
     @property
     def typesetter(self) -> Typesetter:
         """Lays out text in the fonts at hand."""
-        ...
-
-    def text_outline(self, text: Text) -> Picture:
-        """The text as shapes, in the same units."""
-        ...
-
-    def text_reach(self, text: Text) -> Extent:
-        """A box that surely holds the text's ink. A page gives an estimate, from no outlines."""
         ...
 
 

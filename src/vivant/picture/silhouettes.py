@@ -76,7 +76,7 @@ def _extent(picture: Picture, transform: Transform) -> Extent:
             return x - rx, y - ry, x + rx, y + ry
         return _curves_extent(picture.path, transform.apply(picture.path.points)[None])
     if isinstance(picture, Text):
-        return _extent(media().text_outline(picture), transform)
+        return _extent(media().typesetter.outlined(picture), transform)
     if isinstance(picture, Image):
         (x, y), (width, height) = picture.at, picture.size
         return mapped((x, y, x + width, y + height), transform)

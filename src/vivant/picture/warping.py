@@ -89,7 +89,7 @@ def _bendable(picture: Picture, transform: Transform, size: float) -> Picture:
     if isinstance(picture, Mesh):
         return _subdivided(picture, transform.stretch / (_LONGEST_SIDE * size or 1.0))
     if isinstance(picture, Text):
-        return _bendable(media().text_outline(picture), transform, size)
+        return _bendable(media().typesetter.outlined(picture), transform, size)
     if isinstance(picture, Image):
         return _bendable(_unfolded(picture), transform, size)
     if isinstance(picture, Crowd):

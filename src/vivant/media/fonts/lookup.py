@@ -17,6 +17,7 @@ import uharfbuzz as hb
 from vivant.errors import VivantError, unknown
 from vivant.picture.assets import File, FontFile
 from vivant.picture.text.glyphs import Axes, FontName, nearest_weight
+from vivant.picture.text.runs import is_visible
 
 _OWN_FOLDER = Path(font_source_sans_pro.font_directory)
 _SYSTEM_FOLDERS = (
@@ -96,6 +97,7 @@ def font_for(font: FontName) -> Font:
             f"Cannot read the font {str(font.file.path)!r}. "
             "It is damaged, or is not TrueType or OpenType (convert WOFF to .ttf)."
         )
+    assert isinstance(font, str), "Only a page has a browser's fonts."
     for fonts in (_own, _installed):
         named = _by_name(fonts())
         plain = {_plain(name): each for name, each in reversed(named.items())}
@@ -150,18 +152,17 @@ def weights_of(font: Font) -> dict[float, Font]:
 @lru_cache(maxsize=8192)
 def font_with(cluster: str, wanted: Font) -> Font | None:
     """The font to draw a character and its marks in: `wanted` if it can, or None if none can."""
-    visible = "".join(filter(is_visible, unicodedata.normalize("NFC", cluster)))
+    shown = visible(unicodedata.normalize("NFC", cluster))
     is_emoji = _EMOJI_SELECTOR in cluster or _FIRST_EMOJI <= cluster[0] < "\U00020000"
     for font in (wanted, font_for(None)):
-        if font.covers(visible):
+        if font.covers(shown):
             return font
-    able = [font for font in _installed() if font.covers(visible)]
+    able = [font for font in _installed() if font.covers(shown)]
     return min(able, key=lambda font: font.is_colored != is_emoji, default=None)
 
 
-def is_visible(character: str) -> bool:
-    """False for joiners and selectors, which shape their neighbours and need no glyph."""
-    return unicodedata.category(character) != "Cf" and not "\ufe00" <= character <= "\ufe0f"
+def visible(characters: str) -> str:
+    return "".join(each for each in characters if is_visible(each, unicodedata))
 
 
 def _plain(name: str) -> str:

@@ -52,12 +52,6 @@ export interface Source {
   copies: Map<string, OffscreenCanvas>;
 }
 
-export interface Font {
-  /** As CSS spells it. */
-  family: string;
-  face?: FontFace;
-}
-
 export interface Poses {
   outlines: Outline[];
   sources: Source[];
@@ -71,16 +65,18 @@ export interface Shape {
   stroke: Stroke | null;
 }
 
+/** Characters that a page has no outlines of, to be fitted into `width`. */
 export interface Text {
   kind: "text";
   x: number;
   y: number;
   size: number;
-  lineHeight: number;
-  align: CanvasTextAlign;
-  lines: string[];
-  fill: Fill | null;
+  width: number;
+  string: string;
+  /** As CSS spells it. */
   family: string;
+  fill: Fill | null;
+  stroke: Stroke | null;
 }
 
 export interface Image {

@@ -5,7 +5,7 @@ then a JSON status, then float64 numbers, then arrays. Each part starts on a mul
 The numbers spell out the plan, in the order that `unpack.js` reads it, and give an
 array as its offset and length.
 
-Paths, poses, images, fonts and layers that stay the same are sent once. Each is given by its id,
+Paths, poses, images, texts and layers that stay the same are sent once. Each is given by its id,
 which is negative where the definition follows. The packer alone decides what both sides forget.
 """
 
@@ -23,22 +23,23 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.canvas.drawings import size_for_image, size_for_mesh, sizes_for_crowd
 from vivant.paint.canvas.held import Held
+from vivant.paint.canvas.text import PROFILE
 from vivant.paint.plan.boxes import PixelBox, overlap
 from vivant.paint.plan.display_list import (
     Draw,
     Item,
     Layer,
     Leaf,
-    Profile,
     RenderPass,
     compile_pictures,
 )
 from vivant.paint.plan.faint import FaintLayer, split_faint
 from vivant.paint.plan.planner import Planner
 from vivant.paint.plan.seams import is_box
-from vivant.picture.assets import Bitmap, File, FontFile
+from vivant.picture.assets import Bitmap, File
 from vivant.picture.color import Color
 from vivant.picture.effects import BlendMode, Silhouette, Tint
+from vivant.picture.media import media
 from vivant.picture.nodes import (
     Crowd,
     Drawing,
@@ -52,21 +53,19 @@ from vivant.picture.nodes import (
 )
 from vivant.picture.outlines import Oval, Rect, Segment
 from vivant.picture.style import Cap, Fill, Join, LinearGradient, Stroke
-from vivant.picture.text.glyphs import Align
-from vivant.picture.text.layout import LINE_HEIGHT
+from vivant.picture.text.glyphs import BrowserFont, Lettering
 
 VERSION = 2
 _SHAPE, _TEXT, _IMAGE, _MESH, _CROWD, _ECHO, _LAYER, _FAINT_LAYER = range(0, 64, 8)
 # Added to an item's kind, to say what follows it. Most items share all three with the last.
 _NEW_TRANSFORM, _NEW_SCISSOR, _BLENDS = 1, 2, 4
-_PATH, _OVAL, _RECT, _SEGMENT = range(4)
+_PATH, _OVAL, _RECT, _SEGMENT, _GLYPHS = range(5)
 _NO_FILL, _COLOR, _LINEAR, _RADIAL = range(4)
 _PIXELS, _ENCODED, _DRAWING = range(3)
-_CODES = {
-    name: code for kind in (Align, BlendMode, Cap, Join) for code, name in enumerate(get_args(kind))
-}
+_CODES = {name: code for kind in (BlendMode, Cap, Join) for code, name in enumerate(get_args(kind))}
 _DISC = Path.circle()
-_PROFILE = Profile()
+# What a glyph of a text takes in the browser.
+_GLYPH_BYTES = 512
 
 _Sized: TypeAlias = tuple[Source, tuple[int, int]]
 _Thing = TypeVar("_Thing")
@@ -77,10 +76,6 @@ class Files(Protocol):
 
     def image(self, file: File) -> bytes:
         """Upright sRGB pixels, as PNG or WebP."""
-        ...
-
-    def font(self, font: FontFile | str | None) -> bytes:
-        """The data of what a `Text.font` means: empty for a family that the browser must find."""
         ...
 
 
@@ -106,7 +101,7 @@ class Packer:
 
     def forget(self) -> None:
         """Start again with a painter that holds nothing."""
-        self._held, self._planner = Held(), Planner(_PROFILE, clears_to_color=True)
+        self._held, self._planner = Held(), Planner(PROFILE, clears_to_color=True)
         self._fresh = True
 
     def pack(
@@ -155,7 +150,7 @@ class Packer:
         self._numbers += kept.wipe, kept.fade, *box, *(kept.background or (0, 0, 0, 0))
         self._numbers.append(len(kept.steps))
         for step in kept.steps:
-            items = compile_pictures([step], IDENTITY, overlap(box, viewport), _PROFILE, viewport)
+            items = compile_pictures([step], IDENTITY, overlap(box, viewport), PROFILE, viewport)
             self._items(split_faint(items))
 
     def _once(self, key: Hashable, thing: _Thing, define: Callable[[_Thing], int | None]) -> None:
@@ -221,8 +216,7 @@ class Packer:
             self._crowd(node, transform)
             return _CROWD
         if isinstance(node, Text):
-            self._text(node)
-            return _TEXT
+            return self._text(node)
         if isinstance(node, Image):
             self._numbers += *node.at, *node.size, node.smooth
             self._source(node.source, size_for_image(node, transform))
@@ -340,7 +334,7 @@ class Packer:
         if isinstance(source, Drawing):
             self._numbers += _DRAWING, width, height
             fit = Transform(width / source.size.width, 0.0, 0.0, height / source.size.height)
-            self._items(compile_pictures([source.picture], fit, (0, 0, width, height), _PROFILE))
+            self._items(compile_pictures([source.picture], fit, (0, 0, width, height), PROFILE))
             return 4 * width * height
         if isinstance(source, Bitmap):
             self._numbers.append(_PIXELS)
@@ -350,15 +344,24 @@ class Packer:
             self._array(self._files.image(source.file))
         return round(4 * source.size.width * source.size.height)
 
-    def _text(self, text: Text) -> None:
-        self._numbers += *text.at, text.size, LINE_HEIGHT, _CODES[text.align]
-        self._string("\n".join(text.string.expandtabs(4).splitlines()))
+    def _text(self, text: Text) -> int:
+        """As a shape that is made of its glyphs, unless the browser must draw it."""
+        if isinstance(text.font, BrowserFont):
+            self._numbers += *text.at, text.size, text.bounds.width
+            self._string(text.string)
+            self._string(text.font.family)
+        else:
+            self._numbers += _GLYPHS, *text.at, text.size
+            self._once(text.lettering, text.lettering, self._define_glyphs)
         self._fill(text.fill)
-        fonts = (None,) if text.font is None else (text.font, None)
-        self._numbers.append(len(fonts))
-        for font in fonts:
-            self._once((Text, font), font, self._define_font)
+        self._stroke(text.stroke)
+        return _TEXT if isinstance(text.font, BrowserFont) else _SHAPE
 
-    def _define_font(self, font: FontFile | str | None) -> None:
-        self._string(font if isinstance(font, str) else "")
-        self._array(self._files.font(font))
+    def _define_glyphs(self, lettering: Lettering) -> int:
+        lines = media().typesetter.lines(lettering)
+        self._numbers.append(sum([len(line.glyphs) for line in lines]))
+        for line in lines:
+            for glyph in line.glyphs:
+                self._path(glyph.outline)
+                self._numbers += line.left + glyph.x, line.baseline + glyph.y
+        return _GLYPH_BYTES * (1 + len(lettering.string))

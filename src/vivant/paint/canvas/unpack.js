@@ -1,12 +1,10 @@
 /** Reads the messages that `packed.py` writes. */
 /** @import * as N from "./nodes.d.ts" */
-import { boundsOfPoints } from "./painter/geometry.js";
+import { boundsOfPoints, hasArea, mapBounds, NOWHERE, unite } from "./painter/geometry.js";
 import { cssColor } from "./painter/shapes.js";
 
 const VERSION = 2;
 const HEAD_BYTES = 16;
-/** @type {CanvasTextAlign[]} */
-const ALIGNS = ["left", "center", "right"];
 /** @type {CanvasLineCap[]} */
 const CAPS = ["butt", "round", "square"];
 /** @type {CanvasLineJoin[]} */
@@ -64,11 +62,7 @@ export class Unpacker {
 
   /** @param {number[]} ids */
   #drop(ids) {
-    for (const id of ids) {
-      const face = this.held.get(id)?.face;
-      if (face) document.fonts.delete(face);
-      this.held.delete(id);
-    }
+    for (const id of ids) this.held.delete(id);
   }
 
   #number() {
@@ -229,6 +223,7 @@ export class Unpacker {
   #outline() {
     const form = this.#number();
     if (form === 0) return this.#path();
+    if (form === 4) return this.#glyphs();
     const [x, y, p, q] = this.#four();
     const path = new Path2D();
     let corners = [x, y, p, q];
@@ -327,29 +322,48 @@ export class Unpacker {
     });
   }
 
-  /** @returns {N.Text} */
-  #text() {
-    const [x, y, size, lineHeight] = this.#four();
-    const align = ALIGNS[this.#number()];
-    const lines = utf8.decode(this.#copy()).split("\n");
-    const fill = this.#fill();
-    const family = this.#list(() => this.#once(() => this.#font()).family).join();
-    return { kind: "text", x, y, size, lineHeight, align, lines, fill, family };
+  /** A text's glyphs as one outline, so that they are no darker where they overlap. */
+  #glyphs() {
+    const [x, y] = this.#pair();
+    const size = this.#number();
+    const unit = this.#once(() => {
+      const path = new Path2D();
+      let bounds = NOWHERE;
+      for (let left = this.#number(); left > 0; left--) {
+        const glyph = this.#path();
+        const [e, f] = this.#pair();
+        path.addPath(glyph.path, { e, f });
+        if (hasArea(glyph.bounds))
+          bounds = unite(bounds, mapBounds([1, 0, 0, 1, e, f], glyph.bounds));
+      }
+      return { path, bounds };
+    });
+    const path = new Path2D();
+    path.addPath(unit.path, { a: size, d: size, e: x, f: y });
+    const bounds = mapBounds(
+      [size, 0, 0, size, x, y],
+      hasArea(unit.bounds) ? unit.bounds : [0, 0, 0, 0],
+    );
+    return /** @type {N.Outline} */ ({ path, rule: "nonzero", bounds, form: "path" });
   }
 
-  /** @returns {N.Font} */
-  #font() {
+  /** @returns {N.Text} */
+  #text() {
+    const [x, y, size, width] = this.#four();
+    const string = utf8.decode(this.#copy());
     const name = utf8.decode(this.#copy());
-    const data = this.#copy();
-    if (!data.byteLength) {
-      return { family: GENERIC_FAMILY.test(name) ? name : JSON.stringify(name || "sans-serif") };
-    }
-    // A page may hold several copies of this module, and they share its list of fonts.
-    const family = `vivant-${Math.random().toString(36).slice(2)}`;
-    const face = new FontFace(family, data);
-    document.fonts.add(face);
-    this.#decoding.push(face.load());
-    return { family, face };
+    const family = GENERIC_FAMILY.test(name) ? name : `${JSON.stringify(name)},sans-serif`;
+    return {
+      kind: "text",
+      x,
+      y,
+      size,
+      width,
+      string,
+      family,
+      fill: this.#fill(),
+      stroke: this.#stroke(),
+    };
   }
 }
 

@@ -10,6 +10,7 @@ from vivant.paint.vector.text import EM, labels_in, spans_of
 from vivant.paint.vector.visibility import Visibility
 from vivant.picture.nodes import Picture
 from vivant.picture.text import bidi
+from vivant.picture.text.runs import visual_order
 
 # In font units.
 _EM, _ADVANCE, _ASCENT, _DESCENT = 1000, 500, 800, -200
@@ -45,7 +46,7 @@ def _as_shown(line: str) -> str:
     letters = "".join(
         each for each in line.replace("\t", " ") if unicodedata.category(each) not in ("Cc", "Cs")
     )
-    ordered = (letters[n] for n in bidi.visual_order(bidi.levels(letters)))
+    ordered = (letters[n] for n in visual_order(bidi.levels(letters, unicodedata)))
     return "".join(each for each in ordered if each not in _DIRECTION_CONTROLS)
 
 

@@ -44,8 +44,8 @@ class Profile(NamedTuple):
     batch_shapes: bool = True
     # With this, a text can take its group's opacity and blend mode, as a shape.
     outline_text: Callable[[Text], Picture] | None = None
-    # Sets `batch` on the draws that are painted together.
-    tag_batches: Callable[[list[Item]], list[Item]] | None = None
+    # The painter's own last pass, such as to set `batch` on the draws that are painted together.
+    finish: Callable[[list[Item]], list[Item]] | None = None
     # Tiles that abut are snapped to whole pixels. Only a painter of pixels wants that.
     closes_seams: bool = True
     # A clip to whole pixels comes as a scissor. Without this, a scissor only says what is in view.
@@ -141,7 +141,7 @@ def compile_pictures(
     compiler = _Compiler(profile, viewport or scissor, last)
     compiler.add(pictures, transform, scissor)
     items = close_seams(compiler.items) if profile.closes_seams else compiler.items
-    return profile.tag_batches(items) if profile.tag_batches else items
+    return profile.finish(items) if profile.finish else items
 
 
 def batch_of(item: Item) -> tuple[BatchKind, PixelBox]:

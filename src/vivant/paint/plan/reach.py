@@ -30,7 +30,7 @@ def reach(picture: Picture, transform: Transform) -> Extent:
                     ink = intersection(ink, reach(effect.picture, inner))
             return ink
         case Text():
-            ink = media().text_reach(picture)
+            ink = media().typesetter.ink(picture)
             return mapped(ink, transform, overhang(None, picture.stroke))
         case Image(_, (x, y), (width, height)):
             return mapped((x, y, x + width, y + height), transform)

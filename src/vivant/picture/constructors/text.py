@@ -58,7 +58,7 @@ def text(
     if wrap is not None and (wrap := as_number("wrap", wrap)) < 0:
         raise VivantError(f"`wrap` is a line's greatest width, and cannot be {wrap:g}.")
     chosen = () if weight is None and axes is None else _as_axes(weight, axes)
-    if chosen:
+    if chosen or face is not None:
         media().typesetter.shaper.check(face, chosen)
     made = Text(characters, point, size, inside, face, align, edge, tracking, wrap, chosen)
     if edge is not None and edge.dash:

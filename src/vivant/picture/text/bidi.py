@@ -5,9 +5,10 @@ needs each character's level, and the libraries that install everywhere give onl
 """
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
+
+from vivant.picture.text.runs import Unicode
 
 # One letter a class, so that each rule is a regular expression. Any other class is neutral: "n".
 _LETTERS = {
@@ -28,11 +29,12 @@ _BLANK = {*_IGNORED, *_ISOLATES, "PDI", "WS"}
 _CAN_TURN = {"R", "AL", "AN", "RLE", "RLO", "RLI"}
 # Any other bracket is closed by the character after it.
 _CLOSERS = {"[": "]", "{": "}", "［": "］", "｛": "｝", "⦍": "⦐", "⦏": "⦎"}
+_SAME_AS = {"\u2329": "\u3008", "\u232a": "\u3009"}
 _DEEPEST_LEVEL = 125  # BD2
 _DEEPEST_BRACKETS = 63  # BD16
 
 
-def levels(line: str) -> list[int]:
+def levels(line: str, unicode: Unicode) -> list[int]:
     """Each character's embedding level. An odd one runs from right to left.
 
     The line takes the direction of its first letter, as with HTML's `dir="auto"`. That letter may
@@ -40,11 +42,11 @@ def levels(line: str) -> list[int]:
     """
     if line.isascii():
         return [0] * len(line)
-    classes = [unicodedata.bidirectional(each) for each in line]
+    classes = [unicode.bidirectional(each) for each in line]
     if _CAN_TURN.isdisjoint(classes):
         return [0] * len(line)
     base = int(next((each for each in classes if each in ("L", "R", "AL")), "L") != "L")
-    closers = _match_isolates(classes)
+    closers, brackets = _match_isolates(classes), [_bracket(each, unicode) for each in line]
     explicit, kinds = _explicit_levels(classes, base)
     kept = [at for at, each in enumerate(classes) if each not in _IGNORED]
     around = [base, *(explicit[at] for at in kept), base]
@@ -53,7 +55,7 @@ def levels(line: str) -> list[int]:
         places, level = [kept[n] for n in sequence], around[sequence[0] + 1]
         following = base if classes[places[-1]] in _ISOLATES else around[sequence[-1] + 2]
         start, end = ("LR"[max(level, other) % 2] for other in (around[sequence[0]], following))
-        text, own = ("".join(each[at] for at in places) for each in (line, kinds))
+        own, text = "".join([kinds[at] for at in places]), [brackets[at] for at in places]
         for at, raised in zip(places, _implicit_levels(text, own, level, start, end), strict=True):
             resolved[at] = raised
     for at, each in enumerate(classes):
@@ -63,15 +65,6 @@ def levels(line: str) -> list[int]:
     while at and classes[at - 1] in _BLANK:  # L1
         resolved[at := at - 1] = base
     return resolved
-
-
-def visual_order(run_levels: Sequence[int]) -> list[int]:
-    """The indices of runs, from left to right (L2)."""
-    order = list(range(len(run_levels)))
-    for level in range(max(run_levels) if len(order) > 1 else 0, 0, -1):
-        for raised in re.finditer("1+", "".join("01"[each >= level] for each in run_levels)):
-            order[raised.start() : raised.end()] = order[raised.start() : raised.end()][::-1]
-    return order
 
 
 def _match_isolates(classes: list[str]) -> dict[int, int]:
@@ -135,7 +128,7 @@ def _run_sequences(
     yield from waiting.values()
 
 
-def _implicit_levels(text: str, kinds: str, level: int, start: str, end: str) -> list[int]:
+def _implicit_levels(text: list[str], kinds: str, level: int, start: str, end: str) -> list[int]:
     """For one run sequence. `start` and `end` are the directions on either side of it."""
     base = "LR"[level % 2]
     numbers = _settle_numbers(start + kinds)[1:]
@@ -161,7 +154,7 @@ def _settle_numbers(kinds: str) -> str:
     return re.sub("L[^R]*", lambda run: run[0].replace("e", "L"), kinds)  # W7
 
 
-def _settle_brackets(text: str, sides: str, base: str, start: str) -> str:
+def _settle_brackets(text: list[str], sides: str, base: str, start: str) -> str:
     """The two brackets of a pair go the same way (N0)."""
     settled = list(sides)
     for left, right in _bracket_pairs(text, sides):
@@ -171,15 +164,21 @@ def _settle_brackets(text: str, sides: str, base: str, start: str) -> str:
     return "".join(settled)
 
 
-def _bracket_pairs(text: str, sides: str) -> list[tuple[int, int]]:
+def _bracket(character: str, unicode: Unicode) -> str:
+    """ "Ps" or "Pe" and the bracket in its usual spelling, or nothing for any other character."""
+    kind = unicode.category(character)
+    is_bracket = kind in ("Ps", "Pe") and unicode.mirrored(character)
+    return kind + _SAME_AS.get(character, character) if is_bracket else ""
+
+
+def _bracket_pairs(text: list[str], sides: str) -> list[tuple[int, int]]:
     """BD16."""
     opened: list[tuple[int, str]] = []  # where, and the bracket that would close it
     pairs = []
-    for at, character in enumerate(text):
-        kind = unicodedata.category(character) if sides[at] == "n" else ""
-        if kind not in ("Ps", "Pe") or not unicodedata.mirrored(character):
+    for at, found in enumerate(text):
+        if not found or sides[at] != "n":
             continue
-        bracket = unicodedata.normalize("NFC", character)
+        kind, bracket = found[:2], found[2:]
         if kind == "Ps":
             if len(opened) == _DEEPEST_BRACKETS:
                 break

@@ -12,9 +12,15 @@ if TYPE_CHECKING:
 
 Align: TypeAlias = Literal["left", "center", "right"]
 # A file, an installed family's name, or None for the default font.
-FontName: TypeAlias = "FontFile | str | None"
+FontName: TypeAlias = "FontFile | BrowserFont | str | None"
 # Values by OpenType's tags, in the order of the tags. "wght" also chooses among a family's faces.
 Axes: TypeAlias = tuple[tuple[str, float], ...]
+
+
+class BrowserFont(NamedTuple):
+    """For characters that a page has no outlines of. The browser draws them in their one glyph."""
+
+    family: str
 
 
 class Glyph(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -43,6 +44,13 @@ class Typesetter:
     def outlined(self, text: Text) -> Picture:
         """The text as shapes, in the same units. Emoji that a font holds as pixels are images."""
         return self._kept("shapes", text, lambda: drawn(self.lines(text.lettering), text))
+
+    def is_plain(self, text: Text) -> bool:
+        """Whether it is only filled, and none of its glyphs has colours of its own."""
+        lines = self.lines(text.lettering)
+        return not (
+            text.stroke or any(it.colors is not None for line in lines for it in line.glyphs)
+        )
 
     def whole_path(self, text: Text) -> Path:
         def joined() -> Path:
@@ -127,6 +135,9 @@ def _painted(colors: Picture, place: Transform, text: Text) -> list[Picture]:
     if isinstance(colors, Shape):
         stroke = None if colors.fill else text.stroke
         return [Shape(colors.path.transformed(place), colors.fill or text.fill, stroke)]
+    if isinstance(colors, Text):
+        at, font = (place.e, place.f), colors.font
+        return [replace(text, string=colors.string, at=at, font=font, glyphs=colors.glyphs)]
     return [colors.transformed(place)]
 
 

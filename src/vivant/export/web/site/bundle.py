@@ -1,7 +1,7 @@
 """All that one scene needs on a page, in either runtime."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -67,7 +67,9 @@ class Export:
         with using(self._usage):
             return make_posters(self.run)
 
-    def bundle(self, slug: str, runtime: Runtime | None, included: set[Path]) -> Bundle:
+    def bundle(
+        self, slug: str, runtime: Runtime | None, included: set[Path], scripts: Sequence[str] = ()
+    ) -> Bundle:
         """With no `runtime` it is light if it can be."""
         origin, scene, usage = self.origin, self._scene, self._usage
         sources = scene_sources(origin.file, scene.modules) if origin.file else {}
@@ -89,11 +91,12 @@ class Export:
         unnamed = {each for each in images if each.name not in names.strings}
         places = Places(f"/scenes/{slug}", origin.folder, files, spelt, unnamed)
         takes_text = any(each.kind == "text" for each in scene.parameters.values())
-        baking = Baker(places, usage, names, sources.values()).bake(chosen, texts, takes_text)
+        scripts = ["latin", *scripts] if scripts or takes_text else []
+        baking = Baker(places, usage, names, sources).bake(chosen, texts, scripts)
         setup = self._setup(baking.baked, places, files)
         code: LightScene | PythonScene | Problem | None = None
         if runtime != "python":
-            code = compile_scene(origin, setup, chosen.running_data, places, trials)
+            code = compile_scene(origin, setup, baking.fonts, chosen.running_data, places, trials)
         fallback = code if isinstance(code, Problem) else None
         if fallback and runtime == "light":
             raise VivantError(f"{scene.name} cannot have a light page.\n{fallback}")

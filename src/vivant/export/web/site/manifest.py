@@ -110,13 +110,13 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
         "posters": shapes,
         "worker": worker,
         "media": resource(f"{slug}.media.zip", baking.media),
-        "letters": baking.letters,
-        "wholeFonts": resource(f"{slug}.fonts.zip", baking.whole_fonts),
+        "fonts": resource(f"{slug}.fonts.json", baking.fonts),
         "python": python,
     }
     files[f"{slug}.json"] = text = json.dumps(manifest, indent=1).encode()
     code_weight = runtime_weight + sum(map(_gzipped, [*scripts, shared[_SCRIPT], text]))
-    weight = Weight(code_weight, len(baking.media), len(posters.shapes[0].opaque))
+    media_weight = len(baking.media) + (_gzipped(baking.fonts) if baking.fonts else 0)
+    weight = Weight(code_weight, media_weight, len(posters.shapes[0].opaque))
     return Entry(bundle, posters, manifest, files, weight)
 
 

@@ -15,6 +15,7 @@ from vivant.export.atomic import check_writable
 from vivant.export.signals import unwinding
 from vivant.export.web.site import pages
 from vivant.export.web.site.bundle import Bundle, Export, Runtime
+from vivant.export.web.site.contents.fonts.characters import as_scripts
 from vivant.export.web.site.contents.selection import included, no_match
 from vivant.export.web.site.folder import LEDGER, write_folder
 from vivant.export.web.site.manifest import Weight, entry_for, shared_files
@@ -44,6 +45,7 @@ def web(
     *,
     runtime: Runtime | None = None,
     include: FileName | Sequence[FileName] = (),
+    scripts: str | Sequence[str] = (),
     offline: bool = False,
     **options: Unpack[RunOptions],
 ) -> Site:
@@ -52,7 +54,8 @@ def web(
     Several scenes, or "gallery" for all of Vivant's, give a gallery with a page for each.
     A scene is compiled to JavaScript if it can be, and otherwise runs in Pyodide: from a CDN, or
     with `offline` from the folder. `runtime="light"` or `"python"` insists on one of the two.
-    `include` has patterns of further files to publish, from the scene's folder.
+    `include` has patterns of further files to publish, from the scene's folder. `scripts` names the
+    writing systems, beyond Latin, in which a visitor can type: "greek", "arabic" and so on.
     """
     folder, references = as_path(output), _listed(scene)
     if skip_if_loading(*references):
@@ -63,6 +66,7 @@ def web(
         raise VivantError(
             f"A page is a folder of files. Name one, such as site, not {folder.name}."
         )
+    chosen = as_scripts(scripts)
     check_writable(folder / LEDGER)
     opening = Settings.of(options)
     if opening.input is not None and len(references) > 1:
@@ -76,7 +80,8 @@ def web(
         if unmet and len(made) + 1 == len(references):
             raise no_match(min(unmet), export.origin.folder)
         posters, slug = export.posters(), _slug(export.origin.name, taken)
-        made.append((export.bundle(slug, runtime, set[Path]().union(*matches.values())), posters))
+        extra = set[Path]().union(*matches.values())
+        made.append((export.bundle(slug, runtime, extra, chosen), posters))
     bundles = [bundle for bundle, _ in made]
     files = shared_files(bundles, offline)
     entries = {bundle.slug: entry_for(bundle, posters, files) for bundle, posters in made}

@@ -8,10 +8,6 @@ import { drawTarget, giveBack } from "./targets.js";
 // Text is laid out at this size and then scaled, since browsers round and limit small sizes.
 const LAYOUT_SIZE = 100;
 const HEX = Array.from({ length: 256 }, (_, level) => level.toString(16).padStart(2, "0"));
-// Characters that set a line's direction, and those of them that make it right to left.
-const STRONG = /[\p{L}\p{Mc}\u200e\u200f\u061c]/u;
-const RIGHT_TO_LEFT =
-  /[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufeff\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 /** @param {Context} ctx @param {Fill} fill @param {number} k a factor on its units */
 function styleOf(ctx, fill, k = 1) {
@@ -86,20 +82,24 @@ export function drawPose(ctx, outline, stroke) {
 }
 
 /** @param {Context} ctx @param {Text} text */
-export function drawText(ctx, text) {
-  if (!text.size || !text.fill) return;
-  const k = LAYOUT_SIZE / text.size;
-  ctx.font = `${LAYOUT_SIZE}px ${text.family}`;
-  ctx.textAlign = text.align;
-  ctx.textRendering = "geometricPrecision";
+export function drawText(ctx, { x, y, size, width, string, family, fill, stroke }) {
+  if (!size) return;
+  const k = LAYOUT_SIZE / size;
+  /** @type {[string, number, number, number]} */
+  const fitted = [string, k * (x + width / 2), k * y, k * width];
+  ctx.font = `${LAYOUT_SIZE}px ${family}`;
+  ctx.textAlign = "center";
   ctx.scale(1 / k, 1 / k);
-  ctx.fillStyle = styleOf(ctx, text.fill, k);
-  text.lines.forEach((line, row) => {
-    // As `dir="auto"` does. A canvas would take the direction of the page.
-    ctx.direction = RIGHT_TO_LEFT.test(STRONG.exec(line)?.[0] ?? "") ? "rtl" : "ltr";
-    const shown = (text.align === "center" ? line.trim() : line).replace(/\p{Cc}/gu, "");
-    ctx.fillText(shown, k * text.x, k * text.y + row * text.lineHeight * LAYOUT_SIZE);
-  });
+  if (fill) {
+    ctx.fillStyle = styleOf(ctx, fill, k);
+    ctx.fillText(...fitted);
+  }
+  if (stroke) {
+    const dash = stroke.dash.map((length) => k * length);
+    setPen(ctx, { ...stroke, width: k * stroke.width, dash, dashOffset: k * stroke.dashOffset });
+    ctx.strokeStyle = styleOf(ctx, stroke.fill, k);
+    ctx.strokeText(...fitted);
+  }
 }
 
 /** Channels are in 0..1. @param {number} r @param {number} g @param {number} b */

@@ -1,7 +1,7 @@
 """The chosen images, artwork and fonts in the forms that a page reads."""
 
 import io
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -11,48 +11,53 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.errors import VivantError
-from vivant.export.web.site.contents import fonts, layers
+from vivant.export.privacy import without_folders
+from vivant.export.web.site.contents import layers
+from vivant.export.web.site.contents.fonts import characters
+from vivant.export.web.site.contents.fonts.axes import axis_values
+from vivant.export.web.site.contents.fonts.baking import FontBaker
 from vivant.export.web.site.contents.places import Places
 from vivant.export.web.site.contents.selection import FONT_SUFFIXES, Names, Selection
 from vivant.export.web.site.contents.source import Source
 from vivant.export.web.site.contents.usage import Usage
 from vivant.export.web.site.folder import spans_in, zipped
 from vivant.export.web.site.playing.baked import Baked, resolved
-from vivant.media.fonts.lookup import Font, font_for
+from vivant.media.fonts.lookup import font_for
 from vivant.media.images import decode
 from vivant.paint.canvas.files import fit_for_browser
 from vivant.picture.assets import Bitmap, File, FontFile, ImageFile
-from vivant.picture.nodes import Drawing, Image
+from vivant.picture.nodes import Drawing, Image, Picture
+from vivant.picture.text.glyphs import FontName
 
 # A larger image is kept as a photo would be.
 _MOST_LOSSLESS_PIXELS, _PHOTO_QUALITY = 600_000, 92
-# CSS's generic families, which every browser has.
-_GENERIC = ("serif", "monospace")
+# CSS's generic families.
+_GENERIC = ("sans-serif", "serif", "monospace")
 
 
 @dataclass
 class Baking:
-    """`media` and `whole_fonts` are zip archives with no compression, for `baked` to slice."""
+    """`media` is a zip archive with no compression, for `baked` to slice."""
 
     baked: Baked
     media: bytes = b""
-    whole_fonts: bytes = b""  # only where a parameter can ask for any letter
-    letters: str = ""  # those that `media` has
+    fonts: bytes = b""  # for `baked.load_fonts`
     listing: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
 class Baker:
     def __init__(
-        self, places: Places, usage: Usage, names: Names, sources: Collection[Source]
+        self, places: Places, usage: Usage, names: Names, sources: Mapping[Path, Source]
     ) -> None:
-        self._places, self._usage, self._names, self._sources = places, usage, names, sources
+        self._places, self._usage, self._names = places, usage, names
+        self._files, self._sources = list(sources), list(sources.values())
         self._result = Baking(Baked(places.home))
         self._contents: dict[File, bytes] = {}
-        self._fonts: dict[File, Font] = {}
+        self._fonts: dict[FontName, FontName] = {}  # and their names on the page
 
-    def bake(self, selection: Selection, texts: Iterable[str], takes_any_text: bool) -> Baking:
-        """`texts` are what the scene may write, beyond its own strings."""
+    def bake(self, selection: Selection, texts: Iterable[str], scripts: Iterable[str]) -> Baking:
+        """`texts` are what the scene may write, beyond its own strings and these scripts."""
         result, baked, usage = self._result, self._result.baked, self._usage
         needed = {file.path for file in usage.asked.values()} | selection.whole
         for path in sorted(selection.media):
@@ -66,24 +71,16 @@ class Baker:
                 given, place = self._places.rewrite(name), self._places.on_page(path)
                 if resolved(baked.home, given) != place:
                     baked.aliases[given] = place
-        self._families()
-        letters = fonts.letters_in(
-            [*self._names.kept, *self._names.written, *usage.letters, *texts]
-        )
-        self._outlines(letters)
-        self._contents |= {file: fonts.as_woff(font, letters) for file, font in self._fonts.items()}
+        self._bake_fonts(texts, scripts)
         result.media, baked.spans = self._archive(self._contents)
-        if takes_any_text and self._fonts:
-            whole = {file: fonts.as_woff(font, None) for file, font in self._fonts.items()}
-            result.whole_fonts, baked.font_spans = self._archive(whole)
-            result.letters = "".join(sorted(fonts.PLAIN_LETTERS.union(*texts)))
         return result
 
     def _file(self, path: Path, is_whole: bool) -> None:
         baked, own = self._result.baked, self._usage.find(path, "file")
         file, label = _page_file(self._places.on_page(path)), self._places.listed(path)
         if path.suffix.lower() in FONT_SUFFIXES:
-            self._fonts[file] = font_for(FontFile(own))
+            font_for(FontFile(own))  # It may be no font.
+            self._fonts[FontFile(own)] = FontFile(file)
         elif isinstance(source := self._usage.image(own), Drawing):
             label += self._artwork(file, own, is_whole)
         else:
@@ -119,41 +116,49 @@ class Baker:
             baked.drawings[file] = Drawing(kept.picture, kept.size)
         return "" if has_root and shown >= artwork.parts.keys() else " (the parts that show)"
 
-    def _families(self) -> None:
+    def _bake_fonts(self, texts: Iterable[str], scripts: Iterable[str]) -> None:
+        usage, result, names = self._usage, self._result, self._names
+        for name in self._families():
+            self._fonts[name] = name
+        if not self._fonts:
+            return
+        # A line may hold a folder's name, which the page's own scene will not.
+        lines = [
+            each
+            for each in usage.lines
+            if each.font in self._fonts and each.line == without_folders(each.line, Path())
+        ]
+        showing = characters.with_variants([*texts, *(each.line for each in lines)])
+        written = [*names.kept, *names.written, *characters.PLAIN, *characters.of_scripts(scripts)]
+        axes = axis_values(self._files, (each.axes for each in usage.lines))
+        baker = FontBaker(showing, characters.with_variants(written), axes, self._with_files)
+        result.fonts, shaper = baker.bake(self._fonts, lines)
+        result.baked.use_shaper(shaper)
+        result.notes += [
+            f"The licence of the font {family!r} may forbid publishing it, so the page has only "
+            "the letters that were seen to show. If it allows that, give `font=` its file."
+            for family in dict.fromkeys(baker.withheld)
+        ]
+
+    def _families(self) -> list[FontName]:
         """Those in the rehearsal, and those of Vivant's own font that the scene names."""
-        usage, baked = self._usage, self._result.baked
-        wanted = {each for each in usage.fonts if not isinstance(each, FontFile)}
-        own = font_for(None).family.casefold()
+        usage, own = self._usage, font_for(None).family.casefold()
+        wanted = {each.font for each in usage.lines if not isinstance(each.font, FontFile)}
         for name in self._names.strings:
-            if name.casefold().startswith(own):
+            if name.casefold().startswith(own) or name.casefold() in _GENERIC:
                 with suppress(VivantError):
                     font_for(name)
                     wanted.add(name)
-        if usage.fonts or self._fonts or "text" in usage.kept.names:
-            wanted.add(None)
-        for family in sorted(wanted, key=str):
-            if family is not None and family.casefold() in _GENERIC:
-                continue
-            font = font_for(family)
-            if fonts.is_open(font):
-                name = f"{self._places.root}/_fonts/{font.file.path.stem}-{font.index}.woff"
-                baked.families[family] = file = _page_file(name)
-                self._fonts[file] = font
-            else:
-                self._result.notes.append(
-                    f"The licence of the font {family!r} may forbid publishing it, so it shows "
-                    "only for visitors who have it. If it allows that, give `font=` its file."
-                )
+        has_text = usage.lines or usage.has_text or self._fonts or "text" in usage.kept.names
+        return sorted({None, *wanted}, key=str) if has_text else []
 
-    def _outlines(self, letters: set[str]) -> None:
-        for face in sorted({each for each, *_ in self._usage.outlined}, key=str):
-            texts = [
-                (string, align) for each, string, align in self._usage.outlined if each == face
-            ]
-            on_page = face
-            if isinstance(face, FontFile):
-                on_page = FontFile(_page_file(self._places.on_page(face.file.path)))
-            self._result.baked.glyphs[on_page] = fonts.glyph_table(face, texts, letters)
+    def _with_files(self, colors: Picture) -> Picture:
+        """A colour glyph, with its pixels in the archive of media."""
+        if not (isinstance(colors, Image) and isinstance(colors.source, Bitmap)):
+            return colors
+        file = _page_file(f"{self._places.root}/_glyphs/{len(self._contents)}.webp")
+        self._contents[file] = _as_webp(colors.source.pixels)
+        return replace(colors, source=ImageFile(file, colors.source.size))
 
     def _archive(self, contents: dict[File, bytes]) -> tuple[bytes, dict[File, tuple[int, int]]]:
         if not contents:

@@ -3,21 +3,42 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
+from vivant.caching import Cache
 from vivant.errors import VivantError
 from vivant.export.web.site.contents.cropping import Crops
+from vivant.export.web.site.contents.fonts.baking import ShapedLine
 from vivant.export.web.site.contents.reachable import Reachable
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.rehearsal import Trial
-from vivant.geometry.extent import Extent
+from vivant.media.fonts.glyphs import LocalShaper
 from vivant.media.local import LocalMedia
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, FontFile, ImageFile
+from vivant.picture.media import using
 from vivant.picture.nodes import Drawing, Group, Picture, Text
+from vivant.picture.text.glyphs import Axes, FontName, Glyph
+from vivant.picture.text.typesetter import Typesetter
 from vivant.picture.walk import sources_of, walk
 from vivant.reads import Reads
 from vivant.scene.scenes import Scene
+
+
+class _NotingShaper(LocalShaper):
+    def __init__(self, lines: dict[ShapedLine, None]) -> None:
+        self._lines = lines
+
+    def shape(self, line: str, font: FontName, axes: Axes, ligatures: bool) -> list[Glyph]:
+        with Reads().recording():
+            glyphs = super().shape(line, font, axes, ligatures)
+        self._lines[ShapedLine(line, font, axes, ligatures)] = None
+        return glyphs
+
+    def check(self, font: FontName, axes: Axes) -> None:
+        with Reads().recording():
+            super().check(font, axes)
 
 
 @dataclass
@@ -26,10 +47,9 @@ class Usage(LocalMedia):
 
     asked: dict[str, File] = field(default_factory=dict)  # by the names that the scene gave
     artworks: dict[File, Artwork] = field(default_factory=dict)
-    outlined: set[tuple[FontFile | str | None, str, str]] = field(default_factory=set)
+    lines: dict[ShapedLine, None] = field(default_factory=dict)  # in the order of first use
     shown: set[File] = field(default_factory=set)  # images and fonts
-    fonts: set[FontFile | str | None] = field(default_factory=set)
-    letters: set[str] = field(default_factory=set)
+    has_text: bool = False
     crops: Crops = field(default_factory=Crops)
     kept: Reachable = field(default_factory=Reachable)
     # The addresses of the artworks' shapes, texts and images, and of those that were shown.
@@ -52,19 +72,16 @@ class Usage(LocalMedia):
 
     def artwork(self, file: File) -> Artwork:
         if file not in self.artworks:
-            with Reads().recording():
+            # Reading it may measure text that is hidden.
+            with Reads().recording(), using(LocalMedia()):
                 self.artworks[file] = artwork = super().artwork(file)
             for part in (artwork.root, *artwork.parts.values()):
                 self._leaves.update(_leaves_of(part.picture))
         return self.artworks[file]
 
-    def text_outline(self, text: Text) -> Picture:
-        self.outlined.add((text.font, text.string, text.align))
-        with Reads().recording():
-            return super().text_outline(text)
-
-    def text_reach(self, text: Text) -> Extent:
-        return LocalMedia().text_reach(text)  # A page has this without outlines.
+    @cached_property
+    def typesetter(self) -> Typesetter:
+        return Typesetter(_NotingShaper(self.lines), Cache(1 / 64))
 
     def rehearse(self, scene: Scene, setup: Setup, trials: Iterable[Trial]) -> None:
         """Only as it is exported must the scene run without an error."""
@@ -93,8 +110,8 @@ class Usage(LocalMedia):
             if id(node) in self._leaves:
                 self._shown_leaves.add(id(node))
             if isinstance(node, Text):
-                self.fonts.add(node.font)
-                self.letters.update(node.string)
+                self.has_text = True
+                self.typesetter.lines(node.lettering)
                 if isinstance(node.font, FontFile):
                     self.shown.add(node.font.file)
             self.shown.update(s.file for s in sources_of(node) if isinstance(s, ImageFile))

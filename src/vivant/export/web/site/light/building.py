@@ -4,10 +4,12 @@ import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from vivant.caching import Cache
 from vivant.errors import Problem, VivantError
 from vivant.export.web.compiler import CompileError, Engine, Program, ScriptError, compile_program
 from vivant.export.web.site.contents.origin import Origin
@@ -23,14 +25,15 @@ from vivant.export.web.site.light.comparison import (
 from vivant.export.web.site.playing.baked import Baked, BakedFiles
 from vivant.export.web.site.playing.player import Player, Setup
 from vivant.export.web.site.rehearsal import Trial
-from vivant.geometry.extent import Extent
 from vivant.media.local import LocalMedia
 from vivant.paint.canvas import joined
 from vivant.paint.canvas.stream import FrameStream
 from vivant.picture.artwork import Artwork
-from vivant.picture.assets import File, FileName, ImageFile
+from vivant.picture.assets import File, FileName, FontFile, ImageFile
 from vivant.picture.media import using
-from vivant.picture.nodes import Drawing, Picture, Text
+from vivant.picture.nodes import Drawing
+from vivant.picture.text.glyphs import Axes, FontName, Glyph
+from vivant.picture.text.typesetter import Typesetter
 from vivant.scene.scenes import Scene
 
 # Seconds for one frame. Python has made it already, so a longer wait is an endless loop.
@@ -45,6 +48,7 @@ class LightScene:
 def compile_scene(
     origin: Origin,
     setup: Setup,
+    fonts: bytes,
     data: set[Path],
     places: Places,
     trials: Sequence[Trial],
@@ -53,7 +57,7 @@ def compile_scene(
     baked = setup.baked
     contents = {places.on_page(each): places.read(each) for each in sorted(data)}
     substitutes = files.substitutes(baked, contents)
-    with using(_PageMedia(baked, places)):
+    with using(_PageMedia(baked, fonts, places)):
         scene = origin.load()
         try:
             program = compile_program(_entry_points(scene, setup), substitutes, places.rewrite)
@@ -62,7 +66,7 @@ def compile_scene(
                     _Compiled(each, engines) for each in (program, _rerounded(program))
                 )
                 for trial in trials:
-                    if problem := _difference(compiled, rerounded, scene, setup, trial):
+                    if problem := _difference(compiled, rerounded, scene, setup, fonts, trial):
                         return problem
         except CompileError as error:
             return _problem(scene, error.cause, error.file, error.line)
@@ -75,11 +79,12 @@ def _entry_points(scene: Scene, setup: Setup) -> dict[str, Callable[..., object]
     """What `page/light.js` calls. Each element has a worker, and so one player."""
     players: list[Player] = []
 
-    def open_player(archive: bytes, is_transparent: bool) -> None:
+    def open_player(archive: bytes, fonts: bytes, is_transparent: bool) -> None:
+        setup.baked.load_fonts(fonts)
         players[:] = [Player(scene, setup, archive, is_transparent)]
 
-    def answer(request: Mapping[str, Any], whole_fonts: bytes | None) -> bytes:
-        return players[0].answer(request, whole_fonts)
+    def answer(request: Mapping[str, Any]) -> bytes:
+        return players[0].answer(request)
 
     return {"open": open_player, "answer": answer, "forget": lambda: players[0].packer.forget()}
 
@@ -106,19 +111,24 @@ class _Compiled:
 
 
 def _difference(
-    compiled: _Compiled, rerounded: _Compiled, scene: Scene, setup: Setup, trial: Trial
+    compiled: _Compiled,
+    rerounded: _Compiled,
+    scene: Scene,
+    setup: Setup,
+    fonts: bytes,
+    trial: Trial,
 ) -> Problem | None:
-    # Both sides would only pass on the bytes of images and fonts, so neither gets any.
+    # Both sides would only pass on the bytes of images, so neither gets any.
     packer = NotingPacker(BakedFiles(setup.baked, b""))
     stream = FrameStream(setup.session(scene, trial.is_transparent), packer)
     has_drifted = False
     for each in (compiled, rerounded):
-        each.calls.append(("open", b"", trial.is_transparent))
+        each.calls.append(("open", b"", fonts, trial.is_transparent))
     for request in trial.requests:
         # What was sent before is left out of a message, and a last bit decides what is the same.
         packer.forget()
         for each in (compiled, rerounded):
-            each.calls += [("forget",), ("answer", request, None)]
+            each.calls += [("forget",), ("answer", request)]
         true, ours = Message.read(stream.answer(request)), compiled.last_answer()
         if true.status["stopped"] and ours.status["stopped"]:
             if not trial.label:  # It ran with this machine's media, and so lacks some of them.
@@ -150,7 +160,10 @@ def _problem(scene: Scene, cause: str, file: str | None = None, line: int | None
 class _PageMedia(LocalMedia):
     """A page's media on this machine. A file that only loading opens is read from disk."""
 
-    def __init__(self, baked: Baked, places: Places) -> None:
+    def __init__(self, baked: Baked, fonts: bytes, places: Places) -> None:
+        # A copy, since `baked` is frozen into the program, and must not hold the fonts too.
+        self._loaded, self._typesetter = deepcopy(baked), Typesetter(self, Cache(1 / 64))
+        self._loaded.load_fonts(fonts)
         self._baked, self._places = baked, places
 
     def find(self, name: FileName, kind: str) -> File:
@@ -165,11 +178,17 @@ class _PageMedia(LocalMedia):
     def artwork(self, file: File) -> Artwork:
         return self._baked.artwork(file) if self._is_baked(file) else super().artwork(file)
 
-    def text_outline(self, text: Text) -> Picture:
-        return self._baked.text_outline(text)
+    @property
+    def typesetter(self) -> Typesetter:
+        return self._typesetter
 
-    def text_reach(self, text: Text) -> Extent:
-        return self._baked.text_reach(text)
+    def shape(self, line: str, font: FontName, axes: Axes, ligatures: bool) -> Sequence[Glyph]:
+        is_local = isinstance(font, FontFile) and not self._is_baked(font.file)
+        shaper = (super() if is_local else self._loaded).typesetter.shaper
+        return shaper.shape(line, font, axes, ligatures)
+
+    def check(self, font: FontName, axes: Axes) -> None:
+        """The rehearsal has."""
 
     def _is_baked(self, file: File) -> bool:
         return str(file.path) in self._baked.files

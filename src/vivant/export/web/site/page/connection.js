@@ -86,7 +86,6 @@ export function connect(manifest, base, isTransparent, signal) {
     bundle: at(manifest.python.bundle),
   };
   const key = python ? `${python.engine.url} ${python.group}` : `${player}`;
-  let missingFonts = manifest.wholeFonts;
   /** @type {Shared | undefined} */
   let shared;
   signal.addEventListener("abort", () => {
@@ -99,13 +98,6 @@ export function connect(manifest, base, isTransparent, signal) {
     setTimeout(() => left.users.size || retire(key, left), python ? PYTHON_GRACE : 0);
   });
 
-  /** @param {Request} request */
-  const needsMoreLetters = ({ events }) =>
-    events.some(
-      (each) =>
-        each.type === "set" && [...`${each.value}`].some((it) => !manifest.letters.includes(it)),
-    );
-
   return async (request) => {
     signal.throwIfAborted();
     const used = sharedWorker(key, at(manifest.worker), Boolean(python));
@@ -114,20 +106,15 @@ export function connect(manifest, base, isTransparent, signal) {
     /** @type {Promise<Answer>} */
     const answered = new Promise((resolve) => used.users.set(player, resolve));
     try {
-      const fonts = missingFonts && needsMoreLetters(request) ? bytesOf(missingFonts) : undefined;
-      const [worker, media, wholeFonts] = await Promise.all([
+      const [worker, media, fonts] = await Promise.all([
         used.worker,
         isNew ? bytesOf(manifest.media) : undefined,
-        fonts,
+        isNew ? bytesOf(manifest.fonts) : undefined,
       ]);
       signal.throwIfAborted();
       /** @type {Opening | undefined} */
-      const opening = media && { media, isTransparent, python };
-      if (wholeFonts) {
-        missingFonts = null;
-        request.events.unshift({ type: "repaint" });
-      }
-      worker.postMessage({ player, opening, request, wholeFonts }, media ? [media] : []);
+      const opening = media && fonts && { media, fonts, isTransparent, python };
+      worker.postMessage({ player, opening, request }, media ? [media] : []);
     } catch (error) {
       if (isNew) used.users.delete(player);
       if (!used.users.size) retire(key, used);

@@ -4,12 +4,11 @@ import { servePlayers } from "./players.js";
 
 /** @param {Program} program */
 export function serveProgram({ roots, toPython, toJs, explain }) {
-  const bytes = (/** @type {ArrayBuffer | undefined} */ buffer) =>
-    buffer ? toPython(new Uint8Array(buffer)) : null;
+  const bytes = (/** @type {ArrayBuffer} */ buffer) => toPython(new Uint8Array(buffer));
   servePlayers(
-    ({ media, isTransparent }) => {
-      roots.open(bytes(media), isTransparent);
-      return (request, wholeFonts) => toJs(roots.answer(toPython(request), bytes(wholeFonts)));
+    ({ media, fonts, isTransparent }) => {
+      roots.open(bytes(media), bytes(fonts), isTransparent);
+      return (request) => toJs(roots.answer(toPython(request)));
     },
     (error) => {
       const { type, message, file, line } = explain(error);

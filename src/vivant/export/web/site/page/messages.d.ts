@@ -18,10 +18,9 @@ export interface Manifest {
   /** For each shape, as width over height: with its backdrop and without. */
   posters: { ratio: number; opaque: string; clear: string }[];
   worker: Resource;
-  /** Images, and fonts that may have only `letters`. */
+  /** Images. */
   media: Resource | null;
-  letters: string;
-  wholeFonts: Resource | null;
+  fonts: Resource | null;
   /** Null on a light page, whose worker holds the scene. */
   python: Python | null;
 }
@@ -42,11 +41,12 @@ export interface Python {
 /** How to make a player. */
 export interface Opening {
   media: ArrayBuffer;
+  fonts: ArrayBuffer;
   isTransparent: boolean;
   python: Python | null;
 }
 
-export type Player = ((request: Request, wholeFonts?: ArrayBuffer) => Uint8Array) & {
+export type Player = ((request: Request) => Uint8Array) & {
   close?: () => void;
 };
 
@@ -55,7 +55,6 @@ export interface Question {
   player: number;
   opening?: Opening;
   request?: Request;
-  wholeFonts?: ArrayBuffer;
 }
 
 /** From the worker, after a first message that only says it has started. */

@@ -53,7 +53,7 @@ async function start({ runtime, lengths, engine, home }) {
 }
 
 /** @param {Opening} opening @returns {Promise<Player>} */
-async function openPlayer({ media, isTransparent, python }) {
+async function openPlayer({ media, fonts, isTransparent, python }) {
   if (!python) throw new Error("The scene and its page are of different versions.");
   const { bundle, root } = python;
   starting ??= start(python).catch((error) => {
@@ -65,11 +65,11 @@ async function openPlayer({ media, isTransparent, python }) {
     pyodide.unpackArchive(archive.content, "zip", { extractDir: root });
   unpacked.add(root);
   const host = pyodide.pyimport("vivant.export.web.site.python.host");
-  const answer = host.open_player(root, media, isTransparent);
+  const answer = host.open_player(root, media, fonts, isTransparent);
   /** @type {Player} */
-  const player = (request, wholeFonts) => {
+  const player = (request) => {
     /** @type {PyBuffer} */
-    const bytes = answer(JSON.stringify(request), wholeFonts);
+    const bytes = answer(JSON.stringify(request));
     const frame = bytes.toJs();
     bytes.destroy();
     return frame;

@@ -4,17 +4,12 @@ import os
 from dataclasses import dataclass, field
 
 from vivant.errors import VivantError
-from vivant.export.web.site.playing.outlines import GlyphTable
+from vivant.export.web.site.playing.fonts.shaper import BakedShaper, PageCache
 from vivant.geometry.box import Box
-from vivant.geometry.extent import Extent
 from vivant.picture.artwork import Artwork
-from vivant.picture.assets import File, FileName, FontFile, ImageFile
-from vivant.picture.nodes import Drawing, Picture, Text
-from vivant.picture.text.layout import LINE_HEIGHT
+from vivant.picture.assets import File, FileName, ImageFile
+from vivant.picture.nodes import Drawing
 from vivant.picture.text.typesetter import Typesetter
-
-# In ems: wider than any letter, and taller than any stack of accents.
-_WIDEST_LETTER, _TALLEST_LETTER = 2.0, 2.0
 
 
 @dataclass
@@ -27,11 +22,10 @@ class Baked:
     sizes: dict[File, Box] = field(default_factory=dict)
     artworks: dict[File, Artwork] = field(default_factory=dict)
     drawings: dict[File, Drawing] = field(default_factory=dict)
-    families: dict[str | None, File] = field(default_factory=dict)
-    glyphs: dict[FontFile | str | None, GlyphTable] = field(default_factory=dict)
-    # Where each file lies in the page's archive of media, and in that of whole fonts.
-    spans: dict[File, tuple[int, int]] = field(default_factory=dict)
-    font_spans: dict[File, tuple[int, int]] = field(default_factory=dict)
+    spans: dict[File, tuple[int, int]] = field(default_factory=dict)  # in the archive of media
+    # Without these, a light page has none of the code for text.
+    _shaper: BakedShaper | None = None
+    _typesetter: Typesetter | None = None
 
     def find(self, name: FileName, kind: str) -> File:
         text = os.fspath(name)
@@ -56,19 +50,16 @@ class Baked:
 
     @property
     def typesetter(self) -> Typesetter:
-        raise VivantError("A page cannot lay out text.")
+        if self._typesetter is None:
+            raise VivantError("This page has no fonts, since its scene seemed to have no text.")
+        return self._typesetter
 
-    def text_outline(self, text: Text) -> Picture:
-        if text.font not in self.glyphs:
-            raise VivantError("This page has no outlines of text: its rehearsal asked for none.")
-        return self.glyphs[text.font].outline(text)
+    def use_shaper(self, shaper: BakedShaper) -> None:
+        self._shaper, self._typesetter = shaper, Typesetter(shaper, PageCache())
 
-    def text_reach(self, text: Text) -> Extent:
-        lines = text.string.expandtabs(4).splitlines()
-        (x, y), size = text.at, text.size
-        across = _WIDEST_LETTER * size * (1 + max([0, *map(len, lines)]))
-        above = _TALLEST_LETTER * size
-        return x - across, y - above, x + across, y + above + len(lines) * LINE_HEIGHT * size
+    def load_fonts(self, data: bytes) -> None:
+        if self._shaper is not None:
+            self._shaper.load(data)
 
 
 class BakedFiles:
@@ -76,20 +67,10 @@ class BakedFiles:
 
     def __init__(self, baked: Baked, media: bytes) -> None:
         self._baked, self._media = baked, media
-        self.whole_fonts = b""  # that archive, once a parameter's text has needed it
 
     def image(self, file: File) -> bytes:
         start, end = self._baked.spans[file]
         return self._media[start:end]
-
-    def font(self, font: FontFile | str | None) -> bytes:
-        file = font.file if isinstance(font, FontFile) else self._baked.families.get(font)
-        if file is None:
-            return b""
-        if not self.whole_fonts:
-            return self.image(file)
-        start, end = self._baked.font_spans[file]
-        return self.whole_fonts[start:end]
 
 
 def resolved(folder: str, name: str) -> str:

@@ -31,11 +31,8 @@ class Player:
     """Answers one element. It must be called with `setup.baked` as the media."""
 
     def __init__(self, scene: Scene, setup: Setup, media: bytes, is_transparent: bool) -> None:
-        self._files = BakedFiles(setup.baked, media)
-        self.packer = Packer(self._files)
+        self.packer = Packer(BakedFiles(setup.baked, media))
         self._stream = FrameStream(setup.session(scene, is_transparent), self.packer)
 
-    def answer(self, request: Mapping[str, Any], whole_fonts: bytes | None) -> bytes:
-        if whole_fonts:
-            self._files.whole_fonts = whole_fonts
+    def answer(self, request: Mapping[str, Any]) -> bytes:
         return self._stream.answer(request)

@@ -32,8 +32,9 @@ def ignore(*_: object, **__: object) -> None:
 
 
 @cache
-def _load(root: Path) -> tuple[Scene, Setup]:
+def _load(root: Path, fonts: bytes) -> tuple[Scene, Setup]:
     index: Index = pickle.loads((root / INDEX).read_bytes())
+    index.setup.baked.load_fonts(fonts)
     home = Path(index.setup.baked.home)
     for name in index.links:
         if not (link := home / name.replace("/", "\\")).exists():
@@ -45,17 +46,17 @@ def _load(root: Path) -> tuple[Scene, Setup]:
         return load_file(home / index.file, index.name, rewrite=rewrite), index.setup
 
 
-def open_player(root: str, media: Any, is_transparent: bool) -> Callable[[str, Any], bytes]:
+def open_player(root: str, media: Any, fonts: Any, is_transparent: bool) -> Callable[[str], bytes]:
     """A function from a JSON request to a packed frame. Bytes come as JavaScript's buffers."""
     try:
-        scene, setup = _load(Path(root))
+        scene, setup = _load(Path(root), fonts.to_bytes())
     except Exception as error:
         raise VivantError(str(explain(error))) from None
     with using(setup.baked):
         player = Player(scene, setup, media.to_bytes(), is_transparent)
 
-    def answer(request: str, whole_fonts: Any = None) -> bytes:
+    def answer(request: str) -> bytes:
         with using(setup.baked):
-            return player.answer(json.loads(request), whole_fonts and whole_fonts.to_bytes())
+            return player.answer(json.loads(request))
 
     return answer

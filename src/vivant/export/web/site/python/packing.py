@@ -18,8 +18,10 @@ from vivant.export.web.site.contents.source import (
     is_beside,
     read_source,
 )
+from vivant.export.web.site.playing.fonts import scripts, variations
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.python import host
+from vivant.picture.text import bidi
 
 _OURS = Path(vivant.__file__).parent
 # Pure Python, and needed by colours: each import name with its distribution.
@@ -33,8 +35,10 @@ _NOT_IN_BROWSERS = {
 _PORTABLE = ("errors", "gallery", "geometry", "kit", "limits", "loading", "picture", "scene")
 # Public names that need a painter, or the user's disk.
 _NATIVE_NAMES = ("new", "rasterize")
+# The baked fonts may name their functions.
+_PICKLED = (bidi.__name__, scripts.__name__, variations.__name__)
 # `import vivant` loads the last two on first use.
-_ALWAYS = (host.__name__, "vivant.picture.constructors.rope", "vivant.picture.artwork")
+_ALWAYS = (*_PICKLED, host.__name__, "vivant.picture.constructors.rope", "vivant.picture.artwork")
 # The page gets files ready read.
 _LEFT_OUT = ("vivant.media.fonts", "vivant.media.images", "vivant.media.svg", "vivant.hosts")
 # Packages whose own code is not for the page, but which hold modules that are.
@@ -74,7 +78,7 @@ def pack_scene(
     imports = {each.name for source in sources.values() for each in source.imports}
     if origin.file is None:
         imports.add(origin.load().code.__module__)
-    # Images and fonts are in the archive of media. These stand for them in listings.
+    # Images and fonts come apart from the code. These stand for them in listings.
     files = dict.fromkeys(setup.baked.files, b"")
     files |= {places.on_page(each): places.read(each) for each in [*sources, *sorted(data)]}
     has_backslash = any("\\" in each for source in sources.values() for each in source.strings)
