@@ -135,6 +135,7 @@ def test_hashes_use_all_64_bits():
     check(
         [
             "(np.arange(10) * 374761393 + 668265263) % 251",
+            "(2**62 + 1) & np.array([True, False]), np.array([2**62 + 1]) + True",
             "h = np.arange(50) * 374761393 + 668265263\nh = (h ^ h >> 13) * 1274126177\n(h ^ h >> 16) & 0xFFFF",
             "x = np.arange(9, dtype=np.uint64) + 0x9E3779B97F4A7C15\nx = (x ^ x >> 30) * 0xBF58476D1CE4E5B9\nx, (x >> 11) / 2**53",
             "a = np.zeros(4, int)\nview = a[1:]\nview[0] = 2**63 - 1\na[2] = a[1] - 1\nview[0] = 3\na, a.sum(), a + 5",

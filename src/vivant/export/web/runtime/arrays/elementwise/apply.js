@@ -151,7 +151,7 @@ export function applyOperation(op, x, y, out = null) {
   if (out) requireOutput(out, made);
   const shape = broadcastShapes(a.shape, b.shape);
   const loop = op.loopFor(type);
-  const isLong = (isWide(a) || isWide(b)) && a.dtype.isInteger && b.dtype.isInteger;
+  const isLong = (isWide(a) || isWide(b)) && a.dtype.level < 3 && b.dtype.level < 3;
   const needsRounding = op.needsRounding(type);
   if (out) {
     if (shape !== out.shape) requireBroadcast(shape, out.shape);
