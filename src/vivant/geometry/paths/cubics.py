@@ -36,31 +36,37 @@ class Cubics(NamedTuple):
 
 
 def to_cubics(verbs: Verbs, points: Floats) -> Cubics:
-    rows = np.arange(len(verbs))
     ends = np.cumsum(POINTS_OF_VERB[verbs]) - 1
+    starts = ends - POINTS_OF_VERB[verbs] * (verbs != MOVE)
+    if (verbs == CLOSE).any():
+        verbs, starts, ends = _with_closing_sides(verbs, ends, points)
+    order, handle = np.maximum(POINTS_OF_VERB[verbs], 1), _HANDLE[verbs]
+    indices = np.stack([starts, ends - order + 1, np.where(order > 1, ends - 1, starts), ends], 1)
+    controls = np.take(points, indices, axis=0)
+    if (is_raised := (verbs == LINE) | (verbs == QUAD)).any():
+        some, share = controls[is_raised], handle[is_raised][:, None, None]
+        some[:, 1:3] = some[:, ::3] + (some[:, 1:3] - some[:, ::3]) * share
+        controls[is_raised] = some
+    return Cubics(np.where(verbs == QUAD, CUBIC, verbs).astype(np.uint8), controls)
+
+
+def _with_closing_sides(
+    verbs: Verbs, ends: Indices, points: Floats
+) -> tuple[Verbs, Indices, Indices]:
+    """The verbs with all that a CLOSE implies, and the points at which each starts and ends."""
+    rows = np.arange(len(verbs))
     ends = np.where(verbs == CLOSE, ends[verbs == MOVE][np.cumsum(verbs == MOVE) - 1], ends)
     starts, before = np.where(verbs == MOVE, ends, ends[rows - 1]), verbs[rows - 1]
     has_gap = (verbs == CLOSE) & (points[starts] != points[ends]).any(axis=1)
     # What follows a CLOSE with no MOVE starts a contour where the last one started.
     resumes = (before == CLOSE) & (verbs != MOVE) & (verbs != CLOSE)
     counts = 1 + (has_gap | resumes)
-    added = np.cumsum(counts) - counts
-    source = np.repeat(rows, counts)
+    added, source = np.cumsum(counts) - counts, np.repeat(rows, counts)
     verbs, starts, ends = verbs[source], starts[source], ends[source]
     closing, opening = added[has_gap], added[resumes]
     verbs[closing], starts[closing + 1] = LINE, ends[closing]
     verbs[opening], ends[opening] = MOVE, starts[opening]
-
-    order, handle = np.maximum(POINTS_OF_VERB[verbs], 1), _HANDLE[verbs][:, None]
-    first, last = points[starts], points[ends]
-    second, third = points[ends - order + 1], points[np.where(order > 1, ends - 1, starts)]
-    # Written so that a cubic's own controls come through exactly.
-    second, third = (
-        second + (first - second) * (1 - handle),
-        third + (last - third) * (1 - handle),
-    )
-    verbs[verbs == QUAD] = CUBIC
-    return Cubics(verbs, np.stack([first, second, third, last], axis=1))
+    return verbs, starts, ends
 
 
 def closed_verbs(verbs: Verbs) -> Verbs:
