@@ -3,6 +3,7 @@
 import ast
 import linecache
 import sys
+from collections import namedtuple
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
@@ -59,6 +60,11 @@ def _author(module: str, file_name: str) -> Author:
 
 def _hides_standard_module(file: PurePath) -> bool:
     return file.suffix == ".py" and not file.is_relative_to(PurePath(ast.__file__).parent)
+
+
+def is_compiled(function: FunctionType) -> bool:
+    """`namedtuple` is plain Python, but it works by `eval`."""
+    return author_of(module_of(function)) != "foreign" and function is not namedtuple
 
 
 def module_of(function: FunctionType) -> str | None:

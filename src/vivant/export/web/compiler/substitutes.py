@@ -40,7 +40,8 @@ _WITH_PAIRS = ["containers.abstract", "engine", "language.system", "numeric.rand
 
 class Substitutes:
     def __init__(self, extra: Iterable[tuple[object, object]] = ()) -> None:
-        self._pairs = _standard() | {_key(real): (real, other) for real, other in extra}
+        self._pairs = _standard()
+        self._pairs = self._pairs | {_key(real): (real, self(other)) for real, other in extra}
 
     def __call__(self, value: object) -> Any:
         """The stand-in, or else the value itself."""

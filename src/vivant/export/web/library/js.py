@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from types import CodeType
 from typing import Any, TypeAlias, TypeVar
 
@@ -11,6 +10,7 @@ Freezer: TypeAlias = Callable[[Any], tuple[object, tuple[object, ...]]]
 _Class = TypeVar("_Class", bound=type)
 _Freezer = TypeVar("_Freezer", bound=Freezer)
 
+NAMES: dict[str, "Name"] = {}
 FREEZERS: dict[type, Freezer] = {}
 # For the code of a native decorator's wrapper, the decorator to apply on a page instead.
 WRAPPERS: dict[CodeType, object] = {}
@@ -48,10 +48,7 @@ def freezes(*classes: type) -> Callable[[_Freezer], _Freezer]:
     return register
 
 
-_name = cache(Name)
-
-
 def __getattr__(name: str) -> Any:
-    if name.startswith("__"):
+    if name.startswith("_"):
         raise AttributeError(name)
-    return _name(name)
+    return NAMES.setdefault(name, Name(name))

@@ -35,6 +35,7 @@ _EMPTY_BASES = (
 _METACLASSES = type, abc.ABCMeta, enum.EnumType, type(typing.Protocol)
 # The runtime's types that are not classes of its own, so that nothing can extend them.
 _FINAL = bytes, complex, float, frozenset, int, list, str
+_CONSTRUCTORS = "__init__", "__new__", "__post_init__"
 _SLOTS = types.MemberDescriptorType, types.GetSetDescriptorType
 
 
@@ -102,6 +103,17 @@ class Classes(Values):
         function = self.constructor(cls)
         return parameters_of(function)[_takes_self(cls) :] if function else None
 
+    def type_of(self, cls: type) -> str:
+        is_users = isinstance(cls, type) and sources.author_of(cls.__module__) == "user"
+        if is_users and self.substitutes(cls) is cls and not typing.is_typeddict(cls):
+            return self.class_(cls)
+        return self.reference(cls, "", True)
+
+    def may_construct(self, cls: type | None = None) -> None:
+        """Code may call this class or, with none, any class whose instance it has."""
+        for each in cls.__mro__ if cls else [None]:
+            self.read(f"new {id(each)}")
+
     def class_(self, cls: type) -> str:
         if cls in self._classes:
             return self._classes[cls]
@@ -109,25 +121,33 @@ class Classes(Values):
             raise Unsupported(describe(cls))
         if type(cls) not in _METACLASSES:
             raise Unsupported(f"{cls.__name__}, which has a metaclass")
-        ancestors = [self.reference(each, "", True) for each in self.ancestors(cls)]
+        ancestors = [self.type_of(each) for each in self.ancestors(cls)]
         if cls in self._classes:  # An ancestor's attribute has led here.
             return self._classes[cls]
         self._classes[cls] = name = self.new_name(cls.__name__)
         outer, self.place = self.place, _place_of(cls, self.place)
         entries: list[str] = []
         data: list[Callable[[], None]] = []
+        # A user's constructor often reads files, and runs only while the scene loads.
+        is_users, making = sources.author_of(cls.__module__) == "user", f"new {id(cls)}"
+        self.when_read(f"new {id(None)}", partial(self.may_construct, cls))
+        if not is_users or issubclass(cls, enum.Enum):
+            self.may_construct(cls)
         for key, member in self.members(cls).items():
             if isinstance(member, _SLOTS) or (member is None and key == "__doc__"):
                 continue
             if self.is_code(member):
-                self.when_read(key, partial(self._add_entry, entries, cls, key, member))
+                add = partial(
+                    self.when_read, key, partial(self._add_entry, entries, cls, key, member)
+                )
+                self.when_read(making if key in _CONSTRUCTORS else key, add)
             else:
                 data.append(
                     partial(self.when_read, key, partial(self.set_member, name, key, member))
                 )
         if "__dataclass_fields__" in vars(cls):
             entries.append(f'$__fields__: dataFields("{records.fields_spec(cls)}")')
-        if self.known.reads_any and sources.author_of(cls.__module__) == "user":
+        if self.known.reads_any and is_users:
             entries.append("$__whole__: { value: true }")
         table = "".join(f"\n  {each}," for each in entries)
         parts = [f'"{cls.__name__}"', f"[{', '.join(ancestors)}]", self._construct(cls, name)]
@@ -185,6 +205,8 @@ class Classes(Values):
                 case staticmethod():
                     return f"staticMember({self.reference(member.__func__, hint)})"
                 case classmethod():
+                    for each in (cls, *type.__subclasses__(cls)):
+                        self.may_construct(each)
                     self.facts.methods.add(key)
                     return f"classMethod({self.method(member.__func__, hint)})"
                 case property():
@@ -209,6 +231,9 @@ class Classes(Values):
 
     def _construct(self, cls: type, name: str) -> str:
         function = self.constructor(cls)
+        if self.known.references and f"new {id(cls)}" not in self.facts.attributes:
+            return f'() => gap("a new {cls.__name__}, which no code of the scene asks for")'
+        self.scan("gap")
         if function is None:
             return "null"
         if not _takes_self(cls):

@@ -82,6 +82,7 @@ class Linker(Classes):
         if is_typeddict(value):
             return "dictType"
         if isinstance(value, type):
+            self.may_construct(value)
             return self.class_(value)
         if isinstance(value, types.GenericAlias):
             return self.reference(value.__origin__, hint)
@@ -94,6 +95,12 @@ class Linker(Classes):
 
     def mention(self, used: object) -> None:
         """The user's code uses this object, or an attribute of this name."""
+        if (
+            used in ("__class__", "__init__")
+            if isinstance(used, str)
+            else used is dataclasses.replace
+        ):
+            self.may_construct()
         for optional, (_, ways) in js.ON_REQUEST.items():
             if used in ways if isinstance(used, str) else any(used is w for w in (optional, *ways)):
                 self.read(f"request {id(optional)}")
@@ -124,7 +131,7 @@ class Linker(Classes):
             stand_in: Any = js.ON_REQUEST[function][0]
             return self.method(stand_in, hint) if is_method else self.function(stand_in)
         if key not in self._names:
-            if sources.author_of(sources.module_of(function)) == "foreign":
+            if not sources.is_compiled(function):
                 raise Unsupported(describe(function))
             sources.definition_of(function)
             self._names[key] = name = self.new_name(hint or function.__name__.strip("<>"))
@@ -148,8 +155,7 @@ class Linker(Classes):
         """The names that keywords are matched to, if they are known now."""
         callee = self.substitutes(callee)
         if isinstance(callee, FunctionType):
-            is_compiled = sources.author_of(sources.module_of(callee)) != "foreign"
-            return parameters_of(callee) if is_compiled else None
+            return parameters_of(callee) if sources.is_compiled(callee) else None
         if isinstance(callee, types.MethodType):
             names = self.parameters(callee.__func__)
             return names[1:] if names and names[0] != "..." else None

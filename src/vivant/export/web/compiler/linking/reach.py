@@ -71,7 +71,9 @@ class Reach:
         return [
             name
             for name, tasks in self._waiting.items()
-            if not name.startswith(("__", "_abc_")) and any(place.is_users for place, _ in tasks)
+            if not name.startswith(("__", "_abc_"))
+            and name.isidentifier()
+            and any(place.is_users for place, _ in tasks)
         ]
 
     def is_method(self, name: str) -> bool:

@@ -53,7 +53,8 @@ def describe(value: object) -> str:
     named = value if hasattr(value, "__qualname__") or callable(value) else type(value)
     name = getattr(named, "__qualname__", None) or getattr(named, "__name__", type(named).__name__)
     module = getattr(named, "__module__", None) or "builtins"
-    public = [part for part in module.split(".") if part[0] != "_" and part != "builtins"]
+    parts = module.lstrip("_").split(".")
+    public = [part for part in parts if part[0] != "_" and part != "builtins"]
     return ".".join([*public, name]) + ("" if named is value else " objects")
 
 
@@ -65,6 +66,10 @@ class Values(Literals):
         self._runs_python = False
 
     def reference(self, value: object, hint: str, is_named: bool = False) -> str:
+        raise NotImplementedError
+
+    def type_of(self, cls: type) -> str:
+        """A class that is only a type of values, and is not called."""
         raise NotImplementedError
 
     def emit(self, code: str, name: str = "") -> None:
@@ -133,7 +138,7 @@ class Values(Literals):
         hidden = [each for each in cls.__mro__ if is_native(each) and each not in _TRANSPARENT]
         if hidden and not isinstance(value, enum.Enum):
             raise Unsupported(describe(value))
-        return f"allocate({self.reference(cls, cls.__name__, True)})"
+        return f"allocate({self.type_of(cls)})"
 
     def _maker(self, value: Any, hint: str) -> Callable[[str | None], str]:
         """Gives the code that makes the value, or that fills its shell."""
@@ -167,7 +172,7 @@ class Values(Literals):
         cls, template = type(value), "{}"
         empty = self._frozen[id(value)].shell
         if isinstance(value, tuple):
-            owner = self.reference(cls, cls.__name__, True)
+            owner = self.type_of(cls)
             empty = f"new {owner}.Instance([{self.parts(tuple.__iter__(value), hint)}])"
         entries = self._attributes(value) if cls is not dict else []
         if isinstance(value, dict):

@@ -20,7 +20,9 @@ class Assignments(Patterns):
             case ast.Name(name):
                 return [f"{self.target(name)} = {code};"]
             case ast.Attribute(owner, name):
-                return [f"{self._attributes(owner, self.receiver(owner))}.${name} = {code};"]
+                if isinstance(self.static(owner), ModuleType):
+                    raise Unsupported("assignment to a module's attribute")
+                return [f"{self._attributes(self.receiver(owner))}.${name} = {code};"]
             case ast.Subscript(owner, key):
                 return [f"setitem({self.expressions([owner, key])}, {code});"]
         assert isinstance(target, ast.Tuple | ast.List)
@@ -37,9 +39,7 @@ class Assignments(Patterns):
         lines = [line for n, each in enumerate(parts) for line in self.assign(each, f"{held}[{n}]")]
         return [" ".join([f"{held} = {items};", *lines])]
 
-    def _attributes(self, owner: ast.expr, code: str) -> str:
-        if isinstance(self.static(owner), ModuleType):
-            raise Unsupported("assignment to a module's attribute")
+    def _attributes(self, code: str) -> str:
         return code if code == self.self_name and self.is_self_plain else f"{code}.attrs"
 
     def visit_Assign(self, node: ast.Assign) -> list[str]:
@@ -87,7 +87,7 @@ class Assignments(Patterns):
         first, owner = self.reused(self.receiver(node.target.value))
         if isinstance(node.target, ast.Attribute):
             name = node.target.attr
-            stored = f"{self._attributes(node.target.value, first)}.${name}"
+            stored = f"{self._attributes(first)}.${name}"
             self.linker.read(name)
             return [f"{stored} = {operator}({owner}.${name}, {value});"]
         first_key, key = self.reused(self.expression(node.target.slice))

@@ -131,7 +131,7 @@ class Expressions(Names):
         known = self.static_types(node)
         if known is None:
             return [self.expression(node)]
-        return [self.linker.named(each, "") for each in known if self.linker.has_class(each)]
+        return [self.linker.type_of(each) for each in known if self.linker.has_class(each)]
 
     def is_instance(self, code: str, kinds: ast.expr) -> str:
         types = self.types(kinds)
@@ -160,7 +160,7 @@ class Expressions(Names):
         if node.args:
             return self.expressions(node.args)
         first = self.function.__code__.co_varnames[0]
-        return f"{self.linker.named(self.outer('__class__'), '')}, {local_name(first)}"
+        return f"{self.linker.type_of(self.outer('__class__'))}, {local_name(first)}"
 
     def visit_Name(self, node: ast.Name) -> str:
         return local_name(node.id)

@@ -42,8 +42,13 @@ class Translator(Statements):
         node = sources.definition_of(self.function)
         self.arrive(node)
         for each in ast.walk(node) if self.is_users else ():
-            if isinstance(each, ast.Attribute):
-                self.linker.mention(each.attr)
+            match each:
+                case ast.Attribute(ast.Call(ast.Name("super")), "__init__"):
+                    pass
+                case ast.Attribute(attr=attribute):
+                    self.linker.mention(attribute)
+                case ast.Name("type"):
+                    self.linker.may_construct()
         defaults = {
             key: self.linker.default(value, key)
             for key, value in defaults_of(self.function).items()

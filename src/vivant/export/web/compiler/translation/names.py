@@ -9,7 +9,7 @@ import inspect
 from dataclasses import dataclass
 from itertools import count
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType, UnionType
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, get_args, is_typeddict
 
 from vivant.export.web.compiler import sources
 from vivant.export.web.compiler.errors import Place, Unsupported
@@ -111,6 +111,9 @@ class Names:
             return self._global(vars(base), getattr(base, "__file__", None) or "", name)
         if not isinstance(base, type):
             return DYNAMIC
+        if is_typeddict(base) and name == "__annotations__" and not self.is_users:
+            # Our code wants only the keys, and reading this name would publish every class's.
+            return self.linker.once((base, name), lambda: dict.fromkeys(base.__annotations__))
         stand_in = self.linker.substitutes(base)
         owner = stand_in if isinstance(stand_in, type) else base
         value = getattr(owner, name, DYNAMIC)
@@ -121,7 +124,7 @@ class Names:
         is_written = is_code and _has_source(inspect.unwrap(getattr(value, "__func__", value)))
         return value if is_written else DYNAMIC
 
-    def static_types(self, node: ast.expr) -> list[object] | None:
+    def static_types(self, node: ast.expr) -> list[type] | None:
         """The classes that the second argument of `isinstance` lists, if they are known now."""
         if isinstance(node, ast.Tuple):
             parts = [self.static_types(each) for each in node.elts]
@@ -148,7 +151,7 @@ def _has_source(function: object) -> bool:
     return module != "collections"
 
 
-def _flatten_types(value: object) -> list[object] | None:
+def _flatten_types(value: object) -> list[type] | None:
     if isinstance(value, type):
         return [value]
     if not isinstance(value, tuple | UnionType) and not get_args(value):
