@@ -23,12 +23,12 @@ from vivant.geometry.arrays import (
     read_only,
 )
 from vivant.geometry.box import Bounds
-from vivant.geometry.curves import arc_cubics
+from vivant.geometry.paths.arcs import arc_cubics
 from vivant.geometry.paths.cubics import Cubics, closed_verbs, to_cubics
 from vivant.geometry.paths.inside import Region
 from vivant.geometry.paths.measure import Measure
+from vivant.geometry.paths.svg_path import read_path_data, write_path_data
 from vivant.geometry.paths.warp import Warp, warped
-from vivant.geometry.svg_path import read_path_data, write_path_data
 from vivant.geometry.transform import Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
 from vivant.limits import CROWD_MEMBERS

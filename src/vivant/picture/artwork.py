@@ -8,7 +8,7 @@ from unicodedata import normalize
 from vivant.errors import VivantError, unknown
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
-from vivant.geometry.silhouette import union
+from vivant.geometry.paths.silhouette import union
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture.assets import FileName
 from vivant.picture.media import media

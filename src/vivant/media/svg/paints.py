@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
-from vivant.geometry.silhouette import tight_bounds
+from vivant.geometry.paths.silhouette import tight_bounds
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.svg import values
 from vivant.media.svg.document import Document, Style

@@ -14,8 +14,8 @@ from vivant import advice, limits
 from vivant.errors import VivantError, unknown
 from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
 from vivant.geometry.arrays import PointLike, as_number, as_point
-from vivant.geometry.curves import arc_cubics
 from vivant.geometry.path import Path, with_points
+from vivant.geometry.paths.arcs import arc_cubics
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB
 from vivant.picture.color import BLACK
 from vivant.picture.nodes import Shape

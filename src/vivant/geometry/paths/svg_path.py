@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.geometry.curves import arc_cubics
+from vivant.geometry.paths.arcs import arc_cubics
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, QUAD
 
 _MOST_CHARACTERS_PER_POINT = 40
