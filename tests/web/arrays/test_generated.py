@@ -304,6 +304,10 @@ class _Keeper:
 
     __rmul__ = __mul__
 
+    def __imul__(self, other):
+        self.kept.append(other)
+        return self
+
 
 def test_only_unnamed_arrays_have_their_memory_reused(pick):
     def expression(depth):
@@ -326,5 +330,8 @@ def test_only_unnamed_arrays_have_their_memory_reused(pick):
 
     start = "held, named, keeper = np.zeros(1100), x, Keeper()\n"
     end = "\n[each[::99] for each in [np.atleast_1d(result), x, y, held, named, *keeper.kept]]"
-    cases = [f"{start}result = {expression(3)}{end}" for _ in range(60)]
+    cases = [
+        f"{start}result = {expression(3)}\nheld += {expression(2)}\nkeeper *= x + y\nx * y + y{end}"
+        for _ in range(60)
+    ]
     check(cases, {"x": np.arange(1100.0) % 7, "y": np.arange(1100.0) % 5, "Keeper": _Keeper})

@@ -236,30 +236,32 @@ export function abs(a) {
   return rank === FLOAT ? new Float(Math.abs(a.v)) : int(a < 0 ? -a : a);
 }
 
-/** @type {(a: Value, b: Value, own: Value, operator: Binary) => Value} */
-export function inPlace(a, b, own, operator) {
+/** @type {(a: Value, b: Value, own: Value, operator: Arithmetic, unnamed?: number) => Value} */
+export function inPlace(a, b, own, operator, unnamed) {
   const result = own ? own.call(a, b) : NotImplemented;
-  return result === NotImplemented ? operator(a, b) : result;
+  if (result === NotImplemented) return operator(a, b, unnamed);
+  if (unnamed && b?.isRecyclable) b.cameFrom(a, b, unnamed);
+  return result;
 }
 
-/** @type {Binary} */
-export function iadd(a, b) {
-  return typeof a === "number" ? add(a, b) : inPlace(a, b, a?.$__iadd__, add);
+/** @type {Arithmetic} */
+export function iadd(a, b, unnamed) {
+  return typeof a === "number" ? add(a, b) : inPlace(a, b, a?.$__iadd__, add, unnamed);
 }
 
-/** @type {Binary} */
-export function isub(a, b) {
-  return typeof a === "number" ? sub(a, b) : inPlace(a, b, a?.$__isub__, sub);
+/** @type {Arithmetic} */
+export function isub(a, b, unnamed) {
+  return typeof a === "number" ? sub(a, b) : inPlace(a, b, a?.$__isub__, sub, unnamed);
 }
 
-/** @type {Binary} */
-export function imul(a, b) {
-  return typeof a === "number" ? mul(a, b) : inPlace(a, b, a?.$__imul__, mul);
+/** @type {Arithmetic} */
+export function imul(a, b, unnamed) {
+  return typeof a === "number" ? mul(a, b) : inPlace(a, b, a?.$__imul__, mul, unnamed);
 }
 
-/** @type {Binary} */
-export function itruediv(a, b) {
-  return typeof a === "number" ? truediv(a, b) : inPlace(a, b, a?.$__itruediv__, truediv);
+/** @type {Arithmetic} */
+export function itruediv(a, b, unnamed) {
+  return typeof a === "number" ? truediv(a, b) : inPlace(a, b, a?.$__itruediv__, truediv, unnamed);
 }
 
 /** @type {Binary} */

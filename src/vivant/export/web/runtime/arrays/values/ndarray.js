@@ -74,8 +74,8 @@ export class NDArray extends Numeric {
   }
 
   /**
-   * Called on what an operator has given. If it was NumPy's, the unnamed operands are garbage.
-   * If it was a class's own, that may have kept both them and this.
+   * Called on what an operator has given, or on the operand of one in place. After NumPy's, the
+   * unnamed operands are garbage. A class's own may have kept both them and its result.
    * @param {Value} a
    * @param {Value} b
    * @param {number} unnamed 1 for `a`, and 2 for `b`
