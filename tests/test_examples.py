@@ -5,7 +5,6 @@ The commands are run word for word, but for their port, which is swapped for a f
 
 import io
 import json
-import mimetypes
 import os
 import re
 import shlex
@@ -25,8 +24,6 @@ from pixels import psnr
 from waiting import until
 
 import vivant as v
-from scripts.pyodide import fill_cache
-from vivant.export.web.site.python import pyodide
 from vivant.loading import open_run
 from vivant.scene.settings import Settings
 
@@ -74,14 +71,7 @@ class Tutorial:
 
     @contextmanager
     def browsing(self, chromium, size):
-        """Runs the command that serves, and opens its page, with local files for the CDN's."""
-        files = fill_cache()
-
-        def cdn(route):
-            name = route.request.url.removeprefix(pyodide.CDN)
-            kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-            headers = {"Access-Control-Allow-Origin": "*"}
-            route.fulfill(body=files[name], content_type=kind, headers=headers)
+        """Runs the command that serves, and opens its page, which must be a light one."""
 
         def answers():
             with socket.socket() as probe:
@@ -90,7 +80,7 @@ class Tutorial:
         viewport = {"width": size[0], "height": size[1]}
         with self.running(), chromium.new_page(viewport=viewport) as page:
             page.set_default_timeout(PATIENCE)
-            page.context.route(f"{pyodide.CDN}*", cdn)
+            page.context.route(lambda url: not url.startswith(self.address), lambda r: r.abort())
             until(answers)
             page.goto(self.address)
             scene = page.wait_for_selector("[state=live], [state=failed]")
