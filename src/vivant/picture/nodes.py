@@ -67,6 +67,13 @@ class Node:
 
         return bounds_of(self)
 
+    @property
+    def fills(self: Any) -> tuple[Shape, ...]:
+        """The same picture as paths in flat colours, with no strokes, transforms or effects."""
+        from vivant.picture.fills import fills_of
+
+        return fills_of(self)
+
     def transformed(self: Any, transform: Transform) -> Group:
         if type(self) is not Group:
             return Group((self,) if type(self) is Shape else _alone(self), transform)

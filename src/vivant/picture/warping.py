@@ -91,9 +91,9 @@ def _bendable(picture: Picture, transform: Transform, size: float) -> Picture:
     if isinstance(picture, Text):
         return _bendable(media().typesetter.outlined(picture), transform, size)
     if isinstance(picture, Image):
-        return _bendable(_unfolded(picture), transform, size)
+        return _bendable(unfolded(picture), transform, size)
     if isinstance(picture, Crowd):
-        members = tuple(_member(picture, n) for n in range(len(picture.at)))
+        members = tuple(member_picture(picture, n) for n in range(len(picture.at)))
         return _bendable(Group(members), transform, size)
     return picture
 
@@ -103,7 +103,7 @@ def _closed(path: Path) -> Path:
     return path if len(verbs) == len(path.verbs) else Path(verbs, path.points, path.even_odd)
 
 
-def _unfolded(image: Image) -> Picture:
+def unfolded(image: Image) -> Picture:
     source, (x, y), (width, height) = image.source, image.at, image.size
     across, down = source.size
     if isinstance(source, Drawing):
@@ -121,7 +121,7 @@ def _unfolded(image: Image) -> Picture:
     return Mesh(source, *flat, read_only(triangles))
 
 
-def _member(crowd: Crowd, n: int) -> Group:
+def member_picture(crowd: Crowd, n: int) -> Group:
     pose, color = crowd.poses[int(crowd.pose[n])], Color(*crowd.color[n].tolist())
     (x, y), (kx, ky), angle = crowd.at[n].tolist(), crowd.scale_by[n].tolist(), crowd.angle[n]
     cos, sin = math.cos(angle), math.sin(angle)
