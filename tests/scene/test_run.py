@@ -111,6 +111,15 @@ def test_only_a_parameter_that_start_read_restarts():
     assert run.view(50 / 60) == v.Run(Walkers(count=5, pace=0)).view(20 / 60)
 
 
+def test_a_parameter_can_be_declared_not_to_restart():
+    class Lasting(Walkers):
+        count: int = v.param(3, restarts=False)
+
+    run = v.Run(Lasting, events=[(10, SetParam("count", 5))])
+    run.seek(20)
+    assert run.world.state.steps == 20
+
+
 def test_restart_resize_and_keys_reach_the_scene():
     scene, seen = frames()
     events = [

@@ -39,6 +39,7 @@ class Param:
     whole: bool = False
     choices: tuple[Value, ...] = ()
     help: str = ""
+    restarts: bool = True
 
     def parse(self, value: object) -> Value:
         """The checked value, from a Python value or from text as people type it."""
@@ -125,6 +126,7 @@ class Declaration:
     choices: tuple[Value, ...] = ()
     kind: Kind | None = None
     help: str = ""
+    restarts: bool = True
 
     def __float__(self) -> float:
         raise VivantError(
@@ -146,7 +148,8 @@ class Declaration:
             isinstance(each, numbers.Integral | None)
             for each in (self.default, self.low, self.high)
         )
-        blank = Param(name, kind, None, self.low, self.high, whole, choices, self.help)
+        limits = self.low, self.high, whole, choices
+        blank = Param(name, kind, None, *limits, self.help, self.restarts)
         if kind == "image":
             return replace(blank, default=None if self.default is None else str(self.default))
         return replace(blank, default=blank.parse(self.default))
@@ -178,14 +181,17 @@ def param(
     choices: Sequence[Value] = (),
     kind: Kind | None = None,
     help: str = "",
+    restarts: bool = True,
 ) -> _Default:
     """Declare something that users can change: a number, flag, choice, colour, text or image.
 
     The default shows which: `param(12, 1, 40)`, `param(True)`, `param("a", choices=["a", "b"])`,
     `param("#fa0")`, `param("Hello")`, `param("moon.png")`. Where it cannot, say so:
     `param("gold", kind="color")`, `param(None, kind="image")`.
+
+    Changing one that a simulation's `start` read restarts it, unless `restarts=False`.
     """
     if kind is not None and kind not in get_args(Kind):
         raise unknown("kind of parameter", kind, get_args(Kind))
     # The scene sees the value, never the declaration, so that is the type to give.
-    return cast(_Default, Declaration(default, low, high, tuple(choices), kind, help))
+    return cast(_Default, Declaration(default, low, high, tuple(choices), kind, help, restarts))

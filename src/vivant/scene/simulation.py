@@ -128,7 +128,7 @@ def _check_definition(cls: type[Simulation[Any]]) -> None:
 
 def _reader(name: str) -> property:
     def read(self: Simulation[Any]) -> Value:
-        if self._reads is not None:
+        if self._reads is not None and self.parameters[name].restarts:
             self._reads.add(name)
         return self._values[name]
 
