@@ -114,7 +114,7 @@ def test_any_silhouette_is_fitted_and_its_straight_edges_bend(closing):
     [
         (lambda: fish.outline(math.nan), "finite"),
         (lambda: fish.poses(v.Path()), "width"),
-        (lambda: fish.poses("M0 0h9v9z"), "Body or a Path"),
+        (lambda: fish.poses("M0 0h9v9z"), "a Path or a picture, not str.*load_svg"),
         (lambda: fish.poses(replace(fish.FISH, wavelength=0)), "wavelength"),
     ],
 )

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,8 @@ SPAN = NOSE - TIP
 POSES = 48
 # A swimming fish pitches and turns about this x, a little behind its deepest part.
 PIVOT = 13.0
+# Each of a drawing's paths is kept in every pose, and painted for every fish.
+MOST_PARTS = 1000
 
 _BILL = np.array([(-3, -1.1), (15, 0), (-3, 1.1)])
 _BODY_STATIONS = np.linspace(0, 1, 21)
@@ -150,10 +153,9 @@ def poses(body: Body | v.Path = FISH, bill: bool = False) -> tuple[v.Path, ...]:
 
     `body` may be any silhouette that faces right. It is scaled to fit, and bent like a fish.
     """
-    if not isinstance(body, Body | v.Path):
-        raise v.VivantError(f"A fish's body is a Body or a Path, not {type(body).__name__}.")
-    beat = _beat(body, bill) if isinstance(body, Body) else _undulating(body)
-    return tuple(path.transformed(v.Transform.move(-PIVOT, 0)) for path in beat)
+    if not isinstance(body, Body):
+        return parts_of(body).poses()
+    return tuple(path.transformed(v.Transform.move(-PIVOT, 0)) for path in _beat(body, bill))
 
 
 @lru_cache(maxsize=32)
@@ -191,15 +193,53 @@ def _clockwise(points: v.Floats) -> v.Floats:
     return points if x @ np.roll(y, -1) >= y @ np.roll(x, -1) else points[::-1]
 
 
-def _undulating(silhouette: v.Path) -> tuple[v.Path, ...]:
-    if silhouette.bounds.width <= 0:
-        raise v.VivantError("A silhouette needs some width to swim.")
-    fine = _in_short_pieces(silhouette, silhouette.bounds.width * _LONGEST_PIECE / SPAN)
-    bounds = fine.bounds
-    straight = (fine.points - (bounds.left, bounds.center[1])) * (SPAN / bounds.width) + (TIP, 0)
+@dataclass(frozen=True)
+class Parts:
+    """A silhouette or a drawing as a straight fish: paths from back to front, fitted to its span.
+
+    A drawing has a colour for each path, and a silhouette has none.
+    """
+
+    paths: tuple[v.Path, ...]
+    colors: tuple[v.Color, ...]
+
+    def poses(self) -> tuple[v.Path, ...]:
+        """One beat of each path in turn, with the pivot at the origin."""
+        return _undulating(self.paths)
+
+
+def parts_of(body: object) -> Parts:
+    """Fit a path, a picture or an SVG file's artwork that faces right."""
+    drawing: Any = getattr(body, "picture", body)
+    if isinstance(body, v.Path):
+        paths, colors = [body], []
+    elif hasattr(type(drawing), "fills"):
+        shapes = drawing.fills
+        paths, colors = [each.path for each in shapes], [each.fill for each in shapes]
+    else:
+        hint = " Read a file with v.load_svg." if isinstance(body, str) else ""
+        kind = type(body).__name__
+        raise v.VivantError(f"A fish's body is a Body, a Path or a picture, not {kind}.{hint}")
+    if len(paths) > MOST_PARTS:
+        raise v.VivantError(f"A fish has at most {MOST_PARTS:,} parts, not {len(paths):,}.")
+    if (width := v.Path.join(*paths).bounds.width) <= 0:
+        raise v.VivantError("A fish's body needs some width to swim.")
+    paths = [_in_short_pieces(each, width * _LONGEST_PIECE / SPAN) for each in paths]
+    bounds = v.Path.join(*paths).bounds
+    k = SPAN / bounds.width
+    fit = v.Transform(k, 0, 0, k, TIP - k * bounds.left, -k * bounds.center[1])
+    return Parts(tuple([each.transformed(fit) for each in paths]), tuple(colors))
+
+
+@lru_cache(maxsize=32)
+def _undulating(paths: tuple[v.Path, ...]) -> tuple[v.Path, ...]:
+    straight = np.concatenate([each.points for each in paths])
+    beat = [FISH.bend(straight, math.tau * n / POSES) - (PIVOT, 0) for n in range(POSES)]
+    ends = pairwise(np.cumsum([0, *[len(each.points) for each in paths]]).tolist())
     return tuple(
-        v.Path(fine.verbs, FISH.bend(straight, math.tau * n / POSES), silhouette.even_odd)
-        for n in range(POSES)
+        v.Path(path.verbs, points[start:end], path.even_odd)
+        for path, (start, end) in zip(paths, ends, strict=True)
+        for points in beat
     )
 
 
@@ -222,7 +262,7 @@ def _in_short_pieces(path: v.Path, longest: float) -> v.Path:
                 first, curve = _split(curve, 1 / left)
                 verbs.append(verb)
                 pieces.append(first[1:])
-    return v.Path(verbs, np.vstack(pieces))
+    return v.Path(verbs, np.vstack(pieces), path.even_odd)
 
 
 def _split(curve: v.Floats, share: float) -> tuple[v.Floats, v.Floats]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +20,14 @@ CRUISING_SPEED = 1.05
 class Species:
     """Change one with `dataclasses.replace`, or make your own.
 
+    `body` may be a silhouette or a vector picture that faces right. A picture has its own colours.
     `stride` is the body lengths swum in one beat of the tail. A `share` of 0 is rare: there is
     one among the first dozen fish, and another for each hundredfold more.
     """
 
     name: str
     color: v.ColorLike = "#ffbe55"
-    body: fish.Body | v.Path = fish.FISH
+    body: fish.Body | v.Path | v.Picture = fish.FISH
     size: float = 1.0
     pace: float = 1.0
     stride: float = 0.7
@@ -39,6 +40,7 @@ class Species:
     escorts: str | None = None  # the species behind one of which it keeps station
     bill: bool = False
     feared: bool = False  # smaller fish make way
+    parts: fish.Parts | None = field(init=False, compare=False, repr=False)  # None for a `Body`
 
     def __post_init__(self) -> None:
         for name in ("size", "pace", "stride", "school", "spacing"):
@@ -48,6 +50,8 @@ class Species:
             raise v.VivantError(f"The {self.name}'s `share` and `nerves` must be 0 or more.")
         if not 0 <= self.depth[0] <= self.depth[1] <= 1:
             raise v.VivantError(f"The {self.name}'s `depth` must be (far, near), within 0..1.")
+        parts = None if isinstance(self.body, fish.Body) else fish.parts_of(self.body)
+        object.__setattr__(self, "parts", parts)
 
 
 CRUISER = Species("cruiser")

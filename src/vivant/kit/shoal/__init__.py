@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 import vivant as v
 from vivant.kit import steering
 from vivant.kit.shoal import drawing, reactions
+from vivant.kit.shoal.formation import Formation
 from vivant.kit.shoal.homing import Homing
 from vivant.kit.shoal.motion import FASTEST, SLOWEST, Motion
 from vivant.kit.shoal.reactions import Reactions, Visit
@@ -57,7 +59,8 @@ class Shoal:
         self.stock: Stock = stock(species, int(count), self.box, rng, scale, crowding, loop)
         self.motion = Motion.opening(self.stock)
         self.visits: dict[int, Visit] = {}  # by the pointer's id
-        self._wardrobe = drawing.Wardrobe(species, self.stock.kind)
+        self._looks = drawing.Looks(species, self.stock.kind)
+        self._formation: Formation | None = None
 
     def __len__(self) -> int:
         return len(self.stock.kind)
@@ -69,12 +72,16 @@ class Shoal:
         """
         if tick.box != self.box:
             self._resize(tick.box, tick.t - tick.dt)
-        own, now = self.stock, self.motion
+        own, now, formation = self.stock, self.motion, self._formation
         before = now.follow_routes(own.routes.at(tick.t), tick.dt)
+        if formation:
+            before = formation.reroute(now, before, tick, self.loop)
         homing = Homing(own, before, tick, self.loop) if self.loop else None
 
         homeward, dodge = self._regroup(before.astray), self._make_way()
         wish = homeward * (1 - now.fright)[:, None] + self._flock(tick) + dodge
+        if formation:
+            formation.steer(now, wish)
         if force is not None:
             wish += self._checked(force)
         reactions.startle(own, now, wish, tick, self.reactions, homing.heed if homing else 1.0)
@@ -88,20 +95,34 @@ class Shoal:
             homing.keep_up(now)
 
         now.swim(own, wish, effort, tick, self.loop)
+        if formation:
+            formation.carry(now, wish, tick, self.visits)
         if homing:
             homing.close(now)
         now.acceleration = (now.velocity - before.velocity) / tick.dt
         return self
+
+    def send_to(
+        self, places: ArrayLike | None, who: ArrayLike | None = None, *, at_once: bool = False
+    ) -> NDArray[np.intp]:
+        """Send one fish to each of (m, 2) places, to hover there. The rest school, as all do
+        when `places` is None.
+
+        `who` is the fish for each place, which is also what this gives. By default the m nearest
+        the front go, each to a place on its own side. With `at_once` they are there already.
+        """
+        self._formation = self._formation or Formation(self.stock, self.box)
+        return self._formation.assign(self.motion, places, who, at_once)
 
     def picture(
         self, f: v.Frame, colors: drawing.Colors | None = None, haze: v.ColorLike | None = None
     ) -> v.Picture:
         """The fish as one crowd, from far to near. Its keys index the shoal's arrays.
 
-        `colors` is one colour for all, or colours by species name. Far fish have thinner ink,
-        and also take on the colour of `haze`.
+        `colors` is one colour for all, or colours by species name. It tints a drawing. Far fish
+        take on the colour of `haze`, and but for drawings have thinner ink.
         """
-        return drawing.draw(self.stock, self.motion, self._wardrobe, f.since_step, colors, haze)
+        return drawing.draw(self.stock, self.motion, self._looks, f.since_step, colors, haze)
 
     def _regroup(self, astray: v.Floats) -> v.Floats:
         """The wish to go with the route, and to get back to it. Escorts stray with partners."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,31 +25,50 @@ _BROADSIDE = 0.6
 _INK_LEVELS = 256
 
 
-class Wardrobe:
-    """The poses and colours of a shoal's species. They are built once, and shared by all frames."""
+class Looks:
+    """The poses and colours of a shoal's species. They are built once, and shared by all frames.
+
+    A fish is one member of the crowd for each of its parts. Those are numbered species by species.
+    """
 
     def __init__(self, species: Sequence[Species], kind: NDArray[np.intp]) -> None:
-        builds = list(dict.fromkeys((each.body, each.bill) for each in species))
-        self.poses = tuple(pose for build in builds for pose in fish.poses(*build))
-        first = [fish.POSES * builds.index((each.body, each.bill)) for each in species]
-        self.first_pose = np.array(first, dtype=np.int32)[kind]
-        self._colors = [(each.name, v.color(each.color)) for each in species]
+        starts: dict[object, int] = {}
+        self.poses: tuple[v.Path, ...] = ()
+        self._parts: list[tuple[str, v.Color, v.Color | None]] = []
+        first_poses: list[int] = []
+        counts = []
+        for each in species:
+            body, parts = cast(fish.Body, each.body), each.parts
+            if (build := parts.paths if parts else (body, each.bill)) not in starts:
+                starts[build] = len(self.poses)
+                self.poses += parts.poses() if parts else fish.poses(body, each.bill)
+            drawn = parts.colors if parts else ()
+            usual = v.color("white" if drawn else each.color)
+            for n, own in enumerate(drawn or [None]):
+                self._parts.append((each.name, usual, own))
+                first_poses.append(starts[build] + n * fish.POSES)
+            counts.append(len(drawn) or 1)
+        self.first_pose = np.array(first_poses, dtype=np.int32)  # of each part
+        self.part_count = np.array(counts)[kind] if max(counts) > 1 else None
+        self.first_part = (np.cumsum(counts) - counts)[kind]
 
-    def palette(self, colors: Colors | None) -> tuple[v.Color, ...]:
-        """A colour for each species."""
-        if colors is not None and not isinstance(colors, Mapping):
-            return (v.color(colors),) * len(self._colors)
-        chosen, names = colors or {}, [name for name, _ in self._colors]
-        if strays := chosen.keys() - names:
+    def palette(self, colors: Colors | None) -> tuple[tuple[v.Color, v.Color | None], ...]:
+        """For each part, its species' colour, and its own if it is part of a drawing."""
+        names = dict.fromkeys(name for name, _, _ in self._parts)
+        chosen = colors if isinstance(colors, Mapping) else dict.fromkeys(names, colors)
+        if strays := chosen.keys() - names.keys():
             known = ", ".join(names)
             raise v.VivantError(f"This shoal has no {min(strays)!r}. Its species are: {known}.")
-        return tuple(v.color(chosen.get(name, usual)) for name, usual in self._colors)
+        return tuple(
+            (usual if chosen.get(name) is None else v.color(cast(str, chosen[name])), own)
+            for name, usual, own in self._parts
+        )
 
 
 def draw(
     stock: Stock,
     motion: Motion,
-    wardrobe: Wardrobe,
+    looks: Looks,
     since_step: float,
     colors: Colors | None,
     haze: v.ColorLike | None,
@@ -58,7 +77,7 @@ def draw(
     at, velocity, beat = motion.at, motion.velocity, motion.beat
     if since_step:
         velocity = velocity + motion.acceleration * since_step
-        at = at + velocity * since_step
+        at = at + (velocity + motion.current) * since_step
         beat = beat + motion.beats_a_second(stock, velocity) * since_step
     across, down = velocity.T / motion.speed
     facing = np.clip(across / _BROADSIDE, -1, 1)
@@ -74,30 +93,42 @@ def draw(
     x, y = at.T + velocity.T * (
         surge * stock.stride * shrink * np.abs(velocity[:, 0]) / (full * full)
     )
-    pose = (beat * fish.POSES + 0.5).astype(np.int32) % fish.POSES + wardrobe.first_pose
-    ink = stock.kind * _INK_LEVELS + (motion.depth * (_INK_LEVELS - 1)).astype(np.intp)
+    pose = (beat * fish.POSES + 0.5).astype(np.int32) % fish.POSES
+    level, part = (motion.depth * (_INK_LEVELS - 1)).astype(np.intp), looks.first_part
 
     # The stock is listed from far to near, and only a dive upsets that.
-    keys = np.arange(len(at), dtype=np.intp)
+    keys = listed = np.arange(len(at), dtype=np.intp)
     if not motion.is_calm:
         keys = (motion.depth * 65_535).astype(np.uint16).argsort(kind="stable")
+        part = part.take(keys)
+    if looks.part_count is not None:
+        counts = looks.part_count.take(keys)
+        keys = np.repeat(keys, counts)
+        part = np.repeat(part + counts - np.cumsum(counts), counts) + np.arange(len(keys))
+    if keys is not listed:
         x, y, angle, width, size = (each.take(keys) for each in (x, y, angle, width, size))
-        pose, ink = pose.take(keys), ink.take(keys)
-    inks = _inks(wardrobe.palette(colors), None if haze is None else v.color(haze))
+        pose, level = pose.take(keys), level.take(keys)
+    inks = _inks(looks.palette(colors), None if haze is None else v.color(haze))
     places, scale = np.stack([x, y], axis=1), np.stack([width, size], axis=1)
-    return v.crowd(wardrobe.poses, places, angle, scale, pose, inks.take(ink, axis=0), keys)
+    pose += looks.first_pose.take(part)
+    color = inks.take(part * _INK_LEVELS + level, axis=0)
+    return v.crowd(looks.poses, places, angle, scale, pose, color, keys)
 
 
 @lru_cache(maxsize=16)
-def _inks(colors: tuple[v.Color, ...], haze: v.Color | None) -> v.Floats:
-    """Each colour at every level of depth, from far to near.
+def _inks(palette: tuple[tuple[v.Color, v.Color | None], ...], haze: v.Color | None) -> v.Floats:
+    """Each part's colour at every level of depth, from far to near.
 
-    Haze takes over across a narrow band: halfway between a warm colour and water lies mud.
+    Haze takes over across a narrow band: halfway between a warm colour and water lies mud. A
+    drawing keeps its stripes however far it is, and stays opaque, or its parts would show through.
     """
     depth = np.linspace(0, 1, _INK_LEVELS)
-    inks = []
-    for color in colors:
-        rgba = v.mix(color, (haze or color)._replace(a=color.a), v.ease(depth, 0.62, 0.36))
-        rgba[:, 3] *= 0.26 + 0.74 * v.ease(depth, 0.0, 0.85)
+    ink, inks = 0.26 + 0.74 * v.ease(depth, 0.0, 0.85), []
+    for color, own in palette:
+        if own:
+            color = v.color(np.multiply(color, own))
+        hazed = 1 - ink if own else v.ease(depth, 0.62, 0.36)
+        rgba = v.mix(color, (haze or color)._replace(a=color.a), hazed)
+        rgba[:, 3] *= 1 if own else ink
         inks.append(rgba)
     return np.concatenate(inks)

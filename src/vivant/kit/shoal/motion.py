@@ -48,6 +48,7 @@ class Motion:
     beat: v.Floats  # of the tail, which wraps at 1
     fright: v.Floats  # 1 while it bolts
     is_calm: bool = True  # nobody is frightened or out of their depth
+    current: v.Floats | float = 0.0  # the water's velocity, which holds a formation in its place
 
     @staticmethod
     def opening(stock: Stock) -> "Motion":

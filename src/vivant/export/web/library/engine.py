@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import Any
 
 from vivant import errors
 from vivant.export.web.library import js
 from vivant.geometry.paths.morph import morph
+from vivant.kit import fish
+from vivant.kit.species import Species
 from vivant.picture.assets import Assets
 from vivant.picture.mixing import mix, tween
 from vivant.scene.checkpoints import Checkpoints
@@ -45,8 +48,14 @@ def _no_morph(*_: object) -> Any:
     return js.gap("a morph that the scene's code does not ask for with v.mix or v.tween")
 
 
+def _no_new_body(body: object) -> Any:
+    return js.gap("a fish's body that the scene's code does not ask for with Species")
+
+
 # The kit mixes numbers and colours everywhere, and never paths.
 js.ON_REQUEST[morph] = _no_morph, (mix, tween)
+# A species that is made while the scene loads is frozen with its parts.
+js.ON_REQUEST[fish.parts_of] = _no_new_body, (Species, replace, fish.poses, "poses")
 
 SUBSTITUTES = [
     (vars(Stage)["of"].__func__, _made_while_loading),
