@@ -1,0 +1,38 @@
+"""Sixty sketches, written with no regard for the compiler, are light or say why they are not."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from vivant.export.web.site.bundle import why_not_light
+
+FOLDER = Path(__file__).with_name("sketches")
+_SCENE = re.compile(r"^(?:@(?:stage|v\.animation).*\ndef (\w+)|class (\w+)\(v\.Simulation)", re.M)
+SKETCHES = [
+    f"{file.name}:{function or simulation}"
+    for file in sorted(FOLDER.glob("*.py"))
+    for function, simulation in _SCENE.findall(file.read_text("utf-8"))
+]
+FALL_BACK = {
+    "design.py:typewriter": "textwrap.wrap",
+    "design.py:countdown": "datetime.timedelta",
+    "design.py:fractions": "fractions.Fraction",
+    "design.py:tiles": "__name__",
+    "objects.py:quadtree": "__name__",
+    "patterns.py:shortest_path": "sha512",
+    "systems.py:Epidemic": "dtype",
+}
+
+
+def test_there_are_sixty():
+    assert len(SKETCHES) == 60
+
+
+@pytest.mark.parametrize("sketch", SKETCHES)
+def test_a_sketch_is_light_and_draws_what_python_draws(sketch):
+    problem = why_not_light(str(FOLDER / sketch))
+    if sketch in FALL_BACK:
+        assert FALL_BACK[sketch] in problem.message and sketch.startswith(problem.file)
+    else:
+        assert problem is None
