@@ -107,7 +107,12 @@ class Classes(Values):
         is_users = isinstance(cls, type) and sources.author_of(cls.__module__) == "user"
         if is_users and self.substitutes(cls) is cls and not typing.is_typeddict(cls):
             return self.class_(cls)
-        return self.reference(cls, "", True)
+        # To hold an instance is not to name its class, and so asks for nothing optional.
+        outer, self.place = self.place, dataclasses.replace(self.place, is_users=False)
+        try:
+            return self.reference(cls, "", True)
+        finally:
+            self.place = outer
 
     def may_construct(self, cls: type | None = None) -> None:
         """Code may call this class or, with none, any class whose instance it has."""
