@@ -17,16 +17,15 @@ import { clear, newContext } from "../targets.js";
 
 const MOST_ATLAS_BYTES = 32 << 20;
 const LONGEST_LAYER = 2048;
-// What every WebGL2 has.
-const MOST_LAYERS = 256;
 // Clear texels round a path, so that small copies of it do not end at an edge.
 const MARGIN_SHARE = 1 / 32;
 
 /**
  * The layout for members of up to `scale` pixels a unit, or null if it would be too large.
- * @param {Crowd} crowd @param {number} scale @returns {Atlas | null}
+ * @param {Crowd} crowd @param {number} scale @param {number} mostLayers
+ * @returns {Atlas | null}
  */
-export function planAtlas({ poses, stroke }, scale) {
+export function planAtlas({ poses, stroke }, scale, mostLayers) {
   const isImages = poses.sources.length > 0;
   const bounds = poses.bounds.map((each) => {
     /** @type {Bounds} */
@@ -34,7 +33,7 @@ export function planAtlas({ poses, stroke }, scale) {
     const [, , w, h] = asRect(inked);
     return isImages ? inked : pad(inked, MARGIN_SHARE * Math.max(w, h));
   });
-  if (bounds.length > MOST_LAYERS || !bounds.some(hasArea)) return null;
+  if (bounds.length > mostLayers || !bounds.some(hasArea)) return null;
   const extents = [2, 3].map((side) => Math.max(...bounds.map((each) => asRect(each)[side])));
   const wanted = 2 ** Math.ceil(Math.log2(scale * (isImages ? 1 : TEXELS_A_PIXEL)));
   for (let density = wanted; density >= scale; density /= 2) {

@@ -70,6 +70,7 @@ export class Gpu {
     const renderer = gl.getParameter(info ? info.UNMASKED_RENDERER_WEBGL : gl.RENDERER);
     this.isSoftware = /swiftshader|llvmpipe|software|basic render/i.test(renderer);
     this.longestSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+    this.mostLayers = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS);
     gl.enable(gl.BLEND);
     this.#blendsFloats = FLOAT_EXTENSIONS.every((name) => gl.getExtension(name));
     this.#framebuffer = gl.createFramebuffer();
@@ -245,7 +246,7 @@ export class Gpu {
     const key = JSON.stringify([scale, crowd.stroke]);
     if (!plans.has(key)) {
       if (plans.size >= MOST_TEXTURES) plans.clear();
-      plans.set(key, planAtlas(crowd, scale));
+      plans.set(key, planAtlas(crowd, scale, this.mostLayers));
     }
     /** @type {Atlas | null} */
     const atlas = plans.get(key);
