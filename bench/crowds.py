@@ -18,6 +18,8 @@ from llvmlite.binding import get_host_cpu_features
 import vivant as v
 from bench.harness import FULL_HD, Row, race
 from vivant.kit import fish
+from vivant.kit.shoal import Shoal
+from vivant.kit.species import Species
 from vivant.paint.skia.values import to_skia_path
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -189,6 +191,35 @@ def fish_row(count, target, note="") -> Row:
     return race(f"{count:,} fish{note}", ours, peers, target, rounds, warm_up)
 
 
+def coloured_fish_row() -> Row:
+    """Ours includes working out the crowd from the shoal. Skia is given that for nothing."""
+    clownfish = v.group(
+        v.shape(v.Path.from_svg(data), fill=color)
+        for data, color in [
+            ("M3 0L-9-7Q-6 0-9 7z", "#d04a10"),
+            ("M0 0C6-9 22-11 29 0C22 10 6 9 0 0z", "#ff7a1a"),
+            ("M7-5.5Q9 0 7 5.3L10 6.5Q12 0 10-6.8z", "#fffaf0"),
+            ("M16-7.4Q18 0 16 7L19 6.6Q21 0 19-7z", "#fff0e0"),
+            ("M25.8-2a1.8 1.8 0 1 0 0 .01z", "white"),
+            ("M25.3-2a1 1 0 1 0 0 .01z", "black"),
+        ]
+    )
+    box, rng, count = v.Box(*FULL_HD), np.random.default_rng(0), 2_000
+    species = Species("clownfish", body=clownfish, school=1, depth=(0.3, 1))
+    shoals = [Shoal(count, box, rng, species, scale=1) for _ in range(3)]
+    for shoal in shoals:
+        shoal.motion.at[:] = rng.uniform((0, 0), FULL_HD, (count, 2))
+
+    def crowd(frame):
+        return shoals[frame % 3].picture(v.Frame(t=0, box=box), haze="navy")
+
+    crowds = [crowd(frame) for frame in range(3)]
+    assert len(crowds[0].at) == 6 * count
+    given = [Swarm(it.at, it.angle, it.scale_by[:, 1], it.pose, it.color) for it in crowds]
+    peers = {"the Skia loop": in_skia(skia_loop(crowds[0].poses, lambda frame: given[frame % 3]))}
+    return race("2,000 coloured fish of six paths each", in_vivant(crowd), peers, 15, 11, 3)
+
+
 def avx2_row() -> Row:
     """Numba picks its instructions as it starts, so this needs a process of its own."""
     features = "+avx,+avx2,+fma,+bmi,+bmi2,+lzcnt,+popcnt"
@@ -298,6 +329,7 @@ def rows() -> Iterator[Row]:
     yield fish_row(1_000, 17)
     yield fish_row(10_000, 35)
     yield fish_row(100_000, 35)
+    yield coloured_fish_row()
     if get_host_cpu_features().get("avx2"):
         yield avx2_row()
     yield quality_row()

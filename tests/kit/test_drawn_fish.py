@@ -6,14 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from browsing import Easel
 from compiling import same
 from pixels import psnr
+from viewers import screenshot, seek, show_inline, tweened_to
 
 import vivant as v
 from vivant.export.web.compiler import compile_program
 from vivant.kit import fish
 from vivant.kit.shoal import Shoal
 from vivant.kit.species import CRUISER, DARTER, Species
+from vivant.paint.painters import make_painter
 
 BOX = v.Box(480, 270)
 SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 200">
@@ -102,6 +105,31 @@ def test_colours_are_the_drawings_own_until_tinted_or_hazed(art):
 def test_tinted_copies_share_their_poses(art):
     kinds = [Species(tint, body=art.picture.tint(tint)) for tint in ("gold", "pink")]
     assert len(drawn(shoal_of(4, *kinds)).poses) == 5 * 48
+
+
+@pytest.mark.filterwarnings("ignore:No GPU was found")
+def test_every_painter_paints_overlapping_fish_alike(art, chromium):
+    kinds = [Species(f"{k}", body=art.picture.scale(1, k)) for k in (1, 0.7)]
+    crowd = drawn(chased(shoal_of(40, *kinds, DARTER, scale=2), 20), haze="grey")
+    picture, size = v.group(v.rect(0, 0, *BOX, fill="grey"), crowd), (480, 270)
+    # Each part as a shape of its own.
+    wanted = v.rasterize(picture.fills, size)
+    columns = crowd.at, crowd.angle, crowd.scale_by, crowd.pose, crowd.color
+    order = np.argsort(crowd.pose // 48, kind="stable")
+    by_part = v.crowd(crowd.poses, *(each[order] for each in columns))
+    assert psnr(v.rasterize(by_part, size, "grey"), wanted) < 26, "The wrong order would show."
+    with chromium.new_page(viewport={"width": 480, "height": 270}) as page:
+        easel = Easel(page)
+        painted = {
+            **{name: make_painter(name, size).paint(picture) for name in ("cpu", "gpu")},
+            **{name: easel.paint(picture, size, name) for name in ("never", "always")},
+        }
+        svg, t = tweened_to(picture, size)
+        show_inline(page, svg)
+        seek(page, t)
+        painted["animated SVG"] = screenshot(page, size)
+    likeness = {name: psnr(pixels, wanted) for name, pixels in painted.items()}
+    assert min(likeness.values()) > 30, likeness
 
 
 def tank(body):

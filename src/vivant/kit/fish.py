@@ -213,8 +213,7 @@ def parts_of(body: object) -> Parts:
     drawing: Any = getattr(body, "picture", body)
     if isinstance(body, v.Path):
         paths, colors = [body], []
-    elif hasattr(type(drawing), "fills"):
-        shapes = drawing.fills
+    elif (shapes := getattr(drawing, "fills", None)) is not None:
         paths, colors = [each.path for each in shapes], [each.fill for each in shapes]
     else:
         hint = " Read a file with v.load_svg." if isinstance(body, str) else ""
