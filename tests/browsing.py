@@ -28,6 +28,17 @@ def canvas_pixels(canvas):
     return np.frombuffer(base64.b64decode(data), dtype=np.uint8).reshape(-1, width, 4)
 
 
+def paused_after(page, t):
+    """Plays a page's scene until `t` seconds or a little later. Gives that time and its pixels."""
+    scene = page.wait_for_selector("vivant-scene[state=live]")
+    scene.evaluate("(it) => it.removeAttribute('paused')")
+    page.wait_for_function("([it, t]) => it.status.t >= t", arg=[scene, t])
+    scene.evaluate("(it) => it.setAttribute('paused', '')")
+    page.wait_for_function("(it) => it.status.paused && it.status.idle", arg=scene)
+    page.evaluate("() => new Promise(requestAnimationFrame)")
+    return scene.evaluate("(it) => it.status.t"), canvas_pixels(page.locator("vivant-scene canvas"))
+
+
 def load_module(page, name):
     """Make `window.lib` the exports of one of the browser's modules, and its painter.
 

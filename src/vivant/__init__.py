@@ -40,6 +40,8 @@ from vivant.picture.media import install
 from vivant.picture.mixing import mix, tween
 from vivant.picture.nodes import Picture, Pictures, echo, group
 from vivant.picture.style import FillLike, linear_gradient, radial_gradient
+from vivant.scene.inset import inset
+from vivant.scene.keepers import Keeper, install_keepers
 from vivant.scene.moments import Frame, Tick
 from vivant.scene.params import param
 from vivant.scene.pointers import Pointer
@@ -68,7 +70,15 @@ def _show_in_notebook(value: Any) -> Any:
     return mimebundle(value)
 
 
+class _CpuKeepers:
+    def keeper_for(self, run: Run, name: str) -> Keeper:
+        from vivant.paint.kept import KeptPaint
+
+        return KeptPaint(run)
+
+
 install(LocalMedia())
+install_keepers(_CpuKeepers())
 install_formatter(_show_in_notebook)
 # From now on, since a script reads files before it defines its scene. A page has nothing to guard.
 if sys.platform != "emscripten":
@@ -126,6 +136,7 @@ __all__ = [
     "group",
     "hsl",
     "image",
+    "inset",
     "line",
     "linear_gradient",
     "lines",

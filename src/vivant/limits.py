@@ -28,6 +28,8 @@ PATH_POINTS = Limit("points in a path or mesh", 5_000_000)
 MORPH_CONTOURS = Limit("contours in a path that morphs", 2_000)
 # Painters recurse, and must stay well inside Python's own limit.
 GROUP_DEPTH = Limit("levels of nested groups", 100)
+# Also stops a scene that shows itself.
+INSET_DEPTH = Limit("levels of insets within insets", 16)
 # Also stops a view that would yield for ever.
 GROUP_CHILDREN = Limit("pictures in a group", 1_000_000)
 # A part that is used twice counts twice, so a picture that doubles at each level soon passes these.

@@ -82,7 +82,9 @@ class FrameSource:
 
     def restore(self, worlds: Mapping[int, World]) -> None:
         for which, world in worlds.items():
-            self._run(which).world = world
+            # One whose insets were never followed would have to be played again from the start.
+            if world.insets is not None or not self.scene.inset_hosts:
+                self._run(which).world = world
             self._reached[which] = world.step / self.spec.stage.rate
 
     def views(self, number: int) -> list[Picture]:

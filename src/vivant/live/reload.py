@@ -78,6 +78,8 @@ def carry(old: Run, start: Start, new: Run, values: dict[str, Value], box: Box) 
     """
     was, scene = old.world, new.scene
     world = replace(was, values=values, box=box, state=None)
+    if was.insets is not None:
+        world.insets = dict.fromkeys(was.insets)
     if (pace := new.stage.rate / old.stage.rate) != 1:
         world.step, world.origin = round(was.step * pace), round(was.origin * pace)
         world.tracker = Tracker(1 / new.stage.rate)
@@ -102,6 +104,7 @@ def _try_out(run: Run, world: World) -> None:
     run.advance()
     run.view(run.world.step / run.stage.rate)
     run.world = world
+    run.step_insets()
 
 
 def _recast(state: object, scene: Scene) -> object:

@@ -14,6 +14,7 @@ from vivant.live.clock import Clock
 from vivant.live.inputs import InputQueue
 from vivant.picture.nodes import Group
 from vivant.scene.events import Event, Resize, Restart, SetParam, Timeline, event_from
+from vivant.scene.keepers import Keepers
 from vivant.scene.params import Value
 from vivant.scene.run import Run, as_seed
 from vivant.scene.scenes import Scene
@@ -31,8 +32,6 @@ _SEEK_BUDGET = 0.1
 MOST_PAINTED_STEPS = 120
 # Seconds of a simulation that are run again for a change. Later it just applies from now on.
 _LONGEST_REPLAY = 5.0
-# After this many half-lives, paint is less than half a level.
-_HALF_LIVES_SHOWN = 9
 
 
 class Session:
@@ -52,7 +51,9 @@ class Session:
         take: Take | None = None,
         *,
         is_preview: bool = False,
+        keepers: Keepers | None = None,
     ) -> None:
+        self.keepers = keepers
         self.scene, self.take, self.is_preview = scene, take or Take(), is_preview
         self.settings = replace(settings, params={})
         self.paused = False
@@ -232,6 +233,7 @@ class Session:
         if self._display is not None and not self.is_preview:
             settings = replace(settings, size=self._display)
         run = take.run(scene, settings)
+        run.keepers = self.keepers
         run.timeline = Timeline(run.timeline, run.timeline.end)
         box, (width, height) = run.opening_box, run.size
         fills = abs(box.width / box.height * height - width) < 1
@@ -310,7 +312,7 @@ class Session:
     def _seek_towards(self, goal: int) -> None:
         stage, give_up = self.run.stage, time.perf_counter() + _SEEK_BUDGET
         self._clock.reset()
-        lasts = math.ceil(_HALF_LIVES_SHOWN * stage.fade * stage.rate) if stage.fade else goal
+        lasts = math.ceil(min(stage.steps_shown, goal))
         first_shown = goal if stage.clear else max(goal - lasts, 0)
         if goal < self.step or self.step < first_shown - 1:
             self._jump_towards(max(first_shown - 1, 0))

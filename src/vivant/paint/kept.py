@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.geometry.arrays import read_only
 from vivant.geometry.box import Box
 from vivant.geometry.transform import Transform
 from vivant.paint.cpu import CpuPainter
@@ -43,15 +44,15 @@ class KeptPaint:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._painter = CpuPainter(run.size)
-        self._paint: _Paint | None = None
+        self.state: _Paint | None = None
         self._checkpoints = Checkpoints[_Paint](run.stage.rate, _CHECKPOINT_BYTES)
 
     def at(self, step: int) -> Raster:
         """The pixels after `step`, which hold until the next call. The run seeks as needed."""
-        now = self._paint.step if self._paint and self._paint.step <= step else -1
+        now = self.state.step if self.state and self.state.step <= step else -1
         nearest = self._checkpoints.latest(now, step)
         if nearest or now < 0:
-            self._paint, now = nearest, nearest.step if nearest else -1
+            self.state, now = nearest, nearest.step if nearest else -1
         for later in range(now + 1, step + 1):
             self._checkpoints.offer(later, self._add(later))
         self._run.seek(step)
@@ -60,25 +61,29 @@ class KeptPaint:
     def catch_up(self) -> None:
         """Paint the step that the run has just taken, and never seek."""
         step = self._run.world.step
-        if self._paint is None or self._paint.step != step:
+        if self.state is None or self.state.step != step:
             # Live input may have changed what they lead to.
             self._checkpoints.forget_from(step)
             self._add(step)
 
+    def kept_source(self) -> Bitmap:
+        """A copy of the paint so far."""
+        return Bitmap(read_only(straighten(self._fitted().raster.copy())))
+
     def _add(self, step: int) -> _Paint:
         run = self._run
         view = run.view(step / run.stage.rate)
-        if self._paint and (self._paint.restarts != run.world.restarts or self._paint.step > step):
-            self._paint = None
+        if self.state and (self.state.restarts != run.world.restarts or self.state.step > step):
+            self.state = None
         paint = self._fitted()
         # Should painting fail half way, the next call starts from a checkpoint.
-        self._paint = None
+        self.state = None
         if run.stage.fade and paint.step >= 0:
             self._fade(paint, 0.5 ** ((step - paint.step) / run.stage.rate / run.stage.fade))
         scissor = overlap(paint.place, box_of(paint.raster))
         picture = Group((view,), run.viewport)
         self._painter.paint_over(picture, paint.raster, scissor, paint.own_residuals)
-        paint.step, self._paint = step, paint
+        paint.step, self.state = step, paint
         return paint
 
     def _fade(self, paint: _Paint, factor: float) -> None:
@@ -90,14 +95,14 @@ class KeptPaint:
 
     def _fitted(self) -> _Paint:
         """The paint so far, moved to where the scene now lies on the output."""
-        run, old = self._run, self._paint
+        run, old = self._run, self.state
         corners = run.viewport.apply([(0, 0), run.world.box]).reshape(4).tolist()
         left, top, right, bottom = map(round, corners)
         place = left, top, max(right, left + 1), max(bottom, top + 1)
         paint = old or _Paint(self._bare(run.size), place, run.viewport, run.world.restarts)
         if paint.viewport != run.viewport or paint.raster.shape[1::-1] != run.size:
             paint.raster, paint.remainders, paint.residuals = self._moved(paint), None, None
-        paint.place, paint.viewport, self._paint = place, run.viewport, paint
+        paint.place, paint.viewport, self.state = place, run.viewport, paint
         return paint
 
     def _moved(self, old: _Paint) -> Raster:

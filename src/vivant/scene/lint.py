@@ -9,7 +9,7 @@ from vivant.advice import MEMORY
 
 _DRAWS = {
     *("arc", "circle", "circles", "crowd", "echo", "ellipse", "group", "image", "line", "lines"),
-    *("mesh", "polygon", "polyline", "polylines", "rect", "rope", "shape", "text"),
+    *("mesh", "polygon", "polyline", "polylines", "rect", "rope", "shape", "text", "inset"),
 }
 _MARKS = {"animation", "Simulation"}
 _NOT_YIELDED = "This picture is made and never shown. Put `yield` before it."

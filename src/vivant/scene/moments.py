@@ -1,7 +1,8 @@
 """What a scene is told: a `Frame` when it is drawn and a `Tick` when it steps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,7 @@ class Frame(_Moment):
     phase: float = 0.0
     since_step: float = 0.0
     transparent: bool = False
+    _run: Any = field(default=None, compare=False, repr=False)  # for `inset`
 
     @cached_property
     def rng(self) -> np.random.Generator:

@@ -27,6 +27,7 @@ from vivant.scene.events import (
     SetParam,
     Timeline,
 )
+from vivant.scene.keepers import Keepers
 from vivant.scene.moments import START_STREAM, Frame, Tick, random_stream
 from vivant.scene.pointers import Pointer, Script, Tracker, scripted
 from vivant.scene.scenes import Scene, SceneLike, as_scene
@@ -61,6 +62,9 @@ class Run:
         loop: float | None = None,
     ) -> None:
         self._asked_loop = loop
+        self.keepers: Keepers | None = None  # of insets' paint, if not the usual ones
+        self.is_stepping = False  # whether the view is being called only to step its insets
+        self.inset_counts: dict[str, int] = {}  # in the view under way, by name
         self.recast(as_scene(scene)(**params or {}))
         self.size = as_size(self.stage.pixels if size is None else size)
         self.seed = as_seed(seed)
@@ -73,6 +77,7 @@ class Run:
         self.scene, self.stage, self._world = scene, scene.stage, world
         self.loop = self.stage.loop or self._asked_loop
         self._checkpoints = Checkpoints[World](self.stage.rate, _CHECKPOINT_BYTES)
+        self.inset_runs: dict[str, Run] = {}
         self._draw: Callable[..., Any] = scene.code
         self._simulation = scene.code() if isinstance(scene.code, type) else None
         if self._simulation is not None:
@@ -87,6 +92,14 @@ class Run:
             self._apply(world, self.timeline.at(0))
             self._start(world)
             self._world = world
+            if self.scene.code in self.scene.inset_hosts:
+                world.insets = {}
+                try:
+                    self.step_insets()
+                except BaseException:
+                    self._world = None
+                    raise
+            return world
         return self._world
 
     @world.setter
@@ -107,6 +120,7 @@ class Run:
         """What the scene itself draws at `t` seconds, in its own units."""
         self.seek(self.step_at(t))
         world, frame = self.world, self._frame(t)
+        self.inset_counts = {}
         with self.scene.assets.active():
             if self._simulation is None:
                 drawn = self._draw(frame, **world.values)
@@ -141,10 +155,11 @@ class Run:
             return
         self._world = self._checkpoints.latest(now, step) or (self._world if now >= 0 else None)
         world = self.world
-        if self._simulation is not None:
+        is_stepped = self._simulation is not None or world.insets is not None
+        if is_stepped:
             limits.SEEK_STEPS.check(step - world.step)
         while world.step < step:
-            if self._simulation is None:
+            if not is_stepped:
                 world.step = min(step, self.timeline.next_from(world.step + 1) or step) - 1
             try:
                 self.advance(self.timeline.at(world.step + 1))
@@ -152,7 +167,7 @@ class Run:
                 # The step may have left its state half changed.
                 self._world = None
                 raise
-            if self._simulation is not None:
+            if is_stepped:
                 self._checkpoints.offer(world.step, world)
 
     def advance(self, events: Iterable[Event] = ()) -> None:
@@ -161,6 +176,7 @@ class Run:
         world.step += 1
         if self._apply(world, events):
             world.origin, world.restarts = world.step, world.restarts + 1
+            world.insets = None if world.insets is None else {}
             self._start(world)
         elif self._simulation is not None:
             with self.scene.assets.active():
@@ -168,6 +184,16 @@ class Run:
             if state is None and world.state is not None:
                 raise VivantError(f"{self.scene.name}.step must end with `return state`.")
             world.state = state
+        self.step_insets()
+
+    def step_insets(self) -> None:
+        """Insets that remember take their steps in the view, which alone knows where they lie."""
+        if self.world.insets is not None:
+            self.is_stepping = True
+            try:
+                self.view(self.world.step / self.stage.rate)
+            finally:
+                self.is_stepping = False
 
     def _apply(self, world: World, events: Iterable[Event]) -> bool:
         """Returns whether the scene must start again."""
@@ -238,6 +264,7 @@ class Run:
             phase=own % period / period,
             since_step=max(t - stepped, 0.0),
             transparent=stage.transparent,
+            _run=self,
         )
 
 

@@ -33,6 +33,8 @@ class Scene:
     assets: Assets
     file: Path | None = None  # None if it was typed into a notebook or a prompt
     modules: Mapping[str, Path] = field(default_factory=dict)  # imported from beside `file`
+    # The code of this scene and of those in it, once seen to show an inset that remembers.
+    inset_hosts: set[object] = field(default_factory=set)
 
     @property
     def reads(self) -> Reads:
@@ -41,8 +43,8 @@ class Scene:
 
     @property
     def remembers(self) -> bool:
-        """Whether it is a simulation, which must be stepped to any time."""
-        return isinstance(self.code, type)
+        """Whether it must be stepped to any time: a simulation, or a scene seen to show one."""
+        return isinstance(self.code, type) or self.code in self.inset_hosts
 
     @property
     def doc(self) -> str:

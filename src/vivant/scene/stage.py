@@ -1,5 +1,6 @@
 """A scene's size, timing and background, and how it meets an output of another shape."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias, TypedDict, Unpack, get_args
 
@@ -13,6 +14,7 @@ from vivant.picture.color import Color, ColorLike, as_color
 # Show all of the box, fill the output with it, or give the scene a box of the output's shape.
 Fit: TypeAlias = Literal["letterbox", "crop", "adapt"]
 Size: TypeAlias = tuple[int, int]
+_HALF_LIVES_SHOWN = 9
 
 
 class Options(TypedDict, total=False):
@@ -72,17 +74,22 @@ class Stage:
         """The output's size where none is asked for: a pixel for each unit."""
         return max(1, round(self.size.width)), max(1, round(self.size.height))
 
+    @property
+    def steps_shown(self) -> float:
+        """How many steps kept paint lasts, until it is less than half a level."""
+        return _HALF_LIVES_SHOWN * self.fade * self.rate if self.fade else math.inf
+
     def without_backdrop(self) -> "Stage":
         return replace(self, background=None, transparent=True)
 
-    def box_for(self, size: Size) -> Box:
+    def box_for(self, size: tuple[float, float]) -> Box:
         """The scene's box in an output of `size`. One that adapts grows along one axis."""
         width, height = self.size
         if self.fit != "adapt":
             return self.size
         return Box(max(width, height * size[0] / size[1]), max(height, width * size[1] / size[0]))
 
-    def viewport(self, box: Box, size: Size) -> Transform:
+    def viewport(self, box: Box, size: tuple[float, float]) -> Transform:
         """From scene units to pixels, with the box centred.
 
         A take's box may have another shape than the output, which one that adapts still fills.

@@ -1,5 +1,7 @@
 """Everything that a run remembers."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,3 +24,16 @@ class World:
     keys: frozenset[str] = frozenset()
     state: Any = None
     start_reads: frozenset[str] = frozenset()  # the parameters that `start` read
+    # By name, if they have been followed from the start. One that is None is to start again.
+    insets: dict[str, InsetState | None] | None = None
+
+
+@dataclass(slots=True)
+class InsetState:
+    """What a run remembers of another scene that it shows."""
+
+    world: World
+    pixels: tuple[int, int]
+    paint: Any = None  # its keeper's state
+    seen: int = -2  # the host's step at which it was last shown
+    presses: frozenset[int] = frozenset()  # the pointers that went down since its last step

@@ -178,6 +178,9 @@ export interface Drawing {
   source: Source;
   size: [number, number];
   items: Item[];
+  /** Of an inset whose paint it shows, with the steps to add to that first. */
+  name?: string;
+  kept?: KeptPaint | null;
 }
 
 export interface Plan {

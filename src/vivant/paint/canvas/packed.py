@@ -55,13 +55,13 @@ from vivant.picture.outlines import Oval, Rect, Segment
 from vivant.picture.style import Cap, Fill, Join, LinearGradient, Stroke
 from vivant.picture.text.glyphs import BrowserFont, Lettering
 
-VERSION = 2
+VERSION = 3
 _SHAPE, _TEXT, _IMAGE, _MESH, _CROWD, _ECHO, _LAYER, _FAINT_LAYER = range(0, 64, 8)
 # Added to an item's kind, to say what follows it. Most items share all three with the last.
 _NEW_TRANSFORM, _NEW_SCISSOR, _BLENDS = 1, 2, 4
 _PATH, _OVAL, _RECT, _SEGMENT, _GLYPHS = range(5)
 _NO_FILL, _COLOR, _LINEAR, _RADIAL = range(4)
-_PIXELS, _ENCODED, _DRAWING = range(3)
+_PIXELS, _ENCODED, _DRAWING, _KEPT = range(4)
 _CODES = {name: code for kind in (BlendMode, Cap, Join) for code, name in enumerate(get_args(kind))}
 _DISC = Path.circle()
 # What a glyph of a text takes in the browser.
@@ -110,12 +110,17 @@ class Packer:
         size: tuple[int, int],
         status: Mapping[str, object],
         kept: KeptSteps | None = None,
+        insets: Sequence[Drawing] = (),
     ) -> bytes:
         """One message, for a picture in pixels. With none, the last one stays on the canvas."""
         self._numbers, self._arrays = [self._fresh, picture is not None], bytearray()
         if picture is not None:
             self._held.next_frame()
             try:
+                # Their paint is added to even where it does not show, so they precede the plan.
+                self._numbers[1] += len(insets)
+                for drawing in insets:
+                    self._source(drawing, size)
                 self._plan(picture, size)
                 self._kept(kept, size)
             except BaseException:
@@ -326,11 +331,18 @@ class Packer:
 
     def _source(self, source: Source, size: tuple[int, int]) -> None:
         """`size` is the pixels to paint a drawing with."""
+        if isinstance(source, Drawing) and source.kept:
+            size = round(source.size.width), round(source.size.height)
         self._once((self._held.key_of(source), size), (source, size), self._define_source)
 
     def _define_source(self, sized: _Sized) -> int:
         source, (width, height) = sized
         self._numbers += source.size
+        if isinstance(source, Drawing) and source.kept:
+            self._numbers.append(_KEPT)
+            self._string(source.kept.name)
+            self._kept(source.kept.take_steps(), (width, height))
+            return 4 * width * height
         if isinstance(source, Drawing):
             self._numbers += _DRAWING, width, height
             fit = Transform(width / source.size.width, 0.0, 0.0, height / source.size.height)

@@ -9,8 +9,9 @@ from typing import Any
 from vivant.errors import Problem, explain
 from vivant.geometry.arrays import as_number
 from vivant.live.session import MOST_PAINTED_STEPS, Session
+from vivant.paint.canvas.insets import BrowserKeepers, kept_steps
 from vivant.paint.canvas.packed import KeptSteps, Packer
-from vivant.picture.nodes import Group
+from vivant.picture.nodes import Drawing, Group
 from vivant.scene.stage import as_size
 
 # Steps of kept paint that wait for a view. One that is further behind has them played again.
@@ -47,7 +48,8 @@ class FrameStream:
             if picture is not None:
                 self._area = [*session.to_scene(0, 0), *session.to_scene(1, 1)]
                 kept = None if session.run.stage.clear else self._kept_steps()
-                return self._packer.pack(picture, session.run.size, self._status(refusal), kept)
+                size, status = session.run.size, self._status(refusal)
+                return self._packer.pack(picture, size, status, kept, self._insets())
         except (Exception, SystemExit) as error:
             session.fail(error)
         return self._packer.pack(None, (0, 0), self._status(session.problem))
@@ -56,6 +58,8 @@ class FrameStream:
         if event["type"] == "repaint":
             self._packer.forget()
             self._has_missed_steps = True
+            if self._session.keepers and self._session.scene.inset_hosts:
+                self._session.rewind()
         else:
             self._session.handle(event)
 
@@ -84,13 +88,17 @@ class FrameStream:
             self._steps.append(run.view(session.step / run.stage.rate))
 
     def _kept_steps(self) -> KeptSteps:
-        run = self._session.run
-        stage, viewport, box = run.stage, run.viewport, run.world.box
-        window = viewport.e, viewport.f, viewport.a * box.width, viewport.d * box.height
-        fade = 0.5 ** (1 / (stage.rate * stage.fade)) if stage.fade else 1.0
-        steps = [Group((each,), viewport) for each in self._steps]
-        wipe, self._steps, self._wipe = self._wipe, [], False
-        return KeptSteps(steps, stage.background, fade, window, wipe)
+        kept = kept_steps(self._session.run, self._steps, self._wipe)
+        self._steps, self._wipe = [], False
+        return kept
+
+    def _insets(self) -> list[Drawing]:
+        keepers = self._session.keepers
+        if not isinstance(keepers, BrowserKeepers):
+            return []
+        drawings = list(keepers.unsent)
+        keepers.unsent.clear()
+        return drawings
 
 
 def problem_fields(problem: Problem) -> dict[str, object]:

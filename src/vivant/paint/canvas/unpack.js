@@ -3,7 +3,7 @@
 import { boundsOfPoints, hasArea, mapBounds, NOWHERE, unite } from "./painter/geometry.js";
 import { cssColor } from "./painter/shapes.js";
 
-const VERSION = 2;
+const VERSION = 3;
 const HEAD_BYTES = 16;
 /** @type {CanvasLineCap[]} */
 const CAPS = ["butt", "round", "square"];
@@ -49,7 +49,10 @@ export class Unpacker {
     this.#arraysAt = HEAD_BYTES + textBytes + 8 * count;
     this.#next = 0;
     this.#drop(this.#number() ? [...this.held.keys()] : this.#dropped);
-    const plan = this.#number() ? this.#plan() : null;
+    // The kept paint of any insets, and then the plan.
+    const parts = this.#number();
+    for (let n = 1; n < parts; n++) this.#source();
+    const plan = parts ? this.#plan() : null;
     const kept = plan && this.#number() ? this.#kept() : null;
     this.#dropped = this.#list(() => this.#number());
     await Promise.all(this.#decoding.splice(0));
@@ -311,6 +314,11 @@ export class Unpacker {
       const form = this.#number();
       if (form === 2) {
         this.#drawings.push({ source, size: this.#pair(), items: this.#items() });
+        return source;
+      }
+      if (form === 3) {
+        const [name, kept] = [utf8.decode(this.#copy()), this.#number() ? this.#kept() : null];
+        this.#drawings.push({ source, size: [source.width, source.height], items: [], name, kept });
         return source;
       }
       const data = form

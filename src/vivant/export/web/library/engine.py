@@ -13,7 +13,10 @@ from vivant.kit.species import Species
 from vivant.picture.assets import Assets
 from vivant.picture.mixing import mix, tween
 from vivant.scene.checkpoints import Checkpoints
+from vivant.scene.inset import scene_of_class
+from vivant.scene.keepers import usual_keepers
 from vivant.scene.scenes import Scene, as_scene
+from vivant.scene.simulation import Simulation
 from vivant.scene.stage import Stage
 
 
@@ -57,7 +60,22 @@ js.ON_REQUEST[morph] = _no_morph, (mix, tween)
 # A species that is made while the scene loads is frozen with its parts.
 js.ON_REQUEST[fish.parts_of] = _no_new_body, (Species, replace, fish.poses, "poses")
 
+
+def _scene_of_class(simulation: type[Simulation[Any]], hosts_assets: Assets) -> Scene:
+    parameters = simulation.parameters
+    values = {name: each.default for name, each in parameters.items()}
+    return Scene(
+        simulation.__name__, simulation.stage, parameters, values, simulation, hosts_assets
+    )
+
+
+def _no_keepers() -> Any:
+    return js.gap("kept paint in an inset whose frame is not the view's own")
+
+
 SUBSTITUTES = [
+    (scene_of_class, _scene_of_class),
+    (usual_keepers, _no_keepers),
     (vars(Stage)["of"].__func__, _made_while_loading),
     (as_scene, _already_a_scene),
     (errors.explain, _explain),

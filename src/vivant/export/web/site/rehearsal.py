@@ -6,6 +6,7 @@ Python does. It moves by counted steps, and so wall time plays no part in it.
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -19,6 +20,7 @@ _Event: TypeAlias = dict[str, Any]
 _USUAL_LENGTH, _USUAL_STEPPED_LENGTH = 30.0, 6.0
 _MOST_SEEKS, _MOST_STEPS = 60, 1800
 _FRAMES_A_SECOND = 10
+_PROBES = 8
 _FRAMES_OF_A_VARIANT, _PRESSES = 3, 3
 # A whole number with no more values than this may pick a file, as a choice does.
 _MOST_LISTED = 16
@@ -73,6 +75,13 @@ class _Script:
 
     def __init__(self, run: Run) -> None:
         self._run, stage = run, run.stage
+        if not run.scene.remembers and stage.clear:
+            # Only a view tells whether the scene shows an inset that remembers.
+            for n in range(_PROBES):
+                with suppress(Exception):  # The rehearsal itself reports what goes wrong.
+                    run.view((stage.loop or stage.duration or _USUAL_LENGTH) * n / _PROBES)
+                if run.scene.remembers:
+                    break
         self._is_stepped = run.scene.remembers or not stage.clear
         usual = _USUAL_STEPPED_LENGTH if self._is_stepped else _USUAL_LENGTH
         self._steps = max(run.step_at(stage.loop or stage.duration or usual), run.timeline.end, 1)

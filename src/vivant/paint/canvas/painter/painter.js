@@ -23,6 +23,8 @@ const NORMAL = "source-over";
 
 export class Painter {
   #kept = new KeptTarget();
+  /** @type {Map<string, KeptTarget>} */
+  #insets = new Map();
   /** @type {Target | null} */
   #backdrop = null;
   /** @type {Gpu | null} */
@@ -41,8 +43,14 @@ export class Painter {
   /** It must be given every frame, in order. @param {N.Frame} frame */
   paint({ plan, drawings, kept }) {
     if (!plan) return;
-    for (const { source, size, items } of drawings) {
+    for (const { source, size, items, name = "", kept } of drawings) {
       const drawn = newTarget(...size);
+      if (kept) {
+        const paint = this.#insets.get(name) ?? new KeptTarget();
+        this.#insets.set(name, paint);
+        clear(drawn.ctx, kept.background);
+        paint.show(drawn, kept, this.#paintItems);
+      }
       this.#paintItems(drawn, items);
       source.pixels = /** @type {OffscreenCanvas} */ (drawn.ctx.canvas);
     }

@@ -6,6 +6,7 @@ from typing import Any
 
 from vivant.export.web.site.playing.baked import Baked, BakedFiles
 from vivant.live.session import Session
+from vivant.paint.canvas.insets import BrowserKeepers
 from vivant.paint.canvas.packed import Packer
 from vivant.paint.canvas.stream import FrameStream
 from vivant.scene.scenes import Scene
@@ -24,7 +25,7 @@ class Setup:
     def session(self, scene: Scene, is_transparent: bool) -> Session:
         if is_transparent:
             scene = replace(scene, stage=scene.stage.without_backdrop())
-        return Session(scene, self.settings, self.take)
+        return Session(scene, self.settings, self.take, keepers=BrowserKeepers())
 
 
 class Player:
