@@ -15,6 +15,7 @@ TITLES = {
     "crowds": "Crowds",
     "painting": "Every other node, and the gallery",
     "shoal": "Simulation",
+    "paths": "Paths",
     "export": "Files",
     "svg": "Animated SVG",
     "jobs": "Long renders",

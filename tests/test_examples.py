@@ -18,9 +18,12 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
+from browsing import paused_after
 from desktop import virtual_display
+from outputs import decode
 from PIL import Image, ImageGrab
 from pixels import psnr
+from viewers import seek, show_inline
 from waiting import until
 
 import vivant as v
@@ -113,7 +116,7 @@ def press_escape(window, display):
 @pytest.mark.parametrize(
     ("name", "language", "file"),
     [("homepage", "html", "index.html"), ("homepage", "css", "index.html"),
-     ("collage", "py", "octopus.py")],
+     ("collage", "py", "octopus.py"), ("logo", "py", "logo.py")],
 )  # fmt: skip
 def test_a_tutorial_quotes_its_files_truly(name, language, file):
     source = (EXAMPLES / name / file).read_text("utf-8")
@@ -212,4 +215,36 @@ def test_tracked_visitors_are_recorded_and_rendered_at_4k(tmp_path):
     middle = 3 + 1 / 120
     assert likeness(middle, input=take) > max(35, likeness(3, input=take))
     assert likeness(middle, params={"mode": "follow", "count": 90, "ink": "#ff5a1f1c"}) < 30
+    assert tutorial.done
+
+
+def test_a_logo_reveal_is_the_same_as_a_film_an_svg_and_a_light_page(chromium, tmp_path):
+    tutorial = Tutorial("logo", tmp_path)
+    folder, size = tutorial.folder, (960, 540)
+    assert len((folder / "logo.py").read_text("utf-8").splitlines()) <= 25
+    scene = v.load(folder / "logo.py")
+
+    def likeness(pixels, t):
+        run = v.Run(scene, size=pixels.shape[1::-1])
+        return psnr(pixels[..., :3], v.rasterize(run.picture(t), run.size)[..., :3])
+
+    for _ in range(4):
+        tutorial.run()
+    assert (folder / "sheet.png").exists()
+    assert (folder / "logo.svg").stat().st_size < 150_000
+    assert not list((folder / "site").rglob("*.zip"))
+    film = decode(folder / "logo.mp4")
+    with chromium.new_page(viewport={"width": size[0], "height": size[1]}) as page:
+        show_inline(page, (folder / "logo.svg").read_text("utf-8"))
+        for t in 0.6, 1.7, 2.0, 2.5, 4.0, 5.5:
+            seek(page, t)
+            for shown in film[round(t * len(film) / 6)], screenshot(page):
+                assert likeness(shown, t) > max(35, likeness(shown, t - 0.1) - 0.5), t
+    with tutorial.browsing(chromium, size) as page:
+        for after in 1.6, 3.0:
+            t, shown = paused_after(page, after)
+            assert likeness(shown, t) > 35
+
+    tutorial.run()
+    assert where(decode(folder / "mine.png")[0], "#14122b").mean() < 0.93
     assert tutorial.done
