@@ -79,7 +79,8 @@ def test_operators_promote_round_and_wrap(pick, operands):
 def test_operators_in_place_keep_the_dtype(pick, operands):
     cases = [
         f"a = m_{pick(REALS)}.copy()\n"
-        f"a{pick(['', '[:, ::2]', '[0]', '[[1, 1]]'])} {pick(['+', '-', '*', '/', '//', '%', '^', '>>'])}= "
+        f"a{pick(['', '[:, ::2]', '[0]', '[[1, 1]]'])} "
+        f"{pick(['+', '-', '*', '/', '//', '%', '^', '>>'])}= "
         f"{pick([pick(NUMBERS), f'm_{pick(REALS)}[0, 0]', f'r_{pick(REALS)}', 'a[::-1]'])}\n"
         "a"
         for _ in range(400)
@@ -88,7 +89,10 @@ def test_operators_in_place_keep_the_dtype(pick, operands):
 
 
 def test_exact_ufuncs(pick, operands):
-    unary = "absolute sign square floor ceil trunc rint sqrt isnan isinf isfinite signbit logical_not conjugate fabs"
+    unary = (
+        "absolute sign square floor ceil trunc rint sqrt isnan isinf isfinite signbit "
+        "logical_not conjugate fabs"
+    )
     binary = "maximum minimum fmax fmin fmod copysign logical_and logical_or logical_xor heaviside"
     cases = [
         f"np.{name}({pick([operand(pick, REALS), 'odd'])})"
@@ -106,7 +110,10 @@ def test_exact_ufuncs(pick, operands):
 
 def test_transcendental_functions_and_complex_numbers(pick, operands):
     both = "sin cos tan sinh cosh tanh exp log sqrt absolute sign square reciprocal rint"
-    real = "arcsin arccos arctan arcsinh arccosh arctanh exp2 expm1 log2 log10 log1p cbrt degrees radians rad2deg deg2rad"
+    real = (
+        "arcsin arccos arctan arcsinh arccosh arctanh exp2 expm1 log2 log10 log1p cbrt "
+        "degrees radians rad2deg deg2rad"
+    )
     cases = [f"np.{name}(m_{dtype})" for name in both.split() for dtype in FLOATS + COMPLEX]
     cases += [
         f"np.{name}({x})"
@@ -136,9 +143,12 @@ def test_hashes_use_all_64_bits():
         [
             "(np.arange(10) * 374761393 + 668265263) % 251",
             "(2**62 + 1) & np.array([True, False]), np.array([2**62 + 1]) + True",
-            "h = np.arange(50) * 374761393 + 668265263\nh = (h ^ h >> 13) * 1274126177\n(h ^ h >> 16) & 0xFFFF",
-            "x = np.arange(9, dtype=np.uint64) + 0x9E3779B97F4A7C15\nx = (x ^ x >> 30) * 0xBF58476D1CE4E5B9\nx, (x >> 11) / 2**53",
-            "a = np.zeros(4, int)\nview = a[1:]\nview[0] = 2**63 - 1\na[2] = a[1] - 1\nview[0] = 3\na, a.sum(), a + 5",
+            "h = np.arange(50) * 374761393 + 668265263\nh = (h ^ h >> 13) * 1274126177\n"
+            "(h ^ h >> 16) & 0xFFFF",
+            "x = np.arange(9, dtype=np.uint64) + 0x9E3779B97F4A7C15\n"
+            "x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9\nx, (x >> 11) / 2**53",
+            "a = np.zeros(4, int)\nview = a[1:]\nview[0] = 2**63 - 1\na[2] = a[1] - 1\n"
+            "view[0] = 3\na, a.sum(), a + 5",
             "np.array([2**51, 2**51, 2**51, 2**51, 1, -2**51, -2**51, -2**51]).cumsum()",
         ]
     )
@@ -213,7 +223,8 @@ def test_views_share_memory_where_numpy_s_do(pick):
         ".real",
     ]
     cases = [
-        f"x = np.arange(48.0).reshape(3, 4, 4)\ny = x{pick(steps)}{pick(steps)}{pick(steps)}\ny += 100\nx, y"
+        f"x = np.arange(48.0).reshape(3, 4, 4)\ny = x{pick(steps)}{pick(steps)}{pick(steps)}\n"
+        "y += 100\nx, y"
         for _ in range(250)
     ]
     check(cases)

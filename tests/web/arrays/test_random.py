@@ -155,7 +155,8 @@ def test_what_only_a_generator_has():
         "np.random.Generator(np.random.PCG64(8)).random()",
     ]
     cases += [
-        "a = np.random.default_rng(1)\na.integers(5)\nb = copy.deepcopy(a)\na.integers(99, size=3), b.integers(99, size=3)"
+        "a = np.random.default_rng(1)\na.integers(5)\nb = copy.deepcopy(a)\n"
+        "a.integers(99, size=3), b.integers(99, size=3)"
     ]
     check(cases)
 
@@ -173,7 +174,8 @@ def test_generators_in_memory_carry_on():
             "np.random.rand()",
         ]
         cases += [
-            "np.random.seed(42)\nnp.random.uniform(0, 9, size=3), np.random.randint(7), np.random.random()"
+            "np.random.seed(42)\nnp.random.uniform(0, 9, size=3), np.random.randint(7), "
+            "np.random.random()"
         ]
         check([*cases, "np.random.seed([1, 2])\nnp.random.random_sample(2)"], scope)
     finally:

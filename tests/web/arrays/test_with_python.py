@@ -41,23 +41,38 @@ SCOPE = {
 def test_built_ins_and_the_standard_library_take_them():
     check(
         [
-            "[a * b for a, b in p], list(zip(x, i)), list(reversed(x)), tuple(p[0]), list(enumerate(p))",
-            "min(x[0], 3), max(i[1], 0.5), min(x), max(range(4), key=x.__getitem__), any(x > 2), all(i)",
-            "sum(p), sum(x), sum(x > 0), abs(x[1]), pow(i[0], 3), divmod(7, i[0]), sorted(zip(i, x))",
-            "[5, 6, 7][i[0]], [5, 6, 7][: i[0]], (1, 2) * i[0], list(range(i[0], 9, i[2])), chr(i[0] + 65)",
-            "{(2, 0): 'a'}[tuple(i[:2])], (2, 0) in set(map(tuple, i.reshape(2, 2))), {2.0: 1}[i[0]]",
-            "x[2] in [1, 3], [0, 2].index(i[0]), collections.Counter(i % 2)[1], {True: 1}[x[0] > 0]",
-            "math.hypot(*p[1]), math.dist(p[0], p[1]) > 2, math.ceil(x[1]), math.isclose(x[0], 0.25)",
-            "math.gcd(i[0], 6), math.copysign(1, x[1]), math.fsum(x), math.prod(i + 1), math.isnan(x[0])",
-            "complex(*p[1]), 1j * x[0], z[0] * 2j, (1 + 1j) - z, cmath.polar(z[1]), complex(z[0]).real",
-            "colorsys.hsv_to_rgb(x[0], x[3], 1), statistics.median(x), bisect.bisect(np.sort(x), 0.5)",
-            "list(itertools.pairwise(p)), list(itertools.product(i[:2], x[:1])), heapq.nsmallest(2, x)",
+            "[a * b for a, b in p], list(zip(x, i)), list(reversed(x)), tuple(p[0]), "
+            "list(enumerate(p))",
+            "min(x[0], 3), max(i[1], 0.5), min(x), max(range(4), key=x.__getitem__), "
+            "any(x > 2), all(i)",
+            "sum(p), sum(x), sum(x > 0), abs(x[1]), pow(i[0], 3), divmod(7, i[0]), "
+            "sorted(zip(i, x))",
+            "[5, 6, 7][i[0]], [5, 6, 7][: i[0]], (1, 2) * i[0], list(range(i[0], 9, i[2])), "
+            "chr(i[0] + 65)",
+            "{(2, 0): 'a'}[tuple(i[:2])], (2, 0) in set(map(tuple, i.reshape(2, 2))), "
+            "{2.0: 1}[i[0]]",
+            "x[2] in [1, 3], [0, 2].index(i[0]), collections.Counter(i % 2)[1], "
+            "{True: 1}[x[0] > 0]",
+            "math.hypot(*p[1]), math.dist(p[0], p[1]) > 2, math.ceil(x[1]), "
+            "math.isclose(x[0], 0.25)",
+            "math.gcd(i[0], 6), math.copysign(1, x[1]), math.fsum(x), math.prod(i + 1), "
+            "math.isnan(x[0])",
+            "complex(*p[1]), 1j * x[0], z[0] * 2j, (1 + 1j) - z, cmath.polar(z[1]), "
+            "complex(z[0]).real",
+            "colorsys.hsv_to_rgb(x[0], x[3], 1), statistics.median(x), "
+            "bisect.bisect(np.sort(x), 0.5)",
+            "list(itertools.pairwise(p)), list(itertools.product(i[:2], x[:1])), "
+            "heapq.nsmallest(2, x)",
             "functools.reduce(np.minimum, p), list(map(np.sqrt, [4, 9])), operator.mul(x, 2)",
-            "functools.partial(np.clip, a_min=0, a_max=1)(x), sorted(p.tolist(), key=np.sum, reverse=True)",
-            "r = random.Random(1)\nr.choice(x), r.choice(p), r.uniform(x[0], x[2]), r.randrange(i[2])",
+            "functools.partial(np.clip, a_min=0, a_max=1)(x), "
+            "sorted(p.tolist(), key=np.sum, reverse=True)",
+            "r = random.Random(1)\nr.choice(x), r.choice(p), r.uniform(x[0], x[2]), "
+            "r.randrange(i[2])",
             "json.dumps([x[0], x.tolist()]), struct.pack('<di', x[0], i[0]), bytes(i.astype('u1'))",
-            "isinstance(x[0], numbers.Real), isinstance(i[0], numbers.Integral), type(x[0]).__name__",
-            "bin(i[2]), hex(i[0]), f'{i[0]:02x} {x[0]:.0%} {x[0] > 0}', '{:5.1f}'.format(x[1]), str(i[0])",
+            "isinstance(x[0], numbers.Real), isinstance(i[0], numbers.Integral), "
+            "type(x[0]).__name__",
+            "bin(i[2]), hex(i[0]), f'{i[0]:02x} {x[0]:.0%} {x[0] > 0}', "
+            "'{:5.1f}'.format(x[1]), str(i[0])",
             "x[0].as_integer_ratio(), i[2].bit_count(), x[0].real, int(x[0] > 0)",
             "match i[0]:\n    case 2:\n        found = True\nfound",
             "1 if x[0] > 0 and not x[1] > 0 else 2, 0 < x[0] < 1, x[0] or 5, -(x > 0).sum()",
@@ -69,19 +84,29 @@ def test_built_ins_and_the_standard_library_take_them():
 def test_numpy_takes_python_s_containers():
     check(
         [
-            "np.array(collections.deque(p, 3)), np.concatenate(collections.deque(p)), np.mean(list(p), 0)",
-            "np.array([Kind.SMALL, Kind.LARGE]), i == Kind.LARGE, x[Kind.SMALL], np.full(2, Kind.LARGE)",
-            "g = np.zeros((2, 2), 'u1')\ng[Kind.SMALL, 0] = Kind.LARGE\ng, g * Kind.LARGE, g[1, 0] == Kind.LARGE",
+            "np.array(collections.deque(p, 3)), np.concatenate(collections.deque(p)), "
+            "np.mean(list(p), 0)",
+            "np.array([Kind.SMALL, Kind.LARGE]), i == Kind.LARGE, x[Kind.SMALL], "
+            "np.full(2, Kind.LARGE)",
+            "g = np.zeros((2, 2), 'u1')\ng[Kind.SMALL, 0] = Kind.LARGE\ng, g * Kind.LARGE, "
+            "g[1, 0] == Kind.LARGE",
             "np.zeros(i[2:]), np.array(range(3)) + range(3), x[range(2)]",
-            "np.array(v.Box(3, 4)), p * v.Box(3, 4), v.Box(3, 4) - p, np.full((2, 4), v.color('teal'))",
+            "np.array(v.Box(3, 4)), p * v.Box(3, 4), v.Box(3, 4) - p, "
+            "np.full((2, 4), v.color('teal'))",
             "np.array([v.color('red'), v.color('#0008')])[i % 2], np.clip(p, 0, v.Box(3, 4))",
-            "(x[0] * v.Turn.degrees(90)).rad, (v.Turn.degrees(90) * x[0]).rad, v.noise(x), v.noise(x[0])",
-            "np.random.default_rng(0).choice(list(Kind)), np.random.default_rng(0).choice(range(5), 2)",
-            "np.random.default_rng(0).choice((np.sin, np.cos))(0), np.random.default_rng(0).choice([True, False])",
-            "np.roll(x, i[3]), np.tile(x, i[0]), np.eye(i[0]), x.reshape(i[0], -1), np.round(x, i[3])",
-            "np.fromiter({1: 2, 3: 4}.values(), int), np.sum([True, True]), np.max([x, -x], axis=0)",
+            "(x[0] * v.Turn.degrees(90)).rad, (v.Turn.degrees(90) * x[0]).rad, v.noise(x), "
+            "v.noise(x[0])",
+            "np.random.default_rng(0).choice(list(Kind)), "
+            "np.random.default_rng(0).choice(range(5), 2)",
+            "np.random.default_rng(0).choice((np.sin, np.cos))(0), "
+            "np.random.default_rng(0).choice([True, False])",
+            "np.roll(x, i[3]), np.tile(x, i[0]), np.eye(i[0]), x.reshape(i[0], -1), "
+            "np.round(x, i[3])",
+            "np.fromiter({1: 2, 3: 4}.values(), int), np.sum([True, True]), "
+            "np.max([x, -x], axis=0)",
             "np.array([(1, 2.5), [True, x[0]]]), np.array([np.array(1), 2]), np.linspace(*p[1], 3)",
-            "np.array([[1, 2], [3, 4]], dtype=np.bool_), np.array([1, 2], dtype='complex'), np.zeros(1, np.longlong)",
+            "np.array([[1, 2], [3, 4]], dtype=np.bool_), np.array([1, 2], dtype='complex'), "
+            "np.zeros(1, np.longlong)",
         ],
         SCOPE,
     )
