@@ -46,7 +46,7 @@ def shaped_runs(
 def _runs(line: str, wanted: Font) -> list[tuple[int, int, Font, int, str]]:
     if line.isascii() and wanted.covers(line):
         return [(0, len(line), wanted, 0, "Latn")] if line else []
-    missing = []
+    missing: list[str] = []
 
     def font_of(grapheme: str) -> Font:
         font = font_with(grapheme, wanted)

@@ -184,7 +184,7 @@ class _PageMedia(LocalMedia):
 
     def shape(self, line: str, font: FontName, axes: Axes, ligatures: bool) -> Sequence[Glyph]:
         is_local = isinstance(font, FontFile) and not self._is_baked(font.file)
-        shaper = (super() if is_local else self._loaded).typesetter.shaper
+        shaper = (LocalMedia() if is_local else self._loaded).typesetter.shaper
         return shaper.shape(line, font, axes, ligatures)
 
     def check(self, font: FontName, axes: Axes) -> None:

@@ -33,8 +33,8 @@ def axis_values(files: Iterable[Path], rehearsed: Iterable[Axes]) -> AxisValues:
                     add(str(key.value), value)
         elif keyword.arg in ("axes", None):
             is_open = True
-    for tag, value in {pair for axes in rehearsed for pair in axes}:
-        if is_open or value not in (values.get(tag) or ()):
+    for tag, seen in {pair for axes in rehearsed for pair in axes}:
+        if is_open or seen not in (values.get(tag) or ()):
             values[tag] = None
     return values
 

@@ -107,7 +107,7 @@ class Master:
                 if link.parent is None or link.parent not in pens:
                     break
                 x += link.parent.x + pens[link.parent] - pens[link] if is_on_it else 0
-                link, y = link.parent, y + link.parent.y
+                y, link = y + link.parent.y, link.parent
                 is_on_it = is_on_it and link.glyph in self._marks
             outline, colors = self.art(slot.glyph)
             glyphs.append(Glyph(outline, colors, slot.cluster, x / em, -y / em, slot.advance / em))
