@@ -30,7 +30,7 @@ CAIRO = cairo.ImageSurface(cairo.FORMAT_ARGB32, WIDTH, HEIGHT)
 
 
 def rows() -> Iterator[Row]:
-    for part in (images, gradients, paths, text, textured, effects):
+    for part in (images, gradients, paths, text, letters, textured, effects):
         yield from part()
 
 
@@ -263,6 +263,51 @@ def text() -> Iterator[Row]:
         if work.endswith("labels"):  # Later frames, since we keep the strings that we have shaped.
             peers = by_skia(lambda canvas, frame: shaped(canvas, frame + FRAMES))
             yield row(f"{work} (the peer shapes it too)", lambda n: ours(n + FRAMES), peers)
+
+
+def letters() -> Iterator[Row]:
+    """Each turns about its own middle. The peer is given its glyphs and places beforehand too."""
+    words = "Livingpictures,drawnbycode,thatmoveandanswertothepointer." * 40
+    lines = "\n".join(words[n : n + 80] for n in range(0, 2000, 80))
+    whole = v.text(lines, (30, 40), 33, "white", tracking=7)
+    own, each = whole.letters, np.arange(2000)
+    middles, inks = [it.bounds.center for it in own], [v.hsl(n) for n in range(360)]
+    font = skia.Font(skia.FontMgr.New_Custom_Empty().makeFromFile(SourceSansPro), 33)
+    font.setSubpixel(True)
+    blobs = [skia.TextBlob.MakeFromString(it.string, font) for it in own]
+    outlines = [font.getPath(font.textToGlyphs(it.string)[0]) for it in own]
+    colors, table = [skia.Color4f(*it) for it in inks], np.array(inks)
+    assert len(own) == 2000
+
+    def as_arrays(frame):
+        angle = np.radians(0.37 * each + 5.1 * frame)
+        return whole.as_crowd(angle=angle, color=table[(each + frame) % 360])
+
+    def one_by_one(frame):
+        return [
+            letter.rotate(v.Turn.degrees(0.37 * n + 5.1 * frame), middle).tint(
+                inks[(n + frame) % 360]
+            )
+            for n, (letter, middle) in enumerate(zip(own, middles, strict=True))
+        ]
+
+    def with_skia(as_paths, canvas, frame):
+        paint = skia.Paint(AntiAlias=True)
+        for n, (letter, middle) in enumerate(zip(own, middles, strict=True)):
+            paint.setColor4f(colors[(n + frame) % 360])
+            canvas.save()
+            canvas.rotate(0.37 * n + 5.1 * frame, *middle)
+            if as_paths:
+                canvas.translate(*letter.at)
+                canvas.drawPath(outlines[n], paint)
+            else:
+                canvas.drawTextBlob(blobs[n], *letter.at, paint)
+            canvas.restore()
+
+    peers = by_skia(partial(with_skia, False))
+    peers |= {f"{name}, as paths": it for name, it in by_skia(partial(with_skia, True)).items()}
+    yield row("2,000 letters, each turned and coloured", as_arrays, peers, 2)
+    yield row("The same in a Python loop over `letters`", one_by_one, peers)
 
 
 def textured() -> Iterator[Row]:

@@ -10,11 +10,14 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from conformance import reference as r
 from conformance.reference import EVERYWHERE, FINE, SIDE, X, Y, bar, box, disc, ink, local, stack
+from font_source_sans_pro import SourceSansProBold
+from fonts import variable_font
 from PIL import Image
 from pixels import shrink
 
@@ -250,6 +253,69 @@ plain(
     levels=12,
 )
 
+plain(
+    "text-filled-and-stroked",
+    v.text("HE", (6, 46), 40, BLUE, stroke=BLUE, width=3, join="round"),
+    lambda: r.lettering("HE", (6, 46), 40, "ls", stroke=3),
+    levels=12,
+)
+plain(
+    "text-bold",
+    v.text("HE", (4, 46), 40, BLUE, weight=700),
+    lambda: r.lettering("HE", (4, 46), 40, "ls", SourceSansProBold),
+    levels=12,
+)
+_folder = Path(tempfile.mkdtemp(prefix="vivant-conformance-"))
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+# At this size its "a" is 8 by 20 and its "b" 8 by 28, and each advances by 16.
+bars = partial(v.text, size=40, font=variable_font(_folder / "bars.ttf"))
+plain(
+    "text-stroked",
+    bars("ab", (16, 46), stroke=BLUE, width=2),
+    lambda: (
+        (box(15, 25, 10, 22) & ~box(17, 27, 6, 18)) | (box(27, 17, 10, 30) & ~box(29, 19, 6, 26))
+    ),
+)
+case(
+    "text-stroked-over-its-fill",
+    bars("a", (28, 42), fill=RED, stroke=GLASS, width=4).fade(0.5),
+    lambda: (
+        stack(ink(box(28, 22, 8, 20), RED), ink(box(26, 20, 12, 24) & ~box(30, 24, 4, 16), GLASS))
+        / 2
+    ),
+)
+plain(
+    "text-tracked",
+    bars("aab", (32, 46), fill=BLUE, align="center", tracking=5),
+    lambda: box(5, 26, 8, 20) | box(26, 26, 8, 20) | box(43, 18, 8, 28),
+)
+plain(
+    "text-tracked-until-it-overlaps",
+    bars("aa", (20, 46), fill=GLASS, tracking=-12),
+    lambda: box(20, 26, 12, 20),
+    GLASS,
+)
+plain(
+    "text-wrapped",
+    bars("aa a", (8, 12), fill=BLUE, wrap=40),
+    lambda: box(8, -8, 8, 20) | box(24, -8, 8, 20) | box(8, 42, 8, 20),
+)
+plain(
+    "text-variable",
+    bars("a", (20, 46), fill=BLUE, weight=650, axes={"wdth": 150}),
+    lambda: box(20, 26, 18, 20),
+)
+plain(
+    "text-along-a-path",
+    bars("aa", fill=BLUE).along(v.Path.polyline([(4, 24), (20, 24), (20, 60)])),
+    lambda: box(4, 4, 8, 20) | box(20, 24, 20, 8),
+)
+plain(
+    "text-as-a-crowd",
+    bars("a", (28, 42), fill=BLUE).as_crowd(move=(0, 4), angle=np.pi / 2, scale=2),
+    lambda: box(12, 28, 40, 16),
+)
+
 # Images
 
 TILES = np.uint8(
@@ -258,8 +324,6 @@ TILES = np.uint8(
 FLAG = TILES.repeat(16, axis=0).repeat(16, axis=1)
 SPRITE = np.pad(np.full((16, 16, 4), 255, dtype=np.uint8), ((4, 4), (4, 4), (0, 0)))
 CHECKS = np.dstack([np.indices((256, 256)).sum(axis=0) % 2 * 255] * 3).astype(np.uint8)
-_folder = Path(tempfile.mkdtemp(prefix="vivant-conformance-"))
-atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 Image.fromarray(FLAG).save(_folder / "flag.png")
 
 case("image-array", v.image(FLAG, (10, 20)), lambda: r.placed(FLAG, 10, 20, 32, 32))

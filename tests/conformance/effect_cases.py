@@ -17,6 +17,7 @@ from conformance.cases import (
     WHITE,
     Case,
     arrows,
+    bars,
     ground,
     pair,
     spot,
@@ -102,6 +103,22 @@ case(
     "clip-by-group",
     GROUND.clip(v.group(v.circle((24, 32), 16), v.circle((-40, 32), 16).scale(-1, 1).fade(0.5))),
     lambda: within(ground(), disc(24, 32, 16) | disc(40, 32, 16)),
+)
+case(
+    "text-letters",
+    [
+        it.move(0, 4 * n).tint([RED, BLUE][n])
+        for n, it in enumerate(bars("ab", (16, 40), fill=WHITE).letters)
+    ],
+    lambda: stack(ink(box(16, 20, 8, 20), RED), ink(box(28, 16, 8, 28), BLUE)),
+)
+case(
+    "text-many-letters",
+    [
+        it.move(0, 2 * n).tint(BLUE)
+        for n, it in enumerate(bars("a" * 30, (2, 4), size=5, fill=WHITE).letters)
+    ],
+    lambda: ink(np.any([box(2 + 2 * n, 1.5 + 2 * n, 1, 2.5) for n in range(30)], axis=0), BLUE),
 )
 case("clip-by-text", GROUND.clip(WORD), lambda: within(ground(), word()), levels=12)
 

@@ -171,12 +171,13 @@ def placed(pixels, left, top, width, height, x=X, y=Y):
     return layer * box(left, top, width, height, x, y)[..., None]
 
 
-def lettering(string, at, size, anchor):
-    """The default font's coverage, by Pillow's FreeType."""
+def lettering(string, at, size, anchor, font=None, stroke=0):
+    """A font's coverage, with the outer half of a round stroke, by Pillow's FreeType."""
     from font_source_sans_pro import SourceSansPro
     from PIL import Image, ImageDraw, ImageFont
 
     layer = Image.new("L", X.shape)
-    font = ImageFont.truetype(SourceSansPro, size * FINE)
-    ImageDraw.Draw(layer).text((at[0] * FINE, at[1] * FINE), string, 255, font, anchor)
+    font = ImageFont.truetype(font or SourceSansPro, size * FINE)
+    place, reach = (at[0] * FINE, at[1] * FINE), stroke * FINE / 2
+    ImageDraw.Draw(layer).text(place, string, 255, font, anchor, stroke_width=reach)
     return np.asarray(layer) / 255

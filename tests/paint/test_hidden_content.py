@@ -201,6 +201,14 @@ HIDING_WORDS = {
     "with a shadow": lambda word: label(f"cod {word}").clip(v.rect(0, 0, 38, 99)).shadow((1, 1), 0),
     "covered": lambda word: [label(f"cod {word}"), v.rect(38, 20, 70, 25)],
     "in a drawing": lambda word: v.image((label(f"cod {word}"), (38, 100))),
+    "stroked": lambda word: label(f"cod {word}", stroke="red").clip(v.rect(0, 0, 38, 100)),
+    "tracked and bold": lambda word: label(f"cod  {word}", (160, 40), tracking=1, weight=700),
+    "wrapped": lambda word: label(f"cod {word}", wrap=50).clip(v.rect(0, 0, 200, 45)),
+    "as letters": lambda word: [label("cod"), label(word, (5, 140)).letters],
+    "along a path": lambda word: [
+        label("cod"),
+        label(word * 20).along(v.Path.polyline([(0, 140), (900, 200)])),
+    ],
     "echoed": lambda word: v.group(label(f"cod {word}"), v.echo((0, 1), 0.5)).clip(
         v.rect(0, 0, 38, 99)
     ),

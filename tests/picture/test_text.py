@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import vivant as v
+from vivant.paint.plan.shape_batches import batch
 from vivant.picture.media import media
 
 SIZE = (500, 160)
@@ -69,6 +70,31 @@ def test_letters_are_values():
     assert pickle.loads(pickle.dumps(letters)) == letters
     assert letters[0].at == (3, 4) and letters[0].letters == letters[:1]
     assert v.text(" \n").letters == () and v.text("").path == v.Path()
+
+
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_a_crowd_of_letters_is_each_letter_moved_turned_and_coloured(script):
+    text = v.text(SCRIPTS[script] * 2, (20, 40), 24, "white")
+    each = np.arange(len(text.letters))
+    move, colors = np.stack([each, each % 3], axis=1), [v.hsl(25 * n) for n in each]
+    whole = pixels(text.as_crowd(move=move, angle=each / 9, scale=0.8, color=colors))
+    for n, letter in enumerate(apart := list(text.letters)):
+        center = letter.bounds.center
+        turned = letter.scale(0.8, about=center).rotate(v.Turn.radians(n / 9), center)
+        apart[n] = turned.move(*move[n]).tint(colors[n])
+    # A clip keeps each out of any batch.
+    for parts in (apart, [it.clip(v.Path.rect(-9.5, -9.5, 999, 999)) for it in apart]):
+        drawn = pixels(v.group(parts))
+        solid = (drawn[..., 3] > 250) & (whole[..., 3] > 250)
+        assert np.abs(whole - drawn)[..., 3].mean() < 0.5 and solid.sum() > 50
+        assert np.abs(whole - drawn)[solid].mean() < 2
+    assert not pixels(v.text(" ").as_crowd()).any()
+
+
+def test_long_runs_of_letters_are_painted_as_one_crowd():
+    letters = v.text("abc" * 20, fill="white").letters
+    (made,) = batch([it.move(0, n).tint("#ff000080") for n, it in enumerate(letters)])
+    assert made.color == pytest.approx(np.tile((1, 0, 0, 128 / 255), (60, 1)))
 
 
 def test_the_path_is_what_is_drawn():
@@ -196,6 +222,9 @@ def test_text_along_a_circle_stands_on_it_and_goes_round(bars):
         (lambda _: v.text("a", axes={"wdth": 80}), "not a variable font"),
         (lambda font: v.text("a", font=font, axes={"width": 80}), "wdth"),
         (lambda _: v.text("a").along(v.circle((0, 0), 9)), r"shape's `\.path`"),
+        (lambda _: v.text("ab").as_crowd(move=np.zeros((3, 2))), "each of the 2 letters"),
+        (lambda _: v.text("ab").as_crowd(angle=[1, 2, 3]), "angle"),
+        (lambda _: v.text("ab", stroke="red").as_crowd(), "plain fills"),
         (lambda _: v.text("a").along(v.Path()), "some length"),
         (lambda _: v.text("a").along(v.Path.circle(), math.nan), "`u` is NaN"),
     ],

@@ -16,6 +16,7 @@ from vivant.export.web.site.playing.fonts.shaper import PageCache
 from vivant.media.fonts.glyphs import TYPESETTER
 from vivant.picture.nodes import Text
 from vivant.picture.text.typesetter import Typesetter
+from vivant.picture.text.wrapping import wrapped
 from vivant.picture.walk import walk
 
 WORDS = {
@@ -100,7 +101,7 @@ def test_a_font_that_may_not_be_passed_on_gives_only_what_shows(monkeypatch):
 
 def test_what_a_page_lacks_is_left_to_the_browser_in_its_place():
     text = v.text("A 魚魚 שלום עולם!", (5, 9), 20, "red")
-    drawn = Typesetter(baked()[0], PageCache()).outlined(text)
+    drawn = Typesetter(baked()[0], wrapped, PageCache()).outlined(text)
     left = [it for it in walk(drawn) if isinstance(it, Text)]
     assert [it.string for it in left] == ["魚", "魚", "שלום עולם"]
     assert left[1].at == pytest.approx((left[0].at[0] + 20, 9)) and left[0].fill == text.fill
@@ -127,6 +128,7 @@ def sign(f, word="Sea", bold: float = v.param(400.0, 100, 900)):
     yield v.text(f"{word} {word}", (20, 150), 24, wrap=220)
     for n, letter in enumerate(v.text(word, (250, 130), 30, "white").letters):
         yield letter.rotate(v.Turn.degrees(5 * n), about=letter.bounds.center).tint(v.hsl(40 * n))
+    yield v.text(word, (250, 50), 30).as_crowd(angle=0.2, color="purple")
     yield v.text(word, size=22).along(RING)
     yield v.shape(FIXED, fill="red"), v.text("ab", (100, 290), 40, font="bars.ttf", weight=bold)
 """

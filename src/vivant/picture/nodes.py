@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias, get_args
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from vivant import limits
 from vivant.errors import VivantError, unknown
@@ -228,7 +228,20 @@ class Text(Node):
     @property
     def letters(self) -> tuple[Text, ...]:
         """One text for each cluster that has ink, in its place and in reading order."""
-        return media().typesetter.split(self)
+        return media().typesetter.letters_of(self)
+
+    def as_crowd(
+        self,
+        *,
+        move: ArrayLike = (0, 0),
+        angle: ArrayLike = 0,
+        scale: ArrayLike = 1,
+        color: ArrayLike | None = None,
+    ) -> Crowd:
+        """Its letters, each scaled and turned about its centre and then moved, as in `crowd`."""
+        from vivant.picture.text.letter_crowd import letter_crowd
+
+        return letter_crowd(media().typesetter, self, move, angle, scale, color)
 
     def along(self, path: Path, u: float | None = None) -> Group:
         """Its letters with a path as their baseline, and `at` moved to the share `u` of it.

@@ -1,7 +1,9 @@
 """This machine's fonts as glyphs, so that every painter draws the same letters."""
 
 import struct
+from collections.abc import Hashable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -16,8 +18,9 @@ from vivant.media.images import decode_bytes
 from vivant.picture.assets import Bitmap
 from vivant.picture.color import Color
 from vivant.picture.nodes import Group, Image, Picture, Shape
-from vivant.picture.text.glyphs import Axes, FontName, Glyph
+from vivant.picture.text.glyphs import Axes, FontName, Glyph, Shaper
 from vivant.picture.text.typesetter import Typesetter
+from vivant.picture.text.wrapping import wrapped
 
 
 class LocalShaper:
@@ -37,7 +40,16 @@ class LocalShaper:
         font_at(font, axes)
 
 
-TYPESETTER = Typesetter(LocalShaper(), Cache(1 / 64))
+class _Store(Cache[Hashable, Any]):
+    # A page that named `put` would be sent NumPy's too.
+    keep = Cache.put
+
+
+def typesetter_for(shaper: Shaper) -> Typesetter:
+    return Typesetter(shaper, wrapped, _Store(1 / 64))
+
+
+TYPESETTER = typesetter_for(LocalShaper())
 outline_text = TYPESETTER.outlined
 # Of one font's glyphs. A bitmap emoji takes 70 kB.
 _MOST_KEPT = 1024

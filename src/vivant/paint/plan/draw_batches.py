@@ -20,6 +20,7 @@ from vivant.paint.plan.display_list import BatchKind, Draw, Item, Profile, compi
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Image, Shape, Text
 from vivant.picture.text.layout import lay_out
+from vivant.picture.text.wrapping import wrapped
 
 # Fewer paths or letters than this are painted sooner by Skia.
 SHORTEST_RUN = 48
@@ -142,7 +143,7 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
 def _letters(text: Text) -> _Letters | None:
     """None if any of its glyphs has colours of its own."""
     outlines, places = list[Path](), list[float]()
-    for _, glyphs, left, top, _, _ in lay_out(text.lettering, TYPESETTER.shaper):
+    for _, glyphs, left, top, _, _ in lay_out(text.lettering, TYPESETTER.shaper, wrapped):
         for outline, colors, _, x, y, _ in glyphs:
             if colors is not None:
                 return None

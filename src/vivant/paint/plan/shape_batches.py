@@ -1,4 +1,4 @@
-"""Long runs of circles, rectangles and lines as crowds, so that a plain loop paints quickly.
+"""Long runs of simple shapes and of letters as crowds, so that a plain loop paints quickly.
 
 It needs NumPy alone, and so serves every painter of pixels.
 """
@@ -7,7 +7,7 @@ import math
 import struct
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -16,10 +16,11 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.picture.color import Color
 from vivant.picture.constructors.shapes import rect
-from vivant.picture.effects import Blend, BlendMode, Opacity
-from vivant.picture.nodes import Crowd, Group, Picture, Shape
+from vivant.picture.effects import Blend, BlendMode, Opacity, Tint
+from vivant.picture.nodes import Crowd, Group, Picture, Shape, Text
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
 from vivant.picture.style import Stroke
+from vivant.picture.text.glyphs import BrowserFont
 
 # Fewer shapes than this are painted sooner one by one.
 SHORTEST_RUN = 24
@@ -34,7 +35,7 @@ _PROPORTION_BITS = 6
 _LARGEST_SCALE = 1e30
 
 # The function that makes a pose, and its arguments.
-_Recipe: TypeAlias = tuple[Callable[..., Path], tuple[float, ...]]
+_Recipe: TypeAlias = tuple[Callable[..., Path], tuple[Any, ...]]
 # Centre, angle, scale across and down, pose, and colour.
 _MEMBER = struct.Struct("10d")
 _DISC, _SQUARE = 0, 1
@@ -72,7 +73,7 @@ def _as_crowd(
     if not np.abs(table).max(initial=0) < _LARGEST_SCALE:
         return run
     # In a fixed order, so that the next frame's poses are often the same and already prepared.
-    used = sorted(recipes, key=lambda recipe: (recipe[0].__name__, recipe[1]))
+    used = sorted(recipes, key=_order)
     renumbered = np.argsort([_DISC, _SQUARE, *map(recipes.__getitem__, used)]).astype(np.int32)
     crowd = Crowd(
         poses=(*_PLAIN_POSES, *(make(*arguments) for make, arguments in used)),
@@ -85,11 +86,22 @@ def _as_crowd(
     return [crowd]
 
 
+def _order(recipe: _Recipe) -> tuple[str, tuple[Any, ...]]:
+    """Letters stay as they came."""
+    return recipe[0].__name__, () if recipe[0] is _itself else recipe[1]
+
+
+def _itself(outline: Path) -> Path:
+    return outline
+
+
 def _members(picture: Picture, recipes: dict[_Recipe, int], mode: BlendMode) -> bytes | None:
     """A picture as packed members, or None if it cannot be one. New poses join `recipes`."""
     # This runs for every shape of every frame, so it tests types in the quickest way.
     if type(picture) is not Shape:
-        return _moved(picture, recipes, mode) if type(picture) is Group else None
+        if type(picture) is Group:
+            return _moved(picture, recipes, mode)
+        return _letter(picture, recipes) if type(picture) is Text else None
     outline, fill = picture.outline, picture.fill
     if fill is None:
         inside = b""
@@ -107,6 +119,18 @@ def _members(picture: Picture, recipes: dict[_Recipe, int], mode: BlendMode) -> 
         return inside
     edge = _stroked(outline, picture.stroke, recipes)
     return None if edge is None else inside + edge
+
+
+def _letter(text: Text, recipes: dict[_Recipe, int]) -> bytes | None:
+    """One of a text's `letters`, if it is a single glyph in a plain colour."""
+    glyphs, fill, k, (x, y) = text.glyphs, text.fill, text.size, text.at
+    if glyphs is None or len(glyphs) != 1 or text.stroke or type(fill) is not Color:
+        return None
+    outline, colors, _, dx, dy, _ = glyphs[0]
+    if colors is not None or type(text.font) is BrowserFont:
+        return None
+    pose = recipes.setdefault((_itself, (outline,)), len(_PLAIN_POSES) + len(recipes))
+    return _pack(x + k * dx, y + k * dy, 0.0, k, k, pose, *fill)
 
 
 def _stroked(outline: Outline, stroke: Stroke, recipes: dict[_Recipe, int]) -> bytes | None:
@@ -149,13 +173,16 @@ def _proportion(half_width: float, size: float) -> float:
 
 
 def _moved(group: Group, recipes: dict[_Recipe, int], mode: BlendMode) -> bytes | None:
-    """A small group's members, where they can take on its transform and opacity exactly."""
-    opacity, its_mode = 1.0, "normal"
+    """A small group's members, where they can take on its transform, tint and opacity exactly."""
+    opacity, its_mode, reds, greens, blues = 1.0, "normal", 1.0, 1.0, 1.0
     for effect in group.effects:
         if type(effect) is Opacity:
             opacity *= effect.alpha
         elif type(effect) is Blend:
             its_mode = effect.mode
+        elif type(effect) is Tint:
+            r, g, b, a = effect.color
+            opacity, reds, greens, blues = opacity * a, reds * r, greens * g, blues * b
         else:
             return None
     if its_mode != mode or len(group.children) > _LARGEST_GROUP:
@@ -167,8 +194,14 @@ def _moved(group: Group, recipes: dict[_Recipe, int], mode: BlendMode) -> bytes 
         own += packed
     if len(own) > _MEMBER.size and (opacity < 1.0 or mode != "normal"):
         return None  # Its parts would show through each other.
-    if group.transform is IDENTITY and opacity == 1.0:
-        return own
+    if group.transform is IDENTITY:
+        if opacity == reds == greens == blues == 1.0:
+            return own
+        if len(own) == _MEMBER.size:
+            x, y, angle, across, down, pose, r, g, b, a = _MEMBER.unpack(own)
+            return _pack(
+                x, y, angle, across, down, pose, r * reds, g * greens, b * blues, a * opacity
+            )
     a, b, c, d, e, f = group.transform
     moved = b""
     for x, y, angle, across, down, pose, red, green, blue, alpha in _MEMBER.iter_unpack(own):
@@ -182,6 +215,7 @@ def _moved(group: Group, recipes: dict[_Recipe, int], mode: BlendMode) -> bytes 
             return None  # A member cannot be sheared.
         x, y, angle = a * x + c * y + e, b * x + d * y + f, math.atan2(uy, ux)
         across, down = across * stretch, down * area / stretch
+        red, green, blue = red * reds, green * greens, blue * blues
         moved += _pack(x, y, angle, across, down, pose, red, green, blue, alpha * opacity)
     return moved
 

@@ -14,7 +14,7 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture.nodes import Group, Picture, Shape, Text
 from vivant.picture.text.glyphs import Glyph, Lettering, Shaper
-from vivant.picture.text.layout import Line, lay_out
+from vivant.picture.text.layout import Line, Wrapper, lay_out
 
 # In the cache. A text takes as much again as one of its characters.
 _LAYOUT_BYTES, _OUTLINE_BYTES = 256, 1024
@@ -27,23 +27,28 @@ class Store(Protocol):
 
     def get(self, key: Hashable) -> Any: ...
 
-    def put(self, key: Hashable, value: Any, size: int) -> None: ...
+    def keep(self, key: Hashable, value: Any, size: int) -> None: ...
 
 
 class Typesetter:
-    def __init__(self, shaper: Shaper, cache: Store) -> None:
-        self.shaper, self._cache = shaper, cache
+    def __init__(
+        self,
+        shaper: Shaper,
+        wrapper: Wrapper,
+        cache: Store,
+    ) -> None:
+        self.shaper, self._wrapper, self._cache = shaper, wrapper, cache
 
     def lines(self, lettering: Lettering) -> list[Line]:
         lines: list[Line] | None = self._cache.get(lettering)
         if lines is None:
-            lines = lay_out(lettering, self.shaper)
-            self._cache.put(lettering, lines, _LAYOUT_BYTES * (len(lettering.string) + 4))
+            lines = lay_out(lettering, self.shaper, self._wrapper)
+            self._cache.keep(lettering, lines, _LAYOUT_BYTES * (len(lettering.string) + 4))
         return lines
 
     def outlined(self, text: Text) -> Picture:
         """The text as shapes, in the same units. Emoji that a font holds as pixels are images."""
-        return self._kept("shapes", text, lambda: drawn(self.lines(text.lettering), text))
+        return self.kept("shapes", text, lambda: drawn(self.lines(text.lettering), text))
 
     def is_plain(self, text: Text) -> bool:
         """Whether it is only filled, and none of its glyphs has colours of its own."""
@@ -57,18 +62,18 @@ class Typesetter:
             lines = self.lines(text.lettering)
             return Path.join(*[_joined(line.glyphs, line, text) for line in lines if line.glyphs])
 
-        return self._kept("path", text, joined)
+        return self.kept("path", text, joined)
 
     def ink(self, text: Text) -> Extent:
         """A box round its glyphs' control points, without its stroke."""
-        return self._kept("ink", text, lambda: _ink(self.lines(text.lettering), text))
+        return self.kept("ink", text, lambda: _ink(self.lines(text.lettering), text))
 
-    def split(self, text: Text) -> tuple[Text, ...]:
+    def letters_of(self, text: Text) -> tuple[Text, ...]:
         def letters() -> tuple[Text, ...]:
             lines = self.lines(text.lettering)
             return tuple([letter for line in lines for letter in _letters(line, text)])
 
-        return self._kept("letters", text, letters)
+        return self.kept("letters", text, letters)
 
     def on_path(self, text: Text, path: Path, u: float | None) -> Group:
         if not isinstance(path, Path):
@@ -77,7 +82,7 @@ class Typesetter:
         anchor = _SHARE_ALONG[text.align] if u is None else as_number("u", u)
         if not path.length:
             raise VivantError("`along` needs a path that has some length.")
-        letters, (x0, y0) = self.split(text), text.at
+        letters, (x0, y0) = self.letters_of(text), text.at
         middles = np.array([_middle(letter) for letter in letters], dtype=np.float64)
         shares = anchor + (middles - x0) / path.length
         points, angles = path.point_at(shares), path.angle_at(shares)
@@ -92,11 +97,11 @@ class Typesetter:
             placed.append(Group((letter,), Transform(cos, sin, -sin, cos, x, y)))
         return Group(tuple(placed))
 
-    def _kept(self, kind: str, text: Text, make: Callable[[], _Value]) -> _Value:
+    def kept(self, kind: str, text: Text, make: Callable[[], _Value]) -> _Value:
         value: _Value | None = self._cache.get((kind, text))
         if value is None:
             value = make()
-            self._cache.put((kind, text), value, _OUTLINE_BYTES * (len(text.string) + 1))
+            self._cache.keep((kind, text), value, _OUTLINE_BYTES * (len(text.string) + 1))
         return value
 
 

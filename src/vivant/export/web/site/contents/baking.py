@@ -21,13 +21,14 @@ from vivant.export.web.site.contents.selection import FONT_SUFFIXES, Names, Sele
 from vivant.export.web.site.contents.source import Source
 from vivant.export.web.site.contents.usage import Usage
 from vivant.export.web.site.folder import spans_in, zipped
-from vivant.export.web.site.playing.baked import Baked, resolved
+from vivant.export.web.site.playing.baked import Baked, cannot_wrap, resolved
 from vivant.media.fonts.lookup import font_for
 from vivant.media.images import decode
 from vivant.paint.canvas.files import fit_for_browser
 from vivant.picture.assets import Bitmap, File, FontFile, ImageFile
 from vivant.picture.nodes import Drawing, Image, Picture
 from vivant.picture.text.glyphs import FontName
+from vivant.picture.text.wrapping import wrapped
 
 # A larger image is kept as a photo would be.
 _MOST_LOSSLESS_PIXELS, _PHOTO_QUALITY = 600_000, 92
@@ -129,11 +130,13 @@ class Baker:
             if each.font in self._fonts and each.line == without_folders(each.line, Path())
         ]
         showing = characters.with_variants([*texts, *(each.line for each in lines)])
-        written = [*names.kept, *names.written, *characters.PLAIN, *characters.of_scripts(scripts)]
+        written = [*names.kept, *names.written, *characters.PLAIN]
         axes = axis_values(self._files, (each.axes for each in usage.lines))
-        baker = FontBaker(showing, characters.with_variants(written), axes, self._with_files)
+        possible = characters.with_variants(written) | characters.of_scripts(scripts)
+        baker = FontBaker(showing, possible, axes, self._with_files)
         result.fonts, shaper = baker.bake(self._fonts, lines)
-        result.baked.use_shaper(shaper)
+        may_wrap = usage.has_wrapped or any(b"wrap" in each.read_bytes() for each in self._files)
+        result.baked.use_shaper(shaper, wrapped if may_wrap else cannot_wrap)
         result.notes += [
             f"The licence of the font {family!r} may forbid publishing it, so the page has only "
             "the letters that were seen to show. If it allows that, give `font=` its file."

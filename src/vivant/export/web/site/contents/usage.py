@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from vivant.caching import Cache
 from vivant.errors import VivantError
 from vivant.export.web.site.contents.cropping import Crops
 from vivant.export.web.site.contents.fonts.baking import ShapedLine
 from vivant.export.web.site.contents.reachable import Reachable
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.rehearsal import Trial
-from vivant.media.fonts.glyphs import LocalShaper
+from vivant.media.fonts.glyphs import LocalShaper, typesetter_for
 from vivant.media.local import LocalMedia
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, FontFile, ImageFile
@@ -50,6 +49,7 @@ class Usage(LocalMedia):
     lines: dict[ShapedLine, None] = field(default_factory=dict)  # in the order of first use
     shown: set[File] = field(default_factory=set)  # images and fonts
     has_text: bool = False
+    has_wrapped: bool = False
     crops: Crops = field(default_factory=Crops)
     kept: Reachable = field(default_factory=Reachable)
     # The addresses of the artworks' shapes, texts and images, and of those that were shown.
@@ -81,7 +81,7 @@ class Usage(LocalMedia):
 
     @cached_property
     def typesetter(self) -> Typesetter:
-        return Typesetter(_NotingShaper(self.lines), Cache(1 / 64))
+        return typesetter_for(_NotingShaper(self.lines))
 
     def rehearse(self, scene: Scene, setup: Setup, trials: Iterable[Trial]) -> None:
         """Only as it is exported must the scene run without an error."""
@@ -111,6 +111,7 @@ class Usage(LocalMedia):
                 self._shown_leaves.add(id(node))
             if isinstance(node, Text):
                 self.has_text = True
+                self.has_wrapped |= node.wrap is not None
                 self.typesetter.lines(node.lettering)
                 if isinstance(node.font, FontFile):
                     self.shown.add(node.font.file)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from vivant.caching import Cache
 from vivant.errors import Problem, VivantError
 from vivant.export.web.compiler import CompileError, Engine, Program, ScriptError, compile_program
 from vivant.export.web.site.contents.origin import Origin
@@ -25,6 +24,7 @@ from vivant.export.web.site.light.comparison import (
 from vivant.export.web.site.playing.baked import Baked, BakedFiles
 from vivant.export.web.site.playing.player import Player, Setup
 from vivant.export.web.site.rehearsal import Trial
+from vivant.media.fonts.glyphs import typesetter_for
 from vivant.media.local import LocalMedia
 from vivant.paint.canvas import joined
 from vivant.paint.canvas.stream import FrameStream
@@ -162,7 +162,7 @@ class _PageMedia(LocalMedia):
 
     def __init__(self, baked: Baked, fonts: bytes, places: Places) -> None:
         # A copy, since `baked` is frozen into the program, and must not hold the fonts too.
-        self._loaded, self._typesetter = deepcopy(baked), Typesetter(self, Cache(1 / 64))
+        self._loaded, self._typesetter = deepcopy(baked), typesetter_for(self)
         self._loaded.load_fonts(fonts)
         self._baked, self._places = baked, places
 

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from typing import NoReturn
 
 from vivant.errors import VivantError
 from vivant.export.web.site.playing.fonts.shaper import BakedShaper, PageCache
@@ -9,6 +10,7 @@ from vivant.geometry.box import Box
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, ImageFile
 from vivant.picture.nodes import Drawing
+from vivant.picture.text.layout import Wrapper
 from vivant.picture.text.typesetter import Typesetter
 
 
@@ -54,12 +56,16 @@ class Baked:
             raise VivantError("This page has no fonts, since its scene seemed to have no text.")
         return self._typesetter
 
-    def use_shaper(self, shaper: BakedShaper) -> None:
-        self._shaper, self._typesetter = shaper, Typesetter(shaper, PageCache())
+    def use_shaper(self, shaper: BakedShaper, wrapper: Wrapper) -> None:
+        self._shaper, self._typesetter = shaper, Typesetter(shaper, wrapper, PageCache())
 
     def load_fonts(self, data: bytes) -> None:
         if self._shaper is not None:
             self._shaper.load(data)
+
+
+def cannot_wrap(*_: object) -> NoReturn:
+    raise VivantError("This page cannot wrap text, since its scene has no `wrap`.")
 
 
 class BakedFiles:

@@ -21,7 +21,7 @@ from vivant.export.web.site.contents.source import (
 from vivant.export.web.site.playing.fonts import scripts, variations
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.python import host
-from vivant.picture.text import bidi
+from vivant.picture.text import bidi, wrapping
 
 _OURS = Path(vivant.__file__).parent
 # Pure Python, and needed by colours: each import name with its distribution.
@@ -36,7 +36,7 @@ _PORTABLE = ("errors", "gallery", "geometry", "kit", "limits", "loading", "pictu
 # Public names that need a painter, or the user's disk.
 _NATIVE_NAMES = ("new", "rasterize")
 # The baked fonts may name their functions.
-_PICKLED = (bidi.__name__, scripts.__name__, variations.__name__)
+_PICKLED = (bidi.__name__, scripts.__name__, variations.__name__, wrapping.__name__)
 # `import vivant` loads the last two on first use.
 _ALWAYS = (*_PICKLED, host.__name__, "vivant.picture.constructors.rope", "vivant.picture.artwork")
 # The page gets files ready read.

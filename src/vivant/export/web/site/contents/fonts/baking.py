@@ -145,7 +145,7 @@ class FontBaker:
             "blends": blends,
             "masters": [self._master(varied(font, axes), own) for axes in settings],
         }
-        self._abilities.blend = variations.blend if blends else self._abilities.blend
+        self._abilities.interpolate = variations.blend if blends else self._abilities.interpolate
         self._content["faces"].append(face)
         return len(self._content["faces"]) - 1
 

@@ -67,7 +67,8 @@ def as_scripts(given: str | Sequence[str]) -> tuple[str, ...]:
 
 
 def of_scripts(names: Iterable[str]) -> set[str]:
-    return set[str]().union(*(SCRIPTS[name]() for name in names))
+    found = set[str]().union(*(SCRIPTS[name]() for name in names))
+    return found | {part for each in found for part in _apart(each)}
 
 
 def with_variants(strings: Iterable[str]) -> set[str]:

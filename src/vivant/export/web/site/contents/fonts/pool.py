@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from vivant.export.web.site.playing.fonts.tables import STEP
+from vivant.export.web.site.playing.fonts.tables import SMOOTH_QUAD, STEP
 from vivant.geometry.path import Path
-from vivant.geometry.verbs import MOVE, POINTS_OF_VERB
+from vivant.geometry.verbs import MOVE, POINTS_OF_VERB, QUAD
 
 # In characters of JSON. A shorter value is no longer than a reference to it.
 _WORTH_SHARING = 24
@@ -31,7 +31,15 @@ class Pool:
         found = []
         for start, end in pairwise([*np.flatnonzero(outline.verbs == MOVE), len(outline.verbs)]):
             own, verbs = points[ends[start] : ends[end]], outline.verbs[start:end].tolist()
-            steps = np.diff(own, axis=0).reshape(-1).tolist()
+            lasts, implied = (ends[start + 1 : end + 1] - ends[start] - 1).tolist(), []
+            for n, at in enumerate(lasts[:-1]):
+                if (
+                    verbs[n] == verbs[n + 1] == QUAD
+                    and (own[at - 1] + own[at + 1] == 2 * own[at]).all()
+                ):
+                    verbs[n] = SMOOTH_QUAD
+                    implied.append(at)
+            steps = np.diff(np.delete(own, implied, axis=0), axis=0).reshape(-1).tolist()
             found += [self._number(["".join(map(str, verbs)), *steps]), *own[0].tolist()]
         return found
 

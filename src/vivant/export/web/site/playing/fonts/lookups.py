@@ -23,7 +23,7 @@ class Slot:
         self.is_hidden = self.is_ligature = False
         self.component = -1  # of the ligature that a mark lies in
         self.advance = self.x = self.y = 0
-        self.parent: Slot | None = None  # what it is attached to
+        self.attached_to: Slot | None = None  # what it is attached to
 
 
 # Gives the index to go on from, or 0 if the lookup did not apply.
@@ -181,7 +181,7 @@ def attach(buffer: Buffer, at: int, entry: list[Any]) -> int:
     anchor = components[min(mark.component, len(components) - 1)][kind]
     if anchor is None:
         return 0
-    mark.x, mark.y, mark.parent = anchor[0] - x, anchor[1] - y, parent
+    mark.x, mark.y, mark.attached_to = anchor[0] - x, anchor[1] - y, parent
     return at + 1
 
 
@@ -197,8 +197,8 @@ def join(buffer: Buffer, at: int, entry: list[Any]) -> int:
     left.advance = left_x + left.x
     right.advance, right.x = right.advance - right_x - right.x, -right_x
     child, parent = (earlier, slot) if lifts_earlier else (slot, earlier)
-    if parent.parent is not child:
-        child.parent, child.y = parent, y - exit_y if lifts_earlier else exit_y - y
+    if parent.attached_to is not child:
+        child.attached_to, child.y = parent, y - exit_y if lifts_earlier else exit_y - y
     return at + 1
 
 

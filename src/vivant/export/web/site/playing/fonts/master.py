@@ -19,7 +19,7 @@ class Abilities:
     appliers: Mapping[str, Applier] = field(default_factory=dict)
     substituters: Mapping[str, Any] = field(default_factory=dict)  # by script
     levels: Any = None  # the bidirectional algorithm
-    blend: Any = None  # between the masters of a variable font
+    interpolate: Any = None  # between the masters of a variable font
     colors: list[Picture] = field(default_factory=list)  # of colour glyphs
 
 
@@ -104,10 +104,10 @@ class Master:
             # A mark moves with what it is attached to. A joined letter only rises with it.
             is_on_it = slot.glyph in self._marks
             for _ in slots:
-                if link.parent is None or link.parent not in pens:
+                if link.attached_to is None or link.attached_to not in pens:
                     break
-                x += link.parent.x + pens[link.parent] - pens[link] if is_on_it else 0
-                y, link = y + link.parent.y, link.parent
+                x += link.attached_to.x + pens[link.attached_to] - pens[link] if is_on_it else 0
+                y, link = y + link.attached_to.y, link.attached_to
                 is_on_it = is_on_it and link.glyph in self._marks
             outline, colors = self.art(slot.glyph)
             glyphs.append(Glyph(outline, colors, slot.cluster, x / em, -y / em, slot.advance / em))

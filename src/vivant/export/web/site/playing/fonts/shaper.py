@@ -79,7 +79,7 @@ class BakedShaper:
         if len(face["masters"]) == 1:
             return shape(0)
         if face["blends"]:
-            return list(self._abilities.blend(face["stops"], wanted, shape))
+            return list(self._abilities.interpolate(face["stops"], wanted, shape))
         weights = face["stops"][0]
         return shape(weights.index(nearest_weight(weights, wanted[0])))
 
@@ -136,10 +136,10 @@ class PageCache:
     def get(self, key: Hashable) -> Any:
         found = self._newer.get(key)
         if found is None and (found := self._older.pop(key, None)):
-            self.put(key, *found)
+            self.keep(key, *found)
         return found and found[0]
 
-    def put(self, key: Hashable, value: Any, size: int) -> None:
+    def keep(self, key: Hashable, value: Any, size: int) -> None:
         if self._size > _CACHE_BYTES:
             self._older, self._newer, self._size = self._newer, {}, 0
         self._newer[key] = value, size

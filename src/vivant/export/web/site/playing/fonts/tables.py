@@ -13,6 +13,9 @@ from vivant.geometry.path import Path
 
 # Coordinates are whole numbers of this share of a font unit, as TrueType implies midpoints.
 STEP = 0.5
+# A verb beyond those of paths: a quadratic that ends midway to the next one's control point.
+SMOOTH_QUAD = "5"
+_STEPS_OF_VERB = 1, 1, 2, 3, 0, 1
 # Of a character that the page knows nothing about.
 _UNKNOWN = ("Lo", "L", None, 0, 0, "")
 
@@ -46,17 +49,21 @@ class Tables:
 
     def outline(self, contours: list[int], em: int) -> Path:
         """From each contour's part, x and y. A part is its verbs, then steps between points."""
-        verbs, points = "", []
+        verbs, points = "", list[float]()
         for n in range(0, len(contours), 3):
             number, x, y = contours[n : n + 3]
             own, *steps = self.content["pool"][number]
             verbs += own
             points += [x, y]
-            for at in range(0, len(steps), 2):
-                x, y = x + steps[at], y + steps[at + 1]
-                points += [x, y]
+            at = 0
+            for verb in own[1:]:
+                for _ in range(_STEPS_OF_VERB[int(verb)]):
+                    x, y, at = x + steps[at], y + steps[at + 1], at + 2
+                    points += [x, y]
+                if verb == SMOOTH_QUAD:
+                    points += [x + steps[at] / 2, y + steps[at + 1] / 2]
         xy = np.array(points, dtype=np.float64).reshape(-1, 2) * STEP / em
-        return Path([int(verb) for verb in verbs], xy)
+        return Path([int(verb) for verb in verbs.replace(SMOOTH_QUAD, "2")], xy)
 
     def about(self, character: str) -> Any:
         """Its category, bidirectional class, script, joining, rank as a mark, and mirror."""
