@@ -122,6 +122,8 @@ def test_the_assignment_is_the_cheapest(seed):
         (("red", RING), "not str and Path"),
         ((v.circle((0, 0), 1), RING), r"have a `\.path`"),
         ((RING, v.Path(), math.nan), "`amount` is NaN"),
+        ((0, 1, math.nan), "`amount` is NaN"),
+        (("red", "blue", math.nan), "`amount` is NaN"),
         ((RING, v.Path(), np.zeros(3)), "`amount` must be a number"),
         ((RING, v.Path([MOVE] * 2001, np.zeros((2001, 2)))), "Too many contours"),
     ],

@@ -35,6 +35,8 @@ def mix(
     If either end is a CSS string or a `Color`, both are colours, and `amount` stops at 0 and 1.
     For colours and points, an array of n amounts gives n rows. Any two paths morph.
     """
+    if isinstance(amount, float) and amount != amount:
+        raise VivantError("`amount` is NaN.")
     if isinstance(start, (float, int)) and isinstance(end, (float, int)):
         is_single = isinstance(amount, _NUMBERS) or not np.ndim(amount)
         return start + (end - start) * (amount if is_single else np.asarray(amount))
