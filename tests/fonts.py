@@ -1,8 +1,13 @@
 """Fonts that tests build, whose outlines follow from formulas."""
 
+import io
+
+import PIL.Image
 from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import newTable
+from fontTools.ttLib.tables import sbixGlyph, sbixStrike
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
 
 
@@ -40,5 +45,29 @@ def variable_font(file):
     ends = ("wght", 1, 300), ("wght", -1, -100), ("wdth", 1, 200), ("wdth", -1, -100)
     font.setupGvar({name: [wider(*end) for end in ends] for name in "ab"})
     addOpenTypeFeaturesFromString(font.font, "feature kern { pos a b -100; } kern;")
+    font.save(file)
+    return file
+
+
+def colored_font(file):
+    """A font whose "a" is a square of half an em, "b" that in green and "c" a blue image."""
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    for point in ((0, 500), (500, 500), (500, 0)):
+        pen.lineTo(point)
+    pen.closePath()
+    names, font = [".notdef", "a", "b", "c"], FontBuilder(1000)
+    font.setupGlyphOrder(names)
+    font.setupCharacterMap({ord(name): name for name in "abc"})
+    font.setupGlyf(dict.fromkeys(names, pen.glyph()))
+    font.setupHorizontalMetrics(dict.fromkeys(names, (1000, 0)))
+    font.setupHorizontalHeader()
+    font.setupCOLR({"b": [("a", 0)]}, version=0)
+    font.setupCPAL([[(0, 1, 0, 1)]])
+    PIL.Image.new("RGB", (10, 10), "blue").save(png := io.BytesIO(), "PNG")
+    strike = sbixStrike.Strike(ppem=20)
+    strike.glyphs["c"] = sbixGlyph.Glyph("c", graphicType="png ", imageData=png.getvalue())
+    font.font["sbix"] = newTable("sbix")
+    font.font["sbix"].strikes[20] = strike
     font.save(file)
     return file

@@ -7,11 +7,9 @@ import warnings
 import numpy as np
 import PIL.Image
 import pytest
+from fonts import colored_font
 from fontTools.colorLib.builder import buildCOLR, buildCPAL
-from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.ttGlyphPen import TTGlyphPen
-from fontTools.ttLib import TTFont, newTable
-from fontTools.ttLib.tables import sbixGlyph, sbixStrike
+from fontTools.ttLib import TTFont
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pixels import psnr
@@ -44,27 +42,7 @@ def shaped(line):
 
 @pytest.fixture
 def blocks(tmp_path):
-    """A font whose "a" is a square of half an em, "b" that in green and "c" a blue image."""
-    pen = TTGlyphPen(None)
-    pen.moveTo((0, 0))
-    for point in ((0, 500), (500, 500), (500, 0)):
-        pen.lineTo(point)
-    pen.closePath()
-    names, font = [".notdef", "a", "b", "c"], FontBuilder(1000)
-    font.setupGlyphOrder(names)
-    font.setupCharacterMap({ord(name): name for name in "abc"})
-    font.setupGlyf(dict.fromkeys(names, pen.glyph()))
-    font.setupHorizontalMetrics(dict.fromkeys(names, (1000, 0)))
-    font.setupHorizontalHeader()
-    font.setupCOLR({"b": [("a", 0)]}, version=0)
-    font.setupCPAL([[(0, 1, 0, 1)]])
-    PIL.Image.new("RGB", (10, 10), "blue").save(png := io.BytesIO(), "PNG")
-    strike = sbixStrike.Strike(ppem=20)
-    strike.glyphs["c"] = sbixGlyph.Glyph("c", graphicType="png ", imageData=png.getvalue())
-    font.font["sbix"] = newTable("sbix")
-    font.font["sbix"].strikes[20] = strike
-    font.save(tmp_path / "Blocks.TTF")
-    return tmp_path / "Blocks.TTF"
+    return colored_font(tmp_path / "Blocks.TTF")
 
 
 @pytest.mark.parametrize(("align", "left"), [("left", 200), ("center", 160), ("right", 120)])

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 from browsing import canvas_pixels, serving
-from fonts import stem, variable_font
+from fonts import colored_font, stem, variable_font
 
 import vivant as v
 from scripts.pyodide import fill_cache
@@ -105,6 +105,14 @@ def test_what_a_page_lacks_is_left_to_the_browser_in_its_place():
     left = [it for it in walk(drawn) if isinstance(it, Text)]
     assert [it.string for it in left] == ["魚", "魚", "שלום עולם"]
     assert left[1].at == pytest.approx((left[0].at[0] + 20, 9)) and left[0].fill == text.fill
+
+
+def test_colour_glyphs_go_to_a_page(tmp_path):
+    font = v.text("", font=colored_font(tmp_path / "blocks.ttf")).font
+    text = v.text("abc", (0, 50), 40, "red", font.file.path)
+    drawn = Typesetter(baked(font)[0], wrapped, PageCache()).outlined(text)
+    pixels = v.rasterize(drawn, (120, 60))
+    assert pixels[40, [10, 50, 90], :3].tolist() == [[255, 0, 0], [0, 255, 0], [0, 0, 255]]
 
 
 def test_an_unknown_script_is_refused_before_anything_is_written(tmp_path):
