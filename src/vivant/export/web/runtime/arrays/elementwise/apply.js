@@ -37,7 +37,7 @@ import {
   broadcastShapes,
   emptyArray,
   holeyDoubles,
-  isSameShape,
+  isSameView,
   NO_AXES,
   recycleDoubles,
   requireBroadcast,
@@ -207,9 +207,7 @@ function requireOutput(out, made) {
  * @param {NDArray} a
  */
 function apartFrom(out, a) {
-  if (a === out || a.data !== out.data) return a;
-  const isAligned = a.offset === out.offset && isSameShape(a.strides, out.strides);
-  return isAligned && isSameShape(a.shape, out.shape) ? a : castArray(a, a.dtype);
+  return a.data !== out.data || isSameView(a, out) ? a : castArray(a, a.dtype);
 }
 
 /**

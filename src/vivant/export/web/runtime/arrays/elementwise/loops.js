@@ -1,6 +1,7 @@
 /**
  * Inner loops, and the walk that runs one over arrays of any shape.
- * `| 0` spares each counter a check for overflow, which is a third of a loop's time.
+ * `| 0` spares each counter a check for overflow, which is a third of a loop's time. On entry, it
+ * keeps one caller that passes a whole number as a double from making the loop three times as slow.
  */
 
 import { broadcastStride } from "../values/layout.js";
@@ -21,6 +22,11 @@ import { broadcastStride } from "../values/layout.js";
  */
 export function unaryLoop(f) {
   return (n, o, i, si, x, j, sj) => {
+    n |= 0;
+    i |= 0;
+    si |= 0;
+    j |= 0;
+    sj |= 0;
     for (; n > 0; n = (n - 1) | 0, i = (i + si) | 0, j = (j + sj) | 0) o[i] = f(x[j]);
   };
 }
@@ -32,6 +38,13 @@ export function unaryLoop(f) {
  */
 export function binaryLoop(f) {
   return (n, o, i, si, x, j, sj, y, k, sk) => {
+    n |= 0;
+    i |= 0;
+    si |= 0;
+    j |= 0;
+    sj |= 0;
+    k |= 0;
+    sk |= 0;
     if (si || n < 2)
       for (; n > 0; n = (n - 1) | 0, i = (i + si) | 0, j = (j + sj) | 0, k = (k + sk) | 0)
         o[i] = f(x[j], y[k]);
@@ -52,6 +65,13 @@ export function binaryLoop(f) {
  */
 export function complexLoop(f) {
   return (n, o, i, si, x, j, sj, y, k, sk) => {
+    n |= 0;
+    i |= 0;
+    si |= 0;
+    j |= 0;
+    sj |= 0;
+    k |= 0;
+    sk |= 0;
     for (; n > 0; n = (n - 1) | 0, i = (i + si) | 0, j = (j + sj) | 0, k = (k + sk) | 0)
       f(o, i, x[j], x[j + 1], y[k], y[k + 1]);
   };

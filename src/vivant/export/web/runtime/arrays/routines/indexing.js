@@ -31,6 +31,7 @@ import {
   countOf,
   elementOffsets,
   emptyArray,
+  isSameView,
   NO_AXES,
   permuteAxes,
   toAxis,
@@ -136,7 +137,8 @@ export function setItems(a, key, value) {
   }
   const found = selectItems(a, key);
   if (found instanceof NDArray) {
-    assignArray(found, value);
+    // `a[key] += b` ends by storing a view in itself.
+    if (!(value instanceof NDArray && isSameView(found, value))) assignArray(found, value);
     return;
   }
   const { rest, picked } = found;
@@ -190,14 +192,14 @@ function valuesFor(selection, values, dtype = values.dtype) {
  */
 function gatherItems(result, a, before, picked, after) {
   const { slots } = a.dtype;
-  const stride = after.length * slots;
+  const stride = (after.length * slots) | 0;
   movePlanes(result, a, (target, source) => {
     const o = target.data;
     const x = source.data;
     for (let b = 0; b < before.length; b++) {
       for (let c = 0; c < after.length; c++) {
-        const start = source.offset + before[b] + after[c];
-        let i = target.offset + b * picked.length * stride + c * slots;
+        const start = (source.offset + before[b] + after[c]) | 0;
+        let i = (target.offset + b * picked.length * stride + c * slots) | 0;
         for (let n = 0; n < picked.length; n++, i = (i + stride) | 0)
           o[i] = x[(start + picked[n]) | 0];
       }

@@ -24,6 +24,13 @@ import { withNewAxis } from "./shapes.js";
 
 /** @type {Loop} */
 const productSumLoop = (n, o, i, si, x, j, sj, y, k, sk) => {
+  n |= 0;
+  i |= 0;
+  si |= 0;
+  j |= 0;
+  sj |= 0;
+  k |= 0;
+  sk |= 0;
   if (si)
     for (; n > 0; n = (n - 1) | 0, i = (i + si) | 0, j = (j + sj) | 0, k = (k + sk) | 0)
       o[i] += x[j] * y[k];
@@ -36,6 +43,13 @@ const productSumLoop = (n, o, i, si, x, j, sj, y, k, sk) => {
 
 /** @type {Loop} */
 const singleProductSumLoop = (n, o, i, si, x, j, sj, y, k, sk) => {
+  n |= 0;
+  i |= 0;
+  si |= 0;
+  j |= 0;
+  sj |= 0;
+  k |= 0;
+  sk |= 0;
   for (; n > 0; n = (n - 1) | 0, i = (i + si) | 0, j = (j + sj) | 0, k = (k + sk) | 0)
     o[i] = Math.fround(o[i] + Math.fround(x[j] * y[k]));
 };

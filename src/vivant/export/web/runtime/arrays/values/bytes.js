@@ -36,7 +36,10 @@ export function arrayToBytes(a) {
   const count = a.size * a.dtype.slots;
   const { data, offset } = contiguousArray(a);
   const doubles = data.length === count ? data : data.slice(offset, offset + count);
-  return new Bytes(new Uint8Array(new (typedArrayFor(a.dtype))(doubles).buffer));
+  const numbers = new (typedArrayFor(a.dtype))(count);
+  // Unlike the constructor, this does not go through the iterator.
+  numbers.set(doubles);
+  return new Bytes(new Uint8Array(numbers.buffer));
 }
 
 /**

@@ -235,6 +235,13 @@ export function assignWhere(target, value, mask) {
 
 /** @type {Loop} */
 const maskedLoop = (n, o, i, si, x, j, sj, y, k, sk) => {
+  n |= 0;
+  i |= 0;
+  si |= 0;
+  j |= 0;
+  sj |= 0;
+  k |= 0;
+  sk |= 0;
   for (; n > 0; n = (n - 1) | 0, i = (i + si) | 0, j = (j + sj) | 0, k = (k + sk) | 0)
     if (y[k] !== 0) o[i] = x[j];
 };

@@ -100,7 +100,7 @@ export function denseStrides(shape, slots, order) {
   for (let n = shape.length - 1, count = slots; n >= 0; n--) {
     const axis = order ? order[n] : n;
     strides[axis] = count;
-    count *= shape[axis];
+    count = (count * shape[axis]) | 0;
   }
   return strides;
 }
@@ -135,7 +135,7 @@ export function viewOf(a, shape, strides, offset = a.offset, dtype = a.dtype) {
  */
 export function sliceAxis(a, axis, start, count) {
   const shape = a.shape.slice();
-  shape[axis] = count;
+  shape[axis] = count | 0;
   return viewOf(a, shape, a.strides, a.offset + start * a.strides[axis]);
 }
 
@@ -239,7 +239,7 @@ export function elementOffsets(shape, strides, start = 0) {
   if (offsets.length) offsets[0] = start;
   for (let axis = shape.length - 1, done = 1; axis >= 0 && offsets.length; axis--) {
     const end = done * shape[axis];
-    for (let i = done; i < end; i++) offsets[i] = offsets[i - done] + strides[axis];
+    for (let i = done; i < end; i++) offsets[i] = (offsets[i - done] + strides[axis]) | 0;
     done = end;
   }
   return /** @type {number[]} */ (offsets);
@@ -345,4 +345,13 @@ export function toAxes(value, ndim) {
   const axes = toIntegers(value).map((axis) => toAxis(axis, ndim));
   if (axes.some((axis, n) => axes.indexOf(axis) < n)) throw valueError("repeated axis");
   return axes;
+}
+
+/**
+ * @param {NDArray} a
+ * @param {NDArray} b
+ */
+export function isSameView(a, b) {
+  const startsAlike = a.data === b.data && a.offset === b.offset && a.dtype === b.dtype;
+  return startsAlike && isSameShape(a.shape, b.shape) && isSameShape(a.strides, b.strides);
 }
