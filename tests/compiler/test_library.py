@@ -4,12 +4,14 @@ import importlib
 import random
 import sys
 from collections import deque
+from datetime import date, timedelta
+from fractions import Fraction
 
 import pytest
 from compiling import same, same_expressions
 
 MODULES = """array bisect cmath collections colorsys copy functools heapq itertools json math
-    operator os random re statistics string struct zlib"""
+    operator os random re statistics string struct zlib hashlib textwrap"""
 SCOPE = {name: importlib.import_module(name) for name in MODULES.split()}
 REALS = [
     "0",
@@ -90,7 +92,7 @@ def _draws(rng):
     ]
 
 
-@pytest.mark.parametrize("seed", [0, -42, 2**70 + 1, 0.5])
+@pytest.mark.parametrize("seed", [0, -42, 2**70 + 1, 0.5, "maze"])
 def test_random_gives_the_native_values(seed):
     same(lambda: _draws(random.Random(seed)), tolerance=1e-14)
 
@@ -197,6 +199,8 @@ def test_regular_expressions():
         r"x*",
         "#.",
         r"[]\d]",
+        r"[a\W]",
+        r"[^\d\W]+",
     ]
     texts = ["a-b c#d", "é😀 12.5 and 3.\n", ""]
     forms = """
@@ -207,6 +211,51 @@ def test_regular_expressions():
         bool(re.fullmatch({0!r}, {1!r})), bool(re.match({0!r}, {1!r}))
     """
     same_expressions((f.format(p, t) for f in lines(forms) for p in patterns for t in texts), SCOPE)
+
+
+def test_fractions():
+    values = ["F(3, -4)", "F(7)", "F('2.5')", "F(0.1)", "F(0)"]
+    operators = ["+", "-", "*", "/", "//", "%", "<", ">=", "=="]
+    pairs = [(a, b) for a in values for b in [*values[:2], "2", "0.5"]]
+    forms = (
+        "round({})",
+        "round({}, 1)",
+        "int({})",
+        "math.ceil({})",
+        "hash({})",
+        "str({})",
+        "{} ** -2",
+    )
+    same_expressions(
+        [f"{x} {o} {y}" for a, b in pairs for x, y in ((a, b), (b, a)) for o in operators]
+        + [form.format(a) for form in forms for a in values]
+        + ["F(math.pi).limit_denominator(1000)", "2 ** F(-2)", "third * 3", "{0.5: 1}[F(1, 2)]"],
+        SCOPE | {"F": Fraction, "third": Fraction(1, 3)},
+    )
+
+
+def test_dates():
+    text = """
+        [str(date.fromordinal(n)) for n in range(1, 3_000_000, 36_523)]
+        [f"{start + timedelta(weeks=5 * n):%a %A %d %b %B %m %y %Y %j %%}" for n in range(12)]
+        str(date(2030, 1, 1) - date(1999, 2, 28)), start - timedelta(hours=30), start.replace(day=1)
+        str(timedelta(hours=-1.5)), str(3 * timedelta(1, 0.25) / 2), timedelta(1) / timedelta(5)
+        sorted([start, date(1, 1, 1)], reverse=True), start.isoweekday(), start >= start
+        date(2023, 2, 29)
+    """
+    same_expressions(
+        lines(text), {"date": date, "timedelta": timedelta, "start": date(2024, 2, 29)}
+    )
+
+
+def test_wrapping_and_hashing_text():
+    text = "A well-known fish--the goby--swims\tin  schools of 1,000-odd, extraordinarily.\n  So?"
+    same_expressions(
+        [f"textwrap.wrap(text, {width})" for width in (5, 12, 30)]
+        + ["textwrap.fill(text, 20, initial_indent='> ')", "textwrap.shorten(text, 24)"]
+        + ["textwrap.dedent('  a\\n   b')", "hashlib.sha512(text.encode() * 2).hexdigest()"],
+        SCOPE | {"text": text},
+    )
 
 
 def test_the_rest():

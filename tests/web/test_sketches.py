@@ -15,12 +15,6 @@ SKETCHES = [
     for function, simulation in _SCENE.findall(file.read_text("utf-8"))
 ]
 FALL_BACK = {
-    "design.py:typewriter": "textwrap.wrap",
-    "design.py:countdown": "datetime.timedelta",
-    "design.py:fractions": "fractions.Fraction",
-    "design.py:tiles": "__name__",
-    "objects.py:quadtree": "__name__",
-    "patterns.py:shortest_path": "sha512",
     "systems.py:Epidemic": "dtype",
 }
 

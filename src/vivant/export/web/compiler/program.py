@@ -3,7 +3,7 @@
 import json
 import re
 from array import array
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -22,7 +22,8 @@ from vivant.export.web.compiler.translation.statements import MARK
 from vivant.export.web.library import js
 
 _TOP_LEVEL_NAME = re.compile(r"\b\w*[^\W_]\$\d*(?![\w$])")
-_LINE_TABLE = "LINE_TABLE"
+_LINE_TABLE, _ATTRIBUTES = "LINE_TABLE", "ATTRIBUTE_NAMES"
+_READ_BY_ENGINE = {"__iter__", "__name__"}  # engine.js is no part of a program
 
 _REIMPLEMENTED = (
     *(np.ndarray, np.random.Generator, np.random.RandomState, np.ufunc, np.dtype),
@@ -109,11 +110,11 @@ def _check_attributes(linker: Linker) -> None:
 
 def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
     attributes = linker.facts.attributes
-    functions, declared = sorted(linker.functions), sorted(filter(_is_declared, attributes))
+    functions = sorted(linker.functions)
     lines = [
         runtime.cut(linker.runtime_names, attributes.__contains__),
         f"declareLines(new Error(), {_LINE_TABLE});{MARK}",
-        f'declareAttributes("{" ".join(declared)}", {json.dumps(not is_readable)});',
+        f"declareAttributes({_ATTRIBUTES}, {json.dumps(not is_readable)});",
         *(f"const {name} = {code};" for code, name in linker.constants.items()),
         *linker.extensions,
         *(each.code for each in functions),
@@ -121,6 +122,11 @@ def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
         exports,
     ]
     code = "\n".join(lines)
+    uses = Counter(re.findall(r"\$(\w+)", code))
+    names = sorted(name for name in attributes - _READ_BY_ENGINE if name.isidentifier())
+    # The commonest get the shortest numbers, and the rest compress best in order.
+    declared = list(dict.fromkeys([*sorted(names, key=lambda name: -uses[name])[:100], *names]))
+    code = code.replace(_ATTRIBUTES, f'"{" ".join(declared)}"', 1)
     if not is_readable:
         code = compact(code, _vocabulary(code, linker, declared))
     return f'(() => {{\n"use strict";\n{_with_line_table(code)}\n}})()'
@@ -139,11 +145,6 @@ def _vocabulary(code: str, linker: Linker, attributes: list[str]) -> Vocabulary:
         keywords={each for word in words for each in (word, f"{word}$", f"{word}_$")} - values,
         attributes=attributes,
     )
-
-
-def _is_declared(name: str) -> bool:
-    """The runtime tests for special methods by reading them, which must not raise."""
-    return name.isidentifier() and not is_dunder(name)
 
 
 def _in_running_order(statements: list[Statement]) -> list[str]:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import accumulate
 
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.assignments import Assignments
 from vivant.export.web.compiler.translation.expressions import constant_of
 
 MARK = "\0"
+_BRACKET = re.compile(r'"(?:\\.|[^"\\])*"|[()]')
 _REFUSED = {
     ast.ClassDef: "a class that is defined inside a function",
     ast.TryStar: "`except*`",
@@ -19,6 +22,12 @@ _REFUSED = {
 
 def indented(lines: list[str]) -> list[str]:
     return [f"  {each}" for line in lines for each in line.split("\n")]
+
+
+def bare(code: str) -> str:
+    """An expression without the brackets that it needs only as an operand."""
+    depths = accumulate((each == "(") - (each == ")") for each in _BRACKET.findall(code)[:-1])
+    return code[1:-1] if code[0] == "(" and code[-1] == ")" and all(depths) else code
 
 
 def braced(head: str, lines: list[str]) -> list[str]:
@@ -68,16 +77,18 @@ class Statements(Assignments):
                 return [f"yield {self.expression(value)};"]
             case ast.YieldFrom(value):
                 return [f"yield* iterate({self.expression(value)});"]
-        return [f"{self.expression(node.value)};"]
+        code = self.expression(node.value)
+        # A store that stands for a call of `object.__setattr__` has no use for its None.
+        return [f"{bare(code).removesuffix(', null')};" if code.endswith(", null)") else f"{code};"]
 
     def visit_Return(self, node: ast.Return) -> list[str]:
-        return [f"return {self.expression(node.value) if node.value else 'null'};"]
+        return [f"return {bare(self.expression(node.value)) if node.value else 'null'};"]
 
     def visit_If(self, node: ast.If) -> list[str]:
         with suppress(Unsupported):
             if isinstance(known := self.static(node.test), bool):
                 return self.block(node.body if known else node.orelse)
-        lines = braced(f"if ({self.condition(node.test)})", self.block(node.body))
+        lines = braced(f"if ({bare(self.condition(node.test))})", self.block(node.body))
         return self._otherwise(lines, self.block(node.orelse))
 
     def _otherwise(self, lines: list[str], other: list[str]) -> list[str]:
@@ -89,7 +100,7 @@ class Statements(Assignments):
         return [*lines[:-1], *braced("} else", other)]
 
     def visit_While(self, node: ast.While) -> list[str]:
-        head = f"while ({self.condition(node.test)})"
+        head = f"while ({bare(self.condition(node.test))})"
         return self._with_else(node, lambda: braced(head, self.block(node.body)))
 
     def visit_For(self, node: ast.For) -> list[str]:
@@ -141,6 +152,10 @@ class Statements(Assignments):
         return ["continue;"]
 
     def visit_Raise(self, node: ast.Raise) -> list[str]:
+        if isinstance(node.exc, ast.Call) and isinstance(self.static(node.exc.func), type):
+            cause = self.expression(node.cause) if node.cause else "null"
+            if cause == "null" and issubclass(self.static(node.exc.func), BaseException):
+                return [f"throw {self.expression(node.exc)};"]
         if node.exc is not None:
             return [f"throw raised({self.expressions(filter(None, [node.exc, node.cause]))});"]
         if self._handled is None:

@@ -62,17 +62,6 @@ def _make_translation(old: Any, new: str | None = None, dropped: str = "") -> di
     return table | {ord(letter): None for letter in dropped}
 
 
-@js.extends(js.intType)
-class _IntMethods:
-    def to_bytes(
-        self: Any, length: int = 1, byteorder: str = "big", *, signed: bool = False
-    ) -> bytes:
-        data = bytes([self >> 8 * n & 255 for n in range(length)])
-        if _from_bytes(data, "little", signed=signed) != self:
-            raise OverflowError("int too big to convert")
-        return data[::-1] if byteorder == "big" else data
-
-
 SUBSTITUTES = [
     *((getattr(builtins, name), getattr(js, name)) for name in _SAME_NAME.split()),
     *((getattr(builtins, name), getattr(js, f"{name}Type")) for name in _TYPES.split()),

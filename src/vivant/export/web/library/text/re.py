@@ -11,6 +11,7 @@ __all__ = ["Match", "Pattern", "compile", "escape", "findall", "finditer", "full
 __all__ += ["search", "split", "sub"]
 
 _REFERENCE = re.compile(r"\\(?:(\d\d?)|g<(\w+)>|(.))", re.DOTALL)
+_FLAGS = {"i": 2, "m": 8, "s": 16, "x": 64, "a": 256}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 
 
@@ -55,6 +56,9 @@ class Match:
 
 class Pattern:
     def __init__(self, pattern: str, flags: int) -> None:
+        letters, _, rest = pattern[2:].partition(")")
+        if pattern.startswith("(?") and letters and all(each in _FLAGS for each in letters):
+            pattern, flags = rest, flags | sum(_FLAGS[each] for each in letters)
         self.pattern, self.flags = pattern, flags
         self._compiled: dict[str, Any] = {}
 

@@ -35,6 +35,8 @@ export function nameOf(key) {
 export function declareAttributes(names, areNumbered) {
   for (const name of names.split(" ")) {
     attributeKeys.set(name, `$${areNumbered ? attributeNames.push(name) - 1 : name}`);
+    // The runtime tests for a special method by reading it, which must not raise.
+    if (name.startsWith("__")) continue;
     Object.defineProperty(Object.prototype, keyOf(name), {
       get() {
         return probe.owner === this && probe.name === name

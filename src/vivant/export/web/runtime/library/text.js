@@ -44,7 +44,11 @@ export function regexOf(pattern, flags, anchor) {
   const tokens = /\[\^?\]?(?:\\[\s\S]|[^\]])*\]|\\[\s\S]|\(\?P<|\{,|#.*|[\s\S]/gu;
   /** @type {(token: string) => string} */
   const translate = (token) => {
-    if (/^\[.*\\W/.test(token) && !isAscii) throw unsupported("\\W in a set");
+    if (token[0] === "[" && /(?<!\\)\\W/.test(token)) {
+      // A JavaScript set cannot hold the complement of several classes.
+      const others = translate(token.replace(/^\[\^/, "[").replace("\\W", ""));
+      return token[1] === "^" ? `(?:(?!${others})${word})` : `(?:${others}|${outside.get("\\W")})`;
+    }
     if (token[0] === "[")
       return token.replace(/\\[\s\S]|(?<=^\[\^?)\]/gu, (t) => inClass(t === "]" ? "\\]" : t));
     if (isVerbose && /^[#\s]/.test(token)) return "";

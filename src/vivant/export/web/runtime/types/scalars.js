@@ -1,7 +1,7 @@
 // The types int, float and bool, and their methods.
 
 import { abs, add, mul, neg, pos } from "../core/arithmetic.js";
-import { typeError, valueError } from "../core/errors.js";
+import { overflowError, typeError, valueError } from "../core/errors.js";
 import {
   exactRatio,
   Float,
@@ -16,6 +16,7 @@ import {
   wholeToInt,
 } from "../core/numbers.js";
 import { builtinType, extend, special, truthy, typeName } from "../core/objects.js";
+import { Bytes } from "./bytes.js";
 import { repr } from "./format.js";
 import { tuple } from "./tuple.js";
 
@@ -44,6 +45,15 @@ const realMembers = {
   },
   $bit_length() {
     return truthy(this) ? BigInt(abs(toInteger(this))).toString(2).length : 0;
+  },
+  /** @type {Ternary} */
+  $to_bytes(length = 1, byteorder = "big", signed = false) {
+    const [whole, size] = [BigInt(toInteger(this)), toIndex(length)];
+    if ((signed ? BigInt.asIntN : BigInt.asUintN)(8 * size, whole) !== whole) {
+      throw overflowError("int too big to convert");
+    }
+    const data = new Uint8Array(size).map((_, n) => Number((whole >> BigInt(8 * n)) & 255n));
+    return new Bytes(byteorder === "big" ? data.reverse() : data);
   },
   $bit_count() {
     return BigInt(abs(toInteger(this)))

@@ -1,0 +1,170 @@
+"""Dates and spans of time. Times of day are left out, since they come from a clock."""
+
+import datetime
+from functools import total_ordering
+from typing import Any
+
+from vivant.export.web.library import js
+
+__all__ = ["date", "timedelta"]
+
+_SECOND, _DAY = 10**6, 86_400 * 10**6
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+_MONTHS = "January February March April May June July August September October November December"
+
+
+@total_ordering
+class timedelta:
+    def __init__(
+        self,
+        days: float = 0,
+        seconds: float = 0,
+        microseconds: float = 0,
+        milliseconds: float = 0,
+        minutes: float = 0,
+        hours: float = 0,
+        weeks: float = 0,
+    ) -> None:
+        total = (((weeks * 7 + days) * 24 + hours) * 60 + minutes) * 60 + seconds
+        self._span = round(total * _SECOND + milliseconds * 1000 + microseconds)
+        self.days, rest = divmod(self._span, _DAY)
+        self.seconds, self.microseconds = divmod(rest, _SECOND)
+
+    def total_seconds(self) -> float:
+        return self._span / _SECOND
+
+    def __add__(self, other: object) -> Any:
+        return (
+            timedelta(0, 0, self._span + other._span)
+            if isinstance(other, timedelta)
+            else NotImplemented
+        )
+
+    def __sub__(self, other: "timedelta") -> Any:
+        return self + -other
+
+    def __neg__(self) -> "timedelta":
+        return self * -1
+
+    def __abs__(self) -> "timedelta":
+        return timedelta(0, 0, abs(self._span))
+
+    def __mul__(self, factor: float) -> "timedelta":
+        return timedelta(0, 0, self._span * factor)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> Any:
+        is_span = isinstance(other, timedelta)
+        return self._span / other._span if is_span else timedelta(0, 0, self._span / other)
+
+    def __floordiv__(self, other: Any) -> Any:
+        is_span = isinstance(other, timedelta)
+        return self._span // other._span if is_span else timedelta(0, 0, self._span // other)
+
+    def __mod__(self, other: "timedelta") -> "timedelta":
+        return timedelta(0, 0, self._span % other._span)
+
+    def __bool__(self) -> bool:
+        return self._span != 0
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, timedelta) and self._span == other._span
+
+    def __lt__(self, other: "timedelta") -> bool:
+        return self._span < other._span
+
+    def __hash__(self) -> int:
+        return hash((self.days, self.seconds, self.microseconds))
+
+    def __str__(self) -> str:
+        days = f"{self.days} day{'s' * (abs(self.days) != 1)}, " if self.days else ""
+        clock = f"{self.seconds // 3600}:{self.seconds // 60 % 60:02}:{self.seconds % 60:02}"
+        return days + clock + (f".{self.microseconds:06}" if self.microseconds else "")
+
+
+def _ordinal(year: int, month: int, day: int) -> int:
+    """Years are counted from March, so that a leap day comes last."""
+    years, months = divmod(12 * year + month - 3, 12)
+    leaps = years // 4 - years // 100 + years // 400
+    return 365 * years + leaps + (153 * months + 2) // 5 + day - 306
+
+
+@total_ordering
+class date:
+    def __init__(self, year: int, month: int, day: int) -> None:
+        self.year, self.month, self.day = year, month, day
+        last = _ordinal(year, month + 1, 0)
+        if not (1 <= year <= 9999 and 1 <= month <= 12 and day >= 1 and self.toordinal() <= last):
+            raise ValueError("year, month or day is out of range")
+
+    @classmethod
+    def fromordinal(cls, number: int) -> "date":
+        year = number * 400 // 146_097 + 2
+        while _ordinal(year, 1, 1) > number:
+            year -= 1
+        month = max(n for n in range(1, 13) if _ordinal(year, n, 1) <= number)
+        return cls(year, month, number - _ordinal(year, month, 0))
+
+    def toordinal(self) -> int:
+        return _ordinal(self.year, self.month, self.day)
+
+    def weekday(self) -> int:
+        return (self.toordinal() - 1) % 7
+
+    def isoweekday(self) -> int:
+        return self.weekday() + 1
+
+    def replace(self, **changes: int) -> "date":
+        return date(**{"year": self.year, "month": self.month, "day": self.day} | changes)
+
+    def isoformat(self) -> str:
+        return f"{self.year:04}-{self.month:02}-{self.day:02}"
+
+    __str__ = isoformat
+
+    def strftime(self, format: str) -> str:
+        weekday, month = _WEEKDAYS.split()[self.weekday()], _MONTHS.split()[self.month - 1]
+        fields = {"A": weekday, "a": weekday[:3], "B": month, "b": month[:3], "%": "%"}
+        fields |= {"d": f"{self.day:02}", "m": f"{self.month:02}", "y": f"{self.year % 100:02}"}
+        fields |= {"Y": str(self.year), "j": f"{self.toordinal() - _ordinal(self.year, 1, 0):03}"}
+        letters, text = iter(format), ""
+        for letter in letters:
+            code = next(letters, "%") if letter == "%" else ""
+            text += fields.get(code) or js.gap(f"%{code} in strftime") if code else letter
+        return text
+
+    def __format__(self, spec: str) -> str:
+        return self.strftime(spec) if spec else str(self)
+
+    def __add__(self, span: timedelta) -> "date":
+        return date.fromordinal(self.toordinal() + span.days)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Any) -> Any:
+        if isinstance(other, date):
+            return timedelta(self.toordinal() - other.toordinal())
+        return date.fromordinal(self.toordinal() - other.days)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, date) and self.toordinal() == other.toordinal()
+
+    def __lt__(self, other: "date") -> bool:
+        return self.toordinal() < other.toordinal()
+
+    def __hash__(self) -> int:
+        return self.toordinal()
+
+    def __repr__(self) -> str:
+        return f"datetime.date({self.year}, {self.month}, {self.day})"
+
+
+@js.freezes(datetime.timedelta)
+def _freeze_span(span: datetime.timedelta) -> tuple[object, tuple[object, ...]]:
+    return timedelta, (span.days, span.seconds, span.microseconds)
+
+
+@js.freezes(datetime.date)
+def _freeze_date(day: datetime.date) -> tuple[object, tuple[object, ...]]:
+    return type(day), (day.year, day.month, day.day)
