@@ -79,7 +79,9 @@ class Shoal:
         homing = Homing(own, before, tick, self.loop) if self.loop else None
 
         homeward, dodge = self._regroup(before.astray), self._make_way()
-        wish = homeward * (1 - now.fright)[:, None] + self._flock(tick) + dodge
+        # Flocking is most of a step's work, and fish that are sent take no part in it.
+        flock = 0.0 if formation and formation.holds_all else self._flock(tick)
+        wish = homeward * (1 - now.fright)[:, None] + flock + dodge
         if formation:
             formation.steer(now, wish)
         if force is not None:

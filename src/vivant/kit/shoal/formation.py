@@ -37,7 +37,7 @@ class Formation:
     def __init__(self, stock: Stock, box: v.Box) -> None:
         self._stock, self._box = stock, box
         self._sent = self._opening = _Posts(np.zeros(0, dtype=np.intp), np.zeros((0, 2)))
-        self._who = self._sent.who
+        self._who, self.holds_all = self._sent.who, False
         self._homeward = self._wish = self._velocity = self._sent.shares
 
     def assign(
@@ -66,7 +66,8 @@ class Formation:
             posts = self._opening
         self._who = who = posts.who
         self._velocity = before.velocity[who]
-        earlier = self._stock.routes.at(tick.t - tick.dt)
+        self.holds_all = len(who) == len(now.at)
+        earlier = now.at.copy() if self.holds_all else self._stock.routes.at(tick.t - tick.dt)
         now.route_velocity = (now.route_at - earlier) / tick.dt
         now.route_velocity[who] = self._station(who)
         now.route_at[who] = earlier[who] = self._places(posts, tick.t, loop)
