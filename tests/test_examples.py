@@ -28,6 +28,7 @@ from waiting import until
 
 import vivant as v
 from vivant.loading import open_run
+from vivant.scene.events import SetParam
 from vivant.scene.settings import Settings
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -116,7 +117,8 @@ def press_escape(window, display):
 @pytest.mark.parametrize(
     ("name", "language", "file"),
     [("homepage", "html", "index.html"), ("homepage", "css", "index.html"),
-     ("collage", "py", "octopus.py"), ("logo", "py", "logo.py")],
+     ("collage", "py", "octopus.py"), ("logo", "py", "logo.py"),
+     ("hero", "py", "hero.py"), ("hero", "html", "index.html")],
 )  # fmt: skip
 def test_a_tutorial_quotes_its_files_truly(name, language, file):
     source = (EXAMPLES / name / file).read_text("utf-8")
@@ -247,4 +249,44 @@ def test_a_logo_reveal_is_the_same_as_a_film_an_svg_and_a_light_page(chromium, t
 
     tutorial.run()
     assert where(decode(folder / "mine.png")[0], "#14122b").mean() < 0.93
+    assert tutorial.done
+
+
+def test_fish_spell_what_a_visitor_types_in_a_hero(chromium, tmp_path):
+    tutorial = Tutorial("hero", tmp_path)
+
+    def spells(pixels, word):
+        """How far the warm pixels and the word's outline, where the scene puts it, overlap."""
+        height, width = pixels.shape[:2]
+        letters = v.text(word, size=100, weight=700, tracking=7, fill="black")
+        bounds = letters.path.bounds
+        k = min(0.84 * width / bounds.width, 0.46 * height / bounds.height)
+        placed = letters.move(*np.negative(bounds.center)).scale(k).move(width / 2, 0.42 * height)
+        ink = v.rasterize(placed, (width, height))[..., 3] > 127
+        warm = pixels[..., 0] > pixels[..., 2].astype(int) + 20
+        return (ink & warm).sum() / (ink | warm).sum()
+
+    tutorial.run()
+    card = np.array(Image.open(tutorial.folder / "card.png"))
+    assert spells(card, "Ahoy") > 0.6 > 0.45 > spells(card, "Hello")
+    run = v.Run(v.load(tutorial.folder / "hero.py"), events=[(6, SetParam("word", "Sea"))])
+    soon, later = (spells(v.rasterize(run.picture(t), run.size), "Sea") for t in (0.3, 3))
+    assert soon < 0.5 < 0.6 < later, "They swim to a new word, and do not jump."
+
+    tutorial.run()
+    assert not list((tutorial.folder / "reef").rglob("*.zip"))
+    with tutorial.browsing(chromium, (640, 400)) as page:
+        t, shown = paused_after(page, 0.1)
+        assert spells(shown, "Hello") > 0.6
+        page.evaluate("reef.removeAttribute('paused')")
+        page.wait_for_function("t => reef.status.t > t", arg=t)
+        page.fill("input", "Sea")
+        t, shown = paused_after(page, page.evaluate("reef.status.t") + 2.5)
+        assert spells(shown, "Sea") > 0.6
+
+        page.evaluate("reef.removeAttribute('paused')")
+        while page.evaluate("reef.status.t") < t + 1.5:
+            page.mouse.move(300, 170)
+            page.mouse.move(340, 170, steps=4)
+        assert spells(paused_after(page, t)[1], "Sea") < spells(shown, "Sea") - 0.1
     assert tutorial.done
