@@ -1,8 +1,8 @@
 """A scene's images, artwork and fonts as the export prepared them. This runs in a page."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NoReturn
 
 from vivant.errors import VivantError
 from vivant.export.web.site.playing.fonts.shaper import BakedShaper, PageCache
@@ -10,7 +10,7 @@ from vivant.geometry.box import Box
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, ImageFile
 from vivant.picture.nodes import Drawing
-from vivant.picture.text.layout import Wrapper
+from vivant.picture.text.layout import Part, Wrapper
 from vivant.picture.text.typesetter import Typesetter
 
 
@@ -64,7 +64,9 @@ class Baked:
             self._shaper.load(data)
 
 
-def cannot_wrap(*_: object) -> NoReturn:
+def cannot_wrap(
+    whole: Part, most: float, tracking: float, shape: Callable[[str], Part]
+) -> list[Part]:
     raise VivantError("This page cannot wrap text, since its scene has no `wrap`.")
 
 
