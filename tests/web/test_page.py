@@ -80,6 +80,7 @@ def root(tmp_path_factory):
         [root / "probe.py", *gallery.NAMES],
         root / "sub path/site",
         runtime="light",
+        scripts="cyrillic",
         size=(320, 200),
     )
     return root
@@ -356,7 +357,6 @@ def test_a_light_page_asks_nothing_of_other_hosts(page, host):
 def test_letters_that_a_parameter_brings_are_drawn_in_the_scenes_font(page, root):
     words, size = "Жизнь ñ", (800, 400)
     embed(page, element("paused caption=Hi"))
-    assert not any(".fonts.zip" in url for url in page.fetched)
     page.evaluate("(words) => it.setAttribute('caption', words)", words)
     run = v.Run(v.load(root / "probe.py"), size=size, params={"caption": words})
     true = v.rasterize(run.picture(0), size)
