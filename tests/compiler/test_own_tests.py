@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import compiling
+import vivant as v
 import numpy as np
 import pytest
 
@@ -17,7 +18,7 @@ from vivant.export.web.library import js
 
 TESTS = Path(__file__).parent.parent
 # Each folder, with how many of its tests must run. The rest need fixtures, painters or SciPy.
-LEAST_RUN = {"geometry": 150, "kit": 100}
+LEAST_RUN = {"geometry": 180, "kit": 100}
 # These take minutes. Exporting the gallery compares the same code with Python's.
 SLOW = {"test_shoal.py", "test_large_meshes_and_stars"}
 
@@ -102,7 +103,9 @@ def test_they_pass_compiled(folder, monkeypatch):
     files = sorted(each for each in (TESTS / folder).rglob("test_*.py") if each.name not in SLOW)
     cases = dict(case for file in files for case in cases_in(file, monkeypatch))
     passed, failures = 0, []
-    with Engine(compile_program(cases, SUBSTITUTES), timeout=120) as engine:
+    with Engine(
+        compile_program(cases | {"on request": lambda: v.mix}, SUBSTITUTES), timeout=120
+    ) as engine:
         for name in cases:
             try:
                 engine.call(name)

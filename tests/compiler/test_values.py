@@ -174,9 +174,8 @@ def test_sequences():
         list(zip({0}, {1}, strict=True)); list(enumerate({0}, start=2)); sum({0}); tuple({0});
         dict.fromkeys({0}); any({0}), all({0}); {0}.index(5); bool({0}); repr({0});
         list(map(max, {0}, {0})); list(filter(None, {0})); [*{0}] < [*{1}]"""
-    exempt = "b'abcd'.index(5)"
     made = {f.strip().format(a, b) for f in forms.split(";") for a in SEQUENCES for b in SEQUENCES}
-    same_expressions(sorted(made - {exempt}))
+    same_expressions(sorted(made))
 
 
 def _apply(container, calls):

@@ -86,9 +86,10 @@ def _as_crowd(
     return [crowd]
 
 
-def _order(recipe: _Recipe) -> tuple[str, tuple[Any, ...]]:
+def _order(recipe: _Recipe) -> tuple[int, tuple[Any, ...]]:
     """Letters stay as they came."""
-    return recipe[0].__name__, () if recipe[0] is _itself else recipe[1]
+    kind = (_capsule, _frame, _itself, _ring).index(recipe[0])
+    return kind, () if recipe[0] is _itself else recipe[1]
 
 
 def _itself(outline: Path) -> Path:

@@ -100,6 +100,11 @@ export class Bytes extends PyObject {
     const letters = part instanceof Bytes ? latin1(part.data) : chr(part);
     return latin1(this.data).split(letters).length - 1;
   }
+  /** @type {Ternary} */
+  $index(part, start, end) {
+    const letters = part instanceof Bytes ? latin1(part.data) : chr(part);
+    return /** @type {Value} */ (latin1(this.data)).$index(letters, start, end);
+  }
   $hex() {
     return Array.from(this.data, (byte) => byte.toString(16).padStart(2, "0")).join("");
   }
