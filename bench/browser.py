@@ -72,7 +72,9 @@ def rows() -> Iterator[Row]:
 
 def launch(playwright: Playwright, *flags: str) -> Browser:
     program = shutil.which("chromium") or shutil.which("google-chrome")
-    args = ["--enable-unsafe-swiftshader", *flags]
+    # p5.js asks a CDN for translations. No peer waits on a network other than the one measured.
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    args = ["--enable-unsafe-swiftshader", offline, *flags]
     return playwright.chromium.launch(executable_path=program, args=args)
 
 

@@ -24,7 +24,7 @@ from vivant.paint.canvas import joined
 
 RUNTIMES = ("light", "python")
 PATIENCE = 120_000
-EMPTY_SKETCH = """<!doctype html><script src="p5.min.js"></script><script>
+EMPTY_SKETCH = """<!doctype html><meta charset="utf-8"><script src="p5.min.js"></script><script>
 function setup() { createCanvas(windowWidth, windowHeight); }
 function draw() { window.liveAt ??= performance.now(); }
 </script>"""

@@ -113,7 +113,7 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
         "fonts": resource(f"{slug}.fonts.json", baking.fonts),
         "python": python,
     }
-    files[f"{slug}.json"] = text = json.dumps(manifest, indent=1).encode()
+    files[f"{slug}.json"] = text = json.dumps(manifest, separators=(",", ":")).encode()
     code_weight = runtime_weight + sum(map(_gzipped, [*scripts, shared[_SCRIPT], text]))
     media_weight = len(baking.media) + (_gzipped(baking.fonts) if baking.fonts else 0)
     weight = Weight(code_weight, media_weight, len(posters.shapes[0].opaque))

@@ -31,7 +31,7 @@ def scene_page(entry: Entry, size: Size | None, is_in_gallery: bool) -> bytes:
         summary=escape(entry.alt),
         backdrop=_backdrop(entry),
         box=f"{box}; aspect-ratio: {size[0]} / {size[1]}" if size else "width: 100%; height: 100%",
-        preloads=f'<link rel="preload" href="{entry.bundle.slug}.json" as="fetch" crossorigin>',
+        preloads=_preloads(entry),
         scene=_element(entry, " everywhere", sources="" if size else _sources(entry)),
         back='<a href="./" aria-label="All scenes">←</a>' if is_in_gallery else "",
     )
@@ -45,6 +45,14 @@ def gallery_page(entries: Sequence[Entry]) -> bytes:
         lede="Living pictures, written in Python." if is_ours else "Scenes written in Python.",
         cards="\n".join(_card(entry, n, len(entries)) for n, entry in enumerate(entries)),
     )
+
+
+def _preloads(entry: Entry) -> str:
+    """So that no download waits for another. A worker takes no preload, but shares the cache."""
+    links = [f'<link rel="preload" href="{entry.bundle.slug}.json" as="fetch" crossorigin>']
+    if not entry.manifest["python"]:
+        links.append(f'<link rel="prefetch" href="{entry.manifest["worker"]["url"]}">')
+    return "\n".join(links)
 
 
 def _backdrop(entry: Entry) -> str:

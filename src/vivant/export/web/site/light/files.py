@@ -25,7 +25,7 @@ class PagePath:
 
     def __init__(self, *parts: str | os.PathLike[str]) -> None:
         root, names = "", list[str]()
-        for part in map(os.fspath, parts):
+        for part in [os.fspath(each) for each in parts]:
             if part.startswith("/"):
                 root, names = "/", []
             names += [each for each in part.split("/") if each not in ("", ".")]

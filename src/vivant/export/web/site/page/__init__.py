@@ -15,12 +15,15 @@ _KEPT = """
     postMessage reportError requestAnimationFrame setTimeout window
 """
 _TOP_LEVEL = re.compile(r"^(?:export )?(?:async )?(?:function\*?|class|const|let) (\w+)", re.M)
+_PRIVATE = re.compile(r"(?<=this\.)#\w+")
 _INLINE_COMMENT = re.compile(r"/\*\*.*?\*/", re.S)
 
 
 def minified(entry: Path, kept: Collection[str] = ()) -> str:
     """`entry` and all that it imports, with short names but for `kept`, and no exports."""
     code = re.sub(r"^export ", "", _INLINE_COMMENT.sub("", joined(entry)), flags=re.M)
+    private = {name: f"#_{n}" for n, name in enumerate(dict.fromkeys(_PRIVATE.findall(code)))}
+    code = re.sub(r"#\w+", lambda found: private.get(found[0], found[0]), code)
     return compact(code, Vocabulary(set(_TOP_LEVEL.findall(code)), {*_KEPT.split(), *kept}))
 
 

@@ -70,11 +70,12 @@ function sharedWorker(key, script, isModule) {
 }
 
 /**
- * A transport to a new player, until `signal` aborts. Nothing is fetched before its first request.
+ * A transport to a new player, until `signal` aborts. Unless `isEager`, nothing is fetched before
+ * its first request.
  * @param {Manifest} manifest @param {string} base @param {boolean} isTransparent
- * @param {AbortSignal} signal @returns {Transport}
+ * @param {AbortSignal} signal @param {boolean} [isEager] @returns {Transport}
  */
-export function connect(manifest, base, isTransparent, signal) {
+export function connect(manifest, base, isTransparent, signal, isEager = false) {
   const at = (/** @type {Resource} */ file) => ({ ...file, url: new URL(file.url, base).href });
   const bytesOf = async (/** @type {Resource | null} */ file) =>
     file ? (await download(at(file))).content : new ArrayBuffer(0);
@@ -86,41 +87,50 @@ export function connect(manifest, base, isTransparent, signal) {
     bundle: at(manifest.python.bundle),
   };
   const key = python ? `${python.engine.url} ${python.group}` : `${player}`;
-  /** @type {Shared | undefined} */
-  let shared;
-  signal.addEventListener("abort", () => {
-    const left = shared;
+  /** @type {(answer: Answer) => void} */
+  let hear = () => {};
+  /** Until the player has been opened, it has `files`. */
+  const join = () => {
+    const shared = sharedWorker(key, at(manifest.worker), Boolean(python));
+    shared.users.set(player, (answer) => hear(answer));
+    const files = Promise.all([bytesOf(manifest.media), bytesOf(manifest.fonts)]);
+    files.catch(() => null);
+    return { shared, files: /** @type {typeof files | undefined} */ (files) };
+  };
+  let joined = isEager ? join() : undefined;
+  const leave = (grace = 0) => {
+    const left = joined?.shared;
+    joined = undefined;
     if (!left?.users.delete(player)) return;
     left.worker.then(
       (worker) => worker.postMessage({ player }),
       () => null,
     );
-    setTimeout(() => left.users.size || retire(key, left), python ? PYTHON_GRACE : 0);
-  });
+    setTimeout(() => left.users.size || retire(key, left), grace);
+  };
+  signal.addEventListener("abort", () => leave(python ? PYTHON_GRACE : 0));
 
   return async (request) => {
     signal.throwIfAborted();
-    const used = sharedWorker(key, at(manifest.worker), Boolean(python));
-    const isNew = !used.users.has(player);
-    shared = used;
+    joined ??= join();
+    const used = joined;
     /** @type {Promise<Answer>} */
-    const answered = new Promise((resolve) => used.users.set(player, resolve));
+    const answered = new Promise((resolve) => {
+      hear = resolve;
+    });
     try {
-      const [worker, media, fonts] = await Promise.all([
-        used.worker,
-        isNew ? bytesOf(manifest.media) : undefined,
-        isNew ? bytesOf(manifest.fonts) : undefined,
-      ]);
+      const [worker, files] = await Promise.all([used.shared.worker, used.files]);
       signal.throwIfAborted();
+      used.files = undefined;
       /** @type {Opening | undefined} */
-      const opening = media && fonts && { media, fonts, isTransparent, python };
-      worker.postMessage({ player, opening, request }, media ? [media] : []);
+      const opening = files && { media: files[0], fonts: files[1], isTransparent, python };
+      worker.postMessage({ player, opening, request }, files ?? []);
     } catch (error) {
-      if (isNew) used.users.delete(player);
-      if (!used.users.size) retire(key, used);
+      leave();
       throw error;
     }
-    const { frame, failure } = await answered;
+    const { frame, failure, isFatal } = await answered;
+    if (isFatal) leave();
     if (!frame) throw new Error(failure);
     return frame;
   };

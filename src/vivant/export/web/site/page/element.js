@@ -127,7 +127,10 @@ class VivantScene extends HTMLElement {
       const poster = nearest(manifest.posters, this.clientWidth / this.clientHeight);
       this.#poster.src = new URL(poster[isTransparent ? "clear" : "opaque"], base).href;
     }
-    const transport = connect(manifest, base, isTransparent, signal);
+    // The view would only ask after the page's first paint.
+    const { top, bottom } = this.getBoundingClientRect();
+    const isEager = !manifest.python && top < window.innerHeight && bottom > 0;
+    const transport = connect(manifest, base, isTransparent, signal, isEager);
     // Pyodide's megabytes wait until the poster is in.
     const shown = manifest.python ? loaded(given ?? this.#poster) : Promise.resolve();
     this.#view = new View(this.#canvas, (request) => shown.then(() => transport(request)), {
