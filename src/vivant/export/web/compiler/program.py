@@ -113,7 +113,7 @@ def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
     functions = sorted(linker.functions)
     lines = [
         runtime.cut(linker.runtime_names, attributes.__contains__),
-        f"declareLines(new Error(), {_LINE_TABLE});{MARK}",
+        f"declareLines(() => new Error(), {_LINE_TABLE});{MARK}",
         f"declareAttributes({_ATTRIBUTES}, {json.dumps(not is_readable)});",
         *(f"const {name} = {code};" for code, name in linker.constants.items()),
         *linker.extensions,

@@ -35,9 +35,12 @@ function stackPlaces(error) {
   return [...places].map(([, source, line]) => [source, +line]);
 }
 
-/** `origin` was made on line 0. Each row of `lines` is a line from there, a file and its line. */
-/** @type {{origin: Error, files: string[], lines: number[][]}} */
-const lineTable = { origin: new Error(), files: [], lines: [] };
+/**
+ * `origin` makes an error on line 0: only when asked, since V8 then parses each caller again.
+ * Each row of `lines` is a line from there, a file and its line.
+ */
+/** @type {{origin: () => Error, files: string[], lines: number[][]}} */
+const lineTable = { origin: () => new Error(), files: [], lines: [] };
 
 /** The type and message of anything thrown, and the innermost line of the user's code. */
 /** @type {(thrown: Value) => {type: string, message: string, file: string | null, line: number | null}} */
@@ -53,7 +56,7 @@ export function explain(thrown) {
       ? "Unsupported"
       : error.name;
   const message = isPython ? str(error) : error.message;
-  const [home, first] = stackPlaces(lineTable.origin)[0] ?? [];
+  const [home, first] = stackPlaces(lineTable.origin())[0] ?? [];
   for (const [source, line] of stackPlaces(isPython ? error.trace : error)) {
     const row = source === home && lineTable.lines.find(([at]) => at === line - first);
     if (row) return { type, message, file: lineTable.files[row[1]], line: row[2] };
@@ -62,7 +65,7 @@ export function explain(thrown) {
 }
 
 /** Each row of `steps` is the difference from the row before. */
-/** @type {(origin: Error, files: string[], steps: number[]) => void} */
+/** @type {(origin: () => Error, files: string[], steps: number[]) => void} */
 export function declareLines(origin, files, steps) {
   Object.assign(Error, { stackTraceLimit: 40 });
   Object.assign(lineTable, { origin, files });
