@@ -73,8 +73,8 @@ class Export:
         """With no `runtime` it is light if it can be."""
         origin, scene, usage = self.origin, self._scene, self._usage
         sources = scene_sources(origin.file, scene.modules) if origin.file else {}
-        trials = trials_for(self.run, keys_named(scene.code, sources))
         with using(usage):
+            trials = trials_for(self.run, keys_named(scene.code, sources))
             usage.rehearse(scene, Setup(self._settings, self._take, Baked("")), trials)
         sources = scene_sources(origin.file, scene.modules) if origin.file else {}
         given = self._given()
