@@ -105,13 +105,19 @@ def test_a_loop_closes_on_its_opening(opens_formed, loop):
     first = drawn(shoal)
     swim(shoal, 0, 1)
     shoal.send_to(BAR)
-    track = swim(shoal, 1, loop, lambda t: [scripted("wander", t, BOX, loop)])
+    swim(shoal, 1, loop - 1 / 60, lambda t: [scripted("wander", t, BOX, loop)])
+    nearly = drawn(shoal)
+    track = swim(shoal, loop - 1 / 60, loop)
     last = drawn(shoal)
     order = np.argsort(last.keys)
     assert last.at[order] == pytest.approx(first.at, abs=0.01)
     assert last.scale_by[order] == pytest.approx(first.scale_by, abs=0.01)
+    assert last.angle[order] == pytest.approx(first.angle, abs=0.01)
     assert (last.pose[order] == first.pose).all()
     assert np.abs(track[-1] - track[-2]).max() < 2
+    # In the short loop they have a second and a half to get home, and are still pulling up.
+    last_turn = np.abs(nearly.angle[np.argsort(nearly.keys)] - first.angle)
+    assert np.median(last_turn) < (0.06 if loop == 3 else 0.03)
 
 
 def test_a_formation_pickles_and_compiles():

@@ -70,7 +70,8 @@ class Formation:
         earlier = now.at.copy() if self.holds_all else self._stock.routes.at(tick.t - tick.dt)
         now.route_velocity = (now.route_at - earlier) / tick.dt
         now.route_velocity[who] = self._station(who)
-        now.route_at[who] = earlier[who] = self._places(posts, tick.t, loop)
+        now.route_at[who] = self._places(posts, tick.t, loop)
+        earlier[who] = self._places(posts, tick.t - tick.dt, loop)
         drift = now.velocity - now.route_velocity
         return Before(before.velocity, before.beat, now.at - earlier, drift)
 
