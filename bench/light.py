@@ -11,11 +11,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Browser, Page, sync_playwright
+import psutil
+from playwright.sync_api import Browser, Page, Playwright, sync_playwright
 
 import vivant as v
 from bench._network import gzipped, hosting
-from bench.browser import IS_LIVE, P5, PEERS, PIXI, SOAK_SECONDS, launch
+from bench.browser import P5, PEERS, PIXI, SCENE, SOAK_SECONDS, launch
 from bench.harness import Row
 from scripts.pyodide import fill_cache
 from vivant import gallery
@@ -42,6 +43,7 @@ OPEN_PLAYER = """async ([code, address]) => {
         return (performance.now() - began) / frames;
     };
 }"""
+EAGER_MEASURING = "--enable-blink-features=ForceEagerMeasureMemory"
 MEMORY = "async () => (await performance.measureUserAgentSpecificMemory()).bytes / 1e6"
 
 
@@ -63,11 +65,11 @@ def rows() -> Iterator[Row]:
             yield Row(work, peers, code / 1e3, 150, "kB", at_most=True, detail=detail)
         with hosting(folder, is_slow=True) as host, launch(playwright) as browser:
             yield from _time_to_live(browser, host)
-        eager = "--enable-blink-features=ForceEagerMeasureMemory"
-        with hosting(folder, is_slow=False) as host, launch(playwright, eager) as browser:
-            yield from _frames(browser, host)
-            yield _memory(browser, host)
-            yield _growth(browser, host)
+        with hosting(folder, is_slow=False) as host:
+            yield from _memory(playwright, host)
+            with launch(playwright, EAGER_MEASURING) as browser:
+                yield from _frames(browser, host)
+                yield _growth(browser, host)
 
 
 def _open(browser: Browser, address: str, size: tuple[int, int] = (1280, 720)) -> Page:
@@ -113,17 +115,26 @@ def _frames(browser: Browser, host: str) -> Iterator[Row]:
             )
 
 
-def _memory(browser: Browser, host: str) -> Row:
-    def megabytes(runtime: str) -> float:
-        with _open(browser, f"{host}{runtime}/aquarium.html") as page:
-            page.wait_for_function(
-                f"{IS_LIVE} && document.querySelector('vivant-scene').status.t > 2"
-            )
-            return page.evaluate(MEMORY)
+def _memory(playwright: Playwright, host: str) -> Iterator[Row]:
+    """A page's own count leaves out compiled code and pixels, which its process's does not."""
 
-    own, theirs = map(megabytes, RUNTIMES)
-    work, detail = "The aquarium's memory, as a share", f"{own:.0f} MB, {theirs:.0f} MB"
-    return Row(work, "Pyodide", 100 * own / theirs, 25, "%", at_most=True, detail=detail)
+    def megabytes(address: str) -> tuple[float, float]:
+        with launch(playwright, EAGER_MEASURING) as browser, _open(browser, host + address) as page:
+            if "blank" not in address:
+                page.wait_for_function(f"window.liveAt && {SCENE}.status.t > 2")
+            counted = page.evaluate(MEMORY)
+            found = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+            pids = [each["id"] for each in found["processInfo"] if each["type"] == "renderer"]
+            return counted, max(psutil.Process(n).memory_full_info().uss for n in pids) / 1e6
+
+    pages = ["blank.html", *(f"{runtime}/aquarium.html" for runtime in RUNTIMES)]
+    kinds = "as the page counts it", "in its process, beyond a blank page's"
+    for kind, blank, own, theirs in zip(kinds, *map(megabytes, pages), strict=True):
+        share, detail = (
+            (own - blank) / (theirs - blank),
+            f"{own - blank:.0f} MB, {theirs - blank:.0f} MB",
+        )
+        yield Row(f"The aquarium's memory, {kind}", "Pyodide", 100 * share, 25, "%", True, detail)
 
 
 def _growth(browser: Browser, host: str) -> Row:

@@ -43,31 +43,29 @@ window.drawWithPixi = async ({ poses, fish, size: [width, height] }) => {
   const app = new PIXI.Application();
   await app.init({ width, height, backgroundAlpha: 0, autoStart: false, preference: "webgl" });
   document.body.append(app.canvas);
-  // One atlas, so that all the fish are one batch.
-  const largest = Math.max(...fish.map((each) => each.scale));
-  const far = Math.max(
-    ...poses.flatMap((data) => pointsOf(data).map((at) => Math.hypot(at.x, at.y))),
+  // One atlas, so that all the fish are one batch. It is as sharp as nine fish in ten need.
+  const zoom = fish.map((each) => each.scale).sort((a, b) => a - b)[Math.floor(0.9 * fish.length)];
+  const points = poses.flatMap((data) => pointsOf(data));
+  const [w, h] = ["x", "y"].map(
+    (axis) => 2 * Math.ceil(zoom * Math.max(...points.map((at) => Math.abs(at[axis])))) + 4,
   );
-  const cell = 2 * Math.ceil(largest * far) + 4;
   const atlas = Object.assign(document.createElement("canvas"), {
-    width: cell * poses.length,
-    height: cell,
+    width: w,
+    height: h * poses.length,
   });
   const ctx = atlas.getContext("2d");
   ctx.fillStyle = "white";
   poses.forEach((data, n) => {
-    ctx.setTransform(largest, 0, 0, largest, cell * (n + 0.5), cell / 2);
+    ctx.setTransform(zoom, 0, 0, zoom, w / 2, h * (n + 0.5));
     ctx.fill(new Path2D(data));
   });
   const { source } = PIXI.Texture.from(atlas);
   const textures = poses.map(
-    (_, n) => new PIXI.Texture({ source, frame: new PIXI.Rectangle(n * cell, 0, cell, cell) }),
+    (_, n) => new PIXI.Texture({ source, frame: new PIXI.Rectangle(0, n * h, w, h) }),
   );
   const sprites = fish.map(({ color, scale }) => {
     const [tint, alpha] = [color.slice(0, 7), Number.parseInt(color.slice(7), 16) / 255];
-    return app.stage.addChild(
-      new PIXI.Sprite({ anchor: 0.5, tint, alpha, scale: scale / largest }),
-    );
+    return app.stage.addChild(new PIXI.Sprite({ anchor: 0.5, tint, alpha, scale: scale / zoom }));
   });
   const { gl } = app.renderer;
   return () => {
