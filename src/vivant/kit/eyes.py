@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -14,8 +15,7 @@ _IDLE_SECONDS = 10.0
 _DART = 0.25
 _BLINK_EVERY, _BLINK_SECONDS = 5.0, 0.32
 # The socket is tested against this many tangents, which is right to a ten-thousandth of its size.
-_AROUND = np.linspace(0, math.tau, 360, endpoint=False)
-_NORMALS = np.stack([np.cos(_AROUND), np.sin(_AROUND)], axis=1)
+_NORMAL_COUNT = 360
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,14 @@ class Eye:
 
     def _lean(self, offset: v.Floats) -> v.Floats:
         """Straight towards the offset, and never so far that the pupil would leave the socket."""
-        room = np.hypot(self.rx * _NORMALS[:, 0], self.ry * _NORMALS[:, 1]) - self.pupil
-        used = (_NORMALS @ offset / np.maximum(room, 1e-9)).max()
+        normals = _normals()
+        room = np.hypot(self.rx * normals[:, 0], self.ry * normals[:, 1]) - self.pupil
+        used = (normals @ offset / np.maximum(room, 1e-9)).max()
         distance = math.hypot(*offset)
         return offset * (distance / math.hypot(distance, self.depth) / used if used else 0.0)
 
     def _lid(self, shut: float, fill: v.FillLike, ink: v.ColorLike, line: float) -> v.Picture:
-        half = _NORMALS[: len(_NORMALS) // 2 + 1 : 6] * (self.rx, self.ry)
+        half = _normals()[: _NORMAL_COUNT // 2 + 1 : 6] * (self.rx, self.ry)
         edge = half * (1, 2 * shut - 1) + self.at
         return v.group(
             v.polygon(np.vstack([edge, self.at - half]), fill=fill),
@@ -91,3 +92,10 @@ def _cycle(f: v.Frame, seconds: float) -> float:
     """Covers [0, 1) about once in `seconds`, and a whole number of times in a loop."""
     period = f.loop / max(round(f.loop / seconds), 1) if f.loop else seconds
     return f.t % period / period
+
+
+@cache
+def _normals() -> v.Floats:
+    """Worked out when first needed, since a page would carry a constant as 6 kB of numbers."""
+    around = np.linspace(0, math.tau, _NORMAL_COUNT, endpoint=False)
+    return np.stack([np.cos(around), np.sin(around)], axis=1)

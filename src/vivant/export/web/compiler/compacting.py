@@ -35,6 +35,8 @@ _CONTROL = {"if", "for", "while", "catch", "switch"}
 # The commonest letters come first, since they have the shortest codes when gzipped.
 _LETTERS = f"tenrliusfaocpdhmgywvbxkjqz_{ascii_uppercase}"
 _LOCAL_LETTERS = 12
+# The words of stock phrases, which compress best if they are spelt alike everywhere.
+_ALWAYS = {"self": "$", "$0": "$$"}
 _MODIFIERS = {"async", "get", "set", "static", "*"}
 
 
@@ -56,6 +58,7 @@ class Vocabulary:
     top_level: Collection[str]
     kept: Collection[str]  # stay wherever they are
     keywords: Collection[str] = ()  # parameters of these names stay
+    called_by_name: Collection[str] = ()  # functions that keep every parameter
     attributes: Sequence[str] = ()  # each becomes its number here
 
 
@@ -63,12 +66,12 @@ def compact(code: str, words: Vocabulary) -> str:
     """A line that ends with a mark stays a line of its own."""
     units = _units(_classify(list(_tokenize(code))))
     passed = _used_as_values(units)
-    named = [_parameters(unit, passed) & set(words.keywords) for unit in units]
+    named = [_named_parameters(unit, passed, words) for unit in units]
     counts = Counter(each.text for unit in units for each in unit if each.role != "other")
     fixed = {*_FIXED, *words.kept, *(n for own in named for n in own if n in words.top_level)}
     fixed |= {word for word in counts if word[0].isupper() and word not in words.top_level}
     shared = [word for word, _ in counts.most_common() if word in words.top_level]
-    spare = _unused(_top_level_names(), {*fixed, *words.keywords})
+    spare = _unused(_top_level_names(), {*fixed, *words.keywords}.union(*named))
     names = dict(zip((word for word in shared if word not in fixed), spare, strict=False))
     keys = {f"${name}": f"${number}" for number, name in enumerate(words.attributes)}
     keys |= {f'"{key}"': f'"{number}"' for key, number in keys.items()}
@@ -77,8 +80,8 @@ def compact(code: str, words: Vocabulary) -> str:
     for unit, kept in zip(units, named, strict=True):
         # A keyword for `**` must not find a parameter that has been given its name.
         is_open = any(each.text == "takeKeywords" for each in unit)
-        spare = _unused(_local_names(), {*fixed, *(words.keywords if is_open else kept)})
-        own: dict[str, str] = {}
+        spare = _unused(_local_names(), {*fixed, *kept, *(words.keywords if is_open else ())})
+        own = dict(_ALWAYS)
         for text, role in unit:
             if role == "other" or text in fixed or text in kept:
                 texts.append(keys.get(text, text) if role == "other" else text)
@@ -101,6 +104,14 @@ def _used_as_values(units: list[list[_Token]]) -> set[str]:
     return {word.text for word, after in pairs if word.role != "other" and after.text != "("}
 
 
+def _named_parameters(unit: list[_Token], passed: set[str], words: Vocabulary) -> set[str]:
+    name = next(
+        (each.text for each in unit if each.role != "other" and each.text not in _FIXED), ""
+    )
+    found = _parameters(unit, passed)
+    return found if name in words.called_by_name else found.intersection(words.keywords)
+
+
 def _parameters(unit: list[_Token], passed: set[str]) -> set[str]:
     """The words between brackets that a body follows, of the functions that keywords can reach."""
     found: set[str] = set()
@@ -116,7 +127,7 @@ def _parameters(unit: list[_Token], passed: set[str]) -> set[str]:
                 texts[start - 1] in passed if is_declared else texts[start - 1] not in _CONTROL
             )
             if is_reached and texts[n + 1 : n + 2] in (["{"], ["=>"]):
-                found.update(texts[start + 1 : n])
+                found.update(b for a, b in pairwise(texts[start:n]) if a in ("(", ","))
     return found
 
 

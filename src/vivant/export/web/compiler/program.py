@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 
 import numpy as np
 
-from vivant.export.web.compiler import runtime
+from vivant.export.web.compiler import runtime, sources
 from vivant.export.web.compiler.compacting import Vocabulary, compact
 from vivant.export.web.compiler.errors import CompileError, Gap, Unsupported
 from vivant.export.web.compiler.linking.linker import Linker
@@ -22,6 +22,7 @@ from vivant.export.web.compiler.translation.statements import MARK
 from vivant.export.web.library import js
 
 _TOP_LEVEL_NAME = re.compile(r"\b\w*[^\W_]\$\d*(?![\w$])")
+_FUNCTION_NAME = re.compile(r"function\*? ([\w$]+)\(")
 _LINE_TABLE, _ATTRIBUTES = "LINE_TABLE", "ATTRIBUTE_NAMES"
 _READ_BY_ENGINE = {"__iter__", "__name__"}  # engine.js is no part of a program
 
@@ -133,16 +134,16 @@ def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
 
 
 def _vocabulary(code: str, linker: Linker, attributes: list[str]) -> Vocabulary:
-    """A keyword may be any string or field, or any parameter of the user's, who also has names."""
+    """A keyword is a string of the user's, a frozen one, or one that could be a key in ours."""
     users = "\n".join(each.code for each in linker.functions if each.is_users)
-    heads = re.findall(r"function\*? ([\w$]*)\(([^\n{]*)", users)
-    lists = [*re.findall(r'dataFields\("([^"]*)', code), *(each for _, each in heads)]
-    words = {*re.findall(r'"(\w+)"', code), *re.findall(r"(?<!= )\b\w+", " ".join(lists))}
+    generated = "\n".join(each.code for each in linker.functions if each.module == sources.__name__)
+    words = linker.strings | set(re.findall(r'(?:\[|, )"(\w+)"', code))
     values = set(_TOP_LEVEL_NAME.findall(code))
     return Vocabulary(
         top_level=linker.runtime_names | values,
-        kept={_LINE_TABLE, *(name for name, _ in heads)},
+        kept={_LINE_TABLE, *_FUNCTION_NAME.findall(users)},
         keywords={each for word in words for each in (word, f"{word}$", f"{word}_$")} - values,
+        called_by_name=set(_FUNCTION_NAME.findall(f"{users}\n{generated}")),
         attributes=attributes,
     )
 

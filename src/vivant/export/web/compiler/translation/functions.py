@@ -167,7 +167,7 @@ class Translator(Statements):
         return parameter, code, argument
 
     def _collected(self, node: _Comprehension, empty: str, add: str, *parts: ast.expr) -> str:
-        made = self.fresh()
+        made = "$0"  # Nothing outside the comprehension has this name.
         parameter, loops, argument = self._comprehension(
             node, lambda: f"{made}.{add}({self.expressions(parts)});"
         )
