@@ -47,7 +47,7 @@ def problem(draw):
         ("yield v.line(0, 0, 9, 9)", "v.line((x1, y1), (x2, y2)"),
         ("yield v.rect((0, 0), (9, 9))", "v.rect(x, y, w, h"),
         ("yield v.circles([(1, 1)], 9, fill='red')", 'color="red"'),
-        ("yield v.text('Hi', (0, 9), color='red')", 'fill="red"'),
+        ("yield v.text('Hi', (0, 9), color='red')", "`fill=` and `stroke=`"),
         ("yield v.circle((0, 0), 5, color='red')", "`fill=` and `stroke=`"),
         ("yield v.circle((0, 0), 5, stroke='red', stroke_width=2)", "has `width=`"),
         ("yield v.circle((0, 0), 5, opacity=0.5)", ".fade(0.5)"),
