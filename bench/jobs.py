@@ -13,7 +13,7 @@ import vivant as v
 from bench._processes import RENDER, run, weigh
 from bench.harness import FULL_HD, Row
 from vivant.export.formats import FORMATS
-from vivant.export.frames import FrameSource
+from vivant.export.frames.source import FrameSource
 from vivant.export.jobs.chunks import cut
 from vivant.export.jobs.package import ScenePacker
 from vivant.export.jobs.worker import Chunk, ChunkTask, make_chunk

@@ -16,6 +16,7 @@ TITLES = {
     "painting": "Every other node, and the gallery",
     "shoal": "Simulation",
     "paths": "Paths",
+    "long_paths": "Long paths",
     "export": "Files",
     "svg": "Animated SVG",
     "jobs": "Long renders",

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import re
 import tempfile
 import tomllib
 from collections.abc import Iterator
@@ -111,7 +112,7 @@ def _signature(thing: Any) -> str:
             parameters += [inspect.Parameter(n, each.KEYWORD_ONLY, default=None) for n in names]
         elif each.name != "self":
             parameters.append(each.replace(annotation=each.empty))
-    return str(inspect.Signature(parameters))
+    return re.sub(r"<function (\w+) at \w+>", r"\1", str(inspect.Signature(parameters)))
 
 
 def _file(name: str) -> str:

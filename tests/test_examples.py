@@ -28,7 +28,7 @@ from waiting import until
 
 import vivant as v
 from vivant.loading import open_run
-from vivant.scene.events import SetParam
+from vivant.scene.input.events import SetParam
 from vivant.scene.settings import Settings
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

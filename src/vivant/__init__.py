@@ -37,14 +37,14 @@ from vivant.picture.constructors.shapes import (
 from vivant.picture.constructors.text import text
 from vivant.picture.display import install_formatter
 from vivant.picture.media import install
-from vivant.picture.mixing import mix, tween
 from vivant.picture.nodes import Picture, Pictures, echo, group
+from vivant.picture.operations.mixing import mix, tween
 from vivant.picture.style import FillLike, linear_gradient, radial_gradient
+from vivant.scene.input.pointers import Pointer
 from vivant.scene.inset import inset
 from vivant.scene.keepers import Keeper, install_keepers
 from vivant.scene.moments import Frame, Tick
 from vivant.scene.params import param
-from vivant.scene.pointers import Pointer
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene, animation
 from vivant.scene.simulation import Simulation

@@ -19,12 +19,12 @@ from vivant import gallery
 from vivant.errors import VivantError, did_you_mean, unknown
 from vivant.picture.assets import Assets, as_path
 from vivant.reads import note
+from vivant.scene.input.takes import Take, read_take
 from vivant.scene.lint import warn_of_mistakes
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.settings import Settings
 from vivant.scene.simulation import Simulation
-from vivant.scene.takes import Take, read_take
 
 SceneRef: TypeAlias = SceneLike | str | os.PathLike[str]
 Rewrite: TypeAlias = Callable[[ast.Module], ast.Module]

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 import compiling
-import vivant as v
 import numpy as np
 import pytest
 
+import vivant as v
 from vivant.export.web.compiler import Engine, ScriptError, compile_program
 from vivant.export.web.library import js
 

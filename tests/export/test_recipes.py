@@ -8,7 +8,7 @@ from outputs import decode, painted
 from PIL import Image
 
 import vivant as v
-from vivant.export.recipe import read_recipe
+from vivant.export.recipes.recipe import read_recipe
 
 AWKWARD = 'cod & <eel> "x" </script> (l\'été) \\ \\\\ 魚 &amp; 100%\n' + "long " * 70
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from outputs import decode, painted
 
 import vivant as v
-from vivant.export.timing import MAIN, OPENING, Timing
+from vivant.export.frames.timing import MAIN, OPENING, Timing
 
 
 def times_seen(tmp_path, options, **settings):

@@ -4,7 +4,7 @@ import pytest
 import vivant as v
 from vivant.gallery.aquarium import Aquarium
 from vivant.kit import seabed, water
-from vivant.scene.events import Resize
+from vivant.scene.input.events import Resize
 
 SIZE, BOX = (320, 180), v.Box(960, 540)
 

@@ -5,7 +5,7 @@ import pytest
 
 import vivant as v
 from vivant.gallery.lagoon import Lagoon
-from vivant.scene.events import PointerAt, PointerGone, Resize
+from vivant.scene.input.events import PointerAt, PointerGone, Resize
 
 # So large that nobody wraps round its edge.
 OPEN_SEA = v.Box(1e6, 1e6)

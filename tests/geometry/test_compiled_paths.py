@@ -6,7 +6,7 @@ from sample_paths import RING, blobs, random_path
 
 import vivant as v
 from vivant.export.web.compiler import compile_program
-from vivant.picture.walk import walk
+from vivant.picture.operations.walk import walk
 
 
 def parts(path):

@@ -13,7 +13,7 @@ from hosting import studio, voila
 from waiting import PATIENCE, until
 
 import vivant as v
-from vivant.scene.events import event_from
+from vivant.scene.input.events import event_from
 
 # Whole pixels only, so that every painter gives the same.
 SCENE = """

@@ -21,7 +21,7 @@ from pythonosc.udp_client import SimpleUDPClient
 from waiting import until
 
 from vivant.cli.options import seconds
-from vivant.export.recipe import read_recipe
+from vivant.export.recipes.recipe import read_recipe
 
 LABEL = """cod & <eel> "x" </script> <img src=x> it's $HOME"""
 # Their ids, and how far across the canvas they are.

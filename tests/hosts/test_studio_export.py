@@ -15,7 +15,7 @@ from pixels import psnr
 from playwright.sync_api import expect
 from waiting import until
 
-from vivant.export.recipe import read_recipe
+from vivant.export.recipes.recipe import read_recipe
 
 # A bar as long as the sum of all the speeds so far, and a mark wherever a pointer has been.
 SCENE = """

@@ -11,7 +11,7 @@ import vivant as v
 from vivant.kit.shoal import Reactions, Shoal
 from vivant.kit.species import CRUISER, REEF
 from vivant.kit.steering import lengths
-from vivant.scene.pointers import scripted
+from vivant.scene.input.pointers import scripted
 
 BOX = v.Box(960, 540)
 SMALL = replace(CRUISER, size=0.4, pace=1.7, depth=(0.9, 1))

@@ -13,7 +13,7 @@ import vivant as v
 from vivant.kit import fish, species
 from vivant.kit.shoal import Shoal
 from vivant.kit.species import CRUISER, DARTER, DRIFTER, REEF, SWORDFISH
-from vivant.scene.pointers import scripted
+from vivant.scene.input.pointers import scripted
 
 BOX, RATE = v.Box(960, 540), 60
 

@@ -10,9 +10,9 @@ from vivant import limits
 from vivant.live.local import LocalSession
 from vivant.live.session import Session
 from vivant.loading import open_run
-from vivant.scene.events import Key, PointerAt, PointerGone
+from vivant.scene.input.events import Key, PointerAt, PointerGone
+from vivant.scene.input.takes import take_of
 from vivant.scene.settings import Settings
-from vivant.scene.takes import take_of
 
 
 class Diary(v.Simulation[list], size=(200, 100), fit="adapt"):

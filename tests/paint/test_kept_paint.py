@@ -7,7 +7,7 @@ import vivant as v
 from vivant.live.session import Session
 from vivant.paint.raster import straighten
 from vivant.paint.renderer import SceneRenderer
-from vivant.scene.events import PointerAt, Restart
+from vivant.scene.input.events import PointerAt, Restart
 
 
 def comet(**options):

@@ -8,7 +8,7 @@ import pytest
 import vivant as v
 from vivant.picture import effects
 from vivant.picture.nodes import Group, Node, Shape, Text
-from vivant.picture.walk import walk
+from vivant.picture.operations.walk import walk
 
 DISC = v.circle((20, 20), 10, fill="red")
 CALLS = {

@@ -5,7 +5,7 @@ import pytest
 
 import vivant as v
 from vivant.picture.nodes import Group, Shape
-from vivant.picture.walk import walk
+from vivant.picture.operations.walk import walk
 
 SIZE = 120, 120
 TURN = v.Transform.move(5, -3) @ v.Transform.rotate(v.Turn.degrees(25), (60, 60))

@@ -9,8 +9,8 @@ import pytest
 import vivant as v
 from vivant.live.session import Session
 from vivant.picture.nodes import Shape
-from vivant.picture.walk import walk
-from vivant.scene.events import Key, PointerAt, PointerGone, Restart, SetParam
+from vivant.picture.operations.walk import walk
+from vivant.scene.input.events import Key, PointerAt, PointerGone, Restart, SetParam
 
 
 @v.animation(size=(40, 20), background="navy")

@@ -13,8 +13,8 @@ from vivant.export.web.site.playing.player import Setup
 from vivant.live import local
 from vivant.live.local import LocalSession
 from vivant.paint.canvas.stream import FrameStream
+from vivant.scene.input.takes import Take
 from vivant.scene.settings import Settings
-from vivant.scene.takes import Take
 
 WALL = """
 import numpy as np

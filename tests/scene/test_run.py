@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import vivant as v
-from vivant.scene.events import Key, PointerAt, PointerGone, Resize, Restart, SetParam
+from vivant.scene.input.events import Key, PointerAt, PointerGone, Resize, Restart, SetParam
 
 
 @dataclass

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import vivant as v
 from vivant.live.local import LocalSession
 from vivant.loading import open_run
-from vivant.scene.events import Key, PointerAt, PointerGone, Restart, SetParam
+from vivant.scene.input.events import Key, PointerAt, PointerGone, Restart, SetParam
+from vivant.scene.input.takes import Recorder, take_of
 from vivant.scene.settings import Settings
-from vivant.scene.takes import Recorder, take_of
 
 # Stored takes must open in every later release, so this file never changes.
 VERSION_1 = Path(__file__).with_name("take-version-1.jsonl")

@@ -15,9 +15,9 @@ from vivant.export.web.site.contents.fonts.baking import FontBaker, ShapedLine, 
 from vivant.export.web.site.playing.fonts.shaper import PageCache
 from vivant.media.fonts.glyphs import TYPESETTER
 from vivant.picture.nodes import Text
+from vivant.picture.operations.walk import walk
 from vivant.picture.text.typesetter import Typesetter
 from vivant.picture.text.wrapping import wrapped
-from vivant.picture.walk import walk
 
 WORDS = {
     "latin": "AVATAR To office ffl Été e\u0301 naïve Łódź “Wave” (1/2) Ærø Ty.,",

@@ -10,9 +10,9 @@ import numpy as np
 
 from vivant import limits
 from vivant.errors import VivantError, unknown
-from vivant.export.frames import FrameSource
-from vivant.export.privacy import without_folders
+from vivant.export.frames.source import FrameSource
 from vivant.export.progress import Reporter
+from vivant.export.recipes.privacy import without_folders
 from vivant.export.spec import USUAL_SECONDS, RenderSpec, varied_by
 from vivant.paint.painters import make_painter
 from vivant.paint.raster import Raster

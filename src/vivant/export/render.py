@@ -12,15 +12,15 @@ import numpy as np
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.export.atomic import atomic_file, check_writable, naming_full_disk
 from vivant.export.encoders.pixel32 import is_opaque
+from vivant.export.files.atomic import atomic_file, check_writable, naming_full_disk
+from vivant.export.files.guard import check_output, note_rendered
+from vivant.export.files.signals import unwinding
 from vivant.export.formats import format_of
-from vivant.export.frames import FrameSource
-from vivant.export.guard import check_output, note_rendered
+from vivant.export.frames.source import FrameSource
 from vivant.export.jobs import in_worker
 from vivant.export.progress import OnProgress, Reporter
-from vivant.export.recipe import follow, write_recipe
-from vivant.export.signals import unwinding
+from vivant.export.recipes.recipe import follow, write_recipe
 from vivant.export.spec import RenderSpec, as_count, make_spec
 from vivant.loading import SceneRef, load, skip_if_loading
 from vivant.paint.choice import painter_named
@@ -175,7 +175,7 @@ def _in_one_piece(source: FrameSource, output: Path, reporter: Reporter) -> None
         if spec.format.vector or spec.is_still:
             write(made(), file, spec.encoding)
         else:
-            from vivant.export.pipeline import feed
+            from vivant.export.frames.pipeline import feed
 
             feed(
                 source, numbers, lambda frames: write(frames, file, spec.encoding), reporter.advance

@@ -9,14 +9,14 @@ from fractions import Fraction
 from vivant import limits
 from vivant.errors import VivantError
 from vivant.export.formats import USUAL_QUALITY, Encoding, Format
-from vivant.export.timing import Timing
+from vivant.export.frames.timing import Timing
 from vivant.geometry.arrays import as_number
 from vivant.geometry.box import Box
 from vivant.loading import take_for
 from vivant.picture.color import as_color
-from vivant.scene.events import Timeline
+from vivant.scene.input.events import Timeline
+from vivant.scene.input.pointers import Script
 from vivant.scene.params import Value
-from vivant.scene.pointers import Script
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings

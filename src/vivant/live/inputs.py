@@ -1,6 +1,6 @@
 """The events that wait for the next step."""
 
-from vivant.scene.events import Event, Key, PointerAt, PointerGone, Resize, SetParam
+from vivant.scene.input.events import Event, Key, PointerAt, PointerGone, Resize, SetParam
 from vivant.scene.params import Value
 
 # Enough for an arrival, a press and its end before the latest event.

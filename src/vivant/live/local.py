@@ -17,13 +17,13 @@ from vivant.loading import SceneRef, load, load_file, locate, take_for
 from vivant.picture.assets import Assets, FileName
 from vivant.picture.nodes import Group
 from vivant.reads import Reads
-from vivant.scene.events import Event, Resize, SetParam
+from vivant.scene.input.events import Event, Resize, SetParam
+from vivant.scene.input.takes import Take
 from vivant.scene.params import Value
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
 from vivant.scene.stage import Size, as_size
-from vivant.scene.takes import Take
 
 # Seconds in one frame after which a scene counts as stuck, and after which it is stopped.
 PATIENCE, LONGEST_FRAME = 3.0, 60.0

@@ -2,7 +2,7 @@
 
 export type Value = string | number | boolean | null;
 
-/** A line of a take, without its `step`. Places are in scene units. See `scene/events.py`. */
+/** A line of a take, without its `step`. Places are in scene units. See `scene/input/events.py`. */
 export type TakeEvent =
   | { type: "pointer"; id: number; at: [number, number]; down: boolean }
   | { type: "gone"; id: number }

@@ -12,12 +12,12 @@ from vivant.live.session import Session
 from vivant.loading import take_for
 from vivant.picture.assets import FileName
 from vivant.scene.checkpoints import Checkpoints
-from vivant.scene.events import Event, Restart
+from vivant.scene.input.events import Event, Restart
+from vivant.scene.input.takes import Recorder, Take, take_of
 from vivant.scene.run import as_seed
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
 from vivant.scene.snapshot import Snapshot
-from vivant.scene.takes import Recorder, Take, take_of
 from vivant.scene.world import World
 
 _CHECKPOINT_BYTES = 64 * 2**20

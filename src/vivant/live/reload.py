@@ -10,9 +10,9 @@ from typing import Any, Self
 from vivant.errors import VivantError
 from vivant.geometry.box import Box
 from vivant.loading import SCENE_MODULE
-from vivant.scene.events import Event, SetParam, Timeline
+from vivant.scene.input.events import Event, SetParam, Timeline
+from vivant.scene.input.pointers import Tracker
 from vivant.scene.params import Value
-from vivant.scene.pointers import Tracker
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene
 from vivant.scene.simulation import parse_values

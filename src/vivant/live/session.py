@@ -13,7 +13,8 @@ from vivant.geometry.box import Box
 from vivant.live.clock import Clock
 from vivant.live.inputs import InputQueue
 from vivant.picture.nodes import Group
-from vivant.scene.events import Event, Resize, Restart, SetParam, Timeline, event_from
+from vivant.scene.input.events import Event, Resize, Restart, SetParam, Timeline, event_from
+from vivant.scene.input.takes import Take
 from vivant.scene.keepers import Keepers
 from vivant.scene.params import Value
 from vivant.scene.run import Run, as_seed
@@ -21,7 +22,6 @@ from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
 from vivant.scene.simulation import parse_values
 from vivant.scene.stage import Size
-from vivant.scene.takes import Take
 from vivant.scene.world import World
 
 # Seconds of stepping for one frame. Past it a heavy scene slows down, and the host stays lively.

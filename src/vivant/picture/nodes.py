@@ -39,7 +39,7 @@ from vivant.picture.effects import (
     Tint,
 )
 from vivant.picture.media import media
-from vivant.picture.nesting import flatten_nest
+from vivant.picture.operations.nesting import flatten_nest
 from vivant.picture.outlines import Outline, Rect, to_path
 from vivant.picture.style import Fill, Gradient, LinearGradient, RadialGradient, Stroke
 from vivant.picture.text.glyphs import Align, Axes, FontName, Glyph, Lettering
@@ -63,14 +63,14 @@ class Node:
     @property
     def bounds(self: Any) -> Bounds:
         """The box round its geometry, without the width of strokes and without effects."""
-        from vivant.picture.silhouettes import bounds_of
+        from vivant.picture.operations.silhouettes import bounds_of
 
         return bounds_of(self)
 
     @property
     def fills(self: Any) -> tuple[Shape, ...]:
         """The same picture as paths in flat colours, with no strokes, transforms or effects."""
-        from vivant.picture.fills import fills_of
+        from vivant.picture.operations.fills import fills_of
 
         return fills_of(self)
 
@@ -92,7 +92,7 @@ class Node:
 
     def warp(self: Any, fn: Warp) -> Group:
         """Bend the picture by a function that takes and gives (n, 2) points. It stays vector."""
-        from vivant.picture.warping import warp_picture
+        from vivant.picture.operations.warping import warp_picture
 
         bent = warp_picture(self, fn)
         return bent if type(bent) is Group else group(bent)
@@ -105,7 +105,7 @@ class Node:
 
     def clip(self, outline: Path | Pictures) -> Group:
         """Keep what lies inside a path, or inside the outlines of shapes or text."""
-        from vivant.picture.silhouettes import clip_to
+        from vivant.picture.operations.silhouettes import clip_to
 
         return with_effect(self, clip_to(outline))
 
@@ -264,7 +264,7 @@ class Drawing:
     node_count: int = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        from vivant.picture.walk import sources_of, walk
+        from vivant.picture.operations.walk import sources_of, walk
 
         root = Group((self.picture,))
         count = root.node_count

@@ -22,10 +22,10 @@ from vivant.geometry.transform import Transform
 from vivant.picture.assets import Assets
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.nodes import Group, Image
-from vivant.scene.events import Event, Resize, SetParam
+from vivant.scene.input.events import Event, Resize, SetParam
+from vivant.scene.input.pointers import Pointer
 from vivant.scene.keepers import Keeper, usual_keepers
 from vivant.scene.moments import Frame
-from vivant.scene.pointers import Pointer
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene, as_scene
 from vivant.scene.simulation import Simulation

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from vivant.geometry.box import Box
-from vivant.scene.pointers import Pointer
+from vivant.scene.input.pointers import Pointer
 
 
 def random_stream(seed: int, *stream: int) -> np.random.Generator:

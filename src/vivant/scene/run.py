@@ -17,7 +17,7 @@ from vivant.picture.collector import uncollected
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.nodes import Group, Picture, flatten
 from vivant.scene.checkpoints import Checkpoints
-from vivant.scene.events import (
+from vivant.scene.input.events import (
     Event,
     Key,
     PointerAt,
@@ -27,9 +27,9 @@ from vivant.scene.events import (
     SetParam,
     Timeline,
 )
+from vivant.scene.input.pointers import Pointer, Script, Tracker, scripted
 from vivant.scene.keepers import Keepers
 from vivant.scene.moments import START_STREAM, Frame, Tick, random_stream
-from vivant.scene.pointers import Pointer, Script, Tracker, scripted
 from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.simulation import Simulation
 from vivant.scene.stage import as_size

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from vivant.geometry.box import Box
+from vivant.scene.input.pointers import Tracker
 from vivant.scene.params import Value
-from vivant.scene.pointers import Tracker
 
 
 @dataclass(slots=True)

@@ -19,7 +19,7 @@ from vivant.paint.vector.blending import blends
 from vivant.paint.vector.lowering import Features, Lowering
 from vivant.paint.vector.visibility import Visibility
 from vivant.picture.nodes import Echo, Group, Picture, Shape, Text
-from vivant.picture.walk import sources_of, walk
+from vivant.picture.operations.walk import sources_of, walk
 from vivant.scene.stage import Size
 
 # How far a thing may stray from its true place: a share of the diagonal, since an SVG is shown

@@ -5,7 +5,7 @@ from vivant.errors import VivantError
 from vivant.paint.plan.weights import weight_of
 from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Crowd, Drawing, Group, Mesh, Picture, Source
-from vivant.picture.walk import sources_of
+from vivant.picture.operations.walk import sources_of
 from vivant.scene.stage import Size
 
 # A bitmap that is new in every frame and fills this share of the output is a video.

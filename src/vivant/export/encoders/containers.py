@@ -10,7 +10,7 @@ import av
 from av.container import OutputContainer
 
 from vivant.errors import VivantError
-from vivant.export.atomic import atomic_file
+from vivant.export.files.atomic import atomic_file
 from vivant.export.formats import Encoding
 
 

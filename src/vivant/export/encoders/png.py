@@ -9,7 +9,7 @@ from zlib_ng import zlib_ng as zlib
 
 from vivant.export.encoders.pixel32 import is_opaque
 from vivant.export.formats import Encoding
-from vivant.export.recipe import KEY
+from vivant.export.recipes.recipe import KEY
 from vivant.paint.raster import Raster, straighten
 
 # Higher levels take up to three times as long, for files a few per cent smaller.

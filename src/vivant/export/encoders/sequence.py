@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from vivant.errors import VivantError
-from vivant.export.atomic import draft_beside
 from vivant.export.encoders import png
+from vivant.export.files.atomic import draft_beside
+from vivant.export.files.signals import uninterrupted
 from vivant.export.formats import FRAME_NUMBER, Encoding
-from vivant.export.pipeline import in_order
-from vivant.export.recipe import read_recipe
-from vivant.export.signals import uninterrupted
+from vivant.export.frames.pipeline import in_order
+from vivant.export.recipes.recipe import read_recipe
 from vivant.paint.raster import Raster
 
 

@@ -15,7 +15,7 @@ from PIL import Image
 from vivant.errors import VivantError
 from vivant.export.encoders.pixel32 import bounds, is_opaque, words
 from vivant.export.formats import QUALITY_MARKS, Encoding
-from vivant.export.pipeline import in_order
+from vivant.export.frames.pipeline import in_order
 from vivant.paint.raster import Raster, straighten
 
 _QUALITY = (0, 30, 85, 98)

@@ -7,7 +7,7 @@ from collections import Counter, deque
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 from vivant.errors import VivantError
-from vivant.export.frames import FrameSource
+from vivant.export.frames.source import FrameSource
 from vivant.export.jobs import pickling
 from vivant.export.jobs.finished import FinishedChunks
 from vivant.export.jobs.package import ScenePacker

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vivant.export.frames import FrameSource
+from vivant.export.frames.source import FrameSource
 from vivant.export.jobs.chunks import ChunkReport, cut, digest
 from vivant.export.jobs.scratch import Scratch
 from vivant.reads import digest_of

@@ -7,8 +7,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from vivant.errors import VivantError
-from vivant.export.atomic import NoRoom
-from vivant.export.frames import FrameSource
+from vivant.export.files.atomic import NoRoom
+from vivant.export.frames.pipeline import feed
+from vivant.export.frames.source import FrameSource
 from vivant.export.jobs.chunks import digest, write_chunk
 from vivant.export.jobs.dispatch import Dispatcher, WorkerFailed
 from vivant.export.jobs.finished import FinishedChunks, SeamMismatch
@@ -17,7 +18,6 @@ from vivant.export.jobs.package import CannotTravel, ScenePacker
 from vivant.export.jobs.pool import WorkerPool
 from vivant.export.jobs.scratch import Scratch
 from vivant.export.jobs.speedup import SpeedupEstimator
-from vivant.export.pipeline import feed
 from vivant.export.progress import Cancelled, Reporter
 from vivant.paint.raster import Raster
 

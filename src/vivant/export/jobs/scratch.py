@@ -16,7 +16,7 @@ import filelock
 import platformdirs
 
 from vivant.errors import VivantError
-from vivant.export.atomic import naming_full_disk
+from vivant.export.files.atomic import naming_full_disk
 
 # Chunks that nobody has come back for in this many seconds are removed: two weeks.
 _MAX_AGE = 14 * 86_400

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from vivant.export.frames import FrameSource
+from vivant.export.frames.source import FrameSource
 from vivant.paint.kernels.threads import thread_count
 
 # Seconds to watch, and frames, before judging.

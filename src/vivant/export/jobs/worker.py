@@ -11,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from vivant.errors import explain
-from vivant.export.frames import FrameSource
+from vivant.export.frames.pipeline import feed
+from vivant.export.frames.source import FrameSource
 from vivant.export.jobs.chunks import ChunkReport, digest, write_chunk
 from vivant.export.jobs.package import ScenePackage, UnpackedScene
-from vivant.export.pipeline import feed
 from vivant.paint.kernels.threads import set_threads
 from vivant.paint.raster import Raster
 from vivant.reads import Reads

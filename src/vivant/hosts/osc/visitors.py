@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from vivant.live.session import Session
-from vivant.scene.events import PointerAt, PointerGone
+from vivant.scene.input.events import PointerAt, PointerGone
 
 # Seconds without a report before a visitor is dropped. TUIO trackers repeat once a second.
 PATIENCE = 3.0

@@ -13,7 +13,7 @@ from vivant.loading import SceneRef
 from vivant.paint.canvas.files import LocalFiles
 from vivant.paint.canvas.packed import Packer
 from vivant.paint.canvas.stream import FrameStream
-from vivant.scene.events import Key, PointerGone
+from vivant.scene.input.events import Key, PointerGone
 from vivant.scene.settings import Settings
 
 Notice: TypeAlias = dict[str, Any]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from vivant.errors import VivantError, is_users_file
-from vivant.export.recipe import open_recipe, save_recipe
+from vivant.export.recipes.recipe import open_recipe, save_recipe
 from vivant.live.local import LocalSession
 from vivant.live.session import Session
 from vivant.scene.scenes import Scene

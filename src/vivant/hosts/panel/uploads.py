@@ -11,7 +11,7 @@ import platformdirs
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.export.atomic import atomic_file
+from vivant.export.files.atomic import atomic_file
 from vivant.media.images import decode, open_image
 from vivant.picture.assets import ImageFile, find
 

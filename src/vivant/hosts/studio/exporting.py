@@ -10,15 +10,15 @@ from itertools import count
 from pathlib import Path
 
 from vivant.errors import VivantError, explain
-from vivant.export.atomic import draft_beside
+from vivant.export.files.atomic import draft_beside
 from vivant.export.progress import Cancelled
 from vivant.hosts.panel.controller import Notice
 from vivant.hosts.studio.commands import arguments_of
 from vivant.hosts.studio.form import Form
 from vivant.live.watchdog import Interrupted, interrupt
+from vivant.scene.input.takes import Recorder, Take
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
-from vivant.scene.takes import Recorder, Take
 
 # Seconds that a render gets to heed a cancel. After that its scene is taken to be stuck.
 _GRACE = 5.0

@@ -9,7 +9,7 @@ import pygame
 from vivant.geometry.arrays import Point
 from vivant.hosts.osc.visitors import PATIENCE
 from vivant.live.session import Session
-from vivant.scene.events import Key, PointerAt, PointerGone
+from vivant.scene.input.events import Key, PointerAt, PointerGone
 
 _MOUSE = 0
 # SDL's names for keys that browsers call something else. Scenes see one name in every host.

@@ -12,7 +12,7 @@ from typing import NamedTuple, Unpack
 import pygame
 
 from vivant.errors import Problem, VivantError
-from vivant.export.atomic import atomic_file
+from vivant.export.files.atomic import atomic_file
 from vivant.geometry.box import Box
 from vivant.hosts.osc.listener import OscInput
 from vivant.hosts.window import overlay

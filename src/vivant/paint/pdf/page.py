@@ -26,9 +26,9 @@ from vivant.paint.vector.visibility import HIDDEN, Visibility
 from vivant.picture.color import WHITE, Color
 from vivant.picture.effects import Silhouette, Tint
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Source, Text
+from vivant.picture.operations.walk import sources_of
 from vivant.picture.style import Fill, Stroke
 from vivant.picture.text.typesetter import drawn
-from vivant.picture.walk import sources_of
 
 # From the innermost layer outwards. PDF has no filter for them, so they change each colour.
 _Recolors: TypeAlias = tuple[Tint | Silhouette, ...]

@@ -19,7 +19,7 @@ from vivant.paint.vector.regions import Grid
 from vivant.picture.color import BLACK
 from vivant.picture.effects import Blend, Blur, Clip, Effect, Isolate, Mask, Opacity, Silhouette
 from vivant.picture.nodes import Crowd, Group, Picture
-from vivant.picture.walk import walk
+from vivant.picture.operations.walk import walk
 
 # How many copies of one layer's backdrop there may be, and things in them. Viewers paint each.
 _MOST_COPIES, _MOST_COPIED = 8, 5000

@@ -26,7 +26,7 @@ from vivant.paint.vector.visibility import ILLEGIBLE, Visibility, has_inverse
 from vivant.picture.assets import Bitmap
 from vivant.picture.effects import BLUR_REACH, Blur
 from vivant.picture.nodes import Crowd, Drawing, Echo, Group, Image, Mesh, Picture, Shape, Text
-from vivant.picture.walk import walk
+from vivant.picture.operations.walk import walk
 from vivant.scene.stage import Size
 
 _PROFILE = Profile(batch_shapes=False, closes_seams=False, scissors=False)

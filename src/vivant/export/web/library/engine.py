@@ -11,7 +11,7 @@ from vivant.geometry.paths.morph import morph
 from vivant.kit import fish
 from vivant.kit.species import Species
 from vivant.picture.assets import Assets
-from vivant.picture.mixing import mix, tween
+from vivant.picture.operations.mixing import mix, tween
 from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.inset import scene_of_class
 from vivant.scene.keepers import usual_keepers

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from vivant.errors import Problem, VivantError
-from vivant.export.privacy import without_folders
+from vivant.export.recipes.privacy import without_folders
 from vivant.export.web.site.contents.baking import Baker, Baking
 from vivant.export.web.site.contents.origin import Origin
 from vivant.export.web.site.contents.places import Places
@@ -23,7 +23,7 @@ from vivant.export.web.site.rehearsal import trials_for
 from vivant.loading import SceneRef, load, take_for
 from vivant.picture.assets import Assets
 from vivant.picture.media import using
-from vivant.scene.events import SetParam, Timeline
+from vivant.scene.input.events import SetParam, Timeline
 from vivant.scene.params import Value
 from vivant.scene.run import Run
 from vivant.scene.settings import Settings

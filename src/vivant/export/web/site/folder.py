@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from vivant.errors import VivantError
-from vivant.export.atomic import atomic_file, check_writable
+from vivant.export.files.atomic import atomic_file, check_writable
 
 LEDGER, _VERSION = ".vivant-web.json", 1
 

@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 from vivant import gallery
 from vivant.errors import Problem, VivantError, unknown
-from vivant.export.atomic import check_writable
-from vivant.export.signals import unwinding
+from vivant.export.files.atomic import check_writable
+from vivant.export.files.signals import unwinding
 from vivant.export.web.site import pages
 from vivant.export.web.site.bundle import Bundle, Export, Runtime
 from vivant.export.web.site.contents.fonts.characters import as_scripts

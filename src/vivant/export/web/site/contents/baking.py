@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.errors import VivantError
-from vivant.export.privacy import without_folders
+from vivant.export.recipes.privacy import without_folders
 from vivant.export.web.site.contents import layers
 from vivant.export.web.site.contents.fonts import characters
 from vivant.export.web.site.contents.fonts.axes import axis_values

@@ -14,7 +14,7 @@ from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.effects import Blur, Clip, Mask
 from vivant.picture.nodes import Drawing, Group, Image, Picture
-from vivant.picture.walk import sources_of
+from vivant.picture.operations.walk import sources_of
 
 # A clip or mask, and the transform from its units to the image's unit square.
 _Window: TypeAlias = tuple[Clip | Mask, Transform]

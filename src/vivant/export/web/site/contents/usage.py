@@ -18,9 +18,9 @@ from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, FontFile, ImageFile
 from vivant.picture.media import using
 from vivant.picture.nodes import Drawing, Group, Picture, Text
+from vivant.picture.operations.walk import sources_of, walk
 from vivant.picture.text.glyphs import Axes, FontName, Glyph
 from vivant.picture.text.typesetter import Typesetter
-from vivant.picture.walk import sources_of, walk
 from vivant.reads import Reads
 from vivant.scene.scenes import Scene
 

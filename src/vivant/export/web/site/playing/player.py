@@ -9,9 +9,9 @@ from vivant.live.session import Session
 from vivant.paint.canvas.insets import BrowserKeepers
 from vivant.paint.canvas.packed import Packer
 from vivant.paint.canvas.stream import FrameStream
+from vivant.scene.input.takes import Take
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
-from vivant.scene.takes import Take
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from vivant.errors import VivantError
-from vivant.export.atomic import atomic_file
+from vivant.export.files.atomic import atomic_file
 from vivant.export.web.site.folder import digest, zipped
 
 PYODIDE = "314.0.8"

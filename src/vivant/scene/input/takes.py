@@ -12,7 +12,7 @@ from typing import Any
 from vivant import limits
 from vivant.errors import VivantError, did_you_mean
 from vivant.geometry.box import Box
-from vivant.scene.events import (
+from vivant.scene.input.events import (
     Event,
     Restart,
     SetParam,
@@ -22,8 +22,8 @@ from vivant.scene.events import (
     fields_of,
     typed_field,
 )
+from vivant.scene.input.pointers import Script
 from vivant.scene.params import Value
-from vivant.scene.pointers import Script
 from vivant.scene.run import Run, as_script, as_seed
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings

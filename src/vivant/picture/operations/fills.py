@@ -17,8 +17,8 @@ from vivant.picture.color import Color
 from vivant.picture.effects import Blur, Clip, Effect, Isolate, Mask, Opacity, Silhouette, Tint
 from vivant.picture.media import media
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Shape, Text
+from vivant.picture.operations.warping import member_picture, unfolded
 from vivant.picture.style import Fill, Gradient, RadialGradient, Stroke
-from vivant.picture.warping import member_picture, unfolded
 
 _Fills: TypeAlias = list[tuple[Path, Color]]
 

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from vivant.geometry.arrays import Point
 from vivant.geometry.box import Box
-from vivant.scene.events import PointerAt
+from vivant.scene.input.events import PointerAt
 
 # Seconds for presence to go from 0 to 1, or back.
 PRESENCE_TIME = 0.3

@@ -15,9 +15,9 @@ from typing import Any
 
 import vivant
 from vivant.errors import VivantError, did_you_mean
-from vivant.export.atomic import atomic_file
+from vivant.export.files.atomic import atomic_file
 from vivant.export.formats import Format
-from vivant.export.recipe_files import RecipeFiles, store_file, store_value
+from vivant.export.recipes.references import RecipeFiles, store_file, store_value
 from vivant.export.spec import RenderSpec, varied_by
 from vivant.picture.assets import as_path
 from vivant.scene.params import Param, Value

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from vivant import limits
+from vivant.export.frames.timing import MAIN, Sample
 from vivant.export.spec import RenderSpec
-from vivant.export.timing import MAIN, Sample
 from vivant.paint.raster import Raster, blank
 from vivant.picture.nodes import Group, Picture
 from vivant.scene.run import Run
@@ -14,7 +14,7 @@ from vivant.scene.scenes import Scene
 from vivant.scene.world import World
 
 if TYPE_CHECKING:
-    from vivant.export.exposure import Exposure
+    from vivant.export.frames.exposure import Exposure
     from vivant.paint.renderer import SceneRenderer
 
 # A long seek stops this often, in steps, to let the caller cancel.
@@ -43,7 +43,7 @@ class FrameSource:
         raster = self._renderer_at(first).frame(first.t, out)
         if others:
             if self._blurring is None:
-                from vivant.export.exposure import Exposure
+                from vivant.export.frames.exposure import Exposure
 
                 self._blurring = Exposure(self.spec.size), blank(self.spec.size)
             exposure, spare = self._blurring

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vivant.errors import VivantError
 from vivant.export.formats import SEQUENCE
-from vivant.export.recipe import has_recipe
+from vivant.export.recipes.recipe import has_recipe
 from vivant.export.spec import RenderSpec
 from vivant.reads import script_reads
 from vivant.scene.scenes import Scene

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import TypeVar
 
-from vivant.export.frames import FrameSource
+from vivant.export.frames.source import FrameSource
 from vivant.paint.raster import Raster, blank
 
 _Result = TypeVar("_Result")

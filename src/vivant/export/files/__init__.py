@@ -1,0 +1,1 @@
+"""Writing an output so that nothing is lost."""

@@ -1,0 +1,1 @@
+"""How an output was made, with nothing private in it."""

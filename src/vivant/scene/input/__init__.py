@@ -1,0 +1,1 @@
+"""What reaches a scene from outside, and its record."""
