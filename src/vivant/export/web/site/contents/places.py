@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+import vivant
+
 # Stands for any folder of the user's that the page has nothing from.
 _NOWHERE = "/nowhere"
 _FAR = "_elsewhere"
@@ -47,6 +49,7 @@ class Places:
             shared = _common(each, folder)
             self._folders[each] = self._folders[shared].joinpath(*each.relative_to(shared).parts)
         others = [Path.home(), *(each for each in folder.parents if len(each.parts) > 2)]
+        others.append(Path(vivant.__file__).parent)  # An inset from the gallery knows its file.
         prefixes = {each for each in [*self._trees, *self._folders, *others] if each.name}
         self._prefixes = sorted(prefixes, reverse=True)  # Each comes before its parents.
         spelt = "|".join(f"({_spellings(each)})" for each in self._prefixes)
