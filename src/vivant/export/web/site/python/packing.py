@@ -39,8 +39,11 @@ _NATIVE_NAMES = ("new", "rasterize")
 _PICKLED = (bidi.__name__, scripts.__name__, variations.__name__, wrapping.__name__)
 # `import vivant` loads the last two on first use.
 _ALWAYS = (*_PICKLED, host.__name__, "vivant.picture.constructors.rope", "vivant.picture.artwork")
-# The page gets files ready read.
-_LEFT_OUT = ("vivant.media.fonts", "vivant.media.images", "vivant.media.svg", "vivant.hosts")
+# The page gets files ready read, and the browser keeps the paint of its insets.
+_LEFT_OUT = (
+    *("vivant.media.fonts", "vivant.media.images", "vivant.media.svg"),
+    *("vivant.hosts", "vivant.paint.kept"),
+)
 # Packages whose own code is not for the page, but which hold modules that are.
 _HOLLOW = ("vivant.export", "vivant.export.web", "vivant.export.web.site")
 # Older NumPy releases read this one, and a page may have one.
