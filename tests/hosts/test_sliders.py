@@ -20,7 +20,7 @@ _ALL_STOPS = """async ([text, ...range]) => {
 @pytest.fixture(scope="module")
 def stops(chromium):
     """The value at each position, and where the slider stands when it is set to each."""
-    text = Path(panel.__file__).with_name("scales.js").read_text("utf-8")
+    text = (Path(panel.__file__).with_name("page") / "scales.js").read_text("utf-8")
     with chromium.new_context() as context:
         page = context.new_page()
         yield lambda *arguments: page.evaluate(_ALL_STOPS, [text, *arguments])
