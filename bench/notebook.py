@@ -22,7 +22,7 @@ from tests.hosting import NO_SOCKET, Lab, studio
 
 SIZE = (960, 540)
 # The windows in which each host's canvas has that size.
-STUDIO_WINDOW, LAB_WINDOW = {"width": 1348, "height": 760}, {"width": 1240, "height": 860}
+STUDIO_WINDOW, LAB_WINDOW = {"width": 1348, "height": 860}, {"width": 1240, "height": 860}
 CELL = f"import vivant as v\nv.widget('aquarium', size={SIZE}, params={FISH})"
 
 # The timeline's state is set at every frame. Each is read back, so all its painting counts.
