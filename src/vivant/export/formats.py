@@ -9,6 +9,7 @@ import importlib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import Flag, auto
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, TypeAlias
@@ -45,15 +46,25 @@ class Encoding:
 Writer: TypeAlias = Callable[[Iterator[Any], BinaryIO, Encoding], None]
 
 
+class Holds(Flag):
+    """What a format can hold. Ask as in ``Holds.SOUND in format.holds``."""
+
+    STILL = auto()
+    MOTION = auto()
+    ALPHA = auto()
+    SOUND = auto()
+    SHAPES = auto()  # Its exporter takes Pictures, and no painter runs.
+    MOTION_BLUR = auto()
+    KEPT_PAINT = auto()  # as it builds up, from frame to frame
+    CONTACT_SHEET = auto()
+
+
 @dataclass(frozen=True)
 class Format:
     name: str
     writer: str  # as "module.function", imported only when used
-    still: bool = False
-    moves: bool = True
+    holds: Holds
     lossy: bool = True
-    alpha: bool = True
-    vector: bool = False  # it takes Pictures, not rasters
     usual_fps: int = 30
     most_fps: int = 1000
     most_side: int | None = None
@@ -63,7 +74,7 @@ class Format:
 
     def takes_quality(self, still: bool) -> bool:
         """A still of shapes is exact. Only their motion is approximated."""
-        return self.lossy and not (self.vector and still)
+        return self.lossy and not (Holds.SHAPES in self.holds and still)
 
     @property
     def write(self) -> Writer:
@@ -78,22 +89,43 @@ class Format:
         return found
 
 
+_IMAGE = Holds.STILL | Holds.ALPHA | Holds.MOTION_BLUR | Holds.CONTACT_SHEET
+_FRAMES = Holds.MOTION | Holds.MOTION_BLUR | Holds.KEPT_PAINT
+_VIDEO = _FRAMES | Holds.SOUND
+_VECTOR = Holds.STILL | Holds.ALPHA | Holds.SHAPES
 SEQUENCE = Format(
-    "A PNG sequence", "sequence.write", lossy=False, joiner="sequence.join", density=0.5
+    "A PNG sequence",
+    "sequence.write",
+    _FRAMES | Holds.ALPHA,
+    lossy=False,
+    joiner="sequence.join",
+    density=0.5,
 )
 FORMATS = {
-    ".png": Format("PNG", "png.write", still=True, moves=False, lossy=False),
-    ".mp4": Format(
-        "MP4", "video.write_mp4", alpha=False, joiner="containers.join_mp4", density=0.03
+    ".png": Format("PNG", "png.write", _IMAGE, lossy=False),
+    ".mp4": Format("MP4", "video.write_mp4", _VIDEO, joiner="containers.join_mp4", density=0.03),
+    ".webm": Format(
+        "WebM",
+        "video.write_webm",
+        _VIDEO | Holds.ALPHA,
+        joiner="containers.join_webm",
+        density=0.03,
     ),
-    ".webm": Format("WebM", "video.write_webm", joiner="containers.join_webm", density=0.03),
-    ".mov": Format("MOV", "video.write_mov", joiner="containers.join_mov", density=0.7),
+    ".mov": Format(
+        "MOV", "video.write_mov", _VIDEO | Holds.ALPHA, joiner="containers.join_mov", density=0.7
+    ),
     # Browsers slow down any frame of GIF or WebP that lasts a hundredth of a second or less.
-    ".gif": Format("GIF", "gif.write", still=True, usual_fps=25, most_fps=50),
-    ".webp": Format("WebP", "webp.write", still=True, most_fps=90, most_side=16_383),
-    ".svg": Format("SVG", "vector.write_svg", still=True, vector=True),
-    ".pdf": Format("PDF", "vector.write_pdf", still=True, moves=False, lossy=False, vector=True),
+    ".gif": Format("GIF", "gif.write", _IMAGE | _FRAMES, usual_fps=25, most_fps=50),
+    ".webp": Format("WebP", "webp.write", _IMAGE | _FRAMES, most_fps=90, most_side=16_383),
+    ".svg": Format("SVG", "vector.write_svg", _VECTOR | Holds.MOTION),
+    ".pdf": Format("PDF", "vector.write_pdf", _VECTOR, lossy=False),
 }
+
+
+def suffixes_holding(what: Holds) -> str:
+    """For a message, as in ".png, .gif or .webp"."""
+    *others, last = (suffix for suffix, each in FORMATS.items() if what in each.holds)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def format_of(output: Path) -> Format:

@@ -16,7 +16,7 @@ from vivant.export.encoders.pixel32 import is_opaque
 from vivant.export.files.atomic import atomic_file, check_writable, naming_full_disk
 from vivant.export.files.guard import check_output, note_rendered
 from vivant.export.files.signals import unwinding
-from vivant.export.formats import format_of
+from vivant.export.formats import Holds, format_of
 from vivant.export.frames.source import FrameSource
 from vivant.export.jobs import in_worker
 from vivant.export.progress import OnProgress, Reporter
@@ -156,7 +156,7 @@ def _moving(
             return
         from vivant.export.jobs.job import Job
 
-        if not source.spec.format.alpha:
+        if Holds.ALPHA not in source.spec.format.holds:
             _prepare_mp4(source, reporter)
         guard = partial(check_output, output, source.scene, source.spec)
         Job(source, scratch, reporter, guard).run(output, workers, cluster)
@@ -165,14 +165,15 @@ def _moving(
 def _in_one_piece(source: FrameSource, output: Path, reporter: Reporter) -> None:
     spec = source.spec
     numbers, write = range(spec.timing.count), spec.format.write
+    takes_pictures = Holds.SHAPES in spec.format.holds
 
     def made() -> Iterator[object]:
         for number in numbers:
-            yield source.picture(number) if spec.format.vector else source.frame(number)
+            yield source.picture(number) if takes_pictures else source.frame(number)
             reporter.advance()
 
     with atomic_file(output) as draft, draft.open("wb") as file:
-        if spec.format.vector or spec.is_still:
+        if takes_pictures or spec.is_still:
             write(made(), file, spec.encoding)
         else:
             from vivant.export.frames.pipeline import feed

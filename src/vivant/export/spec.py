@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.export.formats import USUAL_QUALITY, Encoding, Format
+from vivant.export.formats import USUAL_QUALITY, Encoding, Format, Holds, suffixes_holding
 from vivant.export.frames.timing import Timing
 from vivant.geometry.arrays import as_number
 from vivant.geometry.box import Box
@@ -70,7 +70,7 @@ def make_spec(
     scene: Scene, asked: Settings, format: Format, painter: str, say: Callable[[str], None]
 ) -> RenderSpec:
     """Check a request and fill in its defaults. `say` hears of each choice made for the user."""
-    still = asked.at is not None or asked.sheet is not None or not format.moves
+    still = asked.at is not None or asked.sheet is not None or Holds.MOTION not in format.holds
     _check_fit(asked, format, still, painter)
     take = take_for(scene, asked)
     for note in take.notes:
@@ -84,9 +84,9 @@ def make_spec(
     if format.most_side:
         side = limits.Limit(f"pixels along a side of a {format.name}", format.most_side)
         side.check(max(run.size))
-    if format.vector and not still and not stage.clear:
+    if not (still or stage.clear or Holds.KEPT_PAINT in format.holds):
         raise VivantError(
-            "Animated SVG cannot hold the kept paint of a scene with clear=False. "
+            f"Animated {format.name} cannot hold the kept paint of a scene with clear=False. "
             "Render it to WebP (.webp), or make a still with --at."
         )
     fps = _rate(format.usual_fps if asked.fps is None else asked.fps)
@@ -132,10 +132,10 @@ def as_count(name: str, value: object) -> int:
 
 
 def _check_fit(asked: Settings, format: Format, still: bool, painter: str) -> None:
-    blurred = asked.blur not in (None, 1)
-    if asked.sheet is not None and (format.vector or not format.still):
-        raise VivantError("A contact sheet is a .png, .webp or .gif file.")
-    if still and not format.still:
+    holds, blurred = format.holds, asked.blur not in (None, 1)
+    if asked.sheet is not None and Holds.CONTACT_SHEET not in holds:
+        raise VivantError(f"A contact sheet is a {suffixes_holding(Holds.CONTACT_SHEET)} file.")
+    if still and Holds.STILL not in holds:
         raise VivantError(
             f"{format.name} moves, but --at makes a still. Use .png, or --start to begin later."
         )
@@ -145,7 +145,7 @@ def _check_fit(asked: Settings, format: Format, still: bool, painter: str) -> No
         ("--loop", asked.loop),
         ("--fps", asked.fps is not None and not blurred),
     ]:
-        if still and given and (format.moves or asked.at is not None or asked.sheet):
+        if still and given and (Holds.MOTION in holds or asked.at is not None or asked.sheet):
             cause = "--sheet" if asked.sheet else "--at"
             raise VivantError(f"{cause} makes a still, so {flag} does not apply.")
         if still and given:
@@ -156,7 +156,7 @@ def _check_fit(asked: Settings, format: Format, still: bool, painter: str) -> No
     if asked.quality is not None and not format.takes_quality(still):
         what = f"A still {format.name}" if format.lossy else format.name
         raise VivantError(f"{what} loses nothing, so --quality does not apply.")
-    if format.vector and (blurred or painter != "cpu"):
+    if (blurred and Holds.MOTION_BLUR not in holds) or (painter != "cpu" and Holds.SHAPES in holds):
         flag = "--blur" if blurred else "--painter"
         raise VivantError(f"{format.name} holds shapes and not pixels, so {flag} does not apply.")
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import BinaryIO, NamedTuple
 
 from vivant.export.encoders.pixel32 import is_opaque, words
-from vivant.export.formats import Encoding, Format
+from vivant.export.formats import Encoding, Format, Holds
 from vivant.export.spec import RenderSpec
 from vivant.paint.raster import Raster
 
@@ -52,7 +52,7 @@ def write_chunk(
         nonlocal first, flattened
         for raster in frames:
             first = first or digest(raster)
-            if not (format.alpha or encoding.opaque or is_opaque(raster)):
+            if not (Holds.ALPHA in format.holds or encoding.opaque or is_opaque(raster)):
                 flattened, pixels = True, words(raster)
                 # Premultiplied pixels are already over black.
                 if encoding.matte == "white":

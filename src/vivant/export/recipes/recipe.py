@@ -16,7 +16,7 @@ from typing import Any
 import vivant
 from vivant.errors import VivantError, did_you_mean
 from vivant.export.files.atomic import atomic_file
-from vivant.export.formats import Format
+from vivant.export.formats import Format, Holds
 from vivant.export.recipes.references import RecipeFiles, store_file, store_value
 from vivant.export.spec import RenderSpec, varied_by
 from vivant.picture.assets import as_path
@@ -245,17 +245,17 @@ def _drop_misfits(
     # To name one value of what a sheet varies is to pick that cell.
     varied = varied_by(stored.get("sheet"))
     picked = {"seed": asked.seed is not None, "time": asked.at is not None}.get(varied)
-    if picked or varied in chosen or wants_motion or format.vector or not format.still:
+    if picked or varied in chosen or wants_motion or Holds.CONTACT_SHEET not in format.holds:
         stored.pop("sheet", None)
-    if asked.at is not None or asked.sheet is not None or not format.moves:
+    if asked.at is not None or asked.sheet is not None or Holds.MOTION not in format.holds:
         stored.setdefault("at", stored.get("start"))
         if varied_by(asked.sheet) == "time":
             del stored["at"]
         for name in "start", "duration", "loop":
             stored.pop(name, None)
-    elif wants_motion or not format.still:
+    elif wants_motion or Holds.STILL not in format.holds:
         stored.pop("at", None)
-    if format.vector:
+    if Holds.MOTION_BLUR not in format.holds:
         stored.pop("blur", None)
     if not format.takes_quality(still=asked.at is not None or "at" in stored):
         stored.pop("quality", None)

@@ -121,8 +121,8 @@ class Studio:
 
     def _welcome(self, send: Send) -> None:
         formats = [
-            {"suffix": suffix, "fps": each.usual_fps}
-            | {key: getattr(each, key) for key in ("name", "still", "moves", "vector")}
+            {"suffix": suffix, "name": each.name, "fps": each.usual_fps}
+            | {"holds": [what.name for what in each.holds]}
             for suffix, each in {
                 **FORMATS,
                 SEQUENCE_SUFFIX: replace(SEQUENCE, name="PNG frames"),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from vivant.errors import VivantError, unknown
-from vivant.export.formats import SEQUENCE, format_of
+from vivant.export.formats import SEQUENCE, Holds, format_of
 from vivant.export.spec import varied_by
 from vivant.geometry.arrays import as_number
 from vivant.hosts.panel.presets import plain_name
@@ -48,7 +48,8 @@ class Form:
             raise VivantError("A name cannot hold a frame number. Pick the format PNG frames.")
         size = _number(fields, "width", "width"), _number(fields, "height", "height")
         form = cls(kind, name, suffix, as_size(size))
-        if not format.vector and (blur := _number(fields, "blur", "motion blur")) != 1:
+        blurs = Holds.MOTION_BLUR in format.holds
+        if blurs and (blur := _number(fields, "blur", "motion blur")) != 1:
             if blur % 1:
                 raise VivantError("Motion blur is a whole number of samples.")
             form = replace(form, blur=int(blur))

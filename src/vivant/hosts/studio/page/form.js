@@ -179,7 +179,8 @@ export class ExportForm {
     const [kind, box] = [this.#kind, this.#boxes.format];
     const isClip = !KIND_BUTTONS[kind];
     /** @param {S.Format} each */
-    const fits = (each) => (isClip ? each.moves : each.still && !(kind === "sheet" && each.vector));
+    const fits = (each) =>
+      each.holds.includes(isClip ? "MOTION" : kind === "sheet" ? "CONTACT_SHEET" : "STILL");
     const formats = (this.#studio?.formats ?? []).filter(fits);
     if (`${formats.map(({ name }) => name)}` === `${this.#formats.map(({ name }) => name)}`) return;
     this.#formats = formats;
@@ -207,7 +208,7 @@ export class ExportForm {
     rows.source.hidden = rows.timing.hidden = KIND_BUTTONS[kind] > 0;
     rows.loop.hidden = duration.hidden = kind !== "settings";
     rows.sheet.hidden = kind !== "sheet";
-    rows.blur.hidden = chosen.vector;
+    rows.blur.hidden = !chosen.holds.includes("MOTION_BLUR");
     this.#played.hidden = kind !== "performance";
     const what = { settings: "", performance: "", still: "this frame as ", sheet: "a sheet as " };
     this.outcome.button.textContent = `Export ${what[kind]}${chosen.name}`;

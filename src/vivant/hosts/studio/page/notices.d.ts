@@ -4,9 +4,8 @@ import type { Link, Notice } from "../../panel/page/messages.d.ts";
 export interface Format {
   suffix: string;
   name: string;
-  still: boolean;
-  moves: boolean;
-  vector: boolean;
+  /** The names in `Holds`, of export/formats.py. */
+  holds: string[];
   /** Its usual frame rate. */
   fps: number;
 }
