@@ -5,6 +5,7 @@ compiled code calls. Neither checks bounds, and division by zero gives infinity 
 """
 
 import hashlib
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +23,8 @@ _Result = TypeVar("_Result")
 
 # Numba's own annotations leave out most of its options.
 _compile: Any = numba.njit
+_KERNELS = Path(__file__).parent
+_IMPORT = re.compile(r"^from ([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def kernel(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
@@ -58,7 +61,7 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        stamp = _digest_of_sources(Path(function.__code__.co_filename).parent)
+        stamp = _digest_of_sources(Path(function.__code__.co_filename))
         self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
@@ -87,7 +90,22 @@ def _say_compiling() -> None:
 
 
 @cache
-def _digest_of_sources(folder: Path) -> str:
-    """Hash a function's folder and every kernel's, where its stages and constants may live."""
-    files = sorted({*Path(__file__).parent.rglob("*.py"), *folder.glob("*.py")})
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+def _digest_of_sources(file: Path) -> str:
+    """Hash a module and all that it imports from, where its stages and constants may live."""
+    files = [file]
+    for each in files:
+        files += [new for new in _imports_of(each) if new not in files]
+    return hashlib.sha256(b"".join(each.read_bytes() for each in files)).hexdigest()
+
+
+@cache
+def _imports_of(file: Path) -> list[Path]:
+    """Those among the kernels, or beside the file. An imported name may be a module too."""
+    found: list[Path] = []
+    for dotted, names in _IMPORT.findall(file.read_text("utf-8")):
+        root = _KERNELS.parents[2] if dotted.startswith("vivant.") else file.parent
+        module = root.joinpath(*dotted.split("."))
+        if module.is_relative_to(_KERNELS) or file.parent in (module, module.parent):
+            inner = re.findall(r"\w+", names) if module.is_dir() else []
+            found += [module.with_suffix(".py"), *(module / f"{name}.py" for name in inner)]
+    return [each for each in dict.fromkeys(found) if each.is_file()]
