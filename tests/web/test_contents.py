@@ -13,8 +13,12 @@ from PIL import Image
 from publishing import DOT, holders, images, swatch, write
 
 import vivant as v
+from vivant.export.web.compiler import Engine, Program
+from vivant.export.web.site.bundle import Export
 from vivant.export.web.site.contents.fonts.baking import is_open
+from vivant.export.web.site.light.comparison import Message
 from vivant.media.fonts.lookup import font_for
+from vivant.scene.settings import Settings
 
 HEAD = "import json, os\nfrom pathlib import Path\nHERE = Path(__file__).parent\n"
 
@@ -137,10 +141,37 @@ def portrait():
     return {"me.png": photo}
 
 
-def test_pixels_that_a_fixed_clip_hides_stay_out(export, site, runtime):
-    line = "yield v.image('me.png').clip(v.circle((50, 50), 40)).move(9 * f.t, 0)"
+@pytest.mark.parametrize(
+    ("line", "runtime"),
+    [
+        ("yield v.image('me.png').clip(v.circle((50, 50), 40)).move(9 * f.t, 0)", "python"),
+        ("yield v.image('me.png', (f.t, 0)).clip(v.circle((50 + f.t, 50), 40))", "light"),
+        ("yield v.image('me.png').mask(v.circle((50, 50), 40, fill='red')).move(f.t, 0)", "light"),
+    ],
+)
+def test_pixels_that_a_fixed_clip_hides_stay_out(export, site, line, runtime):
     assert export(portrait(), "", line, runtime=runtime) == ["me.png (as cropped)"]
     assert (images(site)["me.png"] == (255, 0, 0)).all()
+
+
+@pytest.mark.parametrize("effect", ["clip", "mask"])
+def test_a_page_stops_before_it_shows_pixels_that_it_lacks(tmp_path, effect):
+    window = "v.circle((50, 50), 90 if count > 50 else 40, fill='red')"
+    write(
+        tmp_path, {"dot.py": f"{DOT}    yield v.image('me.png').{effect}({window})", **portrait()}
+    )
+    program = Export(tmp_path / "dot.py", Settings()).bundle("dot", "light", set()).code.program
+
+    with Engine(Program(program, (), frozenset())) as engine:
+
+        def error_with(count):
+            change = {"type": "set", "name": "count", "value": count}
+            request = {"now": 0, "size": [40, 20], "events": [change, {"type": "step"}]}
+            return Message.read(engine.call("answer", request)).status["error"]
+
+        engine.call("open", bytes(1000), b"", False)
+        assert error_with(50) is None
+        assert "'me.png' only as it was cropped" in error_with(51)["message"]
 
 
 @pytest.mark.parametrize(
@@ -155,6 +186,13 @@ def test_pixels_that_a_fixed_clip_hides_stay_out(export, site, runtime):
 )
 def test_pixels_that_may_come_into_view_are_there(export, site, line):
     export(portrait(), "", line)
+    assert images(site)["me.png"][4, 4].tolist() == [0, 0, 255]
+
+
+def test_a_clip_that_first_moves_after_a_minute_crops_nothing(tmp_path, site):
+    line = "    yield v.image('me.png').clip(v.circle((50, 50), 40 + max(f.t - 60, 0)))"
+    write(tmp_path, {"dot.py": DOT.replace("loop=1, ", "") + line, **portrait()})
+    v.web(tmp_path / "dot.py", site, runtime="python")
     assert images(site)["me.png"][4, 4].tolist() == [0, 0, 255]
 
 

@@ -3,7 +3,7 @@
 live/protocol.d.ts spells out the requests, and the status that comes with each frame.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from vivant.errors import Problem, explain
@@ -11,7 +11,7 @@ from vivant.geometry.arrays import as_number
 from vivant.live.session import MOST_PAINTED_STEPS, Session
 from vivant.paint.canvas.insets import BrowserKeepers, kept_steps
 from vivant.paint.canvas.packed import KeptSteps, Packer
-from vivant.picture.nodes import Drawing, Group
+from vivant.picture.nodes import Drawing, Group, Picture
 from vivant.scene.stage import as_size
 
 # Steps of kept paint that wait for a view. One that is further behind has them played again.
@@ -19,10 +19,19 @@ _MOST_WAITING = 2 * MOST_PAINTED_STEPS
 
 
 class FrameStream:
-    """Answers each request with one packed frame. `view` tells it from the session's others."""
+    """Answers each request with one packed frame. `view` tells it from the session's others.
 
-    def __init__(self, session: Session, packer: Packer, view: int = 0) -> None:
-        self._session, self._view, self._packer = session, view, packer
+    `check` may refuse what the scene drew.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        packer: Packer,
+        view: int = 0,
+        check: Callable[[Picture], None] | None = None,
+    ) -> None:
+        self._session, self._view, self._packer, self._check = session, view, packer, check
         self._area: list[float] | None = None
         self._steps: list[Group] = []  # of kept paint, in scene units
         self._epoch = session.paint_epoch
@@ -46,6 +55,8 @@ class FrameStream:
                 session.rewind()
             picture = session.frame(as_number("now", request["now"]), self._view)
             if picture is not None:
+                if self._check is not None:
+                    self._check(Group((picture, *self._steps)))
                 self._area = [*session.to_scene(0, 0), *session.to_scene(1, 1)]
                 kept = None if session.run.stage.clear else self._kept_steps()
                 size, status = session.run.size, self._status(refusal)

@@ -22,6 +22,7 @@ from vivant.export.web.site.contents.source import Source
 from vivant.export.web.site.contents.usage import Usage
 from vivant.export.web.site.folder import spans_in, zipped
 from vivant.export.web.site.playing.baked import Baked, cannot_wrap, resolved
+from vivant.export.web.site.playing.crops import CropCheck, FixedAperture
 from vivant.media.fonts.lookup import font_for
 from vivant.media.images import decode
 from vivant.paint.canvas.files import fit_for_browser
@@ -55,6 +56,7 @@ class Baker:
         self._files, self._sources = list(sources), list(sources.values())
         self._result = Baking(Baked(places.home))
         self._contents: dict[File, bytes] = {}
+        self._cropped: dict[File, tuple[str, list[list[FixedAperture]]]] = {}
         self._fonts: dict[FontName, FontName] = {}  # and their names on the page
 
     def bake(self, selection: Selection, texts: Iterable[str], scripts: Iterable[str]) -> Baking:
@@ -73,6 +75,7 @@ class Baker:
                 if resolved(baked.home, given) != place:
                     baked.aliases[given] = place
         self._bake_fonts(texts, scripts)
+        baked.check_crops = CropCheck(self._cropped) if self._cropped else None
         result.media, baked.spans = self._archive(self._contents)
         return result
 
@@ -85,13 +88,24 @@ class Baker:
         elif isinstance(source := self._usage.image(own), Drawing):
             label += self._artwork(file, own, is_whole)
         else:
-            pixels = decode(own)
-            cropped = None if is_whole else self._usage.crops.cropped(source, pixels)
-            self._contents[file] = _as_webp(pixels if cropped is None else cropped)
+            self._image(file, source, decode(own), file.path.name, is_whole)
             baked.sizes[file] = source.size
-            label += "" if cropped is None else " (as cropped)"
+            label += " (as cropped)" if file in self._cropped else ""
         baked.files[str(file.path)] = file
         self._result.listing.append(label)
+
+    def _image(
+        self,
+        file: File,
+        source: Bitmap | ImageFile,
+        pixels: NDArray[np.uint8],
+        name: str,
+        is_whole: bool,
+    ) -> None:
+        crops = self._usage.crops
+        if not is_whole and (cropped := crops.cropped(source, pixels)) is not None:
+            pixels, self._cropped[file] = cropped, (name, crops.apertures(source))
+        self._contents[file] = _as_webp(pixels)
 
     def _artwork(self, file: File, own: File, is_whole: bool) -> str:
         """Returns what to say of it in the listing."""
@@ -104,9 +118,8 @@ class Baker:
         def embedded(image: Image) -> Image:
             if not isinstance(image.source, Bitmap):
                 return image
-            cropped = None if is_whole else usage.crops.cropped(image.source, image.source.pixels)
             inner = _page_file(f"{file.path}/{len(self._contents)}.webp")
-            self._contents[inner] = _as_webp(image.source.pixels if cropped is None else cropped)
+            self._image(inner, image.source, image.source.pixels, file.path.name, is_whole)
             return replace(image, source=ImageFile(inner, image.source.size))
 
         kept = layers.pruned(artwork, has_root, shown, self._sources, embedded)

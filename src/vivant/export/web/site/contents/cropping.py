@@ -1,6 +1,5 @@
 """The pixels of an image that a fixed clip or mask always hides."""
 
-from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -8,47 +7,50 @@ from numpy.typing import NDArray
 from PIL import Image as Pillow
 from PIL import ImageFilter
 
-from vivant.geometry.transform import IDENTITY, Transform
+from vivant.export.web.site.playing.crops import Aperture, FixedAperture, placings
 from vivant.paint.painters import rasterize
 from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.constructors.shapes import rect
-from vivant.picture.effects import Blur, Clip, Mask
-from vivant.picture.nodes import Drawing, Group, Image, Picture
-from vivant.picture.operations.walk import sources_of
+from vivant.picture.effects import Mask
+from vivant.picture.nodes import Group, Picture
 
-# A clip or mask, and the transform from its units to the image's unit square.
-_Window: TypeAlias = tuple[Clip | Mask, Transform]
 _Pixels: TypeAlias = Bitmap | ImageFile
 
 # What shows is found on a grid of this many cells each way, with a margin of this many.
 _CELLS, _MARGIN = 512, 4
-# A window stands still if its transform does, to this many decimals.
-_DECIMALS = 6
 
 
 class Crops:
-    """A window counts only if the image has it in every frame that it is in."""
+    """An aperture counts only if the image has it in every frame that it is in."""
 
     def __init__(self) -> None:
-        self._fixed: dict[_Pixels, set[_Window]] = {}
-        self._placings: dict[_Pixels, set[frozenset[_Window]]] = {}
+        self._images: dict[_Pixels, _Uses] = {}
 
     def note(self, frame: Picture) -> None:
-        now: dict[_Pixels, set[frozenset[_Window]]] = {}
-        for source, windows in _placings(frame, IDENTITY, []):
-            now.setdefault(source, set()).add(windows)
-        for source, placings in now.items():
-            present = set[_Window]().union(*placings)
-            fixed = self._fixed[source] = self._fixed.get(source, present) & present
-            known = self._placings.get(source, set()) | placings
-            self._placings[source] = {each & fixed for each in known}
+        now: dict[_Pixels, list[list[Aperture]]] = {}
+        for source, apertures in placings(frame):
+            now.setdefault(source, []).append(apertures)
+        for source, uses in now.items():
+            if source not in self._images:
+                self._images[source] = _Uses(uses)
+            self._images[source].note(uses)
+
+    @property
+    def may_crop(self) -> bool:
+        return any(all(each.sets) for each in self._images.values())
+
+    def apertures(self, source: _Pixels) -> list[list[FixedAperture]]:
+        """Each set that it was seen through, as a page's `CropCheck` takes them."""
+        uses = self._images[source]
+        return [[FixedAperture(uses.fixed[n].points) for n in sorted(each)] for each in uses.sets]
 
     def cropped(self, source: _Pixels, pixels: NDArray[np.uint8]) -> NDArray[np.uint8] | None:
         """The pixels with one flat colour where they never show. None if all of them may."""
-        placings = self._placings.get(source, set())
-        if not placings or not all(placings):
+        uses = self._images.get(source)
+        if uses is None or not all(uses.sets):
             return None
-        cells = rasterize([_lit(each) for each in placings], (_CELLS, _CELLS))[..., 3] > 0
+        lit = [_lit([uses.first[n] for n in sorted(each)]) for each in uses.sets]
+        cells = rasterize(lit, (_CELLS, _CELLS))[..., 3] > 0
         grown = Pillow.fromarray(cells * np.uint8(255)).filter(
             ImageFilter.MaxFilter(2 * _MARGIN + 1)
         )
@@ -62,44 +64,31 @@ class Crops:
         return np.where(shows[..., None], pixels, flat.astype(np.uint8))
 
 
-def _placings(
-    picture: Picture, transform: Transform, around: list[_Window]
-) -> Iterator[tuple[_Pixels, frozenset[_Window]]]:
-    """Each use of an image, with the windows that it is seen through."""
-    if isinstance(picture, Group):
-        transform, around = transform @ picture.transform, list(around)
-        for effect in reversed(picture.effects):
-            if isinstance(effect, Clip | Mask):
-                around.append((effect, transform))
-            elif isinstance(effect, Blur) or effect.copies:
-                around = []  # It carries paint in from outside.
-            for each in effect.pictures:
-                yield from _placings(each, transform, [])
-        for child in picture.children:
-            yield from _placings(child, transform, [] if picture.has_echo else around)
-        return
-    for source in sources_of(picture):
-        if isinstance(source, Drawing):
-            yield from _placings(source.picture, IDENTITY, [])
-        elif not isinstance(picture, Image):
-            yield source, frozenset()
-        else:
-            square = transform @ Transform(picture.size[0], 0, 0, picture.size[1], *picture.at)
-            if square.determinant:
-                back = square.inverse()
-                yield source, frozenset((each, _rounded(back @ place)) for each, place in around)
+class _Uses:
+    """Of one image. Apertures are numbered as in the first frame that has it."""
+
+    def __init__(self, uses: list[list[Aperture]]) -> None:
+        self.first = [each for apertures in uses for each in apertures]
+        self.fixed = {
+            n: FixedAperture(each.points, e.picture if isinstance(e := each.effect, Mask) else None)
+            for n, each in enumerate(self.first)
+        }
+        self.sets: set[frozenset[int]] = set()
+
+    def note(self, uses: list[list[Aperture]]) -> None:
+        found = [
+            frozenset(n for n, fixed in self.fixed.items() if fixed.is_among(apertures))
+            for apertures in uses
+        ]
+        present = frozenset[int]().union(*found)
+        self.fixed = {n: each for n, each in self.fixed.items() if n in present}
+        self.sets = {each & present for each in (*self.sets, *found)}
 
 
-def _rounded(transform: Transform) -> Transform:
-    return Transform(
-        *(float(f"{each:.{_DECIMALS}e}") if abs(each) > 1e-9 else 0.0 for each in transform)
-    )
-
-
-def _lit(windows: frozenset[_Window]) -> Picture:
+def _lit(apertures: list[Aperture]) -> Picture:
     lit: Picture = rect(0, 0, 1, 1, fill="white")
-    for effect, place in windows:
-        if not place.determinant:
+    for each in apertures:
+        if not each.place.determinant:
             return Group(())
-        lit = Group((lit.transformed(place.inverse()),), place, (effect,))
+        lit = Group((lit.transformed(each.place.inverse()),), each.place, (each.effect,))
     return lit.scale(_CELLS)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from vivant.errors import VivantError
 from vivant.export.web.site.contents.cropping import Crops
 from vivant.export.web.site.contents.fonts.baking import ShapedLine
 from vivant.export.web.site.contents.reachable import Reachable
+from vivant.export.web.site.playing.crops import placings
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.rehearsal import Trial
 from vivant.media.fonts.glyphs import LocalShaper, typesetter_for
@@ -23,6 +25,9 @@ from vivant.picture.text.glyphs import Axes, FontName, Glyph
 from vivant.picture.text.typesetter import Typesetter
 from vivant.reads import Reads
 from vivant.scene.scenes import Scene
+
+# Seconds, from the end of a usual rehearsal to two hours. A clip may begin to move late.
+_LATE_TIMES = [30 * 1.15**n for n in range(1, 41)]
 
 
 class _NotingShaper(LocalShaper):
@@ -96,11 +101,18 @@ class Usage(LocalMedia):
                     if not trial.label:
                         raise VivantError(str(session.problem))
                     break
-                picture = picture if scene.stage.clear else session.run.view(session.t)
+                # The clip that makes bars round a picture depends on the page, so it crops nothing.
+                if not scene.stage.clear or any(each for _, each in placings(picture)):
+                    picture = session.run.view(session.t)
                 self.note(picture)
                 self.crops.note(picture)
             else:
                 self.kept.add(session.run.world.state)
+        if self.crops.may_crop and not scene.remembers:
+            run = setup.session(scene, False).run
+            for t in _LATE_TIMES:
+                with suppress(Exception):  # A page that is left open so long will say it.
+                    self.crops.note(run.view(t))
         self.kept.add(scene.code)
         self.note(Group(tuple(self.kept.pictures)))  # type: ignore[arg-type]  # Each is a picture.
 

@@ -9,7 +9,7 @@ from vivant.export.web.site.playing.fonts.shaper import BakedShaper, PageCache
 from vivant.geometry.box import Box
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, ImageFile
-from vivant.picture.nodes import Drawing
+from vivant.picture.nodes import Drawing, Picture
 from vivant.picture.text.layout import Part, Wrapper
 from vivant.picture.text.typesetter import Typesetter
 
@@ -25,6 +25,7 @@ class Baked:
     artworks: dict[File, Artwork] = field(default_factory=dict)
     drawings: dict[File, Drawing] = field(default_factory=dict)
     spans: dict[File, tuple[int, int]] = field(default_factory=dict)  # in the archive of media
+    check_crops: Callable[[Picture], None] | None = None  # if any image is cropped
     # Without these, a light page has none of the code for text.
     _shaper: BakedShaper | None = None
     _typesetter: Typesetter | None = None

@@ -33,7 +33,8 @@ class Player:
 
     def __init__(self, scene: Scene, setup: Setup, media: bytes, is_transparent: bool) -> None:
         self.packer = Packer(BakedFiles(setup.baked, media))
-        self._stream = FrameStream(setup.session(scene, is_transparent), self.packer)
+        session = setup.session(scene, is_transparent)
+        self._stream = FrameStream(session, self.packer, check=setup.baked.check_crops)
 
     def answer(self, request: Mapping[str, Any]) -> bytes:
         return self._stream.answer(request)

@@ -18,6 +18,7 @@ from vivant.export.web.site.contents.source import (
     is_beside,
     read_source,
 )
+from vivant.export.web.site.playing import crops
 from vivant.export.web.site.playing.fonts import scripts, variations
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.python import host
@@ -35,8 +36,8 @@ _NOT_IN_BROWSERS = {
 _PORTABLE = ("errors", "gallery", "geometry", "kit", "limits", "loading", "picture", "scene")
 # Public names that need a painter, or the user's disk.
 _NATIVE_NAMES = ("new", "rasterize")
-# The baked fonts may name their functions.
-_PICKLED = (bidi.__name__, scripts.__name__, variations.__name__, wrapping.__name__)
+# The baked media may name their functions.
+_PICKLED = tuple(each.__name__ for each in (bidi, crops, scripts, variations, wrapping))
 # `import vivant` loads the last two on first use.
 _ALWAYS = (*_PICKLED, host.__name__, "vivant.picture.constructors.rope", "vivant.picture.artwork")
 # The page gets files ready read, and the browser keeps the paint of its insets.
