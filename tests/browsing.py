@@ -9,7 +9,7 @@ from threading import Thread
 
 import numpy as np
 
-from vivant.export.web.site.page import minified
+from vivant.export.web.site.page import extension_scripts, minified
 from vivant.paint.canvas import FOLDER, joined
 from vivant.paint.canvas.files import LocalFiles
 from vivant.paint.canvas.packed import Packer
@@ -56,6 +56,15 @@ def load_module(page, name):
         }""",
         minified(FOLDER / name, exports) + f";export {{ {', '.join(exports)} }};",
     )
+    page.evaluate(
+        """(scripts) => {
+            window.extensions = async (file) => {
+                const blob = new Blob([scripts[file]], { type: "text/javascript" });
+                return (await import(URL.createObjectURL(blob))).default;
+            };
+        }""",
+        {file: text.decode() for file, text in extension_scripts(None).items()},
+    )
 
 
 class Easel:
@@ -66,7 +75,7 @@ class Easel:
         load_module(page, "view.js")
         self.packer = Packer(LocalFiles())
         self.canvas = page.evaluate_handle("""() => {
-            Object.assign(window, { unpacker: new lib.Unpacker(), painters: {} });
+            Object.assign(window, { unpacker: new lib.Unpacker(extensions), painters: {} });
             return (window.canvas = document.createElement("canvas"));
         }""")
 

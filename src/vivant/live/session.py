@@ -312,7 +312,7 @@ class Session:
     def _seek_towards(self, goal: int) -> None:
         stage, give_up = self.run.stage, time.perf_counter() + _SEEK_BUDGET
         self._clock.reset()
-        lasts = math.ceil(min(stage.steps_shown, goal))
+        lasts = math.ceil(min(self.run.steps_shown, goal))
         first_shown = goal if stage.clear else max(goal - lasts, 0)
         if goal < self.step or self.step < first_shown - 1:
             self._jump_towards(max(first_shown - 1, 0))
@@ -320,6 +320,9 @@ class Session:
         while self.step < goal:
             is_shown = self.step + 1 >= first_shown
             self._advance([], is_shown)
+            if first_shown and not stage.clear and self.run.has_feedback:
+                self.rewind()  # The steps that were left out count after all.
+                return
             painted += is_shown
             is_enough = painted == MOST_PAINTED_STEPS or time.perf_counter() > give_up
             if is_enough and self.step < goal:

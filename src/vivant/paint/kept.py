@@ -1,6 +1,7 @@
 """The paint of a scene with `clear=False`: each step's view over the last, in order."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,11 +69,12 @@ class KeptPaint:
 
     def kept_source(self) -> Bitmap:
         """A copy of the paint so far."""
-        return Bitmap(read_only(straighten(self._fitted().raster.copy())))
+        raster = self._fitted().raster
+        return _copied(raster, box_of(raster))
 
     def _add(self, step: int) -> _Paint:
         run = self._run
-        view = run.view(step / run.stage.rate)
+        run.seek(step)
         if self.state and (self.state.restarts != run.world.restarts or self.state.step > step):
             self.state = None
         paint = self._fitted()
@@ -81,7 +83,11 @@ class KeptPaint:
         if run.stage.fade and paint.step >= 0:
             self._fade(paint, 0.5 ** ((step - paint.step) / run.stage.rate / run.stage.fade))
         scissor = overlap(paint.place, box_of(paint.raster))
-        picture = Group((view,), run.viewport)
+        run.read_paint = partial(_copied, paint.raster)
+        try:
+            picture = Group((run.view(step / run.stage.rate),), run.viewport)
+        finally:
+            run.read_paint = None
         self._painter.paint_over(picture, paint.raster, scissor, paint.own_residuals)
         paint.step, self.state = step, paint
         return paint
@@ -116,3 +122,7 @@ class KeptPaint:
     def _bare(self, size: tuple[int, int]) -> Raster:
         flood(raster := blank(size), self._run.stage.background)
         return raster
+
+
+def _copied(raster: Raster, box: PixelBox) -> Bitmap:
+    return Bitmap(read_only(straighten(raster[box[1] : box[3], box[0] : box[2]].copy())))

@@ -257,8 +257,8 @@ class Drawing:
 
     picture: Picture
     size: Box
-    # On a page: the kept paint that its children are added to. See paint/canvas/insets.py.
-    kept: Any = field(default=None, repr=False)
+    # For a browser that has the pixels itself: its `pack(packer)` says where. `picture` stands in.
+    external: Any = field(default=None, repr=False)
     depth: int = field(init=False, compare=False, repr=False)
     # With each drawing inside it counted in full, as comparing or hashing it must.
     node_count: int = field(init=False, compare=False, repr=False)

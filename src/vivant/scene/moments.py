@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from vivant.geometry.box import Box
+from vivant.picture.nodes import Image
 from vivant.scene.input.pointers import Pointer
+from vivant.scene.previous import previous_paint
 
 
 def random_stream(seed: int, *stream: int) -> np.random.Generator:
@@ -52,6 +54,11 @@ class Frame(_Moment):
     def rng(self) -> np.random.Generator:
         """Starts again from the seed in every frame, so that a random layout holds still."""
         return random_stream(self.seed, _FRAME_STREAM)
+
+    @cached_property
+    def previous(self) -> Image:
+        """With `clear=False`, the paint that this step goes over, as an image on the box."""
+        return previous_paint(self._run)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.picture.collector import uncollected
 from vivant.picture.constructors.shapes import rect
-from vivant.picture.nodes import Group, Picture, flatten
+from vivant.picture.nodes import Group, Picture, Source, flatten
 from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.input.events import (
     Event,
@@ -65,6 +65,9 @@ class Run:
         self.keepers: Keepers | None = None  # of insets' paint, if not the usual ones
         self.is_stepping = False  # whether the view is being called only to step its insets
         self.inset_counts: dict[str, int] = {}  # in the view under way, by name
+        self.has_feedback = False  # whether a view has read `f.previous`
+        # Set by a painter that keeps the paint, while it calls the view. It takes a box of pixels.
+        self.read_paint: Callable[[tuple[int, int, int, int]], Source] | None = None
         self.recast(as_scene(scene)(**params or {}))
         self.size = as_size(self.stage.pixels if size is None else size)
         self.seed = as_seed(seed)
@@ -110,6 +113,11 @@ class Run:
     def viewport(self) -> Transform:
         """From scene units to the output's pixels."""
         return self.stage.viewport(self.world.box, self.size)
+
+    @property
+    def steps_shown(self) -> float:
+        """How many steps kept paint lasts. What is fed back may last for ever."""
+        return math.inf if self.has_feedback else self.stage.steps_shown
 
     def picture(self, t: float) -> Group:
         """All that the output shows at `t` seconds, in pixels, background included."""

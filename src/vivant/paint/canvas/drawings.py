@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from vivant.geometry.transform import Transform
-from vivant.picture.nodes import Crowd, Drawing, Image, Mesh
+from vivant.picture.nodes import Crowd, Drawing, Image, Mesh, Source
 
 _OWN = 0, 0
 # Phones refuse canvases and textures that are longer.
@@ -21,6 +21,10 @@ _SLACK = 1e-3
 _PROBES = 8
 # A triangle with less of the texture has only rounding for an area.
 _LEAST_AREA = 1e-12
+
+
+def size_at_scale(source: Source, scale: float) -> tuple[int, int]:
+    return _size(source, scale, scale) if isinstance(source, Drawing) else _OWN
 
 
 def size_for_image(image: Image, transform: Transform) -> tuple[int, int]:
@@ -39,7 +43,7 @@ def sizes_for_crowd(crowd: Crowd, transform: Transform) -> list[tuple[int, int]]
     if not any(isinstance(pose, Drawing) for pose in crowd.poses):
         return [_OWN] * len(crowd.poses)
     scale = transform.stretch * float(np.abs(crowd.scale_by).max(initial=0))
-    return [_size(it, scale, scale) if isinstance(it, Drawing) else _OWN for it in crowd.poses]
+    return [size_at_scale(pose, scale) for pose in crowd.poses]
 
 
 def size_for_mesh(mesh: Mesh, transform: Transform) -> tuple[int, int]:

@@ -6,7 +6,7 @@ The steps travel as the picture of a `Drawing`, and the browser adds them to a c
 from dataclasses import dataclass, field
 
 from vivant.geometry.box import Box
-from vivant.paint.canvas.packed import KeptSteps
+from vivant.paint.canvas.packed import KeptSteps, Packer
 from vivant.picture.nodes import Drawing, Group
 from vivant.scene.run import Run
 
@@ -23,14 +23,14 @@ def kept_steps(run: Run, views: list[Group], wipe: bool) -> KeptSteps:
 class KeptCanvas:
     """The browser's canvas of this name, and the steps that a drawing adds to it."""
 
-    def __init__(self, name: str, steps: KeptSteps) -> None:
-        self.name, self._steps = name, steps
+    def __init__(self, name: str, steps: KeptSteps, size: tuple[int, int]) -> None:
+        self._name, self._steps, self._size = name, steps, size
 
-    def take_steps(self) -> KeptSteps:
+    def pack(self, packer: Packer) -> None:
         """A drawing may be sent again, but its steps are added only once."""
         steps = self._steps
         self._steps = KeptSteps((), steps.background, steps.fade, steps.window)
-        return steps
+        packer.kept_canvas(self._name, steps, self._size)
 
 
 @dataclass
@@ -62,7 +62,7 @@ class _BrowserKeeper:
             self.state = _Unsent(restarts=run.world.restarts)
         steps = self.state.steps
         steps.append(run.view(run.world.step / run.stage.rate))
-        if len(steps) > run.stage.steps_shown:
+        if len(steps) > run.steps_shown:
             del steps[0]
             self.state.wipe = True
 
@@ -71,7 +71,7 @@ class _BrowserKeeper:
         assert state is not None
         if state.steps or state.drawing is None or state.drawing.size != run.size:
             added = kept_steps(run, state.steps, state.wipe)
-            canvas = KeptCanvas(self._name, added)
+            canvas = KeptCanvas(self._name, added, run.size)
             state.drawing = Drawing(Group(tuple(added.steps)), Box(*run.size), canvas)
             state.steps, state.wipe = [], False
             self._unsent.append(state.drawing)

@@ -3,6 +3,7 @@ import type { Status } from "../../live/protocol.d.ts";
 
 export type { Problem, Request, SceneEvent, Status, Transport } from "../../live/protocol.d.ts";
 
+import type { BeforeStep } from "./extensions/extensions.d.ts";
 import type { Target } from "./painter/targets.js";
 
 /** As SVG's `matrix(a, b, c, d, e, f)`. */
@@ -176,8 +177,10 @@ export type Item = Draw | Layer | FaintLayer;
 
 export interface Drawing {
   source: Source;
-  size: [number, number];
+  /** An extension's has none. */
+  size?: [number, number];
   items: Item[];
+  beforeStep?: BeforeStep;
   /** Of an inset whose paint it shows, with the steps to add to that first. */
   name?: string;
   kept?: KeptPaint | null;
@@ -195,7 +198,7 @@ export interface KeptPaint {
   fade: number;
   box: Bounds;
   background: string;
-  steps: Item[][];
+  steps: { items: Item[]; drawings: Drawing[] }[];
 }
 
 export interface Frame {

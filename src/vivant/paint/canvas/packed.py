@@ -21,7 +21,12 @@ from numpy.typing import NDArray
 
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.canvas.drawings import size_for_image, size_for_mesh, sizes_for_crowd
+from vivant.paint.canvas.drawings import (
+    size_at_scale,
+    size_for_image,
+    size_for_mesh,
+    sizes_for_crowd,
+)
 from vivant.paint.canvas.held import Held
 from vivant.paint.canvas.text import PROFILE
 from vivant.paint.plan.boxes import PixelBox, overlap
@@ -55,13 +60,13 @@ from vivant.picture.outlines import Oval, Rect, Segment
 from vivant.picture.style import Cap, Fill, Join, LinearGradient, Stroke
 from vivant.picture.text.glyphs import BrowserFont, Lettering
 
-VERSION = 3
+VERSION = 4
 _SHAPE, _TEXT, _IMAGE, _MESH, _CROWD, _ECHO, _LAYER, _FAINT_LAYER = range(0, 64, 8)
 # Added to an item's kind, to say what follows it. Most items share all three with the last.
 _NEW_TRANSFORM, _NEW_SCISSOR, _BLENDS = 1, 2, 4
 _PATH, _OVAL, _RECT, _SEGMENT, _GLYPHS = range(5)
 _NO_FILL, _COLOR, _LINEAR, _RADIAL = range(4)
-_PIXELS, _ENCODED, _DRAWING, _KEPT = range(4)
+_PIXELS, _ENCODED, _DRAWING, _KEPT, _EXTENSION = range(5)
 _CODES = {name: code for kind in (BlendMode, Cap, Join) for code, name in enumerate(get_args(kind))}
 _DISC = Path.circle()
 # What a glyph of a text takes in the browser.
@@ -133,6 +138,32 @@ class Packer:
         text += b" " * (-len(text) % 8)
         head = struct.pack("<4I", VERSION, len(text), len(self._numbers), 0)
         return b"".join([head, text, array("d", self._numbers), self._arrays])
+
+    def extension(
+        self,
+        file: str,
+        numbers: Sequence[float] = (),
+        data: Sequence[NDArray[Any] | bytes] = (),
+        sources: Sequence[Source] = (),
+    ) -> None:
+        """For a drawing's `external`: the script of this name in extensions/ gives its pixels.
+
+        Spell `file` out, since that is how an export learns that a page needs it.
+        """
+        self._numbers.append(_EXTENSION)
+        self._string(file)
+        self._numbers += len(numbers), *numbers, len(data)
+        for each in data:
+            self._array(each)
+        self._numbers.append(len(sources))
+        for source in sources:
+            self._source(source, size_at_scale(source, 1.0))
+
+    def kept_canvas(self, name: str, steps: KeptSteps, size: tuple[int, int]) -> None:
+        """For a drawing's `external`: it is the browser's kept paint of this name, after `steps`."""
+        self._numbers.append(_KEPT)
+        self._string(name)
+        self._kept(steps, size)
 
     def _plan(self, picture: Picture, size: tuple[int, int]) -> None:
         plan = self._planner.plan(picture, size)
@@ -331,18 +362,15 @@ class Packer:
 
     def _source(self, source: Source, size: tuple[int, int]) -> None:
         """`size` is the pixels to paint a drawing with."""
-        if isinstance(source, Drawing) and source.kept:
+        if isinstance(source, Drawing) and source.external:
             size = round(source.size.width), round(source.size.height)
         self._once((self._held.key_of(source), size), (source, size), self._define_source)
 
     def _define_source(self, sized: _Sized) -> int:
         source, (width, height) = sized
         self._numbers += source.size
-        if isinstance(source, Drawing) and source.kept:
-            self._numbers.append(_KEPT)
-            self._string(source.kept.name)
-            self._kept(source.kept.take_steps(), (width, height))
-            return 4 * width * height
+        if isinstance(source, Drawing) and source.external:
+            return source.external.pack(self) or 4 * width * height
         if isinstance(source, Drawing):
             self._numbers += _DRAWING, width, height
             fit = Transform(width / source.size.width, 0.0, 0.0, height / source.size.height)

@@ -1,9 +1,11 @@
 /** Reads the messages that `packed.py` writes. */
 /** @import * as N from "./nodes.d.ts" */
+/** @import { Extension, LoadExtension } from "./extensions/extensions.d.ts" */
 import { boundsOfPoints, hasArea, mapBounds, NOWHERE, unite } from "./painter/geometry.js";
 import { cssColor } from "./painter/shapes.js";
+import { TOOLS } from "./painter/tools.js";
 
-const VERSION = 3;
+const VERSION = 4;
 const HEAD_BYTES = 16;
 /** @type {CanvasLineCap[]} */
 const CAPS = ["butt", "round", "square"];
@@ -36,6 +38,14 @@ export class Unpacker {
   #dropped = [];
   /** @type {N.Drawing[]} */
   #drawings = [];
+  /** @type {Record<string, Extension>} */
+  #extensions = {};
+  #load;
+
+  /** @param {LoadExtension} load */
+  constructor(load) {
+    this.#load = load;
+  }
 
   /** @param {ArrayBuffer | ArrayBufferView} message @returns {Promise<N.Frame>} */
   async read(message) {
@@ -129,7 +139,10 @@ export class Unpacker {
   #kept() {
     const [wipe, fade] = [Boolean(this.#number()), this.#number()];
     const [box, background] = [this.#four(), this.#color()];
-    return { wipe, fade, box, background, steps: this.#list(() => this.#items()) };
+    // A drawing may show the paint so far, and so waits for the step that first has it.
+    const earlier = this.#drawings.length;
+    const step = () => ({ items: this.#items(), drawings: this.#drawings.splice(earlier) });
+    return { wipe, fade, box, background, steps: this.#list(step) };
   }
 
   /** @returns {N.Item[]} */
@@ -321,6 +334,10 @@ export class Unpacker {
         this.#drawings.push({ source, size: [source.width, source.height], items: [], name, kept });
         return source;
       }
+      if (form === 4) {
+        this.#decoding.push(this.#external(source));
+        return source;
+      }
       const data = form
         ? new Blob([this.#copy()])
         : new ImageData(new Uint8ClampedArray(this.#copy()), source.width);
@@ -328,6 +345,24 @@ export class Unpacker {
       this.#decoding.push(decoded.then((pixels) => Object.assign(source, { pixels })));
       return source;
     });
+  }
+
+  /** Reads a payload at once, and has its extension give the pixels. @param {N.Source} source */
+  async #external(source) {
+    const file = utf8.decode(this.#copy());
+    const payload = {
+      numbers: this.#list(() => this.#number()),
+      data: this.#list(() => this.#copy()),
+      sources: this.#list(() => this.#source()),
+    };
+    /** @type {N.Drawing} */
+    const drawing = { source, items: [] };
+    this.#drawings.push(drawing);
+    const make = this.#extensions[file] ? null : await this.#load(file);
+    if (make) this.#extensions[file] ??= make(TOOLS);
+    const pixels = await this.#extensions[file].pixels(payload);
+    if (typeof pixels === "function") drawing.beforeStep = pixels;
+    else source.pixels = pixels;
   }
 
   /** A text's glyphs as one outline, so that they are no darker where they overlap. */

@@ -1,5 +1,6 @@
 /** A live scene on a canvas. It asks for one frame at a time, so no backlog can build up. */
 /** @import * as P from "../../live/protocol.d.ts" */
+/** @import { LoadExtension } from "./extensions/extensions.d.ts" */
 /** @import { Frame } from "./nodes.d.ts" */
 /** @import { UseGpu } from "./painter/painter.js" */
 import { listen } from "./input.js";
@@ -15,6 +16,7 @@ import { Unpacker } from "./unpack.js";
  * @property {number} [stillAt] the time to show under reduced motion, in seconds
  * @property {P.SceneEvent[]} [events] to send with the first request
  * @property {UseGpu} [gpu]
+ * @property {LoadExtension} extensions
  */
 
 // The largest canvas that phones allow.
@@ -28,7 +30,7 @@ export class View {
   #transport;
   #options;
   #painter;
-  #unpacker = new Unpacker();
+  #unpacker;
   #closing = new AbortController();
   /** @type {P.SceneEvent[]} */
   #events = [{ type: "repaint" }];
@@ -49,11 +51,12 @@ export class View {
    * The canvas must get its size from CSS.
    * @param {HTMLCanvasElement} canvas @param {P.Transport} transport @param {ViewOptions} options
    */
-  constructor(canvas, transport, options = {}) {
+  constructor(canvas, transport, options) {
     this.#canvas = canvas;
     this.#transport = transport;
     this.#options = options;
     this.#painter = new Painter(canvas, options.gpu);
+    this.#unpacker = new Unpacker(options.extensions);
     const { signal } = this.#closing;
     // It takes keys once clicked, but is no stop for the Tab key.
     if (!canvas.hasAttribute("tabindex")) canvas.tabIndex = -1;

@@ -64,6 +64,8 @@ def _fills(picture: Picture, tolerance: float) -> _Fills:
         members = tuple([member_picture(picture, n) for n in range(len(picture.at))])
         found = _fills(Group(members), tolerance)
     elif isinstance(picture, Image) and isinstance(picture.source, Drawing):
+        if picture.source.external is not None:
+            raise _refusal("Image")
         found = _fills(unfolded(picture), tolerance)
     else:
         raise _refusal(type(picture).__name__)

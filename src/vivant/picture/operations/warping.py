@@ -106,7 +106,7 @@ def _closed(path: Path) -> Path:
 def unfolded(image: Image) -> Picture:
     source, (x, y), (width, height) = image.source, image.at, image.size
     across, down = source.size
-    if isinstance(source, Drawing):
+    if isinstance(source, Drawing) and source.external is None:
         placed = Transform(width / across, 0, 0, height / down, x, y)
         return source.picture.isolate().clip(Path.rect(0, 0, across, down)).transformed(placed)
     if image.smooth or 2 * across * down > _MOST_TRIANGLES:

@@ -9,12 +9,17 @@ from typing import Any, NamedTuple
 from vivant.export.web.site.bundle import Bundle
 from vivant.export.web.site.folder import digest, zipped
 from vivant.export.web.site.light.building import LightScene
-from vivant.export.web.site.page import element_script, light_worker, python_worker
+from vivant.export.web.site.page import (
+    element_script,
+    extension_scripts,
+    light_worker,
+    python_worker,
+)
 from vivant.export.web.site.poster import Posters
 from vivant.export.web.site.python import pyodide
 from vivant.export.web.site.python.packing import PythonScene, engine_files
 
-_VERSION = 2
+_VERSION = 3
 _SCRIPT = "vivant.js"
 _ENGINE, _WORKER, _RUNTIME = "vivant/engine.zip", "vivant/worker.js", "vivant/runtime/"
 
@@ -99,6 +104,9 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
             "home": code.home,
             "group": slug if code.needs_own_process else "",
         }
+    extensions = extension_scripts(code.program if isinstance(code, LightScene) else None)
+    # With Pyodide they are fetched only once a frame asks for them.
+    scripts += () if python else extensions.values()
     manifest = {
         "version": _VERSION,
         "alt": alt_of(bundle),
@@ -109,6 +117,7 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
         "stillAt": posters.t,
         "posters": shapes,
         "worker": worker,
+        "extensions": {name: resource(f"vivant/{name}", text) for name, text in extensions.items()},
         "media": resource(f"{slug}.media.zip", baking.media),
         "fonts": resource(f"{slug}.fonts.json", baking.fonts),
         "python": python,

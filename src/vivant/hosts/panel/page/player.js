@@ -1,6 +1,7 @@
 /** A live scene with its timeline and its parameters. The host lays out those three elements. */
 /** @import { Problem, Request, SceneEvent, Status } from "../../../live/protocol.d.ts" */
 /** @import { Link, Notice } from "./messages.d.ts" */
+import { bundledExtension } from "../../../paint/canvas/extensions/bundled.js";
 import { View } from "../../../paint/canvas/view.js";
 import { baseName, make } from "./elements.js";
 import { Parameters } from "./parameters.js";
@@ -47,6 +48,7 @@ export class Player {
       savePreset: (name) => link.tell({ type: "save preset", name }),
     });
     this.#view = new View(this.#canvas, (request) => this.#ask(request), {
+      extensions: bundledExtension,
       alwaysMove: true, // It has a Play button. Reduced motion only makes it open paused.
       onFrame: (status, request) => this.#confirm(status, request),
       onFailure: () => {}, // The host knows of its own link, and says so.

@@ -1,9 +1,9 @@
 /** The paint that a `clear=False` scene keeps. It holds the background, for blend modes to act on. */
-/** @import { Bounds, Item, KeptPaint } from "../nodes.d.ts" */
+/** @import { Bounds, Drawing, Item, KeptPaint } from "../nodes.d.ts" */
 /** @import { Target } from "./targets.js" */
 /** @import { PaintItems } from "./painter.js" */
 
-import { asRect, mapBounds } from "./geometry.js";
+import { asRect, mapBounds, overlap } from "./geometry.js";
 import { clear, newContext, newTarget } from "./targets.js";
 
 // Fading reads every pixel, so within a frame it waits until this share or less is to be left.
@@ -20,20 +20,27 @@ export class KeptTarget {
   /**
    * Adds the steps, and puts all the paint in its area of `onto`.
    * @param {Target} onto @param {KeptPaint} kept @param {PaintItems} paint
+   * @param {(drawing: Drawing) => void} paintDrawing
    */
-  show(onto, kept, paint) {
+  show(onto, kept, paint, paintDrawing) {
     const target = this.#fitted(onto, kept);
     let owed = 1;
-    kept.steps.forEach((step, i) => {
+    kept.steps.forEach(({ items: step, drawings }, i) => {
       owed *= kept.fade;
-      if (owed < (i === kept.steps.length - 1 ? 1 : MOST_OWED)) {
+      const isSeen = i === kept.steps.length - 1 || drawings.some((each) => each.beforeStep);
+      if (owed < (isSeen ? 1 : MOST_OWED)) {
         this.#fade(target, kept.background, owed);
         owed = 1;
       }
+      const box = overlap(kept.box, target.bounds);
+      const afterStep = drawings.map((each) =>
+        each.beforeStep ? each.beforeStep(each.source, target, box) : paintDrawing(each),
+      );
       // A faint rectangle over everything is how many sketches fade, and fading is far quicker.
       const color = step.length ? coveringColor(step[0], kept.box) : null;
       if (color) this.#fade(target, color, 1 - step[0].alpha);
       paint(target, color ? step.slice(1) : step);
+      for (const release of afterStep) release?.();
     });
     const area = asRect(kept.box);
     onto.ctx.resetTransform();

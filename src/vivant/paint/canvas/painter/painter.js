@@ -43,17 +43,7 @@ export class Painter {
   /** It must be given every frame, in order. @param {N.Frame} frame */
   paint({ plan, drawings, kept }) {
     if (!plan) return;
-    for (const { source, size, items, name = "", kept } of drawings) {
-      const drawn = newTarget(...size);
-      if (kept) {
-        const paint = this.#insets.get(name) ?? new KeptTarget();
-        this.#insets.set(name, paint);
-        clear(drawn.ctx, kept.background);
-        paint.show(drawn, kept, this.#paintItems);
-      }
-      this.#paintItems(drawn, items);
-      source.pixels = /** @type {OffscreenCanvas} */ (drawn.ctx.canvas);
-    }
+    drawings.forEach(this.#paintDrawing);
     const ctx = this.#ctx;
     const { width, height } = ctx.canvas;
     /** @type {Target} */
@@ -68,8 +58,22 @@ export class Painter {
       this.#backdrop = copyOf(target, target.bounds);
     }
     this.#paintItems(target, plan.items);
-    if (kept) this.#kept.show(target, kept, this.#paintItems);
+    if (kept) this.#kept.show(target, kept, this.#paintItems, this.#paintDrawing);
   }
+
+  /** @param {N.Drawing} drawing */
+  #paintDrawing = ({ source, size, items, name = "", kept }) => {
+    if (!size) return;
+    const drawn = newTarget(...size);
+    if (kept) {
+      const paint = this.#insets.get(name) ?? new KeptTarget();
+      this.#insets.set(name, paint);
+      clear(drawn.ctx, kept.background);
+      paint.show(drawn, kept, this.#paintItems, this.#paintDrawing);
+    }
+    this.#paintItems(drawn, items);
+    source.pixels = /** @type {OffscreenCanvas} */ (drawn.ctx.canvas);
+  };
 
   /** @type {PaintItems} */
   #paintItems = (target, items) => {

@@ -5,13 +5,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from vivant.export.web.compiler.compacting import Vocabulary, compact
-from vivant.paint.canvas import joined
+from vivant.paint.canvas import FOLDER, joined
 
 PAGE = Path(__file__).parent
 # The browser's lower-case globals that the scripts use, and keywords that compiled code has not.
 _KEPT = """
     addEventListener async cancelAnimationFrame clearTimeout console createImageBitmap
-    customElements devicePixelRatio document fetch matchMedia navigator origin performance
+    customElements devicePixelRatio document fetch import matchMedia navigator origin performance
     postMessage reportError requestAnimationFrame setTimeout window
 """
 _TOP_LEVEL = re.compile(r"^(?:export )?(?:async )?(?:function\*?|class|const|let) (\w+)", re.M)
@@ -30,6 +30,16 @@ def minified(entry: Path, kept: Collection[str] = ()) -> str:
 def element_script() -> bytes:
     """A plain script, which unlike a module also loads from another origin or from a disk."""
     return _enclosed(minified(PAGE / "element.js"))
+
+
+def extension_scripts(program: str | None) -> dict[str, bytes]:
+    """The painter's extensions that a compiled program names, as modules. With none, all."""
+    scripts = {}
+    for file in sorted((FOLDER / "extensions").glob("*.js")):
+        if file.name != "bundled.js" and (program is None or f'"{file.name}"' in program):
+            name = f"{file.stem}Extension"
+            scripts[file.name] = f"{minified(file, [name])}\nexport default {name};\n".encode()
+    return scripts
 
 
 def light_worker(program: str) -> bytes:

@@ -3,9 +3,9 @@
 /** @import { Manifest } from "./messages.d.ts" */
 import { View } from "../../../../paint/canvas/view.js";
 import { connect } from "./connection.js";
-import { downloadJson } from "./downloads.js";
+import { downloadJson, loadScript } from "./downloads.js";
 
-const MANIFEST_VERSION = 2;
+const MANIFEST_VERSION = 3;
 const REOPENING = ["src", "transparent", "overlay", "everywhere"];
 // A parameter with the name of one of our attributes, or of HTML's, is set as `set-NAME`.
 const RESERVED = `${REOPENING.join(" ")} alt paused seed state accesskey autocapitalize autocorrect
@@ -131,12 +131,20 @@ class VivantScene extends HTMLElement {
     const { top, bottom } = this.getBoundingClientRect();
     const isEager = !manifest.python && top < window.innerHeight && bottom > 0;
     const transport = connect(manifest, base, isTransparent, signal, isEager);
+    const extensions = async (/** @type {string} */ file) => {
+      const script = manifest.extensions[file];
+      const url = new URL(script.url, base).href;
+      return (await loadScript({ ...script, url }, (address) => import(address))).default;
+    };
+    // A light page lists only those that it needs, and they need not wait for the worker.
+    if (isEager) for (const file in manifest.extensions) extensions(file).catch(() => null);
     // Pyodide's megabytes wait until the poster is in.
     const shown = manifest.python ? loaded(given ?? this.#poster) : Promise.resolve();
     this.#view = new View(this.#canvas, (request) => shown.then(() => transport(request)), {
       through: isOverlay || this.hasAttribute("everywhere"),
       stillAt: manifest.stillAt,
       events: settings,
+      extensions,
       onFrame: (status) => this.#shown(status),
       onFailure: (error) => signal.aborted || this.#fail(error),
     });

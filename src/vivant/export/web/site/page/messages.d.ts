@@ -18,6 +18,8 @@ export interface Manifest {
   /** For each shape, as width over height: with its backdrop and without. */
   posters: { ratio: number; opaque: string; clear: string }[];
   worker: Resource;
+  /** The painter's, by the names of their files. */
+  extensions: Record<string, Resource>;
   /** Images. */
   media: Resource | null;
   fonts: Resource | null;

@@ -1,0 +1,13 @@
+/** Every extension, for the hosts whose script need not be small. A page fetches only its own. */
+/** @import { MakeExtension } from "./extensions.d.ts" */
+import { previousExtension } from "./previous.js";
+
+/** @type {Record<string, MakeExtension>} */
+const BUNDLED = {
+  "previous.js": previousExtension,
+};
+
+/** @param {string} file */
+export function bundledExtension(file) {
+  return BUNDLED[file];
+}

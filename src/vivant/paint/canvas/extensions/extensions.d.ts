@@ -1,0 +1,31 @@
+// An extension is a part of the painter that a page fetches only if its scene uses it.
+// NAME.js exports `NAMEExtension`, and has a row in `bundled.js`. A page gets it as a script of its
+// own, so it takes the painter's state from its host, and imports only what holds none.
+import type { Bounds, Source } from "../nodes.d.ts";
+import type { Pixels } from "../painter/sources.js";
+import type { Target } from "../painter/targets.js";
+import type { TOOLS } from "../painter/tools.js";
+
+export type Host = typeof TOOLS;
+
+/** What `Packer.extension` was given. */
+export interface Payload {
+  numbers: number[];
+  data: ArrayBuffer[];
+  sources: Source[];
+}
+
+/**
+ * Gives a source its pixels just before its step of kept paint, which lies in `box` of `target`.
+ * What it returns is called after that step.
+ */
+export type BeforeStep = (source: Source, target: Target, box: Bounds) => () => void;
+
+export interface Extension {
+  /** For a `Drawing` whose pixels are external. The frame is not painted until this settles. */
+  pixels(payload: Payload): Pixels | BeforeStep | Promise<Pixels>;
+}
+
+export type MakeExtension = (host: Host) => Extension;
+/** By the name of its file. */
+export type LoadExtension = (file: string) => MakeExtension | Promise<MakeExtension>;
