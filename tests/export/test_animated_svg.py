@@ -14,8 +14,8 @@ from viewers import LABEL, draw_svg, phone_photo, screenshot, seek, show_in_img,
 
 import vivant as v
 from vivant.export.animated_svg import animated_svg
-from vivant.export.animated_svg.keyframes import space_evenly, thin
-from vivant.export.animated_svg.restacking import NEW, restack
+from vivant.export.tracks.kernels.keyframes import space_evenly, thin
+from vivant.export.tracks.kernels.restacking import NEW, restack
 from vivant.limits import ANIMATED_MEMBERS
 
 SIZE, FPS, FRAMES = (160, 100), 20, 20

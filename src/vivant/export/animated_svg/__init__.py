@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from vivant.errors import VivantError
-from vivant.export.animated_svg.admission import Admission
 from vivant.export.animated_svg.recording import Slot
 from vivant.export.animated_svg.tracks import Timing
 from vivant.export.animated_svg.writing import Writer
 from vivant.export.formats import QUALITY_MARKS, USUAL_QUALITY
+from vivant.export.tracks.admission import Admission
 from vivant.geometry.arrays import as_number
 from vivant.paint.svg import to_svg
 from vivant.paint.svg.document import Document
@@ -55,7 +55,7 @@ def animated_svg(
     frames = iter(pictures)
     if (first := next(frames, None)) is None:
         raise VivantError("An animated SVG needs at least one frame.")
-    admission, visibility = Admission(size), Visibility(size)
+    admission, visibility = Admission(size, "An animated SVG"), Visibility(size)
     lowering = Lowering(size, FEATURES, visibility)
 
     def element_of(picture: Picture) -> Element:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.admission import Admission
-from vivant.export.animated_svg.paint_order import PaintOrder
-from vivant.export.animated_svg.restacking import NEW, Indices, is_in_order, restack
+from vivant.export.tracks.admission import Admission
+from vivant.export.tracks.kernels.restacking import NEW, Indices, is_in_order, restack
+from vivant.export.tracks.paint_order import PaintOrder
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.paint.plan.reach import pose_reach

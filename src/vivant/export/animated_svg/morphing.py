@@ -6,9 +6,9 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.keyframes import corners
 from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timing
 from vivant.export.animated_svg.transforms import SMALL_MOVE
+from vivant.export.tracks.kernels.keyframes import corners
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.geometry.verbs import CLOSE, LINE, POINTS_OF_VERB

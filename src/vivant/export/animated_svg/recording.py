@@ -11,10 +11,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.admission import Admission
 from vivant.export.animated_svg.crowd_recording import CrowdRecording
-from vivant.export.animated_svg.paint_order import PaintOrder
-from vivant.export.animated_svg.restacking import NEW, is_in_order, restack
+from vivant.export.tracks.admission import Admission
+from vivant.export.tracks.kernels.restacking import NEW, is_in_order, restack
+from vivant.export.tracks.paint_order import PaintOrder
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
 from vivant.geometry.extent import Extent

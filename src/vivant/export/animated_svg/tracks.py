@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.animated_svg.keyframes import find_jumps, space_evenly, thin
+from vivant.export.tracks.kernels.keyframes import find_jumps, space_evenly, thin
 from vivant.geometry.arrays import Floats
 from vivant.paint.svg.notation import rounded, spell, step_within
 

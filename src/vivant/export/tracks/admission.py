@@ -1,4 +1,4 @@
-"""What an animated SVG cannot hold, found as each frame arrives."""
+"""What an animation of shapes cannot hold, found as each frame arrives."""
 
 from vivant import limits
 from vivant.errors import VivantError
@@ -16,7 +16,9 @@ _INSTEAD = " Render to WebP (.webp) instead."
 class Admission:
     """A mesh, echo or large bitmap may come and go, but not be new in two frames running."""
 
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Size, name: str) -> None:
+        """`name` is the format's, to start a sentence with."""
+        self._name = name
         self._area = size[0] * size[1]
         self._frame = -1
         self._seen: set[Picture | Source] = set()
@@ -42,6 +44,11 @@ class Admission:
                 for source in sources_of(node):
                     self._look_at(source)
 
+    def admit_as_image(self, part: Picture, what: str) -> None:
+        """For a part of the latest frame that the format must embed, named by `what`."""
+        if self._is_new(part):
+            self._note(what)
+
     def count_things(self, more: int) -> None:
         self._things += more
         limits.ANIMATED_THINGS.check(self._things, _INSTEAD)
@@ -64,5 +71,5 @@ class Admission:
 
     def _note(self, what: str) -> None:
         if self._last_new.get(what) == self._frame - 1:
-            raise VivantError(f"An animated SVG cannot hold {what}.{_INSTEAD}")
+            raise VivantError(f"{self._name} cannot hold {what}.{_INSTEAD}")
         self._last_new[what] = self._frame
