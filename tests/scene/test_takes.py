@@ -89,7 +89,7 @@ def test_a_take_reads_the_same_however_it_was_saved(tmp_path, save):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        (b'"version":1', b'"version":2', "line 1: .*Upgrade"),
+        (b'"version":1', b'"version":3', "line 1: .*Upgrade"),
         (b'"rate":60.0', b'"rate":30', "line 1: .*30 steps a second"),
         (b"[30,40]", b"[30,", "line 3: This is not JSON"),
         (b"[30,40]", b"[30,NaN]", "line 3: .*NaN"),

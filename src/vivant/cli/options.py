@@ -76,6 +76,19 @@ def shared(
     input: Annotated[
         Path | None, typer.Option("--input", metavar="TAKE.jsonl", help="Replays a recorded take.")
     ] = None,
+    sound: Annotated[
+        str | None, typer.Option("--sound", metavar="FILE", help="A sound file, 'mic' or 'none'.")
+    ] = None,
+    camera: Annotated[
+        str | None,
+        typer.Option("--camera", metavar="N", help="A camera's number, or a video file."),
+    ] = None,
+    scroll: Annotated[
+        float | None, typer.Option("--scroll", metavar="0-1", help="Stands in for a page's scroll.")
+    ] = None,
+    dark: Annotated[
+        bool | None, typer.Option("--dark/--light", help="Stands in for a visitor's preference.")
+    ] = None,
 ) -> RunOptions:
     """The flags of every command that runs a scene, as the public functions take them."""
     return RunOptions(
@@ -84,6 +97,10 @@ def shared(
         params=dict(map(_assignment, assignments or ())),
         pointer=None if pointer is None else _pointer(pointer),
         input=input,
+        sound=sound,
+        camera=camera,
+        scroll=scroll,
+        dark=dark,
     )
 
 

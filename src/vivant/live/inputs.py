@@ -1,6 +1,6 @@
 """The events that wait for the next step."""
 
-from vivant.scene.input.events import Event, Key, PointerAt, PointerGone, Resize, SetParam
+from vivant.scene.input.events import Event, Key, PointerAt, PointerGone, Resize, Sense, SetParam
 from vivant.scene.params import Value
 
 # Enough for an arrival, a press and its end before the latest event.
@@ -49,8 +49,9 @@ class InputQueue:
         return [self._waiting.pop(f"set {name}")[-1] for name in self.values()]
 
     def take_changes(self) -> list[Event]:
-        """Only the changes of value and of box."""
-        return [*self.take_values(), *self._waiting.pop("resize", [])]
+        """Only the changes of value, of box and of senses."""
+        others = [each for each in self._waiting if each.startswith(("resize", "sense"))]
+        return [*self.take_values(), *[self._waiting.pop(each)[-1] for each in others]]
 
 
 def _subject(event: Event) -> str:
@@ -60,6 +61,8 @@ def _subject(event: Event) -> str:
         return f"key {event.name}"
     if isinstance(event, SetParam):
         return f"set {event.name}"
+    if isinstance(event, Sense):
+        return f"sense {event.name}"
     return "resize" if isinstance(event, Resize) else "restart"
 
 

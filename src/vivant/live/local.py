@@ -192,7 +192,7 @@ class LocalSession(RecordingSession):
     def _open(self, goal: int) -> None:
         super()._open(goal)
         self.problem, self.is_edited = self._load_problem, False
-        self._opening_params = self.settings.params
+        self._opening = self.settings
 
     def _arrive(self) -> None:
         if self.run.world.step == 0:
@@ -303,8 +303,11 @@ class LocalSession(RecordingSession):
     def _carried(self, scene: Scene, take: Take) -> tuple[Run, Start]:
         """A run of the new code at the same time, with the input so far."""
         old, before = self.run, self.scene.stage
-        opening, _ = sort_values(self._opening_params, scene)
-        run = self._new_run(scene, take, replace(self.settings, seed=old.seed, params=opening))
+        opening, _ = sort_values(self._opening.params, scene)
+        settings = replace(
+            self.settings, seed=old.seed, params=opening, senses=self._opening.senses
+        )
+        run = self._new_run(scene, take, settings)
         box = run.opening_box
         if (before.size, before.fit) == (scene.stage.size, scene.stage.fit):
             run.opening_box, box = old.opening_box, old.world.box

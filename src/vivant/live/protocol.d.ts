@@ -9,13 +9,16 @@ export type TakeEvent =
   | { type: "key"; name: string; down: boolean }
   | { type: "set"; name: string; value: Value }
   | { type: "resize"; box: [number, number] }
-  | { type: "restart"; seed: Value };
+  | { type: "restart"; seed: Value }
+  | { type: "sense"; name: string; value: number };
 
 /** What moves the clock or the view, and so is in no take. */
 export type Command =
   | { type: "pause"; paused: boolean }
   | { type: "seek"; t: number }
   | { type: "step" }
+  /** For the session's sensor of that name, which says what else it holds. */
+  | { type: "feed"; name: string; [field: string]: unknown }
   /** The painter has lost what it was sent. */
   | { type: "repaint" };
 

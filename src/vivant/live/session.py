@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from vivant import limits
 from vivant.errors import Problem, explain
@@ -13,7 +13,7 @@ from vivant.geometry.box import Box
 from vivant.live.clock import Clock
 from vivant.live.inputs import InputQueue
 from vivant.picture.nodes import Group
-from vivant.scene.input.events import Event, Resize, Restart, SetParam, Timeline, event_from
+from vivant.scene.input.events import Event, Resize, Restart, Sense, SetParam, Timeline, event_from
 from vivant.scene.input.takes import Take
 from vivant.scene.keepers import Keepers
 from vivant.scene.params import Value
@@ -32,6 +32,12 @@ _SEEK_BUDGET = 0.1
 MOST_PAINTED_STEPS = 120
 # Seconds of a simulation that are run again for a change. Later it just applies from now on.
 _LONGEST_REPLAY = 5.0
+
+
+class Sensor(Protocol):
+    """Makes something of what a browser has of a sense, such as a microphone's samples."""
+
+    def feed(self, session: "Session", message: Mapping[str, Any]) -> None: ...
 
 
 class Session:
@@ -56,6 +62,8 @@ class Session:
         self.keepers = keepers
         self.scene, self.take, self.is_preview = scene, take or Take(), is_preview
         self.settings = replace(settings, params={})
+        self.sensors: dict[str, Sensor] = {}
+        self.feeds: dict[str, Any] = {}  # senses' values that no take or world may hold
         self.paused = False
         self.problem: Problem | None = None
         # Each is called after a step whose paint a `clear=False` scene keeps.
@@ -132,6 +140,8 @@ class Session:
             self.seek(as_number("t", message["t"]))
         elif kind == "step":
             self.step_once()
+        elif kind == "feed":
+            self.sensors[message["name"]].feed(self, message)
         else:
             self.send(event_from(message))
 
@@ -142,6 +152,11 @@ class Session:
         elif isinstance(event, Restart):
             self.restart(event.seed)
         elif isinstance(event, Resize):
+            self._change([event])
+        elif isinstance(event, Sense) and not isinstance(event.value, tuple):
+            # Unlike a microphone's levels it lasts, as a parameter does.
+            senses = {**self.settings.senses, event.name: event.value}
+            self.settings = replace(self.settings, senses=senses)
             self._change([event])
         elif not self.is_replaying:
             self._inputs.add(event)
@@ -233,7 +248,7 @@ class Session:
         if self._display is not None and not self.is_preview:
             settings = replace(settings, size=self._display)
         run = take.run(scene, settings)
-        run.keepers = self.keepers
+        run.keepers, run.feeds = self.keepers, self.feeds
         run.timeline = Timeline(run.timeline, run.timeline.end)
         box, (width, height) = run.opening_box, run.size
         fills = abs(box.width / box.height * height - width) < 1

@@ -24,6 +24,7 @@ from vivant.picture.constructors.shapes import rect
 from vivant.picture.nodes import Group, Image
 from vivant.scene.input.events import Event, Resize, SetParam
 from vivant.scene.input.pointers import Pointer
+from vivant.scene.input.senses import Senses
 from vivant.scene.keepers import Keeper, usual_keepers
 from vivant.scene.moments import Frame
 from vivant.scene.run import Run
@@ -49,6 +50,7 @@ class _InsetRun(Run):
         limits.INSET_DEPTH.check(self.depth, " Does a scene show itself?")
         self.name: str = f"{host.name}/{name}" if isinstance(host, _InsetRun) else name
         self.heard: tuple[Pointer, ...] = ()
+        self.host_senses = f._senses
         self.keepers = host.keepers if host else None
         self.keeper: Keeper | None = None
         if not scene.stage.clear:
@@ -59,6 +61,9 @@ class _InsetRun(Run):
 
     def _pointers(self, world: World, t: float) -> tuple[Pointer, ...]:
         return self.heard
+
+    def _senses_at(self, world: World, t: float) -> Senses:
+        return self.host_senses
 
     def resume(self, state: InsetState) -> None:
         self.world, self.size = state.world, state.pixels
@@ -107,8 +112,9 @@ def inset(
 ) -> Group:
     """Another scene as a picture, clipped to the box of `size` whose top left is `at`.
 
-    It has the time, seed and keys of `f`, and its pointers in the scene's own units. `size` is
-    that scene's own unless given. `key` tells insets of one scene apart, where they come and go.
+    It has the time, seed, keys and senses of `f`, and its pointers in the scene's own units.
+    `size` is that scene's own unless given. `key` tells insets of one scene apart, where they come
+    and go.
     """
     if not isinstance(f, Frame):
         raise VivantError(f"`inset` takes the view's frame, `f`, not {type(f).__name__}.")
@@ -166,7 +172,7 @@ def _replayed(host: Run) -> dict[str, InsetState | None] | None:
         box=host.opening_box,
         loop=host.loop,
     )
-    again.keepers = host.keepers
+    again.keepers, again.feeds = host.keepers, host.feeds
     limits.SEEK_STEPS.check(host.world.step)
     while again.world.step < host.world.step:
         again.advance(host.timeline.at(again.world.step + 1))
@@ -181,6 +187,7 @@ def _shown(scene: Scene, f: Frame, at: Point, size: Box, host: Run | None, name:
     run = host.inset_runs.get(name) if host and remembers else None
     if not isinstance(run, _InsetRun) or run.scene.code is not scene.code:
         run = _InsetRun(scene, f, box, host, name)
+    run.host_senses = f._senses
     run.size = _pixels(size, host.viewport.a if host else 1.0)
     pointers = _pointers_in(f, Transform.move(*at) @ stage.viewport(box, size))
     if not remembers:

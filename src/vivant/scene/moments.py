@@ -9,6 +9,7 @@ import numpy as np
 from vivant.geometry.box import Box
 from vivant.picture.nodes import Image
 from vivant.scene.input.pointers import Pointer
+from vivant.scene.input.senses import NO_SENSES, Senses
 from vivant.scene.previous import previous_paint
 
 
@@ -28,11 +29,22 @@ class _Moment:
     pointers: tuple[Pointer, ...] = ()
     keys: frozenset[str] = frozenset()
     loop: float | None = None
+    _senses: Senses = field(default=NO_SENSES, compare=False, repr=False)
 
     @property
     def pointer(self) -> Pointer | None:
         """The first pointer, if there is one."""
         return self.pointers[0] if self.pointers else None
+
+    @property
+    def scroll(self) -> float:
+        """How far the element has scrolled through the viewport: 0 as it enters, 1 as it leaves."""
+        return float(self._senses.value_of("scroll") or 0)
+
+    @property
+    def dark(self) -> bool:
+        """Whether the visitor prefers a dark page."""
+        return bool(self._senses.value_of("dark"))
 
 
 @dataclass(frozen=True, kw_only=True)

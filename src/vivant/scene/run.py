@@ -24,10 +24,12 @@ from vivant.scene.input.events import (
     PointerGone,
     Resize,
     Restart,
+    Sense,
     SetParam,
     Timeline,
 )
 from vivant.scene.input.pointers import Pointer, Script, Tracker, scripted
+from vivant.scene.input.senses import Senses
 from vivant.scene.keepers import Keepers
 from vivant.scene.moments import START_STREAM, Frame, Tick, random_stream
 from vivant.scene.scenes import Scene, SceneLike, as_scene
@@ -63,6 +65,7 @@ class Run:
     ) -> None:
         self._asked_loop = loop
         self.keepers: Keepers | None = None  # of insets' paint, if not the usual ones
+        self.feeds: dict[str, Any] = {}  # senses' values that no take or world may hold
         self.is_stepping = False  # whether the view is being called only to step its insets
         self.inset_counts: dict[str, int] = {}  # in the view under way, by name
         self.has_feedback = False  # whether a view has read `f.previous`
@@ -221,6 +224,8 @@ class Run:
                     world.box = box
                 case Restart(seed):
                     world.seed, restart = seed, True
+                case Sense(name, reading):
+                    world.senses = {**world.senses, name: reading}
         return restart
 
     def _start(self, world: World) -> None:
@@ -244,6 +249,10 @@ class Run:
             return tracked
         return (*tracked, scripted(self.script, t, world.box, self.loop))
 
+    def _senses_at(self, world: World, t: float) -> Senses:
+        values = {**self.stage.senses, **world.senses, **self.feeds}
+        return Senses(t, values, self.scene.senses_asked)
+
     def _tick(self, world: World) -> Tick:
         rate, step = self.stage.rate, world.step - world.origin
         return Tick(
@@ -253,6 +262,7 @@ class Run:
             pointers=self._pointers(world, world.step / rate),
             keys=world.keys,
             loop=self.loop,
+            _senses=self._senses_at(world, world.step / rate),
             dt=1 / rate,
             step=step,
         )
@@ -269,6 +279,7 @@ class Run:
             pointers=self._pointers(world, max(t, stepped)),
             keys=world.keys,
             loop=self.loop,
+            _senses=self._senses_at(world, t),
             phase=own % period / period,
             since_step=max(t - stepped, 0.0),
             transparent=stage.transparent,

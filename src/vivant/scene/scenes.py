@@ -35,6 +35,7 @@ class Scene:
     modules: Mapping[str, Path] = field(default_factory=dict)  # imported from beside `file`
     # The code of this scene and of those in it, once seen to show an inset that remembers.
     inset_hosts: set[object] = field(default_factory=set)
+    senses_asked: set[str] = field(default_factory=set)  # those that it has been seen to read
 
     @property
     def reads(self) -> Reads:

@@ -1,14 +1,18 @@
 """What a user has chosen for a scene, apart from its code."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypedDict
 
-from vivant.errors import did_you_mean
-from vivant.geometry.arrays import PointLike
-from vivant.picture.assets import FileName
+from vivant.errors import VivantError, did_you_mean
+from vivant.geometry.arrays import PointLike, as_number
+from vivant.picture.assets import FileName, as_path
 from vivant.picture.color import ColorLike
+from vivant.scene.input.senses import MICROPHONE, NO_SOUND
+
+SENSES = ("sound", "camera", "scroll", "dark")
 
 
 class RunOptions(TypedDict, total=False):
@@ -19,6 +23,10 @@ class RunOptions(TypedDict, total=False):
     params: Mapping[str, object] | None
     pointer: PointLike | str | None
     input: FileName | None
+    sound: FileName | None
+    camera: int | FileName | None
+    scroll: float | None
+    dark: bool | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +38,7 @@ class Settings:
     params: Mapping[str, object] = field(default_factory=dict)
     pointer: PointLike | str | None = None
     input: FileName | None = None
+    senses: Mapping[str, Any] = field(default_factory=dict)  # each as `as_sense` gives it
     background: ColorLike | None = None
     at: float | None = None
     start: float | None = None
@@ -46,4 +55,28 @@ class Settings:
             hint = did_you_mean(name, RunOptions.__annotations__)
             raise TypeError(f"Unexpected keyword argument {name!r}.{hint}")
         given: dict[str, Any] = {k: v for k, v in options.items() if v is not None}
-        return Settings(**given)
+        senses = {name: as_sense(name, given.pop(name)) for name in SENSES if name in given}
+        return Settings(**given, senses=senses)
+
+
+def as_sense(name: str, value: Any) -> str | float:
+    """The checked value of one of `SENSES`. A file is named by its absolute path."""
+    if name == "dark":
+        if value not in (True, False):
+            raise VivantError(f"dark is True or False, not {value!r:.40}.")
+        return bool(value)
+    if name == "scroll":
+        if not 0 <= as_number(name, value) <= 1:
+            raise VivantError(f"scroll is from 0 to 1, not {value:g}.")
+        return float(value)
+    word = str(value).strip().lower() if isinstance(value, str | int) else ""
+    if name == "sound" and word in (MICROPHONE, "microphone", NO_SOUND):
+        return NO_SOUND if word == NO_SOUND else MICROPHONE
+    if name == "camera" and word.isdecimal():
+        return int(word)
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value):
+        device = repr(MICROPHONE) if name == "sound" else "a device's number"
+        raise VivantError(f"{name} is a file or {device}, not {value!r:.40}.")
+    if word.startswith(("http://", "https://")):
+        raise VivantError(f"Vivant fetches nothing. Save the file, and give its name to --{name}.")
+    return str(as_path(value).absolute())

@@ -1,8 +1,9 @@
 """A scene's size, timing and background, and how it meets an output of another shape."""
 
 import math
-from dataclasses import dataclass, replace
-from typing import Literal, Self, TypeAlias, TypedDict, Unpack, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, get_args
 
 from vivant import limits
 from vivant.errors import VivantError, unknown
@@ -43,6 +44,7 @@ class Stage:
     clear: bool = True  # if false, each step paints over the last
     fade: float | None = None  # the half-life of that paint, in seconds
     transparent: bool = False  # the output has asked for no backdrop
+    senses: Mapping[str, Any] = field(default_factory=dict, hash=False)  # see input/senses.py
 
     @classmethod
     def of(cls, **options: Unpack[Options]) -> Self:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from vivant.geometry.box import Box
@@ -22,6 +22,7 @@ class World:
     origin: int = 0  # the step of the last restart
     restarts: int = 0
     keys: frozenset[str] = frozenset()
+    senses: dict[str, Any] = field(default_factory=dict)  # as their last events left them
     state: Any = None
     start_reads: frozenset[str] = frozenset()  # the parameters that `start` read
     # By name, if they have been followed from the start. One that is None is to start again.

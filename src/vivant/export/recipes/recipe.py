@@ -17,12 +17,12 @@ import vivant
 from vivant.errors import VivantError, did_you_mean
 from vivant.export.files.atomic import atomic_file
 from vivant.export.formats import Format, Holds
-from vivant.export.recipes.references import RecipeFiles, store_file, store_value
+from vivant.export.recipes.references import RecipeFiles, store_file, store_sense, store_value
 from vivant.export.spec import RenderSpec, varied_by
 from vivant.picture.assets import as_path
 from vivant.scene.params import Param, Value
 from vivant.scene.scenes import Scene
-from vivant.scene.settings import Settings
+from vivant.scene.settings import SENSES, Settings
 from vivant.scene.stage import as_size
 
 KEY, VERSION = "vivant-recipe", 2
@@ -43,6 +43,10 @@ _TYPES: dict[str, type | tuple[type, ...]] = {
     "quality": int,
     "sheet": str,
     "cells": list,
+    "sound": (dict, str),
+    "camera": dict,
+    "scroll": _NUMBER,
+    "dark": bool,
 }
 # Every format holds the recipe as plain text that starts so, which one search finds in them all.
 _OPENING = re.compile(rb'\{(?:"|&quot;)format(?:"|&quot;):(?:"|&quot;)' + KEY.encode())
@@ -72,6 +76,7 @@ def write_recipe(
         "blur": timing.blur if timing.blur > 1 else None,
         "quality": encoding.quality if spec.format.takes_quality(spec.is_still) else None,
         "sheet": asked.sheet,
+        **{name: store_sense(name, value) for name, value in asked.senses.items()},
     }
     if varied := _varied_parameter(scene, asked.sheet):
         stored = [store_value(scene, varied, each) for each in cells]
@@ -221,6 +226,9 @@ def follow(
     if "input" in stored and asked.input is None:
         stored["input"] = files.file(stored["input"], "--input FILE")
 
+    senses = {name: stored.pop(name) for name in SENSES if name in stored}
+    senses = {name: files.sense(name, senses[name]) for name in senses.keys() - asked.senses}
+
     _drop_misfits(stored, asked, format, chosen)
     varied = _varied_parameter(scene, stored.get("sheet"))
     if varied and asked.sheet is None and (cells or varied.kind == "image"):
@@ -228,6 +236,7 @@ def follow(
         stored["sheet"] = f"{varied.name}={','.join(str(files.value(varied, c)) for c in cells)}"
     flags = {each.name: getattr(asked, each.name) for each in fields(asked)}
     flags["params"] = {**values, **asked.params}
+    flags["senses"] = {**senses, **asked.senses}
     return replace(Settings(**stored), **{k: v for k, v in flags.items() if v is not None})
 
 

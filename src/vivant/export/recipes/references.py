@@ -9,12 +9,21 @@ from pathlib import Path
 from vivant.errors import VivantError
 from vivant.export.recipes.privacy import bare_name, without_folders
 from vivant.reads import digest_of
+from vivant.scene.input.senses import MICROPHONE, NO_SOUND
 from vivant.scene.params import Param, Value
 from vivant.scene.scenes import Scene
+from vivant.scene.settings import as_sense
 
 
 def store_file(path: Path) -> dict[str, str]:
     return {"file": path.name, "sha256": digest_of(path)}
+
+
+def store_sense(name: str, value: object) -> object:
+    """A device is left out, since no recipe may open one."""
+    if name not in ("sound", "camera") or value == NO_SOUND:
+        return value
+    return store_file(Path(value)) if isinstance(value, str) and value != MICROPHONE else None
 
 
 def store_value(scene: Scene, parameter: Param, value: Value) -> object:
@@ -58,6 +67,10 @@ class RecipeFiles:
             case str() if parameter.kind == "image":
                 return str(self.file(stored, f"{flag}FILE"))
         return stored
+
+    def sense(self, name: str, stored: object) -> object:
+        is_file = isinstance(stored, dict | str) and stored != NO_SOUND
+        return as_sense(name, self.file(stored, f"--{name} FILE") if is_file else stored)
 
     def file(self, stored: object, flag: str) -> Path:
         """The file of that name and digest. With no digest, the only one of that name."""

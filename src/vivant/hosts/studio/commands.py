@@ -13,6 +13,7 @@ from vivant.scene.settings import Settings
 def arguments_of(settings: Settings) -> dict[str, Any]:
     """Those that are given, as keyword arguments of the public functions."""
     given = {each.name: getattr(settings, each.name) for each in fields(settings)}
+    given |= given.pop("senses")
     return {
         name: str(value) if isinstance(value, PurePath) else value
         for name, value in given.items()
@@ -34,6 +35,8 @@ def command(verb: str, reference: str, arguments: Mapping[str, Any]) -> str:
             case "params", _:
                 for key, each in value.items():
                     words += "--set", f"{key}={_spelled(each)}"
+            case "dark", _:
+                words.append("--dark" if value else "--light")
             case _, True:
                 words.append(f"--{name}")
             case _:

@@ -116,6 +116,7 @@ def chosen(session: LocalSession, values: Mapping[str, Value] | None = None) -> 
         params=params,
         pointer=None if session.run.script == take.script else session.run.script,
         input=settings.input,
+        senses=settings.senses,
     )
 
 

@@ -15,6 +15,7 @@ from vivant.errors import Problem, VivantError
 from vivant.export.files.atomic import atomic_file
 from vivant.geometry.box import Box
 from vivant.hosts.osc.listener import OscInput
+from vivant.hosts.senses import Device, window_devices
 from vivant.hosts.window import overlay
 from vivant.hosts.window.devices import Devices
 from vivant.hosts.window.screen import (
@@ -75,6 +76,9 @@ def play(
             window.osc = OscInput(osc, session, _tell)
             closing.callback(window.osc.close)
             _tell("Listening for OSC and TUIO on {}:{}.".format(*window.osc.address))
+        for device in window_devices(session, _tell):
+            closing.callback(device.close)
+            window.senses.append(device)
         if record is not None:
             session.record(Path(record))
         clock = pygame.time.Clock()
@@ -114,6 +118,7 @@ class Window:
     ) -> None:
         self.session, self.screen = session, screen
         self.osc: OscInput | None = None
+        self.senses: list[Device] = []
         self.is_open, self.frame_rate = True, 0.0
         self._kiosk, self._fullscreen, self._shows_keys = kiosk, fullscreen, False
         self._windowed = within_desktop(session.scene.stage.pixels)
@@ -182,6 +187,8 @@ class Window:
             self._devices.drop_parked_mouse(self._now)
         if self.osc:
             self.osc.poll(self._now)
+        for device in self.senses:
+            device.poll(self._now)
 
     def _present(self, picture: Picture) -> None:
         background = self.session.scene.stage.background
@@ -196,6 +203,7 @@ class Window:
             advice = "Save a fix to carry on."
             parts.append(overlay.problem_panel(session.problem, width, height, advice))
         if self._shows_keys:
+            parts += filter(None, (each.inspect(width, height) for each in self.senses))
             pace = f"{self.frame_rate:.0f} frames a second"
             status = f"{pace} · {session.t:.1f} s · seed {session.seed}"
             parts.append(

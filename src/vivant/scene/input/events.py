@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from vivant.errors import VivantError, unknown
-from vivant.geometry.arrays import Point, as_point
+from vivant.geometry.arrays import Point, as_number, as_point
 from vivant.geometry.box import Box
 from vivant.scene.params import Value
 
@@ -49,9 +49,17 @@ class Restart:
     seed: int
 
 
-Event: TypeAlias = PointerAt | PointerGone | Key | SetParam | Resize | Restart
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """A sense has a new value: a number, a flag or a microphone's levels."""
 
-_TYPES = ("pointer", "gone", "key", "set", "resize", "restart")
+    name: str
+    value: float | tuple[int, ...]
+
+
+Event: TypeAlias = PointerAt | PointerGone | Key | SetParam | Resize | Restart | Sense
+
+_TYPES = ("pointer", "gone", "key", "set", "resize", "restart", "sense")
 
 
 def event_from(fields: Mapping[str, Any]) -> Event:
@@ -70,6 +78,8 @@ def event_from(fields: Mapping[str, Any]) -> Event:
         return Resize(box_field(fields))
     if kind == "restart":
         return Restart(typed_field(fields, "seed", object))
+    if kind == "sense":
+        return Sense(typed_field(fields, "name", str), as_number("value", fields.get("value")))
     raise unknown("type of event", kind, _TYPES)
 
 
@@ -88,6 +98,8 @@ def fields_of(event: Event) -> dict[str, object]:
             return {"type": "resize", "box": list(box)}
         case Restart(seed):
             return {"type": "restart", "seed": seed}
+        case Sense(name, value):
+            return {"type": "sense", "name": name, "value": value}
 
 
 def typed_field(fields: Mapping[str, Any], name: str, kind: type) -> Any:

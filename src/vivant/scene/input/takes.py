@@ -3,7 +3,7 @@
 import filecmp
 import json
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count, groupby
 from pathlib import Path
@@ -45,6 +45,7 @@ class Take:
     script: Script | None = None
     timeline: Timeline = field(default_factory=Timeline)
     notes: tuple[str, ...] = ()
+    senses: Mapping[str, Any] = field(default_factory=dict)  # their opening values
 
     def size_for(self, scene: Scene) -> Size:
         """The output's size where none is asked for."""
@@ -57,8 +58,9 @@ class Take:
 
     def run(self, scene: Scene, settings: Settings = Settings()) -> Run:
         """A run that replays it. `settings` override how it opens."""
+        senses = {**scene.stage.senses, **self.senses, **settings.senses}
         return Run(
-            scene(**self.values),
+            replace(scene(**self.values), stage=replace(scene.stage, senses=senses)),
             size=self.size_for(scene) if settings.size is None else settings.size,
             seed=self.seed if settings.seed is None else settings.seed,
             params=settings.params,
@@ -72,7 +74,8 @@ class Take:
 def take_of(run: Run, step: int) -> Take:
     """The run's opening, and its input up to `step`."""
     events = Timeline((each for each in run.timeline if each[0] <= step), step)
-    return Take(run.seed, run.opening_box, dict(run.scene.values), run.script, events)
+    values = dict(run.scene.values)
+    return Take(run.seed, run.opening_box, values, run.script, events, senses=run.stage.senses)
 
 
 class Recorder:

@@ -20,6 +20,7 @@ from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.poster import Posters, make_posters
 from vivant.export.web.site.python.packing import PythonScene, pack_scene
 from vivant.export.web.site.rehearsal import trials_for
+from vivant.export.web.site.senses import PageSense, page_senses, with_senses
 from vivant.loading import SceneRef, load, take_for
 from vivant.picture.assets import Assets
 from vivant.picture.media import using
@@ -42,6 +43,7 @@ class Bundle:
     code: LightScene | PythonScene
     fallback: Problem | None  # why it is not light, where it was meant to be
     listing: list[str]  # the user's files that are in it
+    senses: dict[str, PageSense]
 
 
 class Export:
@@ -93,7 +95,8 @@ class Export:
         takes_text = any(each.kind == "text" for each in scene.parameters.values())
         scripts = ["latin", *scripts] if scripts or takes_text else []
         baking = Baker(places, usage, names, sources).bake(chosen, texts, scripts)
-        setup = self._setup(baking.baked, places, files)
+        senses = page_senses(self.run, {n for each in sources.values() for n in each.properties})
+        setup = with_senses(self._setup(baking.baked, places, files), senses)
         code: LightScene | PythonScene | Problem | None = None
         if runtime != "python":
             code = compile_scene(origin, setup, baking.fonts, chosen.running_data, places, trials)
@@ -104,10 +107,20 @@ class Export:
             code = pack_scene(origin, setup, places, sources, chosen.data, fallback)
         data = chosen.running_data if isinstance(code, LightScene) else chosen.data
         listing = [*map(places.listed, [*sources, *sorted(data)]), *baking.listing]
+        listing += [name for each in senses.values() for name in each.listing]
         summary = " ".join(places.rewrite(scene.doc).partition("\n\n")[0].split())
         values: dict[str, Value] = dict(setup.settings.params)  # type: ignore[arg-type]
         return Bundle(
-            slug, self.run, not origin.file, summary, values, baking, code, fallback, listing
+            slug,
+            self.run,
+            not origin.file,
+            summary,
+            values,
+            baking,
+            code,
+            fallback,
+            listing,
+            senses,
         )
 
     def _given(self) -> list[tuple[str, str]]:

@@ -18,6 +18,7 @@ from vivant.export.web.site.page import (
 from vivant.export.web.site.poster import Posters
 from vivant.export.web.site.python import pyodide
 from vivant.export.web.site.python.packing import PythonScene, engine_files
+from vivant.export.web.site.senses import sense_files, senses_script
 
 _VERSION = 3
 _SCRIPT = "vivant.js"
@@ -69,7 +70,7 @@ def shared_files(bundles: list[Bundle], offline: bool) -> dict[str, bytes]:
 
 def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> Entry:
     slug, code, baking = bundle.slug, bundle.code, bundle.baking
-    files: dict[str, bytes] = {}
+    files, senses = sense_files(slug, bundle.senses), senses_script(slug, bundle.senses)
 
     def resource(name: str, content: bytes) -> dict[str, Any] | None:
         """Its address changes with its content, so no cache serves half of an earlier export."""
@@ -107,7 +108,7 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
     extensions = extension_scripts(code.program if isinstance(code, LightScene) else None)
     # With Pyodide they are fetched only once a frame asks for them.
     scripts += () if python else extensions.values()
-    manifest = {
+    manifest: dict[str, Any] = {
         "version": _VERSION,
         "alt": alt_of(bundle),
         "size": bundle.run.size,
@@ -122,6 +123,9 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
         "fonts": resource(f"{slug}.fonts.json", baking.fonts),
         "python": python,
     }
+    if senses:
+        manifest["extensions"]["senses"] = resource(f"{slug}.senses.js", senses)
+        scripts.append(senses)
     files[f"{slug}.json"] = text = json.dumps(manifest, separators=(",", ":")).encode()
     code_weight = runtime_weight + sum(map(_gzipped, [*scripts, shared[_SCRIPT], text]))
     media_weight = len(baking.media) + (_gzipped(baking.fonts) if baking.fonts else 0)

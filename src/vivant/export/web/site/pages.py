@@ -17,9 +17,14 @@ def snippet(entry: Entry, prefix: str) -> str:
     """What to paste into a page from which the site's folder is at `prefix`."""
     return (
         f'<script src="{escape(prefix)}vivant.js" defer></script>\n'
-        f'<vivant-scene src="{escape(prefix)}{entry.bundle.slug}.json" alt="{escape(entry.alt)}">'
-        "</vivant-scene>"
+        f'<vivant-scene src="{escape(prefix)}{entry.bundle.slug}.json" alt="{escape(entry.alt)}"'
+        f"{_sense_attributes(entry)}></vivant-scene>"
     )
+
+
+def _sense_attributes(entry: Entry) -> str:
+    asked = {name: each.attribute for name, each in entry.bundle.senses.items()}
+    return "".join(f' {name}="{escape(text)}"' for name, text in asked.items() if text is not None)
 
 
 def scene_page(entry: Entry, size: Size | None, is_in_gallery: bool) -> bytes:
@@ -113,6 +118,7 @@ def _element(
     alt, order = escape(entry.alt), 'loading="lazy"' if is_lazy else 'fetchpriority="high"'
     image = f'<img src="{_poster(entry, ratio)}" alt="{alt}" style="object-fit: {fit}" {order}>'
     poster = f"<picture>{sources}{image}</picture>" if sources else image
+    attributes += _sense_attributes(entry)
     opening = f'<vivant-scene src="{entry.bundle.slug}.json" alt="{alt}"{attributes}>'
     return f"{opening}{poster}</vivant-scene>"
 

@@ -1,5 +1,6 @@
 /** `<vivant-scene>`. docs/web.md lists its attributes. */
 /** @import { SceneEvent, Status } from "../../../../paint/canvas/nodes.d.ts" */
+/** @import { Sense } from "../../../../live/senses/senses.d.ts" */
 /** @import { Manifest } from "./messages.d.ts" */
 import { View } from "../../../../paint/canvas/view.js";
 import { connect } from "./connection.js";
@@ -140,12 +141,26 @@ class VivantScene extends HTMLElement {
     if (isEager) for (const file in manifest.extensions) extensions(file).catch(() => null);
     // Pyodide's megabytes wait until the poster is in.
     const shown = manifest.python ? loaded(given ?? this.#poster) : Promise.resolve();
-    this.#view = new View(this.#canvas, (request) => shown.then(() => transport(request)), {
+    /** @type {Sense | undefined} */
+    let senses;
+    /** @type {import("../../../../live/protocol.d.ts").Transport} */
+    const ask = async (request) => {
+      await shown;
+      const sensing = !senses && manifest.extensions.senses && (await extensions("senses"));
+      signal.throwIfAborted();
+      if (sensing) senses = sensing(this, this.#view, manifest, base, signal);
+      senses?.before?.(request);
+      return transport(request);
+    };
+    this.#view = new View(this.#canvas, ask, {
       through: isOverlay || this.hasAttribute("everywhere"),
       stillAt: manifest.stillAt,
       events: settings,
       extensions,
-      onFrame: (status) => this.#shown(status),
+      onFrame: (status, request) => {
+        this.#shown(status);
+        senses?.after?.(status, request);
+      },
       onFailure: (error) => signal.aborted || this.#fail(error),
     });
   }

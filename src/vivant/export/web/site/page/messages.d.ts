@@ -1,4 +1,6 @@
 import type { Request, Value } from "../../../../live/protocol.d.ts";
+import type { Sense } from "../../../../live/senses/senses.d.ts";
+import type { View } from "../../../../paint/canvas/view.js";
 
 /** A file of the export. In a manifest its address is relative to that, and elsewhere absolute. */
 export interface Resource {
@@ -18,7 +20,7 @@ export interface Manifest {
   /** For each shape, as width over height: with its backdrop and without. */
   posters: { ratio: number; opaque: string; clear: string }[];
   worker: Resource;
-  /** The painter's, by the names of their files. */
+  /** The painter's, by the names of their files, and any `senses`, which is a `Sensing`. */
   extensions: Record<string, Resource>;
   /** Images. */
   media: Resource | null;
@@ -26,6 +28,14 @@ export interface Manifest {
   /** Null on a light page, whose worker holds the scene. */
   python: Python | null;
 }
+
+export type Sensing = (
+  element: HTMLElement,
+  view: View,
+  manifest: Manifest,
+  base: string,
+  signal: AbortSignal,
+) => Sense;
 
 export interface Python {
   /** The folder of Pyodide, and the lengths of those of its files that are known. */

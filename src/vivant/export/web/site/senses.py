@@ -1,0 +1,73 @@
+"""What a page gets for the senses that its scene uses. Any other page gets none of it."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Set
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+from vivant.export.web.site.folder import digest
+from vivant.export.web.site.page import PAGE
+from vivant.export.web.site.playing.player import Setup
+from vivant.export.web.site.playing.sensing import SensingSetup
+from vivant.live.senses import SCRIPTS
+from vivant.live.session import Sensor
+from vivant.paint.canvas import joined
+from vivant.scene.run import Run
+
+
+@dataclass(frozen=True)
+class PageSense:
+    """Its script is `live/senses/NAME.js`, which exports `openName`."""
+
+    config: dict[str, Any] = field(default_factory=dict)
+    # By suffix. The script finds the address of each in `config.files`.
+    files: dict[str, bytes] = field(default_factory=dict)
+    sensor: Callable[[], Sensor] | None = None
+    value: object = None  # what the sense opens with. It must name no folder of this machine
+    attribute: str | None = None  # for the element, in the exported page and in its snippet
+    listing: tuple[str, ...] = ()  # the user's files that it makes public
+
+
+# Each takes the run, and whether the scene reads that sense. It gives None if none is needed.
+_Maker: TypeAlias = Callable[[Run, bool], PageSense | None]
+
+
+def _plain(name: str) -> _Maker:
+    return lambda run, is_read: PageSense(value=run.stage.senses.get(name)) if is_read else None
+
+
+PAGE_SENSES: dict[str, _Maker] = {"scroll": _plain("scroll"), "dark": _plain("dark")}
+
+
+def page_senses(run: Run, properties: Set[str]) -> dict[str, PageSense]:
+    """`properties` are the attributes that the scene's source reads."""
+    read = {*properties, *run.scene.senses_asked}
+    made = {name: make(run, name in read) for name, make in PAGE_SENSES.items()}
+    return {name: each for name, each in made.items() if each}
+
+
+def with_senses(setup: Setup, senses: Mapping[str, PageSense]) -> Setup:
+    values = {name: each.value for name, each in senses.items()}
+    settings, take = replace(setup.settings, senses=values), replace(setup.take, senses={})
+    setup = replace(setup, settings=settings, take=take)
+    sensors = {name: each.sensor for name, each in senses.items() if each.sensor}
+    return SensingSetup(**vars(setup), sensors=sensors) if sensors else setup
+
+
+def sense_files(slug: str, senses: Mapping[str, PageSense]) -> dict[str, bytes]:
+    return {f"{slug}.{k}": data for each in senses.values() for k, data in each.files.items()}
+
+
+def senses_script(slug: str, senses: Mapping[str, PageSense]) -> bytes:
+    """One module, in which each sense has a scope of its own. It is empty if there are none."""
+
+    def row(name: str, sense: PageSense) -> str:
+        code = re.sub(r"^export ", "", joined(SCRIPTS / f"{name}.js"), flags=re.M)
+        files = {k: f"{slug}.{k}?v={digest(data)[:10]}" for k, data in sense.files.items()}
+        config = json.dumps({**sense.config, "files": files})
+        return f'["{name}", (() => {{\n{code}return open{name.title()};\n}})(), {config}]'
+
+    rows = ",\n".join(row(*each) for each in senses.items())
+    script = f"{joined(PAGE / 'senses.js')}export default sensing([{rows}]);\n"
+    return script.encode() if senses else b""

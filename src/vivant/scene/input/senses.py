@@ -1,0 +1,25 @@
+"""How a sense, such as sound or the page's scroll, reaches a scene.
+
+A sense has a name and a value. The value is the stage's, which the settings override; then that of
+the last `Sense` event, which a take holds; then what a host feeds in, which nothing stores.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+# What `--sound` takes in place of a file.
+MICROPHONE, NO_SOUND = "mic", "none"
+
+
+class Senses:
+    """Their values at `t`, which is by the run's clock: a restart does not reset it."""
+
+    def __init__(self, t: float, values: Mapping[str, Any], asked: set[str]) -> None:
+        self.t, self._values, self._asked = t, values, asked
+
+    def value_of(self, name: str) -> Any:
+        self._asked.add(name)
+        return self._values.get(name)
+
+
+NO_SENSES = Senses(0.0, {}, set())
