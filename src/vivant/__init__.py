@@ -40,6 +40,7 @@ from vivant.picture.media import install
 from vivant.picture.nodes import Picture, Pictures, echo, group
 from vivant.picture.operations.mixing import mix, tween
 from vivant.picture.style import FillLike, linear_gradient, radial_gradient
+from vivant.picture.video import Video, video
 from vivant.scene.input.pointers import Pointer
 from vivant.scene.inset import inset
 from vivant.scene.keepers import Keeper, install_keepers
@@ -120,6 +121,7 @@ __all__ = [
     "Tick",
     "Transform",
     "Turn",
+    "Video",
     "VivantError",
     "animation",
     "arc",
@@ -165,6 +167,7 @@ __all__ = [
     "studio",
     "text",
     "tween",
+    "video",
     "wave",
     "web",
     "widget",

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +20,7 @@ from vivant.geometry.arrays import read_only
 from vivant.geometry.box import Box
 from vivant.picture.assets import File, ImageFile
 from vivant.picture.nodes import Drawing
+from vivant.picture.video import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -53,14 +55,14 @@ _DAMAGE = (
 def open_image(file: File) -> ImageFile | Drawing:
     """A handle on the file with its upright size, from the header alone. SVG gives a drawing."""
     name = str(file.path)
-    with _named(name), file.path.open("rb") as stream:
+    with named(name), file.path.open("rb") as stream:
         is_markup = stream.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     if is_markup:
         from vivant.media.svg.reader import read_svg  # It reads the images inside with this module.
 
         art = read_svg(file)
         return Drawing(art.picture, art.size)
-    with _opened(file, name) as image:
+    with opened(file, name) as image:
         is_turned = _uprighting(image)[0]
         return ImageFile(file, Box(*image.size[:: -1 if is_turned else 1]))
 
@@ -76,15 +78,20 @@ def decode_bytes(content: bytes, name: str) -> NDArray[np.uint8]:
 
 
 def _pixels(source: File | bytes, name: str) -> NDArray[np.uint8]:
-    with _opened(source, name) as image:
-        is_turned, down, across = _uprighting(image)
-        pixels = np.asarray(_in_srgb(_in_8_bits(image), image.info.get("icc_profile")))
+    with opened(source, name) as image:
+        return upright_pixels(image)
+
+
+def upright_pixels(image: Image) -> NDArray[np.uint8]:
+    """As `decode`, for the frame that an open image is at."""
+    is_turned, down, across = _uprighting(image)
+    pixels = np.asarray(_in_srgb(_in_8_bits(image), image.info.get("icc_profile")))
     upright = (pixels.swapaxes(0, 1) if is_turned else pixels)[::down, ::across]
     return read_only(np.ascontiguousarray(upright))
 
 
 @contextmanager
-def _named(name: str) -> Iterator[None]:
+def named(name: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
@@ -93,13 +100,13 @@ def _named(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _opened(source: File | bytes, name: str) -> Iterator[Image]:
+def opened(source: File | bytes, name: str) -> Iterator[Image]:
     import PIL.Image
 
     # Pillow's own guard starts at 89 megapixels, which cameras now pass.
     if (guard := PIL.Image.MAX_IMAGE_PIXELS) is not None:
         PIL.Image.MAX_IMAGE_PIXELS = max(guard, limits.IMAGE_PIXELS.most)
-    with _named(name), warnings.catch_warnings():
+    with named(name), warnings.catch_warnings():
         # Pillow warns of damaged metadata that it then does without.
         warnings.simplefilter("ignore")
         try:
@@ -114,6 +121,9 @@ def _opened(source: File | bytes, name: str) -> Iterator[Image]:
                 f"Too many pixels in an image. The limit is {limits.IMAGE_PIXELS.most:,}"
             ) from None
         except PIL.UnidentifiedImageError:
+            if name.lower().endswith(VIDEO_SUFFIXES):
+                call = f"v.video({Path(name).name!r}).at(f.t)"
+                raise ValueError(f"It is a video, so draw it with {call}") from None
             raise ValueError(
                 "It is damaged, or is not PNG, JPEG, WebP, GIF, TIFF, BMP, AVIF or SVG"
             ) from None

@@ -11,6 +11,7 @@ from vivant.picture.nodes import Drawing
 if TYPE_CHECKING:
     from vivant.picture.artwork import Artwork
     from vivant.picture.text.typesetter import Typesetter
+    from vivant.picture.video import Video
 
 
 class LocalMedia:
@@ -28,6 +29,11 @@ class LocalMedia:
         from vivant.media.svg.reader import read_svg
 
         return read_svg(file)
+
+    def video(self, file: File) -> Video:
+        from vivant.media.video.frames import open_video
+
+        return open_video(file)
 
     @property
     def typesetter(self) -> Typesetter:

@@ -7,11 +7,11 @@ import numpy as np
 from vivant.caching import Cache
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
-from vivant.media.images import decode
+from vivant.media.pixels import decode_source
 from vivant.paint.plan.display_list import Draw
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import Raster, premultiply
-from vivant.picture.assets import Bitmap, ImageFile
+from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Drawing, Group, Image, Picture, Source
 from vivant.scene.stage import Size
 
@@ -132,7 +132,7 @@ def _make(source: Source, size: Size) -> Raster:
         fit = Transform.scale(size[0] / source.size.width, size[1] / source.size.height)
         return paint_on_cpu(Group((source.picture,), fit), size)
     if size == source.size:
-        return premultiply(decode(source.file) if isinstance(source, ImageFile) else source.pixels)
+        return premultiply(source.pixels if isinstance(source, Bitmap) else decode_source(source))
     import PIL.Image
 
     full = pixels_of(source)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from vivant.picture.assets import File, FileName, ImageFile
     from vivant.picture.nodes import Drawing
     from vivant.picture.text.typesetter import Typesetter
+    from vivant.picture.video import Video
 
 
 class Media(Protocol):
@@ -25,6 +26,10 @@ class Media(Protocol):
 
     def artwork(self, file: File) -> Artwork:
         """The shapes and layers of an SVG file."""
+        ...
+
+    def video(self, file: File) -> Video:
+        """A video or an animated image, with the times of its frames."""
         ...
 
     @property

@@ -20,6 +20,7 @@ from vivant.paint.vector.visibility import Levels
 from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.effects import Clip, Isolate
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Source
+from vivant.picture.video import VIDEO_SUFFIXES
 
 # Image pixels along one pixel of the output: sharp on a dense screen, and in print.
 OVERSAMPLING = 2
@@ -106,7 +107,7 @@ def encode(
     width, height = (side * scale for side in source.size)
     raster = pixels_for(source, OVERSAMPLING * width, OVERSAMPLING * height)
     suffix = source.file.path.suffix.lower() if isinstance(source, ImageFile) else ""
-    is_jpeg = suffix in (".jpg", ".jpeg") and raster[..., 3].min() == 255
+    is_jpeg = suffix in (".jpg", ".jpeg", *VIDEO_SUFFIXES) and raster[..., 3].min() == 255
     across, down = raster.shape[1] / source.size.width, raster.shape[0] / source.size.height
     raster, left, top = without_hidden(raster, levels, across, bleed)
     rows, columns = raster.shape[:2]

@@ -1,0 +1,17 @@
+"""The pixels behind any handle on a file."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vivant.media.images import decode
+from vivant.picture.assets import ImageFile
+from vivant.picture.video import VideoFrame
+
+
+def decode_source(source: ImageFile) -> NDArray[np.uint8]:
+    """Upright (height, width, 4) sRGB pixels with straight alpha."""
+    if isinstance(source, VideoFrame):
+        from vivant.media.video.frames import decode_frame  # PyAV takes long to load.
+
+        return decode_frame(source)
+    return decode(source.file)

@@ -1,0 +1,82 @@
+"""Animated GIF, WebP and PNG, timed as browsers play them."""
+
+import io
+import warnings
+from itertools import accumulate, count
+
+import numpy as np
+import PIL.Image
+from numpy.typing import NDArray
+
+from vivant import limits
+from vivant.errors import VivantError
+from vivant.media.images import named, open_image, opened, upright_pixels
+from vivant.picture.assets import File
+from vivant.picture.video import Video
+
+# In milliseconds. Browsers give a frame that is no longer than the first the second instead.
+_TOO_BRIEF, _USUAL_DELAY = 10, 100
+
+
+def is_animation(file: File) -> bool:
+    try:
+        with file.path.open("rb") as stream:
+            head = stream.read(12)
+    except OSError as error:
+        raise VivantError(f"Cannot read the video {str(file.path)!r}. {error.strerror}.") from None
+    return head.startswith((b"GIF8", b"\x89PNG")) or head[:4] + head[8:] == b"RIFFWEBP"
+
+
+class Animation:
+    def __init__(self, file: File) -> None:
+        self._file, delays = file, list[float]()
+        is_cut_short = False
+        try:
+            with opened(file, str(file.path)) as image:
+                # An animated PNG may open with a picture that only stands in for it.
+                self._first = int(bool(image.info.get("default_image")))
+                for number in count(self._first):
+                    try:
+                        image.seek(number)
+                    except EOFError:
+                        break
+                    image.load()
+                    delay = image.info.get("duration") or 0
+                    delays.append(delay if delay > _TOO_BRIEF else _USUAL_DELAY)
+                    limits.FRAMES.check(len(delays))
+        except (VivantError, IndexError):  # Pillow raises the second on half a GIF's header.
+            if not delays:
+                raise
+            is_cut_short = True
+        *starts, end = (each / 1000 for each in accumulate(delays, initial=0.0))
+        if is_cut_short:
+            warnings.warn(f"{file.path.name} is cut short: it holds {end:.3g} s.", stacklevel=1)
+        self.video = Video(file, open_image(file).size, end, tuple(starts))
+
+    def decoder(self) -> "AnimationDecoder":
+        return AnimationDecoder(self._file, self._first)
+
+
+class AnimationDecoder:
+    """Each frame is painted over those before it, so going back means starting again."""
+
+    def __init__(self, file: File, first: int) -> None:
+        self._path, self._first, self.position = file.path, first, -1
+        self._image: PIL.Image.Image | None = None
+
+    def is_near(self, index: int) -> bool:
+        return self.position <= index
+
+    def read(self, index: int) -> NDArray[np.uint8]:
+        with named(str(self._path)):
+            if self._image is None or index < self.position:
+                self.close()
+                content = io.BytesIO(self._path.read_bytes())
+                self._image = PIL.Image.open(content, formats=("GIF", "PNG", "WEBP"))
+            self._image.seek(self._first + index)
+            self.position = index
+            return upright_pixels(self._image)
+
+    def close(self) -> None:
+        if self._image is not None:
+            self._image.close()

@@ -1,0 +1,72 @@
+"""Decoded frames as upright sRGB pixels."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import av
+import numpy as np
+from av.video.reformatter import ColorPrimaries, Colorspace, ColorTrc, VideoReformatter
+from numpy.typing import NDArray
+
+from vivant import limits
+from vivant.geometry.box import Box
+
+# FFmpeg's number for a matrix that a file does not state.
+_UNSTATED = 2
+# Players then take BT.709 from this height up, and BT.601 below it.
+_HIGH_DEFINITION = 720
+_HIGH_RANGE_CURVES = ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67
+_WIDE_PRIMARIES = ColorPrimaries.BT2020, ColorPrimaries.SMPTE431, ColorPrimaries.SMPTE432
+
+
+class Orientation(NamedTuple):
+    """How stored pixels are brought upright."""
+
+    is_turned: bool = False  # whether to swap the axes first
+    down: int = 1
+    across: int = 1
+
+    @staticmethod
+    def of(frame: av.VideoFrame) -> "Orientation":
+        matrix = frame.side_data.get("DISPLAYMATRIX")
+        if matrix is None:
+            return Orientation()
+        # A stored (x, y) shows at (a x + c y, b x + d y).
+        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+        is_turned = abs(b) > abs(a)
+        down, across = (b, c) if is_turned else (d, a)
+        return Orientation(is_turned, -1 if down < 0 else 1, -1 if across < 0 else 1)
+
+    def size_of(self, frame: av.VideoFrame, pixel_shape: Fraction) -> Box:
+        """`pixel_shape` is a stored pixel's width over its height."""
+        width, height = max(round(frame.width * pixel_shape), 1), frame.height
+        limits.IMAGE_PIXELS.check(width * height)
+        return Box(height, width) if self.is_turned else Box(width, height)
+
+
+class Converter:
+    """It keeps its tables from frame to frame."""
+
+    def __init__(self, orientation: Orientation) -> None:
+        self._reformatter, self._orientation = VideoReformatter(), orientation
+
+    def pixels(self, frame: av.VideoFrame, size: Box) -> NDArray[np.uint8]:
+        """(height, width, 4) with straight alpha, of this size once upright."""
+        is_turned, down, across = self._orientation
+        width, height = map(round, reversed(size) if is_turned else size)
+        is_wide = frame.color_trc in _HIGH_RANGE_CURVES or frame.color_primaries in _WIDE_PRIMARIES
+        matrix = Colorspace.ITU709 if frame.height >= _HIGH_DEFINITION else Colorspace.ITU601
+        converted = self._reformatter.reformat(
+            frame,
+            width,
+            height,
+            "rgba",
+            src_colorspace=matrix if frame.colorspace == _UNSTATED else None,
+            dst_color_trc=ColorTrc.IEC61966_2_1 if is_wide else None,
+            dst_color_primaries=ColorPrimaries.BT709 if is_wide else None,
+            threads=0 if is_wide else 1,
+        )
+        # As words, a turn copies a quarter as many items.
+        words = converted.to_ndarray().view(np.uint32)[..., 0]
+        upright = np.ascontiguousarray((words.T if is_turned else words)[::down, ::across])
+        return upright[..., None].view(np.uint8)
