@@ -112,7 +112,9 @@ def test_the_files_own_matrix(tmp_path, tag, height, red, blue, is_full):
     r, g, b = color = np.array([30, 200, 90])
     luma = red * r + (1 - red - blue) * g + blue * b
     chroma = np.array([(b - luma) / (2 - 2 * blue), (r - luma) / (2 - 2 * red)])
-    levels = (luma, *128 + chroma) if is_full else (16 + luma * 219 / 255, *128 + chroma * 224 / 255)
+    levels = (
+        (luma, *128 + chroma) if is_full else (16 + luma * 219 / 255, *128 + chroma * 224 / 255)
+    )
     found = flat_clip(tmp_path / "a.mp4", levels, height, colorspace=tag, color_range=1 + is_full)
     assert np.abs(found - color).max() <= 3
 

@@ -35,13 +35,11 @@ class Video:
 
     def at(self, t: float) -> Image:
         """The frame that shows at `t` seconds, as an image at the origin and at its own size."""
-        return Image(self.frame(self.index_at(t)), (0.0, 0.0), self.size)
-
-    def index_at(self, t: float) -> int:
         t = as_number("t", t) + _SLACK
-        return max(bisect_right(self.starts, t % self.duration if self.loop else t) - 1, 0)
+        index = max(bisect_right(self.starts, t % self.duration if self.loop else t) - 1, 0)
+        return Image(self._frame(index), (0.0, 0.0), self.size)
 
-    def frame(self, index: int) -> Source:
+    def _frame(self, index: int) -> Source:
         return VideoFrame(self.file, self.size, index)
 
 

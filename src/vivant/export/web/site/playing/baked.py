@@ -12,6 +12,7 @@ from vivant.picture.assets import File, FileName, ImageFile
 from vivant.picture.nodes import Drawing, Picture
 from vivant.picture.text.layout import Part, Wrapper
 from vivant.picture.text.typesetter import Typesetter
+from vivant.picture.video import Video
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Baked:
     artworks: dict[File, Artwork] = field(default_factory=dict)
     drawings: dict[File, Drawing] = field(default_factory=dict)
     spans: dict[File, tuple[int, int]] = field(default_factory=dict)  # in the archive of media
+    videos: dict[File, Video] = field(default_factory=dict)
     check_crops: Callable[[Picture], None] | None = None  # if any image is cropped
     # Without these, a light page has none of the code for text.
     _shaper: BakedShaper | None = None
@@ -50,6 +52,13 @@ class Baked:
         if file not in self.artworks:
             raise VivantError(f"{file.path.name} is not an SVG file.")
         return self.artworks[file]
+
+    def video(self, file: File) -> Video:
+        if file not in self.videos:
+            raise VivantError(
+                f"This page has no video {file.path.name!r}. Export it with --include."
+            )
+        return self.videos[file]
 
     @property
     def typesetter(self) -> Typesetter:
