@@ -160,7 +160,7 @@ class Packer:
             self._source(source, size_at_scale(source, 1.0))
 
     def kept_canvas(self, name: str, steps: KeptSteps, size: tuple[int, int]) -> None:
-        """For a drawing's `external`: it is the browser's kept paint of this name, after `steps`."""
+        """For a drawing's `external`: the browser's kept paint of this name, after `steps`."""
         self._numbers.append(_KEPT)
         self._string(name)
         self._kept(steps, size)
