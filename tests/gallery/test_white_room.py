@@ -22,8 +22,8 @@ CANVAS_STEPS = """t => {
 }"""
 
 
-def ink(t, **options):
-    run = v.Run(v.load("white-room"), **options)
+def ink(t, size=(198, 111), **options):
+    run = v.Run(v.load("white-room"), size=size, **options)
     pixels = v.rasterize(run.picture(t), run.size)
     assert (pixels[..., 3] == 255).all()
     return 255.0 - pixels[..., 0]
@@ -51,6 +51,14 @@ def test_a_corner_that_passes_through_the_eye_does_no_harm(corner):
     assert 2 < ink(t).mean() < 40
 
 
+def test_it_suits_a_screen_and_a_take_in_a_smaller_box_shows_the_same_room():
+    assert v.Run(v.load("white-room")).size == (1188, 666)
+    assert (
+        np.abs(ink(2, box=v.Box(198, 111), pointer=(30, 20)) - ink(2, pointer=(180, 120))).max()
+        <= 1
+    )
+
+
 def test_lines_are_sharp_at_1080p():
     # Through the left wall's near edge, which is upright and one unit wide.
     row = ink(5.5, size=(1920, 1080))[540, :600]
@@ -63,8 +71,8 @@ def test_lines_are_sharp_at_1080p():
 def test_parameters_and_pointer_change_the_room():
     plain = ink(1)
     assert np.array_equal(ink(2, params={"speed": 0.5}), plain)
-    assert np.array_equal(ink(1, pointer=(99, 55.5)), plain)
-    assert np.array_equal(ink(1, pointer=(1e6, 55.5)), ink(1, pointer=(198, 55.5)))
-    assert ink_error(ink(1, pointer=(198, 55.5)), plain) > 0.3
+    assert np.array_equal(ink(1, pointer=(594, 333)), plain)
+    assert np.array_equal(ink(1, pointer=(1e6, 333)), ink(1, pointer=(1188, 333)))
+    assert ink_error(ink(1, pointer=(1188, 333)), plain) > 0.3
     assert ink_error(ink(1, params={"walls": 7}), plain) > 0.3
     assert ink(1, params={"shade": 0}).sum() < 0.7 * plain.sum()

@@ -7,9 +7,10 @@ from vivant.kit.wireframe import Perspective
 
 ONCE_ROUND = 6.25  # radians: a hair under a full turn, which leaves a crack at one corner
 CEILING, FLOOR = -25 / 99, 39 / 99  # in radii of the room
+DRAWING = v.Box(198, 111)  # the units of the drawing, which is scaled to fit the box
 
 
-@v.animation(size=(198, 111), background="white", fit="adapt", duration=20)
+@v.animation(size=(1188, 666), background="white", fit="adapt", duration=20)
 def white_room(
     f: v.Frame,
     walls: int = v.param(4, 3, 12),
@@ -30,11 +31,12 @@ def white_room(
     if f.pointer:
         aside = np.clip(np.divide(f.pointer.at, f.box.center) - 1, -1, 1)
         corners[:, :2] -= f.pointer.presence * aside * (0.4, 0.2)
+    unit = min(f.box.width / DRAWING.width, f.box.height / DRAWING.height)
     x, y = f.box.center
-    eye = Perspective((x, y - 6.5), focal=99, distance=np.where(angle < trap, 2, 1))
+    eye = Perspective((x, y - 6.5 * unit), focal=99 * unit, distance=np.where(angle < trap, 2, 1))
 
     # Each pass draws the whole line so far, and then all the ink again a little lower.
     for drawn, left in enumerate(countdown, start=1):
         line = eye.path(corners, range(drawn))
-        yield v.shape(line, stroke=v.color(ink).fade(0.1), width=width)
-        yield v.echo((0.1, left * 4 / walls), shade)
+        yield v.shape(line, stroke=v.color(ink).fade(0.1), width=width * unit)
+        yield v.echo((0.1 * unit, left * 4 / walls * unit), shade)
