@@ -12,7 +12,8 @@ from vivant.export.tracks.kernels.keyframes import corners
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.geometry.verbs import CLOSE, LINE, POINTS_OF_VERB
-from vivant.paint.svg.notation import ROUND_STEPS, PathForm, step_within
+from vivant.paint.svg.notation import PathForm
+from vivant.paint.vector.rounding import ROUND_STEPS, step_within
 
 # The share of the tolerance that leaving out the corners of a finely sampled line may use.
 _CORNER_SHARE = 0.5

@@ -9,7 +9,8 @@ from vivant.export.animated_svg.transforms import SMALL_MOVE, Placement
 from vivant.geometry.arrays import Floats
 from vivant.paint.svg.document import tagged, tint_matrix
 from vivant.paint.svg.elements import DEFAULTS
-from vivant.paint.svg.notation import ROUND_STEPS, hex_color, step_within
+from vivant.paint.svg.notation import hex_color
+from vivant.paint.vector.rounding import ROUND_STEPS, step_within
 
 # How far a colour may stray, in levels, and an alpha or the place of a stop, as a share.
 _COLOR_TOLERANCE = 1.5

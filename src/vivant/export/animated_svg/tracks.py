@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from vivant.export.tracks.kernels.keyframes import find_jumps, space_evenly, thin
 from vivant.geometry.arrays import Floats
-from vivant.paint.svg.notation import rounded, spell, step_within
+from vivant.paint.svg.notation import spell
+from vivant.paint.vector.rounding import rounded, step_within
 
 Frames: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]

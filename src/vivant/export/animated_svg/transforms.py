@@ -9,7 +9,8 @@ import numpy as np
 from vivant.export.animated_svg.tracks import Flags, Frames, Keys, Timing, numbers_in
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
-from vivant.paint.svg.notation import ROUND_STEPS, rounded, spell, step_within
+from vivant.paint.svg.notation import spell
+from vivant.paint.vector.rounding import ROUND_STEPS, rounded, step_within
 
 # Steps no larger than these are tweened, however sudden: in pixels, and in degrees.
 SMALL_MOVE = 4.0

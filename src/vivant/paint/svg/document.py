@@ -27,19 +27,17 @@ from vivant.paint.svg.elements import (
     describe,
 )
 from vivant.paint.svg.notation import (
-    ROUND_STEPS,
     characters,
     hex_color,
     number,
     path_data,
-    rounded,
     spell,
-    step_within,
     transform_text,
 )
 from vivant.paint.vector.images import MOVING_BLEED, STILL_BLEED, encode, in_its_box
 from vivant.paint.vector.lines import lines_of
 from vivant.paint.vector.lowering import Features, is_symbol
+from vivant.paint.vector.rounding import ROUND_STEPS, rounded, step_within
 from vivant.paint.vector.text import (
     EM,
     has_colors,

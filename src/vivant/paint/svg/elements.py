@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from vivant.geometry.box import Bounds
@@ -14,12 +14,12 @@ from vivant.paint.plan.lowering import Compositing, compositing
 from vivant.paint.plan.reach import children_reach
 from vivant.paint.vector.blending import blends
 from vivant.paint.vector.lines import JOIN
-from vivant.paint.vector.text import EM, labels_in, lettering_of
+from vivant.paint.vector.text import EM, in_standard_units, labels_in, lettering_of
 from vivant.picture.color import Color
 from vivant.picture.effects import BLUR_REACH, Tint
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Source, Text
 from vivant.picture.outlines import Oval, Rect, Segment
-from vivant.picture.style import Fill, LinearGradient, RadialGradient, Stroke
+from vivant.picture.style import Fill, LinearGradient, Stroke
 from vivant.picture.text.glyphs import Lettering
 
 # A string is fixed for as long as its element lasts. An element is referred to by url(). A
@@ -41,6 +41,7 @@ DEFAULTS: dict[str, str] = {
 }
 # The viewer would draw nothing of a filter or mask whose region has lost all precision.
 _WIDEST_REGION = -1e6, -1e6, 1e6, 1e6
+ISOLATED = "isolation:isolate"
 IN_SRGB = {"color-interpolation-filters": "sRGB"}
 # Editors know the attribute, and browsers the style.
 _SQUARE = {"image-rendering": "optimizeSpeed", "style": "image-rendering:pixelated"}
@@ -158,7 +159,7 @@ def layer_element(
     if layer.mode != "normal":
         values["style"] = f"mix-blend-mode:{'plus-lighter' if layer.mode == 'add' else layer.mode}"
     elif layer.isolated and any(map(blends, layer.children)):
-        values["style"] = "isolation:isolate"
+        values["style"] = ISOLATED
     return Element("g", values, children)
 
 
@@ -182,34 +183,21 @@ def _region(layer: Compositing) -> Bounds:
 
 def label_elements(picture: Picture) -> Iterator[Element]:
     """Each text's string, to lie unseen over the picture, and be selected and read out."""
+    return (label_element(lettering, place) for lettering, place in labels_in(picture))
+
+
+def label_element(lettering: Lettering, place: Transform) -> Element:
     unseen = {"font-size": f"{EM:g}", "fill-opacity": "0", "xml:space": "preserve"}
-    for lettering, place in labels_in(picture):
-        yield Element("text", {"transform": place, **unseen}, label=lettering)
+    return Element("text", {"transform": place, **unseen}, label=lettering)
 
 
 def _text(text: Text) -> Element:
     lettering, place = lettering_of(text)
     is_opaque = isinstance(text.fill, Color) and text.fill.a == 1
     outlines = Outlines(lettering, not (is_opaque and text.string.isascii() and not text.stroke))
-    back = place.inverse() if place.determinant else IDENTITY
+    fill, pen = in_standard_units(text)
     values: dict[str, Value] = {"href": outlines, "transform": place}
-    values |= {"fill": "none"} if text.fill is None else _ink("fill", _carried(text.fill, back))
-    if pen := text.stroke:
-        k, dash = back.a, tuple(back.a * length for length in pen.dash)
-        own = replace(pen, width=k * pen.width, dash=dash, dash_offset=k * pen.dash_offset)
-        values |= _ink("stroke", _carried(pen.fill, back)) | _pen(own)
+    values |= {"fill": "none"} if fill is None else _ink("fill", fill)
+    if pen:
+        values |= _ink("stroke", pen.fill) | _pen(pen)
     return Element("use", values)
-
-
-def _carried(fill: Fill, to: Transform) -> Fill:
-    """The fill after a transform that only scales evenly and moves."""
-
-    def point(x: float, y: float) -> tuple[float, float]:
-        return to.a * x + to.e, to.a * y + to.f
-
-    match fill:
-        case LinearGradient():
-            return replace(fill, start=point(*fill.start), end=point(*fill.end))
-        case RadialGradient():
-            return replace(fill, center=point(*fill.center), radius=fill.radius * to.a)
-    return fill

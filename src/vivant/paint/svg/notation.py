@@ -1,8 +1,6 @@
 """Numbers, colours, outlines and users' text, as SVG spells them."""
 
-import math
 import re
-from collections.abc import Sequence
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -12,27 +10,13 @@ from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.geometry.verbs import CLOSE, MOVE, POINTS_OF_VERB, QUAD
+from vivant.paint.vector.rounding import LARGEST, rounded, step_within
 
 # Viewers add up relative coordinates in single precision, which is good for this many steps.
 _MOST_RELATIVE_STEPS = 2e6
-# Past this, viewers' single precision overflows. Nothing that far away shows.
-_LARGEST = 1e18
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-ROUND_STEPS = (1, 2, 5)
 _SMOOTH = 5  # As a verb: a quadratic whose control mirrors the last one.
 _NUMBERS_OF_VERB = (2, 2, 4, 6, 0, 2)
-
-
-def step_within(tolerance: float, multiples: Sequence[int] = (1,)) -> float:
-    """The largest power of ten, times one of `multiples`, that is no more than `tolerance`."""
-    tolerance = min(max(tolerance, 1e-12), 1e12) * (1 + 1e-9)
-    power = 10.0 ** math.floor(math.log10(tolerance))
-    return power * max(each for each in multiples if power * each <= tolerance or each == 1)
-
-
-def rounded(values: ArrayLike, step: float) -> Floats:
-    steps: Floats = np.rint(np.clip(values, -_LARGEST, _LARGEST) / step)
-    return steps * step
 
 
 def spell(form: str, values: ArrayLike) -> str:
@@ -44,7 +28,7 @@ def spell(form: str, values: ArrayLike) -> str:
 
 def number(value: float, step: float) -> str:
     """One number. It is several times quicker than `spell`."""
-    value = round(min(max(value, -_LARGEST), _LARGEST) / step) * step
+    value = round(min(max(value, -LARGEST), LARGEST) / step) * step
     text = f"{value:.11g}"
     return text.replace("0.", ".", 1) if -1 < value < 1 else text
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -15,6 +16,7 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.fonts.glyphs import TYPESETTER
 from vivant.picture.color import BLACK, Color
 from vivant.picture.nodes import Drawing, Group, Image, Picture, Text
+from vivant.picture.style import Fill, LinearGradient, RadialGradient, Stroke
 from vivant.picture.text.glyphs import Lettering
 from vivant.picture.text.layout import Line
 
@@ -87,21 +89,52 @@ def shown_glyphs(lettering: Lettering, is_shown: Flags) -> list[Line]:
     ]
 
 
-def labels_in(
-    picture: Picture, place: Transform = IDENTITY
-) -> Iterator[tuple[Lettering, Transform]]:
+def texts_in(picture: Picture, place: Transform = IDENTITY) -> Iterator[tuple[Text, Transform]]:
     """Each text once, however often an effect repeats it, with the transform to the picture."""
     match picture:
         case Text():
-            lettering, own = lettering_of(picture)
-            yield lettering, place @ own
+            yield picture, place
         case Image(Drawing(drawn, box), (x, y), (width, height)):
             fit = Transform(width / box.width, 0, 0, height / box.height, x, y)
-            yield from labels_in(drawn, place @ fit)
+            yield from texts_in(drawn, place @ fit)
         case Group(children, transform, effects):
             inside = place @ transform
             for child in (*children, *(held for effect in effects for held in effect.pictures)):
-                yield from labels_in(child, inside)
+                yield from texts_in(child, inside)
+
+
+def labels_in(picture: Picture) -> Iterator[tuple[Lettering, Transform]]:
+    """The same, with the transform from the units of `standard_text`."""
+    for text, place in texts_in(picture):
+        lettering, own = lettering_of(text)
+        yield lettering, place @ own
+
+
+def in_standard_units(text: Text) -> tuple[Fill | None, Stroke | None]:
+    """Its fill and stroke, for the outlines of `standard_text`."""
+    _, place = lettering_of(text)
+    back = place.inverse() if place.determinant else IDENTITY
+    if pen := text.stroke:
+        k, fill = back.a, _carried(pen.fill, back)
+        dash = tuple(k * length for length in pen.dash)
+        pen = replace(
+            pen, fill=fill, width=k * pen.width, dash=dash, dash_offset=k * pen.dash_offset
+        )
+    return None if text.fill is None else _carried(text.fill, back), pen
+
+
+def _carried(fill: Fill, to: Transform) -> Fill:
+    """The fill after a transform that only scales evenly and moves."""
+
+    def point(x: float, y: float) -> tuple[float, float]:
+        return to.a * x + to.e, to.a * y + to.f
+
+    match fill:
+        case LinearGradient():
+            return replace(fill, start=point(*fill.start), end=point(*fill.end))
+        case RadialGradient():
+            return replace(fill, center=point(*fill.center), radius=fill.radius * to.a)
+    return fill
 
 
 def spans_of(lettering: Lettering, is_legible: Flags) -> list[Span]:
