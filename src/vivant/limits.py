@@ -43,6 +43,9 @@ DASH_LENGTHS = Limit("lengths in a dash pattern", 10_000)
 DASHES = Limit("dashes along an outline", 1_000_000)
 TEXT_LENGTH = Limit("characters in a text", 100_000)
 FONT_MASTERS = Limit("masters of a variable font on a page", 128)
+# A day. Its levels take 850 MB of the temporary folder.
+SOUND_SECONDS = Limit("seconds of sound", 86_400)
+SOUND_BANDS = Limit("bands of sound", 4096)
 TAKE_BYTES = Limit("bytes in a take", 500_000_000)
 # About an hour of a pointer that never rests, in 100 MB. A session plays on past it.
 SESSION_EVENTS = Limit("events that a live session keeps for its take", 200_000)

@@ -9,6 +9,7 @@ from vivant.picture.assets import File, FileName, ImageFile, find
 from vivant.picture.nodes import Drawing
 
 if TYPE_CHECKING:
+    from vivant.media.sound.levels import SoundFile
     from vivant.picture.artwork import Artwork
     from vivant.picture.text.typesetter import Typesetter
     from vivant.picture.video import Video
@@ -34,6 +35,11 @@ class LocalMedia:
         from vivant.media.video.frames import open_video
 
         return open_video(file)
+
+    def sound(self, file: File) -> SoundFile:
+        from vivant.media.sound.levels import sound_file
+
+        return sound_file(file)
 
     @property
     def typesetter(self) -> Typesetter:

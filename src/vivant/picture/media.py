@@ -15,6 +15,15 @@ if TYPE_CHECKING:
     from vivant.picture.video import Video
 
 
+class SoundLevels(Protocol):
+    @property
+    def seconds(self) -> float: ...
+
+    def row(self, number: int) -> bytes:
+        """As `scene/input/sound.py` describes it. Past the end it is silent."""
+        ...
+
+
 class Media(Protocol):
     def find(self, name: FileName, kind: str) -> File:
         """The file that a scene means by `name`. `kind` says what it is for, in an error."""
@@ -31,6 +40,8 @@ class Media(Protocol):
     def video(self, file: File) -> Video:
         """A video or an animated image, with the times of its frames."""
         ...
+
+    def sound(self, file: File) -> SoundLevels: ...
 
     @property
     def typesetter(self) -> Typesetter:

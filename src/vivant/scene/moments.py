@@ -10,6 +10,7 @@ from vivant.geometry.box import Box
 from vivant.picture.nodes import Image
 from vivant.scene.input.pointers import Pointer
 from vivant.scene.input.senses import NO_SENSES, Senses
+from vivant.scene.input.sound import Sound, sound_in
 from vivant.scene.previous import previous_paint
 
 
@@ -35,6 +36,11 @@ class _Moment:
     def pointer(self) -> Pointer | None:
         """The first pointer, if there is one."""
         return self.pointers[0] if self.pointers else None
+
+    @cached_property
+    def sound(self) -> Sound:
+        """Its `level`, `bands(n)` and `beat`, from the sound file or the microphone."""
+        return sound_in(self._senses)
 
     @property
     def scroll(self) -> float:

@@ -251,7 +251,7 @@ class Run:
 
     def _senses_at(self, world: World, t: float) -> Senses:
         values = {**self.stage.senses, **world.senses, **self.feeds}
-        return Senses(t, values, self.scene.senses_asked)
+        return Senses(t, self.stage.loop, values, self.scene.senses_asked)
 
     def _tick(self, world: World) -> Tick:
         rate, step = self.stage.rate, world.step - world.origin

@@ -1,6 +1,7 @@
 """A scene's size, timing and background, and how it meets an output of another shape."""
 
 import math
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, get_args
@@ -10,7 +11,9 @@ from vivant.errors import VivantError, unknown
 from vivant.geometry.arrays import PointLike, as_number, as_point
 from vivant.geometry.box import Box
 from vivant.geometry.transform import Transform
+from vivant.picture.assets import FileName
 from vivant.picture.color import Color, ColorLike, as_color
+from vivant.scene.input.senses import MICROPHONE
 
 # Show all of the box, fill the output with it, or give the scene a box of the output's shape.
 Fit: TypeAlias = Literal["letterbox", "crop", "adapt"]
@@ -30,6 +33,7 @@ class Options(TypedDict, total=False):
     rate: float
     clear: bool
     fade: float | None
+    sound: FileName | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +65,7 @@ class Stage:
             _positive("rate", options.get("rate")) or usual.rate,
             options.get("clear", usual.clear),
             _positive("fade", options.get("fade")),
+            senses=_own_senses(options.get("sound")),
         )
         _positive("size", min(stage.size))
         if stage.fit not in get_args(Fit):
@@ -109,6 +114,16 @@ def as_size(size: PointLike) -> Size:
         raise VivantError(f"A size is whole pixels, at least 1 x 1, not {width:g} x {height:g}.")
     limits.CANVAS_SIDE.check(max(width, height))
     return int(width), int(height)
+
+
+def _own_senses(sound: object) -> dict[str, str]:
+    if sound is None:
+        return {}
+    if not isinstance(sound, str | os.PathLike):
+        raise VivantError(f"`sound` is the name of a file beside the scene, not {sound!r:.40}.")
+    if os.fspath(sound) == MICROPHONE:
+        raise VivantError("A scene cannot open the microphone by itself. Run it with --sound mic.")
+    return {"sound": os.fspath(sound)}
 
 
 def _positive(name: str, value: float | None) -> float | None:

@@ -12,14 +12,16 @@ MICROPHONE, NO_SOUND = "mic", "none"
 
 
 class Senses:
-    """Their values at `t`, which is by the run's clock: a restart does not reset it."""
+    """Their values at `t`, by the run's clock, which no restart resets. `loop` is the stage's."""
 
-    def __init__(self, t: float, values: Mapping[str, Any], asked: set[str]) -> None:
-        self.t, self._values, self._asked = t, values, asked
+    def __init__(
+        self, t: float, loop: float | None, values: Mapping[str, Any], asked: set[str]
+    ) -> None:
+        self.t, self.loop, self._values, self._asked = t, loop, values, asked
 
     def value_of(self, name: str) -> Any:
         self._asked.add(name)
         return self._values.get(name)
 
 
-NO_SENSES = Senses(0.0, {}, set())
+NO_SENSES = Senses(0.0, None, {}, set())

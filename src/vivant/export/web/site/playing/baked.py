@@ -9,6 +9,7 @@ from vivant.export.web.site.playing.fonts.shaper import BakedShaper, PageCache
 from vivant.geometry.box import Box
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, ImageFile
+from vivant.picture.media import SoundLevels
 from vivant.picture.nodes import Drawing, Picture
 from vivant.picture.text.layout import Part, Wrapper
 from vivant.picture.text.typesetter import Typesetter
@@ -59,6 +60,10 @@ class Baked:
                 f"This page has no video {file.path.name!r}. Export it with --include."
             )
         return self.videos[file]
+
+    def sound(self, file: File) -> SoundLevels:
+        """A page's one sound comes with its settings."""
+        raise VivantError(f"This page has no sound {file.path.name!r}. Export it with --sound.")
 
     @property
     def typesetter(self) -> Typesetter:

@@ -42,7 +42,7 @@ _PICKLED = tuple(each.__name__ for each in (bidi, crops, scripts, variations, wr
 _ALWAYS = (*_PICKLED, host.__name__, "vivant.picture.constructors.rope", "vivant.picture.artwork")
 # The page gets files ready read, and the browser keeps the paint of its insets.
 _LEFT_OUT = (
-    *("vivant.media.fonts", "vivant.media.images", "vivant.media.svg"),
+    *("vivant.media.fonts", "vivant.media.images", "vivant.media.sound", "vivant.media.svg"),
     *("vivant.hosts", "vivant.paint.kept"),
 )
 # Packages whose own code is not for the page, but which hold modules that are.
