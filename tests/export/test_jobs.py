@@ -176,6 +176,15 @@ def test_a_cluster_needs_no_shared_disk(tmp_path, pond, cluster):
     until(lambda: not any(cluster.run(holds_a_job).values()))
 
 
+def test_a_file_that_the_scene_only_looks_for_is_there_on_a_cluster(tmp_path, pond, cluster):
+    (pond.parent / "flags").mkdir()
+    (pond.parent / "flags" / "wide").touch()
+    edit(pond, "yield state.badge", 'yield v.rect(0, 0, 60 * (HERE / "flags/wide").exists(), 9)')
+    made = v.render(pond, tmp_path / "%03d.png", duration=0.6, cluster=cluster.scheduler.address)
+    assert next(iter(decode(made)))[1, 58].tolist() == painted(pond, 0)[1, 58].tolist()
+    assert painted(pond, 0)[1, 58, :3].tolist() == [0, 0, 0]
+
+
 @pytest.mark.parametrize("where", ["workers", "cluster"])
 def test_a_scene_with_no_file_of_its_own_travels(tmp_path, where, request):
     (tmp_path / "home").mkdir()
@@ -298,6 +307,16 @@ def test_a_change_never_reuses_a_stale_chunk(tmp_path, pond, scratch, monkeypatc
     assert made.notes[0].startswith("Resuming: 30 " if change == "cut" else "Starting over")
     for number, frame in list(enumerate(decode(made)))[2::15]:
         assert np.array_equal(frame, painted(pond, number / 30, params=params))
+
+
+def test_a_change_to_a_file_that_is_opened_in_c_starts_it_over(tmp_path, pond, scratch):
+    width = 'skia.Image.open(str(HERE / "c.png")).width()'
+    edit(pond, "import os,", "import skia, os,")
+    edit(pond, "caption(), len", f"{width}, len")
+    Image.new("RGB", (8, 8)).save(pond.parent / "c.png")
+    interrupt(pond, tmp_path / "out" / "%03d.png", scratch)
+    Image.new("RGB", (9, 8)).save(pond.parent / "c.png")
+    assert v.render(pond, tmp_path / "out" / "%03d.png", workers=1).notes[0].startswith("Starting")
 
 
 @pytest.mark.parametrize(("late", "note"), [("red", "Resuming: 60 "), ("blue", "Starting over")])

@@ -1,11 +1,10 @@
 """Refusing an output that would destroy a file which the scene reads."""
 
-import ast
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from vivant.errors import VivantError
+from vivant.export.files.named import named_files
 from vivant.export.formats import SEQUENCE
 from vivant.export.recipes.recipe import has_recipe
 from vivant.export.spec import RenderSpec
@@ -27,7 +26,7 @@ def check_output(output: Path, scene: Scene, spec: RenderSpec) -> None:
         *(set(script_reads.files) - _rendered),
         *(scene.assets.folder / str(name) for name in images if name),
     }
-    sources, named = set(map(_identity, read)), set(map(_identity, _named_in_source(scene)))
+    sources, named = set(map(_identity, read)), set(map(_identity, named_files(scene)))
     for file in replaced:
         if _identity(file) in sources or (_identity(file) in named and not has_recipe(file)):
             raise VivantError(f"The scene reads {file.name}, so render it to another name.")
@@ -50,15 +49,6 @@ def _replaced(output: Path, spec: RenderSpec) -> list[Path]:
     from vivant.export.encoders.sequence import replaced_frames
 
     return replaced_frames(output, spec.timing.count)
-
-
-def _named_in_source(scene: Scene) -> Iterator[Path]:
-    """Libraries such as OpenCV open files where Python cannot see it, so names count too."""
-    for source in [scene.file, *scene.modules.values()] if scene.file else []:
-        with suppress(OSError, SyntaxError, ValueError):
-            for node in ast.walk(ast.parse(source.read_bytes())):
-                if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                    yield from (scene.assets.folder / node.value, Path(node.value))
 
 
 def _identity(file: Path) -> tuple[int, int] | Path:

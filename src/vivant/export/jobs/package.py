@@ -11,11 +11,12 @@ from typing import Any
 
 import vivant
 from vivant.errors import VivantError
+from vivant.export.files.named import named_files
 from vivant.export.jobs import loading_for_job, pickling
 from vivant.export.spec import RenderSpec
 from vivant.loading import SCENE_MODULE, load_file
 from vivant.picture.assets import Assets, File
-from vivant.reads import digest_of
+from vivant.reads import digest_of, stamp_of
 from vivant.scene.scenes import Scene
 from vivant.scene.snapshot import Snapshot
 from vivant.scene.world import World
@@ -30,7 +31,7 @@ class FolderCopy:
     """What a scene has read of its folder. Places are relative to the copy."""
 
     files: dict[str, tuple[str, bytes]] = field(default_factory=dict)  # by the sender's path
-    # The names in listed folders, so that a glob finds the same. A folder's ends in a slash.
+    # Names that the scene lists or spells, so that it finds the same. A folder's ends in a slash.
     listed: list[str] = field(default_factory=list)
     known: set[str] = field(default_factory=set)  # places that are as the sender has them
 
@@ -67,10 +68,12 @@ class ScenePacker:
         self._pickled: bytes | None = None
 
     def fingerprint(self) -> str:
-        """Changes with the version, the settings and any code that is in no file that was read."""
+        """Changes with the version, the settings, and any code or file that no read records."""
         spec = replace(self._spec, encoding=replace(self._spec.encoding, threads=1))
         settings = {**vars(spec), "events": list(spec.events)}
         digest = hashlib.sha256(repr((vivant.__version__, self._scene.name, settings)).encode())
+        unread = (f for f in named_files(self._scene) if f.resolve() not in self._scene.reads.files)
+        digest.update(repr([(each, stamp_of(each)) for each in unread]).encode())
         if not self._from_file:
             digest.update(pickling.code_digest(self._scene.code) or secrets.token_bytes())
         return digest.hexdigest()
@@ -120,6 +123,7 @@ class ScenePacker:
                     copy.listed.append(f"{place}/")
                     names = (each.name + "/" * each.is_dir() for each in path.iterdir())
                     copy.listed.extend(f"{place}/{name}" for name in names)
+        copy.listed.extend(filter(None, (_place(each, folder) for each in named_files(scene))))
         return copy
 
     def _dumps(self, value: object) -> bytes:
@@ -174,9 +178,11 @@ def _place(path: Path, folder: Path) -> str | None:
 def _write(copy: FolderCopy, folder: Path) -> dict[str, Path]:
     """Returns where each file went. One that was only listed is left empty."""
     for place in copy.listed:
-        if place.endswith("/"):
-            (folder / place).mkdir(parents=True, exist_ok=True)
-        else:
+        is_folder = place.endswith("/")
+        (folder / place if is_folder else (folder / place).parent).mkdir(
+            parents=True, exist_ok=True
+        )
+        if not is_folder:
             (folder / place).touch()
     moved = {}
     for origin, (place, data) in copy.files.items():
