@@ -6,11 +6,13 @@ property is replaced by the same short word everywhere, so whatever it referred 
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, groupby, pairwise, product
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from vivant.export.web.compiler.translation.statements import MARK
 
@@ -33,8 +35,9 @@ _BEFORE_OPERAND = {*"(,=:[?!&|+-*<>;{", "=>", "...", "??", "return", "yield", "o
 _BEFORE_OBJECT = _BEFORE_OPERAND - {"=>", ";", "{", ":"} | {"const", "let"}
 _CONTROL = {"if", "for", "while", "catch", "switch"}
 # The commonest letters come first, since they have the shortest codes when gzipped.
-_LETTERS = f"tenrliusfaocpdhmgywvbxkjqz_{ascii_uppercase}"
-_LOCAL_LETTERS = 12
+_LOCAL_LETTERS = "tenrli", "usfaoc", "pdhm"
+_SHARED_LETTERS = f"gywvbxkjqz_{ascii_uppercase}"
+_LETTERS = "".join(_LOCAL_LETTERS) + _SHARED_LETTERS
 # The words of stock phrases, which compress best if they are spelt alike everywhere.
 _ALWAYS = {"self": "$", "$0": "$$"}
 _MODIFIERS = {"async", "get", "set", "static", "*"}
@@ -57,40 +60,67 @@ class Vocabulary:
 
     top_level: Collection[str]
     kept: Collection[str]  # stay wherever they are
-    keywords: Collection[str] = ()  # parameters of these names stay
-    called_by_name: Collection[str] = ()  # functions that keep every parameter
-    attributes: Sequence[str] = ()  # each becomes its number here
+    keywords: Collection[str] = ()  # parameters of these names can be given by keyword
+    called_by_name: Collection[str] = ()  # functions all of whose parameters can
+    members: Collection[str] = ()  # functions that move to their one use, which runs once
+    attributes: Sequence[str] = ()  # each becomes its place here, in base 36
 
 
 def compact(code: str, words: Vocabulary) -> str:
     """A line that ends with a mark stays a line of its own."""
     units = _units(_classify(list(_tokenize(code))))
     passed = _used_as_values(units)
-    named = [_named_parameters(unit, passed, words) for unit in units]
     counts = Counter(each.text for unit in units for each in unit if each.role != "other")
-    fixed = {*_FIXED, *words.kept, *(n for own in named for n in own if n in words.top_level)}
+    fixed = {*_FIXED, *words.kept}
     fixed |= {word for word in counts if word[0].isupper() and word not in words.top_level}
+    moved = {word for word in words.members if counts[word] == 2} - fixed
     shared = [word for word, _ in counts.most_common() if word in words.top_level]
-    spare = _unused(_top_level_names(), {*fixed, *words.keywords}.union(*named))
-    names = dict(zip((word for word in shared if word not in fixed), spare, strict=False))
-    keys = {f"${name}": f"${number}" for number, name in enumerate(words.attributes)}
-    keys |= {f'"{key}"': f'"{number}"' for key, number in keys.items()}
+    shared = [word for word in shared if word not in fixed and word not in moved]
+    # The commonest get one letter. The rest count up as they are declared, which compresses well.
+    declared = {name: n for n, name in enumerate(map(_name_of, units))}
+    short = len(_SHARED_LETTERS)
+    shared[short:] = sorted(shared[short:], key=lambda word: declared.get(word, 0))
+    names = dict(zip(shared, _unused(_top_level_names(), fixed), strict=False))
+    names |= {word: word for word in (*moved, *fixed)}
+    keys = {
+        f"${name}": f"${np.base_repr(n, 36).lower()}" for n, name in enumerate(words.attributes)
+    }
+    keys |= {f'"{key}"': f'"{short}"' for key, short in keys.items()}
 
-    texts = []
-    for unit, kept in zip(units, named, strict=True):
-        # A keyword for `**` must not find a parameter that has been given its name.
-        is_open = any(each.text == "takeKeywords" for each in unit)
-        spare = _unused(_local_names(), {*fixed, *kept, *(words.keywords if is_open else ())})
-        own = dict(_ALWAYS)
-        for text, role in unit:
-            if role == "other" or text in fixed or text in kept:
-                texts.append(keys.get(text, text) if role == "other" else text)
-                continue
-            if text not in names and text not in own:
-                own[text] = next(spare)
-            short = names.get(text) or own[text]
-            texts.append(f"{text}:{short}" if role == "shorthand" else short)
-    return _join(texts)
+    rest, functions = [], {}
+    for unit in units:
+        texts = _renamed(unit, names, keys)
+        for start, listed in _keyword_lists(unit, passed, words):
+            texts[start] += f"/*{listed}*/"
+        if (name := _name_of(unit)) in moved:
+            functions[name] = [text for text in texts if text != name]
+        else:
+            rest += texts
+    return _join([each for text in rest for each in functions.get(text, [text])])
+
+
+def _renamed(unit: list[_Token], names: Mapping[str, str], keys: Mapping[str, str]) -> list[str]:
+    """Parameters, locals and temporaries each have their letters, so that phrases recur."""
+    taken = {names[each.text] for each in unit if each.text in names}
+    own, texts, is_in_body = dict(_ALWAYS), [], False
+    parameters, locals_, temporaries = (_local_names(first) for first in _LOCAL_LETTERS)
+    for text, role in unit:
+        is_in_body |= text == "{"
+        if role == "other":
+            texts.append(keys.get(text, text))
+            continue
+        if text not in names and text not in own:
+            spare = temporaries if text[0] == "$" else locals_ if is_in_body else parameters
+            own[text] = next(_unused(spare, taken))
+            taken.add(own[text])
+        short = names.get(text) or own[text]
+        texts.append(f"{text}:{short}" if role == "shorthand" else short)
+    return texts
+
+
+def _name_of(unit: list[_Token]) -> str:
+    words = (each.text for each in unit if each.role != "other")
+    return next((word for word in words if word not in _FIXED), "")
 
 
 def _units(tokens: Iterable[_Token]) -> list[list[_Token]]:
@@ -104,41 +134,46 @@ def _used_as_values(units: list[list[_Token]]) -> set[str]:
     return {word.text for word, after in pairs if word.role != "other" and after.text != "("}
 
 
-def _named_parameters(unit: list[_Token], passed: set[str], words: Vocabulary) -> set[str]:
-    name = next(
-        (each.text for each in unit if each.role != "other" and each.text not in _FIXED), ""
-    )
-    found = _parameters(unit, passed)
-    return found if name in words.called_by_name else found.intersection(words.keywords)
+def _keyword_lists(
+    unit: list[_Token], passed: set[str], words: Vocabulary
+) -> Iterator[tuple[int, str]]:
+    """The parameters that keywords may name, for the runtime's `parametersOf` to read."""
+    keeps_all = _name_of(unit) in words.called_by_name
+    for start, parameters in _parameter_lists(unit, passed):
+        listed = [
+            re.sub(r"_?\$$", "", each) * (keeps_all or each == "..." or each in words.keywords)
+            for each in parameters
+        ]
+        if any(listed):
+            yield start, " ".join(listed).rstrip()
 
 
-def _parameters(unit: list[_Token], passed: set[str]) -> set[str]:
-    """The words between brackets that a body follows, of the functions that keywords can reach."""
-    found: set[str] = set()
-    opened: list[int] = []
-    texts = [each.text for each in unit if each.text[0] not in ("\n", MARK)]
+def _parameter_lists(unit: list[_Token], passed: set[str]) -> Iterator[tuple[int, list[str]]]:
+    """Of each function that keywords can reach: its bracket, and each parameter's first word."""
+    places = [n for n, each in enumerate(unit) if each.text[0] not in ("\n", MARK)]
+    texts = [unit[n].text for n in places]
+    opened: list[tuple[int, list[str]]] = []
     for n, text in enumerate(texts):
-        if text == "(":
-            opened.append(n)
-        elif text == ")":
-            start = opened.pop()
-            is_declared = texts[0] == "function" and start == texts.index("(")
-            is_reached = (
-                texts[start - 1] in passed if is_declared else texts[start - 1] not in _CONTROL
-            )
-            if is_reached and texts[n + 1 : n + 2] in (["{"], ["=>"]):
-                found.update(b for a, b in pairwise(texts[start:n]) if a in ("(", ","))
-    return found
+        if opened and texts[n - 1] in ("(", ",") and text != ")":
+            opened[-1][1].append(text)
+        if text in ("(", "[", "{"):
+            opened.append((n, []))
+        elif text in (")", "]", "}") and opened:
+            start, parameters = opened.pop()
+            if text == ")" and texts[n + 1 : n + 2] in (["{"], ["=>"]):
+                is_declared = texts[0] == "function" and start == texts.index("(")
+                before = texts[start - 1]
+                if before in passed if is_declared else before not in _CONTROL:
+                    yield places[start], parameters
 
 
-def _local_names() -> Iterator[str]:
-    yield from _LETTERS[:_LOCAL_LETTERS]
-    yield from (f"{letter}{n}" for n in count() for letter in _LETTERS[:_LOCAL_LETTERS])
+def _local_names(first: str) -> Iterator[str]:
+    yield from first + "".join(_LOCAL_LETTERS) + _SHARED_LETTERS
+    yield from (f"{letter}{n}" for n in count() for letter in first)
 
 
 def _top_level_names() -> Iterator[str]:
-    """None is a local's name, so neither kind can hide the other."""
-    yield from _LETTERS[_LOCAL_LETTERS:]
+    yield from _SHARED_LETTERS
     for length in count(2):
         yield from ("".join(letters)[::-1] for letters in product(_LETTERS, repeat=length))
 
@@ -170,6 +205,7 @@ def _classify(texts: list[str]) -> Iterator[_Token]:
     following = iter([*code[1:], ""])
     stack, last, is_class_next, is_at_key = [_Bracket("block")], ";", False, False
     is_value_next = False  # after the `:` of a property or a condition, and not of a label
+    is_outside = True  # of any function, but for the members of objects
     for text in texts:
         if text[0] in ("\n", MARK):
             yield _Token(text)
@@ -197,11 +233,15 @@ def _classify(texts: list[str]) -> Iterator[_Token]:
             is_value_next = inside.open_conditions > 0 or inside.kind == "object"
             inside.open_conditions -= inside.open_conditions > 0
         is_at_key |= text == "," and inside.kind == "object"
-        last = text
+        last, objects = text, sum(each.kind == "object" for each in stack)
+        if was_at_key and after == "(" and is_outside and inside.kind == "object" and objects == 1:
+            yield _Token("", "start")  # A method shares no local with the one before it.
+        is_outside &= text not in ("=>", "function", "class") or objects > 0
         yield _Token(text, role)
         if text in (";", "}"):
             is_at_key = stack[-1].kind == "class"
             if len(stack) == 1 + is_at_key:
+                is_outside = len(stack) == 1
                 yield _Token("", "start")
 
 

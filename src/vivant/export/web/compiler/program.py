@@ -23,6 +23,7 @@ from vivant.export.web.library import js
 
 _TOP_LEVEL_NAME = re.compile(r"\b\w*[^\W_]\$\d*(?![\w$])")
 _FUNCTION_NAME = re.compile(r"function\*? ([\w$]+)\(")
+_MEMBER = re.compile(r"(\w+\$\d*)[,)]")
 _LINE_TABLE, _ATTRIBUTES = "LINE_TABLE", "ATTRIBUTE_NAMES"
 _READ_BY_ENGINE = {"__iter__", "__name__"}  # engine.js is no part of a program
 
@@ -124,9 +125,11 @@ def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
     ]
     code = "\n".join(lines)
     uses = Counter(re.findall(r"\$(\w+)", code))
-    names = sorted(name for name in attributes - _READ_BY_ENGINE if name.isidentifier())
+    # One that is only ever set could otherwise be taken for another's short key.
+    short = set(re.findall(r'[."{ ]\$(\w{1,3})\b', code))
+    names = sorted(name for name in (attributes | short) - _READ_BY_ENGINE if name.isidentifier())
     # The commonest get the shortest numbers, and the rest compress best in order.
-    declared = list(dict.fromkeys([*sorted(names, key=lambda name: -uses[name])[:100], *names]))
+    declared = list(dict.fromkeys([*sorted(names, key=lambda name: -uses[name])[:36], *names]))
     code = code.replace(_ATTRIBUTES, f'"{" ".join(declared)}"', 1)
     if not is_readable:
         code = compact(code, _vocabulary(code, linker, declared))
@@ -138,12 +141,14 @@ def _vocabulary(code: str, linker: Linker, attributes: list[str]) -> Vocabulary:
     users = "\n".join(each.code for each in linker.functions if each.is_users)
     generated = "\n".join(each.code for each in linker.functions if each.module == sources.__name__)
     words = linker.strings | set(re.findall(r'(?:\[|, )"(\w+)"', code))
+    tables = "\n".join([*linker.extensions, *(each.code for each in linker.statements)])
     values = set(_TOP_LEVEL_NAME.findall(code))
     return Vocabulary(
         top_level=linker.runtime_names | values,
         kept={_LINE_TABLE, *_FUNCTION_NAME.findall(users)},
         keywords={each for word in words for each in (word, f"{word}$", f"{word}_$")} - values,
         called_by_name=set(_FUNCTION_NAME.findall(f"{users}\n{generated}")),
+        members=set(_MEMBER.findall(tables)).intersection(_FUNCTION_NAME.findall(code)),
         attributes=attributes,
     )
 

@@ -55,6 +55,15 @@ class Classes(Values):
             return True
         return sources.author_of(cls.__module__) != "foreign" and not is_native(cls)
 
+    def waits_for(self, cls: object, task: Callable[[], object]) -> bool:
+        if not isinstance(cls, type) or not self.has_class(cls) or typing.is_typeddict(cls):
+            return False
+        key = f"class {id(cls)}"
+        if self.substitutes(cls) is not cls or key in self.facts.attributes:
+            return False
+        self.when_read(key, task)
+        return True
+
     def members(self, cls: type) -> dict[str, Any]:
         def collect() -> dict[str, object]:
             if "__dataclass_fields__" in vars(cls):
@@ -130,6 +139,7 @@ class Classes(Values):
         if cls in self._classes:  # An ancestor's attribute has led here.
             return self._classes[cls]
         self._classes[cls] = name = self.new_name(cls.__name__)
+        self.read(f"class {id(cls)}")
         outer, self.place = self.place, _place_of(cls, self.place)
         entries: list[str] = []
         data: list[Callable[[], None]] = []

@@ -6,7 +6,7 @@ import dataclasses
 import operator
 import types
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from types import FunctionType
 from typing import Any, NamedTuple, is_typeddict
 
@@ -42,6 +42,7 @@ class Linker(Classes):
         self.functions: list[Function] = []
         self.extensions: list[str] = []
         self._names: dict[object, str] = {}
+        self._translate_again: Callable[[], object] = object  # once, however often it is called
 
     def named(self, value: object, spelling: str) -> str:
         """A value that code names, as `spelling`."""
@@ -138,9 +139,14 @@ class Linker(Classes):
             self.later(partial(self._translate, function, name, is_method))
         return self._names[key]
 
+    def may_have_instances(self, cls: type) -> bool:
+        """Not while the program only tests for it. After that, the test is translated again."""
+        return self.has_class(cls) and not self.waits_for(cls, self._translate_again)
+
     def _translate(self, function: FunctionType, name: str, is_method: bool) -> None:
         translator = Translator(self, function)
         translator.is_self_plain = is_method and _is_self_plain(function)
+        self._translate_again = cache(partial(self._translate, function, name, is_method))
         code, source = self.scan(translator.translate(name, is_method)), function.__code__
         module = sources.module_of(function) or ""
         self.functions.append(Function(translator.is_users, module, source.co_firstlineno, code))

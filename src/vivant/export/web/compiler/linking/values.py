@@ -72,6 +72,10 @@ class Values(Literals):
         """A class that is only a type of values, and is not called."""
         raise NotImplementedError
 
+    def waits_for(self, cls: object, task: Callable[[], object]) -> bool:
+        """Whether this is a class that the program has no use for yet. If so, `task` waits."""
+        raise NotImplementedError
+
     def emit(self, code: str, name: str = "") -> None:
         self.statements.append(Statement(self.scan(code), name, self._runs_python))
         self._runs_python = False
@@ -148,6 +152,8 @@ class Values(Literals):
             code = f"{self.reference(function, hint, True)}({self.parts(arguments, hint)})"
             self._runs_python |= not isinstance(function, js.Name)
             return lambda _: code
+        if cls in (dict, frozenset) and not self.place.is_users:
+            value = self._without_unused_classes(value, hint)
         if cls in _IMMUTABLE:
             code = _IMMUTABLE[cls].format(self.parts(_items(value), hint))
             self._note_keys(value if cls is frozenset else ())
@@ -160,6 +166,16 @@ class Values(Literals):
             return lambda shell: f"appendAll({shell}, {items})" if shell else items
         return self._instance(value, hint)
 
+    def _without_unused_classes(self, table: Any, hint: str) -> Any:
+        """Vivant's tables by class are looked up by an instance's, so a key alone is no use."""
+        held = table if isinstance(table, dict) else dict.fromkeys(table)
+        kept = {
+            key: value
+            for key, value in held.items()
+            if not (_is_vivants(key) and self.waits_for(key, partial(self.part, value, hint)))
+        }
+        return kept if held is table else frozenset(kept) if len(kept) < len(held) else table
+
     def _note_keys(self, keys: Iterable[object]) -> None:
         """Hashing a key may run the Python of its class."""
         for key in keys:
@@ -170,7 +186,7 @@ class Values(Literals):
 
     def _instance(self, value: Any, hint: str) -> Callable[[str | None], str]:
         cls, template = type(value), "{}"
-        empty = self._frozen[id(value)].shell
+        empty = None if cls is dict else self._frozen[id(value)].shell
         if isinstance(value, tuple):
             owner = self.type_of(cls)
             empty = f"new {owner}.Instance([{self.parts(tuple.__iter__(value), hint)}])"
@@ -219,6 +235,10 @@ _IMMUTABLE = {
     types.UnionType: "tuple([{}])",
     slice: "new Slice({})",
 }
+
+
+def _is_vivants(key: object) -> bool:
+    return isinstance(key, type) and key.__module__.startswith("vivant.")
 
 
 def _items(value: Any) -> Iterable[object]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from vivant.export.web.compiler.errors import Unsupported
@@ -71,6 +72,11 @@ def is_constant(node: ast.expr) -> bool:
     return constant_of(node) is not _NO_CONSTANT
 
 
+def is_settled(test: str) -> bool:
+    """Whether a condition is made of constants alone."""
+    return bool(re.fullmatch(r"(?:true|false|truthy|[!()&| ])+", test))
+
+
 class Expressions(Names):
     def expression(self, node: ast.expr) -> str:
         self.arrive(node)
@@ -95,15 +101,47 @@ class Expressions(Names):
     def condition(self, node: ast.expr) -> str:
         """A JavaScript boolean."""
         match node:
-            case ast.BoolOp(operator, values):
+            case ast.BoolOp(operator):
                 joint = " && " if isinstance(operator, ast.And) else " || "
-                return f"({joint.join(map(self.condition, values))})"
+                return f"({joint.join(map(self.condition, self._evaluated(node)))})"
             case ast.UnaryOp(ast.Not(), operand):
                 return f"!{self.condition(operand)}"
             case ast.Compare(ops=[_, _, *_]):
                 return f"({' && '.join(f'truthy({each})' for each in self._comparisons(node))})"
         code = self.expression(node)
         return code if self._is_bool(node) else f"truthy({code})"
+
+    def outcome(self, node: ast.expr) -> bool | None:
+        """How a test always comes out, if that is known now. It may still have effects."""
+        match node:
+            case ast.UnaryOp(ast.Not(), operand):
+                known = self.outcome(operand)
+                return None if known is None else not known
+            case ast.BoolOp(operator, values):
+                decisive, found = isinstance(operator, ast.Or), set(map(self.outcome, values))
+                return decisive if decisive in found else None if None in found else not decisive
+        with suppress(Unsupported):  # It is reported where the test is translated.
+            match node:
+                case ast.Call(function, [_, kinds], []) if self.static(function) is isinstance:
+                    return False if self.is_absent(kinds) else None
+                case ast.Compare(
+                    ast.Call(function, [_], []), [ast.Is() | ast.IsNot() as operator], [kind]
+                ) if self.static(function) is type:
+                    return isinstance(operator, ast.IsNot) if self.is_absent(kind) else None
+                case ast.Name() | ast.Attribute() if isinstance(value := self.static(node), bool):
+                    return value
+        return None
+
+    def is_absent(self, kinds: ast.expr) -> bool:
+        """Whether nothing on the page can be an instance of these classes."""
+        known = self.static_types(kinds)
+        return known is not None and not any(map(self.linker.may_have_instances, known))
+
+    def _evaluated(self, node: ast.BoolOp) -> list[ast.expr]:
+        """Its operands, up to one that is sure to decide it."""
+        decisive = isinstance(node.op, ast.Or)
+        last = next((n for n, e in enumerate(node.values) if self.outcome(e) is decisive), None)
+        return node.values if last is None else node.values[: last + 1]
 
     def _is_bool(self, node: ast.expr) -> bool:
         match node:
@@ -131,13 +169,15 @@ class Expressions(Names):
         known = self.static_types(node)
         if known is None:
             return [self.expression(node)]
-        return [self.linker.type_of(each) for each in known if self.linker.has_class(each)]
+        return [self.linker.type_of(each) for each in known if self.linker.may_have_instances(each)]
 
     def is_instance(self, code: str, kinds: ast.expr) -> str:
         types = self.types(kinds)
         if len(types) == 1:
             return f"isinstance({code}, {types[0]})"
         first, again = self.reused(code)
+        if not types and first == again:
+            return "false"
         tests = [f"isinstance({again if n else first}, {each})" for n, each in enumerate(types)]
         return f"({' || '.join(tests) or f'{first}, false'})"
 
@@ -196,7 +236,7 @@ class Expressions(Names):
     def visit_BoolOp(self, node: ast.BoolOp) -> str:
         if self._is_bool(node):
             return self.condition(node)
-        return self._short_circuit([self.expression(each) for each in node.values], node.op)
+        return self._short_circuit([*map(self.expression, self._evaluated(node))], node.op)
 
     def _short_circuit(self, operands: list[str], operator: ast.boolop) -> str:
         *tested, code = operands
@@ -207,7 +247,11 @@ class Expressions(Names):
         return code
 
     def visit_Compare(self, node: ast.Compare) -> str:
-        return self._short_circuit(self._comparisons(node), ast.And())
+        if (known := self.outcome(node)) is None:
+            return self._short_circuit(self._comparisons(node), ast.And())
+        assert isinstance(node.left, ast.Call)
+        (subject,), word = node.left.args, self.linker.literal(known)
+        return word if isinstance(subject, ast.Name) else f"({self.expression(subject)}, {word})"
 
     def _comparisons(self, node: ast.Compare) -> list[str]:
         left, made = self.expression(node.left), []
@@ -225,7 +269,10 @@ class Expressions(Names):
         return made
 
     def visit_IfExp(self, node: ast.IfExp) -> str:
-        test = self.condition(node.test)
+        test, known = self.condition(node.test), self.outcome(node.test)
+        if known is not None:
+            code = self.expression(node.body if known else node.orelse)
+            return code if is_settled(test) else f"({test}, {code})"
         return f"({test} ? {self.expression(node.body)} : {self.expression(node.orelse)})"
 
     def visit_NamedExpr(self, node: ast.NamedExpr) -> str:

@@ -18,6 +18,16 @@ class Patterns(Calls):
         test = " && ".join(each for each in tests if each != "true") or "true"
         return f"({first}, {test})" if first != subject else f"({test})" if tests[1:] else test
 
+    def never_matches(self, node: ast.pattern) -> bool:
+        match node:
+            case ast.MatchClass(cls):
+                return self.is_absent(cls)
+            case ast.MatchAs(ast.pattern() as inner):
+                return self.never_matches(inner)
+            case ast.MatchOr(options):
+                return all(map(self.never_matches, options))
+        return False
+
     def _tests(self, node: ast.pattern, subject: str) -> list[str]:
         match node:
             case ast.MatchValue(value):
@@ -62,6 +72,8 @@ class Patterns(Calls):
         cls = self.static(node.cls)
         if not isinstance(cls, type):
             raise Unsupported("a pattern whose class is a variable")
+        if self.is_absent(node.cls):
+            return ["false"]
         tests = [self.is_instance(subject, node.cls)]
         names = getattr(cls, "__match_args__", ())
         if node.patterns and not names and issubclass(cls, _SELF_MATCHING):

@@ -5,15 +5,15 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import accumulate
 
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.assignments import Assignments
-from vivant.export.web.compiler.translation.expressions import constant_of
+from vivant.export.web.compiler.translation.expressions import constant_of, is_settled
 
 MARK = "\0"
 _BRACKET = re.compile(r'"(?:\\.|[^"\\])*"|[()]')
+_EXITS = "return ", "throw ", "continue;", "break;"
 _REFUSED = {
     ast.ClassDef: "a class that is defined inside a function",
     ast.TryStar: "`except*`",
@@ -39,7 +39,12 @@ class Statements(Assignments):
     _handled: str | None = None  # the exception that a bare `raise` means
 
     def block(self, nodes: list[ast.stmt]) -> list[str]:
-        return [line for node in nodes for line in self.statement(node)]
+        lines: list[str] = []
+        for node in nodes:
+            lines += self.statement(node)
+            if lines and lines[-1].startswith(_EXITS):
+                break
+        return lines
 
     def statement(self, node: ast.stmt) -> list[str]:
         self.arrive(node)
@@ -85,10 +90,11 @@ class Statements(Assignments):
         return [f"return {bare(self.expression(node.value)) if node.value else 'null'};"]
 
     def visit_If(self, node: ast.If) -> list[str]:
-        with suppress(Unsupported):
-            if isinstance(known := self.static(node.test), bool):
-                return self.block(node.body if known else node.orelse)
-        lines = braced(f"if ({bare(self.condition(node.test))})", self.block(node.body))
+        test, known = self.condition(node.test), self.outcome(node.test)
+        if known is not None:
+            lines = self.block(node.body if known else node.orelse)
+            return lines if is_settled(test) else [f"{test};", *lines]
+        lines = braced(f"if ({bare(test)})", self.block(node.body))
         return self._otherwise(lines, self.block(node.orelse))
 
     def _otherwise(self, lines: list[str], other: list[str]) -> list[str]:
@@ -182,6 +188,8 @@ class Statements(Assignments):
     def _handlers(self, handlers: list[ast.ExceptHandler], thrown: str) -> list[str]:
         if not handlers:
             return [f"throw {thrown};"]
+        if handlers[0].type and self.is_absent(handlers[0].type):
+            return self._handlers(handlers[1:], thrown)
         handler, outer, self._handled = handlers[0], self._handled, thrown
         lines = [f"{self.target(handler.name)} = {thrown};"] if handler.name else []
         lines += self.block(handler.body)
@@ -212,6 +220,8 @@ class Statements(Assignments):
         subject = self.temporary()
         first, cases = f"{subject} = {self.expression(node.subject)};", []
         for case in node.cases:
+            if self.never_matches(case.pattern):
+                continue
             tests = [self.pattern(case.pattern, subject)]
             tests += [self.condition(case.guard)] if case.guard else []
             lines = braced(f"if ({' && '.join(tests)})", self.block(case.body))

@@ -15,36 +15,39 @@ import {
 
 /** @type {Map<string, string>} */
 const attributeKeys = new Map();
-/** @type {string[]} */
-const attributeNames = [];
+/** @type {Map<string, string>} */
+const attributeNames = new Map();
 /** The read that `getattr` is making, for which the last resort gives undefined. */
 const probe = { owner: undefined, name: "" };
 
 /** A compact program numbers its attributes. @type {(name: string) => string} */
 export function keyOf(name) {
-  return attributeKeys.get(name) ?? `$${name}`;
+  // The space keeps a short name that the program lacks from being another's key.
+  return attributeKeys.get(name) ?? (name.length > 3 ? `$${name}` : `$${name}    `);
 }
 
 /** @type {(key: string) => string} */
 export function nameOf(key) {
-  return /^.\d/.test(key) ? attributeNames[+key.slice(1)] : key.slice(1);
+  return attributeNames.get(key) ?? key.slice(1).trimEnd();
 }
 
 /** Puts a last resort behind each name, which finds class attributes and raises AttributeError. */
 /** @type {(names: string, areNumbered: boolean) => void} */
 export function declareAttributes(names, areNumbered) {
   for (const name of names.split(" ")) {
-    attributeKeys.set(name, `$${areNumbered ? attributeNames.push(name) - 1 : name}`);
+    const key = `$${areNumbered ? attributeKeys.size.toString(36) : name}`;
+    attributeKeys.set(name, key);
+    attributeNames.set(key, name);
     // The runtime tests for a special method by reading it, which must not raise.
     if (name.startsWith("__")) continue;
-    Object.defineProperty(Object.prototype, keyOf(name), {
+    Object.defineProperty(Object.prototype, key, {
       get() {
         return probe.owner === this && probe.name === name
           ? undefined
           : missingAttribute(this, name);
       },
       set(value) {
-        defineOwn(this, keyOf(name), value);
+        defineOwn(this, key, value);
       },
     });
   }
@@ -94,7 +97,7 @@ export function findDescriptor(table, key) {
 function functionName(f) {
   const inner = f.$__wrapped__ ?? f.target;
   if (inner) return getattr(inner, "__name__");
-  if (!f.name.includes("$")) throw unsupported("the __name__ of this function");
+  if (f.name.indexOf("$") < 1) throw unsupported("the __name__ of this function");
   return f.name.replace(/\$.*/, "");
 }
 

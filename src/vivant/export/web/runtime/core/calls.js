@@ -38,7 +38,7 @@ export function required() {
 /** @type {Map<string, string[]>} */
 const parametersBySource = new Map();
 
-/** Read from the source, so that a page need not carry them twice. @type {Unary} */
+/** Read from the source. Where their names are shortened, a comment lists them. @type {Unary} */
 function parametersOf(f) {
   const source = Function.prototype.toString.call(f);
   if (!parametersBySource.has(source)) {
@@ -50,7 +50,7 @@ function parametersOf(f) {
       else if (depth === 1 && token === ",") names.push("");
       else if (depth === 1) names[names.length - 1] ||= token.replace(/_?\$$/, "");
     }
-    parametersBySource.set(source, names);
+    parametersBySource.set(source, /^[^(]*\(\/\*(.*?)\*/.exec(source)?.[1].split(" ") ?? names);
   }
   return parametersBySource.get(source);
 }
