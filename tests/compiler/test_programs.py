@@ -240,3 +240,30 @@ def test_an_endless_loop_is_stopped_even_in_a_notebook():
 
     with ThreadPoolExecutor() as pool:
         pool.submit(kernel).result()
+
+
+class Rare:
+    pass
+
+
+def told_apart(x):
+    if isinstance(x, Rare):
+        return "by isinstance"
+    match x:
+        case Rare():
+            return "by a pattern"
+    return "by its type" if type(x) is Rare else "otherwise"
+
+
+def make_rare():
+    return Rare()
+
+
+def test_code_behind_a_test_for_a_class_waits_until_the_class_is_used():
+    code = compile_program({"run": told_apart}).code
+    assert "otherwise" in code
+    assert not [each for each in ("by isinstance", "by a pattern", "by its type") if each in code]
+    assert compiled(lambda: [told_apart(1), told_apart(make_rare())]) == [
+        "otherwise",
+        "by isinstance",
+    ]

@@ -142,3 +142,21 @@ def test_statements_that_change_an_array():
         "with np.errstate(all='ignore'):\n    a /= 0",
     ]
     check([f"a = p.copy()\n{each}\na" for each in changes], SCOPE)
+
+
+class Symbol:
+    def __array_ufunc__(self, ufunc, method, *inputs):
+        return ufunc.__name__, len(inputs)
+
+    def __array_function__(self, function, types, args, kwargs):
+        return function.__name__, len(args), kwargs
+
+    def __rmul__(self, other):
+        return "multiply", 2
+
+
+def test_a_class_can_take_over_numpys_calls():
+    calls = "np.sin(s)", "np.abs(s)", "np.less(1, s)", "np.hypot(x, s)", "x * s", "x[0] * s"
+    calls += "np.where(x, s, 1)", "np.stack([x, s])", "np.clip(s, a_max=2)", "np.around(s, 1)"
+    calls += "list(map(np.sinc, [s]))", "np.stack([x, x], axis=1)", "np.clip(x, 0, 1)"
+    check(calls, {**SCOPE, "s": Symbol()})

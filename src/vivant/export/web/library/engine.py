@@ -16,6 +16,7 @@ from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.inset import scene_of_class
 from vivant.scene.keepers import usual_keepers
 from vivant.scene.scenes import Scene, as_scene
+from vivant.scene.settings import Settings
 from vivant.scene.simulation import Simulation
 from vivant.scene.stage import Stage
 
@@ -77,6 +78,7 @@ SUBSTITUTES = [
     (scene_of_class, _scene_of_class),
     (usual_keepers, _no_keepers),
     (vars(Stage)["of"].__func__, _made_while_loading),
+    (vars(Settings)["of"].__func__, _made_while_loading),
     (as_scene, _already_a_scene),
     (errors.explain, _explain),
     (errors.did_you_mean, _no_hint),

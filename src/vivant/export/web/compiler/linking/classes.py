@@ -35,6 +35,7 @@ _EMPTY_BASES = (
 _METACLASSES = type, abc.ABCMeta, enum.EnumType, type(typing.Protocol)
 # The runtime's types that are not classes of its own, so that nothing can extend them.
 _FINAL = bytes, complex, float, frozenset, int, list, str
+OVERRIDES = "a class with __array_function__"
 _CONSTRUCTORS = "__init__", "__new__", "__post_init__"
 _SLOTS = types.MemberDescriptorType, types.GetSetDescriptorType
 
@@ -140,6 +141,8 @@ class Classes(Values):
             return self._classes[cls]
         self._classes[cls] = name = self.new_name(cls.__name__)
         self.read(f"class {id(cls)}")
+        if "__array_function__" in vars(cls):
+            self.read(OVERRIDES)
         outer, self.place = self.place, _place_of(cls, self.place)
         entries: list[str] = []
         data: list[Callable[[], None]] = []

@@ -7,12 +7,15 @@ import operator
 import types
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple, is_typeddict
 
+import numpy as np
+
 from vivant.export.web.compiler import runtime, sources
 from vivant.export.web.compiler.errors import Place, Unsupported
-from vivant.export.web.compiler.linking.classes import Classes
+from vivant.export.web.compiler.linking.classes import OVERRIDES, Classes
 from vivant.export.web.compiler.linking.literals import is_literal
 from vivant.export.web.compiler.linking.reach import Facts
 from vivant.export.web.compiler.linking.values import describe
@@ -23,6 +26,8 @@ from vivant.export.web.library import js
 
 _UNBOUND_BUILTINS = types.MethodDescriptorType, types.WrapperDescriptorType
 _BOUND_BUILTINS = types.BuiltinMethodType, types.MethodWrapperType
+_ARRAY_FUNCTION = type(np.clip)
+_LIBRARY = str(Path(js.__file__).parent)
 
 
 class Function(NamedTuple):
@@ -71,6 +76,8 @@ class Linker(Classes):
             self.mention(value)
             if _reads_by_name(value):
                 self.read_any()
+        if isinstance(value, _ARRAY_FUNCTION) and self._may_be_overridden(value):
+            return self._overridable(value)
         value = self.substitutes(value)
         if is_literal(value):
             return self.literal(value)
@@ -105,6 +112,23 @@ class Linker(Classes):
         for optional, (_, ways) in js.ON_REQUEST.items():
             if used in ways if isinstance(used, str) else any(used is w for w in (optional, *ways)):
                 self.read(f"request {id(optional)}")
+
+    def _may_be_overridden(self, function: object) -> bool:
+        """The library's own calls are not, as NumPy's are not."""
+        if self.substitutes(function) is function or self.place.file.startswith(_LIBRARY):
+            return False
+        self.when_read(OVERRIDES, partial(self.scan, "overridable"))
+        return OVERRIDES in self.known.attributes
+
+    def _overridable(self, function: Any) -> str:
+        if function not in self._names:
+            code = self.reference(self.substitutes(function), function.__name__, True)
+            names = " ".join(self.parameters(function) or ())
+            self._names[function] = name = self.new_name(function.__name__)
+            self.emit(
+                f'const {name} = overridable({code}, "{function.__name__}", "{names}");', name
+            )
+        return self._names[function]
 
     def _bound(self, value: Any) -> str:
         owner, name = value.__self__, value.__name__

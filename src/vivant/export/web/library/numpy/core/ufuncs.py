@@ -11,6 +11,10 @@ class ufunc:
     def __init__(self, operation: Any) -> None:
         self._operation = operation
 
+    @property
+    def __name__(self) -> Any:
+        return js.operationName(self._operation)
+
     def _apply(self, operands: list[Any], out: Any, where: Any, dtype: Any, casting: str) -> Any:
         if isinstance(out, tuple):
             (out,) = out
@@ -38,7 +42,7 @@ class _Unary(ufunc):
         casting: str = "same_kind",
     ) -> Any:
         if out is None and where is True and dtype is None:
-            return js.callOperation(self._operation, x)
+            return js.callUfunc(self, self._operation, x)
         return self._apply([x], out, where, dtype, casting)
 
 
@@ -54,7 +58,7 @@ class _Binary(ufunc):
         casting: str = "same_kind",
     ) -> Any:
         if out is None and where is True and dtype is None:
-            return js.callOperation(self._operation, x1, x2)
+            return js.callUfunc(self, self._operation, x1, x2)
         return self._apply([x1, x2], out, where, dtype, casting)
 
     def reduce(

@@ -329,7 +329,7 @@ export function applyOperator(op, x, y) {
   if (kinds < 3) return callOperation(op, x, y);
   const a = x instanceof NDArray ? x : y instanceof NDArray ? y : null;
   const other = a === x ? y : x;
-  if (a && other?.$__array_ufunc__ === null) return NotImplemented;
+  if (a && other?.$__array_ufunc__ !== undefined) return NotImplemented;
   if (op !== EQUAL && op !== NOT_EQUAL) {
     if (!a) return NotImplemented;
     if (x !== null && y !== null) throw unsupported(`${op.name} of an array and an object`);
