@@ -3,7 +3,7 @@ import type { Status } from "../../live/protocol.d.ts";
 
 export type { Problem, Request, SceneEvent, Status, Transport } from "../../live/protocol.d.ts";
 
-import type { BeforeStep } from "./extensions/extensions.d.ts";
+import type { BeforeStep, Extension, Payload } from "./extensions/extensions.d.ts";
 import type { Target } from "./painter/targets.js";
 
 /** As SVG's `matrix(a, b, c, d, e, f)`. */
@@ -114,7 +114,15 @@ export interface Echo {
   alpha: number;
 }
 
-export type Leaf = Shape | Text | Image | Mesh | Crowd | Echo;
+/** A leaf that an extension paints. */
+export interface Extended {
+  kind: "extended";
+  payload: Payload;
+  extension: Extension;
+  loaded: Promise<void>;
+}
+
+export type Leaf = Shape | Text | Image | Mesh | Crowd | Echo | Extended;
 
 /** Whole pixels, outside which an item paints nothing. Equal boxes have equal keys. */
 export interface Scissor {

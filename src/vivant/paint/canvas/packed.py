@@ -61,7 +61,7 @@ from vivant.picture.style import Cap, Fill, Join, LinearGradient, Stroke
 from vivant.picture.text.glyphs import BrowserFont, Lettering
 
 VERSION = 4
-_SHAPE, _TEXT, _IMAGE, _MESH, _CROWD, _ECHO, _LAYER, _FAINT_LAYER = range(0, 64, 8)
+_SHAPE, _TEXT, _IMAGE, _MESH, _CROWD, _ECHO, _LAYER, _FAINT_LAYER, _EXTENDED = range(0, 72, 8)
 # Added to an item's kind, to say what follows it. Most items share all three with the last.
 _NEW_TRANSFORM, _NEW_SCISSOR, _BLENDS = 1, 2, 4
 _PATH, _OVAL, _RECT, _SEGMENT, _GLYPHS = range(5)
@@ -73,6 +73,7 @@ _DISC = Path.circle()
 _GLYPH_BYTES = 512
 
 _Sized: TypeAlias = tuple[Source, tuple[int, int]]
+_Data: TypeAlias = NDArray[Any] | bytes
 _Thing = TypeVar("_Thing")
 
 
@@ -143,7 +144,7 @@ class Packer:
         self,
         file: str,
         numbers: Sequence[float] = (),
-        data: Sequence[NDArray[Any] | bytes] = (),
+        data: Sequence[_Data] = (),
         sources: Sequence[Source] = (),
     ) -> None:
         """For a drawing's `external`: the script of this name in extensions/ gives its pixels.
@@ -151,6 +152,18 @@ class Packer:
         Spell `file` out, since that is how an export learns that a page needs it.
         """
         self._numbers.append(_EXTENSION)
+        self.payload(file, numbers, data, sources)
+
+    def payload(
+        self,
+        file: str,
+        numbers: Sequence[float] = (),
+        data: Sequence[_Data] = (),
+        sources: Sequence[Source] = (),
+        held: Sequence[tuple[Hashable, Callable[[], _Data]]] = (),
+        passes: Sequence[RenderPass] = (),
+    ) -> None:
+        """What an extension is given. `held` is data that is made and sent once for its key."""
         self._string(file)
         self._numbers += len(numbers), *numbers, len(data)
         for each in data:
@@ -158,6 +171,12 @@ class Packer:
         self._numbers.append(len(sources))
         for source in sources:
             self._source(source, size_at_scale(source, 1.0))
+        self._numbers.append(len(held))
+        for key, make in held:
+            self._once(key, make, lambda made: self._array(made()))
+        self._numbers.append(len(passes))
+        for each_pass in passes:
+            self._pass(each_pass, None)
 
     def kept_canvas(self, name: str, steps: KeptSteps, size: tuple[int, int]) -> None:
         """For a drawing's `external`: the browser's kept paint of this name, after `steps`."""
@@ -201,7 +220,7 @@ class Packer:
     def _written(self) -> int:
         return 8 * len(self._numbers) + len(self._arrays)
 
-    def _array(self, values: NDArray[Any] | bytes) -> None:
+    def _array(self, values: _Data) -> None:
         data = values if isinstance(values, bytes) else values.tobytes()
         self._numbers += len(self._arrays), len(data)
         self._arrays += data

@@ -20,7 +20,7 @@ const MODES = /** @type {GlobalCompositeOperation[]} */ (
 );
 // An item starts with its kind times KIND, plus a flag for each part of the state that follows.
 const [NEW_TRANSFORM, NEW_SCISSOR, BLENDS, KIND] = [1, 2, 4, 8];
-const [LAYER, FAINT_LAYER] = [6, 7];
+const [LAYER, FAINT_LAYER, EXTENDED] = [6, 7, 8];
 const GENERIC_FAMILY = /^(serif|sans-serif|monospace)$/i;
 const utf8 = new TextDecoder();
 
@@ -230,6 +230,8 @@ export class Unpacker {
           pose: new Int32Array(this.#copy()),
           color: new Float32Array(this.#copy()),
         };
+      case EXTENDED:
+        return this.#extended();
       default:
         return { kind: "echo", dx: this.#number(), dy: this.#number(), alpha: this.#number() };
     }
@@ -347,20 +349,35 @@ export class Unpacker {
     });
   }
 
-  /** Reads a payload at once, and has its extension give the pixels. @param {N.Source} source */
-  async #external(source) {
+  /** Its extension is there by the time that the frame is. */
+  #extended() {
     const file = utf8.decode(this.#copy());
     const payload = {
       numbers: this.#list(() => this.#number()),
       data: this.#list(() => this.#copy()),
       sources: this.#list(() => this.#source()),
+      held: this.#list(() => this.#once(() => this.#copy())),
+      passes: this.#list(() => this.#pass()),
     };
+    const node = /** @type {N.Extended} */ ({ kind: "extended", payload });
+    const load = async () => {
+      const make = this.#extensions[file] ? null : await this.#load(file);
+      if (make) this.#extensions[file] ??= make(TOOLS);
+      node.extension = this.#extensions[file];
+    };
+    node.loaded = load();
+    this.#decoding.push(node.loaded);
+    return node;
+  }
+
+  /** @param {N.Source} source */
+  async #external(source) {
+    const node = this.#extended();
     /** @type {N.Drawing} */
     const drawing = { source, items: [] };
     this.#drawings.push(drawing);
-    const make = this.#extensions[file] ? null : await this.#load(file);
-    if (make) this.#extensions[file] ??= make(TOOLS);
-    const pixels = await this.#extensions[file].pixels(payload);
+    await node.loaded;
+    const pixels = await node.extension.pixels?.(node.payload);
     if (typeof pixels === "function") drawing.beforeStep = pixels;
     else source.pixels = pixels;
   }

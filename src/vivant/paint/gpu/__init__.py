@@ -7,6 +7,7 @@ frames    each on the backdrop that has not changed
 executor  draws in order (batches makes crowds of some), and layers
 shapes    paths, strokes and text, by Skia
 images    pixels composited onto a target: images, layers, echoes and blurs
+fields    a shader for each program of a field or a shade
 meshes    textured triangles without seams
 crowds    one instanced draw for many members (members) of paths (strips) or sprites (atlas)
 """

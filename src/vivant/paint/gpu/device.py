@@ -3,7 +3,7 @@
 import re
 import warnings
 import weakref
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
@@ -69,6 +69,7 @@ class Device:
         weakref.finalize(self, self._skia.abandonContext)
         self.targets = TargetPool(gl, self.longest_side)
         self._instances = gl.buffer(reserve=1, dynamic=True)
+        self._block = gl.buffer(reserve=16, dynamic=True)
         self._draws: dict[str, moderngl.VertexArray] = {}
         self._kept: Cache[Hashable, tuple[Any, int]] = Cache(_SHARE_OF_MEMORY)
         # Skia leaves samplers bound, and those overrule a texture's own settings.
@@ -123,6 +124,12 @@ class Device:
         self._instances.orphan(rows.nbytes)
         self._instances.write(rows)
 
+    def set_uniform_block(self, data: bytes) -> None:
+        """The content of a program's one block."""
+        self._block.orphan(len(data))
+        self._block.write(data)
+        self._block.bind_to_uniform_block(0)
+
     def draw(
         self,
         shader: str,
@@ -141,8 +148,20 @@ class Device:
         """
         if shader not in self._draws:
             content = [(self._instances, *layout)] if layout else []
-            self._draws[shader] = self.gl.vertex_array(self._program(shader), content)
-        gl, draw, unit = self.gl, self._draws[shader], 0
+            self._draws[shader] = self.gl.vertex_array(self.program(shader), content)
+        self.run(self._draws[shader], target, scissor, uniforms, count, keeps)
+
+    def run(
+        self,
+        draw: moderngl.VertexArray,
+        target: moderngl.Framebuffer,
+        scissor: PixelBox,
+        uniforms: Mapping[str, object],
+        count: int = 1,
+        keeps: int = moderngl.ONE_MINUS_SRC_ALPHA,
+    ) -> None:
+        """As `draw`, for any program."""
+        gl, unit = self.gl, 0
         for name, value in {"extent": target.size, **uniforms}.items():
             if isinstance(value, moderngl.Texture):
                 value.use(unit)
@@ -155,11 +174,12 @@ class Device:
         gl.blend_equation, gl.blend_func = (gl.FUNC_ADD, gl.FUNC_ADD), (gl.ONE, keeps)
         draw.render(gl.TRIANGLE_STRIP, vertices=4, instances=count)
 
-    def _program(self, shader: str) -> moderngl.Program:
+    def program(self, shader: str, fragment: str | None = None) -> moderngl.Program:
+        """Of a file of shaders/, or of its vertex shader with another fragment shader."""
         head = f"#version {GL_VERSION} core\n"
         return self.gl.program(
             vertex_shader=f"{head}#define VERTEX\n#define BETWEEN flat out\n{_source(shader)}",
-            fragment_shader=f"{head}#define BETWEEN flat in\n{_source(shader)}",
+            fragment_shader=f"{head}#define BETWEEN flat in\n{fragment or _source(shader)}",
         )
 
 

@@ -29,6 +29,8 @@ export class Painter {
   #backdrop = null;
   /** @type {Gpu | null} */
   #gpu = null;
+  #frame = 0;
+  #isFleeting = false;
   #useGpu;
   #ctx;
 
@@ -41,7 +43,7 @@ export class Painter {
   }
 
   /** It must be given every frame, in order. @param {N.Frame} frame */
-  paint({ plan, drawings, kept }) {
+  paint({ status, plan, drawings, kept }) {
     if (!plan) return;
     drawings.forEach(this.#paintDrawing);
     const ctx = this.#ctx;
@@ -57,7 +59,10 @@ export class Painter {
       if (this.#backdrop) giveBack(this.#backdrop);
       this.#backdrop = copyOf(target, target.bounds);
     }
+    this.#frame++;
+    this.#isFleeting = status.idle === false;
     this.#paintItems(target, plan.items);
+    this.#isFleeting = false;
     if (kept) this.#kept.show(target, kept, this.#paintItems, this.#paintDrawing);
   }
 
@@ -117,7 +122,11 @@ export class Painter {
     const { node, transform: m, alpha, mode } = draw;
     const { ctx } = target;
     if (node.kind === "crowd") this.#crowd(target, node, draw);
-    else if (node.kind === "mesh") {
+    else if (node.kind === "extended") {
+      const [frame, isFleeting] = [this.#frame, this.#isFleeting];
+      const render = (/** @type {N.RenderPass} */ pass) => this.#rendered(pass);
+      node.extension.draw?.(node.payload, { target, render, frame, isFleeting });
+    } else if (node.kind === "mesh") {
       const mipmaps = mipmapsFor(node, m);
       if (this.#gpuFor(target, FEWEST_FOR_GPU)?.mesh(target, node, m, mipmaps)) return;
       this.#gpu?.flush();
@@ -195,7 +204,10 @@ export class Painter {
   #rendered(pass) {
     if (pass.pixels) return pass.pixels;
     let pixels = borrowTarget(...pass.size);
+    const wasFleeting = this.#isFleeting;
+    this.#isFleeting &&= !pass.isHeld;
     this.#paintItems(pixels, pass.items);
+    this.#isFleeting = wasFleeting;
     if (pass.blur) pixels = blurred(pixels, pass.blur);
     if (pass.recolor) pixels = recolored(pixels, pass.recolor);
     if (pass.isHeld) Object.assign(pass, { pixels, items: [] });

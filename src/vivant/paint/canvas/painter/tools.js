@@ -1,4 +1,4 @@
 /** What extensions share with the painter. */
-import { newContext } from "./targets.js";
+import { giveBack, newContext } from "./targets.js";
 
-export const TOOLS = { newContext };
+export const TOOLS = { giveBack, newContext };

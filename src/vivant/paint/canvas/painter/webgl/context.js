@@ -20,6 +20,7 @@ import {
 } from "../geometry.js";
 import { pixelsFor } from "../sources.js";
 import { fillAtlas, planAtlas } from "./atlas.js";
+import { isSoftwareGl, linkProgram } from "./programs.js";
 import { PROGRAMS } from "./shaders.js";
 
 const MOST_TEXTURE_BYTES = 128 << 20;
@@ -66,9 +67,7 @@ export class Gpu {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
-    const info = gl.getExtension("WEBGL_debug_renderer_info");
-    const renderer = gl.getParameter(info ? info.UNMASKED_RENDERER_WEBGL : gl.RENDERER);
-    this.isSoftware = /swiftshader|llvmpipe|software|basic render/i.test(renderer);
+    this.isSoftware = isSoftwareGl(gl);
     this.longestSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
     this.mostLayers = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS);
     gl.enable(gl.BLEND);
@@ -180,7 +179,7 @@ export class Gpu {
   #begin(target, name, bounds, mode) {
     const { gl } = this;
     const { canvas } = gl;
-    if (!this.#programs.has(name)) this.#programs.set(name, this.#compile(name));
+    if (!this.#programs.has(name)) this.#programs.set(name, linkProgram(gl, PROGRAMS[name]));
     const program = this.#programs.get(name);
     if (!program) return false;
     if (this.#target !== target || this.#mode !== mode) {
@@ -201,21 +200,6 @@ export class Gpu {
     gl.useProgram(program);
     gl.uniform2f(gl.getUniformLocation(program, "canvas"), canvas.width, canvas.height);
     return true;
-  }
-
-  /** @param {keyof typeof PROGRAMS} name */
-  #compile(name) {
-    const { gl } = this;
-    const program = gl.createProgram();
-    [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((kind, i) => {
-      const shader = gl.createShader(kind);
-      if (!shader) return;
-      gl.shaderSource(shader, PROGRAMS[name][i]);
-      gl.compileShader(shader);
-      gl.attachShader(program, shader);
-    });
-    gl.linkProgram(program);
-    return gl.getProgramParameter(program, gl.LINK_STATUS) ? program : null;
   }
 
   /** @param {number[]} layout @param {number} divisor */

@@ -1,4 +1,5 @@
 /** The programs of `context.js`. All take pixels with y down, and give premultiplied colour. */
+import { COVER_VERTEX } from "./programs.js";
 
 const PRELUDE = `#version 300 es
 precision highp float;
@@ -61,9 +62,6 @@ uniform sampler2D image;
 in vec2 uv;
 out vec4 color;
 void main() { color = texture(image, uv); }`;
-
-const COVER_VERTEX = `${PRELUDE}
-void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2. - 1., 0, 1); }`;
 
 const FLOATS_FRAGMENT = `${PRELUDE}
 uniform highp sampler2D image;

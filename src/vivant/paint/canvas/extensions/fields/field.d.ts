@@ -1,0 +1,24 @@
+import type { Target } from "../../painter/targets.js";
+
+/** One field on a box of pixels. `paint/glsl.py` says what the parts mean. */
+export interface Field {
+  width: number;
+  height: number;
+  place: number[];
+  /** GLSL, in UTF-8. While a program is held it is the same buffer, as are `steps` and `arrays`. */
+  shader: ArrayBuffer;
+  /** The program's steps and its outputs, as JSON. */
+  steps: ArrayBuffer;
+  inputs: ArrayBuffer;
+  arrays: ArrayBuffer[];
+  under: Target | null;
+}
+
+export interface Evaluator {
+  /** Steps of a program that it may run in a millisecond, until that is measured. 0 for a GPU. */
+  speed: number;
+  /** Steps that it runs for one field at the most, however long the picture stays. */
+  mostWork: number;
+  /** The field's box as this many pixels, at the top left of a canvas that it will use again. */
+  evaluate(field: Field, across: number, down: number): OffscreenCanvas;
+}
