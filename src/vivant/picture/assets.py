@@ -56,6 +56,22 @@ class ImageFile:
 
 
 @dataclass(frozen=True, slots=True)
+class SvgImage:
+    """SVG that refers to nothing outside itself. Painters have resvg draw it at the size shown.
+
+    `markup` is the content of an <svg> whose view box is `view`, which is stretched to `size`. It
+    is in pieces, so that images which use one definition share its text.
+    """
+
+    markup: tuple[str, ...] = field(repr=False)
+    view: Box
+    size: Box
+    fonts: tuple[File, ...] = ()
+    # Past this many pixels a unit, a pattern's tile would not fit in memory.
+    most_scale: float = 1e9
+
+
+@dataclass(frozen=True, slots=True)
 class FontFile:
     file: File
 
