@@ -36,6 +36,8 @@ from vivant.picture.constructors.shapes import (
 )
 from vivant.picture.constructors.text import text
 from vivant.picture.display import install_formatter
+from vivant.picture.fields.lookup import colormap, sample
+from vivant.picture.fields.recording import field
 from vivant.picture.media import install
 from vivant.picture.nodes import Picture, Pictures, echo, group
 from vivant.picture.operations.mixing import mix, tween
@@ -128,6 +130,7 @@ __all__ = [
     "circle",
     "circles",
     "color",
+    "colormap",
     "crowd",
     "ease",
     "ease_in",
@@ -135,6 +138,7 @@ __all__ = [
     "easing",
     "echo",
     "ellipse",
+    "field",
     "group",
     "hsl",
     "image",
@@ -161,6 +165,7 @@ __all__ = [
     "require_bearing",
     "require_turn",
     "rope",
+    "sample",
     "shape",
     "spring",
     "stagger",

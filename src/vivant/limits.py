@@ -37,6 +37,13 @@ PICTURE_NODES = Limit("pictures within a picture", 5_000_000)
 PICTURE_POINTS = Limit("points, letters and members within a picture", 200_000_000)
 LIST_DEPTH = Limit("levels of nested lists of pictures", 1000)
 LISTS = Limit("lists of pictures in a group", 1_000_000)
+# An octave of noise takes about 250. Past this, a driver takes many seconds to compile a shader.
+FIELD_STEPS = Limit("operations in a field", 20_000)
+# What WebGL2 promises of a block of uniforms, and half of its textures.
+FIELD_NUMBERS = Limit("numbers in a field", 4096)
+FIELD_ARRAYS = Limit("arrays that a field samples", 8)
+# 32-bit floats can count this far.
+FIELD_ELEMENTS = Limit("elements in an array that a field samples", 2**24)
 GRADIENT_COLORS = Limit("colours in a gradient", 65_536)
 DASH_LENGTHS = Limit("lengths in a dash pattern", 10_000)
 # Past this Skia would draw a solid line, and a browser would hang.

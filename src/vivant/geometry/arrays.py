@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import Field, fields
 from operator import length_hint
-from typing import Any, ClassVar, TypeAlias, TypeVar
+from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +21,27 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 # Enough elements to tell most arrays apart without reading a large one through.
 _HASHED_ELEMENTS = 64
 _NO_OVERFLOW = nullcontext()
+
+
+class Symbolic:
+    """What a field's function gets in place of an array. See `picture/fields`."""
+
+    __slots__ = ()
+
+
+def stand_in_of(value: Any) -> Any:
+    """A stand-in, if it is one or has one among its few channels, or else None."""
+    if isinstance(value, tuple | list) and len(value) < 5:
+        for part in value:
+            if isinstance(part, Symbolic):
+                return cast(Any, part).stacked(value)
+    return value if isinstance(value, Symbolic) else None
+
+
+def as_floats(value: Any) -> Any:
+    """An array of float64, or a stand-in for one."""
+    stand_in = stand_in_of(value)
+    return np.asarray(value, dtype=np.float64) if stand_in is None else stand_in
 
 
 def as_number(name: str, value: Any) -> float:

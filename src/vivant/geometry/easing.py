@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from vivant.errors import VivantError
-from vivant.geometry.arrays import Floats, as_count, as_point
+from vivant.geometry.arrays import Floats, as_count, as_floats, as_point
 from vivant.limits import FRAMES
 
 Amount = TypeVar("Amount", float, Floats)
@@ -22,7 +22,7 @@ class Ease(Protocol):
 
 
 def _numbers(x: float | Floats) -> Any:
-    return x if isinstance(x, float) else np.asarray(x, dtype=np.float64)
+    return x if isinstance(x, float) else as_floats(x)
 
 
 def _held(share: Any) -> Any:
@@ -38,7 +38,9 @@ def wave(phase: Amount) -> Amount:
 def ramp(x: Amount, start: float = 0.0, end: float = 1.0) -> Amount:
     """0 up to `start`, 1 from `end` on, and a straight line between. `end` may be the smaller."""
     past = _numbers(x) - start
-    level: Amount = _held(np.sign(past) if start == end else past / (end - start))
+    span = end - start
+    is_step = isinstance(span, float | int | np.number) and not span
+    level: Amount = _held(np.sign(past) if is_step else past / span)
     return level
 
 

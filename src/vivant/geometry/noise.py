@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, overload
+from typing import Any, TypeAlias, cast, overload
 
 import numpy as np
 
 from vivant.errors import VivantError
-from vivant.geometry.arrays import Floats
+from vivant.geometry.arrays import Floats, Symbolic
 
 # Large odd numbers, which spread neighbouring cells over all 32 bits.
 _AXIS_SALTS = (0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D)
@@ -19,6 +19,8 @@ _LATTICE_SHIFT = (0.3183, 0.5772, 0.4142)
 _GAIN = (1.45, 1.5, 1.35)
 # On one axis corners get heights too, or every curve would come back to 0 at the same moments.
 _LONE_HEIGHT = 0.3
+# From a place, its axis and its octave's scale, to its cell and its offsets from the two corners.
+_Split: TypeAlias = Callable[[Any, int, int], tuple[Any, Any, Any]]
 
 
 @overload
@@ -47,34 +49,54 @@ def noise(
     Arrays broadcast. Each further octave adds detail of half the size and half the strength.
     """
     given: list[Any] = [axis for axis in (x, y, z) if axis is not None]
-    # A loop that asks for one value at a time would spend nearly all its time on NumPy's overhead.
-    is_single = all(isinstance(axis, int | float) for axis in given)
-    axes = given if is_single else [np.atleast_1d(np.asarray(axis, np.float64)) for axis in given]
-    if not all(math.isfinite(axis) if is_single else np.isfinite(axis).all() for axis in axes):
-        raise VivantError("`noise` was given a NaN or infinite coordinate.")
     if not 1 <= octaves <= 16:
         raise VivantError(f"`octaves` must be from 1 to 16, not {octaves}.")
-    octave: Callable[[list[Any], int], Any] = _one_cell if is_single else _all_cells
+    # A loop that asks for one value at a time would spend nearly all its time on NumPy's overhead.
+    if all(isinstance(axis, int | float) for axis in given):
+        _check(all(map(math.isfinite, given)))
+        return min(max(float(octave_sum(given, int(seed), octaves, _split)), -1.0), 1.0)
+    for axis in given:
+        if isinstance(axis, Symbolic):
+            return cast(Floats, cast(Any, axis).noise_of(given, int(seed), octaves))
+    axes = [np.atleast_1d(np.asarray(axis, np.float64)) for axis in given]
+    _check(all(np.isfinite(axis).all() for axis in axes))
+    levels: Floats = np.clip(octave_sum(axes, int(seed), octaves, None), -1, 1)
+    return levels if any(np.ndim(axis) for axis in given) else float(levels[0])
+
+
+def _check(is_finite: bool) -> None:
+    if not is_finite:
+        raise VivantError("`noise` was given a NaN or infinite coordinate.")
+
+
+def octave_sum(axes: list[Any], seed: Any, octaves: int, split: _Split | None) -> Any:
+    """The noise before it is clamped: of arrays, or with `split` of any type with arithmetic."""
     total: Any = 0.0
     for n in range(octaves):
         shifted = [axis * 2.0**n + shift for axis, shift in zip(axes, _LATTICE_SHIFT, strict=False)]
-        total = total + octave(shifted, (int(seed) + 101 * n) * _SEED_SALT & _BITS) / 2**n
-    total *= _GAIN[len(axes) - 1] / (2 - 2.0 ** (1 - octaves))
-    if not is_single and any(np.ndim(axis) for axis in given):
-        levels: Floats = np.clip(total, -1, 1)
-        return levels
-    return min(max(float(total if is_single else total[0]), -1.0), 1.0)
+        salt = (seed + 101 * n) * _SEED_SALT & _BITS
+        if split is None:
+            level = _all_cells(shifted, salt)
+        else:
+            level = _one_cell([split(at, k, 2**n) for k, at in enumerate(shifted)], salt)
+        total = total + level / 2**n
+    return total * (_GAIN[len(axes) - 1] / (2 - 2.0 ** (1 - octaves)))
 
 
-def _one_cell(axes: list[float], salt: int, offsets: tuple[float, ...] = ()) -> float:
+def _split(place: float, axis: int, scale: int) -> tuple[int, float, float]:
+    cell = math.floor(place)
+    return cell, place - cell, place - (cell + 1)
+
+
+def _one_cell(axes: list[Any], salt: Any, offsets: tuple[Any, ...] = ()) -> Any:
     """Splits the cell along its last axis, until a corner is reached."""
     if not axes:
-        return float(_rise(salt, offsets))
-    *rest, last = axes
-    cell, factor = math.floor(last), _AXIS_SALTS[len(rest)]
-    low = _one_cell(rest, salt ^ cell * factor & _BITS, (last - cell, *offsets))
-    high = _one_cell(rest, salt ^ (cell + 1) * factor & _BITS, (last - (cell + 1), *offsets))
-    return float(_between(low, high, last - cell))
+        return _rise(salt, offsets)
+    *rest, (cell, near, far) = axes
+    factor = _AXIS_SALTS[len(rest)]
+    low = _one_cell(rest, salt ^ cell * factor & _BITS, (near, *offsets))
+    high = _one_cell(rest, salt ^ (cell + 1) * factor & _BITS, (far, *offsets))
+    return _between(low, high, near)
 
 
 def _all_cells(axes: list[Floats], salt: int) -> Floats:

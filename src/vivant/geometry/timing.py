@@ -1,13 +1,13 @@
 """Motion as pure functions of time, so that a scene that uses them still seeks at once."""
 
 import math
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from vivant.errors import VivantError
-from vivant.geometry.arrays import Floats, as_array, as_count, as_number
+from vivant.geometry.arrays import Floats, Symbolic, as_array, as_count, as_number
 from vivant.geometry.easing import Amount
 from vivant.limits import CROWD_MEMBERS
 
@@ -21,7 +21,7 @@ def spring(t: Amount, duration: float = 0.6, bounce: float = 0.3) -> Amount:
     `duration` is the period that it would have with no damping: about how long it takes to arrive.
     `bounce` runs from 0, which never overshoots, to 1, which never settles.
     """
-    times = as_array("t", t, np.float64)
+    times: Any = t if isinstance(t, Symbolic) else as_array("t", t, np.float64)
     if as_number("duration", duration) <= 0:
         raise VivantError(f"`duration` must be above 0, not {duration:g}.")
     if not 0 <= as_number("bounce", bounce) <= 1:

@@ -54,7 +54,7 @@ class _Forest(NamedTuple):
     grown: NDArray[np.bool_]
     scale: v.Floats
     pose: NDArray[np.int32]
-    shade: v.Floats
+    tone: v.Floats
 
 
 @lru_cache(maxsize=16)
@@ -83,7 +83,7 @@ def _forest(box: v.Box, seed: int, near: float, stalks: int) -> _Forest:
         grown=grown,
         scale=np.c_[np.broadcast_to(joint, up.shape)[grown], breadth[grown]],
         pose=pose[grown].astype(np.int32),
-        shade=(risen / (0.75 * stature) + 0.22 * (whim - 0.5))[grown],
+        tone=(risen / (0.75 * stature) + 0.22 * (whim - 0.5))[grown],
     )
 
 
@@ -101,7 +101,7 @@ def kelp(
     steps = forest.joint * np.array([np.cos(angle), np.sin(angle)])
     across, down = np.cumsum(steps, axis=2) - steps
     at = np.stack([forest.x + across, f.box.height + down], axis=2)[forest.grown]
-    color = v.mix(v.color(foot), v.color(tip), forest.shade)
+    color = v.mix(v.color(foot), v.color(tip), forest.tone)
     keys = np.flatnonzero(forest.grown)
     return v.crowd(_fronds(), at, angle[forest.grown], forest.scale, forest.pose, color, keys)
 

@@ -6,12 +6,12 @@ import colorsys
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import Any, NamedTuple, TypeAlias, overload
+from typing import Any, NamedTuple, TypeAlias, cast, overload
 
 import numpy as np
 
 from vivant.errors import VivantError, did_you_mean
-from vivant.geometry.arrays import Floats, as_array
+from vivant.geometry.arrays import Floats, Symbolic, as_array, stand_in_of
 from vivant.picture.css_color import NAMES, read_css_color
 
 # Arithmetic may overshoot 0..1 a little. Far past it, the numbers were meant as 0..255.
@@ -73,6 +73,8 @@ def as_colors(name: str, value: ColorsLike) -> Floats:
         items = items.tolist()
     if isinstance(items, str):
         return np.array(parse_color(items))
+    if (stand_in := stand_in_of(items)) is not None:
+        return cast(Floats, stand_in.rgba())
     if (
         isinstance(items, list | tuple)
         and items
@@ -131,7 +133,8 @@ def hsl(
         )
         return as_color((red, green, blue, float(alpha)))
     hues, sats, lights, alphas = (part[..., None] for part in np.broadcast_arrays(*parts))
-    _check_shares(max(part.max(initial=0) for part in (sats, lights, alphas)))
+    if not isinstance(hues, Symbolic):
+        _check_shares(max(part.max(initial=0) for part in (sats, lights, alphas)))
     sector = (hues / 30 + np.array([0, 8, 4])) % 12
     swing = np.clip(np.minimum(sector - 3, 9 - sector), -1, 1)
     rgb = lights - sats * np.minimum(lights, 1 - lights) * swing

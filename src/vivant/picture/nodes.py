@@ -6,9 +6,9 @@ the functions in `constructors`, which do the checking.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,7 +23,7 @@ from vivant.geometry.path import Path
 from vivant.geometry.paths.warp import Warp
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture import display
-from vivant.picture.assets import Bitmap, ImageFile
+from vivant.picture.assets import Bitmap, ImageFile, SvgImage
 from vivant.picture.color import ColorLike, as_color
 from vivant.picture.effects import (
     BLEND_MODES,
@@ -41,8 +41,11 @@ from vivant.picture.effects import (
 from vivant.picture.media import media
 from vivant.picture.operations.nesting import flatten_nest
 from vivant.picture.outlines import Outline, Rect, to_path
-from vivant.picture.style import Fill, Gradient, LinearGradient, RadialGradient, Stroke
+from vivant.picture.style import Fill, Gradient, LinearGradient, Pattern, RadialGradient, Stroke
 from vivant.picture.text.glyphs import Align, Axes, FontName, Glyph, Lettering
+
+if TYPE_CHECKING:
+    from vivant.picture.fields.program import Program
 
 # What a gradient fills when it serves as a mask.
 EVERYWHERE = Rect(-1e6, -1e6, 2e6, 2e6)
@@ -133,6 +136,18 @@ class Node:
         """Multiply every colour by this one."""
         return with_effect(self, Tint(as_color(color)))
 
+    def shade(
+        self, fn: Callable[..., Any], at: PointLike | None = None, size: PointLike | None = None
+    ) -> Field:
+        """A field whose `fn(x, y, under)` can ask `under(x, y)` for this picture's colour.
+
+        It covers the rectangle given. With none, it covers the picture's bounds, or else, if `fn`
+        is clear wherever `under` is, all that `fn` moves the picture to.
+        """
+        from vivant.picture.fields.recording import shade
+
+        return shade(group(self), fn, at, size)
+
     def isolate(self) -> Group:
         """Let its parts blend with each other only, and not with what lies beneath."""
         return with_effect(self, Isolate())
@@ -177,10 +192,10 @@ def with_effect(picture: Any, effect: Effect) -> Group:
     return Group(children, transform, own + added + blend, picture.name)
 
 
-def _alone(picture: Picture) -> tuple[Picture]:
+def _alone(picture: Picture) -> tuple[Picture, ...]:
     if type(picture) is Echo:
         raise VivantError("An echo takes its own offset and alpha. Change its group instead.")
-    return (picture,)
+    return tuple(picture)
 
 
 @immutable
@@ -277,7 +292,7 @@ class Drawing:
 
 
 # All are sampled bilinearly with premultiplied alpha and clamped edges, and averaged when shrunk.
-Source: TypeAlias = Bitmap | ImageFile | Drawing
+Source: TypeAlias = Bitmap | ImageFile | SvgImage | Drawing
 
 
 @immutable
@@ -325,6 +340,23 @@ class Crowd(ComparedByContent, Node):
     keys: NDArray[np.int64] | None = None  # (n,) identities across frames
     stroke: Stroke | None = None
     segments: int = 0  # above 0, the members are straight segments, and this many make a line
+
+
+@immutable
+class Field(Node, Pattern):
+    """The colours that a program gives over a rectangle, and for `margin` round it."""
+
+    program: Program
+    inputs: bytes = field(repr=False)  # float32, as are the arrays
+    arrays: tuple[bytes, ...] = field(repr=False)
+    at: Point
+    size: Box
+    origin: Point  # of the program's x and y
+    margin: float = 0.0
+    # The picture that it shades, in the field's own units. The drawing's box means nothing.
+    under: Drawing | None = None
+    # How far from each point `under` is read, at most. With a margin, it paints only that near.
+    shift: float = 0.0
 
 
 @immutable
@@ -441,11 +473,12 @@ def _depth_and_points(leaf: Any) -> tuple[int, int]:
         if type(leaf.poses[0]) is Path:
             return 0, len(leaf.at)
         return max(it.depth if type(it) is Drawing else 0 for it in leaf.poses), len(leaf.at)
-    depth = leaf.source.depth if type(leaf.source) is Drawing else 0
+    source = leaf.under if type(leaf) is Field else leaf.source
+    depth = source.depth if type(source) is Drawing else 0
     return depth, len(leaf.triangles) if type(leaf) is Mesh else 0
 
 
-Picture: TypeAlias = Shape | Text | Image | Mesh | Crowd | Echo | Group
+Picture: TypeAlias = Shape | Text | Image | Mesh | Crowd | Field | Echo | Group
 # A picture, or any nest of lists and generators of them. None stands for nothing.
 Pictures: TypeAlias = Iterable["Pictures | None"]
 _KINDS = frozenset(get_args(Picture))

@@ -40,10 +40,16 @@ class RadialGradient:
     stops: tuple[float, ...]
 
 
+class Pattern:
+    """A picture that is accepted as a fill: a field. No `Shape` that a painter meets has one."""
+
+    __slots__ = ()
+
+
 Gradient: TypeAlias = LinearGradient | RadialGradient
 Fill: TypeAlias = Color | Gradient
-_GRADIENTS = LinearGradient, RadialGradient
-FillLike: TypeAlias = ColorLike | Gradient
+FillLike: TypeAlias = ColorLike | Gradient | Pattern
+_READY = LinearGradient, RadialGradient, Pattern
 
 
 @immutable
@@ -66,7 +72,7 @@ def linear_gradient(
     stops: Sequence[float] | None = None,
 ) -> Fill:
     """Colours from `start` to `end`: evenly spaced, or at `stops` in 0..1."""
-    ramp = _ramp(colors, stops)
+    ramp = color_stops(colors, stops)
     ends = as_point("start", start), as_point("end", end)
     return LinearGradient(*ends, *ramp) if ends[0] != ends[1] else ramp[0][-1]
 
@@ -78,12 +84,12 @@ def radial_gradient(
     stops: Sequence[float] | None = None,
 ) -> Fill:
     """Colours from `center` out to `radius`: evenly spaced, or at `stops` in 0..1."""
-    ramp = _ramp(colors, stops)
+    ramp = color_stops(colors, stops)
     center, radius = as_point("center", center), as_number("radius", radius)
     return RadialGradient(center, radius, *ramp) if radius > 0 else ramp[0][-1]
 
 
-def _ramp(
+def color_stops(
     colors: Sequence[ColorLike], stops: Sequence[float] | None
 ) -> tuple[tuple[Color, ...], tuple[float, ...]]:
     if isinstance(colors, str) or len(colors) < 2:
@@ -114,7 +120,7 @@ def as_length(name: str, value: float) -> float:
 def as_fill(value: FillLike) -> Fill:
     if type(value) is str:
         return parse_color(value)
-    return value if isinstance(value, _GRADIENTS) else as_color(value)
+    return value if isinstance(value, _READY) else as_color(value)  # type: ignore[return-value]
 
 
 def as_stroke(

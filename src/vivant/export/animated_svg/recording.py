@@ -24,7 +24,7 @@ from vivant.paint.plan.reach import reach
 from vivant.paint.svg.document import ink_names
 from vivant.paint.svg.elements import Element, Outlines, Part, Value, describe
 from vivant.paint.vector.text import standard_extent
-from vivant.picture.nodes import Crowd, Echo, Group, Mesh, Shape, Source
+from vivant.picture.nodes import Crowd, Echo, Field, Group, Mesh, Shape, Source
 
 _EVERYWHERE = -math.inf, -math.inf, math.inf, math.inf
 
@@ -216,7 +216,7 @@ def _looks_alike(slot: Slot, part: Part, kind: Hashable) -> bool:
 
 
 def _described(part: Part) -> Element:
-    assert not isinstance(part, Mesh | Echo), "These have been lowered."
+    assert not isinstance(part, Mesh | Field | Echo), "These have been lowered."
     return describe(part)
 
 

@@ -9,7 +9,7 @@ from vivant.paint.plan.display_list import Draw, Item, Layer
 from vivant.paint.plan.reach import reach
 from vivant.picture.color import Color
 from vivant.picture.effects import BlendMode
-from vivant.picture.nodes import Image, Shape, Text
+from vivant.picture.nodes import Field, Image, Shape, Text
 from vivant.picture.style import Fill
 
 # Rounding each blend stops 0.5 / alpha levels short of a colour, which from here up is under 3.
@@ -63,7 +63,7 @@ def _of_draw(draw: Draw) -> list[Item | FaintLayer]:
         peak, cover = _peak(node.stroke.fill), min(node.stroke.width * transform.stretch, 1.0)
     elif isinstance(node, Shape | Text) and node.fill:
         peak, cover = _peak(node.fill), 1.0
-    elif isinstance(node, Image):
+    elif isinstance(node, Image | Field):
         peak, cover = 1.0, 1.0
     else:
         return [draw]

@@ -11,7 +11,18 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.picture.effects import Mask
 from vivant.picture.media import media
-from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Source, Text
+from vivant.picture.nodes import (
+    Crowd,
+    Echo,
+    Field,
+    Group,
+    Image,
+    Mesh,
+    Picture,
+    Shape,
+    Source,
+    Text,
+)
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
 from vivant.picture.style import Stroke
 
@@ -38,10 +49,16 @@ def reach(picture: Picture, transform: Transform) -> Extent:
             return mapped(around(picture.vertices), transform)
         case Crowd():
             return mapped(around(picture.at), transform, _member_reach(picture))
+        case Field():
+            return picture.program.covered(picture, transform, ink_under(picture, transform))
         case Echo():
             return NOWHERE
         case _:
             assert_never(picture)
+
+
+def ink_under(field: Field, transform: Transform) -> Extent | None:
+    return reach(field.under.picture, transform) if field.under else None
 
 
 def children_reach(children: Sequence[Picture], inner: Transform) -> Extent:

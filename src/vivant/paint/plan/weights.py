@@ -3,7 +3,7 @@
 from vivant.geometry.path import Path
 from vivant.picture.assets import Bitmap
 from vivant.picture.effects import Clip
-from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Shape, Text
+from vivant.picture.nodes import Crowd, Drawing, Field, Group, Image, Mesh, Shape, Text
 
 # A node with its fields and its place in a cache, rounded up.
 _NODE_BYTES = 1024
@@ -27,6 +27,8 @@ def weight_of(value: object) -> int:
             return weight_of(source) + 2 * vertices.nbytes + triangles.nbytes
         case Image(inner) | Drawing(inner):
             return weight_of(inner)
+        case Field():
+            return weight_of(value.under) + len(value.inputs) + sum(map(len, value.arrays))
         case Bitmap(pixels):
             return _NODE_BYTES + pixels.nbytes
         case Text(string):

@@ -48,7 +48,7 @@ from vivant.paint.vector.text import (
 )
 from vivant.paint.vector.visibility import HIDDEN, Visibility
 from vivant.picture.color import Color
-from vivant.picture.nodes import Crowd, Drawing, Echo, Group, Mesh, Shape, Source
+from vivant.picture.nodes import Crowd, Drawing, Echo, Field, Group, Mesh, Shape, Source
 from vivant.picture.text.glyphs import Lettering
 from vivant.picture.text.typesetter import drawn
 from vivant.scene.stage import Size
@@ -88,7 +88,7 @@ class Document:
         self._shared: dict[Part, list[tuple[Sequence[Part], str, float]]] = {}
 
     def write(self, part: Part, scale: float) -> str:
-        assert not isinstance(part, Mesh | Echo), "These have been lowered."
+        assert not isinstance(part, Mesh | Field | Echo), "These have been lowered."
         element = describe(part)
         tag, values, inside = element.tag, element.values, scale
         label = self.label(element.label) if element.label else ""

@@ -25,7 +25,18 @@ from vivant.paint.vector.text import has_colors, lettering_of
 from vivant.paint.vector.visibility import ILLEGIBLE, Visibility, has_inverse
 from vivant.picture.assets import Bitmap
 from vivant.picture.effects import BLUR_REACH, Blur
-from vivant.picture.nodes import Crowd, Drawing, Echo, Group, Image, Mesh, Picture, Shape, Text
+from vivant.picture.nodes import (
+    Crowd,
+    Drawing,
+    Echo,
+    Field,
+    Group,
+    Image,
+    Mesh,
+    Picture,
+    Shape,
+    Text,
+)
 from vivant.picture.operations.walk import walk
 from vivant.scene.stage import Size
 
@@ -33,7 +44,7 @@ _PROFILE = Profile(batch_shapes=False, closes_seams=False, scissors=False)
 
 
 class Features(NamedTuple):
-    """What a format has. None has meshes or echoes."""
+    """What a format has. None has meshes, fields or echoes."""
 
     addition: bool
     filters: bool  # blur, and recolouring of anything
@@ -68,7 +79,7 @@ def contents(layer: Layer) -> tuple[list[Item], list[Item]]:
 def is_symbol(drawing: Drawing, features: Features) -> bool:
     """Whether a drawing can be written once as shapes, with nothing in it to lower."""
     return weight_of(drawing) < features.heaviest_symbol and not any(
-        isinstance(node, Mesh | Echo)
+        isinstance(node, Mesh | Field | Echo)
         or blends(node)
         or (isinstance(node, Image) and not node.smooth)
         or count_tints(node) > features.most_tints
@@ -109,7 +120,7 @@ class Lowering:
                 return self._group(picture, to_pixels @ picture.transform, window)
             case Image():
                 return self._image(picture, to_pixels, window)
-        if isinstance(picture, Mesh) or count_tints(picture) > self._features.most_tints:
+        if isinstance(picture, Mesh | Field) or count_tints(picture) > self._features.most_tints:
             return self._pixels(picture, to_pixels, window)
         return picture
 

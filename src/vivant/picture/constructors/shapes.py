@@ -5,7 +5,7 @@ Given only a pen, such as `width=2`, it is outlined in black.
 
 import math
 from collections.abc import Sequence
-from typing import TypedDict, Unpack
+from typing import TypedDict, TypeVar, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,12 +18,13 @@ from vivant.geometry.path import Path, with_points
 from vivant.geometry.paths.arcs import arc_cubics
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB
 from vivant.picture.color import BLACK
-from vivant.picture.nodes import Shape
+from vivant.picture.nodes import Field, Shape
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
 from vivant.picture.style import Cap, Fill, FillLike, Join, Stroke, as_fill, as_stroke
 
 # A line that is longer than this many times its width cannot show whole.
 _WIDTHS_IN_VIEW = 1e5
+_Figure = TypeVar("_Figure")
 
 
 class Pen(TypedDict, total=False):
@@ -171,12 +172,17 @@ def as_paint(
 
 
 def _area(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:
-    if stroke is None and not pen:
+    if stroke is None and not pen and type(fill) is not Field:
         return Shape(outline, BLACK if fill is None else as_fill(fill), None)
     inside, edge = as_paint(fill, stroke, pen)
     if edge is not None and edge.dash:
         check_dashes(outline, edge)
-    return Shape(outline, inside, edge)
+    return with_fields(Shape(outline, inside, edge), fill, stroke)
+
+
+def with_fields(figure: _Figure, fill: FillLike | None, stroke: FillLike | None) -> _Figure:
+    ink = fill if type(fill) is Field else stroke
+    return cast(_Figure, ink.program.figure(figure)) if type(ink) is Field else figure
 
 
 def check_dashes(outline: Outline, stroke: Stroke) -> None:

@@ -9,7 +9,7 @@ from vivant.errors import VivantError, unknown
 from vivant.geometry.arrays import PointLike, as_number, as_point
 from vivant.picture.assets import FileName, FontFile
 from vivant.picture.color import BLACK
-from vivant.picture.constructors.shapes import Pen, as_paint, check_dashes
+from vivant.picture.constructors.shapes import Pen, as_paint, check_dashes, with_fields
 from vivant.picture.media import media
 from vivant.picture.nodes import Text
 from vivant.picture.style import Fill, FillLike, as_fill, as_length
@@ -63,7 +63,7 @@ def text(
     made = Text(characters, point, size, inside, face, align, edge, tracking, wrap, chosen)
     if edge is not None and edge.dash:
         check_dashes(made.path, edge)
-    return made
+    return with_fields(made, fill, stroke)
 
 
 def _as_font(font: FileName) -> FontFile | str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vivant.errors import VivantError
 from vivant.geometry import easing
-from vivant.geometry.arrays import Floats, as_array, as_number
+from vivant.geometry.arrays import Floats, Symbolic, as_array, as_floats, as_number
 from vivant.geometry.path import Path
 from vivant.geometry.paths.morph import morph
 from vivant.picture.color import Color, ColorLike, as_color, as_colors
@@ -15,6 +15,7 @@ from vivant.picture.nodes import Node
 
 # Made once, since scenes mix thousands of values a frame.
 _NUMBERS, _COLORS, _FIGURES = (float, int, np.number), (str, Color), (Path, Node)
+_AMOUNTS = *_NUMBERS, Symbolic
 
 
 @overload
@@ -38,8 +39,8 @@ def mix(
     if isinstance(amount, float) and amount != amount:
         raise VivantError("`amount` is NaN.")
     if isinstance(start, (float, int)) and isinstance(end, (float, int)):
-        is_single = isinstance(amount, _NUMBERS) or not np.ndim(amount)
-        return start + (end - start) * (amount if is_single else np.asarray(amount))
+        is_plain = isinstance(amount, _AMOUNTS) or not np.ndim(amount)
+        return start + (end - start) * (amount if is_plain else np.asarray(amount))
     if isinstance(start, _COLORS) and isinstance(end, _COLORS) and isinstance(amount, _NUMBERS):
         (r, g, b, a), (R, G, B, A) = as_color(start), as_color(end)
         k = 0.0 if amount < 0.0 else 1.0 if amount > 1.0 else float(amount)
@@ -55,10 +56,16 @@ def mix(
         first, last = (as_colors("mix", each) for each in ends)
         rgba = first + (last - first) * np.clip(amount, 0, 1)[..., None]
         return as_color(rgba) if rgba.ndim == 1 else rgba
-    first, last = (np.asarray(each, dtype=np.float64) for each in ends)
-    are_rows = max(first.ndim, last.ndim) == 2 or any(isinstance(each, tuple) for each in ends)
-    share = np.asarray(amount, dtype=np.float64)
-    return first + (last - first) * (share[:, None] if are_rows and share.ndim == 1 else share)
+    first, last = map(as_floats, ends)
+    share, change = as_floats(amount), last - first
+    has_tuple = any(isinstance(each, tuple) for each in ends)
+    if share.ndim == 1:
+        are_rows = change.ndim == 2 or has_tuple
+    else:  # A grid of amounts, with a colour or a grid of them at each end.
+        are_rows = share.ndim > 1 and change.shape[:-1] == share.shape
+        are_rows |= has_tuple and share.shape[-1:] not in ((), (1,), change.shape[-1:])
+    mixed: Floats = first + change * (share[..., None] if are_rows else share)
+    return mixed
 
 
 def tween(
@@ -72,7 +79,8 @@ def tween(
         raise VivantError("`keyframes` must map times to values, as in {0: 10, 1.5: 200}.")
     if not callable(ease):
         raise VivantError(f"`ease` is a function, such as v.easing.back_out, not {ease!r:.40}.")
-    now, keys = as_array("t", t, np.float64), sorted(keyframes, key=_as_time)
+    now: Any = t if isinstance(t, Symbolic) else as_array("t", t, np.float64)
+    keys = sorted(keyframes, key=_as_time)
     moves = list(zip(keys, keys[1:] or keys, strict=False))
     if not now.ndim:
         start, end = moves[sum(float(now) >= key for key in keys[1:-1])]
@@ -83,7 +91,7 @@ def tween(
         shares = easing.ramp(now, start, end)
         shares = np.where((shares > 0) & (shares < 1), ease(shares), shares)
         moved = mix(keyframes[start], keyframes[end], shares)
-        is_begun = (now >= start).reshape(now.shape + (1,) * (moved.ndim - now.ndim))
+        is_begun = (now >= start)[(..., *[None] * (moved.ndim - now.ndim))]
         values = moved if values is None else np.where(is_begun, moved, values)
     return values
 

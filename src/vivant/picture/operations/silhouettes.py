@@ -15,7 +15,18 @@ from vivant.geometry.verbs import CUBIC, POINTS_OF_VERB, QUAD
 from vivant.picture.color import WHITE
 from vivant.picture.effects import Clip, Effect, Mask
 from vivant.picture.media import media
-from vivant.picture.nodes import Crowd, Group, Image, Mesh, Picture, Pictures, Shape, Text, group
+from vivant.picture.nodes import (
+    Crowd,
+    Field,
+    Group,
+    Image,
+    Mesh,
+    Picture,
+    Pictures,
+    Shape,
+    Text,
+    group,
+)
 from vivant.picture.outlines import Oval, Rect
 
 # Members times points that are placed at once, which bounds the memory for a large crowd.
@@ -49,7 +60,7 @@ def _filled(picture: Picture) -> Picture:
         return Shape(picture.outline, WHITE, None)
     if isinstance(picture, Text):
         return replace(picture, fill=WHITE, stroke=None)
-    if isinstance(picture, Image):
+    if isinstance(picture, Image | Field):
         return Shape(Rect(*picture.at, *picture.size), WHITE, None)
     if isinstance(picture, Crowd) and isinstance(picture.poses[0], Path):
         return replace(picture, color=read_only(np.ones_like(picture.color)), stroke=None)
@@ -77,7 +88,7 @@ def _extent(picture: Picture, transform: Transform) -> Extent:
         return _curves_extent(picture.path, transform.apply(picture.path.points)[None])
     if isinstance(picture, Text):
         return _extent(media().typesetter.outlined(picture), transform)
-    if isinstance(picture, Image):
+    if isinstance(picture, Image | Field):
         (x, y), (width, height) = picture.at, picture.size
         return mapped((x, y, x + width, y + height), transform)
     if isinstance(picture, Mesh):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vivant.geometry.path import Path
-from vivant.picture.nodes import Crowd, Drawing, Group, Image, Mesh, Picture, Source
+from vivant.picture.nodes import Crowd, Drawing, Field, Group, Image, Mesh, Picture, Source
 
 
 def walk(picture: Picture, *, drawings: bool = True) -> Iterator[Picture]:
@@ -31,4 +31,4 @@ def sources_of(node: Picture) -> list[Source]:
         return [node.source]
     if isinstance(node, Crowd):
         return [pose for pose in node.poses if not isinstance(pose, Path)]
-    return []
+    return [node.under] if isinstance(node, Field) and node.under else []

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from vivant.geometry.arrays import Floats, read_only
+from vivant.geometry.box import Box
 from vivant.geometry.path import Path, from_cubics
 from vivant.geometry.paths.cubics import Cubics, closed_verbs, to_cubics
 from vivant.geometry.paths.warp import Warp, warped
@@ -21,6 +22,7 @@ from vivant.picture.nodes import (
     EVERYWHERE,
     Crowd,
     Drawing,
+    Field,
     Group,
     Image,
     Mesh,
@@ -92,10 +94,20 @@ def _bendable(picture: Picture, transform: Transform, size: float) -> Picture:
         return _bendable(media().typesetter.outlined(picture), transform, size)
     if isinstance(picture, Image):
         return _bendable(unfolded(picture), transform, size)
+    if isinstance(picture, Field) and picture.size.width < EVERYWHERE.w:
+        return _bendable(_as_mesh(picture), transform, size)
     if isinstance(picture, Crowd):
         members = tuple(member_picture(picture, n) for n in range(len(picture.at)))
         return _bendable(Group(members), transform, size)
     return picture
+
+
+def _as_mesh(field: Field) -> Mesh:
+    margin = min(field.margin, max(field.size) / 4)
+    x, y = field.at[0] - margin, field.at[1] - margin
+    box = Box(*[max(side + 2 * margin, 1e-9) for side in field.size])
+    corners = read_only(_CORNERS * box + (x, y))
+    return Mesh(Drawing(field.move(-x, -y), box), corners, _CORNERS, _HALVES)
 
 
 def _closed(path: Path) -> Path:
