@@ -19,6 +19,7 @@ from vivant import gallery
 from vivant.errors import VivantError, did_you_mean, unknown
 from vivant.picture.assets import Assets, as_path
 from vivant.reads import note
+from vivant.scene.input.senses import MICROPHONE
 from vivant.scene.input.takes import Take, read_take
 from vivant.scene.lint import warn_of_mistakes
 from vivant.scene.run import Run
@@ -82,7 +83,11 @@ def open_run(scene: SceneRef, settings: Settings = Settings()) -> Run:
 
 def take_for(scene: Scene, settings: Settings) -> Take:
     """The take that the settings replay, or an empty one."""
-    return Take() if settings.input is None else read_take(as_path(settings.input), scene)
+    if settings.input is None:
+        return Take()
+    take = read_take(as_path(settings.input), scene)
+    # A sense that is given takes the place of the take's, unless it is for after the take.
+    return take.without({name for name, each in settings.senses.items() if each != MICROPHONE})
 
 
 def locate(reference: str) -> tuple[Path, str | None]:

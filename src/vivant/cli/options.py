@@ -84,7 +84,7 @@ def shared(
         typer.Option("--camera", metavar="N", help="A camera's number, or a video file."),
     ] = None,
     scroll: Annotated[
-        float | None, typer.Option("--scroll", metavar="0-1", help="Stands in for a page's scroll.")
+        str | None, typer.Option("--scroll", metavar="0-1", help="A page's scroll. 0..1 sweeps.")
     ] = None,
     dark: Annotated[
         bool | None, typer.Option("--dark/--light", help="Stands in for a visitor's preference.")
@@ -99,7 +99,7 @@ def shared(
         input=input,
         sound=sound,
         camera=camera,
-        scroll=scroll,
+        scroll=None if scroll is None else _scroll(scroll),
         dark=dark,
     )
 
@@ -155,6 +155,14 @@ def _assignment(text: str) -> tuple[str, str]:
     if not equals or not name.strip():
         raise VivantError(f"--set takes NAME=VALUE, such as count=200, not {text!r}.")
     return name.strip(), value
+
+
+def _scroll(text: str) -> float | tuple[float, float]:
+    first, is_sweep, last = text.partition("..")
+    try:
+        return (float(first), float(last)) if is_sweep else float(first)
+    except ValueError:
+        raise VivantError(f"--scroll is a number such as 0.5, or 0..1, not {text!r}.") from None
 
 
 def _pointer(text: str) -> Point | str:

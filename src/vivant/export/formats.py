@@ -24,6 +24,19 @@ FRAME_NUMBER = re.compile(r"%(\d{0,2})d(?![a-z])")
 
 
 @dataclass(frozen=True)
+class Soundtrack:
+    """The part of a sound file that goes with an output's frames. All are in seconds.
+
+    With a `fade` it begins that far past `start`, and cross-fades as the frames do.
+    """
+
+    file: Path
+    start: float
+    fade: float = 0.0
+    period: float | None = None  # after which the sound repeats
+
+
+@dataclass(frozen=True)
 class Encoding:
     """All that an exporter is told."""
 
@@ -36,6 +49,7 @@ class Encoding:
     opaque: bool = False  # whether every pixel is sure to be
     matte: Literal["black", "white"] = "white"  # behind what is clear, where nothing can be
     threads: int = 1
+    soundtrack: Soundtrack | None = None
 
     def ticks(self, frame: int, per_second: int) -> int:
         """How long a frame lasts on a coarse clock. Together they make the whole length exactly."""

@@ -8,14 +8,23 @@ from fractions import Fraction
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.export.formats import USUAL_QUALITY, Encoding, Format, Holds, suffixes_holding
+from vivant.export.formats import (
+    USUAL_QUALITY,
+    Encoding,
+    Format,
+    Holds,
+    Soundtrack,
+    suffixes_holding,
+)
 from vivant.export.frames.timing import Timing
 from vivant.geometry.arrays import as_number
 from vivant.geometry.box import Box
 from vivant.loading import take_for
+from vivant.media.sound.scenes import SceneSound, sound_of
 from vivant.picture.color import as_color
 from vivant.scene.input.events import Timeline
 from vivant.scene.input.pointers import Script
+from vivant.scene.input.senses import MICROPHONE, Sweep
 from vivant.scene.params import Value
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene
@@ -77,6 +86,14 @@ def make_spec(
         say(note)
     run = take.run(scene, asked)
     stage = run.stage
+    if stage.senses.get("sound") == MICROPHONE:
+        raise VivantError(
+            "A render cannot wait for the microphone. Record a take, with "
+            "`vivant play --sound mic --record take.jsonl`, and render that with --input."
+        )
+    sound = sound_of(run)
+    for note in sound.file.notes if sound else ():
+        say(note)
     if asked.background is not None:
         is_none = str(asked.background).strip().lower() == "none"
         color = as_color("transparent" if is_none else asked.background)
@@ -98,7 +115,16 @@ def make_spec(
         if fps > format.most_fps:
             fps = Fraction(format.most_fps)
             say(f"{format.name} plays at most {fps} frames a second, so this one has {fps}.")
-        seconds, timing = _clip(run, asked, float(fps), format, say)
+        seconds, timing = _clip(run, asked, float(fps), format, sound, say)
+        if isinstance(sweep := stage.senses.get("scroll"), Sweep):
+            sweep = replace(sweep, start=timing.start, seconds=(timing.count - 1) * timing.step)
+            stage = replace(stage, senses={**stage.senses, "scroll": sweep})
+    soundtrack = None
+    if sound and Holds.SOUND in format.holds:
+        fade = timing.fade * timing.step
+        soundtrack = Soundtrack(sound.file.path, timing.start, fade, sound.period)
+    elif sound and not still:
+        say(f"{format.name} holds no sound. For that, render to {suffixes_holding(Holds.SOUND)}.")
     quality = as_count("quality", USUAL_QUALITY if asked.quality is None else asked.quality)
     if quality > 100:
         raise VivantError(f"quality must be from 1 to 100, not {quality}.")
@@ -106,7 +132,9 @@ def make_spec(
     return RenderSpec(
         format,
         replace(timing, blur=blur),
-        Encoding(run.size, fps, timing.count, seconds, quality, opaque=opaque),
+        Encoding(
+            run.size, fps, timing.count, seconds, quality, opaque=opaque, soundtrack=soundtrack
+        ),
         stage,
         dict(run.scene.values),
         run.seed,
@@ -162,13 +190,19 @@ def _check_fit(asked: Settings, format: Format, still: bool, painter: str) -> No
 
 
 def _clip(
-    run: Run, asked: Settings, fps: float, format: Format, say: Callable[[str], None]
+    run: Run,
+    asked: Settings,
+    fps: float,
+    format: Format,
+    sound: SceneSound | None,
+    say: Callable[[str], None],
 ) -> tuple[float, Timing]:
     """The length of a moving output, and its frames."""
     stage, start = run.stage, _time("start", asked.start)
-    seconds = _length(run, asked, start, say)
+    seconds = _length(run, asked, start, sound, say)
     # Input and kept paint both make the end of a period differ from its start.
     undisturbed = stage.clear and not any(step for step, _ in run.timeline)
+    undisturbed &= not isinstance(stage.senses.get("scroll"), Sweep)
     periodic = undisturbed and stage.loop is not None
     if asked.loop and undisturbed and stage.loop:
         periods = max(1, round(seconds / stage.loop)) * stage.loop
@@ -177,16 +211,20 @@ def _clip(
         seconds = periods
     limits.FRAMES.check(seconds * fps)
     count = max(1, min(round(seconds * fps), math.floor(seconds * format.most_fps + 1e-6)))
-    if not asked.loop:
-        # Played on repeat, a whole period must not limp at its seam, whatever the frame rate.
-        step = seconds / count if seconds == stage.loop else 1 / fps
-        return seconds, Timing(start, step, count)
-    timing = Timing(start, seconds / count, count)
-    if periodic or (undisturbed and stage.closes_loop and not start) or count == 1:
+    # Played on repeat, a whole period must not limp at its seam, whatever the frame rate.
+    step = seconds / count if asked.loop or seconds == stage.loop else 1 / fps
+    closes = periodic or (undisturbed and stage.closes_loop and not start)
+    if sound:
+        # A sound cannot be stretched to fit, as the frames can.
+        step = 1 / fps if Holds.SOUND in format.holds else step
+        turns = count * step / sound.period if sound.period else math.nan
+        closes = periodic and turns > 0.5 and abs(turns - round(turns)) < 1e-6
+    timing = Timing(start, step, count)
+    if not asked.loop or closes or count == 1:
         return seconds, timing
     fade = max(1, round(min(_FADE_SECONDS, _FADE_SHARE * seconds) / timing.step))
     say(
-        f"{run.scene.name} does not come back to its start, "
+        f"{run.scene.name}{' with its sound' * bool(sound)} does not come back to its start, "
         f"so its last {fade * timing.step:.2g} s cross-fade into its first."
     )
     ends = stage.duration is not None and start + seconds <= stage.duration + 1e-9
@@ -194,15 +232,19 @@ def _clip(
     return seconds, replace(timing, fade=fade, hold=hold)
 
 
-def _length(run: Run, asked: Settings, start: float, say: Callable[[str], None]) -> float:
+def _length(
+    run: Run, asked: Settings, start: float, sound: SceneSound | None, say: Callable[[str], None]
+) -> float:
     if asked.duration is not None:
         if not _time("duration", asked.duration):
             raise VivantError("The duration must be above 0. For a still, use --at.")
         return float(asked.duration)
     stage = run.stage
-    if end := run.timeline.end / stage.rate or (None if stage.loop else stage.duration):
+    lengths = {"take": run.timeline.end / stage.rate, "sound": sound and sound.length}
+    for what, end in {**lengths, "scene": stage.duration}.items():
+        if not end:
+            continue
         if start >= end:
-            what = "take" if run.timeline.end else "scene"
             raise VivantError(f"The {what} ends at {end:g} s, so nothing follows {start:g} s.")
         return end - start
     if stage.loop is None:

@@ -261,7 +261,7 @@ class LocalSession(RecordingSession):
 
     def _take_on(self, scene: Scene) -> None:
         """Carry on with other code. A mistake raises, and changes nothing."""
-        take, old = take_for(scene, self.settings), self.run
+        take, old = take_for(scene, self._opening), self.run
         carried = self._carried(scene, take) if self._world and self._goal is None else None
         was, lost = self._world, [note for note in take.notes if note not in self.take.notes]
         if carried is None and self.is_performed:

@@ -13,6 +13,7 @@ from vivant.loading import take_for
 from vivant.picture.assets import FileName
 from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.input.events import Event, Restart
+from vivant.scene.input.senses import MICROPHONE
 from vivant.scene.input.takes import Recorder, Take, take_of
 from vivant.scene.run import as_seed
 from vivant.scene.scenes import Scene
@@ -98,12 +99,17 @@ class RecordingSession(Session):
         """Start again with a take. With None, go back to the settings from before any."""
         own = self.settings if self.settings.input is None else self._own_settings
         chosen = own if file is None else Settings()
+        # A take has its own senses, but for the devices, which stay open.
+        devices = {
+            k: v for k, v in self.settings.senses.items() if k == "camera" or v == MICROPHONE
+        }
         settings = replace(
             self.settings,
             input=file,
             seed=chosen.seed,
             params=chosen.params,
             pointer=chosen.pointer,
+            senses={**devices, **chosen.senses},
         )
         self.take = take_for(self.scene, settings)
         self.settings, self._own_settings = settings, own

@@ -9,7 +9,7 @@ import numpy as np
 from vivant.geometry.box import Box
 from vivant.picture.nodes import Image
 from vivant.scene.input.pointers import Pointer
-from vivant.scene.input.senses import NO_SENSES, Senses
+from vivant.scene.input.senses import NO_SENSES, Senses, Sweep
 from vivant.scene.input.sound import Sound, sound_in
 from vivant.scene.previous import previous_paint
 
@@ -45,7 +45,8 @@ class _Moment:
     @property
     def scroll(self) -> float:
         """How far the element has scrolled through the viewport: 0 as it enters, 1 as it leaves."""
-        return float(self._senses.value_of("scroll") or 0)
+        value = self._senses.value_of("scroll") or 0
+        return value.at(self._senses.t) if isinstance(value, Sweep) else float(value)
 
     @property
     def dark(self) -> bool:

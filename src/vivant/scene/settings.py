@@ -10,7 +10,7 @@ from vivant.errors import VivantError, did_you_mean
 from vivant.geometry.arrays import PointLike, as_number
 from vivant.picture.assets import FileName, as_path
 from vivant.picture.color import ColorLike
-from vivant.scene.input.senses import MICROPHONE, NO_SOUND
+from vivant.scene.input.senses import MICROPHONE, NO_SOUND, Sweep
 
 SENSES = ("sound", "camera", "scroll", "dark")
 
@@ -25,7 +25,7 @@ class RunOptions(TypedDict, total=False):
     input: FileName | None
     sound: FileName | None
     camera: int | FileName | None
-    scroll: float | None
+    scroll: float | tuple[float, float] | None
     dark: bool | None
 
 
@@ -59,16 +59,21 @@ class Settings:
         return Settings(**given, senses=senses)
 
 
-def as_sense(name: str, value: Any) -> str | float:
+def as_option(value: object) -> object:
+    """The inverse of `as_sense`."""
+    return (value.first, value.last) if isinstance(value, Sweep) else value
+
+
+def as_sense(name: str, value: Any) -> str | float | Sweep:
     """The checked value of one of `SENSES`. A file is named by its absolute path."""
     if name == "dark":
         if value not in (True, False):
             raise VivantError(f"dark is True or False, not {value!r:.40}.")
         return bool(value)
     if name == "scroll":
-        if not 0 <= as_number(name, value) <= 1:
-            raise VivantError(f"scroll is from 0 to 1, not {value:g}.")
-        return float(value)
+        if isinstance(value, tuple | list) and len(value) == 2:
+            return Sweep(_scroll(value[0]), _scroll(value[1]))
+        return _scroll(value)
     word = str(value).strip().lower() if isinstance(value, str | int) else ""
     if name == "sound" and word in (MICROPHONE, "microphone", NO_SOUND):
         return NO_SOUND if word == NO_SOUND else MICROPHONE
@@ -80,3 +85,9 @@ def as_sense(name: str, value: Any) -> str | float:
     if word.startswith(("http://", "https://")):
         raise VivantError(f"Vivant fetches nothing. Save the file, and give its name to --{name}.")
     return str(as_path(value).absolute())
+
+
+def _scroll(value: object) -> float:
+    if not 0 <= (number := as_number("scroll", value)) <= 1:
+        raise VivantError(f"scroll is from 0 to 1, not {number:g}.")
+    return number

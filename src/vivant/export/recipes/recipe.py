@@ -45,7 +45,7 @@ _TYPES: dict[str, type | tuple[type, ...]] = {
     "cells": list,
     "sound": (dict, str),
     "camera": dict,
-    "scroll": _NUMBER,
+    "scroll": (*_NUMBER, list),
     "dark": bool,
 }
 # Every format holds the recipe as plain text that starts so, which one search finds in them all.
@@ -76,7 +76,7 @@ def write_recipe(
         "blur": timing.blur if timing.blur > 1 else None,
         "quality": encoding.quality if spec.format.takes_quality(spec.is_still) else None,
         "sheet": asked.sheet,
-        **{name: store_sense(name, value) for name, value in asked.senses.items()},
+        **{name: store_sense(name, value) for name, value in sorted(asked.senses.items())},
     }
     if varied := _varied_parameter(scene, asked.sheet):
         stored = [store_value(scene, varied, each) for each in cells]

@@ -12,7 +12,7 @@ from vivant.reads import digest_of
 from vivant.scene.input.senses import MICROPHONE, NO_SOUND
 from vivant.scene.params import Param, Value
 from vivant.scene.scenes import Scene
-from vivant.scene.settings import as_sense
+from vivant.scene.settings import as_option, as_sense
 
 
 def store_file(path: Path) -> dict[str, str]:
@@ -22,7 +22,7 @@ def store_file(path: Path) -> dict[str, str]:
 def store_sense(name: str, value: object) -> object:
     """A device is left out, since no recipe may open one."""
     if name not in ("sound", "camera") or value == NO_SOUND:
-        return value
+        return as_option(value)
     return store_file(Path(value)) if isinstance(value, str) and value != MICROPHONE else None
 
 

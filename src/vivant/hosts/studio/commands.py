@@ -7,13 +7,13 @@ from typing import Any
 
 import oslex
 
-from vivant.scene.settings import Settings
+from vivant.scene.settings import Settings, as_option
 
 
 def arguments_of(settings: Settings) -> dict[str, Any]:
     """Those that are given, as keyword arguments of the public functions."""
     given = {each.name: getattr(settings, each.name) for each in fields(settings)}
-    given |= given.pop("senses")
+    given |= {name: as_option(value) for name, value in given.pop("senses").items()}
     return {
         name: str(value) if isinstance(value, PurePath) else value
         for name, value in given.items()
@@ -35,6 +35,8 @@ def command(verb: str, reference: str, arguments: Mapping[str, Any]) -> str:
             case "params", _:
                 for key, each in value.items():
                     words += "--set", f"{key}={_spelled(each)}"
+            case "scroll", (first, last):
+                words += "--scroll", f"{_spelled(first)}..{_spelled(last)}"
             case "dark", _:
                 words.append("--dark" if value else "--light")
             case _, True:

@@ -51,10 +51,10 @@ class Restart:
 
 @dataclass(frozen=True, slots=True)
 class Sense:
-    """A sense has a new value: a number, a flag or a microphone's levels."""
+    """A sense has a new value: a number, or a microphone's row of levels after its time."""
 
     name: str
-    value: float | tuple[int, ...]
+    value: float | tuple[int, bytes]
 
 
 Event: TypeAlias = PointerAt | PointerGone | Key | SetParam | Resize | Restart | Sense
@@ -98,8 +98,9 @@ def fields_of(event: Event) -> dict[str, object]:
             return {"type": "resize", "box": list(box)}
         case Restart(seed):
             return {"type": "restart", "seed": seed}
-        case Sense(name, value):
-            return {"type": "sense", "name": name, "value": value}
+        case Sense(name, reading):
+            stored = [reading[0], *reading[1]] if isinstance(reading, tuple) else reading
+            return {"type": "sense", "name": name, "value": stored}
 
 
 def typed_field(fields: Mapping[str, Any], name: str, kind: type) -> Any:

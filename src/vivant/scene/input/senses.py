@@ -5,10 +5,25 @@ the last `Sense` event, which a take holds; then what a host feeds in, which not
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 # What `--sound` takes in place of a file.
 MICROPHONE, NO_SOUND = "mic", "none"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A stand-in for the scroll that moves evenly. A render fits it to its frames."""
+
+    first: float
+    last: float
+    start: float = 0.0
+    seconds: float = 5.0
+
+    def at(self, t: float) -> float:
+        share = min(max((t - self.start) / self.seconds, 0), 1) if self.seconds else 0
+        return self.first + share * (self.last - self.first)
 
 
 class Senses:

@@ -7,7 +7,6 @@ the last onset, and `BANDS` powers in decibels. Files, microphones, takes and pa
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,7 +35,7 @@ _BEAT_HOLD, _BEAT_FALL = 0.02, 0.35
 # Seconds after which a microphone's last row is silence, as at the end of a take.
 _LIFE_OF_ROW = 0.5
 # A lossy encoder may pad a file by this many seconds.
-_PADDING = 0.06
+PADDING = 0.06
 
 
 class Sound:
@@ -46,7 +45,7 @@ class Sound:
     in about a third of a second.
     """
 
-    def __init__(self, before: Sequence[int], after: Sequence[int], share: float = 0.0) -> None:
+    def __init__(self, before: bytes, after: bytes, share: float = 0.0) -> None:
         """The moment is `share` of the way from one row to the next."""
         self._before, self._after, self._share = before, after, share
         first, second = before[0] * 256 + before[1], after[0] * 256 + after[1]
@@ -80,10 +79,10 @@ class Sound:
 
 
 def sound_in(senses: Senses) -> Sound:
-    """The sense's value is a file's name, its levels, or a row with its time in rows before it."""
+    """The sense's value is a file's name, its levels, or a row after its time, in rows."""
     value, t = senses.value_of("sound"), senses.t
     if isinstance(value, tuple):
-        row = value[1:] if t - value[0] / ROW_RATE < _LIFE_OF_ROW else SILENT_ROW
+        row = value[1] if t - value[0] / ROW_RATE < _LIFE_OF_ROW else SILENT_ROW
         return Sound(row, row)
     if value is None or value in (MICROPHONE, NO_SOUND):
         return Sound(SILENT_ROW, SILENT_ROW)
@@ -100,4 +99,4 @@ def open_sound(name: str) -> SoundLevels:
 
 def period_of(seconds: float, loop: float) -> float:
     """With a scene that loops a sound repeats too, after as many whole loops as it needs."""
-    return max(math.ceil((seconds - _PADDING) / loop), 1) * loop
+    return max(math.ceil((seconds - PADDING) / loop), 1) * loop

@@ -2,19 +2,22 @@
 
 import filecmp
 import json
+import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
 from vivant import limits
-from vivant.errors import VivantError, did_you_mean
+from vivant.errors import VivantError, did_you_mean, unknown
+from vivant.geometry.arrays import as_number
 from vivant.geometry.box import Box
 from vivant.scene.input.events import (
     Event,
     Restart,
+    Sense,
     SetParam,
     Timeline,
     box_field,
@@ -23,16 +26,21 @@ from vivant.scene.input.events import (
     typed_field,
 )
 from vivant.scene.input.pointers import Script
+from vivant.scene.input.senses import MICROPHONE, NO_SOUND
+from vivant.scene.input.sound import ROW_BYTES
 from vivant.scene.params import Value
 from vivant.scene.run import Run, as_script, as_seed
 from vivant.scene.scenes import Scene
-from vivant.scene.settings import Settings
+from vivant.scene.settings import Settings, as_option, as_sense
 from vivant.scene.simulation import parse_values
 from vivant.scene.stage import Size
 
-FORMAT, VERSION = "vivant-take", 1
+# Version 2 adds senses. A take that has none stays at 1, which earlier releases read too.
+FORMAT, VERSION = "vivant-take", 2
+_VERSION_AT = len(f'{{"format":"{FORMAT}","version":')
 # Seconds of quiet before a mark is written, so that a take cut short still knows its length.
 _MARK_EVERY = 1.0
+_STAND_INS = ("scroll", "dark")
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,11 @@ class Take:
             if self.box and stage.fit == "adapt"
             else stage.pixels
         )
+
+    def without(self, senses: Set[str]) -> "Take":
+        """Less the events of these senses."""
+        kept = [(n, e) for n, e in self.timeline if not (isinstance(e, Sense) and e.name in senses)]
+        return replace(self, timeline=Timeline(kept, self.timeline.end))
 
     def run(self, scene: Scene, settings: Settings = Settings()) -> Run:
         """A run that replays it. `settings` override how it opens."""
@@ -105,6 +118,8 @@ class Recorder:
         lines = [{"step": step, **fields_of(self._portable(event))} for event in events]
         if not lines and step - self._marked >= _MARK_EVERY * self.scene.stage.rate:
             lines = [{"step": step, "type": "mark"}]
+        if self._version < VERSION and any(line["type"] == "sense" for line in lines):
+            self._raise_version()
         if lines:
             self._write(lines)
             self._marked = step
@@ -114,16 +129,34 @@ class Recorder:
             self._write([{"step": self.step, "type": "mark"}])
 
     def _header(self, take: Take) -> dict[str, object]:
+        senses = dict(self._stored_senses(take.senses))
+        self._version = VERSION if senses else 1
         return {
             "format": FORMAT,
-            "version": VERSION,
+            "version": self._version,
             "scene": self.scene.name,
             "rate": self.scene.stage.rate,
             "seed": take.seed,
             "box": take.box,
             "pointer": take.script,
             "params": {name: self._stored(name, value) for name, value in take.values.items()},
+            **({"senses": senses} if senses else {}),
         }
+
+    def _raise_version(self) -> None:
+        self._file.seek(_VERSION_AT)
+        self._file.write(str(VERSION).encode())
+        self._file.seek(0, os.SEEK_END)
+        self._version = VERSION
+
+    def _stored_senses(self, senses: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
+        """Never a camera. A sound file goes with the take, unless it is the scene's own."""
+        yield from ((name, as_option(senses[name])) for name in _STAND_INS if name in senses)
+        sound, own = senses.get("sound"), self.scene.stage.senses.get("sound")
+        if sound in (MICROPHONE, NO_SOUND):
+            yield from [("sound", None)] * bool(own)
+        elif sound != own and isinstance(sound, str):
+            yield "sound", self._relative(self.scene.assets.folder / sound, "sound")
 
     def _write(self, lines: Iterable[object]) -> None:
         data = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()
@@ -140,23 +173,24 @@ class Recorder:
 
     def _stored(self, name: str, value: Value) -> Value:
         """A chosen image is named relative to the take, so the two can move and name no user."""
-        declared, folder = self.scene.parameters[name], self._path.parent
+        declared = self.scene.parameters[name]
         if declared.kind != "image" or value in (None, declared.default):
             return value
-        image = self.scene.assets.folder / str(value)
-        if not image.is_relative_to(folder) or ".." in image.parts:
-            image = self._copied(image)
-        relative = image.relative_to(folder).as_posix()
+        relative = self._relative(self.scene.assets.folder / str(value), "images")
         # The default's own name means the file beside the scene.
         return f"./{relative}" if relative == declared.default else relative
 
-    def _copied(self, image: Path) -> Path:
-        folder = self._path.with_name(f"{self._path.stem}-images")
-        places = (folder / (str(number) if number > 1 else "") / image.name for number in count(1))
-        copy = next(each for each in places if not each.exists() or filecmp.cmp(image, each, False))
+    def _relative(self, file: Path, kind: str) -> str:
+        if not file.is_relative_to(self._path.parent) or ".." in file.parts:
+            file = self._copied(file, self._path.with_name(f"{self._path.stem}-{kind}"))
+        return file.relative_to(self._path.parent).as_posix()
+
+    def _copied(self, file: Path, folder: Path) -> Path:
+        places = (folder / (str(number) if number > 1 else "") / file.name for number in count(1))
+        copy = next(each for each in places if not each.exists() or filecmp.cmp(file, each, False))
         if not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(image, copy)
+            shutil.copyfile(file, copy)
         return copy
 
 
@@ -180,6 +214,18 @@ def read_take(path: Path, scene: Scene) -> Take:
         for name in sorted(reader.lost)
     )
     return replace(reader.take, notes=notes)
+
+
+def _sense_from(fields: dict[str, Any]) -> Sense:
+    name, value = typed_field(fields, "name", str), typed_field(fields, "value", object)
+    if name in _STAND_INS:
+        return Sense(name, as_number(name, as_sense(name, as_number(name, value))))
+    if name != "sound":
+        raise unknown("sense", name, ["sound", *_STAND_INS])
+    is_whole = isinstance(value, list) and all(isinstance(each, int) for each in value)
+    if not is_whole or len(value) != 1 + ROW_BYTES or min(value) < 0 or max(value[1:]) > 255:
+        raise VivantError(f"A sound's value is its time, and {ROW_BYTES} numbers from 0 to 255.")
+    return Sense(name, (value[0], bytes(value[1:])))
 
 
 class _Reader:
@@ -208,20 +254,32 @@ class _Reader:
         if step < timeline.end:
             raise VivantError(f"Step {step} comes after step {timeline.end}. Steps never go back.")
         timeline.end = step
-        if fields.get("type") != "mark":
+        if fields.get("type") == "sense":
+            timeline.add(step, _sense_from(fields))
+        elif fields.get("type") != "mark":
             for event in self._checked(event_from(fields)):
                 timeline.add(step, event)
 
     def _header(self, fields: dict[str, Any]) -> Take:
         if fields.get("format") != FORMAT:
             raise VivantError(f'This is not a take, which starts {{"format":"{FORMAT}", ...')
-        if (version := typed_field(fields, "version", int)) != VERSION:
+        if (version := typed_field(fields, "version", int)) not in range(1, VERSION + 1):
             raise VivantError(f"This take has version {version}. Upgrade Vivant to read it.")
         if (rate := fields.get("rate")) != (own := self._scene.stage.rate):
             raise VivantError(f"This take has {rate} steps a second, but the scene has {own:g}.")
         self._home = fields.get("scene")
         values, seed = self._values(typed_field(fields, "params", dict)), fields.get("seed")
-        return Take(as_seed(seed), box_field(fields), values, as_script(fields.get("pointer")))
+        box, script = box_field(fields), as_script(fields.get("pointer"))
+        senses = self._senses(typed_field({"senses": {}, **fields}, "senses", dict))
+        return Take(as_seed(seed), box, values, script, senses=senses)
+
+    def _senses(self, stored: dict[str, Any]) -> dict[str, Any]:
+        """A name is always a file's, so no take opens a device."""
+        senses: dict[str, Any] = {n: as_sense(n, stored[n]) for n in _STAND_INS if n in stored}
+        if "sound" in stored:
+            name = stored["sound"] and typed_field(stored, "sound", str)
+            senses["sound"] = as_sense("sound", self._folder / name) if name else NO_SOUND
+        return senses
 
     def _checked(self, event: Event) -> list[Event]:
         if isinstance(event, SetParam):
