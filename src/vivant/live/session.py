@@ -361,7 +361,7 @@ class Session:
 
     def _advance(self, live: list[Event], is_shown: bool = True) -> None:
         run, step, restarts = self.run, self.step + 1, self.run.world.restarts
-        events = [*run.timeline.at(step), *live]
+        events = [*run.events_at(step, run.world.box), *live]
         self._live_events += len(live)
         if self._live_events <= limits.SESSION_EVENTS.most:
             for event in live:

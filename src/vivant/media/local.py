@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from vivant.picture.artwork import Artwork
     from vivant.picture.text.typesetter import Typesetter
     from vivant.picture.video import Video
+    from vivant.scene.camera.recorded import RecordedVisitors
 
 
 class LocalMedia:
@@ -40,6 +41,11 @@ class LocalMedia:
         from vivant.media.sound.levels import sound_file
 
         return sound_file(file)
+
+    def visitors(self, file: File) -> RecordedVisitors:
+        from vivant.media.video.sightings import visitors_in
+
+        return visitors_in(file)
 
     @property
     def typesetter(self) -> Typesetter:

@@ -13,9 +13,14 @@ if TYPE_CHECKING:
     from vivant.picture.nodes import Drawing
     from vivant.picture.text.typesetter import Typesetter
     from vivant.picture.video import Video
+    from vivant.scene.camera.recorded import RecordedVisitors
 
 
 class SoundLevels(Protocol):
+    def visitors(self, file: File) -> RecordedVisitors:
+        """Those whom the tracker finds in a video."""
+        ...
+
     @property
     def seconds(self) -> float: ...
 

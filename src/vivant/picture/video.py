@@ -35,12 +35,17 @@ class Video:
 
     def at(self, t: float) -> Image:
         """The frame that shows at `t` seconds, as an image at the origin and at its own size."""
-        t = as_number("t", t) + _SLACK
-        index = max(bisect_right(self.starts, t % self.duration if self.loop else t) - 1, 0)
-        return Image(self._frame(index), (0.0, 0.0), self.size)
+        return Image(self._frame(frame_at(self, t)[1]), (0.0, 0.0), self.size)
 
     def _frame(self, index: int) -> Source:
         return VideoFrame(self.file, self.size, index)
+
+
+def frame_at(clip: Video, t: float) -> tuple[int, int]:
+    """How often it has repeated by time `t`, and the index of the frame that shows."""
+    t = as_number("t", t) + _SLACK
+    passes, t = divmod(t, clip.duration) if clip.loop else (0, t)
+    return int(passes), max(bisect_right(clip.starts, t) - 1, 0)
 
 
 def video(name: FileName, *, loop: bool = False) -> Video:

@@ -175,7 +175,7 @@ def _replayed(host: Run) -> dict[str, InsetState | None] | None:
     again.keepers, again.feeds = host.keepers, host.feeds
     limits.SEEK_STEPS.check(host.world.step)
     while again.world.step < host.world.step:
-        again.advance(host.timeline.at(again.world.step + 1))
+        again.advance(host.events_at(again.world.step + 1, again.world.box))
     return again.world.insets
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import numbers
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from vivant import limits
 from vivant.errors import VivantError, did_you_mean
@@ -15,6 +15,7 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.picture.collector import uncollected
 from vivant.picture.constructors.shapes import rect
+from vivant.picture.media import media
 from vivant.picture.nodes import Group, Picture, Source, flatten
 from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.input.events import (
@@ -36,6 +37,9 @@ from vivant.scene.scenes import Scene, SceneLike, as_scene
 from vivant.scene.simulation import Simulation
 from vivant.scene.stage import as_size
 from vivant.scene.world import World
+
+if TYPE_CHECKING:
+    from vivant.scene.camera.recorded import RecordedVisitors
 
 _CHECKPOINT_BYTES = 64 * 2**20
 # In steps. Times such as 0.1 * 3 fall a hair short of the step that they mean.
@@ -84,6 +88,7 @@ class Run:
         self.loop = self.stage.loop or self._asked_loop
         self._checkpoints = Checkpoints[World](self.stage.rate, _CHECKPOINT_BYTES)
         self.inset_runs: dict[str, Run] = {}
+        self._recorded: RecordedVisitors | None = None
         self._draw: Callable[..., Any] = scene.code
         self._simulation = scene.code() if isinstance(scene.code, type) else None
         if self._simulation is not None:
@@ -95,7 +100,7 @@ class Run:
         if self._world is None:
             tracker = Tracker(1 / self.stage.rate)
             world = World(self.seed, dict(self.scene.values), self.opening_box, tracker)
-            self._apply(world, self.timeline.at(0))
+            self._apply(world, self.events_at(0, world.box))
             self._start(world)
             self._world = world
             if self.scene.code in self.scene.inset_hosts:
@@ -166,20 +171,32 @@ class Run:
             return
         self._world = self._checkpoints.latest(now, step) or (self._world if now >= 0 else None)
         world = self.world
-        is_stepped = self._simulation is not None or world.insets is not None
+        remembers = self._simulation is not None or world.insets is not None
+        is_stepped = remembers or self.recorded_visitors() is not None
         if is_stepped:
             limits.SEEK_STEPS.check(step - world.step)
         while world.step < step:
             if not is_stepped:
                 world.step = min(step, self.timeline.next_from(world.step + 1) or step) - 1
             try:
-                self.advance(self.timeline.at(world.step + 1))
+                self.advance(self.events_at(world.step + 1, world.box))
             except BaseException:
                 # The step may have left its state half changed.
                 self._world = None
                 raise
             if is_stepped:
                 self._checkpoints.offer(world.step, world)
+
+    def events_at(self, step: int, box: Box) -> Sequence[Event]:
+        """The timeline's, and those of the visitors in a file that stands in for a camera."""
+        events, recorded = self.timeline.at(step), self.recorded_visitors()
+        return [*events, *recorded.events(step, self.stage.rate, box)] if recorded else events
+
+    def recorded_visitors(self) -> RecordedVisitors | None:
+        if self._recorded is None and isinstance(name := self.stage.senses.get("camera"), str):
+            with self.scene.assets.active():
+                self._recorded = media().visitors(media().find(name, "video"))
+        return self._recorded
 
     def advance(self, events: Iterable[Event] = ()) -> None:
         """Take one step, after `events`. Live hosts call this, and nothing is kept of them."""

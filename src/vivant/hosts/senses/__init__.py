@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
+from vivant.hosts.senses.inspection import CameraFile
 from vivant.live.local import LocalSession
 from vivant.picture.nodes import Picture
 
@@ -19,6 +20,21 @@ class Device(Protocol):
     def close(self) -> None: ...
 
 
-def window_devices(session: LocalSession, say: Callable[[str], None]) -> Iterator[Device]:
+def window_devices(
+    session: LocalSession, say: Callable[[str], None], is_kiosk: bool = False
+) -> Iterator[Device]:
     """Opens each as it is asked for. The caller closes them."""
-    yield from ()
+    if camera := camera_for(session, say, is_kiosk):
+        yield camera
+
+
+def camera_for(
+    session: LocalSession, say: Callable[[str], None], is_kiosk: bool = False
+) -> Device | None:
+    """A kiosk may start before its camera does."""
+    asked = session.settings.senses.get("camera")
+    if isinstance(asked, int):
+        from vivant.hosts.senses.camera import Camera  # PyAV takes long to load.
+
+        return Camera(session, asked, say, waits=is_kiosk)
+    return CameraFile(session) if session.run.recorded_visitors() else None

@@ -76,7 +76,7 @@ def play(
             window.osc = OscInput(osc, session, _tell)
             closing.callback(window.osc.close)
             _tell("Listening for OSC and TUIO on {}:{}.".format(*window.osc.address))
-        for device in window_devices(session, _tell):
+        for device in window_devices(session, _tell, kiosk):
             closing.callback(device.close)
             window.senses.append(device)
         if record is not None:

@@ -77,6 +77,11 @@ class AnimationDecoder:
             self.position = index
             return upright_pixels(self._image)
 
+    def read_small(self, index: int, size: tuple[int, int]) -> NDArray[np.uint8]:
+        return np.asarray(
+            PIL.Image.fromarray(self.read(index)).resize(size, PIL.Image.Resampling.BOX)
+        )
+
     def close(self) -> None:
         if self._image is not None:
             self._image.close()

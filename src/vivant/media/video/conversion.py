@@ -1,11 +1,18 @@
 """Decoded frames as upright sRGB pixels."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
 import numpy as np
-from av.video.reformatter import ColorPrimaries, Colorspace, ColorTrc, VideoReformatter
+from av.video.reformatter import (
+    ColorPrimaries,
+    Colorspace,
+    ColorTrc,
+    Interpolation,
+    VideoReformatter,
+)
 from numpy.typing import NDArray
 
 from vivant import limits
@@ -17,6 +24,8 @@ _UNSTATED = 2
 _HIGH_DEFINITION = 720
 _HIGH_RANGE_CURVES = ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67
 _WIDE_PRIMARIES = ColorPrimaries.BT2020, ColorPrimaries.SMPTE431, ColorPrimaries.SMPTE432
+_INTO_SRGB = {"dst_color_trc": ColorTrc.IEC61966_2_1, "dst_color_primaries": ColorPrimaries.BT709}
+_AVERAGING = Interpolation.AREA | Interpolation.BITEXACT | Interpolation.ACCURATE_RND
 
 
 class Orientation(NamedTuple):
@@ -52,20 +61,22 @@ class Converter:
 
     def pixels(self, frame: av.VideoFrame, size: Box) -> NDArray[np.uint8]:
         """(height, width, 4) with straight alpha, of this size once upright."""
+        is_wide = frame.color_trc in _HIGH_RANGE_CURVES or frame.color_primaries in _WIDE_PRIMARIES
+        return self._converted(frame, size, **_INTO_SRGB if is_wide else {"threads": 1})
+
+    def small(self, frame: av.VideoFrame, size: tuple[int, int]) -> NDArray[np.uint8]:
+        """The same averaged down, in the frame's own primaries and curve."""
+        return self._converted(frame, size, interpolation=_AVERAGING, threads=1)
+
+    def _converted(
+        self, frame: av.VideoFrame, size: Sequence[float], **options: Any
+    ) -> NDArray[np.uint8]:
         is_turned, down, across = self._orientation
         width, height = map(round, reversed(size) if is_turned else size)
-        is_wide = frame.color_trc in _HIGH_RANGE_CURVES or frame.color_primaries in _WIDE_PRIMARIES
-        matrix = Colorspace.ITU709 if frame.height >= _HIGH_DEFINITION else Colorspace.ITU601
-        converted = self._reformatter.reformat(
-            frame,
-            width,
-            height,
-            "rgba",
-            src_colorspace=matrix if frame.colorspace == _UNSTATED else None,
-            dst_color_trc=ColorTrc.IEC61966_2_1 if is_wide else None,
-            dst_color_primaries=ColorPrimaries.BT709 if is_wide else None,
-            threads=0 if is_wide else 1,
-        )
+        if frame.colorspace == _UNSTATED:
+            is_large = frame.height >= _HIGH_DEFINITION
+            options["src_colorspace"] = Colorspace.ITU709 if is_large else Colorspace.ITU601
+        converted = self._reformatter.reformat(frame, width, height, "rgba", **options)
         # As words, a turn copies a quarter as many items.
         words = converted.to_ndarray().view(np.uint32)[..., 0]
         upright = np.ascontiguousarray((words.T if is_turned else words)[::down, ::across])

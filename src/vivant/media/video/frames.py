@@ -33,6 +33,10 @@ class Decoder(Protocol):
 
     def read(self, index: int) -> NDArray[np.uint8]: ...
 
+    def read_small(self, index: int, size: tuple[int, int]) -> NDArray[np.uint8]:
+        """Averaged down to this width and height, to the same levels on every machine."""
+        ...
+
     def close(self) -> None: ...
 
 

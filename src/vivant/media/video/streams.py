@@ -4,7 +4,7 @@ import os
 import warnings
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -151,11 +151,12 @@ class StreamDecoder:
         return self._is_ahead(index) or _passed.get((self._stream.file, index)) is not None
 
     def read(self, index: int) -> NDArray[np.uint8]:
-        stream = self._stream
-        try:
-            return self._converter.pixels(self.frame(index), stream.video.size)
-        except av.FFmpegError as error:
-            raise stream.failure(error.strerror) from None
+        with self._explained():
+            return self._converter.pixels(self.frame(index), self._stream.video.size)
+
+    def read_small(self, index: int, size: tuple[int, int]) -> NDArray[np.uint8]:
+        with self._explained():
+            return self._converter.small(self.frame(index), size)
 
     def frame(self, index: int) -> av.VideoFrame:
         if passed := _passed.get((self._stream.file, index)):
@@ -178,6 +179,13 @@ class StreamDecoder:
         self._frames, self._latest = iter(()), None
         if self._container is not None:
             self._container.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except av.FFmpegError as error:
+            raise self._stream.failure(error.strerror) from None
 
     def _is_ahead(self, index: int) -> bool:
         return self._stream.key_before(index) - _SEEK_COST <= self.position <= index

@@ -6,17 +6,26 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from vivant.media.images import decode
+from vivant.media.pixels import decode_source
 from vivant.paint.canvas.drawings import LONGEST_SIDE
-from vivant.picture.assets import File
+from vivant.picture.assets import ImageFile
+from vivant.picture.video import VideoFrame
+
+# PNG is too slow for larger frames of a video to play.
+_MOST_LOSSLESS_PIXELS, _FILM_QUALITY = 250_000, 95
 
 
 class LocalFiles:
     """The `Files` of a packer that runs on the user's machine."""
 
-    def image(self, file: File) -> bytes:
-        stream = io.BytesIO()
-        fit_for_browser(decode(file)).save(stream, "PNG", compress_level=1)
+    def image(self, source: ImageFile) -> bytes:
+        pixels, stream = decode_source(source), io.BytesIO()
+        image = fit_for_browser(pixels)
+        is_film = isinstance(source, VideoFrame) and pixels.size > 4 * _MOST_LOSSLESS_PIXELS
+        if is_film and pixels[..., 3].min() == 255:
+            image.convert("RGB").save(stream, "JPEG", quality=_FILM_QUALITY)
+        else:
+            image.save(stream, "PNG", compress_level=1)
         return stream.getvalue()
 
 

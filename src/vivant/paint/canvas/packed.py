@@ -41,7 +41,7 @@ from vivant.paint.plan.display_list import (
 from vivant.paint.plan.faint import FaintLayer, split_faint
 from vivant.paint.plan.planner import Planner
 from vivant.paint.plan.seams import is_box
-from vivant.picture.assets import Bitmap, File
+from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.color import Color
 from vivant.picture.effects import BlendMode, Silhouette, Tint
 from vivant.picture.media import media
@@ -80,8 +80,8 @@ _Thing = TypeVar("_Thing")
 class Files(Protocol):
     """Files in forms that a browser reads."""
 
-    def image(self, file: File) -> bytes:
-        """Upright sRGB pixels, as PNG or WebP."""
+    def image(self, source: ImageFile) -> bytes:
+        """Upright sRGB pixels, as PNG, WebP or JPEG."""
         ...
 
 
@@ -400,7 +400,7 @@ class Packer:
             self._array(source.pixels)
         else:
             self._numbers.append(_ENCODED)
-            self._array(self._files.image(source.file))
+            self._array(self._files.image(source))
         return round(4 * source.size.width * source.size.height)
 
     def _text(self, text: Text) -> int:

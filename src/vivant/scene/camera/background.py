@@ -37,7 +37,9 @@ class BackgroundModel:
     @property
     def is_upset(self) -> bool:
         """Whether most of the latest frame differs, as when the camera or the lamps have moved."""
-        return self._frames > 1 and self._noise > max(_UPSET_RATIO * self._usual_noise, _LEAST_UPSET)
+        return self._frames > 1 and self._noise > max(
+            _UPSET_RATIO * self._usual_noise, _LEAST_UPSET
+        )
 
     def foreground(self, frame: Planes) -> Mask:
         probes = self._clear[::_STRIDE, ::_STRIDE]
@@ -58,7 +60,9 @@ class BackgroundModel:
         self._mean += quick * (np.where(covered, self.expected, self._frame) - self._mean)
         rates = np.where(covered, np.float32(slow), np.float32(quick))
         self._usual += rates * (self._difference - self._usual)
-        self._usual_noise += max(quick, 1 / max(self._frames, 1)) * (self._noise - self._usual_noise)
+        self._usual_noise += max(quick, 1 / max(self._frames, 1)) * (
+            self._noise - self._usual_noise
+        )
         self._frames += 1
         if not covered[::_STRIDE, ::_STRIDE].all():
             self._clear = ~covered

@@ -14,6 +14,7 @@ from vivant.picture.nodes import Drawing, Picture
 from vivant.picture.text.layout import Part, Wrapper
 from vivant.picture.text.typesetter import Typesetter
 from vivant.picture.video import Video
+from vivant.scene.camera.recorded import RecordedVisitors
 
 
 @dataclass
@@ -28,6 +29,7 @@ class Baked:
     drawings: dict[File, Drawing] = field(default_factory=dict)
     spans: dict[File, tuple[int, int]] = field(default_factory=dict)  # in the archive of media
     videos: dict[File, Video] = field(default_factory=dict)
+    recorded: dict[File, RecordedVisitors] = field(default_factory=dict)
     check_crops: Callable[[Picture], None] | None = None  # if any image is cropped
     # Without these, a light page has none of the code for text.
     _shaper: BakedShaper | None = None
@@ -65,6 +67,9 @@ class Baked:
         """A page's one sound comes with its settings."""
         raise VivantError(f"This page has no sound {file.path.name!r}. Export it with --sound.")
 
+    def visitors(self, file: File) -> RecordedVisitors:
+        return self.recorded[file]
+
     @property
     def typesetter(self) -> Typesetter:
         if self._typesetter is None:
@@ -91,8 +96,8 @@ class BakedFiles:
     def __init__(self, baked: Baked, media: bytes) -> None:
         self._baked, self._media = baked, media
 
-    def image(self, file: File) -> bytes:
-        start, end = self._baked.spans[file]
+    def image(self, source: ImageFile) -> bytes:
+        start, end = self._baked.spans[source.file]
         return self._media[start:end]
 
 
