@@ -58,6 +58,19 @@ TAKE_BYTES = Limit("bytes in a take", 500_000_000)
 SESSION_EVENTS = Limit("events that a live session keeps for its take", 200_000)
 SVG_ELEMENTS = Limit("elements in an SVG file, counting each `use` in full", 500_000)
 SVG_BYTES = Limit("bytes in an SVG file", 50_000_000)
+SVG_NESTING = Limit("levels of SVG files within an SVG file", 4)
+SVG_VALUE = Limit("characters in a CSS value, with its variables", 100_000)
+# Each is a pass over every pixel, and each weight of a kernel costs as much.
+SVG_FILTER_STEPS = Limit("primitives in an SVG filter", 256)
+SVG_KERNEL = Limit("weights in a convolution kernel", 1024)
+# An element counts once for each group round it that resvg draws.
+SVG_REWRITTEN_BYTES = Limit("bytes of SVG for resvg to draw", 200_000_000)
+# Photoshop's own limit.
+LAYERS = Limit("layers in a file", 8000)
+# 4 GB once decoded.
+LAYER_PIXELS = Limit("pixels in the layers of a file", 1_000_000_000)
+# Once unpacked. Apple's emoji take 190 MB.
+FONT_BYTES = Limit("bytes in a font", 256_000_000)
 CHOSEN_IMAGE_BYTES = Limit("bytes in a chosen image", 200_000_000)
 # A browser moves and paints each member on its own, and crawls well before this.
 ANIMATED_MEMBERS = Limit("members of crowds in a frame of an animated SVG", 5_000)
