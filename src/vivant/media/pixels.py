@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.media.images import decode
-from vivant.picture.assets import ImageFile
+from vivant.picture.assets import ImageFile, SvgImage
 from vivant.picture.video import VideoFrame
 
 
@@ -15,3 +15,10 @@ def decode_source(source: ImageFile) -> NDArray[np.uint8]:
 
         return decode_frame(source)
     return decode(source.file)
+
+
+def draw_svg(source: SvgImage, size: tuple[int, int]) -> NDArray[np.uint8]:
+    """The same, at this size."""
+    from vivant.media.svg.resvg import draw
+
+    return draw(source, size)

@@ -7,11 +7,11 @@ import numpy as np
 from vivant.caching import Cache
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
-from vivant.media.pixels import decode_source
+from vivant.media.pixels import decode_source, draw_svg
 from vivant.paint.plan.display_list import Draw
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import Raster, premultiply
-from vivant.picture.assets import Bitmap
+from vivant.picture.assets import Bitmap, SvgImage
 from vivant.picture.nodes import Drawing, Group, Image, Picture, Source
 from vivant.scene.stage import Size
 
@@ -20,6 +20,8 @@ _LONGEST_DRAWING = 4096
 _SMALLEST_SCALE = 2.0**-20
 # A scale such as 2.0000001 comes from rounding, and does not need the next size up.
 _SLACK = 1e-3
+# resvg is slow, so it draws little more than is shown: at 1, 1.25, 1.5, 1.75, 2, 2.5 and so on.
+_SVG_STEPS = 4
 
 
 class _Fingerprint:
@@ -55,6 +57,8 @@ def pixels_of(source: Source, scale: float = 1.0) -> Raster:
     width, height = (known := _fingerprint(source)).size
     if isinstance(source, Drawing):
         return _at_size(known, (_drawn(width, scale), _drawn(height, scale)))
+    if isinstance(source, SvgImage):
+        return pixels_for(source, scale * width, scale * height)
     return _at_size(known, (round(width), round(height)))
 
 
@@ -66,6 +70,10 @@ def pixels_for(source: Source, width: float, height: float) -> Raster:
     across, down = (known := _fingerprint(source)).size
     if isinstance(source, Drawing):
         return _at_size(known, (_drawn(across, width / across), _drawn(down, height / down)))
+    if isinstance(source, SvgImage):
+        steps = _SVG_STEPS
+        size = _drawn(across, width / across, steps), _drawn(down, height / down, steps)
+        return _at_size(known, size)
     return _at_size(known, (_shrunk(round(across), width), _shrunk(round(down), height)))
 
 
@@ -89,9 +97,11 @@ def _fingerprint(source: Source) -> _Fingerprint:
     return known
 
 
-def _drawn(units: float, scale: float) -> int:
+def _drawn(units: float, scale: float, steps: int = 1) -> int:
+    """Each octave of scale is divided into `steps`, and the next one up is taken."""
     scale = min(1 / _SMALLEST_SCALE, max(_SMALLEST_SCALE, scale))
-    pixels = units * 2.0 ** math.ceil(math.log2(scale) - _SLACK)
+    step = 2.0 ** math.ceil(math.log2(scale) - _SLACK) / (2 * steps)
+    pixels = units * step * min(max(math.ceil(scale / step - _SLACK), steps + 1), 2 * steps)
     return max(1, math.ceil(min(pixels, _LONGEST_DRAWING)))
 
 
@@ -131,6 +141,8 @@ def _make(source: Source, size: Size) -> Raster:
     if isinstance(source, Drawing):
         fit = Transform.scale(size[0] / source.size.width, size[1] / source.size.height)
         return paint_on_cpu(Group((source.picture,), fit), size)
+    if isinstance(source, SvgImage):
+        return premultiply(draw_svg(source, size))
     if size == source.size:
         return premultiply(source.pixels if isinstance(source, Bitmap) else decode_source(source))
     import PIL.Image

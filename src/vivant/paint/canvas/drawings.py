@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from vivant.geometry.transform import Transform
+from vivant.picture.assets import SvgImage
 from vivant.picture.nodes import Crowd, Drawing, Image, Mesh, Source
 
 _OWN = 0, 0
@@ -24,12 +25,12 @@ _LEAST_AREA = 1e-12
 
 
 def size_at_scale(source: Source, scale: float) -> tuple[int, int]:
-    return _size(source, scale, scale) if isinstance(source, Drawing) else _OWN
+    return _size(source, scale, scale) if isinstance(source, (Drawing, SvgImage)) else _OWN
 
 
 def size_for_image(image: Image, transform: Transform) -> tuple[int, int]:
     source = image.source
-    if not isinstance(source, Drawing):
+    if not isinstance(source, (Drawing, SvgImage)):
         return _OWN
     across = math.hypot(transform.a, transform.b) * image.size.width / source.size.width
     down = math.hypot(transform.c, transform.d) * image.size.height / source.size.height
@@ -40,7 +41,7 @@ def size_for_image(image: Image, transform: Transform) -> tuple[int, int]:
 
 def sizes_for_crowd(crowd: Crowd, transform: Transform) -> list[tuple[int, int]]:
     """For each pose, as its largest member needs."""
-    if not any(isinstance(pose, Drawing) for pose in crowd.poses):
+    if not any(isinstance(pose, (Drawing, SvgImage)) for pose in crowd.poses):
         return [_OWN] * len(crowd.poses)
     scale = transform.stretch * float(np.abs(crowd.scale_by).max(initial=0))
     return [size_at_scale(pose, scale) for pose in crowd.poses]
@@ -48,7 +49,7 @@ def sizes_for_crowd(crowd: Crowd, transform: Transform) -> list[tuple[int, int]]
 
 def size_for_mesh(mesh: Mesh, transform: Transform) -> tuple[int, int]:
     source = mesh.source
-    if not isinstance(source, Drawing):
+    if not isinstance(source, (Drawing, SvgImage)):
         return _OWN
     probed = mesh.triangles[:: 1 + len(mesh.triangles) // _PROBES]
     widths, heights = [0.0], [0.0]
@@ -68,7 +69,7 @@ def _sides(corners: list[list[float]]) -> tuple[float, float, float, float]:
     return x1 - x0, y1 - y0, x2 - x0, y2 - y0
 
 
-def _size(drawing: Drawing, across: float, down: float) -> tuple[int, int]:
+def _size(drawing: Drawing | SvgImage, across: float, down: float) -> tuple[int, int]:
     return _pixels(drawing.size.width, across), _pixels(drawing.size.height, down)
 
 

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from vivant.media.pixels import decode_source
+from vivant.media.pixels import decode_source, draw_svg
 from vivant.paint.canvas.drawings import LONGEST_SIDE
-from vivant.picture.assets import ImageFile
+from vivant.picture.assets import ImageFile, SvgImage
 from vivant.picture.video import VideoFrame
 
 # PNG is too slow for larger frames of a video to play.
@@ -18,9 +18,9 @@ _MOST_LOSSLESS_PIXELS, _FILM_QUALITY = 250_000, 95
 class LocalFiles:
     """The `Files` of a packer that runs on the user's machine."""
 
-    def image(self, source: ImageFile) -> bytes:
-        pixels, stream = decode_source(source), io.BytesIO()
-        image = fit_for_browser(pixels)
+    def image(self, source: ImageFile | SvgImage, size: tuple[int, int]) -> bytes:
+        pixels = draw_svg(source, size) if isinstance(source, SvgImage) else decode_source(source)
+        image, stream = fit_for_browser(pixels), io.BytesIO()
         is_film = isinstance(source, VideoFrame) and pixels.size > 4 * _MOST_LOSSLESS_PIXELS
         if is_film and pixels[..., 3].min() == 255:
             image.convert("RGB").save(stream, "JPEG", quality=_FILM_QUALITY)

@@ -41,7 +41,7 @@ from vivant.paint.plan.display_list import (
 from vivant.paint.plan.faint import FaintLayer, split_faint
 from vivant.paint.plan.planner import Planner
 from vivant.paint.plan.seams import is_box
-from vivant.picture.assets import Bitmap, ImageFile
+from vivant.picture.assets import Bitmap, ImageFile, SvgImage
 from vivant.picture.color import Color
 from vivant.picture.effects import BlendMode, Silhouette, Tint
 from vivant.picture.media import media
@@ -80,8 +80,8 @@ _Thing = TypeVar("_Thing")
 class Files(Protocol):
     """Files in forms that a browser reads."""
 
-    def image(self, source: ImageFile) -> bytes:
-        """Upright sRGB pixels, as PNG, WebP or JPEG."""
+    def image(self, source: ImageFile | SvgImage, size: tuple[int, int]) -> bytes:
+        """Upright sRGB pixels, as PNG, WebP or JPEG. `size` is the pixels to draw SVG with."""
         ...
 
 
@@ -400,8 +400,8 @@ class Packer:
             self._array(source.pixels)
         else:
             self._numbers.append(_ENCODED)
-            self._array(self._files.image(source))
-        return round(4 * source.size.width * source.size.height)
+            self._array(self._files.image(source, (width, height)))
+        return 4 * width * height or round(4 * source.size.width * source.size.height)
 
     def _text(self, text: Text) -> int:
         """As a shape that is made of its glyphs, unless the browser must draw it."""

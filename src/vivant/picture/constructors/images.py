@@ -12,7 +12,7 @@ from vivant import limits
 from vivant.errors import VivantError
 from vivant.geometry.arrays import PointLike, as_array, as_point, as_points, read_only
 from vivant.geometry.box import Box
-from vivant.picture.assets import Bitmap, FileName, ImageFile
+from vivant.picture.assets import Bitmap, FileName, ImageFile, SvgImage
 from vivant.picture.media import media
 from vivant.picture.nodes import Drawing, Image, Mesh, Node, Picture, Source, group
 
@@ -32,7 +32,7 @@ _MOST_OVERSHOOT = 2.0
 def as_source(source: SourceLike) -> Source:
     """Pixels from a file, an array, or a picture and its box: `(picture, (width, height))`."""
     match source:
-        case Bitmap() | ImageFile() | Drawing():
+        case Bitmap() | ImageFile() | SvgImage() | Drawing():
             return source
         case Image():
             return source.source

@@ -8,7 +8,7 @@ from vivant.errors import VivantError
 from vivant.export.web.site.playing.fonts.shaper import BakedShaper, PageCache
 from vivant.geometry.box import Box
 from vivant.picture.artwork import Artwork
-from vivant.picture.assets import File, FileName, ImageFile
+from vivant.picture.assets import File, FileName, ImageFile, SvgImage
 from vivant.picture.media import SoundLevels
 from vivant.picture.nodes import Drawing, Picture
 from vivant.picture.text.layout import Part, Wrapper
@@ -96,7 +96,9 @@ class BakedFiles:
     def __init__(self, baked: Baked, media: bytes) -> None:
         self._baked, self._media = baked, media
 
-    def image(self, source: ImageFile) -> bytes:
+    def image(self, source: ImageFile | SvgImage, size: tuple[int, int]) -> bytes:
+        if isinstance(source, SvgImage):
+            raise VivantError("This page lacks a part of an SVG file. Export it with --include.")
         start, end = self._baked.spans[source.file]
         return self._media[start:end]
 
