@@ -91,6 +91,12 @@ def make_spec(
             "A render cannot wait for the microphone. Record a take, with "
             "`vivant play --sound mic --record take.jsonl`, and render that with --input."
         )
+    if isinstance(number := stage.senses.get("camera"), int):
+        raise VivantError(
+            "A render cannot wait for a camera. Give --camera a video file, or record a take, with "
+            f"`vivant play --camera {number} --record take.jsonl`, and render that with --input."
+        )
+    run.recorded_visitors()  # It may be no video, and must be known before any output is.
     sound = sound_of(run)
     for note in sound.file.notes if sound else ():
         say(note)
@@ -203,6 +209,7 @@ def _clip(
     # Input and kept paint both make the end of a period differ from its start.
     undisturbed = stage.clear and not any(step for step, _ in run.timeline)
     undisturbed &= not isinstance(stage.senses.get("scroll"), Sweep)
+    undisturbed &= run.recorded_visitors() is None
     periodic = undisturbed and stage.loop is not None
     if asked.loop and undisturbed and stage.loop:
         periods = max(1, round(seconds / stage.loop)) * stage.loop
@@ -241,6 +248,8 @@ def _length(
         return float(asked.duration)
     stage = run.stage
     lengths = {"take": run.timeline.end / stage.rate, "sound": sound and sound.length}
+    if recorded := run.recorded_visitors():
+        lengths["camera's file"] = recorded.clip.duration
     for what, end in {**lengths, "scene": stage.duration}.items():
         if not end:
             continue

@@ -8,6 +8,7 @@ import numpy as np
 
 from vivant.geometry.box import Box
 from vivant.picture.nodes import Image
+from vivant.scene.camera.placing import camera_image
 from vivant.scene.input.pointers import Pointer
 from vivant.scene.input.senses import NO_SENSES, Senses, Sweep
 from vivant.scene.input.sound import Sound, sound_in
@@ -41,6 +42,11 @@ class _Moment:
     def sound(self) -> Sound:
         """Its `level`, `bands(n)` and `beat`, from the sound file or the microphone."""
         return sound_in(self._senses)
+
+    @property
+    def camera(self) -> Image | None:
+        """The camera's latest frame, as an image that fills the box. None without one."""
+        return camera_image(self._senses, self.box)
 
     @property
     def scroll(self) -> float:

@@ -108,7 +108,7 @@ class SceneWidget(anywidget.AnyWidget):
             with self._lock:
                 for view in self._controller.views:
                     self._controller.drop(view)
-                self._session.close()
+                self._controller.close()
             if self._server:
                 self._server.close()
             if self._cell:

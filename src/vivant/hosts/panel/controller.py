@@ -1,5 +1,6 @@
 """Between a session and its views in browsers, over any transport. See page/messages.d.ts."""
 
+import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import count
@@ -8,6 +9,7 @@ from typing import Any, TypeAlias
 from vivant.errors import VivantError, unknown
 from vivant.hosts.panel import presets
 from vivant.hosts.panel.uploads import Upload
+from vivant.hosts.senses import camera_for
 from vivant.live.local import LocalSession
 from vivant.loading import SceneRef
 from vivant.paint.canvas.files import LocalFiles
@@ -43,6 +45,11 @@ class Controller:
         self._numbers = count(1)
         self._notes: list[str] = []  # from the session, until there is a view to show them
         self.session = LocalSession(scene, settings, self._notes.append, is_preview=True)
+        try:
+            self._camera = camera_for(self.session, self._notes.append)
+        except BaseException:
+            self.session.close()
+            raise
         self._described: tuple[object, Notice] | None = None
         self._has_started = False
 
@@ -50,6 +57,11 @@ class Controller:
     def views(self) -> list[Hashable]:
         """The one heard from longest ago comes first."""
         return list(self._views)
+
+    def close(self) -> None:
+        if self._camera:
+            self._camera.close()
+        self.session.close()
 
     def hear(self, key: Hashable, send: Send, message: Mapping[str, Any]) -> None:
         """Act on a view's message. `send` takes notices and frames to that view, in order."""
@@ -64,6 +76,8 @@ class Controller:
                 send(self._presets())
             case "frame":
                 self._note_held(view, message["events"])
+                if self._camera:
+                    self._camera.poll(time.monotonic())
                 frame = view.stream.answer(message)
                 self.publish()
                 send(frame)

@@ -36,7 +36,7 @@ def studio(
     settings = Settings.of(options)
     app = Studio(scene, settings)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
-        stack.callback(app.session.close)
+        stack.callback(app.close)
         if osc is not None:
             app.osc = stack.enter_context(closing(OscInput(osc, app.session, app.session.say)))
         server = Server(app.post, port, page_files())

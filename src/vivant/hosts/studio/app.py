@@ -50,6 +50,9 @@ class Studio:
         self._export: Export | None = None
         self._told: dict[str, Notice] = {}  # the last notice of each type, for pages yet to come
 
+    def close(self) -> None:
+        self._controller.close()
+
     def run(self) -> None:
         """Work until interrupted. An export that is under way is then cancelled."""
         due = 0.0

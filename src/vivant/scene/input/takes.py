@@ -16,6 +16,7 @@ from vivant.geometry.arrays import as_number
 from vivant.geometry.box import Box
 from vivant.scene.input.events import (
     Event,
+    Resize,
     Restart,
     Sense,
     SetParam,
@@ -85,8 +86,14 @@ class Take:
 
 
 def take_of(run: Run, step: int) -> Take:
-    """The run's opening, and its input up to `step`."""
+    """The run's opening, and its input up to `step`, with any visitors in a camera's file."""
     events = Timeline((each for each in run.timeline if each[0] <= step), step)
+    if run.recorded_visitors():
+        events, box = Timeline(end=step), run.opening_box
+        for n in range(step + 1):
+            for event in run.events_at(n, box):
+                events.add(n, event)
+                box = event.box if isinstance(event, Resize) else box
     values = dict(run.scene.values)
     return Take(run.seed, run.opening_box, values, run.script, events, senses=run.stage.senses)
 
