@@ -27,6 +27,7 @@ from vivant.paint.canvas.drawings import (
     size_for_mesh,
     sizes_for_crowd,
 )
+from vivant.paint.canvas.fields import pack_field
 from vivant.paint.canvas.held import Held
 from vivant.paint.canvas.text import PROFILE
 from vivant.paint.plan.boxes import PixelBox, overlap
@@ -49,6 +50,7 @@ from vivant.picture.nodes import (
     Crowd,
     Drawing,
     Echo,
+    Field,
     Image,
     Mesh,
     Picture,
@@ -253,7 +255,7 @@ class Packer:
                 numbers += alpha, _CODES[mode]
             last_transform, last_scissor = transform, scissor
             if isinstance(item, Draw):
-                numbers[head] += self._leaf(item.node, transform)
+                numbers[head] += self._leaf(item.node, transform, item)
             elif isinstance(item, Layer):
                 numbers[head] += _LAYER
                 self._layer(item)
@@ -261,7 +263,7 @@ class Packer:
                 numbers[head] += _FAINT_LAYER
                 self._items([item.item])
 
-    def _leaf(self, node: Leaf, transform: Transform) -> int:
+    def _leaf(self, node: Leaf, transform: Transform, draw: Draw) -> int:
         """Write a leaf, and give its kind."""
         # Class patterns are slow in Pyodide, and shapes come in thousands.
         if isinstance(node, Shape):
@@ -285,6 +287,9 @@ class Packer:
         if isinstance(node, Echo):
             self._numbers += *node.offset, node.alpha
             return _ECHO
+        if isinstance(node, Field):
+            pack_field(self, node, draw)
+            return _EXTENDED
         assert_never(node)
 
     def _layer(self, layer: Layer) -> None:

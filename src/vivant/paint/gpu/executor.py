@@ -2,21 +2,23 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from itertools import groupby
 from typing import cast
 
 from vivant.paint.gpu.batches import as_crowds
 from vivant.paint.gpu.device import Device
+from vivant.paint.gpu.fields import paint_field
 from vivant.paint.gpu.images import blur, composite, copy_of, frame_of, paint_image
 from vivant.paint.gpu.shapes import paint_shapes
 from vivant.paint.gpu.targets import RenderTarget
 from vivant.paint.plan.boxes import relative_to, size_of
 from vivant.paint.plan.display_list import Draw, Item, Layer, RenderPass
-from vivant.paint.plan.draw_batches import as_outlines
+from vivant.paint.plan.draw_batches import RASTER_PROFILE, as_outlines
+from vivant.paint.plan.fields import plan_field
 from vivant.paint.plan.reach import offset_of
 from vivant.picture.color import WHITE
-from vivant.picture.nodes import Crowd, Echo, Image, Mesh, Shape, Text
+from vivant.picture.nodes import Crowd, Echo, Field, Image, Mesh, Shape, Text
 
 
 def paint_items(device: Device, target: RenderTarget, items: Iterable[Item]) -> None:
@@ -52,12 +54,21 @@ def _paint_draw(device: Device, target: RenderTarget, draw: Draw) -> None:
             from vivant.paint.gpu.crowds import paint_crowd
 
             paint_crowd(device, target, draw.node, draw)
+        case Field():
+            _paint_field(device, target, draw.node, draw)
         case Echo(_, alpha):
             offset = offset_of(draw.node, draw.transform)
             if alpha and math.hypot(*offset) < sum(target.size):
                 with copy_of(device, target, target.box) as copy:
                     frame = frame_of(target.size, *offset)
                     composite(device, target, copy, frame, draw.scissor, alpha)
+
+
+def _paint_field(device: Device, target: RenderTarget, field: Field, draw: Draw) -> None:
+    if planned := plan_field(draw, RASTER_PROFILE):
+        placement, source = planned
+        with nullcontext() if source is None else _rendered(device, source) as under:
+            paint_field(device, target, field, placement, draw.alpha, under)
 
 
 def _paint_layer(device: Device, target: RenderTarget, layer: Layer) -> None:

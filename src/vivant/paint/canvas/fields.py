@@ -1,0 +1,42 @@
+"""Fields, packed for extensions/fields.js. This runs in a page too."""
+
+from __future__ import annotations
+
+import json
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vivant.paint.canvas.text import PROFILE
+from vivant.paint.glsl import fragment_shader, place_numbers
+from vivant.paint.plan.boxes import size_of
+from vivant.paint.plan.display_list import Draw
+from vivant.paint.plan.fields import plan_field
+from vivant.picture.nodes import Field
+
+if TYPE_CHECKING:
+    from vivant.paint.canvas.packed import Packer
+
+
+def pack_field(packer: Packer, field: Field, draw: Draw) -> None:
+    """A program is sent once, both as a shader and as steps for a browser with no WebGL2."""
+    planned = plan_field(draw, PROFILE)
+    if planned is None:
+        packer.payload("fields.js")
+        return
+    (placement, under), program = planned, field.program
+    box, place = placement.box, place_numbers(field, placement, draw.alpha)
+    # As arrays, since an export's check allows for rounding only in those.
+    floats = partial(np.frombuffer, dtype=np.float32)
+    packer.payload(
+        "fields.js",
+        [box[0], box[1], *size_of(box), len(program.steps), *place],
+        [floats(field.inputs)],
+        held=[
+            (("shader", program), lambda: fragment_shader(program).encode()),
+            (("steps", program), lambda: json.dumps([program.steps, program.outputs]).encode()),
+            *[(each, partial(floats, each)) for each in field.arrays],
+        ],
+        passes=[] if under is None else [under],
+    )

@@ -1,0 +1,128 @@
+"""A field's program as a fragment shader, for OpenGL 3.3 and WebGL2 alike. This runs in a page too.
+
+A painter puts its own `#version` line first, and gives the shader:
+
+    view     takes `gl_FragCoord` to pixels from the top left of the field's box: factors, offsets
+    place    the numbers of `place_numbers`
+    Inputs   a uniform block with the field's inputs, padded to whole vec4s
+    array0…  each array, as one channel of floats in rows of `ARRAY_WIDTH`
+    under    what a shade reads, premultiplied, at the top left of a texture that filters linearly
+"""
+
+import math
+from typing import Any
+
+from vivant.paint.plan.boxes import size_of
+from vivant.geometry.transform import Transform
+from vivant.picture.fields.program import TYPES, Placement, Program
+from vivant.picture.nodes import Field
+
+# The largest array then fills a square that any GPU takes. extensions/fields/webgl.js has the same.
+ARRAY_WIDTH = 4096
+_MOST_ARRAYS = 8
+_OPERATORS = {
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "div": "/",
+    "and": "&&",
+    "or": "||",
+    "uadd": "+",
+    "umul": "*",
+    "uxor": "^",
+    "uand": "&",
+}
+
+# Any other operation is the function of its name and an underscore. GLSL leaves NaN and bad
+# arguments undefined, and its compilers assume that there are none, so those go by the bits.
+_PRELUDE = """precision highp float;precision highp int;precision highp sampler2D;
+uniform vec4 view,place[8];uniform sampler2D under;
+layout(location=0) out vec4 result;
+#define NAN place[5].y
+#define INF place[5].z
+bool bad(float a){return (floatBitsToUint(a)<<1)>0xff000000u;}
+bool good(float a,float b){return max(floatBitsToUint(a)<<1,floatBitsToUint(b)<<1)<=0xff000000u;}
+float min_(float a,float b){return good(a,b)?min(a,b):NAN;}
+float max_(float a,float b){return good(a,b)?max(a,b):NAN;}
+float atan2_(float a,float b){return !good(a,b)?NAN:a==0.?b<0.?3.14159265:0.:b==0.?sign(a)*1.57079633:atan(a,b);}
+float neg_(float a){return -a;}
+float abs_(float a){return abs(a);}
+float floor_(float a){return floor(a);}
+float sqrt_(float a){return good(a,a)&&a>=0.?sqrt(a):NAN;}
+float sin_(float a){return (floatBitsToUint(a)<<1)<0xff000000u?sin(a):NAN;}
+float exp2_(float a){return bad(a)?NAN:a>=128.?INF:exp2(a);}
+float log2_(float a){return bad(a)||a<0.?NAN:a==0.?-INF:a==INF?INF:log2(a);}
+bool lt_(float a,float b){return good(a,b)&&a<b;}
+bool le_(float a,float b){return good(a,b)&&a<=b;}
+bool eq_(float a,float b){return good(a,b)&&a==b;}
+bool not_(bool a){return !a;}
+float float_(uint a){return float(int(a));}
+uint uint_(float a){return uint(int(a));}
+float load(sampler2D array,uint at,float last){int i=int(min(at,uint(last)));return texelFetch(array,ivec2(i&4095,i>>12),0).r;}
+vec4 under_(float x,float y){
+vec2 size=place[4].zw,at=mat2(place[3])*clamp(vec2(x,y),-1e18,1e18)+place[4].xy,share=clamp(min(at,size-at)+.5,0.,1.);
+return good(x,y)?share.x*share.y*textureLod(under,clamp(at,vec2(.5),size-.5)/vec2(textureSize(under,0)),0.):vec4(NAN);}
+vec4 paint(vec4 color,vec2 pixel,vec2 at){
+if(!good(color.r,color.g)||!good(color.b,color.a)||isnan(color.a))return vec4(0);
+vec2 share=clamp((at-place[2].xy)*place[1].zw+.5,0.,1.)+clamp((place[2].zw-at)*place[1].zw+.5,0.,1.)-1.;
+color=clamp(color,0.,1.);
+ivec2 cell=ivec2(pixel)+(ivec2(place[5].w)>>ivec2(0,2));
+int y=cell.y,k=cell.x^y;
+float dither=(float((k&1)<<3|(y&1)<<2|k&2|(y&2)>>1)+.5)/16.;
+return floor(255.*color.a*place[5].x*share.x*share.y*vec4(color.rgb,1)+dither)/255.;}
+"""  # noqa: E501
+
+
+def fragment_shader(program: Program) -> str:
+    """It has none of the field's own numbers, so it serves every field of this program."""
+    lines = [f"uniform sampler2D array{slot};" for slot in range(program.array_count)]
+    lines += [
+        f"layout(std140) uniform Inputs{{vec4 inputs[{program.input_count // 4 + 1}];}};",
+        "void main(){vec2 pixel=gl_FragCoord.xy*view.xy+view.zw;",
+        "vec2 at=mat2(place[0])*pixel+place[1].xy;",
+    ]
+    for number, step in enumerate(program.steps):
+        lines.append(f"{TYPES[step[0]]} v{number}={_expression(step[0], step[1:])};")
+    color = ",".join([f"v{step}" for step in program.outputs])
+    return _PRELUDE + "\n".join([*lines, f"result=paint(vec4({color}),pixel,at);}}"])
+
+
+def _expression(op: str, given: tuple[Any, ...]) -> str:
+    if op in ("x", "y"):
+        return f"at.{op}"
+    first, last = given[0], given[-1]
+    if op == "input":
+        return f"inputs[{first // 4}][{first % 4}]"
+    if op == "const":
+        return repr(float(first))
+    if op == "uconst":
+        return f"{first}u"
+    if op == "ushr":
+        return f"v{first}>>{last}"
+    if op == "channel":
+        return f"v{first}[{last}]"
+    if op == "load":
+        return f"load(array{last},v{first},place[{6 + last // 4}][{last % 4}])"
+    if op == "select":
+        return f"v{first}?v{given[1]}:v{last}"
+    if op in _OPERATORS:
+        return f"v{first}{_OPERATORS[op]}v{last}"
+    return f"{op}_({','.join([f'v{each}' for each in given])})"
+
+
+def place_numbers(field: Field, placement: Placement, alpha: float) -> list[float]:
+    """Eight rows of four. The browser's interpreter reads them too."""
+    left, top = placement.box[:2]
+    a, b, c, d, e, f = placement.to_units @ Transform.move(left, top)
+    under_size = size_of(placement.under_box) if placement.under_box else (0, 0)
+    lasts = [len(each) // 4 - 1 for each in field.arrays]
+    return [
+        *(a, b, c, d),
+        *(e, f, 1 / math.hypot(a, c), 1 / math.hypot(b, d)),
+        *placement.edges,
+        *placement.to_under,
+        *under_size,
+        *(alpha, math.nan, math.inf, left % 4 + top % 4 * 4),
+        *lasts,
+        *[0] * (_MOST_ARRAYS - len(lasts)),
+    ]
