@@ -25,6 +25,7 @@ ART = v.image(
 ).source
 GLASS = (0.2, 0.5, 0.9, 0.6)
 TRIANGLE = np.array([(0, 0), (60, 10), (20, 50)])
+CURL = v.Path.from_svg("M0 0C60 0 60 40 20 40L30 10")
 
 
 def pair(x):
@@ -43,6 +44,11 @@ PARTS = [
     lambda x: [v.circle((k * 9 + x, 200), 9, fill=GLASS) for k in range(30)],
     lambda x: [v.circle((k * 9 + x, 200), 29, fill=GLASS).blend("add") for k in range(30)],
     lambda x: [v.circle((k * 9, x), 20, fill="red", stroke="blue").blend("add") for k in range(30)],
+    lambda x: [
+        v.shape(CURL, stroke=GLASS, width=3 + k % 5, cap="round").move(k * 7 + x * (k > 20), 3 * k)
+        for k in range(50)
+    ],
+    lambda x: [pair(0).fade(0.5).scale(0.2).move(k * 25 + x * (k > 5), k) for k in range(14)],
     lambda x: v.text("Large", (x, 250), 700),
     lambda x: [v.image(ART, (k * 30 + x * (k > 2), 40)) for k in range(5)],
     lambda x: [v.text("Twenty letters here " * 2, (x * k, 50 + 30 * k), 22) for k in range(3)],

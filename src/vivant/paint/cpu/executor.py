@@ -42,7 +42,11 @@ class Executor:
         for (batch, scissor), alike in groupby(items, batch_of):
             if batch == "paths":
                 if crowd := crowd_of(cast(list[Draw], list(alike))):
-                    paint_path_crowd(target.raster, Draw(crowd, IDENTITY, scissor, batch=batch))
+                    _paint_path_crowd(target, Draw(crowd, IDENTITY, scissor, batch=batch))
+            elif batch == "shapes":
+                from vivant.paint.kernels.shapes.commands import paint_shapes
+
+                paint_shapes(*target.with_backdrop(), alike)
             elif batch == "sprites":
                 from vivant.paint.cpu.images import paint_images
 
@@ -60,7 +64,7 @@ class Executor:
         elif isinstance(item.node, Text):
             self.paint(target, as_outlines(item.node, item))
         elif is_path_crowd(item):
-            paint_path_crowd(target.raster, item)
+            _paint_path_crowd(target, item)
         else:
             _paint_by_kernel(target, item.node, item)
 
@@ -115,16 +119,16 @@ def is_path_crowd(item: Item) -> bool:
     return isinstance(item[0], Crowd) and isinstance(item[0].poses[0], Path)
 
 
-def paint_path_crowd(target: Raster, draw: Draw, backdrop: Raster | None = None) -> None:
-    """With a `backdrop`, the target starts as that, which saves a pass over it."""
+def _paint_path_crowd(target: RenderTarget, draw: Draw) -> None:
     from vivant.paint.kernels.crowds import fill_crowd
 
     crowd, transform, scissor, _, mode, batch = draw
     assert isinstance(crowd, Crowd)
     # The plan may cut a batch anywhere unless an alpha in it is faint, and no pixel may change.
     by_alpha = batch is not None
+    raster, backdrop = target.with_backdrop(scissor)
     fill_crowd(
-        target,
+        raster,
         crowd,
         transform,
         clip=scissor,

@@ -1,7 +1,9 @@
 """Shapes. Skia finds the edges, and a kernel shades what lies inside where Skia would be slow."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from itertools import combinations
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +22,7 @@ from vivant.paint.plan.boxes import (
 )
 from vivant.paint.plan.display_list import Draw, Layer
 from vivant.paint.plan.reach import extent_of, overhang
+from vivant.paint.plan.seams import SAME_EDGE, as_rectangle
 from vivant.paint.raster import Raster, blank, flood
 from vivant.paint.skia.drawing import draw_outline, is_long
 from vivant.paint.skia.library import skia
@@ -58,7 +61,9 @@ def paint_small_layer(target: RenderTarget, layer: Layer) -> bool:
     if area_of(layer.box) >= SMALL_LAYER or len(shapes) > _FEW_SHAPES or sigma or mask:
         return False
     are_short = all(type(each) is Shape and not is_long(each.outline) for each in shapes)
-    if not (are_short and is_near(layer.ink, layer.transform)):
+    if not (are_short and is_near(layer.ink, layer.transform)) or may_have_seams(
+        shapes, layer.transform
+    ):
         return False
     if clip is not None and (is_long(clip) or max(map(abs, clip.bounds)) > NEAR):
         return False
@@ -78,6 +83,15 @@ def paint_small_layer(target: RenderTarget, layer: Layer) -> bool:
                 draw_outline(canvas, shape.outline, ink, to_skia_paint(ink))
     canvas.restoreToCount(depth)
     return True
+
+
+def may_have_seams(shapes: Sequence[Any], transform: Transform) -> bool:
+    """Then their layer needs a display list of its own, in which the plan closes the seams."""
+    tiles = [tile for shape in shapes if shape.stroke is None and (tile := as_rectangle(shape))]
+    if len(tiles) < 2:
+        return False
+    gaps = (abs(a[side] - b[side - 2]) for a, b in combinations(tiles, 2) for side in range(4))
+    return min(gaps) * min(transform.stretch, 1) <= SAME_EDGE
 
 
 def paint_square_pixels(target: RenderTarget, pixels: Raster, frame: Transform, draw: Draw) -> None:

@@ -28,7 +28,7 @@ from vivant.picture.effects import BLUR_REACH, Blend, BlendMode, Silhouette, Tin
 from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
 
 Leaf: TypeAlias = Shape | Text | Image | Mesh | Crowd | Echo
-BatchKind: TypeAlias = Literal["paths", "sprites"] | None
+BatchKind: TypeAlias = Literal["paths", "sprites", "shapes"] | None
 
 # A transform that shrinks areas further may have no inverse in 64 bits.
 _FLATTEST = 1e-200
@@ -50,6 +50,8 @@ class Profile(NamedTuple):
     closes_seams: bool = True
     # A clip to whole pixels comes as a scissor. Without this, a scissor only says what is in view.
     scissors: bool = True
+    # It may give a layer that is tagged with a batch, and that the plan then need not measure.
+    quick_layer: Callable[[Compositing, Transform, PixelBox], Layer | None] | None = None
 
 
 class Draw(NamedTuple):
@@ -101,6 +103,7 @@ class Layer(NamedTuple):
     effects: Compositing
     transform: Transform  # from the units of `effects` to the target's pixels
     ink: Extent  # of the children, before any blur
+    batch: BatchKind = None
 
     @property
     def alpha(self) -> float:
@@ -144,9 +147,19 @@ def compile_pictures(
     return profile.finish(items) if profile.finish else items
 
 
+def compile_layer(
+    effects: Compositing, transform: Transform, scissor: PixelBox, profile: Profile
+) -> list[Item]:
+    """A layer that has no echoes, measured. The list is empty if it is out of sight."""
+    compiler = _Compiler(profile, scissor, ())
+    compiler.add_layer(effects, transform, scissor, False)
+    return compiler.items
+
+
 def batch_of(item: Item) -> tuple[BatchKind, PixelBox]:
-    """The key to group a list by, for painters that tag batches."""
-    return (item.batch, item.scissor) if type(item) is Draw else (None, (0, 0, 0, 0))
+    """The key to group a list by, for painters that tag batches. Shapes need share no scissor."""
+    is_scissored = type(item) is Draw and item.batch != "shapes"
+    return item.batch, item[2] if is_scissored else (0, 0, 0, 0)
 
 
 class _Compiler:
@@ -197,7 +210,11 @@ class _Compiler:
             if len(children) == 1 and self._fold(children[0], transform, scissor, opacity, mode):
                 return
         if _shows_anything(transform):
-            self._add_layer(effects, transform, scissor, has_echo)
+            quick = self._profile.quick_layer
+            if quick is not None and (layer := quick(effects, transform, scissor)) is not None:
+                self.items.append(layer)
+            else:
+                self.add_layer(effects, transform, scissor, has_echo)
 
     def _fold(
         self, child: Picture, transform: Transform, scissor: PixelBox, alpha: float, mode: BlendMode
@@ -214,7 +231,7 @@ class _Compiler:
             self.items.append(_new(Draw, (child, transform, scissor, alpha, mode, None)))
         return True
 
-    def _add_layer(
+    def add_layer(
         self, effects: Compositing, transform: Transform, scissor: PixelBox, has_echo: bool
     ) -> None:
         children, sigma, mask = effects.children, effects.sigma, None
@@ -249,7 +266,7 @@ class _Compiler:
     def _last_layer(self, children: tuple[Picture, ...], transform: Transform) -> Layer | None:
         """The layer at this place in the last list, if it had these children in this position."""
         index = len(self.items)
-        if index < len(self._last) and type(old := self._last[index]) is Layer:
+        if index < len(self._last) and type(old := self._last[index]) is Layer and not old.batch:
             return old if old.transform == transform and old.effects.children == children else None
         return None
 

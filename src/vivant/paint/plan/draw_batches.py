@@ -26,7 +26,7 @@ from vivant.picture.text.wrapping import wrapped
 SHORTEST_RUN = 48
 SHORTEST_IMAGE_RUN = 4
 # A path counts as one more for each this many of its points.
-_POINTS_PER_PATH = 64
+POINTS_PER_PATH = 64
 # A letter counts as one more for each this many pixels of its size.
 _LETTER_PIXELS = 64
 # The kernel's search for crossings grows faster than a path does.
@@ -40,7 +40,7 @@ _ORIGIN = read_only(np.zeros((1, 2)))
 _Letters: TypeAlias = tuple[list[Path], Floats]
 
 
-def _tag_batches(items: list[Item]) -> list[Item]:
+def tag_batches(items: list[Item]) -> list[Item]:
     tagged: list[Item] = []
     for kind, alike in groupby(items, _batch_that_takes):
         run = cast(list[Draw], list(alike))
@@ -52,7 +52,7 @@ def _tag_batches(items: list[Item]) -> list[Item]:
     return tagged
 
 
-RASTER_PROFILE = Profile(True, outline_text, _tag_batches)
+RASTER_PROFILE = Profile(True, outline_text, tag_batches)
 _UNTAGGED = Profile(True, outline_text, None)
 
 
@@ -91,7 +91,7 @@ def _batch_that_takes(item: Item) -> BatchKind:
 
 def _worth(draw: Draw) -> float:
     if isinstance(draw.node, Shape):
-        return 1 + len(draw.node.path.points) // _POINTS_PER_PATH
+        return 1 + len(draw.node.path.points) // POINTS_PER_PATH
     assert isinstance(draw.node, Text)
     return len(draw.node.string) * (1 + draw.node.size * draw.transform.stretch // _LETTER_PIXELS)
 

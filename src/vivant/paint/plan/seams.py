@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from vivant.paint.plan.display_list import Draw, Item
 
 # Edges this many pixels apart are one. A crowd holds its sizes in 32 bits.
-_SAME = 1e-3
+SAME_EDGE = 1e-3
 # A sine or a slope under this is rounding.
 _UPRIGHT = 1e-7
 # Lines often fall on half pixels. They round from here, so that noise cannot decide which way.
@@ -65,7 +65,7 @@ def close_seams(items: list[Item]) -> list[Item]:
             (x, y), (width, height) = node.at, node.size
             extent: Extent | None = x, y, x + width, y + height
         elif type(node) is Shape and node.stroke is None:
-            extent = _as_rectangle(node)
+            extent = as_rectangle(node)
         else:
             if type(node) is Crowd and node.stroke is None and _is_upright(item.transform):
                 crowds.append(index)
@@ -122,7 +122,7 @@ def _closed(
     return items
 
 
-def _as_rectangle(shape: Shape) -> Extent | None:
+def as_rectangle(shape: Shape) -> Extent | None:
     outline = shape.outline
     if type(outline) is Rect:
         return outline.x, outline.y, outline.x + outline.w, outline.y + outline.h
@@ -211,7 +211,9 @@ def _snapped(boxes: Floats) -> Floats:
         edges = np.concatenate([low, high])
         order = np.argsort(edges, kind="stable")
         in_order = edges[order]
-        is_first = np.concatenate([np.ones(1, np.bool_), ~(in_order[1:] - in_order[:-1] < _SAME)])
+        is_first = np.concatenate(
+            [np.ones(1, np.bool_), ~(in_order[1:] - in_order[:-1] < SAME_EDGE)]
+        )
         lines = np.empty(len(edges), dtype=np.int64)
         lines[order] = np.cumsum(is_first) - 1
         places = in_order[is_first]
@@ -231,12 +233,12 @@ def _unless_flat(snapped: Floats, boxes: Floats) -> Floats:
 
 def _meetings(low: Floats, high: Floats) -> int:
     """How many tiles end inside a pixel, on a line where another starts."""
-    starts = np.sort(low[np.abs(low - np.rint(low)) > _SAME])
+    starts = np.sort(low[np.abs(low - np.rint(low)) > SAME_EDGE])
     if not len(starts):
         return 0
     ends = np.sort(high)
-    nearest = starts[np.minimum(np.searchsorted(starts, ends - _SAME), len(starts) - 1)]
-    return int(np.count_nonzero(np.abs(nearest - ends) <= _SAME))
+    nearest = starts[np.minimum(np.searchsorted(starts, ends - SAME_EDGE), len(starts) - 1)]
+    return int(np.count_nonzero(np.abs(nearest - ends) <= SAME_EDGE))
 
 
 def _are_seams(
@@ -254,8 +256,8 @@ def _are_seams(
     tops = starting * (4 * _FAR) + top
     order = np.argsort(tops, kind="stable")
     furthest = np.maximum.accumulate((starting * (4 * _FAR) + bottom)[order])
-    before = np.searchsorted(tops[order], ending * (4 * _FAR) + bottom - _SAME)
-    meets = (before > 0) & (furthest[before - 1] > ending * (4 * _FAR) + top + _SAME)
+    before = np.searchsorted(tops[order], ending * (4 * _FAR) + bottom - SAME_EDGE)
+    meets = (before > 0) & (furthest[before - 1] > ending * (4 * _FAR) + top + SAME_EDGE)
     is_seam = np.zeros(count, dtype=np.bool_)
     is_seam[ending[meets]] = True
     return is_seam
@@ -265,7 +267,7 @@ def _stretches(boxes: Floats, snapped: Floats) -> tuple[NDArray[np.intp], Floats
     """Which boxes change, and for those a scale and then a move along each axis."""
     scales = (snapped[2:] - snapped[:2]) / (boxes[2:] - boxes[:2])
     moves = snapped[:2] - scales * boxes[:2]
-    has_moved = (np.abs(snapped - boxes).max(axis=0) > _SAME) & np.isfinite(moves[0] + moves[1])
+    has_moved = (np.abs(snapped - boxes).max(axis=0) > SAME_EDGE) & np.isfinite(moves[0] + moves[1])
     moved = np.flatnonzero(has_moved)
     return moved, scales.take(moved, axis=1), moves.take(moved, axis=1)
 

@@ -7,7 +7,7 @@ from vivant.paint.kernels.arrays import Bytes, Doubles
 from vivant.paint.kernels.jit import stage
 
 # Enough for a curve as large as the last level of detail.
-_MOST_STEPS = 4096
+MOST_STEPS = 4096
 
 _Extent = tuple[float, float, float, float]  # Left, top, right and bottom.
 EVERYWHERE = -math.inf, -math.inf, math.inf, math.inf
@@ -44,9 +44,9 @@ def flatten(
                 across, down = (x, x1, x2, points[taken + 2, 0]), (y, y1, y2, points[taken + 2, 1])
                 taken += 3
             else:
-                across, down = _as_cubic(x, x1, x2), _as_cubic(y, y1, y2)
+                across, down = as_cubic(x, x1, x2), as_cubic(y, y1, y2)
                 taken += 2
-            if _meets(across, seen[0], seen[2]) and _meets(down, seen[1], seen[3]):
+            if meets(across, seen[0], seen[2]) and meets(down, seen[1], seen[3]):
                 count = _add_curve(corners, count, across, down, tolerance)
         x, y = points[taken - 1, 0], points[taken - 1, 1]
         count = _add(corners, count, x, y)
@@ -54,31 +54,36 @@ def flatten(
     return count
 
 
-_Controls = tuple[float, float, float, float]
+Controls = tuple[float, float, float, float]
 
 
 @stage
-def _meets(p: _Controls, low: float, high: float) -> bool:
+def meets(p: Controls, low: float, high: float) -> bool:
     return max(p[0], p[1], p[2], p[3]) >= low and min(p[0], p[1], p[2], p[3]) <= high
 
 
 @stage
-def _as_cubic(start: float, control: float, end: float) -> _Controls:
+def as_cubic(start: float, control: float, end: float) -> Controls:
     return start, start + (control - start) * 2 / 3, end + (control - end) * 2 / 3, end
 
 
 @stage
-def _add_curve(corners: Doubles, count: int, xs: _Controls, ys: _Controls, tolerance: float) -> int:
-    """Add the corners between a cubic's ends."""
-    bend = max(
+def bend_of(xs: Controls, ys: Controls) -> float:
+    """A sixth of a cubic's greatest second derivative."""
+    return max(
         math.hypot(xs[0] - 2 * xs[1] + xs[2], ys[0] - 2 * ys[1] + ys[2]),
         math.hypot(xs[1] - 2 * xs[2] + xs[3], ys[1] - 2 * ys[2] + ys[3]),
     )
+
+
+@stage
+def _add_curve(corners: Doubles, count: int, xs: Controls, ys: Controls, tolerance: float) -> int:
+    """Add the corners between a cubic's ends."""
     # A chord over 1/n of the curve strays from it by 3/4 bend / n² at most.
-    needed = math.sqrt(0.75 * bend / tolerance)
+    needed = math.sqrt(0.75 * bend_of(xs, ys) / tolerance)
     if needed < 0.5:
         return count
-    steps = max(2, math.ceil(needed)) if needed < _MOST_STEPS else _MOST_STEPS
+    steps = max(2, math.ceil(needed)) if needed < MOST_STEPS else MOST_STEPS
     # Chords lose area on the inside of a bend. Moving their corners outwards gives it back.
     outwards = 1 / (2 * steps * (steps - 1))
     for step in range(1, steps):
@@ -88,7 +93,7 @@ def _add_curve(corners: Doubles, count: int, xs: _Controls, ys: _Controls, toler
 
 
 @stage
-def _along(p: _Controls, t: float, outwards: float) -> float:
+def _along(p: Controls, t: float, outwards: float) -> float:
     s = 1 - t
     on_curve = s * s * (s * p[0] + 3 * t * p[1]) + t * t * (3 * s * p[2] + t * p[3])
     bend = s * (p[0] - 2 * p[1] + p[2]) + t * (p[1] - 2 * p[2] + p[3])

@@ -3,7 +3,15 @@
 from typing import TypeAlias
 
 from vivant.paint.kernels.jit import stage
-from vivant.paint.kernels.lanes import Lanes, at_least, at_most, magnitude, root, where
+from vivant.paint.kernels.lanes import (
+    Lanes,
+    at_least,
+    at_most,
+    high_product,
+    magnitude,
+    root,
+    where,
+)
 from vivant.paint.kernels.shading import rgba
 from vivant.picture.effects import BLEND_MODES
 
@@ -11,7 +19,7 @@ from vivant.picture.effects import BLEND_MODES
 _Rgb: TypeAlias = tuple[Lanes, Lanes, Lanes]
 
 (
-    NORMAL, ADD, _MULTIPLY, _SCREEN, _OVERLAY, _DARKEN, _LIGHTEN, _DIFFERENCE, _COLOR_DODGE,
+    NORMAL, ADD, MULTIPLY, _SCREEN, _OVERLAY, _DARKEN, _LIGHTEN, _DIFFERENCE, _COLOR_DODGE,
     _COLOR_BURN, _HARD_LIGHT, _SOFT_LIGHT, _EXCLUSION, _HUE, _SATURATION, _COLOR, _LUMINOSITY,
 ) = range(len(BLEND_MODES))  # fmt: skip
 # A divisor is held above this, which gives each formula's limit where it would be 0.
@@ -19,8 +27,32 @@ _TINY = 1e-6
 
 
 @stage
+def combined(run: Lanes, ink: rgba.Ink, mode: int) -> Lanes:
+    """The modes up to "multiply", which need no division."""
+    if mode == NORMAL:
+        return rgba.over(run, ink)
+    even, odd = rgba.split(run)
+    if mode == ADD:
+        even, odd = even + at_most(ink[0], 0xFF00 - even), odd + at_most(ink[1], 0xFF00 - odd)
+        return rgba.rounded((even, odd))
+    under, above = rgba.high_halves(odd), at_most(rgba.high_halves(ink[1]), 0xFF00)
+    even = _multiplied(at_most(even, under), under, at_most(ink[0], above), above)
+    return rgba.rounded(
+        (even, _multiplied(at_most(odd, under), under, at_most(ink[1], above), above))
+    )
+
+
+@stage
+def _multiplied(old: Lanes, under: Lanes, new: Lanes, above: Lanes) -> Lanes:
+    """old (1 - above) + new (1 - under + old), which holds for alpha too."""
+    hidden = under - old
+    kept = high_product(old, rgba.FULL - above - (above >> 8))
+    return kept + high_product(new, rgba.FULL - hidden - (hidden >> 8))
+
+
+@stage
 def blended(backdrop: Lanes, source: Lanes, cover: Lanes, mode: int) -> Lanes:
-    """Two runs of premultiplied pixels, by any mode after "add". `cover` in 0..1 fades `source`."""
+    """Two runs of premultiplied pixels, by any mode after "multiply". `cover` in 0..1 fades `source`."""
     under, above = rgba.channel(backdrop, 3), rgba.channel(source, 3)
     old, new = _straight(backdrop, under), _straight(source, above)
     if mode >= _HUE:
@@ -48,8 +80,6 @@ def _straight(run: Lanes, alpha: Lanes) -> _Rgb:
 
 @stage
 def _separable(old: Lanes, new: Lanes, mode: int) -> Lanes:
-    if mode == _MULTIPLY:
-        return old * new
     if mode == _SCREEN:
         return old + new - old * new
     if mode == _DARKEN:

@@ -7,9 +7,9 @@ import numpy as np
 from vivant.geometry.arrays import Point, read_only
 from vivant.paint.kernels.arrays import Bytes, Ints, Singles
 from vivant.paint.kernels.jit import kernel, stage
-from vivant.paint.kernels.lanes import Lanes, at_most, bits, convert, repeat, view
+from vivant.paint.kernels.lanes import bits, convert, repeat, view
 from vivant.paint.kernels.shading import rgba
-from vivant.paint.kernels.shading.blend_modes import ADD, NORMAL, blended
+from vivant.paint.kernels.shading.blend_modes import MULTIPLY, blended, combined
 from vivant.paint.kernels.shading.rgba import FULL, RUN, Ink
 from vivant.paint.plan.boxes import PixelBox, area_of, overlap
 from vivant.paint.raster import Raster, box_of
@@ -32,8 +32,8 @@ def composite(
 ) -> None:
     """Blend `source`, with its top left at `at`, into a box of `target`, which is another array.
 
-    `mask` is coverage out of 255, with its top left at that of the scissor. Only the modes
-    "normal" and "add" take parts of a pixel in `at`.
+    `mask` is coverage out of 255, with its top left at that of the scissor. Only the modes up
+    to "multiply" take parts of a pixel in `at`.
     """
     (x, across), (y, down) = (divmod(round(256 * each), 256) for each in at)
     height, width = source.shape[:2]
@@ -43,7 +43,7 @@ def composite(
         number = BLEND_MODES.index(mode)
         rasters = rgba.words(target), rgba.source_words(source), (x, y, across << 8, down << 8)
         cover = NO_MASK if mask is None else read_only(mask), scissor[:2]
-        work = _composite if number <= ADD else _blend
+        work = _composite if number <= MULTIPLY else _blend
         rgba.run_in_bands(work, area, *rasters, *cover, round(alpha * FULL), number, box)
 
 
@@ -86,7 +86,7 @@ def _composite(
                 ink = rgba.scaled(ink, rgba.everywhere(alpha))
                 if len(mask):
                     ink = rgba.masked(ink, rgba.read(mask, x - corner[0], y - corner[1]))
-                rgba.write(target, x, y, box[2], _over_or_added(rgba.read(target, x, y), ink, mode))
+                rgba.write(target, x, y, box[2], combined(rgba.read(target, x, y), ink, mode))
 
 
 @stage
@@ -103,15 +103,6 @@ def _slid_across(source: Ints, x: int, y: int, across: int) -> Ink:
     if across:
         return rgba.mixed(ink, rgba.split(rgba.read(source, x - 1, y)), rgba.everywhere(across))
     return ink
-
-
-@stage
-def _over_or_added(run: Lanes, ink: Ink, mode: int) -> Lanes:
-    if mode == NORMAL:
-        return rgba.over(run, ink)
-    even, odd = rgba.split(run)
-    even, odd = even + at_most(ink[0], 0xFF00 - even), odd + at_most(ink[1], 0xFF00 - odd)
-    return rgba.rounded((even, odd))
 
 
 @kernel

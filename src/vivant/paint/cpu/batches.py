@@ -1,0 +1,92 @@
+"""The CPU painter's part in the plan: long runs of shapes and layers for the shape kernel."""
+
+from itertools import groupby
+from typing import Any, cast
+
+from vivant.geometry.path import Path
+from vivant.geometry.transform import IDENTITY, Transform
+from vivant.paint.cpu import shapes
+from vivant.paint.plan import draw_batches
+from vivant.paint.plan.boxes import PixelBox, area_of
+from vivant.paint.plan.display_list import Draw, Item, Layer, RenderPass, compile_layer
+from vivant.paint.plan.draw_batches import POINTS_PER_PATH, RASTER_PROFILE, tag_batches
+from vivant.paint.plan.lowering import Compositing
+from vivant.paint.skia.drawing import is_long
+from vivant.picture.color import Color
+from vivant.picture.nodes import Shape
+
+# A layer with more shapes than this is worth keeping from frame to frame.
+_MOST_SHAPES = 8
+# Skia spends as long on a small layer as on this many shapes.
+_SHAPES_PER_LAYER = 4
+_NOTHING = Shape(Path(), None, None)
+_new = tuple.__new__
+
+
+def _is_flat(node: Any) -> bool:
+    """Whether the shape kernel can paint it."""
+    if type(node) is not Shape or (node.fill is not None and type(node.fill) is not Color):
+        return False
+    return node.stroke is None or (type(node.stroke.fill) is Color and not node.stroke.dash)
+
+
+def _unmeasured(effects: Compositing, transform: Transform, scissor: PixelBox) -> Layer | None:
+    """A layer of a few flat shapes, as large as its scissor. The kernel finds its own bounds."""
+    children: Any = effects.children
+    if effects.sigma or effects.mask or effects.pass_through or len(children) > _MOST_SHAPES:
+        return None
+    for child in children:
+        if not _is_flat(child) or is_long(child.outline):
+            return None
+    if shapes.may_have_seams(children, transform):
+        return None
+    source = _new(RenderPass, (children, transform, scissor[2:], scissor, None, CPU_PROFILE))
+    return _new(Layer, (source, IDENTITY, scissor, None, effects, transform, scissor, "shapes"))
+
+
+def _finish(items: list[Item]) -> list[Item]:
+    made: list[Item] = []
+    for is_taken, alike in groupby(tag_batches(items), _kernel_takes):
+        run = list(alike)
+        if is_taken and not _is_long(run):
+            measured = [_measured(item) if type(item) is Layer else item for item in run]
+            if not any(map(_is_large_layer, measured)):
+                run, is_taken = measured, False
+        made += map(_tagged, run) if is_taken else run
+    return made
+
+
+def _kernel_takes(item: Item) -> bool:
+    return item.batch == "shapes" or (item.batch is None and _is_flat(item[0]))
+
+
+def _is_long(run: list[Item]) -> bool:
+    """A shorter run is painted sooner by Skia, which spares a plain still the loading of Numba."""
+    worth = 0
+    for item in run:
+        if type(item) is Layer:
+            worth += _SHAPES_PER_LAYER
+        else:
+            outline = cast(Shape, item[0]).outline
+            worth += 1 + (len(outline.points) // POINTS_PER_PATH if type(outline) is Path else 0)
+        if worth >= draw_batches.SHORTEST_RUN:
+            return True
+    return False
+
+
+def _is_large_layer(item: Item) -> bool:
+    return type(item) is Layer and area_of(item.box) >= shapes.SMALL_LAYER
+
+
+def _measured(layer: Layer) -> Item:
+    """One out of sight keeps its place, by which the next frame finds the layers after it."""
+    items = compile_layer(layer.effects, layer.transform, layer.box, MEASURING_PROFILE)
+    return items[0] if items else Draw(_NOTHING, IDENTITY, layer.box)
+
+
+def _tagged(item: Item) -> Item:
+    return item if item.batch else _new(Draw, (*item[:-1], "shapes"))
+
+
+MEASURING_PROFILE = RASTER_PROFILE._replace(finish=_finish)
+CPU_PROFILE = MEASURING_PROFILE._replace(quick_layer=_unmeasured)

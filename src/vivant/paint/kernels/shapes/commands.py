@@ -1,0 +1,142 @@
+"""A run of draws and layers as a table of numbers, and the calls that paint it."""
+
+import struct
+import threading
+from collections.abc import Iterable
+from typing import Any, cast, get_args
+
+import numpy as np
+
+from vivant.geometry.path import Path
+from vivant.geometry.paths.arcs import arc_cubics
+from vivant.geometry.verbs import CLOSE, CUBIC, MOVE
+from vivant.paint.kernels.shading import rgba
+from vivant.paint.kernels.shading.backdrop import NO_BACKDROP, backdrop_words
+from vivant.paint.kernels.shapes import layout
+from vivant.paint.kernels.shapes.bands import paint_bands, scratch_for
+from vivant.paint.kernels.shapes.edges import place_commands
+from vivant.paint.kernels.shapes.layout import ON_LAYER, ON_TARGET, Placed
+from vivant.paint.kernels.threads import run_together
+from vivant.paint.plan.display_list import Draw, Item
+from vivant.paint.raster import Raster, box_of
+from vivant.picture.color import WHITE
+from vivant.picture.effects import BLEND_MODES, Silhouette
+from vivant.picture.nodes import Shape
+from vivant.picture.outlines import Outline, Oval, Rect
+from vivant.picture.style import Cap, Join
+
+# The four parts of a command, in the order of its columns.
+_outline, _place, _ink, _pen = (struct.Struct(f"{count}d").pack for count in (9, 10, 6, 4))
+_NO_OUTLINE, _NO_PEN = _outline(*[0] * 9), _pen(0, 0, 0, 0)
+_MODES, _CAPS, _JOINS = (
+    {name: number for number, name in enumerate(names)}
+    for names in (BLEND_MODES, get_args(Cap), get_args(Join))
+)
+# In eighths, whose cubics stay within a hundredth of a pixel of a circle that fills the frame.
+_EIGHTHS = [arc_cubics(n * np.pi / 4, np.pi / 4) for n in range(8)]
+_UNIT_OUTLINES = Path.join(
+    Path.rect(0, 0, 1, 1),
+    Path.polyline([(0, 0), (1, 1)]),
+    Path([MOVE, *[CUBIC] * 8, CLOSE], np.vstack([(1, 0), *_EIGHTHS])),
+)
+# Edges that are placed and painted at a time, which bounds memory.
+_EDGES = 1 << 17
+# Painting this much takes about as long as waking a thread.
+_EFFORT_OF_THREAD = 200_000
+_COPIED_FOR_EACH_PAINTED = 4
+
+
+class _Encoder:
+    def __init__(self) -> None:
+        self.parts: list[bytes] = []
+        self.verbs, self.points = [_UNIT_OUTLINES.verbs], [_UNIT_OUTLINES.points]
+        self._verb, self._point = len(_UNIT_OUTLINES.verbs), len(_UNIT_OUTLINES.points)
+
+    def add(self, item: Item) -> None:
+        if type(item) is Draw:
+            shape, transform, scissor, alpha, mode, _ = item
+            self._add_shape(shape, _place(*transform, *scissor), ON_TARGET, alpha, _MODES[mode])
+            return
+        layer = cast(Any, item)
+        shapes, _, recolor, clip, _, alpha, mode, _, _ = layer.effects
+        place = _place(*layer.transform, *layer.box)
+        for shape in shapes:
+            self._add_shape(shape, place, ON_LAYER, 1.0, 0)
+        role = layout.RECOLORED if type(recolor) is Silhouette else layout.TINTED
+        r, g, b, _ = WHITE if recolor is None else recolor.color
+        outline = _NO_OUTLINE if clip is None else self._outline_of(clip)
+        self.parts += outline, place, _ink(role, r, g, b, alpha, _MODES[mode]), _NO_PEN
+
+    def _add_shape(self, shape: Any, place: bytes, role: int, alpha: float, mode: int) -> None:
+        outline = self._outline_of(cast(Shape, shape).outline)
+        if shape.fill is not None:
+            r, g, b, a = shape.fill
+            self.parts += outline, place, _ink(role, r, g, b, a * alpha, mode), _NO_PEN
+        if (stroke := shape.stroke) is not None:
+            r, g, b, a = stroke.fill
+            pen = _pen(stroke.width, _CAPS[stroke.cap], _JOINS[stroke.join], stroke.miter_limit)
+            self.parts += outline, place, _ink(role, r, g, b, a * alpha, mode), pen
+
+    def _outline_of(self, it: Outline) -> bytes:
+        if type(it) is Oval:
+            return _outline(7, 17, 6, 31, 0, it.x, it.y, it.rx, it.ry)
+        if type(it) is Rect:
+            return _outline(0, layout.SQUARE_VERBS, 0, 4, 0, it.x, it.y, it.w, it.h)
+        if not isinstance(it, Path):
+            line = cast(Any, it)
+            return _outline(5, 7, 4, 6, 0, line.x0, line.y0, line.x1 - line.x0, line.y1 - line.y0)
+        verb, point = self._verb, self._point
+        self._verb, self._point = verb + len(it.verbs), point + len(it.points)
+        self.verbs.append(it.verbs)
+        self.points.append(it.points)
+        return _outline(verb, self._verb, point, self._point, it.even_odd, 0, 0, 1, 1)
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.scratch, self.width = scratch_for(0), 0
+        self.room = _room_for(_EDGES)
+
+
+def _room_for(edges: int) -> tuple[Any, Any, Any]:
+    rows = np.empty((2, edges + layout.SCAN), np.int16)
+    return np.empty((edges, 3)), np.empty((edges, 4)), rows
+
+
+_per_thread = _PerThread()
+
+
+def paint_shapes(target: Raster, backdrop: Raster | None, items: Iterable[Item]) -> None:
+    """Paint draws of shapes in flat colours without dashes, and layers of such shapes.
+
+    A layer has no blur and no mask. With a `backdrop`, the target starts as that. The pixels of
+    an item do not depend on the others, or on the number of threads.
+    """
+    encoder = _Encoder()
+    for item in items:
+        encoder.add(item)
+    commands = np.frombuffer(b"".join(encoder.parts)).reshape(-1, layout.COLUMNS)
+    verbs, points = np.concatenate(encoder.verbs), np.concatenate(encoder.points)
+    pixels, under, box = rgba.words(target), backdrop_words(target, backdrop), box_of(target)
+    boxes, alphas = np.empty((len(commands), 8), np.int32), np.empty(len(commands))
+    moved, (corners, edges, rows) = np.empty(points.shape), _per_thread.room
+    while len(commands) or len(under):
+        placed = Placed(boxes, alphas, edges, rows)
+        done, effort, needed = place_commands(commands, verbs, points, box, moved, corners, placed)
+        if not done and len(commands):
+            corners, edges, rows = _room_for(2 * needed)
+            continue
+        effort += pixels.size // _COPIED_FOR_EACH_PAINTED if len(under) else 0
+        _paint((pixels, under, commands[:done], placed), box[2], effort)
+        commands, under = commands[done:], NO_BACKDROP
+
+
+def _paint(shared: tuple[Any, Any, Any, Placed], width: int, effort: int) -> None:
+    tickets = np.zeros(1, np.int32)
+
+    def paint() -> None:
+        if _per_thread.width < width:
+            _per_thread.scratch, _per_thread.width = scratch_for(width), width
+        paint_bands(*shared, _per_thread.scratch, tickets)
+
+    run_together(paint, 1 + effort // _EFFORT_OF_THREAD)

@@ -1,0 +1,32 @@
+"""The tables and buffers that the stages of the shape kernel agree on."""
+
+from typing import NamedTuple
+
+from vivant.paint.kernels.arrays import Doubles, Ints, Shorts
+
+# Columns of a command. Its outline is a range of the run's verbs and points, scaled and then moved.
+FIRST_VERB, LAST_VERB, FIRST_POINT, LAST_POINT, EVEN_ODD, X, Y, ACROSS, DOWN = range(9)
+MATRIX, SCISSOR = 9, 15
+ROLE, RED, GREEN, BLUE, ALPHA, MODE, WIDTH, CAP, JOIN, MITER_LIMIT = range(19, 29)
+COLUMNS = 29
+# A shape is painted on the target, or on the layer that the next TINTED or RECOLORED command
+# composites. The outline of such a command is its clip.
+ON_TARGET, ON_LAYER, TINTED, RECOLORED = range(4)
+# In the order of `Cap` and `Join`.
+BUTT, ROUND, SQUARE = MITER, _, BEVEL = range(3)
+# The unit square's verbs come first. Upright, it needs no edges.
+SQUARE_VERBS = 5
+
+# Columns of `Placed.boxes`, after the four sides. LAYER is the command that composites its layer.
+FIRST_EDGE, LAST_EDGE, LAYER, IS_UPRIGHT = range(4, 8)
+# Edges whose rows are tested at a time.
+SCAN = 32
+
+
+class Placed(NamedTuple):
+    """Commands in pixels. An upright rectangle's only edge holds its four sides."""
+
+    boxes: Ints
+    alphas: Doubles
+    edges: Doubles  # Rows of x0, y0, x1, y1.
+    rows: Shorts  # The first row of each edge, and then the last + 1.
