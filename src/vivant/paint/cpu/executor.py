@@ -16,12 +16,13 @@ from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.plan.blur_grid import GridBlur
 from vivant.paint.plan.boxes import relative_to, size_of
 from vivant.paint.plan.display_list import Draw, Item, Layer, RenderPass, batch_of
-from vivant.paint.plan.draw_batches import as_outlines, crowd_of
+from vivant.paint.plan.draw_batches import RASTER_PROFILE, as_outlines, crowd_of
+from vivant.paint.plan.fields import plan_field
 from vivant.paint.plan.reach import offset_of
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import Raster, blank, box_of
 from vivant.picture.effects import Silhouette, Tint
-from vivant.picture.nodes import Crowd, Echo, Image, Mesh, Shape, Text
+from vivant.picture.nodes import Crowd, Echo, Field, Image, Mesh, Shape, Text
 
 # At 1080p, a dozen full layers for each of the two frames that are remembered.
 _SHARE_OF_MEMORY = 3 / 8
@@ -63,10 +64,20 @@ class Executor:
             paint_shape(target, item.node, item)
         elif isinstance(item.node, Text):
             self.paint(target, as_outlines(item.node, item))
+        elif isinstance(item.node, Field):
+            self._paint_field(target.raster, item.node, item)
         elif is_path_crowd(item):
             _paint_path_crowd(target, item)
         else:
             _paint_by_kernel(target, item.node, item)
+
+    def _paint_field(self, target: Raster, field: Field, draw: Draw) -> None:
+        from vivant.paint.cpu.fields import paint_field
+
+        if planned := plan_field(draw, RASTER_PROFILE):
+            placement, source = planned
+            under = None if source is None else self._render(source, None)
+            paint_field(target, field, placement, under, draw.alpha)
 
     def _paint_layer(self, target: Raster, layer: Layer) -> None:
         from vivant.paint.cpu.images import paint_pixels

@@ -25,10 +25,10 @@ from vivant.paint.plan.reach import children_reach, reach
 from vivant.paint.plan.seams import close_seams
 from vivant.paint.plan.shape_batches import SHORTEST_RUN, batch
 from vivant.picture.effects import BLUR_REACH, Blend, BlendMode, Silhouette, Tint
-from vivant.picture.nodes import Crowd, Echo, Group, Image, Mesh, Picture, Shape, Text
+from vivant.picture.nodes import Crowd, Echo, Field, Group, Image, Mesh, Picture, Shape, Text
 
-Leaf: TypeAlias = Shape | Text | Image | Mesh | Crowd | Echo
 BatchKind: TypeAlias = Literal["paths", "sprites", "shapes"] | None
+Leaf: TypeAlias = Shape | Text | Image | Mesh | Crowd | Field | Echo
 
 # A transform that shrinks areas further may have no inverse in 64 bits.
 _FLATTEST = 1e-200
@@ -57,8 +57,8 @@ class Profile(NamedTuple):
 class Draw(NamedTuple):
     """A leaf, whose units `transform` takes to pixels. Nothing is painted outside `scissor`.
 
-    Only a shape with one ink or an image has an `alpha`, and only such a shape, or a crowd whose
-    members each add, has a `mode`. Neighbours with one `batch` and scissor make one call.
+    Only a shape with one ink, an image or a field has an `alpha`, and only such a shape, or a crowd
+    whose members each add, has a `mode`. Neighbours with one `batch` and scissor make one call.
     """
 
     node: Leaf
@@ -225,7 +225,7 @@ class _Compiler:
         if type(child) is Text and self._profile.outline_text:
             child = self._profile.outline_text(child)
         is_one_ink = type(child) is Shape and (child.fill is None or child.stroke is None)
-        if not (is_one_ink or (isinstance(child, Image) and mode == "normal")):
+        if not (is_one_ink or (isinstance(child, Image | Field) and mode == "normal")):
             return False
         if _shows_anything(transform) and area_of(scissor):
             self.items.append(_new(Draw, (child, transform, scissor, alpha, mode, None)))
