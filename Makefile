@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 export PYTHON
 
-.PHONY: demo test lint bench docs site constraints system-run system-test system-bench
+.PHONY: demo test lint bench docs site ports constraints system-run system-test system-bench system-ports
 
 demo: .venv/run.done
 	$(BIN)/vivant render aquarium -o out/aquarium.mp4 --size 1080p --duration 12
@@ -23,6 +23,10 @@ lint: .venv/dev.done node_modules/.done
 bench: .venv/bench.done node_modules/.done bench/pages/node_modules/.done
 	$(BIN)/python -m bench $(ONLY) --json out/bench.json
 
+# Windows under Wine, aarch64 under QEMU, and wheels. `ONLY=` picks from windows, aarch64 and wheels.
+ports: .venv/dev.done | system-ports
+	$(BIN)/python -m scripts.ports $(ONLY)
+
 # Writes the generated pages and their pictures.
 docs: .venv/dev.done
 	$(BIN)/python -m scripts.reference
@@ -36,7 +40,7 @@ constraints: .venv/dev.done
 	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --group bench --universal \
 		--python-version 3.11 --no-header --no-annotate --quiet --output-file constraints.txt
 
-system-run system-test system-bench:
+system-run system-test system-bench system-ports:
 	@sh scripts/system-packages.sh $(@:system-%=%)
 
 .venv/run.done: pyproject.toml constraints.txt | system-run
@@ -46,7 +50,7 @@ system-run system-test system-bench:
 
 .venv/dev.done: .venv/run.done | system-test
 	$(PIP) --upgrade pip
-	$(PIP) --editable ".[cluster,gpu,notebook]" --group dev
+	$(PIP) --editable ".[cluster,gpu,heic,notebook,psd]" --group dev
 	@touch $@
 
 .venv/bench.done: .venv/dev.done | system-bench

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes sure of the system packages for `run`, `test` or `bench`.
+# Makes sure of the system packages for `run`, `test`, `bench` or `ports`.
 # As root on Debian or Ubuntu it installs them. Otherwise it says what to install.
 set -eu
 PATH="$PATH:/sbin:/usr/sbin"
@@ -29,6 +29,12 @@ if [ "$1" != run ]; then
 fi
 if [ "$1" = bench ]; then
     pkg-config --exists cairo 2>/dev/null || missing="$missing libcairo2-dev pkg-config gcc"
+fi
+if [ "$1" = ports ]; then
+    program ip iproute2
+    program qemu-aarch64 qemu-user
+    program wine "wine wine64"
+    program xauth xauth
 fi
 
 [ -n "$missing" ] || exit 0

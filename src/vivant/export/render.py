@@ -12,6 +12,7 @@ import numpy as np
 
 from vivant import limits
 from vivant.errors import VivantError
+from vivant.export.encoders.levels import beyond_players
 from vivant.export.encoders.pixel32 import is_opaque
 from vivant.export.files.atomic import atomic_file, check_writable, naming_full_disk
 from vivant.export.files.guard import check_output, note_rendered
@@ -114,6 +115,8 @@ def render(
         recipe = "" if asked.sheet else write_recipe(loaded, asked, spec)
         spec = replace(spec, encoding=replace(spec.encoding, recipe=recipe, threads=thread_count()))
         check_output(target, loaded, spec)
+        if note := beyond_players(format, spec.encoding):
+            reporter.say(note)
         reporter.total = spec.timing.count
         if asked.sheet is not None:
             spec = _contact_sheet(loaded, spec, asked, target, reporter)

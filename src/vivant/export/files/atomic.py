@@ -9,6 +9,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from vivant.errors import VivantError
@@ -50,6 +51,12 @@ def check_writable(output: Path) -> None:
     for each in folder, output:
         if each.exists() and not os.access(each, os.W_OK):
             raise VivantError(f"There is no permission to write to {each}.")
+    try:
+        # This changes nothing, but Windows refuses it while another program has the file open.
+        with suppress(FileNotFoundError):
+            output.replace(output)
+    except PermissionError:
+        raise VivantError(f"{output} is open in another program. Close it there first.") from None
 
 
 @contextmanager
@@ -85,7 +92,14 @@ def atomic_file(output: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         with suppress(FileNotFoundError):
             shutil.copymode(output, draft)
-        draft.replace(output)
+        try:
+            draft.replace(output)
+        except PermissionError:
+            others = (output.with_stem(f"{output.stem}-{number}") for number in count(2))
+            kept = draft.replace(next(each for each in others if not each.exists()))
+            raise VivantError(
+                f"{output.name} is open in another program, so the new one is {kept.name}."
+            ) from None
 
 
 def _remove_abandoned(output: Path) -> None:

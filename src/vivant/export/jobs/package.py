@@ -140,7 +140,7 @@ class UnpackedScene:
 
     def __init__(self, package: ScenePackage, folder: Path | None) -> None:
         self._folder, self._copy = folder or Path(package.folder), package.copy
-        self._moved = _write(package.copy, self._folder) if package.copy else {}
+        self._moved = _write(package.copy, package.folder, self._folder) if package.copy else {}
         for origin, digest in package.sources.items():
             if digest_of(self._path(origin)) != digest:
                 raise VivantError(f"{Path(origin).name} changed during the render. Run it again.")
@@ -175,8 +175,8 @@ def _place(path: Path, folder: Path) -> str | None:
     return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else None
 
 
-def _write(copy: FolderCopy, folder: Path) -> dict[str, Path]:
-    """Returns where each file went. One that was only listed is left empty."""
+def _write(copy: FolderCopy, sender: str, folder: Path) -> dict[str, Path]:
+    """Returns where the sender's folder and each file went. A listed file is left empty."""
     for place in copy.listed:
         is_folder = place.endswith("/")
         (folder / place if is_folder else (folder / place).parent).mkdir(
@@ -184,7 +184,7 @@ def _write(copy: FolderCopy, folder: Path) -> dict[str, Path]:
         )
         if not is_folder:
             (folder / place).touch()
-    moved = {}
+    moved = {sender: folder}
     for origin, (place, data) in copy.files.items():
         moved[origin] = path = folder / place
         path.parent.mkdir(parents=True, exist_ok=True)

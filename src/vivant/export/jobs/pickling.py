@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 import cloudpickle
 
@@ -19,6 +19,9 @@ from vivant.picture.assets import File
 
 UNPICKLABLE = (TypeError, ValueError, AttributeError, pickle.PicklingError, RecursionError)
 _CACHED_FUNCTION = type(functools.cache(len))
+_NATIVE_PATH = type(Path())
+# A path as each of its beginnings, longest first and as the sender spells it, with the rest.
+_SentPath: TypeAlias = list[tuple[str, str]]
 # What Python puts in every class, and which tells nothing of it.
 _CLASS_MACHINERY = {"__dict__", "__weakref__", "__slotnames__", "_abc_impl"}
 # cloudpickle's list of modules to send by value is one for the whole process.
@@ -34,11 +37,14 @@ def dumps(value: object, by_value: list[ModuleType], handles: set[Path]) -> byte
 
 
 def loads(data: bytes, moved: Mapping[str, Path]) -> Any:
-    """Undo `dumps`. File handles point to where those files now are."""
+    """Undo `dumps`. Paths and file handles point to where those files and folders now are."""
 
     class Unpickler(pickle.Unpickler):
-        def persistent_load(self, saved: tuple[str, tuple[int, int]]) -> File:
-            return File(moved.get(saved[0]) or Path(saved[0]), saved[1])
+        def persistent_load(self, saved: tuple[_SentPath, tuple[int, int] | None]) -> File | Path:
+            sent, stamp = saved
+            places = (moved[start] / rest for start, rest in sent if start in moved)
+            path = next(places, Path(sent[-1][1]))
+            return path if stamp is None else File(path, stamp)
 
     return Unpickler(BytesIO(data)).load()
 
@@ -68,10 +74,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self._handles = handles
 
     def persistent_id(self, value: object) -> object:
-        if not isinstance(value, File):
-            return None
-        self._handles.add(value.path)
-        return str(value.path), value.stamp
+        if isinstance(value, File):
+            self._handles.add(value.path)
+            return _sent(value.path), value.stamp
+        # As itself, a path of Windows could not be loaded on Linux, nor the other way round.
+        return (_sent(value), None) if type(value) is _NATIVE_PATH else None
 
     def reducer_override(self, value: Any) -> Any:
         # These pickle by name, which means nothing outside the script that holds them.
@@ -92,6 +99,11 @@ class _CodePickler(_Pickler):
             members = [item for item in vars(value).items() if item[0] not in _CLASS_MACHINERY]
             return list, (), None, iter([value.__qualname__, value.__bases__, *members])
         return super().reducer_override(value)
+
+
+def _sent(path: Path) -> _SentPath:
+    starts = [(str(each), path.relative_to(each).as_posix()) for each in (path, *path.parents)]
+    return [*starts, ("", path.as_posix())]
 
 
 def _cached(function: Any, parameters: dict[str, Any]) -> Any:

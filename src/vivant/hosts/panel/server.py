@@ -6,8 +6,8 @@ origin or one that it was told of; and no site may frame it. It serves only the 
 """
 
 import asyncio
+import errno
 import json
-import os
 import secrets
 import socket
 import threading
@@ -56,7 +56,7 @@ class Server:
         try:
             listener = socket.create_server((_ADDRESS, port or 0))
         except OSError as error:
-            cause = os.strerror(error.errno or 0)
+            cause = "It is in use" if error.errno == errno.EADDRINUSE else error.strerror
             raise VivantError(f"Cannot listen on port {port}: {cause}. Try another.") from None
         self.url = f"http://{_ADDRESS}:{listener.getsockname()[1]}/{self._token}/"
         self._closing: Future[None] = Future()

@@ -4,7 +4,7 @@ import os
 
 # SDL reads these as pygame loads.
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
 # A finger is a pointer of its own, and must not move the mouse's as well.
 os.environ.setdefault("SDL_TOUCH_MOUSE_EVENTS", "0")
 

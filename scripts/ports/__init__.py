@@ -1,0 +1,1 @@
+"""`make ports`: Vivant on other systems, from Debian on x86-64."""
