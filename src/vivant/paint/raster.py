@@ -15,6 +15,8 @@ Raster: TypeAlias = NDArray[np.uint8]
 _WORTH_A_KERNEL = 1 << 19
 # Pixels along each side that are read to judge how opaque a sprite is.
 _PROBES = 16
+# Bayer's ordered dither, in levels. It holds still from frame to frame, so it costs a video little.
+BAYER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) + 0.5) / 16
 
 
 def blank(size: Size) -> Raster:

@@ -1,44 +1,65 @@
-"""Fields on a raster."""
+"""Fields, set up for their kernels."""
 
 import math
 
 import numpy as np
 
-from vivant.paint.raster import Raster
-from vivant.picture.fields.evaluation import evaluate
+from vivant.geometry.arrays import read_only
+from vivant.geometry.transform import Transform
+from vivant.paint.kernels.fields.emitter import TILE_COLUMNS, TILE_ROWS, Arguments
+from vivant.paint.kernels.fields.machine import kernel_for
+from vivant.paint.kernels.fields.vectors import LANES
+from vivant.paint.kernels.threads import run_together
+from vivant.paint.plan.boxes import area_of, overlap, size_of
+from vivant.paint.raster import BAYER, Raster, blank, box_of
 from vivant.picture.fields.program import Placement
 from vivant.picture.nodes import Field
 
-_BAYER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) + 0.5) / 16
+# For each of a box's sixteen places in the pattern, four rows of a strip.
+_DITHERS = read_only(
+    np.array(
+        [
+            [np.tile(np.roll(BAYER, (-top, -left), (0, 1)), LANES // 4) for left in range(4)]
+            for top in range(4)
+        ],
+        dtype=np.float32,
+    )
+)
+_CLEAR = read_only(blank((2, 2)))
+# Pixels times steps that take as long as it does to wake a thread.
+_WORTH_SHARING = 1 << 21
+# Steps for each pixel that even the shortest program takes.
+_LEAST_STEPS = 16
 
 
 def paint_field(
     target: Raster, field: Field, placement: Placement, under: Raster | None, alpha: float
 ) -> None:
-    (left, top, right, bottom), (a, b, c, d, e, f), edges, _, to_under = placement
-    padded = np.pad(np.zeros((1, 1, 4)) if under is None else under / 255, ((1, 2), (1, 2), (0, 0)))
-
-    def color_at(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        at = to_under.apply(np.stack(np.broadcast_arrays(x, y), axis=-1).astype(float)) + 0.5
-        at = at.clip(0, (padded.shape[1] - 2, padded.shape[0] - 2))
-        cell = np.nan_to_num(at).astype(int)
-        i, j, u, v = cell[..., 0], cell[..., 1], (at - cell)[..., :1], (at - cell)[..., 1:]
-        rows = [padded[j + n, i] * (1 - u) + padded[j + n, i + 1] * u for n in (0, 1)]
-        return np.asarray(rows[0] * (1 - v) + rows[1] * v)
-
-    for start in range(top, bottom, 16):
-        j, i = np.mgrid[start : min(start + 16, bottom), left:right]
-        x, y = a * (i + 0.5) + c * (j + 0.5) + e, b * (i + 0.5) + d * (j + 0.5) + f
-        color = evaluate(field, x, y, color_at)
-        color = np.where(np.isnan(color).any(axis=-1, keepdims=True), 0, color.clip(0, 1))
-        share = color[..., 3] * alpha
-        for at, low, high, step in (
-            (x, *edges[::2], math.hypot(a, c)),
-            (y, *edges[1::2], math.hypot(b, d)),
-        ):
-            share = share * (
-                ((at - low) / step + 0.5).clip(0, 1) + ((high - at) / step + 0.5).clip(0, 1) - 1
-            )
-        color[..., 3], share = 1, share[..., None]
-        part = target[start : start + len(j), left:right]
-        part[:] = 255 * color * share + part * (1 - share) + _BAYER[j & 3, i & 3][..., None]
+    box, to_units, edges, _, to_under = placement
+    if overlap(box, box_of(target)) != box or not target.flags.carray:
+        raise ValueError(f"The box {box} must lie within a writable, contiguous raster.")
+    under = _CLEAR if under is None else np.ascontiguousarray(under)
+    if min(under.shape[:2]) < 2:
+        under = np.pad(under, ((0, 1), (0, 1), (0, 0)))
+    (left, top, _, _), (width, height) = box, size_of(box)
+    a, b, c, d, _, _ = to_units
+    arguments = Arguments(
+        target[top:, left:].ctypes.data,
+        under.ctypes.data,
+        field.inputs,
+        _DITHERS[top % 4, left % 4].ctypes.data,
+        field.arrays,
+        tuple(len(each) // 4 - 1 for each in field.arrays),
+        target.shape[1],
+        (width, height),
+        under.shape[1::-1],
+        tuple(to_units @ Transform.move(left + 0.5, top + 0.5)),
+        tuple(Transform.move(-0.5, -0.5) @ to_under),
+        edges,
+        (1 / math.hypot(a, c), 1 / math.hypot(b, d)),
+        alpha,
+    )
+    kernel = kernel_for(field.program, b == c == 0)
+    tiles = -(-width // TILE_COLUMNS) * -(-height // TILE_ROWS)
+    work = area_of(box) * (len(field.program.steps) + _LEAST_STEPS)
+    run_together(lambda: kernel(arguments), min(tiles, 1 + work // _WORTH_SHARING))
