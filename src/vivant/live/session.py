@@ -26,6 +26,8 @@ from vivant.scene.world import World
 
 # Seconds of stepping for one frame. Past it a heavy scene slows down, and the host stays lively.
 _STEPPING_BUDGET = 0.025
+# The same while it keeps to a sound, which cannot slow down.
+_FOLLOWING_BUDGET = 0.25
 # The same for a seek, so that a long one shows as a fast forward.
 _SEEK_BUDGET = 0.1
 # The most steps of kept paint that one frame of a seek adds.
@@ -70,6 +72,7 @@ class Session:
         self.on_paint: list[Callable[[], None]] = []
         self.paint_epoch = 0  # changes whenever the kept paint so far must be wiped
         self._clock, self._inputs = Clock(), InputQueue()
+        self._budget = _STEPPING_BUDGET
         self._display: Size | None = None
         self._world: World | None = None  # as last seen, so that reading it starts no scene
         self._goal: int | None = None  # the step being sought
@@ -201,6 +204,12 @@ class Session:
             self._open(goal)
         self._goal = goal
 
+    def keep_time(self, t: float) -> None:
+        """The next frame is for `t` seconds, whatever the wall time, but it never goes back."""
+        lead = max(t - self.step / self.run.stage.rate, self._clock.lead)
+        self._clock.reset()
+        self._clock.lead, self._budget = lead, _FOLLOWING_BUDGET
+
     def rewind(self) -> None:
         """Play the run again from its start, live input included, up to where it is."""
         self._goal = self.step if self._goal is None else self._goal
@@ -297,7 +306,8 @@ class Session:
             self._play(now, view)
 
     def _play(self, now: float, view: int) -> None:
-        dt, give_up = 1 / self.run.stage.rate, time.perf_counter() + _STEPPING_BUDGET
+        dt, give_up = 1 / self.run.stage.rate, time.perf_counter() + self._budget
+        self._budget = _STEPPING_BUDGET
         self._clock.read(now, view)
         try:
             while self._clock.take_step(dt):

@@ -1,21 +1,25 @@
-"""A video's sound. It is encoded in one piece as the chunks are joined, so it has no seams."""
+"""Encoding sound. A video's is made in one piece as its chunks are joined, so it has no seams."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from fractions import Fraction
+from typing import BinaryIO
 
 import av
 import numpy as np
 from av.container import OutputContainer
 
-from vivant.export.formats import QUALITY_MARKS, Encoding, Soundtrack
+from vivant.export.formats import QUALITY_MARKS, USUAL_QUALITY, Encoding, Soundtrack
 from vivant.media.sound.decoding import Decoder, SampleReader, Samples
+from vivant.media.sound.scenes import SceneSound
 
 # By container: the codec, its options, and the rates that it keeps. Others become the first.
 _CODECS: dict[str, tuple[str, dict[str, str], tuple[int, ...]]] = {
     "mp4": ("aac", {"aac_coder": "fast"}, (48_000, 44_100)),
     "mov": ("pcm_s24le", {}, (48_000, 44_100, 88_200, 96_000)),
     "webm": ("libopus", {}, (48_000,)),
+    "flac": ("flac", {"compression_level": "0"}, (48_000, 44_100)),
     "mp3": ("libmp3lame", {"compression_level": "7"}, (48_000, 44_100)),
 }
 _BITS_A_CHANNEL = (32_000, 64_000, 112_000, 160_000)
@@ -55,8 +59,25 @@ class AudioEncoder:
             self._done += frame.samples
 
     def finish(self) -> None:
-        self.fill(np.inf)
+        self.fill(math.inf)
         self._container.mux(self._stream.encode(None))
+
+
+def write_sound(
+    sound: SceneSound, kind: str, file: BinaryIO, is_wanted: Callable[[], bool] = lambda: True
+) -> None:
+    """One turn of it for a live player, without the source's tags or pictures.
+
+    MP3 has a constant bit rate, since browsers only guess where a time lies in any other.
+    """
+    track, seconds = Soundtrack(sound.file.path, 0), sound.period or sound.file.seconds
+    with av.open(file, "w", format=kind) as container:
+        encoder = AudioEncoder(container, kind, track, seconds, USUAL_QUALITY)
+        for t in range(math.ceil(seconds)):
+            if not is_wanted():
+                return
+            encoder.fill(t)
+        encoder.finish()
 
 
 def _blocks(track: Soundtrack, rate: int, count: int) -> Iterator[Samples]:

@@ -6,6 +6,7 @@ from typing import Protocol
 from vivant.hosts.senses.inspection import CameraFile
 from vivant.live.local import LocalSession
 from vivant.picture.nodes import Picture
+from vivant.scene.input.senses import MICROPHONE
 
 
 class Device(Protocol):
@@ -26,6 +27,10 @@ def window_devices(
     """Opens each as it is asked for. The caller closes them."""
     if camera := camera_for(session, say, is_kiosk):
         yield camera
+    from vivant.hosts.senses.audio import Microphone, Speaker  # The studio needs no SDL.
+
+    is_listening = session.settings.senses.get("sound") == MICROPHONE
+    yield Microphone(session, waits=is_kiosk) if is_listening else Speaker(session)
 
 
 def camera_for(

@@ -6,3 +6,4 @@ A page gets only those that its scene uses. `senses.d.ts` says what a script is 
 from pathlib import Path
 
 SCRIPTS = Path(__file__).parent
+CAPTURE = SCRIPTS / "audio/capture.js"  # an audio worklet, which must have an address of its own

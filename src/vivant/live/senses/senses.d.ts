@@ -29,4 +29,15 @@ export interface Sense {
   changed?(): void;
 }
 
+export interface SoundConfig {
+  /** `mp3`, `levels-N.bin` and `capture.js`, as far as the scene needs them. */
+  files: Record<string, string>;
+  /** The file's length, or 0 if there is none. */
+  seconds: number;
+  /** The seconds after which it repeats, which the `mp3` lasts. */
+  period: number | null;
+  /** In the studio, any click starts it and the timeline starts it again. */
+  isEditor?: boolean;
+}
+
 export type Opener<Config = unknown> = (host: SenseHost<Config>) => Sense;

@@ -18,7 +18,20 @@ if TYPE_CHECKING:
 class SceneSound:
     file: SoundFile
     period: float | None  # seconds after which it repeats, as it does if the scene loops
-    length: float  # seconds that an output lasts, unless it is told
+
+    @property
+    def length(self) -> float:
+        """Seconds that an output lasts, unless it is told."""
+        period, seconds = self.period, self.file.seconds
+        return period if period and abs(period - seconds) <= PADDING else seconds
+
+    @property
+    def seconds(self) -> float:
+        return self.file.seconds
+
+    def row(self, number: int) -> bytes:
+        """With `seconds`, this lets it stand for the file's name as the sense's value."""
+        return self.file.row(number)
 
 
 def sound_of(run: Run) -> SceneSound | None:
@@ -28,6 +41,4 @@ def sound_of(run: Run) -> SceneSound | None:
         return None
     with run.scene.assets.active():
         file = local.sound(local.find(name, "sound"))
-    period = period_of(file.seconds, stage.loop) if stage.loop else None
-    length = period if period and abs(period - file.seconds) <= PADDING else file.seconds
-    return SceneSound(file, period, length)
+    return SceneSound(file, period_of(file.seconds, stage.loop) if stage.loop else None)

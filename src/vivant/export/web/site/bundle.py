@@ -22,6 +22,7 @@ from vivant.export.web.site.python.packing import PythonScene, pack_scene
 from vivant.export.web.site.rehearsal import trials_for
 from vivant.export.web.site.senses import PageSense, page_senses, with_senses
 from vivant.loading import SceneRef, load, take_for
+from vivant.media.sound.scenes import sound_of
 from vivant.picture.assets import Assets
 from vivant.picture.media import using
 from vivant.scene.input.events import SetParam, Timeline
@@ -63,6 +64,12 @@ class Export:
             # The scene may have been given values of its own, as in `pond(count=5)`.
             values = self._take.run(given, settings).scene.values
             self._settings = replace(settings, params=values, input=None)
+            # Opened apart, since the page gets a copy of the sound and never the file itself.
+            apart = replace(given, assets=Assets(given.assets.folder))
+            self._notes: list[str] = []
+            if sound := sound_of(self._take.run(apart, settings)):
+                self._settings = replace(self._settings, senses={**settings.senses, "sound": sound})
+                self._notes = sound.file.notes
             self.run = self._take.run(self._scene, self._settings)
 
     def posters(self) -> Posters:
@@ -95,6 +102,7 @@ class Export:
         takes_text = any(each.kind == "text" for each in scene.parameters.values())
         scripts = ["latin", *scripts] if scripts or takes_text else []
         baking = Baker(places, usage, names, sources).bake(chosen, texts, scripts)
+        baking = replace(baking, notes=[*baking.notes, *self._notes])
         senses = page_senses(self.run, {n for each in sources.values() for n in each.properties})
         setup = with_senses(self._setup(baking.baked, places, files), senses)
         code: LightScene | PythonScene | Problem | None = None

@@ -4,16 +4,24 @@ import json
 import re
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field, replace
+from io import BytesIO
+from itertools import count, takewhile
 from typing import Any, TypeAlias
 
 from vivant.export.web.site.folder import digest
 from vivant.export.web.site.page import PAGE
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.playing.sensing import SensingSetup
-from vivant.live.senses import SCRIPTS
+from vivant.live.senses import CAPTURE, SCRIPTS
+from vivant.live.senses.sound import PIECE_ROWS, PageLevels, PlaybackSensor, SoundSensor
 from vivant.live.session import Sensor
+from vivant.media.sound.scenes import SceneSound
 from vivant.paint.canvas import joined
+from vivant.scene.input.senses import MICROPHONE
 from vivant.scene.run import Run
+
+# Those that come with the code. They reach past the last time that a poster may show.
+_OPENING_ROWS = 302
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,31 @@ def _plain(name: str) -> _Maker:
     return lambda run, is_read: PageSense(value=run.stage.senses.get(name)) if is_read else None
 
 
-PAGE_SENSES: dict[str, _Maker] = {"scroll": _plain("scroll"), "dark": _plain("dark")}
+def _sound(run: Run, is_read: bool) -> PageSense | None:
+    sound = run.stage.senses.get("sound")
+    files = {"capture.js": CAPTURE.read_bytes()} if is_read else {}
+    if not isinstance(sound, SceneSound):
+        config: dict[str, Any] = {"seconds": 0, "period": None}
+        attribute = MICROPHONE if sound == MICROPHONE else None
+        return PageSense(config, files, SoundSensor, attribute=attribute) if is_read else None
+    from vivant.export.encoders.audio import write_sound  # PyAV takes long to load.
+
+    write_sound(sound, "mp3", mp3 := BytesIO())
+    files["mp3"], levels = mp3.getvalue(), None
+    if is_read:
+        pieces = takewhile(bool, (sound.file.rows(n, PIECE_ROWS) for n in count(0, PIECE_ROWS)))
+        files |= {f"levels-{n}.bin": piece for n, piece in enumerate(pieces)}
+        levels = PageLevels(sound.seconds, sound.file.rows(0, _OPENING_ROWS))
+    config = {"seconds": sound.seconds, "period": sound.period}
+    sensor = SoundSensor if is_read else PlaybackSensor
+    return PageSense(config, files, sensor, levels, listing=(sound.file.path.name,))
+
+
+PAGE_SENSES: dict[str, _Maker] = {
+    "sound": _sound,
+    "scroll": _plain("scroll"),
+    "dark": _plain("dark"),
+}
 
 
 def page_senses(run: Run, properties: Set[str]) -> dict[str, PageSense]:

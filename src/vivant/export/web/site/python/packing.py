@@ -18,10 +18,11 @@ from vivant.export.web.site.contents.source import (
     is_beside,
     read_source,
 )
-from vivant.export.web.site.playing import crops
+from vivant.export.web.site.playing import crops, sensing
 from vivant.export.web.site.playing.fonts import scripts, variations
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.python import host
+from vivant.live.senses import sound
 from vivant.picture.text import bidi, wrapping
 
 _OURS = Path(vivant.__file__).parent
@@ -36,8 +37,10 @@ _NOT_IN_BROWSERS = {
 _PORTABLE = ("errors", "gallery", "geometry", "kit", "limits", "loading", "picture", "scene")
 # Public names that need a painter, or the user's disk.
 _NATIVE_NAMES = ("new", "rasterize")
-# The baked media may name their functions.
-_PICKLED = tuple(each.__name__ for each in (bidi, crops, scripts, variations, wrapping))
+# The baked media and the senses may name what is in these.
+_PICKLED = tuple(
+    each.__name__ for each in (bidi, crops, scripts, sensing, sound, variations, wrapping)
+)
 # `import vivant` loads the last two on first use.
 _ALWAYS = (*_PICKLED, host.__name__, "vivant.picture.constructors.rope", "vivant.picture.artwork")
 # The page gets files ready read, and the browser keeps the paint of its insets.
