@@ -103,9 +103,8 @@ def test_what_does_not_change_is_painted_once(monkeypatch):
     for x in range(4):
         painted.clear()
         moving = v.circle((x, 9), 9)
-        painter.paint(
-            v.group(PARTS[0](0), PARTS[2](0), moving, pair(99).fade(0.5), pair(9).blur(3))
-        )
+        faded = v.group(PARTS[3](99), pair(99)).fade(0.5)
+        painter.paint(v.group(PARTS[0](0), PARTS[2](0), moving, faded, pair(9).blur(3)))
     assert painted == [moving]
 
 
