@@ -13,7 +13,7 @@ from vivant.errors import VivantError, unknown
 from vivant.export.frames.source import FrameSource
 from vivant.export.progress import Reporter
 from vivant.export.recipes.privacy import without_folders
-from vivant.export.spec import USUAL_SECONDS, RenderSpec, varied_by
+from vivant.export.spec import USUAL_SECONDS, RenderSpec, ending, varied_by
 from vivant.paint.painters import make_painter
 from vivant.paint.raster import Raster
 from vivant.picture.constructors.shapes import rect
@@ -67,7 +67,7 @@ def read_sheet(written: str, scene: Scene, spec: RenderSpec) -> ContactSheet:
         raise unknown("thing to vary", word, ["seed", "time", *scene.parameters])
     kind = over if isinstance(over, Param) else Param(over, "number", 0, 0, whole=over == "seed")
     if not given:
-        values = _usual(over, spec)
+        values = _usual(over, scene, spec)
     elif kind.kind == "number" and (span := _RANGE.fullmatch(given)):
         low, high = (float(str(kind.parse(end))) for end in (span[1], span[2]))
         every_seed = int(abs(high - low)) + 1 if over == "seed" else USUAL_CELLS
@@ -79,12 +79,12 @@ def read_sheet(written: str, scene: Scene, spec: RenderSpec) -> ContactSheet:
     return ContactSheet(over, values)
 
 
-def _usual(over: str | Param, spec: RenderSpec) -> list[Value]:
-    stage = spec.stage
+def _usual(over: str | Param, scene: Scene, spec: RenderSpec) -> list[Value]:
     if over == "seed":
         return list(range(spec.seed, spec.seed + USUAL_CELLS))
     if isinstance(over, str):
-        length = spec.events.end / stage.rate or stage.loop or stage.duration or USUAL_SECONDS
+        end = ending(spec.run(scene))
+        length = end[1] if end else spec.stage.loop or USUAL_SECONDS
         return _spread(0, length * (1 - 1 / USUAL_CELLS), USUAL_CELLS, whole=False)
     if over.kind in ("choice", "flag"):
         return list(over.choices or (False, True))

@@ -165,6 +165,18 @@ def as_count(name: str, value: object) -> int:
     return int(value)
 
 
+def ending(run: Run) -> tuple[str, float] | None:
+    """What sets the length of a run that has one, and that length in seconds."""
+    sound, recorded = sound_of(run), run.recorded_visitors()
+    lengths = {
+        "take": run.timeline.end / run.stage.rate,
+        "sound": sound.length if sound else None,
+        "camera's file": recorded.clip.duration if recorded else None,
+        "scene": run.stage.duration,
+    }
+    return next(((what, end) for what, end in lengths.items() if end), None)
+
+
 def _check_fit(asked: Settings, format: Format, still: bool, painter: str) -> None:
     holds, blurred = format.holds, asked.blur not in (None, 1)
     if asked.sheet is not None and Holds.CONTACT_SHEET not in holds:
@@ -205,7 +217,7 @@ def _clip(
 ) -> tuple[float, Timing]:
     """The length of a moving output, and its frames."""
     stage, start = run.stage, _time("start", asked.start)
-    seconds = _length(run, asked, start, sound, say)
+    seconds = _length(run, asked, start, say)
     # Input and kept paint both make the end of a period differ from its start.
     undisturbed = stage.clear and not any(step for step, _ in run.timeline)
     undisturbed &= not isinstance(stage.senses.get("scroll"), Sweep)
@@ -239,20 +251,14 @@ def _clip(
     return seconds, replace(timing, fade=fade, hold=hold)
 
 
-def _length(
-    run: Run, asked: Settings, start: float, sound: SceneSound | None, say: Callable[[str], None]
-) -> float:
+def _length(run: Run, asked: Settings, start: float, say: Callable[[str], None]) -> float:
     if asked.duration is not None:
         if not _time("duration", asked.duration):
             raise VivantError("The duration must be above 0. For a still, use --at.")
         return float(asked.duration)
     stage = run.stage
-    lengths = {"take": run.timeline.end / stage.rate, "sound": sound and sound.length}
-    if recorded := run.recorded_visitors():
-        lengths["camera's file"] = recorded.clip.duration
-    for what, end in {**lengths, "scene": stage.duration}.items():
-        if not end:
-            continue
+    if found := ending(run):
+        what, end = found
         if start >= end:
             raise VivantError(f"The {what} ends at {end:g} s, so nothing follows {start:g} s.")
         return end - start

@@ -63,7 +63,12 @@ class RecordingSession(Session):
         if world is None or self.scene.remembers or not run.stage.clear or self.take.timeline.end:
             return False
         is_touched = world.origin or world.keys or world.tracker.pointers(self.t)
-        return not is_touched and world.box == run.opening_box and not self._inputs.values()
+        is_heard = "sound" in world.senses or bool(self.feeds)
+        return (
+            not (is_touched or is_heard)
+            and world.box == run.opening_box
+            and not self._inputs.values()
+        )
 
     @property
     def performance_steps(self) -> int:

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from typing import Any, TypeAlias
 
 from vivant.errors import VivantError, unknown
 from vivant.hosts.panel import presets
+from vivant.hosts.panel.senses import PanelSenses, Publish, as_data_url
 from vivant.hosts.panel.uploads import Upload
 from vivant.hosts.senses import camera_for
 from vivant.live.local import LocalSession
@@ -40,16 +42,19 @@ class Controller:
     Call it from one thread at a time.
     """
 
-    def __init__(self, scene: SceneRef, settings: Settings) -> None:
+    def __init__(self, scene: SceneRef, settings: Settings, publish: Publish = as_data_url) -> None:
         self._views: dict[Hashable, _View] = {}
         self._numbers = count(1)
         self._notes: list[str] = []  # from the session, until there is a view to show them
         self.session = LocalSession(scene, settings, self._notes.append, is_preview=True)
-        try:
+        with ExitStack() as closing:
+            closing.callback(self.session.close)
+            self._senses = PanelSenses(self.session, publish)
+            closing.callback(self._senses.copy.close)
             self._camera = camera_for(self.session, self._notes.append)
-        except BaseException:
-            self.session.close()
-            raise
+            if self._camera:
+                closing.callback(self._camera.close)
+            self._closing = closing.pop_all()
         self._described: tuple[object, Notice] | None = None
         self._has_started = False
 
@@ -59,9 +64,7 @@ class Controller:
         return list(self._views)
 
     def close(self) -> None:
-        if self._camera:
-            self._camera.close()
-        self.session.close()
+        self._closing.close()
 
     def hear(self, key: Hashable, send: Send, message: Mapping[str, Any]) -> None:
         """Act on a view's message. `send` takes notices and frames to that view, in order."""
@@ -124,6 +127,7 @@ class Controller:
 
     def publish(self) -> None:
         """Tell each view what is new to it about the scene and its settings."""
+        sound = self._senses.sound_notice()
         session, scene = self.session, self._description()
         state: Notice = {
             "type": "state",
@@ -131,10 +135,11 @@ class Controller:
             "values": session.values,
             "unfit": dict(session.unfit),
             "paused": session.paused,
+            "standIns": self._senses.stand_ins(),
         }
         for view in list(self._views.values()):
             own: Notice = {**state, "serial": view.serial}
-            for notice in scene, own:
+            for notice in scene, own, sound:
                 if view.told.get(notice["type"]) != notice:
                     view.told[notice["type"]] = notice
                     view.send(notice)
@@ -169,10 +174,12 @@ class Controller:
     def _description(self) -> Notice:
         session = self.session
         scene, stage, take = session.scene, session.scene.stage, session.take
-        sources = scene, take, session.settings.size
+        sound = self._senses.copy.sound
+        sources = scene, take, session.settings.size, sound
         if self._described and self._described[0] == sources:
             return self._described[1]
         length, usual = take.timeline.end / stage.rate, {**scene.values, **take.values}
+        lasts = sound and (sound.period or sound.seconds)
         notice = {
             "type": "scene",
             "name": scene.name,
@@ -180,7 +187,7 @@ class Controller:
             "size": session.output_size,
             "ownSize": take.size_for(scene),
             "rate": stage.rate,
-            "length": length or stage.loop or stage.duration,
+            "length": length or lasts or stage.loop or stage.duration,
             "repeats": not length and stage.loop is not None,
             "reloads": scene.file is not None and session.reference is not None,
             "parameters": [

@@ -14,6 +14,7 @@ import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from aiohttp import WSMsgType, web
@@ -24,8 +25,8 @@ from vivant.hosts.panel.controller import Notice, Send
 
 # Takes a page, known by the way to answer it, and its message: None once it has gone.
 Hear: TypeAlias = Callable[[Send, Mapping[str, Any] | None], None]
-# The type and the content of each, by name.
-Files: TypeAlias = Mapping[str, tuple[str, bytes]]
+# The type and the content of each, by name. More may be added while it serves.
+Files: TypeAlias = Mapping[str, tuple[str, bytes | Path]]
 
 _ADDRESS = "127.0.0.1"
 # With any port, so that an SSH tunnel works.
@@ -95,11 +96,14 @@ class Server:
             raise web.HTTPForbidden(text=message, headers=_HEADERS)
         return await handler(request)
 
-    async def _file(self, request: web.Request) -> web.Response:
+    async def _file(self, request: web.Request) -> web.StreamResponse:
         if request.match_info["name"] not in self._files:
             raise web.HTTPNotFound(headers=_HEADERS)
         kind, content = self._files[request.match_info["name"]]
-        return web.Response(body=content, headers={**_HEADERS, "Content-Type": kind})
+        headers = {**_HEADERS, "Content-Type": kind}
+        if isinstance(content, Path):
+            return web.FileResponse(content, headers=headers)
+        return web.Response(body=content, headers=headers)
 
     async def _talk(self, request: web.Request) -> web.WebSocketResponse:
         # On loopback, deflating a frame takes longer than sending it.

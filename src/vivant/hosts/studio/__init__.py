@@ -10,7 +10,6 @@ from typing import Unpack
 from vivant.hosts.osc.listener import OscInput
 from vivant.hosts.panel.server import Server
 from vivant.hosts.studio.app import Studio
-from vivant.hosts.studio.files import page_files
 from vivant.loading import SceneRef, end_script_if_loading
 from vivant.picture.assets import FileName
 from vivant.scene.settings import RunOptions, Settings
@@ -39,7 +38,7 @@ def studio(
         stack.callback(app.close)
         if osc is not None:
             app.osc = stack.enter_context(closing(OscInput(osc, app.session, app.session.say)))
-        server = Server(app.post, port, page_files())
+        server = Server(app.post, port, app.files)
         stack.callback(server.wait)
         stack.callback(server.close)
         if record is not None:

@@ -20,6 +20,7 @@ from vivant.hosts.osc.listener import OscInput
 from vivant.hosts.panel.controller import Controller, Notice, Send
 from vivant.hosts.studio.commands import arguments_of, call, command
 from vivant.hosts.studio.exporting import Export, free_name, taken_by
+from vivant.hosts.studio.files import page_files
 from vivant.hosts.studio.form import SEQUENCE_SUFFIX, Form, chosen
 from vivant.live.recording import numbered_file
 from vivant.loading import SceneRef
@@ -41,7 +42,8 @@ class Studio:
 
     def __init__(self, scene: SceneRef, settings: Settings) -> None:
         self._inbox = SimpleQueue[tuple[Send, Mapping[str, Any] | None]]()
-        self._controller = Controller(scene, settings)
+        self.files = page_files()
+        self._controller = Controller(scene, settings, self._publish)
         self.session = self._controller.session
         self.osc: OscInput | None = None
         self._folder = Path.cwd()
@@ -71,6 +73,11 @@ class Studio:
     def post(self, send: Send, message: Mapping[str, Any] | None) -> None:
         """From any thread, queue a page's message, which is None once the page has gone."""
         self._inbox.put((send, message))
+
+    def _publish(self, file: Path, kind: str) -> str:
+        name = f"{len(self.files)}-{file.name}"
+        self.files[name] = kind, file
+        return name
 
     def _hear(self, send: Send, message: Mapping[str, Any] | None) -> None:
         if message is None:

@@ -1,15 +1,14 @@
-"""What the studio's server serves: a fixed handful of our own files."""
+"""What the studio's server serves: a handful of our own files, to which it may add a sound."""
 
 from pathlib import Path
 
 import font_source_sans_pro
 
 from vivant.hosts.panel import stylesheet
-from vivant.hosts.panel.server import Files
 from vivant.paint.canvas import joined
 
 
-def page_files() -> Files:
+def page_files() -> dict[str, tuple[str, bytes | Path]]:
     page, fonts = Path(__file__).with_name("page"), Path(font_source_sans_pro.font_directory)
     style = stylesheet().encode() + (page / "studio.css").read_bytes()
     return {

@@ -12,6 +12,7 @@ from vivant.export.spec import varied_by
 from vivant.geometry.arrays import as_number
 from vivant.hosts.panel.presets import plain_name
 from vivant.live.local import LocalSession
+from vivant.scene.input.senses import MICROPHONE, NO_SOUND
 from vivant.scene.params import Value
 from vivant.scene.settings import Settings
 from vivant.scene.stage import Size, as_size
@@ -93,6 +94,7 @@ class Form:
             base = chosen(session, session.run.scene.values)
         else:
             base = chosen(session)
+        base = replace(base, senses=_for_render(session.settings.senses, self.needs_take(session)))
         if self.kind == "still" or (self.sheet and varied_by(self.sheet) != "time"):
             # Upwards, since a hair less than a step's time is the step before.
             base = replace(base, at=math.ceil(round(t * 1e6, 2)) / 1e6)
@@ -118,6 +120,14 @@ def chosen(session: LocalSession, values: Mapping[str, Value] | None = None) -> 
         input=settings.input,
         senses=settings.senses,
     )
+
+
+def _for_render(senses: Mapping[str, Any], has_take: bool) -> dict[str, Any]:
+    """A render opens no device, and a take holds all but a camera's file."""
+    kept = {name: each for name, each in senses.items() if name == "camera" or not has_take}
+    if isinstance(kept.get("camera"), int):
+        del kept["camera"]
+    return {name: NO_SOUND if each == MICROPHONE else each for name, each in kept.items()}
 
 
 def _number(fields: Mapping[str, Any], name: str, label: str) -> float:

@@ -1,5 +1,6 @@
 // What `controller.py` and a view say to each other.
 import type { Request, SceneEvent, Transport, Value } from "../../../live/protocol.d.ts";
+import type { SoundConfig } from "../../../live/senses/senses.d.ts";
 
 export type { Value };
 
@@ -41,6 +42,8 @@ export interface StateNotice {
   /** Why each value that the user chose is set aside just now. */
   unfit: Record<string, string>;
   paused: boolean;
+  /** `scroll` and `dark`, if the scene reads them. */
+  standIns: Record<string, number>;
   /** Of the last `events` from this view that it takes in. */
   serial: number;
 }
@@ -48,6 +51,7 @@ export interface StateNotice {
 export type Notice =
   | SceneNotice
   | StateNotice
+  | { type: "sound"; isListening: boolean; config: SoundConfig }
   /** The session has changed, so ask for a frame. */
   | { type: "wake" }
   /** `name` is a parameter's, "the presets", or null for the seed. */

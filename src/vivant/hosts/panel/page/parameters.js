@@ -8,6 +8,7 @@ import { Presets } from "./presets.js";
  * @typedef {object} Actions
  * @property {(name: string, value: Value) => void} set
  * @property {(name: string, file: File) => void} upload
+ * @property {(name: string, value: number) => void} standIn
  * @property {(seed: Value) => void} restart
  * @property {(name: string) => void} openPreset
  * @property {(name: string) => void} savePreset
@@ -28,6 +29,18 @@ const SEED_PARAM = {
   choices: [],
   help: "",
 };
+
+/** For the senses that only a page has. @type {Param[]} */
+const STAND_INS = [
+  {
+    ...SEED_PARAM,
+    name: "scroll",
+    high: 1,
+    whole: false,
+    help: "Stands in for the page's scroll.",
+  },
+  { ...SEED_PARAM, name: "dark", kind: "flag", help: "Stands in for the visitor's preference." },
+];
 
 /** A label, a control, and room for a refusal. It shows the user's value until Python's is in. */
 class Field {
@@ -92,6 +105,7 @@ export class Parameters {
   /** @type {Map<string, Field>} */
   #fields = new Map();
   #seed;
+  #standIns = new Map(STAND_INS.map((param) => [param.name, this.#standInFor(param)]));
   #declared = "";
   /** @type {StateNotice | null} */
   #state = null;
@@ -127,6 +141,11 @@ export class Parameters {
   confirm(state) {
     this.#state = state;
     this.#seed.confirm(state.seed);
+    for (const [name, field] of this.#standIns) {
+      if (!(name in state.standIns)) field.element.remove();
+      else if (!field.element.parentNode) this.element.append(field.element);
+      field.confirm(state.standIns[name] ?? 0);
+    }
     for (const [name, value] of Object.entries(state.values)) {
       const unfit = Object.hasOwn(state.unfit, name) ? state.unfit[name] : "";
       this.#fields.get(name)?.confirm(value, unfit && `Your value is set aside. ${unfit}`);
@@ -137,6 +156,22 @@ export class Parameters {
   refuse(name, message) {
     if (name === PRESETS_CONTROL) this.presets.refuse(message);
     else (name === null ? this.#seed : this.#fields.get(name))?.refuse(message);
+  }
+
+  /** @param {Param} param */
+  #standInFor(param) {
+    /** @param {Value} typed */
+    const set = (typed) => {
+      const value = Math.min(Math.max(Number(typed), 0), 1);
+      field.propose(value);
+      this.#actions.standIn(param.name, value);
+    };
+    const field = new Field(
+      param.name,
+      param.help,
+      controlFor(param, set, () => {}),
+    );
+    return field;
   }
 
   /** @param {Param} param */

@@ -1,6 +1,9 @@
 /** A live scene with its timeline and its parameters. The host lays out those three elements. */
 /** @import { Problem, Request, SceneEvent, Status } from "../../../live/protocol.d.ts" */
 /** @import { Link, Notice } from "./messages.d.ts" */
+
+/** @import { Sense, SoundConfig } from "../../../live/senses/senses.d.ts" */
+import { openSound } from "../../../live/senses/sound.js";
 import { bundledExtension } from "../../../paint/canvas/extensions/bundled.js";
 import { View } from "../../../paint/canvas/view.js";
 import { baseName, make } from "./elements.js";
@@ -26,15 +29,23 @@ export class Player {
   /** That count when each request was made. @type {WeakMap<Request, number>} */
   #serialAt = new WeakMap();
   #uploads = Promise.resolve();
+  #isEditor;
+  /** @type {{sense: Sense, closing: AbortController, known: string} | null} */
+  #sound = null;
 
-  /** @param {Link} link @param {(status: Status) => void} [onFrame] */
-  constructor(link, onFrame) {
+  /**
+   * @param {Link} link @param {(status: Status) => void} [onFrame]
+   * @param {boolean} [isEditor] whether the whole page is about this scene
+   */
+  constructor(link, onFrame, isEditor = false) {
+    this.#isEditor = isEditor;
     this.#link = link;
     this.#onFrame = onFrame;
     this.stage = make("div", { className: "vv-stage" }, this.#canvas, this.#notes, this.#problem);
     this.timeline = new Timeline((...events) => this.#send(...events));
     this.parameters = new Parameters({
       set: (name, value) => this.#send({ type: "set", name, value }),
+      standIn: (name, value) => this.#send({ type: "sense", name, value }),
       upload: (name, file) => {
         const failed = () => this.parameters.refuse(name, `${file.name} could not be read.`);
         this.#uploads = this.#uploads.then(() => this.#upload(name, file)).catch(failed);
@@ -81,6 +92,8 @@ export class Player {
         return this.parameters.presets.list(notice.names);
       case "note":
         return this.#note(notice.text);
+      case "sound":
+        return this.#openSound(notice.config, notice.isListening);
       case "state":
         // One that was sent before the latest change would pull the controls back.
         if (notice.serial !== this.#serial) return;
@@ -96,7 +109,28 @@ export class Player {
   }
 
   close() {
+    this.#sound?.closing.abort();
     this.#view.close();
+  }
+
+  /** @param {SoundConfig} config @param {boolean} isListening */
+  #openSound(config, isListening) {
+    const known = Object.values(config.files).join();
+    if (known === this.#sound?.known) return;
+    this.#sound?.closing.abort();
+    const closing = new AbortController();
+    const sense = openSound({
+      element: this.stage,
+      overlay: this.stage,
+      config: { ...config, isEditor: this.#isEditor },
+      url: (address) => address,
+      attribute: () => (isListening ? "mic" : null),
+      send: (event) => this.#send(event),
+      wake: () => this.#view.wake(),
+      say: (text) => this.#note(text),
+      signal: closing.signal,
+    });
+    this.#sound = { sense, closing, known };
   }
 
   /** @param {SceneEvent[]} events */
@@ -107,6 +141,7 @@ export class Player {
   /** @param {Request} request */
   #ask(request) {
     this.#serialAt.set(request, this.#serial);
+    this.#sound?.sense.before?.(request);
     return this.#link.frame(request);
   }
 
@@ -115,6 +150,7 @@ export class Player {
     if (this.#serialAt.get(request) === this.#serial) this.timeline.confirm(status);
     this.stage.classList.toggle("vv-shown", true);
     this.#report(status.error);
+    this.#sound?.sense.after?.(status, request);
     this.#onFrame?.(status);
   }
 

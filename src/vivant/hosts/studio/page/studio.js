@@ -53,11 +53,13 @@ function openStudio(socket, indicator) {
       }),
   };
   let hadError = false;
-  const player = new Player(link, (status) => {
+  /** @param {Status} status */
+  const onFrame = (status) => {
     indicator.count(status);
     if (hadError && !status.error) form.outcome.dismiss();
     hadError = status.error !== null;
-  });
+  };
+  const player = new Player(link, onFrame, true);
   const form = new ExportForm(link, () => player.timeline.hold(true));
   const takes = new Takes(link);
   const bar = new CommandBar(part("command"));
