@@ -71,6 +71,11 @@ def write_mov(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> N
     _encode(converted, file, encoding, "mov", "prores_ks", options)
 
 
+def tag_as_srgb(target: av.VideoFrame | av.VideoCodecContext) -> None:
+    target.colorspace = target.color_primaries = _BT709
+    target.color_trc, target.color_range = _SRGB_TRANSFER, _LIMITED_RANGE
+
+
 def _straight(frames: Iterator[Raster], encoding: Encoding) -> Iterator[Raster]:
     return frames if encoding.opaque else map(straighten_and_bleed, frames)
 
@@ -87,8 +92,7 @@ def _encode(
         stream = container.add_stream(codec, encoding.fps, options)
         assert isinstance(stream, av.VideoStream)
         context = stream.codec_context
-        context.colorspace = context.color_primaries = _BT709
-        context.color_trc, context.color_range = _SRGB_TRANSFER, _LIMITED_RANGE
+        tag_as_srgb(context)
         # x264 picks half as many again as there are cores, since its threads wait on each other.
         context.thread_count = encoding.threads * 3 // 2 if codec == "libx264" else encoding.threads
         context.thread_type = av.codec.context.ThreadType.AUTO
@@ -96,8 +100,7 @@ def _encode(
             if not number:
                 context.width, context.height = frame.width, frame.height
                 context.pix_fmt = frame.format.name
-            frame.colorspace = frame.color_primaries = _BT709
-            frame.color_trc, frame.color_range = _SRGB_TRANSFER, _LIMITED_RANGE
+            tag_as_srgb(frame)
             frame.pts, frame.time_base = number, 1 / encoding.fps
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))

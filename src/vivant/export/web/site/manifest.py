@@ -29,7 +29,7 @@ class Weight(NamedTuple):
     """The bytes that a visitor downloads until a scene is live, gzipped."""
 
     code: int
-    media: int  # images and fonts
+    media: int  # images, fonts and the first second of video
     poster: int
 
 
@@ -128,7 +128,11 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
         scripts.append(senses)
     files[f"{slug}.json"] = text = json.dumps(manifest, separators=(",", ":")).encode()
     code_weight = runtime_weight + sum(map(_gzipped, [*scripts, shared[_SCRIPT], text]))
-    media_weight = len(baking.media) + (_gzipped(baking.fonts) if baking.fonts else 0)
+    files |= baking.segments
+    first_segment = next(iter(baking.segments.values()), b"")
+    media_weight = (
+        len(first_segment) + len(baking.media) + (_gzipped(baking.fonts) if baking.fonts else 0)
+    )
     weight = Weight(code_weight, media_weight, len(posters.shapes[0].opaque))
     return Entry(bundle, posters, manifest, files, weight)
 

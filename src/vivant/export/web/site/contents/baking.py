@@ -20,16 +20,20 @@ from vivant.export.web.site.contents.places import Places
 from vivant.export.web.site.contents.selection import FONT_SUFFIXES, Names, Selection
 from vivant.export.web.site.contents.source import Source
 from vivant.export.web.site.contents.usage import Usage
+from vivant.export.web.site.contents.videos.segments import publish, with_all_found
 from vivant.export.web.site.folder import spans_in, zipped
 from vivant.export.web.site.playing.baked import Baked, cannot_wrap, resolved
 from vivant.export.web.site.playing.crops import CropCheck, FixedAperture
+from vivant.export.web.site.playing.videos import CAMERA_FILE
 from vivant.media.fonts.lookup import font_for
 from vivant.media.images import decode
+from vivant.media.video.animations import is_animation
 from vivant.paint.canvas.files import fit_for_browser
 from vivant.picture.assets import Bitmap, File, FontFile, ImageFile
 from vivant.picture.nodes import Drawing, Image, Picture
 from vivant.picture.text.glyphs import FontName
 from vivant.picture.text.wrapping import wrapped
+from vivant.picture.video import VIDEO_SUFFIXES, VideoFrame
 
 # A larger image is kept as a photo would be.
 _MOST_LOSSLESS_PIXELS, _PHOTO_QUALITY = 600_000, 92
@@ -44,6 +48,7 @@ class Baking:
     baked: Baked
     media: bytes = b""
     fonts: bytes = b""  # for `baked.load_fonts`
+    segments: dict[str, bytes] = field(default_factory=dict)  # of videos, by path in the folder
     listing: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -74,6 +79,8 @@ class Baker:
                 given, place = self._places.rewrite(name), self._places.on_page(path)
                 if resolved(baked.home, given) != place:
                     baked.aliases[given] = place
+        if usage.camera:
+            self._camera(usage.camera)
         self._bake_fonts(texts, scripts)
         baked.check_crops = CropCheck(self._cropped) if self._cropped else None
         result.media, baked.spans = self._archive(self._contents)
@@ -85,6 +92,13 @@ class Baker:
         if path.suffix.lower() in FONT_SUFFIXES:
             font_for(FontFile(own))  # It may be no font.
             self._fonts[FontFile(own)] = FontFile(file)
+        elif self._is_video(own):
+            label += self._video(file, own, is_whole)
+            if own in self._usage.shown:  # An animated image may serve as a still too.
+                self._contents[file], baked.sizes[file] = (
+                    _as_webp(decode(own)),
+                    baked.videos[file].size,
+                )
         elif isinstance(source := self._usage.image(own), Drawing):
             label += self._artwork(file, own, is_whole)
         else:
@@ -93,6 +107,38 @@ class Baker:
             label += " (as cropped)" if file in self._cropped else ""
         baked.files[str(file.path)] = file
         self._result.listing.append(label)
+
+    def _is_video(self, own: File) -> bool:
+        usage = self._usage
+        if own in usage.videos or own.path.suffix.lower() in VIDEO_SUFFIXES:
+            return True
+        is_unseen = own not in usage.shown and "video" in usage.kept.names
+        return is_unseen and is_animation(own) and len(usage.video(own).starts) > 1
+
+    def _video(self, file: File, own: File, is_whole: bool) -> str:
+        """Returns what to say of it in the listing."""
+        usage, video = self._usage, self._usage.video(own)
+        every = set(range(len(video.starts)))
+        indices = every if is_whole else usage.frames.get(own, every)
+        source, size = VideoFrame(own, video.size, 0), (round(video.size[0]), round(video.size[1]))
+        shows = None if is_whole else usage.crops.showing(source, size)
+        if shows is not None:
+            self._cropped[file] = file.path.name, usage.crops.apertures(source)
+        self._result.baked.videos[file], files = publish(video, indices, file, shows, _as_webp)
+        self._result.segments |= files
+        limits = [f"{len(indices):,} of {len(every):,} frames"] * (indices != every)
+        limits += ["as cropped"] * (shows is not None)
+        return f" ({', '.join(limits)})" if limits else ""
+
+    def _camera(self, own: File) -> None:
+        """Its visitors are found now. Its pictures are published only if the scene draws them."""
+        baked, usage = self._result.baked, self._usage
+        file = _page_file(f"{self._places.root}/_camera")
+        baked.files[str(file.path)], baked.aliases[CAMERA_FILE] = file, str(file.path)
+        baked.recorded[file] = with_all_found(usage.visitors(own), file)
+        is_drawn = own in usage.videos
+        label = self._video(file, own, False) if is_drawn else " (only where its visitors walk)"
+        self._result.listing.append(own.path.name + label)
 
     def _image(
         self,

@@ -1,5 +1,6 @@
 """The pixels of an image that a fixed clip or mask always hides."""
 
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -13,11 +14,13 @@ from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.effects import Mask
 from vivant.picture.nodes import Group, Picture
+from vivant.picture.video import VideoFrame
 
 _Pixels: TypeAlias = Bitmap | ImageFile
 
 # What shows is found on a grid of this many cells each way, with a margin of this many.
 _CELLS, _MARGIN = 512, 4
+_MOST_AVERAGED = 100_000
 
 
 class Crops:
@@ -29,6 +32,8 @@ class Crops:
     def note(self, frame: Picture) -> None:
         now: dict[_Pixels, list[list[Aperture]]] = {}
         for source, apertures in placings(frame):
+            # A video's frames are all cropped alike.
+            source = replace(source, index=0) if isinstance(source, VideoFrame) else source
             now.setdefault(source, []).append(apertures)
         for source, uses in now.items():
             if source not in self._images:
@@ -46,6 +51,11 @@ class Crops:
 
     def cropped(self, source: _Pixels, pixels: NDArray[np.uint8]) -> NDArray[np.uint8] | None:
         """The pixels with one flat colour where they never show. None if all of them may."""
+        shows = self.showing(source, (pixels.shape[1], pixels.shape[0]))
+        return None if shows is None else flattened(pixels, shows)
+
+    def showing(self, source: _Pixels, size: tuple[int, int]) -> NDArray[np.bool_] | None:
+        """Which of its pixels may show. None if all of them may."""
         uses = self._images.get(source)
         if uses is None or not all(uses.sets):
             return None
@@ -55,13 +65,16 @@ class Crops:
             ImageFilter.MaxFilter(2 * _MARGIN + 1)
         )
         # Smooth, so that a small image also keeps the neighbours that it is sampled with.
-        size = pixels.shape[1], pixels.shape[0]
         shows = np.asarray(grown.resize(size, Pillow.Resampling.BILINEAR)) > 0
-        if shows.all():
-            return None
-        # A colour like the rest leaves no rim where the image is shrunk.
-        flat = pixels[shows].mean(axis=0).round() if shows.any() else np.zeros(4)
-        return np.where(shows[..., None], pixels, flat.astype(np.uint8))
+        return None if shows.all() else shows
+
+
+def flattened(pixels: NDArray[np.uint8], shows: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """A colour like the rest leaves no rim where the image is shrunk."""
+    words = np.ascontiguousarray(pixels).view(np.uint32)[..., 0]
+    shown = words[shows][:: 1 + words.size // _MOST_AVERAGED].copy().view(np.uint8).reshape(-1, 4)
+    flat = shown.mean(axis=0).round() if len(shown) else np.zeros(4)
+    return np.where(shows, words, flat.astype(np.uint8).view(np.uint32))[..., None].view(np.uint8)
 
 
 class _Uses:

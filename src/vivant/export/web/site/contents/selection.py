@@ -13,10 +13,11 @@ from vivant.export.web.site.contents.reachable import Reachable
 from vivant.export.web.site.contents.source import Source, Template
 from vivant.export.web.site.contents.usage import Usage, plain
 from vivant.picture.assets import IMAGE_SUFFIXES
+from vivant.picture.video import VIDEO_SUFFIXES
 from vivant.reads import Reads
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
-_MEDIA_SUFFIXES = IMAGE_SUFFIXES + FONT_SUFFIXES
+_MEDIA_SUFFIXES = IMAGE_SUFFIXES + FONT_SUFFIXES + VIDEO_SUFFIXES
 _DATA_SUFFIXES = (".csv", ".json", ".npy", ".npz", ".obj", ".toml", ".tsv", ".txt")
 _LONGEST_PATH = 1024
 _NAMED_KEYS = {
@@ -102,6 +103,7 @@ def select(
     asked = {file.path for file in usage.asked.values()}
     media = {e for e in asked if e.name in spelt or e.parent.resolve() not in reads.folders}
     media |= {file.path for file in usage.shown | usage.kept.files}
+    media |= asked & {file.path for file in usage.frames}
     media |= {
         file.path
         for file, artwork in usage.artworks.items()

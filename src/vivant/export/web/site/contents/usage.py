@@ -11,6 +11,7 @@ from vivant.errors import VivantError
 from vivant.export.web.site.contents.cropping import Crops
 from vivant.export.web.site.contents.fonts.baking import ShapedLine
 from vivant.export.web.site.contents.reachable import Reachable
+from vivant.export.web.site.contents.videos.showing import Frames, showable
 from vivant.export.web.site.playing.crops import placings
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.rehearsal import Trial
@@ -23,7 +24,9 @@ from vivant.picture.nodes import Drawing, Group, Picture, Text
 from vivant.picture.operations.walk import sources_of, walk
 from vivant.picture.text.glyphs import Axes, FontName, Glyph
 from vivant.picture.text.typesetter import Typesetter
+from vivant.picture.video import Video, VideoFrame
 from vivant.reads import Reads
+from vivant.scene.camera.recorded import RecordedVisitors
 from vivant.scene.scenes import Scene
 
 # Seconds, from the end of a usual rehearsal to two hours. A clip may begin to move late.
@@ -53,6 +56,9 @@ class Usage(LocalMedia):
     artworks: dict[File, Artwork] = field(default_factory=dict)
     lines: dict[ShapedLine, None] = field(default_factory=dict)  # in the order of first use
     shown: set[File] = field(default_factory=set)  # images and fonts
+    videos: dict[File, Video] = field(default_factory=dict)
+    frames: Frames = field(default_factory=Frames)  # of videos. One that is missing may show any
+    camera: File | None = None  # the video that stands in for one
     has_text: bool = False
     has_wrapped: bool = False
     crops: Crops = field(default_factory=Crops)
@@ -83,6 +89,15 @@ class Usage(LocalMedia):
             for part in (artwork.root, *artwork.parts.values()):
                 self._leaves.update(_leaves_of(part.picture))
         return self.artworks[file]
+
+    def video(self, file: File) -> Video:
+        with Reads().recording():
+            return self.videos.setdefault(file, super().video(file))
+
+    def visitors(self, file: File) -> RecordedVisitors:
+        self.camera = file
+        with Reads().recording():
+            return super().visitors(file)
 
     @cached_property
     def typesetter(self) -> Typesetter:
@@ -115,6 +130,10 @@ class Usage(LocalMedia):
                     self.crops.note(run.view(t))
         self.kept.add(scene.code)
         self.note(Group(tuple(self.kept.pictures)))  # type: ignore[arg-type]  # Each is a picture.
+        if self.videos:
+            self.frames = showable(scene, setup, self.videos, self.frames, self.crops.note)
+        if self.camera:  # It is published under no name of the user's.
+            del self.asked[setup.settings.senses["camera"]]
 
     def note(self, picture: Picture) -> None:
         """Count all that is in the picture as able to show."""
@@ -127,7 +146,11 @@ class Usage(LocalMedia):
                 self.typesetter.lines(node.lettering)
                 if isinstance(node.font, FontFile):
                     self.shown.add(node.font.file)
-            self.shown.update(s.file for s in sources_of(node) if isinstance(s, ImageFile))
+            for source in sources_of(node):
+                if isinstance(source, VideoFrame):
+                    self.frames.setdefault(source.file, set()).add(source.index)
+                elif isinstance(source, ImageFile):
+                    self.shown.add(source.file)
 
     def has_shown(self, part: Picture) -> bool:
         """Whether the whole of this part of an artwork was in the scene's pictures."""

@@ -34,6 +34,8 @@ from vivant.picture.media import using
 from vivant.picture.nodes import Drawing
 from vivant.picture.text.glyphs import Axes, FontName, Glyph
 from vivant.picture.text.typesetter import Typesetter
+from vivant.picture.video import Video
+from vivant.scene.camera.recorded import RecordedVisitors
 from vivant.scene.scenes import Scene
 
 # Seconds for one frame. Python has made it already, so a longer wait is an endless loop.
@@ -177,6 +179,12 @@ class _PageMedia(LocalMedia):
 
     def artwork(self, file: File) -> Artwork:
         return self._baked.artwork(file) if self._is_baked(file) else super().artwork(file)
+
+    def video(self, file: File) -> Video:
+        return self._baked.video(file) if self._is_baked(file) else super().video(file)
+
+    def visitors(self, file: File) -> RecordedVisitors:
+        return self._baked.visitors(file)
 
     @property
     def typesetter(self) -> Typesetter:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from vivant.errors import VivantError
+from vivant.export.web.site.playing.videos import PublishedFrame
 from vivant.geometry.arrays import Floats
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture.assets import Bitmap, File, ImageFile
@@ -91,6 +92,8 @@ def placings(
             yield from placings(child, transform, [] if picture.has_echo else around)
         return
     for source in sources_of(picture):
+        if isinstance(source, Drawing) and isinstance(source.external, PublishedFrame):
+            source = source.external.image
         if isinstance(source, Drawing):
             yield from placings(source.picture)
         elif not isinstance(picture, Image):

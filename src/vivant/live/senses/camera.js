@@ -1,0 +1,121 @@
+/** The visitor's camera. Its frames stay in the browser: the scene's worker gets a few cells. */
+/** @import { Opener } from "./senses.d.ts" */
+
+// Milliseconds between tries at a camera that has gone.
+const RETRY_AFTER = 2000;
+const FAILURES = new Map([
+  ["NotAllowedError", "The camera was refused."],
+  ["NotFoundError", "There is no camera."],
+  ["NotReadableError", "The camera does not open. Another program may have it."],
+]);
+
+/** @type {Opener<{cells: number}>} */
+export const openCamera = ({ attribute, config, say, signal, wake }) => {
+  const [frame, small] = [new OffscreenCanvas(1, 1), new OffscreenCanvas(1, 1)];
+  const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (frame.getContext("2d"));
+  const sampler = /** @type {OffscreenCanvasRenderingContext2D} */ (small.getContext("2d"));
+  const [key, frames] = [Math.floor(2 ** 30 * Math.random()), sharedFrames()];
+  const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
+  /** @type {MediaStream | null} */
+  let stream = null;
+  let [attempt, retry, taken, sent, told] = [0, 0, -1, -1, ""];
+
+  const close = () => {
+    attempt++;
+    clearTimeout(retry);
+    for (const track of stream?.getTracks() ?? []) track.stop();
+    [stream, video.srcObject, taken] = [null, null, -1];
+  };
+  /** @param {string} text @param {boolean} mayPass */
+  const fail = (text, mayPass) => {
+    close();
+    if (!told) say(text);
+    told = text;
+    if (mayPass) retry = setTimeout(open, RETRY_AFTER);
+    wake();
+  };
+  const watch = (/** @type {number} */ own) =>
+    video.requestVideoFrameCallback((now) => {
+      if (own !== attempt) return;
+      taken = now / 1000;
+      watch(own);
+    });
+  const open = async () => {
+    close();
+    const [own, asked] = [attempt, attribute()];
+    if (asked === null || asked === "false") return;
+    if (!navigator.mediaDevices) return fail("A camera opens only over HTTPS.", false);
+    try {
+      const opened = await streamOf(asked);
+      if (own !== attempt) return void opened.getTracks().forEach((track) => void track.stop());
+      video.srcObject = stream = opened;
+      opened.getVideoTracks()[0].onended = () => fail("The camera has stopped.", true);
+      await video.play();
+      told = "";
+      watch(own);
+    } catch (error) {
+      const { name } = /** @type {Error} */ (error);
+      const text = FAILURES.get(name) ?? `The camera does not open: ${name}.`;
+      if (own === attempt) fail(text, name !== "NotAllowedError");
+    }
+  };
+  frames.set(key, frame);
+  signal.addEventListener("abort", () => {
+    close();
+    frames.delete(key);
+  });
+  open();
+
+  /** Mirrored, as people expect to see themselves. */
+  const sample = () => {
+    const size = [video.videoWidth, video.videoHeight];
+    const k = Math.sqrt(config.cells / (size[0] * size[1]));
+    const grid = size.map((side) => Math.max(Math.round(k * side), 1));
+    if (frame.width !== size[0] || frame.height !== size[1]) {
+      [frame.width, frame.height, small.width, small.height] = [...size, ...grid];
+      ctx.setTransform(-1, 0, 0, 1, size[0], 0);
+      sampler.imageSmoothingQuality = "high";
+    }
+    ctx.drawImage(video, 0, 0);
+    sampler.drawImage(frame, 0, 0, grid[0], grid[1]);
+    const cells = String.fromCharCode(...sampler.getImageData(0, 0, grid[0], grid[1]).data);
+    return { cells, grid, size, key, time: taken };
+  };
+  let isPaused = false;
+  return {
+    before({ events }) {
+      if (taken === sent || (isPaused && taken >= 0)) return;
+      events.push({ type: "feed", name: "camera", ...(taken < 0 ? {} : sample()) });
+      sent = taken;
+    },
+    after({ paused }) {
+      isPaused = paused;
+    },
+    changed() {
+      told = "";
+      open();
+      wake();
+    },
+  };
+};
+
+/** For `paint/canvas/extensions/camera.js`. @returns {Map<number, OffscreenCanvas>} */
+function sharedFrames() {
+  const name = Symbol.for("vivant cameras");
+  if (!Reflect.has(window, name)) Reflect.set(window, name, new Map());
+  return Reflect.get(window, name);
+}
+
+/** @param {string} asked a camera's number, or anything else for the usual one */
+async function streamOf(asked) {
+  const { mediaDevices } = navigator;
+  const wishes = { width: 1280, height: 720 };
+  const usual = await mediaDevices.getUserMedia({ video: wishes });
+  if (!Number(asked)) return usual;
+  // Only a page that has been given one camera is told of the others.
+  const devices = await mediaDevices.enumerateDevices();
+  for (const track of usual.getTracks()) track.stop();
+  const chosen = devices.filter(({ kind }) => kind === "videoinput")[Number(asked)];
+  if (!chosen) throw new DOMException("", "NotFoundError");
+  return mediaDevices.getUserMedia({ video: { ...wishes, deviceId: { exact: chosen.deviceId } } });
+}

@@ -1,0 +1,12 @@
+/** `f.camera` on a page: the canvas that `live/senses/camera.js` keeps the latest frame on. */
+/** @import { Extension } from "./extensions.d.ts" */
+
+/** @returns {Extension} */
+export function cameraExtension() {
+  return {
+    pixels({ numbers: [key] }) {
+      const frames = Reflect.get(window, Symbol.for("vivant cameras"));
+      return createImageBitmap(frames.get(key));
+    },
+  };
+}
