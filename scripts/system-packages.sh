@@ -34,6 +34,7 @@ if [ "$1" = ports ]; then
     program ip iproute2
     program qemu-aarch64 qemu-user
     program wine "wine wine64"
+    program x86_64-w64-mingw32-ld binutils-mingw-w64-x86-64
     program xauth xauth
 fi
 

@@ -15,9 +15,13 @@ _ARM_LIBRARIES = ["libc6", "libstdc++6", "libegl1", "libgl1", "libfontconfig1", 
 def windows(folder: Path, wheel: Path) -> list[str]:
     """The command that starts its Python."""
     home = _python(folder, "win-64")
-    # Wine 8 crashes in WMI, and lacks a DLL that later releases of typer need.
+    # Wine 8 crashes in WMI.
     (home / "DLLs/_wmi.pyd").unlink(missing_ok=True)
     _install(wheel, home / "Lib/site-packages", "x86_64-pc-windows-msvc")
+    # It lacks the DLL that gives V8 and Rust random bytes. An older function does the same.
+    (folder / "random.def").write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+    link = ["x86_64-w64-mingw32-ld", "--shared", "--entry", "0", folder / "random.def"]
+    subprocess.run([*link, "-o", home / "bcryptprimitives.dll"], check=True)
     # Its own C library lacks `crealf`.
     overrides = "WINEDLLOVERRIDES=mscoree,mshtml=;ucrtbase=n,b"
     libraries = "WINEPATH=Z:" + str(home / "Library/bin").replace("/", "\\")
