@@ -496,7 +496,7 @@ WALKS = st.lists(st.tuples(st.floats(-3, 3), st.floats(-3, 3)), min_size=3, max_
 def test_thinned_tracks_keep_within_the_tolerance(steps, tolerance):
     values = np.cumsum(np.cumsum(steps, axis=0), axis=0) / 4
     frames = np.arange(len(values), dtype=np.int64)
-    times, keys, *_ = thin(frames, values, frames[1:] < 0, len(values) - 1, tolerance, 0.1)
+    times, keys, *_ = thin(frames, values, frames[1:] < 0, len(values) - 1, tolerance, 0.1, np.inf)
     even = space_evenly(values, 2, len(values), tolerance, 0.1)
     for at, track in [(times, keys), (np.linspace(0, frames[-1], len(even)), even)]:
         for column in range(2 * bool(len(track))):

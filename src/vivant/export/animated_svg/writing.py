@@ -1,138 +1,174 @@
-"""A recording as markup."""
+"""Tracks as markup. Each frame is described as a still would be, and what differs is played."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
 from vivant.export.animated_svg.crowd_writing import CrowdWriter
-from vivant.export.animated_svg.morphing import morph
-from vivant.export.animated_svg.recording import Changes, History, Slot
-from vivant.export.animated_svg.tags import (
-    PLACES,
-    Tag,
-    bundled,
-    color_keys,
-    length_keys,
-    share_keys,
-)
-from vivant.export.animated_svg.tracks import Flags, Frames, Timing
-from vivant.export.animated_svg.transforms import SMALL_MOVE, decompose, place
+from vivant.export.animated_svg.tags import SHARE, Tag, bundled, colors
+from vivant.export.animated_svg.timing import Timing, numbers_in
+from vivant.export.tracks.channels import RADIUS, WIDTH, Flags
+from vivant.export.tracks.identity import layer_of
+from vivant.export.tracks.outlines import morphs
+from vivant.export.tracks.recording import Changes, Children, Track
+from vivant.export.tracks.transforms import follow
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
-from vivant.geometry.transform import Transform
 from vivant.paint.svg.document import Document, tagged
-from vivant.paint.svg.elements import SHARES
-from vivant.picture.color import Color
-from vivant.picture.nodes import Source
+from vivant.paint.svg.elements import (
+    ISOLATED,
+    SHARES,
+    Element,
+    Outlines,
+    describe,
+    label_element,
+    layer_element,
+)
+from vivant.paint.vector.text import lettering_of
+from vivant.picture.color import WHITE, Color
+from vivant.picture.nodes import Group, Shape, Source, Text
+from vivant.picture.outlines import Rect
 
 # A longer outline that holds still is defined once, for the still picture to share.
 _FEW_POINTS = 24
-_SMALLEST_SCALE = 1e-9
 _NO_REGION = Bounds(0, 0, 0, 0)
+_PLACES = {"x", "y", "cx", "cy", "x1", "y1", "x2", "y2"}
+_FINER = {"stroke-width": WIDTH, "stdDeviation": WIDTH, "r": RADIUS, "rx": RADIUS, "ry": RADIUS}
+_NEVER_NEGATIVE = {*_FINER, "width", "height", "stroke-dasharray"}
 
 
 @dataclass(frozen=True, slots=True)
 class Writer:
-    """Writes things that show in `frames`. Each `scale` is as in `Document`."""
+    """Writes things that show in the span of `timing`. Each `scale` is as in `Document`.
+
+    With `as_labels`, a text is written as its string, and not as its outlines.
+    """
 
     document: Document
     timing: Timing
-    frames: Frames
+    as_labels: bool = False
 
-    def write(self, slot: Slot, scale: float) -> str:
-        if (changes := slot.changes) is None:
-            return self.document.write(slot.part, scale)
-        timing, frames = self.timing, self.frames
-        tag, placement, leaps = Tag(changes.element.tag), None, np.diff(frames) > 1
-        records = dict(changes.attributes)
-        if isinstance(history := records.pop("transform", None), History):
-            transforms = [it for it in history.values if isinstance(it, Transform)]
-            if len(transforms) == 1:
+    def write(self, track: Track, scale: float) -> str:
+        if track.changes is None and not self.as_labels:
+            return self.document.write(track.picture, scale)
+        changes = track.in_full()
+        states = changes.at(self.timing.span.frames)
+        return self._element([self._described(changes, it) for it in states], scale, changes)
+
+    def _described(self, changes: Changes, fields: dict[str, Any]) -> Element:
+        """With no children of its own, though those of its values may have some."""
+        first: Any = changes.first
+        if not isinstance(first, Group):
+            node = replace(first, **fields)
+            is_label = self.as_labels and isinstance(node, Text)
+            return label_element(*lettering_of(node)) if is_label else describe(node)
+        transform, (left, top, right, bottom) = fields.pop("transform"), changes.extent
+        ink = Shape(Rect(left, top, right - left, bottom - top), WHITE, None)
+        layer = layer_of(first)._replace(children=(ink,) * (left <= right), **fields)
+        element = layer_element(layer, transform, (), ())
+        if layer.isolated:
+            element.values["style"] = ISOLATED
+        return element
+
+    def _element(self, series: Sequence[Element], scale: float, changes: Changes) -> str:
+        """For an element as it is in each frame. `changes` are those of the thing it is part of."""
+        timing, span, first = self.timing, self.timing.span, series[0]
+        tag, placement, leaps = Tag(first.tag), None, span.gaps
+        values: dict[str, list[Any]] = {
+            name: [it.values[name] for it in series] for name in first.values
+        }
+        if transforms := values.pop("transform", None):
+            placement, inside = follow(span, transforms, changes.carried(), scale)
+            if placement is None:
                 tag.attributes += self.document.attribute("transform", transforms[0], scale)
-            else:
-                motion = decompose(timing, frames, self._numbers(history), changes.extent)
-                placement = place(timing, frames, motion, scale)
-                leaps = placement.jumps
-            scale = max(scale * max(it.stretch for it in transforms), _SMALLEST_SCALE)
-        if isinstance(history := records.pop("d", None), History):
-            leaps = leaps | self._outline(tag, history, scale)
+            leaps, scale = leaps if placement is None else placement.leaps, inside
+        if paths := values.pop("d", None):
+            leaps = leaps | self._outline(tag, paths, scale)
         # A thing that jumps does so in all its attributes at once.
-        places = [records[name] for name in records if name in PLACES]
-        if moves := [self._numbers(it) for it in places if isinstance(it, History)]:
-            tolerance = timing.tolerance / scale
-            leaps = leaps | timing.jumps(frames, np.hstack(moves), SMALL_MOVE / scale, tolerance)
-        for name, record in records.items():
+        if places := [_numbers(values[name]) for name in values if name in _PLACES]:
+            leaps = leaps | span.leaps(np.hstack(places), scale)
+        for name, own in values.items():
             if name == "style" and tag.name == "g":
-                tag.style = self.document.attribute(name, changes.element.values[name], scale)
-            elif isinstance(record, Slot):
-                tag.attributes += f' {name}="{self.document.define(self.write(record, scale))}"'
+                tag.style = self.document.attribute(name, own[0], scale)
+            elif isinstance(own[0], Element):
+                address = self.document.define(self._element(own, scale, changes))
+                tag.attributes += f' {name}="{address}"'
             else:
-                self._attribute(tag, name, record, leaps, scale)
+                self._attribute(tag, name, own, leaps, scale)
+        for parts in zip(*(it.children for it in series), strict=True):
+            tag.content += self._element(parts, scale, changes)
         if changes.members:
-            CrowdWriter(self.document, timing, changes.members, frames, scale).write(tag)
-        tag.content += bundled(timing, frames, list(self._children(changes, scale)))
-        if label := changes.element.label:
-            tag.content += self.document.label(label)
-        if tag.name == "g" and not (tag.attributes or tag.style or placement or tag.is_animated):
+            CrowdWriter(self.document, timing, changes.members, scale).write(tag)
+        if inside_it := {"g": changes.children, "mask": changes.mask}.get(first.tag):
+            tag.content += bundled(timing, list(self._children(inside_it, scale)))
+        if first.label:
+            if not (label := self.document.label(first.label)):
+                return ""
+            tag.content += label
+        is_plain = not (tag.attributes or tag.style or placement or tag.is_animated)
+        if tag.name == "g" and (is_plain or not tag.content):
             return tag.content
-        return tag.placed(placement)
+        return tag.placed(timing, placement)
 
-    def _children(self, changes: Changes, scale: float) -> Iterator[tuple[str, Flags]]:
+    def _children(self, children: Children, scale: float) -> Iterator[tuple[str, Flags]]:
         """Neighbours that come and go together share what hides them."""
-        paint_order = changes.children.paint_order
-        for flags, together in groupby(
-            paint_order, key=lambda it: it.is_present(self.frames).tobytes()
-        ):
-            is_present = np.frombuffer(flags, dtype=np.bool_)
-            timing, frames, hidden, shows = self.timing.presence(self.frames, is_present)
-            if not len(frames):
-                continue
-            writer, markup = Writer(self.document, timing, frames), ""
-            for is_still, run in groupby(together, key=lambda it: it.changes is None):
-                if is_still:
-                    markup += self.document.share([slot.part for slot in run], scale)
+        for presence, is_present, tracks in children.together(self.timing.span):
+            timing, hidden, shows = self.timing.during(presence)
+            writer, markup = replace(self, timing=timing), ""
+            for is_still, run in groupby(tracks, key=lambda it: it.changes is None):
+                if is_still and not self.as_labels:
+                    markup += self.document.share([track.picture for track in run], scale)
                 else:
-                    markup += "".join(writer.write(slot, scale) for slot in run)
+                    markup += "".join(writer.write(track, scale) for track in run)
             yield tagged("g", hidden, shows + markup) if shows and markup else markup, is_present
 
-    def _outline(self, tag: Tag, history: History, scale: float) -> Flags:
-        paths = [it for it in history.values if isinstance(it, Path)]
-        if len(paths) > 1:
-            shown = [paths[n] for n in history.indices_at(self.frames)]
-            keys, leaps = morph(self.timing, self.frames, shown, scale)
-            tag.play_outline(self.timing, keys)
+    def _outline(self, tag: Tag, paths: list[Path], scale: float) -> Flags:
+        if not _is_still(paths):
+            runs, leaps = morphs(self.timing.span, paths, scale)
+            tag.play_outline(self.timing, runs)
             return leaps
         is_long = len(paths[0].points) > _FEW_POINTS
         tag.name = "use" if is_long else tag.name
         tag.attributes += self.document.attribute("href" if is_long else "d", paths[0], scale)
-        return np.zeros(len(self.frames) - 1, dtype=np.bool_)
+        return self.timing.span.gaps
 
-    def _attribute(self, tag: Tag, name: str, history: History, leaps: Flags, scale: float) -> None:
-        timing, frames, first = self.timing, self.frames, history.values[0]
-        if len(history.values) == 1:
+    def _attribute(
+        self, tag: Tag, name: str, values: list[Any], leaps: Flags, scale: float
+    ) -> None:
+        timing, span, first = self.timing, self.timing.span, values[0]
+        if _is_still(values):
             tag.attributes += self.document.attribute(name, first, scale, tag.name)
+        elif isinstance(first, Outlines):  # It is opaque only at times.
+            tag.attributes += self.document.attribute(name, Outlines(first.lettering, True), scale)
         elif isinstance(first, Bounds):
-            regions = np.array([it for it in history.values if it != _NO_REGION] or [_NO_REGION])
+            regions = np.array([it for it in values if it != _NO_REGION])
             widest = Bounds(*regions[:, :2].min(axis=0), *regions[:, 2:].max(axis=0))
             tag.attributes += self.document.attribute(name, widest, scale)
         elif isinstance(first, Source):
-            sources = [it for it in history.values if isinstance(it, Source)]
-            texts = [self.document.figure(sources[n], scale) for n in history.indices_at(frames)]
+            texts = [self.document.figure(source, scale) for source in values]
             tag.attributes += f' href="{texts[0]}"'
-            tag.content += timing.steps(frames, texts, name)
+            tag.content += timing.steps(span.frames, texts, name)
         elif isinstance(first, Color):
-            rgb = self._numbers(history)[:, :3]
-            tag.play(timing, name, color_keys(timing, frames, rgb, leaps))
+            tag.play(timing, name, span.color(_numbers(values)[:, :3], leaps), colors)
         elif name in SHARES:
-            tag.play(timing, name, share_keys(timing, frames, self._numbers(history), leaps))
+            tag.play(timing, name, span.share(_numbers(values), leaps), SHARE)
         else:
-            keys = length_keys(timing, frames, name, self._numbers(history), leaps, scale)
-            tag.play(timing, name, keys)
+            rows, low = _numbers(values), 0 if name in _NEVER_NEGATIVE else -np.inf
+            channel = (
+                span.place(rows, leaps, scale)
+                if name in _PLACES
+                else span.length(rows, leaps, scale, _FINER.get(name, 1))
+            )
+            tag.play(timing, name, channel, numbers_in(" ".join("%" * rows.shape[1]), low))
 
-    def _numbers(self, history: History) -> Floats:
-        """An attribute's value at each of the frames, as (n, d)."""
-        values = np.array(history.values, dtype=np.float64).reshape(len(history.values), -1)
-        return values[history.indices_at(self.frames)]
+
+def _is_still(values: list[Any]) -> bool:
+    return all(it is values[0] or it == values[0] for it in values)
+
+
+def _numbers(values: list[Any]) -> Floats:
+    return np.array(values, dtype=np.float64).reshape(len(values), -1)

@@ -1,4 +1,4 @@
-"""The order in the document of all the elements that a group or crowd ever shows."""
+"""The one order of all the things that a group or crowd ever shows."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _MOST_TRIED = 48
 
 
 class PaintOrder(Generic[_Thing]):
-    """A linked list. Elements keep their order for good, and a new one is put in among them."""
+    """A linked list. Things keep their order for good, and a new one is put in among them."""
 
     def __init__(self) -> None:
         self._next: dict[_Thing | None, _Thing | None] = {None: None}

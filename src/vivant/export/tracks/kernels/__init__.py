@@ -1,1 +1,1 @@
-"""The inner loops. They have a folder to themselves, since any edit in it recompiles them."""
+"""The inner loops of tracks."""

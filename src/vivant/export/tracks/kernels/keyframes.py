@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.arrays import Floats
-from vivant.paint.kernels.jit import kernel
+from vivant.paint.kernels.jit import kernel, stage
 
 # A key lies within this share of the tolerance from its sample. More would make tracks zigzag.
 _KEY_SLACK = 0.6
@@ -17,6 +17,14 @@ _STEADY = 0.7
 _STEADY_AT_SEAM = 0.3
 # It keeps the search along a straight line linear in time.
 _LONGEST_SKIP = 64
+# A curve over fewer frames would pass every sample and be free to do anything between them.
+_SHORTEST_CURVE = 4
+# Longer and longer curves are tried, each this much longer, until so many in a row have failed.
+_GROWTH, _MOST_FAILURES = 1.15, 3
+# The x of the handles that are tried: a cubic, a sine's half wave, and ever later starts, as of
+# what comes nearer in perspective. Their mirror images serve for what slows down.
+_HANDLES = np.array([(0.33, 0.67), (0.36, 0.64), (0.5, 0.8), (0.6, 0.9), (0.7, 0.9), (0.8, 0.95)])
+_NEWTON_STEPS = 6
 
 
 @kernel
@@ -62,6 +70,94 @@ def find_jumps(
     return jumps
 
 
+@stage
+def _handle_heights(
+    scratch: Floats, length: int, x1: float, x2: float, grain: float
+) -> tuple[float, float, bool]:
+    """The y of both handles, by least squares, and whether the curve keeps within its bounds.
+
+    Each row of `scratch` is a frame: its progress, the least and most allowed, and a spare.
+    """
+    aa = ab = bb = ap = bp = s = 0.0
+    for row in range(1, length):
+        for _ in range(_NEWTON_STEPS):
+            r = 1 - s
+            miss = 3 * s * r * (r * x1 + s * x2) + s**3 - row / length
+            slope = 3 * (r * r * x1 + 2 * r * s * (x2 - x1) + s * s * (1 - x2))
+            s = min(max(s - miss / slope, 0.0), 1.0)
+            if abs(miss) < 1e-6:
+                break
+        scratch[row, 3] = s
+        a, b, p = 3 * s * (1 - s) ** 2, 3 * s * s * (1 - s), scratch[row, 0] - s**3
+        aa, ab, bb, ap, bp = aa + a * a, ab + a * b, bb + b * b, ap + a * p, bp + b * p
+    y1 = min(max((ap * bb - bp * ab) / (aa * bb - ab * ab), 0.0), 1.0)
+    y2 = min(max(np.rint((bp - ab * y1) / bb / grain) * grain, 0.0), 1.0)
+    y1 = min(max(np.rint((ap - ab * y2) / aa / grain) * grain, 0.0), 1.0)
+    for row in range(1, length):
+        s = scratch[row, 3]
+        if (
+            not scratch[row, 1]
+            <= 3 * s * (1 - s) * ((1 - s) * y1 + s * y2) + s**3
+            <= scratch[row, 2]
+        ):
+            return y1, y2, False
+    return y1, y2, True
+
+
+@stage
+def _fit_curve(
+    run: Floats, start: Floats, end: Floats, tolerance: float, scratch: Floats, ease: Floats
+) -> bool:
+    """Whether one eased step from `start` to `end` passes all the rows of `run`. If so, it sets
+    `ease`. Its handles lie in the unit square, as SMIL demands, so no value overshoots.
+    """
+    length, squared, longest = len(run) - 1, 0.0, 0.0
+    for n in range(len(start)):
+        squared, longest = squared + (end[n] - start[n]) ** 2, max(longest, abs(end[n] - start[n]))
+    if longest <= tolerance:
+        return False
+    for row in range(1, length):
+        along, least, most = 0.0, 0.0, 1.0
+        for n in range(len(start)):
+            change, gone = end[n] - start[n], run[row, n] - start[n]
+            along += change * gone / squared
+            if change == 0:
+                if abs(gone) > tolerance:
+                    return False
+            else:
+                least = max(least, gone / change - tolerance / abs(change))
+                most = min(most, gone / change + tolerance / abs(change))
+        if least > most:
+            return False
+        scratch[row, 0], scratch[row, 1], scratch[row, 2] = along, least, most
+    ahead = scratch[length // 2, 0] - (length // 2) / length
+    # Few digits are tried first.
+    finest = 1 + int(np.log10(longest / tolerance))
+    for digits in range(max(finest - 1, 1), finest + 1):
+        for choice in range(len(_HANDLES) if abs(ahead) > 0.05 else 2):
+            x1, x2 = _HANDLES[choice, 0], _HANDLES[choice, 1]
+            if ahead > 0:
+                x1, x2 = 1 - x2, 1 - x1
+            y1, y2, fits = _handle_heights(scratch, length, x1, x2, 0.1**digits)
+            if fits:
+                ease[0], ease[1], ease[2], ease[3] = x1, y1, x2, y2
+                return True
+    return False
+
+
+@stage
+def _carried_on(run: Floats, length: int, n: int) -> float:
+    """Where a column would be one frame after its last: on its curve, if it has a steady one."""
+    last = run[length - 1, n] - run[max(length - 2, 0), n]
+    if length >= 4:
+        before = run[length - 2, n] - run[length - 3, n]
+        bend, earlier = last - before, before - (run[length - 3, n] - run[length - 4, n])
+        if bend * earlier > 0 and abs(bend) < 2 * abs(earlier):
+            last += bend * bend / earlier
+    ahead: float = run[length - 1, n] + last
+    return ahead
+
+
 @kernel
 def thin(
     frames: NDArray[np.int64],
@@ -70,13 +166,14 @@ def thin(
     end: int,
     tolerance: float,
     step: float,
-) -> tuple[NDArray[np.int64], Floats, NDArray[np.bool_], Floats]:
+    curve_cost: float,
+) -> tuple[NDArray[np.int64], Floats, NDArray[np.bool_], Floats, Floats]:
     """Keys for (n, d) `values`: their frames, their values in multiples of `step`, which of them
-    are cuts, and the most tolerances a frame that it moves on either side of each.
+    are cuts, the most tolerances a frame that it moves on either side of each, and their eases.
 
-    Straight lines between keys stay within `tolerance` in each column. Where `jumps[i]`, nothing
-    leads from row i to the next: the track carries on as it was going for one more frame, short
-    of `end`, and is then cut.
+    The track stays within `tolerance` in each column. A Bézier is used where it reaches
+    `curve_cost` times as far as a straight line. Where `jumps[i]`, nothing leads from row i to the
+    next: the track carries on as it was going for one more frame, short of `end`, and is then cut.
     """
     count, width = values.shape
     times = np.empty(2 * count, np.int64)
@@ -84,6 +181,8 @@ def thin(
     cuts = np.zeros(2 * count, np.bool_)
     run, trial = np.empty((count + 1, width)), np.empty(width)
     low, high = np.empty(width), np.empty(width)
+    eases, scratch = np.zeros((2 * count, 4)), np.empty((count + 1, 4))
+    eases[:, 2:] = 1
     made, first, speeds = 0, 0, np.zeros(2 * count)
     while first < count:
         last = first
@@ -97,7 +196,7 @@ def thin(
                     grain = step
         if frames[last] < end:
             for n in range(width):
-                run[length, n] = 2 * run[length - 1, n] - run[max(length - 2, 0), n]
+                run[length, n] = _carried_on(run, length, n)
             length += 1
 
         for n in range(width):
@@ -132,18 +231,32 @@ def thin(
                         keys[made, n] = trial[n]
                 if not is_open:
                     break
+            row = anchor + int(min(max(curve_cost * (reached - anchor), _SHORTEST_CURVE), length))
+            failures = 0
+            while row < length and failures < _MOST_FAILURES:
+                for n in range(width):
+                    trial[n] = np.rint(run[row, n] / grain) * grain
+                piece = run[anchor : row + 1]
+                failures += 1
+                if _fit_curve(piece, keys[made - 1], trial, tolerance, scratch, eases[made - 1]):
+                    reached, failures = row, 0
+                    for n in range(width):
+                        keys[made, n] = trial[n]
+                further = anchor + int((row - anchor) * _GROWTH) + 1
+                row = further if row == length - 1 else min(further, length - 1)
             times[made] = frames[first] + reached
+            pace, is_curved = 0.0, eases[made - 1, 0] > 0
             for n in range(width):
-                pace = abs(keys[made, n] - keys[made - 1, n]) / (reached - anchor) / tolerance
-                speeds[made - 1], speeds[made] = (
-                    max(speeds[made - 1], pace),
-                    max(speeds[made], pace),
-                )
+                pace = max(pace, abs(keys[made, n] - keys[made - 1, n]) / (reached - anchor))
+                for row in range(anchor, reached if is_curved else anchor):
+                    pace = max(pace, abs(run[row + 1, n] - run[row, n]))
+            speeds[made] = pace / tolerance
+            speeds[made - 1] = max(speeds[made - 1], speeds[made])
             made += 1
             anchor = reached
         cuts[made - 1] = True
         first = last + 1
-    return times[:made], keys[:made], cuts[:made], speeds[:made]
+    return times[:made], keys[:made], cuts[:made], speeds[:made], eases[:made]
 
 
 @kernel

@@ -1,7 +1,7 @@
-"""Which things need a new place in the document when their paint order changes.
+"""Which things need a new place in the file when their paint order changes.
 
-SMIL cannot reorder elements. A thing that must pass behind or in front of another is hidden, and
-carries on in a new element. That costs bytes, so it is done only where the two overlap.
+Neither SMIL nor Lottie can reorder things. A thing that must pass behind or in front of another is
+hidden, and carries on as a new one. That costs bytes, so it is done only where the two overlap.
 """
 
 import numpy as np
@@ -22,7 +22,7 @@ def is_in_order(ranks: Indices) -> bool:
 
 
 def restack(ranks: Indices, boxes: Floats, before: Floats) -> tuple[Indices, NDArray[np.bool_]]:
-    """The order that things should have in the document, and which of them keep their places.
+    """The order that things should have in the file, and which of them keep their places.
 
     They are given in paint order. `ranks` orders their present places, and is `NEW` for those
     with none. `boxes` and `before` are their (n, 4) bounds in this frame and in the last.

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vivant.export.tracks.admission import Admission
+from vivant.export.tracks.channels import Flags, Presence, Span
 from vivant.export.tracks.kernels.restacking import NEW, Indices, is_in_order, restack
 from vivant.export.tracks.paint_order import PaintOrder
+from vivant.export.tracks.transforms import Motion, Placement, place
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.paint.plan.reach import pose_reach
@@ -21,7 +24,7 @@ _Row = list[NDArray[Any]]
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """What one element shows. `steps` indexes the frames asked for, and the rest has a row each.
+    """What one slot shows. `steps` indexes the frames asked for, and the rest has a row each.
 
     A line is one member: `at` holds its points, and `scale` its width.
     """
@@ -37,8 +40,17 @@ class Member:
         return Member(*(getattr(self, field.name)[:count] for field in fields(self)))
 
 
+class Body(NamedTuple):
+    """Neighbours that move as one, such as a trunk and its crown. Lines have no placement."""
+
+    presence: Presence
+    is_present: Flags  # in each of the crowd's frames
+    members: list[Member]
+    placement: Placement | None
+
+
 class CrowdRecording:
-    """Members are followed by key, or else by index. A slot is an element of the document."""
+    """Members are followed by key, or else by index. A slot is a place in the paint order."""
 
     def __init__(self, crowd: Crowd, frame: int, admission: Admission) -> None:
         self.crowd = crowd
@@ -79,8 +91,24 @@ class CrowdRecording:
             return None
         return np.array([each[0] if len(each) else known[0] for each in colors], dtype=np.float64)
 
-    def members(self, frames: Indices) -> Iterator[Member]:
-        """In the document's order."""
+    def bodies(self, span: Span, scale: float) -> Iterator[Body]:
+        """From back to front. `span` is the crowd's."""
+        reaches = np.array([pose_reach(pose, self.crowd) for pose in self.poses])
+        for _, run in groupby(self._members(span.frames), key=_movement):
+            members = list(run)
+            is_present = np.zeros(len(span.frames), dtype=np.bool_)
+            is_present[members[0].steps] = True
+            if not (presence := span.presence(is_present)):
+                continue
+            members = [member.first(len(presence.span.frames)) for member in members]
+            placement, first = None, members[0]
+            if not self.crowd.segments:
+                reach = np.max([reaches[member.pose].max(axis=0) for member in members], axis=0)
+                motion = Motion(first.at, first.angle, first.scale, reach)
+                placement = place(presence.span, motion, scale)
+            yield Body(presence, is_present, members, placement)
+
+    def _members(self, frames: Indices) -> Iterator[Member]:
         rows = self._rows_at(frames)
         steps = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row[0]) for row in rows])
         slots, at, angle, scale, pose, color = map(np.concatenate, zip(*rows, strict=True))
@@ -135,6 +163,10 @@ class CrowdRecording:
             self._order.insert(slot, after)
             self._count += 1
         return slot
+
+
+def _movement(member: Member) -> tuple[bytes, ...]:
+    return tuple(each.tobytes() for each in (member.steps, member.at, member.angle, member.scale))
 
 
 def _boxes(crowd: Crowd) -> Floats:

@@ -1,0 +1,80 @@
+"""Poses that a member goes round and round, such as those of a tail's beat.
+
+They are one morph, and the member needs only its place in that: its phase.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vivant.export.tracks.channels import Channel, Flags, Span
+from vivant.export.tracks.kernels.restacking import Indices
+from vivant.geometry.arrays import Floats
+from vivant.geometry.path import Path
+from vivant.picture.nodes import Source
+
+# With fewer poses than this, each is a picture of its own and no sample of a movement.
+_FEWEST_POSES = 12
+# In a smooth round, no point's step differs from its next by more than this share of the longest.
+_SMOOTH = 0.6
+# In poses. A pose is the nearest to the true phase, so a finer fit would follow that rounding.
+_FINEST_PHASE = 0.8
+# A member whose phase jumps in more than this share of its steps picks poses, and goes round none.
+_MOST_JUMPS = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Cycle:
+    """The crowd's poses from `first` on, as (poses, points, 2). The last leads to the first."""
+
+    first: int
+    points: Floats
+    stride: float  # the furthest that any point moves from one pose to the next
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def phase(self, span: Span, poses: Indices, leaps: Flags, scale: float) -> Channel | None:
+        """For a member's pose in each frame: how many poses it has passed, counted from `first`."""
+        own, count = poses - self.first, len(self)
+        if own.min() < 0 or own.max() >= count or own.min() == own.max():
+            return None
+        steps = (np.diff(own) + count // 2) % count - count // 2
+        values = (own[0] + np.append(0, np.cumsum(steps)))[:, None].astype(np.float64)
+        tolerance = min(max(span.tolerance / scale / self.stride, _FINEST_PHASE), count / 8)
+        jumps = leaps | span.jumps(values, count / 8, 1 + tolerance)
+        if (jumps & ~leaps).sum() > 1 + _MOST_JUMPS * len(jumps):
+            return None
+        return span.channel(values, jumps, tolerance)
+
+
+def cycles_in(poses: Sequence[Path | Source]) -> list[Cycle]:
+    """Runs of poses that have the same verbs, move smoothly, and end where they began."""
+    cycles, first = [], 0
+    while first < len(poses):
+        end = _end_of_run(poses, first)
+        if end - first >= _FEWEST_POSES:
+            points = np.stack([it.points for it in poses[first:end] if isinstance(it, Path)])
+            steps = np.roll(points, -1, axis=0) - points
+            stride = float(np.linalg.norm(steps, axis=2).max(initial=0))
+            if np.linalg.norm(np.roll(steps, -1, axis=0) - steps, axis=2).max() < _SMOOTH * stride:
+                cycles.append(Cycle(first, points, stride))
+        first = end
+    return cycles
+
+
+def _end_of_run(poses: Sequence[Path | Source], first: int) -> int:
+    """Where the verbs change, or the outline moves far more than it has so far."""
+    longest = 0.0
+    for end in range(first + 1, len(poses)):
+        a, b = poses[end - 1], poses[end]
+        if not (isinstance(a, Path) and isinstance(b, Path) and len(a.points)):
+            return end
+        if a.even_odd != b.even_odd or not np.array_equal(a.verbs, b.verbs):
+            return end
+        step = float(np.abs(b.points - a.points).max())
+        if end - first >= _FEWEST_POSES and step > 2 * longest:
+            return end
+        longest = max(longest, step)
+    return len(poses)
