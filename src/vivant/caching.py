@@ -41,6 +41,9 @@ class Cache(Generic[_Key, _Value]):
     such as a counter's digits, cannot push all else out.
     """
 
+    # No less than all caches hold together, which is slow to add up.
+    _most_in_use = 0
+
     def __init__(self, share: float = 1.0) -> None:
         self.size_in_bytes, self._share = 0, share
         self._entries: dict[_Key, _Entry[_Key, _Value]] = {}
@@ -74,8 +77,11 @@ class Cache(Generic[_Key, _Value]):
             self.size_in_bytes += size
             while self.size_in_bytes > most:
                 self._drop_oldest()
-            while bytes_in_use() > BUDGET:
-                min((it for it in _caches if it._by_age), key=Cache._oldest_use)._drop_oldest()
+            Cache._most_in_use += size
+            while Cache._most_in_use > BUDGET:
+                Cache._most_in_use = bytes_in_use()
+                if Cache._most_in_use > BUDGET:
+                    min((it for it in _caches if it._by_age), key=Cache._oldest_use)._drop_oldest()
 
     def drop_unused_since(self, moment: int) -> None:
         """Let go of what has not been used since `now()` gave this."""

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from vivant.picture.text.glyphs import Glyph, Lettering, Shaper
 
 LINE_HEIGHT = 1.25
-_SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
+SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 _TAB_COLUMNS = 4
 # A line that is exactly as wide as `wrap` fits, however either was rounded.
 _SLACK = 1e-9
@@ -43,7 +43,7 @@ def lay_out(lettering: Lettering, shaper: Shaper, wrapper: Wrapper) -> list[Line
                 parts[0], wrap + _SLACK, tracking, lambda it: _shaped(it, lettering, shaper)
             )
         for shown, glyphs, width in parts:
-            left = -width * _SHARE_BEFORE_ANCHOR[align]
+            left = -width * SHARE_BEFORE_ANCHOR[align]
             lines.append(Line(shown, glyphs, left, len(lines) * LINE_HEIGHT, width, row))
     return lines
 
