@@ -1,13 +1,14 @@
 """Fields, set up for their kernels."""
 
+import ctypes
 import math
 
 import numpy as np
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
-from vivant.paint.kernels.fields.emitter import TILE_COLUMNS, TILE_ROWS, Arguments
-from vivant.paint.kernels.fields.machine import kernel_for
+from vivant.paint.kernels.fields.emitter import TILE_COLUMNS, TILE_ROWS, kernel_for
+from vivant.paint.kernels.fields.operations import Arguments
 from vivant.paint.kernels.fields.vectors import LANES
 from vivant.paint.kernels.threads import run_together
 from vivant.paint.plan.boxes import area_of, overlap, size_of
@@ -62,4 +63,4 @@ def paint_field(
     kernel = kernel_for(field.program, b == c == 0)
     tiles = -(-width // TILE_COLUMNS) * -(-height // TILE_ROWS)
     work = area_of(box) * (len(field.program.steps) + _LEAST_STEPS)
-    run_together(lambda: kernel(arguments), min(tiles, 1 + work // _WORTH_SHARING))
+    run_together(lambda: kernel(ctypes.addressof(arguments)), min(tiles, 1 + work // _WORTH_SHARING))

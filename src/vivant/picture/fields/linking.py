@@ -8,7 +8,7 @@ from typing import Any
 
 from vivant import limits
 from vivant.geometry.noise import octave_sum
-from vivant.picture.fields.program import TYPES, Program, Step, operands_of
+from vivant.picture.fields.program import TYPES, Program, Step, operands_of, renumbered
 from vivant.picture.fields.tape import TOO_LONG
 
 
@@ -22,21 +22,16 @@ def link(steps: tuple[Step, ...], outputs: tuple[int, ...], inputs: int, arrays:
             numbers.append(_noise(places, step[1], step[2]).step)
             limits.FIELD_STEPS.check(len(merged), TOO_LONG)
         else:
-            numbers.append(merged.setdefault(_renumbered(step, numbers), len(merged)))
+            numbers.append(merged.setdefault(renumbered(step, numbers), len(merged)))
     found, needed = list(merged), {numbers[n] for n in outputs}
     limits.FIELD_STEPS.check(len(found), TOO_LONG)
     for n in reversed(range(len(found))):
         if n in needed:
             needed.update(operands_of(found[n]))
     order = {old: new for new, old in enumerate(sorted(needed))}
-    kept = tuple([_renumbered(found[n], order) for n in order])
+    kept = tuple([renumbered(found[n], order) for n in order])
     results = tuple([order[numbers[n]] for n in outputs])
     return Program(kept, results, inputs, arrays, any(step[0] == "under" for step in kept))
-
-
-def _renumbered(step: Step, numbers: Any) -> Step:
-    used = operands_of(step)
-    return step[0], *[numbers[n] for n in used], *step[1 + len(used) :]
 
 
 def _noise(places: list["_Term"], octaves: int, first: int) -> "_Term":

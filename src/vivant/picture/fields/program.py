@@ -50,6 +50,11 @@ def operands_of(step: Step) -> tuple[int, ...]:
     return step[1:-1] if step[0] in ENDS_IN_LITERAL else step[1:]
 
 
+def renumbered(step: Step, numbers: Any) -> Step:
+    used = operands_of(step)
+    return step[0], *[numbers[n] for n in used], *step[1 + len(used) :]
+
+
 class Placement(NamedTuple):
     """Where a field lies on a render target. Its program's units are relative to its origin."""
 

@@ -1,13 +1,13 @@
 """How often each step of a program must run, as a kernel goes down a strip of columns.
 
 A step runs once for a call, for a row, for a strip, or for each pixel. Those of the last kind that
-change down the strip only when a `floor` does, as the hashes of noise do, are remembered until then.
+change down the strip only when a `floor` does, as the hashes of noise do, are kept until then.
 """
 
 from collections import defaultdict
 from typing import NamedTuple
 
-from vivant.picture.fields.program import Program, operands_of
+from vivant.picture.fields.program import TYPES, Program, Step, operands_of, renumbered
 
 # What a step depends on.
 UNIFORM, COLUMN, ROW, PIXEL = 0, 1, 2, 3
@@ -19,15 +19,27 @@ _COSTS |= {"div": 4, "sqrt": 6, "umul": 2}
 _COST_OF_A_KEY = 5
 
 
-class Memo(NamedTuple):
-    """Steps whose values hold until one of the `keys` changes. Other steps use `results`."""
+class Routine(NamedTuple):
+    """Steps on their own, numbered on from their parameters, so that alike ones are equal."""
 
-    keys: tuple[int, ...]
-    steps: tuple[int, ...]
+    parameters: tuple[str, ...]  # their types
+    steps: tuple[Step, ...]
     results: tuple[int, ...]
 
 
+class Memo(NamedTuple):
+    """A call of a routine, whose results hold until one of the `keys` changes."""
+
+    keys: tuple[int, ...]
+    routine: Routine
+    operands: tuple[int, ...]
+    results: tuple[int, ...]
+    members: tuple[int, ...]  # the steps that it stands for
+
+
 class Schedule(NamedTuple):
+    # The program's, with the steadier operand of each min and max first.
+    steps: list[Step]
     rates: list[int]
     # All that runs for each pixel, in order.
     body: list[int | Memo]
@@ -44,7 +56,7 @@ def schedule(program: Program, is_upright: bool) -> Schedule:
     keys: list[frozenset[int] | None] = []
     for n, (step, used) in enumerate(zip(program.steps, operands, strict=True)):
         rate, found = leaves.get(step[0], UNIFORM), [keys[k] for k in used]
-        if rate & ROW or None in found:
+        if rate & ROW or None in found or step[0] == "under":
             keys.append(frozenset([n]) if step[0] == "floor" else None)
         else:
             keys.append(frozenset[int]().union(*[each for each in found if each]))
@@ -55,47 +67,68 @@ def schedule(program: Program, is_upright: bool) -> Schedule:
     def is_steady(n: int) -> bool:
         return rates[n] == PIXEL and bool(held := keys[n]) and n not in (held or ())
 
+    def steadiness(n: int) -> tuple[bool, int]:
+        return program.steps[n][0] != "const", rates[n]
+
+    steps = [
+        (step[0], *sorted(step[1:], key=steadiness)) if step[0] in ("min", "max") else step
+        for step in program.steps
+    ]
     wanted = {k for n, used in enumerate(operands) if rates[n] == PIXEL for k in used}
-    memos = _memos(program, operands, keys, list(filter(is_steady, range(len(rates)))))
+    memos = _memos(steps, program.outputs, keys, list(filter(is_steady, range(len(rates)))))
     body = _in_order(program, operands, rates, memos)
     rows = sorted(
         n for n in wanted.union(program.outputs, *[memo.keys for memo in memos]) if rates[n] == ROW
     )
-    return Schedule(rates, body, rows)
+    return Schedule(steps, rates, body, rows)
 
 
 def _memos(
-    program: Program,
-    operands: list[tuple[int, ...]],
+    steps: list[Step],
+    outputs: tuple[int, ...],
     keys: list[frozenset[int] | None],
     steady: list[int],
 ) -> list[Memo]:
     """A step whose users are all in one memo joins it. Any other is a result of its keys' memo."""
-    users: list[list[int]] = [[] for _ in operands]
-    for n, used in enumerate(operands):
-        for k in used:
+    users: list[list[int]] = [[] for _ in steps]
+    for n, step in enumerate(steps):
+        for k in operands_of(step):
             users[k].append(n)
     owners: dict[int, frozenset[int]] = {}
     members, results = defaultdict(list), defaultdict(list)
     for n in reversed(steady):
         theirs = {owners.get(user) for user in users[n]}
-        only = theirs.pop() if len(theirs) == 1 and n not in program.outputs else None
+        only = theirs.pop() if len(theirs) == 1 and n not in outputs else None
         owners[n] = only or keys[n] or frozenset()
         members[owners[n]].append(n)
         if only is None:
             results[owners[n]].append(n)
     return [
-        Memo(tuple(sorted(held)), tuple(reversed(steps)), tuple(reversed(results[held])))
-        for held, steps in members.items()
-        if sum(_COSTS.get(program.steps[n][0], 1) for n in steps) > _COST_OF_A_KEY * (len(held) + 1)
+        _memo(steps, sorted(held), own[::-1], results[held][::-1])
+        for held, own in members.items()
+        if sum(_COSTS.get(steps[n][0], 1) for n in own) > _COST_OF_A_KEY * (len(held) + 2)
     ]
+
+
+def _memo(steps: list[Step], keys: list[int], members: list[int], results: list[int]) -> Memo:
+    inside = set(members)
+    used = dict.fromkeys(k for n in members for k in operands_of(steps[n]) if k not in inside)
+    constants = [k for k in used if steps[k][0] in ("const", "uconst")]
+    given = [k for k in used if k not in constants]
+    numbers = {old: new for new, old in enumerate([*given, *constants, *members])}
+    routine = Routine(
+        tuple(TYPES[steps[k][0]] for k in given),
+        tuple(renumbered(steps[n], numbers) for n in [*constants, *members]),
+        tuple(numbers[n] for n in results),
+    )
+    return Memo(tuple(keys), routine, tuple(given), tuple(results), tuple(members))
 
 
 def _in_order(
     program: Program, operands: list[tuple[int, ...]], rates: list[int], memos: list[Memo]
 ) -> list[int | Memo]:
     """As recorded, but that a memo comes whole, after all that any of its steps use."""
-    memo_of = {n: memo for memo in memos for n in memo.steps}
+    memo_of = {n: memo for memo in memos for n in memo.members}
     body: list[int | Memo] = []
     done = {n for n, rate in enumerate(rates) if rate != PIXEL}
     pending = [n for n in reversed(range(len(rates))) if n not in memo_of or n in program.outputs]
@@ -104,7 +137,7 @@ def _in_order(
             pending.pop()
             continue
         memo = memo_of.get(n)
-        own = set(memo.steps if memo else [n])
+        own = set(memo.members if memo else [n])
         needs = {k for each in own for k in operands[each]}.union(memo.keys if memo else ())
         if missing := needs - own - done:
             pending += sorted(missing, reverse=True)

@@ -14,6 +14,7 @@ from llvmlite import ir
 LANES = 16
 BIT, INT, LONG, FLOAT = ir.IntType(1), ir.IntType(32), ir.IntType(64), ir.FloatType()
 BITS, INTS, FLOATS = (ir.VectorType(each, LANES) for each in (BIT, INT, FLOAT))
+POINTER = ir.PointerType()
 
 # Adding this rounds a float to a whole number, which is then in its low bits.
 _ROUNDER = 1.5 * 2**23
@@ -53,7 +54,7 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
         here, entry = self.block, self.function.entry_basic_block
         self.position_at_start(entry)
         room = self.alloca(kind, count)
-        room.type = ir.PointerType()
+        room.type = POINTER
         self.position_at_end(here)
         return room
 

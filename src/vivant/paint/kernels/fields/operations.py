@@ -1,0 +1,141 @@
+"""Each operation of a program in LLVM's IR, and what a kernel is told."""
+
+import ctypes
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+
+from vivant import limits
+from vivant.paint.kernels.fields import vectors
+from vivant.paint.kernels.fields.vectors import (
+    FLOAT,
+    FLOATS,
+    INT,
+    INTS,
+    LANES,
+    LONG,
+    POINTER,
+    Code,
+    Vector,
+)
+from vivant.picture.fields.program import Step, operands_of
+
+_SLOTS = limits.FIELD_ARRAYS.most
+
+
+class Arguments(ctypes.Structure):
+    """Pixels count from the top left of the painted box."""
+
+    _fields_ = (
+        ("target", ctypes.c_void_p),
+        ("under", ctypes.c_void_p),  # at least 2 x 2
+        ("inputs", ctypes.c_char_p),
+        ("dither", ctypes.c_void_p),  # 4 rows of LANES
+        ("arrays", ctypes.c_char_p * _SLOTS),
+        ("last_elements", ctypes.c_int32 * _SLOTS),
+        ("stride", ctypes.c_int32),
+        ("size", ctypes.c_int32 * 2),
+        ("under_size", ctypes.c_int32 * 2),
+        ("to_units", ctypes.c_float * 6),  # from a pixel's column and row
+        ("to_under", ctypes.c_float * 6),  # likewise, to a texel's
+        ("edges", ctypes.c_float * 4),
+        ("pixels_per_unit", ctypes.c_float * 2),
+        ("alpha", ctypes.c_float),
+        ("next_tile", ctypes.c_int32),
+    )
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv,
+    "neg": operator.neg, "abs": abs, "lt": operator.lt,
+    "and": operator.and_, "or": operator.or_, "not": operator.invert,
+    "uadd": operator.add, "umul": operator.mul, "uxor": operator.xor, "uand": operator.and_,
+    "ushr": operator.rshift, "uint": Vector.to_ints, "float": Vector.to_floats,
+    "channel": operator.getitem,
+    "sin": vectors.sin, "exp2": vectors.exp2, "log2": vectors.log2, "atan2": vectors.atan2,
+    "floor": lambda a: a.called("floor"),
+    "sqrt": lambda a: a.called("sqrt"),
+    "le": lambda a, b: a.compared("<=", b),
+    "eq": lambda a, b: a.compared("==", b),
+    "select": lambda test, a, b: a.where(test, b),
+}  # fmt: skip
+
+
+class Operations:
+    """For a function whose first parameter points to `Arguments`."""
+
+    def __init__(self, code: Code, is_upright: bool) -> None:
+        self.code, self.is_upright = code, is_upright
+
+    def argument(self, name: str, kind: Any, index: int = 0) -> Any:
+        words = getattr(Arguments, name).offset // 4 + index * (2 if kind is POINTER else 1)
+        return self.code.read(self.code.function.args[0], words, kind)
+
+    def numbers(self, name: str, count: int) -> list[Vector]:
+        return [self.code.splat(self.argument(name, FLOAT, n)) for n in range(count)]
+
+    def computed(self, step: Step, value: Callable[[int], Any]) -> Any:
+        """Any step but x and y. `value` gives an earlier step's."""
+        code, name, used = self.code, step[0], operands_of(step)
+        given = [*map(value, used), *step[1 + len(used) :]]
+        if name in _OPERATIONS:
+            return _OPERATIONS[name](*given)
+        if name in ("min", "max"):
+            # The instruction gives its second operand if either is NaN.
+            a, b = given
+            picked = a.at_most(b) if name == "min" else a.at_least(b)
+            return picked if isinstance(a.value, ir.Constant) else picked.or_nan(a)
+        if name in ("const", "uconst"):
+            return code.constant(step[1], FLOATS if name == "const" else INTS)
+        if name == "input":
+            return code.splat(code.read(self.argument("inputs", POINTER), step[1], FLOAT))
+        if name == "load":
+            last = code.splat(self.argument("last_elements", INT, step[2]))
+            start = self.argument("arrays", POINTER, step[2])
+            return Vector(code, self.gathered([start], given[0].at_most(last), FLOAT)[0])
+        return self.sampled(*given)
+
+    def gathered(self, starts: list[Any], indices: Vector, kind: Any) -> list[Any]:
+        """Lane by lane, which is no slower than the gather instructions of most processors."""
+        code, room = self.code, self.code.variable(INTS)
+        code.store(indices.value, room, align=4)
+        found = [ir.VectorType(kind, LANES)(ir.Undefined) for _ in starts]
+        for lane in range(LANES):
+            # An atomic load stays a load, where a plain one would become a slower extraction.
+            index = code.load_atomic(code.address(room, lane), "unordered", 4, typ=INT)
+            for k, start in enumerate(starts):
+                found[k] = code.insert_element(found[k], code.read(start, index, kind), INT(lane))
+        return found
+
+    def sampled(self, x: Vector, y: Vector) -> list[Vector]:
+        code, (a, b, c, d, e, f) = self.code, self.numbers("to_under", 6)
+        u, v = x * a + e, y * d + f
+        if not self.is_upright:
+            u, v = y * c + u, x * b + v
+        firsts, weights = [], []
+        for axis, place in enumerate((u, v)):
+            most = code.splat(
+                code.sitofp(code.sub(self.argument("under_size", INT, axis), INT(2)), FLOAT)
+            )
+            first = place.called("floor").at_least(0).at_most(most)
+            # By distance, so that beyond the edge both texels fade out.
+            gaps = place - first, place - first - 1
+            weights.append([gap.like(0).at_least(1 - abs(gap)) for gap in gaps])
+            firsts.append(first.to_ints())
+        width, start = self.argument("under_size", INT), self.argument("under", POINTER)
+        index = firsts[1] * code.splat(width) + firsts[0]
+        totals: list[Vector] = []
+        for row, pairs in enumerate(
+            self.gathered([start, code.address(start, width)], index, LONG)
+        ):
+            words = code.bitcast(pairs, ir.VectorType(INT, 2 * LANES))
+            for side in range(2):
+                lanes = INTS(list(range(side, 2 * LANES, 2)))
+                texel = Vector(code, code.shuffle_vector(words, words, lanes))
+                weight = weights[0][side] * weights[1][row]
+                levels = texel & 0xFF, texel & 0xFF00, texel & 0xFF0000, texel >> 24
+                parts = [level.to_floats() * weight for level in levels]
+                totals = list(map(operator.add, parts, totals)) if totals else parts
+        return [total * (1 / (255 << n)) for total, n in zip(totals, (0, 8, 16, 0), strict=True)]
