@@ -133,7 +133,7 @@ def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
     code = code.replace(_ATTRIBUTES, f'"{" ".join(declared)}"', 1)
     if not is_readable:
         code = compact(code, _vocabulary(code, linker, declared))
-    return f'(() => {{\n"use strict";\n{_with_line_table(code)}\n}})()'
+    return f'(function () {{\n"use strict";\n{_with_line_table(code)}\n}})()'
 
 
 def _vocabulary(code: str, linker: Linker, attributes: list[str]) -> Vocabulary:

@@ -35,7 +35,7 @@ _EMPTY_BASES = (
 _METACLASSES = type, abc.ABCMeta, enum.EnumType, type(typing.Protocol)
 # The runtime's types that are not classes of its own, so that nothing can extend them.
 _FINAL = bytes, complex, float, frozenset, int, list, str
-OVERRIDES = "a class with __array_function__"
+OVERRIDES = "a class that takes over NumPy's calls"
 _CONSTRUCTORS = "__init__", "__new__", "__post_init__"
 _SLOTS = types.MemberDescriptorType, types.GetSetDescriptorType
 
@@ -141,7 +141,7 @@ class Classes(Values):
             return self._classes[cls]
         self._classes[cls] = name = self.new_name(cls.__name__)
         self.read(f"class {id(cls)}")
-        if "__array_function__" in vars(cls):
+        if vars(cls).get("__array_function__") or vars(cls).get("__array_ufunc__"):
             self.read(OVERRIDES)
         outer, self.place = self.place, _place_of(cls, self.place)
         entries: list[str] = []

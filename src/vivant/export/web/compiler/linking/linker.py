@@ -120,6 +120,14 @@ class Linker(Classes):
         self.when_read(OVERRIDES, partial(self.scan, "overridable"))
         return OVERRIDES in self.known.attributes
 
+    def operation_of(self, ufunc: np.ufunc) -> str | None:
+        """What the runtime applies for it, unless a class of the program may take the call over."""
+        operation = getattr(self.substitutes(ufunc), "_operation", None)
+        if operation is None or OVERRIDES in self.facts.attributes:
+            return None
+        self.when_read(OVERRIDES, self._translate_again)
+        return str(operation.name)
+
     def _overridable(self, function: Any) -> str:
         if function not in self._names:
             code = self.reference(self.substitutes(function), function.__name__, True)

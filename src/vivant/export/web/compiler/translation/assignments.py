@@ -33,9 +33,7 @@ class Assignments(Patterns):
             items = f"unpackStarred({code}, {stars[0]}, {len(parts) - stars[0] - 1})"
         else:
             items = f"unpack({code}, {len(parts)})"
-        names = [self.target(each.id) for each in parts if isinstance(each, ast.Name)]
-        if len(names) == len(parts):
-            return [f"[{', '.join(names)}] = {items};"]
+        # JavaScript's own destructuring goes through an iterator, and is far slower.
         held = self.temporary()
         lines = [line for n, each in enumerate(parts) for line in self.assign(each, f"{held}[{n}]")]
         return [" ".join([f"{held} = {items};", *lines])]

@@ -6,6 +6,8 @@ import ast
 import typing
 from types import UnionType
 
+import numpy as np
+
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.expressions import Expressions, is_dunder
 from vivant.export.web.compiler.translation.names import DYNAMIC, Variable
@@ -53,6 +55,9 @@ class Calls(Expressions):
     def _special_form(self, callee: object, arguments: list[ast.expr]) -> str | None:
         if shortcut := _SHORTCUTS.get((id(callee), len(arguments))):
             return f"{shortcut}({self.expressions(arguments)})"
+        if isinstance(callee, np.ufunc) and len(arguments) == callee.nin:
+            operation = self.linker.operation_of(callee)
+            return operation and f"callOperation({operation}, {self.expressions(arguments)})"
         match arguments:
             case [value, kinds] if callee is isinstance:
                 return self.is_instance(self.expression(value), kinds)

@@ -1,3 +1,5 @@
+import { areNumeric, operate } from "../arrays/elementwise/apply.js";
+import { ADD, DIVIDE, MULTIPLY, SUBTRACT } from "../arrays/elementwise/arithmetic.js";
 import { fromPolar } from "../types/complex.js";
 import { tuple } from "../types/tuple.js";
 import { overflowError, typeError, zeroDivisionError } from "./errors.js";
@@ -40,7 +42,7 @@ export function dispatch(a, b, left, right, symbol, unnamed = 0) {
 export function tryOperator(a, b, left, right) {
   let result = NotImplemented;
   // A subclass gets the first say, if the reflected method is its own.
-  if (left && right && b.cls !== a.cls && isinstance(b, typeOf(a))) {
+  if (left && right && left !== right && b.cls !== a.cls && isinstance(b, typeOf(a))) {
     if (!b.cls?.members || [...b.cls.members.values()].some(({ value }) => value === right)) {
       result = right.call(b, a);
       return result === NotImplemented ? left.call(a, b) : result;
@@ -61,6 +63,7 @@ export function add(a, b, unnamed) {
 
 /** @type {Arithmetic} */
 function addOther(a, b, unnamed) {
+  if (areNumeric(a, b)) return operate(ADD, a, b, unnamed);
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) + toNumber(b));
   if (rank === NOT_REAL) return dispatch(a, b, a?.$__add__, b?.$__radd__, "+", unnamed);
@@ -78,6 +81,7 @@ export function sub(a, b, unnamed) {
 
 /** @type {Arithmetic} */
 function subOther(a, b, unnamed) {
+  if (areNumeric(a, b)) return operate(SUBTRACT, a, b, unnamed);
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) - toNumber(b));
   if (rank === NOT_REAL) return dispatch(a, b, a?.$__sub__, b?.$__rsub__, "-", unnamed);
@@ -95,6 +99,7 @@ export function mul(a, b, unnamed) {
 
 /** @type {Arithmetic} */
 function mulOther(a, b, unnamed) {
+  if (areNumeric(a, b)) return operate(MULTIPLY, a, b, unnamed);
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) * toNumber(b));
   if (rank === NOT_REAL) return dispatch(a, b, a?.$__mul__, b?.$__rmul__, "*", unnamed);
@@ -112,6 +117,7 @@ export function truediv(a, b, unnamed) {
 
 /** @type {Arithmetic} */
 function truedivOther(a, b, unnamed) {
+  if (areNumeric(a, b)) return operate(DIVIDE, a, b, unnamed);
   const rank = commonRank(a, b);
   if (rank === NOT_REAL) return dispatch(a, b, a?.$__truediv__, b?.$__rtruediv__, "/", unnamed);
   checkDivisor(b);

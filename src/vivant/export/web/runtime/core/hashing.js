@@ -9,6 +9,12 @@ import { id, typeName } from "./objects.js";
 
 export const hashed = { high: 0 };
 const HASH_MODULUS = 2n ** 61n - 1n;
+const BIT_VALUES = Float64Array.from({ length: 62 }, (_, n) => Number(1n << BigInt(n)));
+const DOUBLE = new Float64Array(1);
+const DOUBLE_WORDS = new Uint32Array(DOUBLE.buffer);
+/** A `__hash__` mostly gives what `hash` just has, whose halves are then still at hand. */
+/** @type {{whole: Value, high: number, low: number}} */
+const lastJoined = { whole: 0, high: 0, low: 0 };
 
 /** @type {(high: number, low: number) => number} */
 function halves(high, low) {
@@ -19,6 +25,7 @@ function halves(high, low) {
 /** @type {(x: Value) => number} */
 function hashInteger(x) {
   if (typeof x === "number") return halves(Math.floor(x / 2 ** 32), x === -1 ? -2 : x);
+  if (x === lastJoined.whole) return halves(lastJoined.high, lastJoined.low);
   const rest = BigInt.asIntN(64, x) === x ? x : x % HASH_MODULUS;
   return halves(Number(rest >> 32n), rest === -1n ? -2 : Number(rest & 0xffffffffn));
 }
@@ -28,12 +35,14 @@ function hashFloat(x) {
   if (isSafe(x)) return hashInteger(x);
   if (!Number.isFinite(x)) return hashInteger(Math.sign(x) * 314159 || 0);
   // Modulo 2^61 - 1, a power of two rotates the 61 bits.
-  const exponent = Math.max(Math.floor(Math.log2(Math.abs(x))) - 53, -1074);
-  const turn = ((exponent % 61) + 61) % 61;
-  const digits = Math.abs(x) / 2 ** exponent;
-  const wrapped = Math.floor(digits / 2 ** (61 - turn));
-  const shifted = (digits - wrapped * 2 ** (61 - turn)) * 2 ** turn;
-  const [high, low] = [(shifted / 2 ** 32) | (wrapped / 2 ** 32), shifted | wrapped];
+  DOUBLE[0] = x;
+  const biased = (DOUBLE_WORDS[1] >>> 20) & 0x7ff;
+  const turn = ((biased || 1) + 23) % 61;
+  const digits = ((DOUBLE_WORDS[1] & 0xfffff) | (biased && 0x100000)) * 2 ** 32 + DOUBLE_WORDS[0];
+  const wrapped = Math.floor(digits / BIT_VALUES[61 - turn]);
+  const shifted = (digits - wrapped * BIT_VALUES[61 - turn]) * BIT_VALUES[turn];
+  const high = (shifted / 2 ** 32) | (wrapped / 2 ** 32);
+  const low = shifted | wrapped;
   return x > 0 ? halves(high, low) : halves(low ? ~high : -high, !high && low === 1 ? -2 : -low);
 }
 
@@ -54,8 +63,8 @@ function add64(aHigh, aLow, bHigh, bLow) {
 export function hashItems(items) {
   let high = 0x27d4eb2f;
   let low = 0x165667c5;
-  for (const item of items) {
-    let lane = hashLow(item);
+  for (let n = 0; n < items.length; n++) {
+    let lane = hashLow(items[n]);
     lane = multiply64(hashed.high, lane, 0xc2b2ae3d, 0x27d4eb4f);
     low = add64(high, low, hashed.high, lane);
     high = hashed.high;
@@ -82,7 +91,7 @@ export function hashLow(x) {
   if (typeof x === "boolean" || x === null) return halves(0, x === null ? 0xfca86420 : +x);
   if (x instanceof Float) return hashFloat(x.v);
   const own = x.$__hash__;
-  if (own === Tuple.prototype.$__hash__) return hashItems(x.items);
+  if (own === Tuple.prototype.$__hash__) return hashTuple(x);
   if (own === dataclassHash) return hashItems(fieldValues(x, "hash"));
   if (own === null) throw typeError(`unhashable type: '${typeName(x)}'`);
   return own ? hashInteger(toInteger(own.call(x))) : halves(0, id(x));
@@ -90,10 +99,25 @@ export function hashLow(x) {
 
 /** The int whose halves were just worked out. @type {(low: number) => Value} */
 export function joinHalves(low) {
-  return int((BigInt(hashed.high) << 32n) | BigInt(low >>> 0));
+  const { high } = hashed;
+  if (high !== lastJoined.high || low !== lastJoined.low) {
+    lastJoined.whole = int((BigInt(high) << 32n) | BigInt(low >>> 0));
+    lastJoined.high = high;
+    lastJoined.low = low;
+  }
+  return lastJoined.whole;
 }
 
 /** @type {Unary} */
 export function hash(x) {
   return joinHalves(hashLow(x));
+}
+
+/** @param {Tuple} x */
+export function hashTuple(x) {
+  if (!x.hash) {
+    const low = hashItems(x.items);
+    x.hash = [hashed.high, low];
+  }
+  return halves(x.hash[0], x.hash[1]);
 }

@@ -1,5 +1,7 @@
 // A Python iterator is either a JavaScript iterator or an object with `__next__`.
 
+import { rowOf } from "../arrays/routines/indexing.js";
+import { NDArray } from "../arrays/values/ndarray.js";
 import { Range } from "../types/range.js";
 import { Tuple } from "../types/tuple.js";
 import { fill } from "./attributes.js";
@@ -137,6 +139,10 @@ export function unpack(x, count) {
 /** @type {(x: Value, count: number) => Value[]} */
 function unpackOther(x, count) {
   const items = [];
+  if (x instanceof NDArray && x.shape[0] === count) {
+    for (let n = 0; n < count; n++) items.push(rowOf(x, n));
+    return items;
+  }
   for (const item of iterate(x)) {
     if (items.push(item) > count) throw valueError(`too many values to unpack (expected ${count})`);
   }

@@ -95,7 +95,8 @@ export function ne(a, b) {
 
 /** Equality as containers see it. @type {(a: Value, b: Value) => boolean} */
 export function same(a, b) {
-  return a === b || truthy(eq(a, b));
+  if (a === b) return true;
+  return typeof a === "number" && typeof b === "number" ? false : truthy(eq(a, b));
 }
 
 /** @type {(container: Value, item: Value) => boolean} */

@@ -3,7 +3,7 @@
 import { overflowError, unsupported } from "../core/errors.js";
 import { toArray } from "../core/iteration.js";
 import { float, int, toInteger, toNumber } from "../core/numbers.js";
-import { Bytes, bufferOf } from "../types/bytes.js";
+import { Bytes, bufferOf, bytesOfNumbers } from "../types/bytes.js";
 
 /** @type {Record<string, [number, string]>} */
 const BINARY_CODES = {
@@ -35,20 +35,9 @@ export function storedNumber(code, x) {
   return whole;
 }
 
-/** Small results share a buffer, since making one costs more than filling it. */
-const slab = { doubles: new Float64Array(0), used: 0 };
-const SLAB_DOUBLES = 2048;
-
 /** Every engine that runs a page is little-endian. @type {(items: Value[]) => Bytes} */
 function packDoubles(items) {
-  if (slab.used + items.length > slab.doubles.length) {
-    slab.doubles = new Float64Array(Math.max(items.length, SLAB_DOUBLES));
-    slab.used = 0;
-  }
-  const { doubles, used } = slab;
-  for (let n = 0; n < items.length; n++) doubles[used + n] = toNumber(items[n]);
-  slab.used += items.length;
-  return new Bytes(new Uint8Array(doubles.buffer, 8 * used, 8 * items.length));
+  return bytesOfNumbers(Float64Array, items.map(toNumber));
 }
 
 /** @type {(code: string, values: Value, isLittle: boolean) => Bytes} */

@@ -89,16 +89,20 @@ export function jsonString(text, isAscii) {
 /** Numbers are read as marked strings, so that `1.0` stays a float and keys keep their order. */
 /** @type {(text: string) => Value} */
 export function parseJson(text) {
+  // Only small integers come back as they were written. Other numbers, and strings, get a tag.
   const marked = text.replace(
-    /"(?:\\.|[^"\\])*"|-?(?:(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|Infinity)|NaN/g,
-    (token) => (token[0] === '"' ? `"s${token.slice(1)}` : `"n${token}"`),
+    /"(?:\\.|[^"\\])*"|-?(?:\d+[.eE][-+.\deE]*|\d{16,}|Infinity)|NaN/g,
+    (token) =>
+      token[0] === '"'
+        ? `"s${token.slice(1)}`
+        : `["n",${token.replace(/.*[yN]$/, "0")},"${token}"]`,
   );
   /** @type {Unary} */
   const read = (x) => {
-    if (Array.isArray(x)) return x.map(read);
-    if (typeof x !== "string")
-      return x && x !== true ? dictOf(Object.entries(x).flat().map(read)) : x;
-    return x[0] === "s" ? x.slice(1) : (/^n-?\d+$/.test(x) ? toInt : toFloat)(x.slice(1));
+    if (typeof x === "number") return x + 0;
+    if (typeof x === "string") return x.slice(1);
+    if (!Array.isArray(x)) return x && x !== true ? dictOf(Object.entries(x).flat().map(read)) : x;
+    return x[0] === "n" ? (/^-?\d+$/.test(x[2]) ? toInt : toFloat)(x[2]) : x.map(read);
   };
   let parsed;
   try {

@@ -34,7 +34,7 @@ export class Bytes extends PyObject {
   $__getitem__(key) {
     const { data } = this;
     if (!(key instanceof Slice)) return data[checkedIndex(key, data.length, "byte")];
-    const [start, step, count] = key.resolve(data.length);
+    const { start, step, count } = key.resolve(data.length);
     if (step === 1) return this.like(data.slice(start, start + count));
     return this.like(Uint8Array.from(sliceItems(data, key)));
   }
@@ -62,7 +62,8 @@ export class Bytes extends PyObject {
   /** @type {Unary} */
   $__eq__(other) {
     if (!(other instanceof Bytes)) return NotImplemented;
-    const [a, b] = [this.data, other.data];
+    const a = this.data;
+    const b = other.data;
     if (a.length !== b.length) return false;
     for (let n = 0; n < a.length; n++) if (a[n] !== b[n]) return false;
     return true;
@@ -172,6 +173,23 @@ export function bufferOf(x) {
   throw typeError(`a bytes-like object is required, not '${typeName(x)}'`);
 }
 
+/** Small results share a buffer, since making one costs more than filling it. */
+const slab = { buffer: new ArrayBuffer(0), used: 0 };
+const SLAB_BYTES = 8192;
+
+/** Numbers as they lie in a typed array of this kind. @type {(Kind: Value, numbers: number[]) => Bytes} */
+export function bytesOfNumbers(Kind, numbers) {
+  const size = numbers.length * Kind.BYTES_PER_ELEMENT;
+  if (slab.used + size > slab.buffer.byteLength) {
+    slab.buffer = new ArrayBuffer(Math.max(size, SLAB_BYTES));
+    slab.used = 0;
+  }
+  const { buffer, used } = slab;
+  slab.used += (size + 7) & -8;
+  new Kind(buffer, used, numbers.length).set(numbers);
+  return new Bytes(new Uint8Array(buffer, used, size));
+}
+
 /** @type {(parts: Uint8Array[]) => Uint8Array} */
 function joinBytes(parts) {
   const joined = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
@@ -209,7 +227,11 @@ export const bytearrayType = builtinType(
 
 /** @type {(data: Uint8Array) => string} */
 export function latin1(data) {
-  return Array.from(data, (byte) => String.fromCharCode(byte)).join("");
+  let text = "";
+  for (let at = 0; at < data.length; at += 4096) {
+    text += Reflect.apply(String.fromCharCode, null, data.subarray(at, at + 4096));
+  }
+  return text;
 }
 
 /** @type {(encoding: string) => void} */
@@ -237,7 +259,9 @@ export function encodeText(text, encoding, errors) {
 export function decodeText(data, encoding) {
   requireUtf8(encoding);
   try {
-    return decodeURIComponent(new Bytes(data).$hex().replace(/../g, "%$&"));
+    const escapes = (/** @type {string} */ run) =>
+      run.replace(/./gs, (byte) => `%${byte.charCodeAt(0).toString(16)}`);
+    return latin1(data).replace(/[\x80-\xff]+/g, (run) => decodeURIComponent(escapes(run)));
   } catch {
     throw UnicodeError(`these bytes are not ${encoding}`);
   }

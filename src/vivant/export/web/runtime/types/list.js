@@ -137,7 +137,9 @@ export const listType = builtinType("list", listMembers, (/** @type {Value} */ i
 
 /** @type {(list: Value[], items: Value) => Value[]} */
 export function appendAll(list, items) {
-  for (const item of items === list ? [...list] : iterate(items)) list.push(item);
+  const more = iterate(items);
+  if (!Array.isArray(more)) for (const item of more) list.push(item);
+  else for (let n = 0, { length } = more; n < length; n++) list.push(more[n]);
   return list;
 }
 
@@ -149,7 +151,7 @@ function replaceItems(list, items) {
 
 /** @type {(list: Value[], slice: Slice, items: Value[]) => void} */
 function assignSlice(list, slice, items) {
-  const [start, step, count] = slice.resolve(list.length);
+  const { start, step, count } = slice.resolve(list.length);
   if (count === items.length) for (let n = 0; n < count; n++) list[start + n * step] = items[n];
   else if (step === 1) appendAll(list, items.concat(list.splice(start).slice(count)));
   else {

@@ -77,6 +77,7 @@ export function toInt(x = 0, base = undefined) {
 
 /** @type {(text: string, base: number) => Value} */
 function parseInteger(text, base) {
+  if (base === 10 && /^\d{1,15}$/.test(text)) return +text;
   const [, sign, rest = ""] =
     text
       .trim()

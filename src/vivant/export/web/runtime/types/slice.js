@@ -24,10 +24,11 @@ export class Slice extends PyObject {
     const start = clampBound(this.start, length, low, step < 0 ? high : low);
     return [start, clampBound(this.stop, length, low, step < 0 ? low : high), step];
   }
-  /** Start, step and count. @type {(length: number) => [number, number, number]} */
+  /** The indices that it picks. @param {number} length */
   resolve(length) {
-    const [start, stop, step] = this.bounds(length);
-    return [start, step, Math.max(0, Math.ceil((stop - start) / step))];
+    const ends = this.bounds(length);
+    const count = Math.max(0, Math.ceil((ends[1] - ends[0]) / ends[2]));
+    return { start: ends[0], step: ends[2], count };
   }
   get $start() {
     return this.start;
@@ -78,7 +79,7 @@ export function checkedIndex(key, length, kind) {
 
 /** @type {(items: ArrayLike<Value>, slice: Slice) => Value[]} */
 export function sliceItems(items, slice) {
-  const [start, step, count] = slice.resolve(items.length);
+  const { start, step, count } = slice.resolve(items.length);
   const taken = [];
   for (let n = 0; n < count; n++) taken.push(items[start + n * step]);
   return taken;

@@ -1,5 +1,5 @@
 import { valueError } from "../core/errors.js";
-import { hashItems, joinHalves } from "../core/hashing.js";
+import { hashTuple, joinHalves } from "../core/hashing.js";
 import { iterate } from "../core/iteration.js";
 import { BIG_INT, rankOf, toIndex } from "../core/numbers.js";
 import { builtinType, NotImplemented, PyObject } from "../core/objects.js";
@@ -12,6 +12,8 @@ export class Tuple extends PyObject {
   constructor(items = []) {
     super();
     this.items = items;
+    /** @type {number[] | null} its high and low halves, once they are known */
+    this.hash = null;
   }
   get cls() {
     return tupleType;
@@ -65,7 +67,7 @@ export class Tuple extends PyObject {
     return other instanceof Tuple ? compareItems(this.items, other.items, ge) : NotImplemented;
   }
   $__hash__() {
-    return joinHalves(hashItems(this.items));
+    return joinHalves(hashTuple(this));
   }
   $__repr__() {
     return `(${this.items.map(repr).join(", ")}${this.items.length === 1 ? "," : ""})`;
@@ -80,9 +82,20 @@ export class Tuple extends PyObject {
   }
 }
 
+/** Apart from the constructor that named tuples share, so that engines see one kind of object. */
+/** @type {Value} */
+const PlainTuple = Object.assign(
+  /** @this {Tuple} @param {Value[]} items */
+  function (items) {
+    this.items = items;
+    this.hash = null;
+  },
+  { prototype: Tuple.prototype },
+);
+
 /** Takes the array for its own. @type {(items: Value[]) => Tuple} */
 export function tuple(items) {
-  return new Tuple(items);
+  return new PlainTuple(items);
 }
 
 /** As `tuple.__new__`. @type {Binary} */

@@ -51,4 +51,4 @@ def python_worker() -> bytes:
 
 
 def _enclosed(body: str) -> bytes:
-    return f'(() => {{\n"use strict";\n{body}\n}})();\n'.encode()
+    return f'(function () {{\n"use strict";\n{body}\n}})();\n'.encode()

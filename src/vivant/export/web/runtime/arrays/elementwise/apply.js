@@ -35,18 +35,21 @@ import {
 import {
   allocateDoubles,
   broadcastShapes,
+  denseStrides,
   emptyArray,
   holeyDoubles,
+  isContiguous,
+  isSameShape,
   isSameView,
   NO_AXES,
   recycleDoubles,
   requireBroadcast,
   sharedOrder,
-  UNIT_STRIDE,
   zeroArray,
 } from "../values/layout.js";
 import { isWide, narrowLongs, residuePlane, toLongs, WIDE } from "../values/long.js";
 import { NDArray } from "../values/ndarray.js";
+import { Numeric } from "../values/numeric.js";
 import { NP_FALSE, NP_TRUE, Scalar } from "../values/scalars.js";
 import { SUBTRACT } from "./arithmetic.js";
 import { EQUAL, NOT_EQUAL, textLoop } from "./logic.js";
@@ -266,8 +269,21 @@ function placeNumber(value, slot) {
   return dtype === FLOAT64 ? 2 : 1;
 }
 
+/** No array is this long. */
+const NO_STRIDE = 2 ** 29;
+
 /**
- * A short cut for the commonest call: on float64 arrays of one axis, and single numbers.
+ * The step that visits all of an array's elements in C's order, or NO_STRIDE if a short cut cannot.
+ * @param {NDArray} a
+ * @param {number[]} shape which it must have
+ */
+function flatStride(a, shape) {
+  if (a.dtype !== FLOAT64 || (a.shape !== shape && !isSameShape(a.shape, shape))) return NO_STRIDE;
+  return shape.length === 1 ? a.strides[0] : shape.length && isContiguous(a) ? 1 : NO_STRIDE;
+}
+
+/**
+ * A short cut for the commonest call: on float64 arrays of one shape, and single numbers.
  * @param {Operation} op
  * @param {Value} x
  * @param {Value} y
@@ -276,16 +292,15 @@ function callOnVectors(op, x, y) {
   const a = x instanceof NDArray ? x : null;
   const b = y instanceof NDArray ? y : null;
   const { shape, size } = /** @type {NDArray} */ (a ?? b);
-  if (a ? a.dtype !== FLOAT64 || a.shape.length !== 1 : placeNumber(x, 0) > 2) return null;
-  if (b ? b.dtype !== FLOAT64 || b.shape.length !== 1 : placeNumber(y, 1) > 2) return null;
-  if (op.rule(FLOAT64) !== FLOAT64 || (b && b.size !== size)) return null;
+  const sj = a ? flatStride(a, shape) : placeNumber(x, 0) > 2 ? NO_STRIDE : 0;
+  const sk = b ? flatStride(b, shape) : placeNumber(y, 1) > 2 ? NO_STRIDE : 0;
+  if (sj === NO_STRIDE || sk === NO_STRIDE || op.rule(FLOAT64) !== FLOAT64) return null;
   const data = allocateDoubles(size);
-  const i = a ? a.offset : 0;
-  const k = b ? b.offset : 1;
   const left = a ? a.data : ONE_CALL;
   const right = b ? b.data : ONE_CALL;
-  op.real(size, data, 0, 1, left, i, a ? a.strides[0] : 0, right, k, b ? b.strides[0] : 0);
-  return new NDArray(op.gives === "bool" ? BOOL : FLOAT64, data, 0, shape, UNIT_STRIDE, null);
+  op.real(size, data, 0, 1, left, a ? a.offset : 0, sj, right, b ? b.offset : 1, sk);
+  const dtype = op.gives === "bool" ? BOOL : FLOAT64;
+  return new NDArray(dtype, data, 0, shape, denseStrides(shape, 1, null), null);
 }
 
 /**
@@ -311,6 +326,23 @@ export function callOperation(op, x, y) {
     }
   }
   return unwrapped(applyOperation(op, x, y));
+}
+
+/**
+ * Whether one is NumPy's, and the other is too or is a plain real. Then nothing else has a say.
+ * @type {(a: Value, b: Value) => boolean}
+ */
+export function areNumeric(a, b) {
+  if (a instanceof Numeric)
+    return typeof b === "number" || b instanceof Numeric || b instanceof Float;
+  return b instanceof Numeric && (typeof a === "number" || a?.constructor === Float);
+}
+
+/** An operator on such a pair. @type {(op: Operation, a: Value, b: Value, unnamed?: number) => Value} */
+export function operate(op, a, b, unnamed = 0) {
+  const result = callOperation(op, a, b);
+  if (unnamed && result.isRecyclable) result.cameFrom(a, b, unnamed);
+  return result;
 }
 
 /**

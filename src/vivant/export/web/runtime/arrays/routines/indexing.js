@@ -247,7 +247,8 @@ function normalIndex(item) {
 function selectItems(a, key) {
   const items = key instanceof Tuple ? key.items.map(normalIndex) : [normalIndex(key)];
   let spare = a.shape.length;
-  for (const item of items) {
+  for (let n = 0; n < items.length; n++) {
+    const item = items[n];
     if (item instanceof NDArray && item.dtype === BOOL) spare -= item.shape.length;
     else if (item !== null && item !== Ellipsis) spare--;
   }
@@ -263,7 +264,7 @@ function selectItems(a, key) {
   for (let n = 0; n <= items.length; n++) {
     const item = n < items.length ? items[n] : Ellipsis;
     if (item instanceof Slice) {
-      const [start, step, count] = item.resolve(a.shape[axis]);
+      const { start, step, count } = item.resolve(a.shape[axis]);
       if (count) offset += start * a.strides[axis];
       shape.push(count | 0);
       strides.push(((count > 1 ? step : 1) * a.strides[axis++]) | 0);

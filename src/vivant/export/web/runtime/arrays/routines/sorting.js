@@ -29,7 +29,7 @@ export function orderedDoubles(a) {
  * @param {number} y
  */
 function comesBefore(x, y) {
-  return x < y || (Number.isNaN(y) && !Number.isNaN(x));
+  return x < y || (!(x >= y) && !Number.isNaN(x));
 }
 
 /** Runs of this length are sorted by insertion, and then merged. */
@@ -121,7 +121,8 @@ function bisectDoubles(data, start, count, x, isRight) {
   while (low < high) {
     const middle = (low + high) >> 1;
     const there = data[start + middle];
-    if (isRight ? !comesBefore(x, there) : comesBefore(there, x)) low = middle + 1;
+    if (there < x || (!(there > x) && (isRight ? !comesBefore(x, there) : comesBefore(there, x))))
+      low = middle + 1;
     else high = middle;
   }
   return low;
@@ -183,7 +184,7 @@ function interpolateReals(values, places, heights, left, right, isPart) {
   const { data: xs, offset: x0 } = contiguousArray(values);
   const { data: xp, offset: p0 } = contiguousArray(places);
   const { data: fp, offset: f0 } = heights;
-  const [stride] = heights.strides;
+  const stride = heights.strides[0];
   const before = left === null ? fp[f0] : toNumber(left);
   const after = right === null ? fp[f0 + (count - 1) * stride] : toNumber(right);
   const result = emptyArray(FLOAT64, values.shape);

@@ -2,7 +2,7 @@
 
 import { unsupported, valueError } from "../../core/errors.js";
 import { toIndex } from "../../core/numbers.js";
-import { Bytes } from "../../types/bytes.js";
+import { Bytes, bytesOfNumbers } from "../../types/bytes.js";
 import { reshapeArray } from "../routines/shapes.js";
 import { contiguousArray, copyElements } from "./casting.js";
 import { FLOAT16, FLOAT32, FLOAT64, partType, toDType } from "./dtypes.js";
@@ -36,10 +36,7 @@ export function arrayToBytes(a) {
   const count = a.size * a.dtype.slots;
   const { data, offset } = contiguousArray(a);
   const doubles = data.length === count ? data : data.slice(offset, offset + count);
-  const numbers = new (typedArrayFor(a.dtype))(count);
-  // Unlike the constructor, this does not go through the iterator.
-  numbers.set(doubles);
-  return new Bytes(new Uint8Array(numbers.buffer));
+  return bytesOfNumbers(typedArrayFor(a.dtype), doubles);
 }
 
 /**

@@ -79,6 +79,7 @@ export class DType extends PyObject {
 
   /** @param {Value} other */
   $__eq__(other) {
+    if (other instanceof DType) return this.strong === other.strong;
     return this.code === (knownDType(other)?.code ?? (other === null ? FLOAT64.code : other));
   }
 

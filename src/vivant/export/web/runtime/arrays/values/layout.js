@@ -86,7 +86,7 @@ export function emptyArray(dtype, shape, order = null) {
   return new NDArray(dtype, data, 0, shape, denseStrides(shape, dtype.slots, order), null);
 }
 
-export const UNIT_STRIDE = [1];
+const UNIT_STRIDE = [1];
 
 /**
  * @param {number[]} shape
@@ -184,7 +184,8 @@ export function sharedOrder(ndim, arrays) {
     for (let m = n + 1; m < ndim; m++) {
       let isFaster = false;
       let isSlower = false;
-      for (const a of arrays) {
+      for (let k = 0; k < arrays.length; k++) {
+        const a = arrays[k];
         const own = Math.abs(broadcastStride(a, n, ndim));
         const other = Math.abs(broadcastStride(a, order ? order[m] : m, ndim));
         if (own && own < other) isFaster = true;

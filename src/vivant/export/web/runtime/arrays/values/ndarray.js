@@ -1,6 +1,7 @@
 /** NumPy's ndarray. Most of its named methods are written in Python, in the library. */
 
 import { attributeError, typeError, valueError } from "../../core/errors.js";
+import { iteratorOf } from "../../core/iteration.js";
 import { float, NOT_REAL, rankOf, toNumber } from "../../core/numbers.js";
 import { builtinType, truthy } from "../../core/objects.js";
 import { Complex, complexType } from "../../types/complex.js";
@@ -305,8 +306,9 @@ export const ndarrayType = builtinType("ndarray", NDArray, stridedArray, [numeri
  * @param {NDArray} a
  * @param {number} count
  */
-function* rowsOf(a, count) {
-  for (let n = 0; n < count; n++) yield rowOf(a, n);
+function rowsOf(a, count) {
+  let n = 0;
+  return iteratorOf(() => ({ value: n < count ? rowOf(a, n) : null, done: n++ >= count }));
 }
 
 /** @param {NDArray} a */
