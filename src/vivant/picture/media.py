@@ -17,10 +17,6 @@ if TYPE_CHECKING:
 
 
 class SoundLevels(Protocol):
-    def visitors(self, file: File) -> RecordedVisitors:
-        """Those whom the tracker finds in a video."""
-        ...
-
     @property
     def seconds(self) -> float: ...
 
@@ -44,6 +40,10 @@ class Media(Protocol):
 
     def video(self, file: File) -> Video:
         """A video or an animated image, with the times of its frames."""
+        ...
+
+    def visitors(self, file: File) -> RecordedVisitors:
+        """Those whom the tracker finds in a video."""
         ...
 
     def sound(self, file: File) -> SoundLevels: ...

@@ -44,6 +44,8 @@ export const openCamera = ({ attribute, config, say, signal, wake }) => {
     close();
     const [own, asked] = [attempt, attribute()];
     if (asked === null || asked === "false") return;
+    if (!config.cells)
+      return say("This page has a file for its camera. Export it with --camera 0.");
     if (!navigator.mediaDevices) return fail("A camera opens only over HTTPS.", false);
     try {
       const opened = await streamOf(asked);

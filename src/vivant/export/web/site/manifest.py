@@ -125,6 +125,7 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
     }
     if senses:
         manifest["extensions"]["senses"] = resource(f"{slug}.senses.js", senses)
+        manifest["senses"] = list(bundle.senses)
         scripts.append(senses)
     files[f"{slug}.json"] = text = json.dumps(manifest, separators=(",", ":")).encode()
     code_weight = runtime_weight + sum(map(_gzipped, [*scripts, shared[_SCRIPT], text]))

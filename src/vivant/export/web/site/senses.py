@@ -12,11 +12,14 @@ from vivant.export.web.site.folder import digest
 from vivant.export.web.site.page import PAGE
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.playing.sensing import SensingSetup
+from vivant.export.web.site.playing.videos import CAMERA_FILE
 from vivant.live.senses import CAPTURE, SCRIPTS
 from vivant.live.senses.sound import PIECE_ROWS, PageLevels, PlaybackSensor, SoundSensor
+from vivant.live.senses.visitors import CameraSensor
 from vivant.live.session import Sensor
 from vivant.media.sound.scenes import SceneSound
 from vivant.paint.canvas import joined
+from vivant.scene.camera.tracking import CELLS
 from vivant.scene.input.senses import MICROPHONE
 from vivant.scene.run import Run
 
@@ -65,8 +68,20 @@ def _sound(run: Run, is_read: bool) -> PageSense | None:
     return PageSense(config, files, sensor, levels, listing=(sound.file.path.name,))
 
 
+def _camera(run: Run, is_read: bool) -> PageSense | None:
+    """A file is baked with the scene's videos, and leaves no room for a device."""
+    asked = run.stage.senses.get("camera")
+    if isinstance(asked, str):
+        return PageSense({"cells": 0}, value=CAMERA_FILE)
+    if asked is None and not is_read:
+        return None
+    attribute = None if asked is None else str(asked)
+    return PageSense({"cells": CELLS}, sensor=CameraSensor, attribute=attribute)
+
+
 PAGE_SENSES: dict[str, _Maker] = {
     "sound": _sound,
+    "camera": _camera,
     "scroll": _plain("scroll"),
     "dark": _plain("dark"),
 }

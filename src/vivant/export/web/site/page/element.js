@@ -121,6 +121,9 @@ class VivantScene extends HTMLElement {
     );
     this.#describe();
     const settings = this.getAttributeNames().flatMap((name) => this.#eventsFor(name));
+    const hasCamera = manifest.senses?.includes("camera") || "camera" in manifest.values;
+    if (this.hasAttribute("camera") && !hasCamera)
+      console.error("<vivant-scene>: For a camera, export the scene with --camera 0.");
     // With other values, the exported poster might cover what it should let through.
     const isWrong = isTransparent && settings.some(({ type }) => type === "set");
     const given = this.querySelector("img");

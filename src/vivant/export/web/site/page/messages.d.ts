@@ -22,6 +22,8 @@ export interface Manifest {
   worker: Resource;
   /** The painter's, by the names of their files, and any `senses`, which is a `Sensing`. */
   extensions: Record<string, Resource>;
+  /** Those that the scene was exported with. */
+  senses?: string[];
   /** Images. */
   media: Resource | null;
   fonts: Resource | null;
