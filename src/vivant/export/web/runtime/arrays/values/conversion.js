@@ -1,6 +1,5 @@
 /** From Python's values to arrays, and back. */
 
-import { hasattr } from "../../core/attributes.js";
 import { overflowError, typeError, unsupported, valueError } from "../../core/errors.js";
 import { toArray } from "../../core/iteration.js";
 import { Float, float, int, toNumber } from "../../core/numbers.js";
@@ -53,7 +52,7 @@ export function scalarType(value) {
   if (typeof value === "boolean") return BOOL;
   if (typeof value === "bigint") return WEAK_INT;
   if (value instanceof Complex) return WEAK_COMPLEX;
-  const isIntEnum = value?.$__index__ && !(value instanceof NDArray) && hasattr(value, "_value_");
+  const isIntEnum = value?.$__index__ && Object.hasOwn(value, "$_value_");
   return isIntEnum ? INT64 : null;
 }
 
