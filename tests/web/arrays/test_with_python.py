@@ -151,6 +151,12 @@ class Symbol:
     def __array_function__(self, function, types, args, kwargs):
         return function.__name__, len(args), kwargs
 
+    def __len__(self):
+        return 1
+
+    def __getitem__(self, key):
+        return [0.5][key]
+
     def __rmul__(self, other):
         return "multiply", 2
 

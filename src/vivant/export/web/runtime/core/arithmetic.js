@@ -1,5 +1,6 @@
 import { areNumeric, operate } from "../arrays/elementwise/apply.js";
 import { ADD, DIVIDE, MULTIPLY, SUBTRACT } from "../arrays/elementwise/arithmetic.js";
+import { NDArray } from "../arrays/values/ndarray.js";
 import { fromPolar } from "../types/complex.js";
 import { tuple } from "../types/tuple.js";
 import { overflowError, typeError, zeroDivisionError } from "./errors.js";
@@ -244,7 +245,8 @@ export function abs(a) {
 
 /** @type {(a: Value, b: Value, own: Value, operator: Arithmetic, unnamed?: number) => Value} */
 export function inPlace(a, b, own, operator, unnamed) {
-  const result = own ? own.call(a, b) : NotImplemented;
+  const isTakenOver = a instanceof NDArray && b?.$__array_ufunc__;
+  const result = own && !isTakenOver ? own.call(a, b) : NotImplemented;
   if (result === NotImplemented) return operator(a, b, unnamed);
   if (unnamed && b?.isRecyclable) b.cameFrom(a, b, unnamed);
   return result;

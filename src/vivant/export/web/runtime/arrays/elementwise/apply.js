@@ -353,6 +353,7 @@ export function operate(op, a, b, unnamed = 0) {
  * @returns {Value}
  */
 export function applyOperator(op, x, y) {
+  if (x?.$__array_ufunc__ !== undefined || y?.$__array_ufunc__ !== undefined) return NotImplemented;
   const kinds = operandKind(x) | operandKind(y);
   // Python's complex numbers take a float64 for the float that it is, and do not yield to it.
   if (x instanceof Complex && y instanceof Scalar && y.dtype === FLOAT64) {
@@ -361,7 +362,6 @@ export function applyOperator(op, x, y) {
   if (kinds < 3) return callOperation(op, x, y);
   const a = x instanceof NDArray ? x : y instanceof NDArray ? y : null;
   const other = a === x ? y : x;
-  if (a && other?.$__array_ufunc__ !== undefined) return NotImplemented;
   if (op !== EQUAL && op !== NOT_EQUAL) {
     if (!a) return NotImplemented;
     if (x !== null && y !== null) throw unsupported(`${op.name} of an array and an object`);
