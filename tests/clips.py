@@ -57,6 +57,16 @@ def floor(size, seed=0):
     return tiles[np.arange(height) * 9 // height][:, np.arange(width) * 16 // width]
 
 
+def line(start, end, since, until):
+    """A track from one place to another, between two times."""
+
+    def track(t):
+        u = (t - since) / (until - since)
+        return np.add(start, u * np.subtract(end, start)) if 0 <= u <= 1 else None
+
+    return track
+
+
 def walkers(tracks, seconds, size=(320, 180), rate=30, noise=3.0, light=lambda t: 1.0, radius=0.07):
     """Frames of a floor from above. A track gives shares of the frame at a time, or None."""
     rng, (width, height), ground = np.random.default_rng(1), size, floor(size).astype(np.float32)

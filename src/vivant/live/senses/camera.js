@@ -80,7 +80,8 @@ export const openCamera = ({ attribute, config, say, signal, wake }) => {
     }
     ctx.drawImage(video, 0, 0);
     sampler.drawImage(frame, 0, 0, grid[0], grid[1]);
-    const cells = String.fromCharCode(...sampler.getImageData(0, 0, grid[0], grid[1]).data);
+    const { buffer } = sampler.getImageData(0, 0, grid[0], grid[1]).data;
+    const cells = Array.from(new Int32Array(buffer), (word) => word & 0xffffff);
     return { cells, grid, size, key, time: taken };
   };
   let isPaused = false;

@@ -56,8 +56,9 @@ class CameraSensor:
             self._visitors.clear(session)
             return
         (columns, rows), time, size = message["grid"], message["time"], Box(*message["size"])
-        cells = np.frombuffer(message["cells"].encode("latin-1"), np.uint8)
-        found = self._tracker.update(cells.reshape(rows, columns, 4), time - self._time)
+        words = np.array(message["cells"], np.int32).reshape(rows, columns)
+        cells = np.stack([words & 255, words >> 8 & 255, words >> 16], axis=2).astype(np.uint8)
+        found = self._tracker.update(cells, time - self._time)
         frame = Drawing(Group(()), size, _InBrowser(message["key"], time))
         self._visitors.show(session, lambda: frame, size, found)
         self._time = time

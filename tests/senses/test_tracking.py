@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from clips import floor, walkers
+from clips import floor, line, walkers
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
@@ -13,14 +13,6 @@ from vivant.scene.camera.blobs import find_blobs
 from vivant.scene.camera.tracking import VisitorTracker
 
 GRID = 128, 72
-
-
-def line(start, end, since, until):
-    def track(t):
-        u = (t - since) / (until - since)
-        return np.add(start, u * np.subtract(end, start)) if 0 <= u <= 1 else None
-
-    return track
 
 
 def watch(frames, rate=30):
