@@ -25,8 +25,6 @@ _OPERATORS = {
     "sub": "-",
     "mul": "*",
     "div": "/",
-    "and": "&&",
-    "or": "||",
     "uadd": "+",
     "umul": "*",
     "uxor": "^",
@@ -35,37 +33,44 @@ _OPERATORS = {
 
 # Any other operation is the function of its name and an underscore. GLSL leaves NaN and bad
 # arguments undefined, and its compilers assume that there are none, so those go by the bits.
+# Nothing branches, since `&&` and `?:` take a software driver ten times as long as `mix`.
 _PRELUDE = """precision highp float;precision highp int;precision highp sampler2D;
 uniform vec4 view,place[8];uniform sampler2D under;
 layout(location=0) out vec4 result;
 #define NAN place[5].y
 #define INF place[5].z
-bool bad(float a){return (floatBitsToUint(a)<<1)>0xff000000u;}
-bool good(float a,float b){return max(floatBitsToUint(a)<<1,floatBitsToUint(b)<<1)<=0xff000000u;}
-float min_(float a,float b){return good(a,b)?min(a,b):NAN;}
-float max_(float a,float b){return good(a,b)?max(a,b):NAN;}
-float atan2_(float a,float b){return !good(a,b)?NAN:a==0.?b<0.?3.14159265:0.:b==0.?sign(a)*1.57079633:atan(a,b);}
-float neg_(float a){return -a;}
-float abs_(float a){return abs(a);}
-float floor_(float a){return floor(a);}
-float sqrt_(float a){return good(a,a)&&a>=0.?sqrt(a):NAN;}
-float sin_(float a){return (floatBitsToUint(a)<<1)<0xff000000u?sin(a):NAN;}
-float exp2_(float a){return bad(a)?NAN:a>=128.?INF:exp2(a);}
-float log2_(float a){return bad(a)||a<0.?NAN:a==0.?-INF:a==INF?INF:log2(a);}
-bool lt_(float a,float b){return good(a,b)&&a<b;}
-bool le_(float a,float b){return good(a,b)&&a<=b;}
-bool eq_(float a,float b){return good(a,b)&&a==b;}
-bool not_(bool a){return !a;}
-float float_(uint a){return float(int(a));}
-uint uint_(float a){return uint(int(a));}
-float load(sampler2D array,uint at,float last){int i=int(min(at,uint(last)));return texelFetch(array,ivec2(i&4095,i>>12),0).r;}
+#define BITS(a) (floatBitsToUint(a)<<1)
+#define GOOD(a,b) (max(BITS(a),BITS(b))<=0xff000000u)
+#define and_(a,b) all(bvec2(a,b))
+#define or_(a,b) any(bvec2(a,b))
+#define not_(a) !a
+#define select_(a,b,c) mix(c,b,a)
+#define lt_(a,b) and_(GOOD(a,b),a<b)
+#define le_(a,b) and_(GOOD(a,b),a<=b)
+#define eq_(a,b) and_(GOOD(a,b),a==b)
+#define min_(a,b) mix(NAN,min(a,b),GOOD(a,b))
+#define max_(a,b) mix(NAN,max(a,b),GOOD(a,b))
+#define neg_(a) -a
+#define abs_ abs
+#define floor_ floor
+#define sqrt_(a) mix(NAN,sqrt(a),le_(0.,a))
+#define sin_(a) mix(NAN,sin(a),BITS(a)<0xff000000u)
+#define exp2_(a) mix(NAN,mix(exp2(a),INF,a>=128.),GOOD(a,a))
+#define log2_(a) mix(NAN,mix(mix(log2(a),INF,a==INF),-INF,a==0.),le_(0.,a))
+#define atan2_(a,b) mix(NAN,mix(mix(atan(a,b),sign(a)*1.57079633,b==0.),mix(0.,3.14159265,b<0.),a==0.),GOOD(a,b))
+#define float_(a) float(int(a))
+#define uint_(a) uint(int(a))
+float load(sampler2D array,uint at,float last){
+int i=int(min(at,uint(last)));return texelFetch(array,ivec2(i&4095,i>>12),0).r;}
 vec4 under_(float x,float y){
-vec2 size=place[4].zw,at=mat2(place[3])*clamp(vec2(x,y),-1e18,1e18)+place[4].xy,share=clamp(min(at,size-at)+.5,0.,1.);
-return good(x,y)?share.x*share.y*textureLod(under,clamp(at,vec2(.5),size-.5)/vec2(textureSize(under,0)),0.):vec4(NAN);}
+vec2 size=place[4].zw,at=mat2(place[3])*clamp(vec2(x,y),-1e18,1e18)+place[4].xy;
+vec2 share=clamp(min(at,size-at)+.5,0.,1.);
+at=clamp(at,vec2(.5),size-.5)/vec2(textureSize(under,0));
+return mix(NAN,share.x*share.y,GOOD(x,y))*textureLod(under,at,0.);}
 vec4 paint(vec4 color,vec2 pixel,vec2 at){
-if(!good(color.r,color.g)||!good(color.b,color.a)||isnan(color.a))return vec4(0);
+bool shows=all(bvec3(GOOD(color.r,color.g),GOOD(color.b,color.a),!isnan(color.a)));
+color=mix(vec4(0),clamp(color,0.,1.),bvec4(shows));
 vec2 share=clamp((at-place[2].xy)*place[1].zw+.5,0.,1.)+clamp((place[2].zw-at)*place[1].zw+.5,0.,1.)-1.;
-color=clamp(color,0.,1.);
 ivec2 cell=ivec2(pixel)+(ivec2(place[5].w)>>ivec2(0,2));
 int y=cell.y,k=cell.x^y;
 float dither=(float((k&1)<<3|(y&1)<<2|k&2|(y&2)>>1)+.5)/16.;
@@ -103,8 +108,6 @@ def _expression(op: str, given: tuple[Any, ...]) -> str:
         return f"v{first}[{last}]"
     if op == "load":
         return f"load(array{last},v{first},place[{6 + last // 4}][{last % 4}])"
-    if op == "select":
-        return f"v{first}?v{given[1]}:v{last}"
     if op in _OPERATORS:
         return f"v{first}{_OPERATORS[op]}v{last}"
     return f"{op}_({','.join([f'v{each}' for each in given])})"

@@ -2,6 +2,7 @@
 // NAME.js exports `NAMEExtension`, and has a row in `bundled.js`. A page gets it as a script of its
 // own, so it takes the painter's state from its host, and imports only what holds none.
 import type { Bounds, RenderPass, Source } from "../nodes.d.ts";
+import type { UseGpu } from "../painter/painter.js";
 import type { Pixels } from "../painter/sources.js";
 import type { Target } from "../painter/targets.js";
 import type { TOOLS } from "../painter/tools.js";
@@ -22,6 +23,7 @@ export interface Painting {
   target: Target;
   /** Give its pixels back after use, unless the pass is held. */
   render(pass: RenderPass): Target;
+  useGpu: UseGpu;
   /** A count of frames. */
   frame: number;
   /** Whether the next frame will replace these pixels, so that speed matters more than detail. */

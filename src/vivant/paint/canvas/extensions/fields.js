@@ -1,14 +1,22 @@
-/** Fields and shades: through WebGL2, or else interpreted. `paint/canvas/fields.py` packs them. */
-/** @import { Extension, Host } from "./extensions.d.ts" */
-/** @import { Field } from "./fields/field.d.ts" */
-import { interpreter } from "./fields/interpreter.js";
+/** Fields and shades: on a GPU, or else on the CPU. `paint/canvas/fields.py` packs them. */
+/** @import { Extension, Host, Painting } from "./extensions.d.ts" */
+/** @import { Evaluator, Field } from "./fields/field.d.ts" */
 import { RenderScale } from "./fields/scale.js";
+import { interpreter, simdEvaluator } from "./fields/software.js";
 import { webglEvaluator } from "./fields/webgl.js";
 
 /** @param {Host} host @returns {Extension} */
 export function fieldsExtension(host) {
   const renderScale = new RenderScale();
-  const fallback = interpreter(host);
+  const interpreted = interpreter(host);
+  /** Asked for only when needed, since a page that forbids it logs that. @type {Evaluator | null | undefined} */
+  let simd;
+  /** The fastest. Our own code is several times as fast as a software driver's. @param {Field} field @param {Painting} painting */
+  const evaluatorFor = (field, { useGpu }) => {
+    const gpu = useGpu === "never" ? null : webglEvaluator(field, useGpu === "always");
+    if (!gpu && simd === undefined) simd = simdEvaluator(host);
+    return gpu ?? simd ?? (useGpu === "never" ? null : webglEvaluator(field, true)) ?? interpreted;
+  };
   return {
     draw({ numbers, data: [inputs], held: [shader, steps, ...arrays], passes }, painting) {
       if (!numbers.length) return;
@@ -16,7 +24,7 @@ export function fieldsExtension(host) {
       const under = passes.length ? painting.render(passes[0]) : null;
       /** @type {Field} */
       const field = { width, height, place, shader, steps, inputs, arrays, under };
-      const evaluator = webglEvaluator(field) ?? fallback;
+      const evaluator = evaluatorFor(field, painting);
       const work = stepCount * width * height;
       const scale = renderScale.choose(evaluator, work, painting);
       const [across, down] = [Math.ceil(scale * width), Math.ceil(scale * height)];

@@ -34,7 +34,7 @@ export class Painter {
   #useGpu;
   #ctx;
 
-  /** @param {HTMLCanvasElement} canvas @param {UseGpu} [useGpu] for crowds and meshes */
+  /** @param {HTMLCanvasElement} canvas @param {UseGpu} [useGpu] for crowds, meshes and fields */
   constructor(canvas, useGpu = "auto") {
     const ctx = canvas.getContext("2d");
     if (!ctx) throw new Error("This canvas cannot be painted on.");
@@ -123,9 +123,9 @@ export class Painter {
     const { ctx } = target;
     if (node.kind === "crowd") this.#crowd(target, node, draw);
     else if (node.kind === "extended") {
-      const [frame, isFleeting] = [this.#frame, this.#isFleeting];
+      const [useGpu, frame, isFleeting] = [this.#useGpu, this.#frame, this.#isFleeting];
       const render = (/** @type {N.RenderPass} */ pass) => this.#rendered(pass);
-      node.extension.draw?.(node.payload, { target, render, frame, isFleeting });
+      node.extension.draw?.(node.payload, { target, render, useGpu, frame, isFleeting });
     } else if (node.kind === "mesh") {
       const mipmaps = mipmapsFor(node, m);
       if (this.#gpuFor(target, FEWEST_FOR_GPU)?.mesh(target, node, m, mipmaps)) return;

@@ -22,3 +22,24 @@ export interface Evaluator {
   /** The field's box as this many pixels, at the top left of a canvas that it will use again. */
   evaluate(field: Field, across: number, down: number): OffscreenCanvas;
 }
+
+/** An operation and its operands, as in `picture/fields/program.py`. */
+export type Step = [string, ...number[]];
+
+/**
+ * Every value is 32 bits with no type, and a truth is all ones. The last step is the pixel, as
+ * straight RGBA. `constants` are the bits of the words that follow the inputs in memory.
+ *
+ * Beside a program's plain operations there are `column` and `row`, `uniform` and `gather` for a
+ * word of memory, `umin`, and `atLeast` and `atMost`, whose second operand is never NaN.
+ */
+export interface Lowered {
+  steps: Step[];
+  constants: number[];
+}
+
+/** Gives a function that writes one row's `count` pixels at an address in memory. */
+export type Backend = (
+  steps: Step[],
+  memory: { buffer: ArrayBuffer },
+) => (row: number, address: number, count: number) => void;

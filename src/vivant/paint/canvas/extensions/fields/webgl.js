@@ -7,18 +7,22 @@ const ARRAY_WIDTH = 4096;
 const MOST_PROGRAMS = 64;
 // All of the canvas is copied for each field, so it is cut to what this many draws have needed.
 const DRAWS_REMEMBERED = 32;
-const SOFTWARE_SPEED = 4e6;
+const SOFTWARE_SPEED = 2e6;
 const shaderDecoder = new TextDecoder();
 
 /** @type {WebglEvaluator | null | undefined} */
 let sharedEvaluator;
 
-/** Null without WebGL2, or where this GPU cannot take the field. @param {Field} field */
-export function webglEvaluator(field) {
+/**
+ * Null without WebGL2, or where this GPU cannot take the field.
+ * @param {Field} field @param {boolean} takesSoftware
+ */
+export function webglEvaluator(field, takesSoftware) {
   if (sharedEvaluator === undefined || sharedEvaluator?.gl.isContextLost()) {
     const gl = new OffscreenCanvas(1, 1).getContext("webgl2", { antialias: false, depth: false });
     sharedEvaluator = gl && new WebglEvaluator(gl);
   }
+  if (sharedEvaluator?.speed && !takesSoftware) return null;
   return sharedEvaluator?.prepare(field) ? sharedEvaluator : null;
 }
 
