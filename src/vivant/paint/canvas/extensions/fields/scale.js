@@ -5,7 +5,7 @@
 // Milliseconds for all the fields of a frame.
 const BUDGET = 24;
 // Less than this looks worse than a lower frame rate does.
-const LEAST_FIELD_SCALE = 1 / 4;
+const LEAST_SCALE = 1 / 4;
 // The scale moves by this factor at the least, so that it does not flicker.
 const STEP = 1.2;
 // A shorter time is mostly overhead, and says nothing of the speed.
@@ -28,7 +28,7 @@ export class RenderScale {
     this.#speed ||= speed;
     const fitting = Math.sqrt((BUDGET * this.#speed) / Math.max(...this.#work));
     if (fitting > STEP * this.#scale || STEP * fitting < this.#scale) this.#scale = fitting;
-    return Math.min(Math.max(this.#scale, LEAST_FIELD_SCALE), most);
+    return Math.min(Math.max(this.#scale, LEAST_SCALE), most);
   }
 
   /** @param {number} work as done @param {number} milliseconds */
