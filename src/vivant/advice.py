@@ -73,6 +73,8 @@ def for_call(message: str, code: str, names: Mapping[str, object]) -> str:
     if "object is not callable" in message:
         called = re.search(r"\.(fill|stroke|opacity)\(", code)
         return for_word(called[1]) if called else ""
+    if re.search(r"not Value$|^'Value' object cannot be interpreted", message):
+        return " In a field, look a value up with v.sample(array, u, v) or v.colormap."
     function = message.partition("() ")[0]
     is_users_own = function in names and not is_ours(names[function])
     return f" Write it as `{CALLS[function]}`." if function in CALLS and not is_users_own else ""

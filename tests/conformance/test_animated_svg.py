@@ -1,6 +1,7 @@
 import pytest
 from conformance.cases import CASES, check
 from conformance.effect_cases import EFFECT_CASES
+from conformance.field_cases import FIELD_CASES
 from viewers import screenshot, seek, show_inline, tweened_to
 
 
@@ -10,7 +11,7 @@ def page(chromium):
         yield page
 
 
-@pytest.mark.parametrize("case", CASES + EFFECT_CASES, ids=repr)
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES + FIELD_CASES, ids=repr)
 def test_animated_svg_in_chromium(page, case):
     svg, t = tweened_to(case.picture, case.size)
     show_inline(page, svg)

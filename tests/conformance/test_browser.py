@@ -4,6 +4,7 @@ import pytest
 from browsing import Easel
 from conformance.cases import CASES, check
 from conformance.effect_cases import EFFECT_CASES
+from conformance.field_cases import FIELD_CASES
 
 
 @pytest.fixture(scope="module")
@@ -13,7 +14,7 @@ def easel(chromium):
 
 
 @pytest.mark.parametrize("gpu", ["always", "never"])
-@pytest.mark.parametrize("case", CASES + EFFECT_CASES, ids=repr)
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES + FIELD_CASES, ids=repr)
 def test_conforms(easel, case, gpu):
     check(case, easel.paint(case.picture, case.size, gpu))
 
@@ -36,7 +37,7 @@ def plain_easel(chromium):
     "case",
     [
         case
-        for case in CASES + EFFECT_CASES
+        for case in CASES + EFFECT_CASES + FIELD_CASES
         if case.name.startswith(("blur", "crowd", "mesh", "shadow", "glow"))
     ],
     ids=repr,

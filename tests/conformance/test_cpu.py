@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from conformance.cases import CASES, check
 from conformance.effect_cases import EFFECT_CASES
+from conformance.field_cases import FIELD_CASES
 from skia_reference import draw
 
 import vivant as v
@@ -11,7 +12,7 @@ from vivant.paint.raster import blank, straighten
 from vivant.paint.skia.drawing import surface_over
 
 
-@pytest.mark.parametrize("case", CASES + EFFECT_CASES, ids=repr)
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES + FIELD_CASES, ids=repr)
 def test_cpu_painter(case):
     check(case, v.rasterize(case.picture, case.size))
 
@@ -47,6 +48,6 @@ def test_the_check_refuses_a_shifted_or_faded_picture(name):
             check(case, wrong)
 
 
-@pytest.mark.parametrize("case", CASES + EFFECT_CASES, ids=repr)
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES + FIELD_CASES, ids=repr)
 def test_an_opaque_background_stays_opaque(case):
     assert v.rasterize(case.picture, case.size, "teal")[..., 3].min() == 255

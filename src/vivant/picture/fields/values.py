@@ -80,7 +80,7 @@ class _Operators(Symbolic):
     def __float__(self) -> NoReturn:
         raise VivantError(_NO_NUMBER)
 
-    def __index__(self) -> NoReturn:
+    def __int__(self) -> NoReturn:
         raise VivantError(_NO_NUMBER)
 
     def __array__(self, *_: Any, **__: Any) -> NoReturn:
@@ -121,7 +121,7 @@ class _Operators(Symbolic):
         if isinstance(value, Symbolic):
             return value
         made = Value(self.tape, ZERO, float(value))
-        return Channels(self.tape, [made] * len(like)) if type(like) is Channels else made
+        return Channels(self.tape, [made] * len(like.parts)) if type(like) is Channels else made
 
     def stacked(self, parts: Sequence[Any]) -> Channels:
         """Numbers, stand-ins and short rows of them, side by side."""
@@ -246,9 +246,6 @@ class Channels(_Operators):
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.parts)
-
-    def __len__(self) -> int:
-        return len(self.parts)
 
     def __getitem__(self, key: Any) -> Any:
         key = key[-1] if type(key) is tuple else key
