@@ -31,12 +31,15 @@ from vivant.paint.kernels.lanes import (
 _LINES, _SAMPLES = 16, 4
 # Pixels that are summed at a time, and that are searched for an edge at a time.
 RUN, _SEARCHED = 16, 64
-# The spacing of samples, in fixed point.
-_UNIT_BITS = 32
+# The spacing of samples, in fixed point, and the bits of it that a lane leaves out.
+_UNIT_BITS, _COARSE = 32, 16
 _UNIT = 1 << _UNIT_BITS
 # Each scanline's samples are shifted by a different part of their spacing, so that an upright
 # edge has 64 levels too.
-_SHIFTS = read_only((2 * (_LINES - np.arange(_LINES) * 7 % _LINES) - 1) * _UNIT // (2 * _LINES))
+_ORDER = np.arange(_LINES, dtype=np.int32) * 7 % _LINES
+_SHIFTS = read_only((2 * (_LINES - _ORDER) - 1) * (_UNIT >> _COARSE) // (2 * _LINES))
+# An edge that passes more samples than this on each scanline is quicker a scanline at a time.
+_SHALLOW = 1.5
 
 
 class Steps(NamedTuple):
@@ -67,24 +70,36 @@ def add_edge(steps: Steps, ends: tuple[float, float, float, float], width: int, 
         return
     slope = (x1 - x0) / (y1 - y0)
     start, end = x0 + (line - y0) * slope, x0 + (stop - 1 - y0) * slope
-    if (min(start, end) >= 0) & (max(start, end) <= last_column) & (abs(slope) < _UNIT >> 8):
+    if (min(start, end) >= 0) & (max(start, end) <= last_column) & (abs(slope) < _SHALLOW):
         x, step = int(start * _UNIT), int(slope * _UNIT)
-        for nth in range(line, stop):
-            _add_step(steps, x, nth, width, way)
-            x += step
-    else:
-        for nth in range(line, stop):
-            place = x0 + (nth - y0) * slope
-            place = place if place > 0 else 0.0
-            _add_step(steps, int(min(place, last_column) * _UNIT), nth, width, way)
+        while line < stop:
+            count = min(_LINES - (line & _LINES - 1), stop - line)
+            _add_row(steps, (line >> 4) * (width + 1), line & _LINES - 1, count, x, step, way)
+            line, x = line + count, x + count * step
+        return
+    for nth in range(line, stop):
+        place, lane = x0 + (nth - y0) * slope, np.uint64(nth & _LINES - 1)
+        x = int(min(place if place > 0 else 0.0, last_column) * (_UNIT >> _COARSE)) + _SHIFTS[lane]
+        sample = np.uint64((nth >> 4) * (width + 1) * _SAMPLES + (x >> _UNIT_BITS - _COARSE))
+        steps.changes[sample * np.uint64(_LINES) + lane] += way
+        steps.touched[sample >> np.uint64(2)] = 1
 
 
 @stage
-def _add_step(steps: Steps, x: int, line: int, width: int, way: int) -> None:
-    lane, row = np.uint64(line & _LINES - 1), (line >> 4) * (width + 1) * _SAMPLES
-    sample = np.uint64(row + (x + _SHIFTS[lane] >> _UNIT_BITS))
-    steps.changes[sample * np.uint64(_LINES) + lane] += way
-    steps.touched[sample >> np.uint64(2)] = 1
+def _add_row(steps: Steps, row: int, first: int, count: int, x: int, step: int, way: int) -> None:
+    """All of an edge's scanlines in one row at once, a pixel at a time."""
+    end, lane = x + (count - 1) * step, convert(counting(_LINES), np.int16) - first
+    low, high = min(x, end) >> _UNIT_BITS + 2, max(x, end) + _UNIT - 1 >> _UNIT_BITS + 2
+    origin = x - first * step - (low << _UNIT_BITS + 2) >> _COARSE
+    places = counting(_LINES) * (step >> _COARSE) + origin + load(_SHIFTS, 0, _LINES)
+    columns = convert(places >> _UNIT_BITS - _COARSE, np.int16)
+    ways = where(view(lane, np.uint16) < count, repeat(np.int16(way), _LINES), 0)
+    for pixel in range(row + low, row + high + 1):
+        for sample in range(_SAMPLES):
+            at = (pixel * _SAMPLES + sample) * _LINES
+            added = where((columns >= sample) & (columns <= sample), ways, 0)
+            store(steps.changes, at, load(steps.changes, at, _LINES) + added)
+        steps.touched[np.uint64(pixel)], columns = 1, columns - _SAMPLES
 
 
 # The winding number on each scanline, and how many of them are inside.

@@ -19,7 +19,7 @@ from vivant.paint.kernels.shapes.layout import SCAN, Placed
 from vivant.paint.plan.boxes import PixelBox
 
 # A wide shape is covered a few rows at a time, so that about this many pixels have steps.
-_PIXELS_AT_ONCE = 1 << 12
+_PIXELS_AT_ONCE = 1 << 13
 _RUN_BITS = RUN.bit_length() - 1
 
 
