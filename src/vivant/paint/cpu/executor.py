@@ -51,7 +51,7 @@ class Executor:
             elif batch == "sprites":
                 from vivant.paint.cpu.images import paint_images
 
-                paint_images(target.raster, cast(Iterable[Draw], alike), scissor)
+                paint_images(target, cast(Iterable[Draw], alike), scissor)
             else:
                 for item in alike:
                     self._paint_item(target, item)
@@ -59,7 +59,7 @@ class Executor:
     def _paint_item(self, target: RenderTarget, item: Item) -> None:
         if isinstance(item, Layer):
             if not paint_small_layer(target, item):
-                self._paint_layer(target.raster, item)
+                self._paint_layer(target, item)
         elif isinstance(item.node, Shape):
             paint_shape(target, item.node, item)
         elif isinstance(item.node, Text):
@@ -79,15 +79,15 @@ class Executor:
             under = None if source is None else self._render(source, None)
             paint_field(target, field, placement, under, draw.alpha)
 
-    def _paint_layer(self, target: Raster, layer: Layer) -> None:
+    def _paint_layer(self, target: RenderTarget, layer: Layer) -> None:
         from vivant.paint.cpu.images import paint_pixels
         from vivant.paint.kernels.shading.composite import composite, mix
 
         box, place, mask = layer.box, layer.place, self._coverage(layer)
         if layer.pass_through:
-            pixels = target[box[1] : box[3], box[0] : box[2]].copy()
+            pixels = target.raster[box[1] : box[3], box[0] : box[2]].copy()
             self.paint(RenderTarget(pixels), layer.source.items)
-            mix(target, pixels, box, layer.alpha, mask)
+            mix(target.raster, pixels, box, layer.alpha, mask)
             return
         pixels, corner = self._render(layer.source, layer.recolor), (place.e, place.f)
         if layer.source.blur:
@@ -96,8 +96,9 @@ class Executor:
                 paint_pixels(target, pixels, frame, box, layer.alpha)
                 return
             cells, pixels, corner = pixels, blank(size_of(box)), box[:2]
-            paint_pixels(pixels, cells, relative_to(box, frame), box_of(pixels))
-        composite(target, pixels, corner, box, layer.alpha, layer.mode, mask)
+            paint_pixels(RenderTarget(pixels), cells, relative_to(box, frame), box_of(pixels))
+        raster, backdrop = target.with_backdrop()
+        composite(raster, pixels, corner, box, layer.alpha, layer.mode, mask, backdrop)
 
     def _coverage(self, layer: Layer) -> NDArray[np.uint8] | None:
         """What its clip and its mask let through, for each pixel of its box."""
@@ -159,7 +160,9 @@ def _blurred(pixels: Raster, spread: GridBlur) -> Raster:
         # At exactly half the size, a bilinear sample is the mean of its square.
         size = max(width, pixels.shape[1] // 2), max(height, pixels.shape[0] // 2)
         pixels, larger = blank(size), pixels
-        paint_pixels(pixels, larger, Transform(size[0], 0, 0, size[1]), box_of(pixels))
+        paint_pixels(
+            RenderTarget(pixels), larger, Transform(size[0], 0, 0, size[1]), box_of(pixels)
+        )
     return blur(pixels, *spread.sigmas)
 
 
@@ -167,18 +170,18 @@ def _paint_by_kernel(target: RenderTarget, node: Image | Mesh | Crowd | Echo, dr
     from vivant.paint.cpu import images
     from vivant.paint.kernels.shading.composite import composite
 
-    raster, transform, scissor = target.raster, draw.transform, draw.scissor
+    transform, scissor = draw.transform, draw.scissor
     match node:
         case Image():
             images.paint_image(target, node, draw)
         case Mesh():
-            images.paint_textured_mesh(raster, node, transform, scissor)
+            images.paint_textured_mesh(target.raster, node, transform, scissor)
         case Crowd(poses):
             sources = [pose for pose in poses if not isinstance(pose, Path)]
-            images.paint_sprite_crowd(raster, node, sources, transform, scissor)
+            images.paint_sprite_crowd(target, node, sources, transform, scissor)
         case Echo():
             offset = offset_of(node, transform)
             if node.alpha and math.hypot(*offset) < sum(scissor[2:]):
-                composite(raster, raster.copy(), offset, scissor, node.alpha)
+                composite(target.raster, target.raster.copy(), offset, scissor, node.alpha)
         case _:
             assert_never(node)

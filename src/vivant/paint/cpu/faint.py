@@ -56,7 +56,7 @@ def _paint_crowd(raster: Raster, draw: Draw, residuals: Residuals) -> None:
         from vivant.paint.cpu.images import paint_sprite_crowd
 
         sources = cast(tuple[Source, ...], crowd.poses)
-        paint_sprite_crowd(raster, crowd, sources, transform, scissor, residuals)
+        paint_sprite_crowd(RenderTarget(raster), crowd, sources, transform, scissor, residuals)
 
 
 def _paint_faint(

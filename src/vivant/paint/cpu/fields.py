@@ -63,4 +63,6 @@ def paint_field(
     kernel = kernel_for(field.program, b == c == 0)
     tiles = -(-width // TILE_COLUMNS) * -(-height // TILE_ROWS)
     work = area_of(box) * (len(field.program.steps) + _LEAST_STEPS)
-    run_together(lambda: kernel(ctypes.addressof(arguments)), min(tiles, 1 + work // _WORTH_SHARING))
+    run_together(
+        lambda: kernel(ctypes.addressof(arguments)), min(tiles, 1 + work // _WORTH_SHARING)
+    )

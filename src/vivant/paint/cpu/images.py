@@ -1,7 +1,9 @@
 """Images, sprites and meshes, set up for the texture kernel."""
 
 import math
+import struct
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from vivant.paint.cpu.shapes import paint_square_pixels
 from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.kernels.arrays import Longs
 from vivant.paint.kernels.shading import rgba
+from vivant.paint.kernels.shading.backdrop import backdrop_words
 from vivant.paint.kernels.shading.composite import composite
 from vivant.paint.kernels.shading.residuals import no_residuals
 from vivant.paint.kernels.shading.textured import paint_mesh, paint_sprites
@@ -32,6 +35,8 @@ _UNSTRETCHED = 1e-3
 # A sprite's size is rounded up to half octaves, this many each way from its own.
 _STEPS = 40
 _NO_RESIDUALS = np.zeros((0, 0), dtype=np.int64)
+# A draw's transform, its image's place and size, and its alpha.
+_pack_image = struct.Struct("11d").pack
 
 
 def paint_image(target: RenderTarget, image: Image, draw: Draw) -> None:
@@ -40,22 +45,26 @@ def paint_image(target: RenderTarget, image: Image, draw: Draw) -> None:
     if area_of(box):
         pixels, is_smooth = image_pixels(image, frame)
         if is_smooth:
-            paint_pixels(target.raster, pixels, frame, box, draw.alpha)
+            paint_pixels(target, pixels, frame, box, draw.alpha)
         else:
             paint_square_pixels(target, pixels, frame, draw)
 
 
-def paint_images(target: Raster, draws: Iterable[Draw], scissor: PixelBox) -> None:
+def paint_images(target: RenderTarget, draws: Iterable[Draw], scissor: PixelBox) -> None:
     """Paint a run of small images in one call."""
-    atlas, rows, cost = _Atlas(), list[float](), 0.0
-    for image, transform, _, alpha, _, _ in draws:
-        assert isinstance(image, Image)
-        frame = _frame_of(image, transform)
-        width, height = math.hypot(frame[0], frame[1]), math.hypot(frame[2], frame[3])
-        rows += (*frame, 1.0, 1.0, 1.0, alpha, *atlas.place(image.source, width, height))
-        cost += (width + rgba.RUN) * height
-    sprites = np.array(rows, dtype=np.float64).reshape(-1, 13)
-    atlas.paint(target, sprites, scissor, min(area_of(scissor) * len(sprites), cost))
+    rows, sources = list[bytes](), list[Source]()
+    for image, transform, _, alpha, _, _ in cast(Iterable[Any], draws):
+        rows.append(_pack_image(*transform, *image.at, *image.size, alpha))
+        sources.append(image.source)
+    a, b, c, d, e, f, x, y, w, h, alphas = np.frombuffer(b"".join(rows)).reshape(len(rows), -1).T
+    sprites, atlas = np.ones((13, len(rows))), _Atlas()
+    with np.errstate(all="ignore"):
+        sprites[:6] = a * w, b * w, c * h, d * h, a * x + c * y + e, b * x + d * y + f
+        # Rounded, so that images which differ only in their angle share one look-up.
+        shown = np.hypot(sprites[0:4:2], sprites[1:4:2]).round(9)
+        cost = np.fmin((shown[0] + rgba.RUN) * shown[1], area_of(scissor)).sum()
+    sprites[9], sprites[10:] = alphas, np.array(list(map(atlas.place, sources, *shown.tolist()))).T
+    atlas.paint(target, np.ascontiguousarray(sprites.T), scissor, cost)
 
 
 def _frame_of(image: Image, transform: Transform) -> Transform:
@@ -65,20 +74,20 @@ def _frame_of(image: Image, transform: Transform) -> Transform:
 
 
 def paint_pixels(
-    target: Raster, pixels: Raster, frame: Transform, box: PixelBox, alpha: float = 1.0
+    target: RenderTarget, pixels: Raster, frame: Transform, box: PixelBox, alpha: float = 1.0
 ) -> None:
     """`frame` takes the unit square to where the pixels go. `box` lies within the target."""
     if math.dist(frame[:4], (pixels.shape[1], 0, 0, pixels.shape[0])) < _UNSTRETCHED:
-        composite(target, pixels, (frame.e, frame.f), box, alpha)
+        raster, backdrop = target.with_backdrop()
+        composite(raster, pixels, (frame.e, frame.f), box, alpha, backdrop=backdrop)
         return
-    texels = _two_or_more(pixels)
-    sprite = np.array([(*frame, 1, 1, 1, alpha, 0, *texels.shape[1::-1])], dtype=np.float64)
-    rasters = rgba.words(target), rgba.source_words(texels), _NO_RESIDUALS
-    rgba.run_in_bands(paint_sprites, _SAMPLE_COST * area_of(box), *rasters, sprite, box)
+    atlas = _Atlas()
+    sprite = np.array([(*frame, 1, 1, 1, alpha, *atlas.add(pixels))], dtype=np.float64)
+    atlas.paint(target, sprite, box, area_of(box))
 
 
 def paint_sprite_crowd(
-    target: Raster,
+    target: RenderTarget,
     crowd: Crowd,
     sources: Sequence[Source],
     transform: Transform,
@@ -110,7 +119,7 @@ def paint_sprite_crowd(
     sprites[10:13] = np.array(textures)[which].T
     carried = _NO_RESIDUALS
     if sprites[9].min(where=sprites[9] > 0, initial=1) * atlas.least_opacity() < FAINT:
-        carried = residuals() if residuals else no_residuals(target)
+        carried = residuals() if residuals else no_residuals(target.raster)
     atlas.paint(target, np.ascontiguousarray(sprites.T), scissor, cost, carried)
 
 
@@ -121,23 +130,23 @@ class _Atlas:
         self._rows: list[Raster] = []
         self._used = 0
         self._asked: dict[tuple[int, float, float], tuple[int, int, int]] = {}
-        # Each entry holds its pixels, so that no others can take their id.
+        # Each entry holds its pixels, so that no others can take their identity.
         self._places: dict[int, tuple[tuple[int, int, int], Raster]] = {}
 
     def place(self, source: Source, width: float, height: float) -> tuple[int, int, int]:
         """The start, width and height of the texture for a source that is shown this large."""
-        key = id(source), width, height
+        key = object.__hash__(source), width, height
         if key not in self._asked:
             self._asked[key] = self.add(pixels_for(source, width, height))
         return self._asked[key]
 
     def add(self, pixels: Raster) -> tuple[int, int, int]:
-        if id(pixels) not in self._places:
+        if (key := object.__hash__(pixels)) not in self._places:
             texels = _two_or_more(pixels)
-            self._places[id(pixels)] = (self._used, texels.shape[1], texels.shape[0]), pixels
+            self._places[key] = (self._used, texels.shape[1], texels.shape[0]), pixels
             self._rows.append(texels.reshape(1, -1, 4))
             self._used += texels.size // 4
-        return self._places[id(pixels)][0]
+        return self._places[key][0]
 
     def least_opacity(self) -> float:
         """Of any texture, where that is most opaque."""
@@ -148,14 +157,20 @@ class _Atlas:
 
     def paint(
         self,
-        target: Raster,
+        target: RenderTarget,
         sprites: Floats,
         scissor: PixelBox,
         area: float,
         residuals: Longs = _NO_RESIDUALS,
     ) -> None:
-        rasters = rgba.words(target), rgba.source_words(self.texels()), residuals
-        rgba.run_in_bands(paint_sprites, _SAMPLE_COST * area, *rasters, sprites, scissor)
+        raster, backdrop = target.with_backdrop()
+        cost = _SAMPLE_COST * area + (0 if backdrop is None else raster.size // 4)
+        rasters = (
+            rgba.words(raster),
+            backdrop_words(raster, backdrop),
+            rgba.source_words(self.texels()),
+        )
+        rgba.run_in_bands(paint_sprites, cost, *rasters, residuals, sprites, scissor)
 
 
 def paint_textured_mesh(

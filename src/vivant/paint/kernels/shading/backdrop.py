@@ -6,7 +6,8 @@ from vivant.geometry.arrays import read_only
 from vivant.paint.kernels.arrays import Ints
 from vivant.paint.kernels.jit import stage
 from vivant.paint.kernels.lanes import load, store
-from vivant.paint.kernels.shading.rgba import RUN, source_words
+from vivant.paint.kernels.shading.rgba import RUN, next_band, source_words
+from vivant.paint.plan.boxes import PixelBox
 from vivant.paint.raster import Raster
 
 NO_BACKDROP = read_only(np.zeros((0, 0, 1), dtype=np.int32))
@@ -24,9 +25,23 @@ def backdrop_words(target: Raster, backdrop: Raster | None) -> Ints:
 
 
 @stage
-def copy_backdrop(target: Ints, backdrop: Ints, top: int, bottom: int) -> None:
+def next_band_on(target: Ints, backdrop: Ints, tickets: Ints, box: PixelBox) -> tuple[int, int]:
+    """As `next_band`. With a backdrop, every row of the target first starts as that."""
+    if not len(backdrop):
+        return next_band(tickets, box)
+    while True:
+        top, bottom = next_band(tickets, (0, 0, target.shape[1], len(target)))
+        if top >= bottom:
+            return box[3], box[3]
+        _copy(target, backdrop, top, bottom)
+        if max(top, box[1]) < min(bottom, box[3]):
+            return max(top, box[1]), min(bottom, box[3])
+
+
+@stage
+def _copy(target: Ints, backdrop: Ints, top: int, bottom: int) -> None:
     width = target.shape[1]
-    for y in range(top, bottom if len(backdrop) else top):
+    for y in range(top, bottom):
         source = min(y, len(backdrop) - 1)
         for x in range(0, width - RUN + 1, RUN):
             store(target, y * width + x, load(backdrop, source * width + x, RUN))

@@ -52,7 +52,7 @@ def _multiplied(old: Lanes, under: Lanes, new: Lanes, above: Lanes) -> Lanes:
 
 @stage
 def blended(backdrop: Lanes, source: Lanes, cover: Lanes, mode: int) -> Lanes:
-    """Two runs of premultiplied pixels, by any mode after "multiply". `cover` in 0..1 fades `source`."""
+    """Two premultiplied runs, by any mode after "multiply". `cover` in 0..1 fades `source`."""
     under, above = rgba.channel(backdrop, 3), rgba.channel(source, 3)
     old, new = _straight(backdrop, under), _straight(source, above)
     if mode >= _HUE:

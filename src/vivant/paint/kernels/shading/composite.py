@@ -9,6 +9,7 @@ from vivant.paint.kernels.arrays import Bytes, Ints, Singles
 from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.lanes import bits, convert, repeat, view
 from vivant.paint.kernels.shading import rgba
+from vivant.paint.kernels.shading.backdrop import NO_BACKDROP, backdrop_words, next_band_on
 from vivant.paint.kernels.shading.blend_modes import MULTIPLY, blended, combined
 from vivant.paint.kernels.shading.rgba import FULL, RUN, Ink
 from vivant.paint.plan.boxes import PixelBox, area_of, overlap
@@ -29,27 +30,28 @@ def composite(
     alpha: float = 1.0,
     mode: BlendMode = "normal",
     mask: Bytes | None = None,
+    backdrop: Raster | None = None,
 ) -> None:
     """Blend `source`, with its top left at `at`, into a box of `target`, which is another array.
 
     `mask` is coverage out of 255, with its top left at that of the scissor. Only the modes up
-    to "multiply" take parts of a pixel in `at`.
+    to "multiply" take parts of a pixel in `at`. With a `backdrop`, the target starts as that.
     """
     (x, across), (y, down) = (divmod(round(256 * each), 256) for each in at)
     height, width = source.shape[:2]
     reach = x, y, x + width + math.ceil(across / 256), y + height + math.ceil(down / 256)
     box = overlap(overlap(scissor, box_of(target)), reach)
-    if area := area_of(box):
-        number = BLEND_MODES.index(mode)
-        rasters = rgba.words(target), rgba.source_words(source), (x, y, across << 8, down << 8)
+    if area := area_of(box if backdrop is None else box_of(target)):
+        number, place = BLEND_MODES.index(mode), (x, y, across << 8, down << 8)
+        rasters = rgba.words(target), backdrop_words(target, backdrop), rgba.source_words(source)
         cover = NO_MASK if mask is None else read_only(mask), scissor[:2]
         work = _composite if number <= MULTIPLY else _blend
-        rgba.run_in_bands(work, area, *rasters, *cover, round(alpha * FULL), number, box)
+        rgba.run_in_bands(work, area, *rasters, place, *cover, round(alpha * FULL), number, box)
 
 
 def mix(target: Raster, source: Raster, box: PixelBox, alpha: float, mask: Bytes | None) -> None:
     """Move a box of `target` towards `source`, by alpha and mask. Both lie on the box."""
-    rasters = rgba.words(target), rgba.source_words(source), (box[0], box[1], 0, 0)
+    rasters = rgba.words(target), NO_BACKDROP, rgba.source_words(source), (box[0], box[1], 0, 0)
     cover = NO_MASK if mask is None else read_only(mask), box[:2]
     rgba.run_in_bands(_blend, area_of(box), *rasters, *cover, round(alpha * FULL), _REPLACE, box)
 
@@ -64,6 +66,7 @@ def apply_color(pixels: Raster, color: Color, *, replaces: bool) -> None:
 @kernel
 def _composite(
     target: Ints,
+    backdrop: Ints,
     source: Ints,
     place: tuple[int, int, int, int],
     mask: Bytes,
@@ -75,7 +78,7 @@ def _composite(
 ) -> None:
     left, top, across, down = place
     while True:
-        band = rgba.next_band(tickets, box)
+        band = next_band_on(target, backdrop, tickets, box)
         if band[0] >= box[3]:
             return
         for y in range(band[0], band[1]):
@@ -108,6 +111,7 @@ def _slid_across(source: Ints, x: int, y: int, across: int) -> Ink:
 @kernel
 def _blend(
     target: Ints,
+    backdrop: Ints,
     source: Ints,
     place: tuple[int, int, int, int],
     mask: Bytes,
@@ -118,7 +122,7 @@ def _blend(
     tickets: Ints,
 ) -> None:
     while True:
-        band = rgba.next_band(tickets, box)
+        band = next_band_on(target, backdrop, tickets, box)
         if band[0] >= box[3]:
             return
         for y in range(band[0], band[1]):

@@ -127,6 +127,11 @@ def _shade(
             bias = load(dither, (y & 3) * dither.shape[1] + (box[0] & 3), RUN)
             u, v = a / 2 + c * (y + 0.5) + e, b / 2 + d * (y + 0.5) + f
             row, color = _look_up(ramp, 0, repeat(np.float32(u), RUN))
+            if is_level and is_opaque:
+                run = _packed((color[0], color[1], color[2], color[3] * 255), bias)
+                for x in range(box[0], box[2], RUN):
+                    rgba.write(target, x, y, box[2], run)
+                continue
             for x in range(box[0], box[2], RUN):
                 cover = repeat(np.uint8(255), RUN)
                 if len(mask):

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.geometry.extent import Extent
 from vivant.paint.kernels.arrays import Doubles, Ints, Longs, Singles
 from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.lanes import (
@@ -20,14 +21,15 @@ from vivant.paint.kernels.lanes import (
     lane,
     load,
     load_runs,
+    prefetch,
     repeat,
     shuffle,
     store,
-    take,
     view,
     where,
 )
 from vivant.paint.kernels.shading import rgba
+from vivant.paint.kernels.shading.backdrop import next_band_on
 from vivant.paint.kernels.shading.coverage import coverage, cut_row, sides_of, span_of, within
 from vivant.paint.kernels.shading.residuals import OVER, blend_faint
 from vivant.paint.kernels.shading.rgba import BAND, FULL, RUN, Ink
@@ -47,14 +49,20 @@ _SMALLEST_AREA = 1e-9
 
 @kernel
 def paint_sprites(
-    target: Ints, texels: Ints, residuals: Longs, sprites: Doubles, box: PixelBox, tickets: Ints
+    target: Ints,
+    backdrop: Ints,
+    texels: Ints,
+    residuals: Longs,
+    sprites: Doubles,
+    box: PixelBox,
+    tickets: Ints,
 ) -> None:
     """Each row of `sprites` is a matrix from the unit square, a straight tint and a texture.
 
     `residuals` has no rows unless some are faint.
     """
     while True:
-        band = rgba.next_band(tickets, box)
+        band = next_band_on(target, backdrop, tickets, box)
         if band[0] >= box[3]:
             return
         for n in range(len(sprites)):
@@ -80,6 +88,10 @@ def _paint_sprite(
     alpha = 1.0 if len(residuals) else sprites[n, 9]
     even = _pair(sprites[n, 6] * alpha, sprites[n, 8] * alpha)
     odd = _pair(sprites[n, 7] * alpha, alpha)
+    if b == c == 0 and not len(residuals):
+        extent = min(e, e + a), min(f, f + d), max(e, e + a), max(f, f + d)
+        _paint_upright(target, texels, texture, (across, down), (even, odd), extent, box)
+        return
     for y in range(box[1], box[3]):
         cuts = cut_row(sides, y)
         left, right = span_of(cuts, box)
@@ -93,6 +105,58 @@ def _paint_sprite(
             else:
                 ink = rgba.scaled(ink, rgba.spread(convert(share * FULL, np.int32)))
                 rgba.write(target, x, y, box[2], rgba.over(rgba.read(target, x, y), ink))
+
+
+@stage
+def _paint_upright(
+    target: Ints,
+    texels: Ints,
+    texture: _Texture,
+    axes: tuple[_Axis, _Axis],
+    tint: Ink,
+    extent: Extent,
+    box: PixelBox,
+) -> None:
+    """Down one run at a time. Each row of texels is mixed across once, for all that show it."""
+    (start, width, height), (origin, _, by_y, _, _) = texture, axes[1]
+    left, right = within(extent[0], extent[2], box[0], box[2])
+    pixel = convert(counting(RUN), np.float32)
+    for x in range(left, right, RUN):
+        columns, share = _between(_along(axes[0], x, 0), width)
+        covered = at_most(pixel + 1, extent[2] - x) - at_least(pixel, extent[0] - x)
+        inks = rgba.scaled(tint, rgba.spread(convert(at_least(covered, 0) * FULL, np.int32)))
+        weights = rgba.scaled(inks, FULL - share), rgba.scaled(inks, share)
+        first = lane(columns, 0)
+        is_unscaled = not bits(view(columns - first - counting(RUN), np.uint32) > 0)
+        upper = lower = tint
+        lower_row = -2
+        for y in range(box[1], box[3]):
+            place = origin + by_y * y
+            place = min(place if place > 0 else 0.0, height - 1.0)
+            row = min(int(place), height - 2)
+            if not row <= lower_row <= row + 1:
+                lower_row = row - 1
+            while lower_row <= row:
+                lower_row += 1
+                at = start + lower_row * width
+                prefetch(texels, at + first + 2 * RUN)
+                if is_unscaled:
+                    ends = load(texels, at + first, RUN), load(texels, at + first + 1, RUN)
+                else:
+                    pairs = load_runs(texels, at, columns, 2)
+                    ends = _firsts(pairs), _seconds(pairs)
+                upper, lower = lower, _weighed((rgba.split(ends[0]), rgba.split(ends[1])), weights)
+            tall = (min(extent[3], y + 1) - max(extent[1], y)) * FULL
+            above = rgba.everywhere(int(tall * (row + 1 - place)))
+            below = rgba.everywhere(int(tall * (place - row)))
+            ink = _weighed((upper, lower), ((above, above), (below, below)))
+            rgba.write(target, x, y, box[2], rgba.over(rgba.read(target, x, y), ink))
+
+
+@stage
+def _weighed(inks: tuple[Ink, Ink], weights: tuple[Ink, Ink]) -> Ink:
+    even = high_product(inks[0][0], weights[0][0]) + high_product(inks[1][0], weights[1][0])
+    return even, high_product(inks[0][1], weights[0][1]) + high_product(inks[1][1], weights[1][1])
 
 
 @stage
@@ -271,17 +335,8 @@ def _sample(texels: Ints, texture: _Texture, u: Lanes, v: Lanes) -> Ink:
     start, width, height = texture
     (column, across), (row, down) = _between(u, width), _between(v, height)
     places = row * width + column
-    first = lane(places, 0)
-    is_inside = start + first + width + RUN < texels.size
-    if is_inside and not bits(view(places - first, np.uint32) >= RUN):
-        # They lie side by side, as in an upright image that is not shrunk.
-        at, near = start + first, places - first
-        left = take(load(texels, at, RUN), near), take(load(texels, at + width, RUN), near)
-        right = take(load(texels, at + 1, RUN), near), take(load(texels, at + width + 1, RUN), near)
-    else:
-        upper = load_runs(texels, start, places, 2)
-        lower = load_runs(texels, start + width, places, 2)
-        left, right = (_firsts(upper), _firsts(lower)), (_seconds(upper), _seconds(lower))
+    upper, lower = load_runs(texels, start, places, 2), load_runs(texels, start + width, places, 2)
+    left, right = (_firsts(upper), _firsts(lower)), (_seconds(upper), _seconds(lower))
     return rgba.mixed(_down(left, down), _down(right, down), across)
 
 

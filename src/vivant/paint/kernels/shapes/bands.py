@@ -11,7 +11,7 @@ from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.lanes import Lanes, bits, convert, counting, load, store, view
 from vivant.paint.kernels.paths import windings
 from vivant.paint.kernels.shading import rgba
-from vivant.paint.kernels.shading.backdrop import copy_backdrop
+from vivant.paint.kernels.shading.backdrop import next_band_on
 from vivant.paint.kernels.shading.blend_modes import MULTIPLY, NORMAL, blended, combined
 from vivant.paint.kernels.shading.rgba import BAND, FULL, RUN
 from vivant.paint.kernels.shapes import layout
@@ -51,10 +51,9 @@ def paint_bands(
 ) -> None:
     boxes, (height, width, _) = placed.boxes, target.shape
     while True:
-        band = rgba.next_band(tickets, (0, 0, width, height))
+        band = next_band_on(target, backdrop, tickets, (0, 0, width, height))
         if band[0] >= height:
             return
-        copy_backdrop(target, backdrop, band[0], band[1])
         for n in range(len(commands)):
             top, bottom = max(boxes[n, 1], band[0]), min(boxes[n, 3], band[1])
             if top >= bottom:
