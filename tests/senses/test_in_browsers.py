@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 from browsing import canvas_pixels, serving
-from controls import field
+from controls import click, enter, field
 from hosting import studio
 from playwright.sync_api import expect
 from publishing import holders
@@ -181,7 +181,7 @@ def test_a_page_holds_a_copy_of_the_sound_and_other_pages_get_none_of_this(folde
     assert not holders(folder / "plain", "senses.js", "mp3", "getUserMedia")
 
 
-def test_the_studio_plays_seeks_stands_in_and_exports(visit, folder):
+def test_the_studio_plays_seeks_and_stands_in(visit, folder):
     with studio(folder, "meter.py") as process:
         page = visit(process.url)
         shows(page, LOW)
@@ -190,9 +190,11 @@ def test_the_studio_plays_seeks_stands_in_and_exports(visit, folder):
         page.locator(".vv-clock").fill("30")
         page.locator(".vv-clock").press("Enter")
         shows(page, HIGH)
+        assert audio(page, "it.paused")
+        click(page, "Play")
         until(lambda: audio(page, "it.currentTime >= 30"))
-        field(page, "scroll").locator("[type=number]").fill("0.6")
-        field(page, "dark").get_by_role("switch").click()
+        enter(page, "scroll", "0.6")
+        field(page, "dark").click()
         until(lambda: pixel(page)[2] == 153 and pixel(page, 0.1).all())
         expect(page.locator("#command")).to_contain_text("--scroll 0.6 --dark")
         expect(page.locator("#command")).to_contain_text("--duration 60")

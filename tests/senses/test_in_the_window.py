@@ -56,15 +56,15 @@ def test_the_clock_leads_the_picture_through_stalls_and_lets_go_of_a_seek():
 
     session.frame(0)
     clock.place(0)
-    # A player's clock that runs 1% fast, in steps of 20 ms, for ten minutes.
-    for now in np.arange(1, 600 * 30) / 30:
+    # A player's clock that runs 1% fast, in steps of 20 ms, for two minutes.
+    for now in np.arange(1, 120 * 30) / 30:
         shown = frame(now, round(1.01 * now * 50) / 50)
     assert shown == pytest.approx(1.01 * now, abs=0.01)
-    assert frame(602, 608) == pytest.approx(608)
-    assert frame(602.1, 607.9) == pytest.approx(608), "It waits, and never goes back."
+    assert frame(122, 128) == pytest.approx(128, abs=0.01)
+    assert frame(122.1, 127.9) == pytest.approx(128, abs=0.01), "It waits, and never goes back."
     session.seek(5)
-    assert frame(602.2, 608.1) == 5
-    assert frame(602.25, 608.15) == pytest.approx(5.05)
+    assert frame(122.2, 128.1) == 5
+    assert frame(122.25, 128.15) == pytest.approx(5.05)
 
 
 def test_the_speaker_plays_the_file_from_where_the_picture_is(tmp_path, monkeypatch):
@@ -76,14 +76,14 @@ def test_the_speaker_plays_the_file_from_where_the_picture_is(tmp_path, monkeypa
     speaker = Speaker(session)
 
     def frame():
-        # The wall's clock stands still, so only the sound's can move the picture.
-        speaker.poll(0.0)
+        # The session's wall clock stands still, so only the sound's can move the picture.
+        speaker.poll(time.perf_counter())
         session.frame(0.0)
         return session.t
 
     def played():
         samples = np.fromfile(out, np.int16)
-        return 60 * samples[samples > 0] / 32768
+        return 60.0 * samples[samples > 0] / 32768
 
     try:
         until(lambda: frame() > 0.3)

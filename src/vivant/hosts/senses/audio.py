@@ -68,6 +68,7 @@ class Speaker:
             try:
                 if not _has_device(is_capture=False):
                     raise pygame.error("There is no speaker")
+                pygame.mixer.quit()  # It opens no device once SDL's audio has been started.
                 pygame.mixer.init(_RATE, buffer=_BUFFER)
                 pygame.mixer.music.load(file)
             except _SDL_ERRORS as error:
