@@ -61,7 +61,7 @@ if TYPE_CHECKING:
     from vivant.hosts.window import play
     from vivant.loading import load
     from vivant.paint.painters import rasterize
-    from vivant.picture.artwork import load_svg
+    from vivant.picture.artwork import load_layers, load_svg
     from vivant.picture.constructors.rope import rope
 
 __version__ = "0.1.0"
@@ -90,6 +90,7 @@ if sys.platform != "emscripten":
 # Loaded on first use, so that `import vivant` needs NumPy alone and works in the browser.
 _LAZY = {
     "load": "loading",
+    "load_layers": "picture.artwork",
     "load_svg": "picture.artwork",
     "new": "hosts.starter",
     "play": "hosts.window",
@@ -147,6 +148,7 @@ __all__ = [
     "linear_gradient",
     "lines",
     "load",
+    "load_layers",
     "load_svg",
     "mesh",
     "mix",

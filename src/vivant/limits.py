@@ -69,6 +69,7 @@ SVG_REWRITTEN_BYTES = Limit("bytes of SVG for resvg to draw", 200_000_000)
 LAYERS = Limit("layers in a file", 8000)
 # 4 GB once decoded.
 LAYER_PIXELS = Limit("pixels in the layers of a file", 1_000_000_000)
+LAYER_BYTES = Limit("bytes in a layered file", 4_000_000_000)
 # Once unpacked. Apple's emoji take 190 MB.
 FONT_BYTES = Limit("bytes in a font", 256_000_000)
 CHOSEN_IMAGE_BYTES = Limit("bytes in a chosen image", 200_000_000)

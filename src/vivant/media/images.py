@@ -5,19 +5,21 @@ from __future__ import annotations
 import io
 import struct
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vivant import limits
-from vivant.errors import VivantError
+from vivant.errors import VivantError, missing_extra
 from vivant.geometry.arrays import read_only
 from vivant.geometry.box import Box
+from vivant.media.artwork import reader_for
+from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, ImageFile
 from vivant.picture.nodes import Drawing
 from vivant.picture.video import VIDEO_SUFFIXES
@@ -51,17 +53,19 @@ _DAMAGE = (
 )
 
 
-@lru_cache(maxsize=256)
 def open_image(file: File) -> ImageFile | Drawing:
-    """A handle on the file with its upright size, from the header alone. SVG gives a drawing."""
-    name = str(file.path)
-    with named(name), file.path.open("rb") as stream:
-        is_markup = stream.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
-    if is_markup:
-        from vivant.media.svg.reader import read_svg  # It reads the images inside with this module.
+    """A handle on the file with its upright size, from its header. Artwork gives a drawing."""
+    return _drawing(reader(file)) if (reader := reader_for(file)) else _header(file)
 
-        art = read_svg(file)
-        return Drawing(art.picture, art.size)
+
+@lru_cache(maxsize=64)
+def _drawing(art: Artwork) -> Drawing:
+    return Drawing(art.picture, art.size)
+
+
+@lru_cache(maxsize=256)
+def _header(file: File) -> ImageFile:
+    name = str(file.path)
     with opened(file, name) as image:
         is_turned = _uprighting(image)[0]
         return ImageFile(file, Box(*image.size[:: -1 if is_turned else 1]))
@@ -69,23 +73,26 @@ def open_image(file: File) -> ImageFile | Drawing:
 
 def decode(file: File) -> NDArray[np.uint8]:
     """Upright (height, width, 4) sRGB pixels with straight alpha: the first frame, if several."""
-    return _pixels(file, str(file.path))
+    with opened(file, str(file.path)) as image:
+        return upright_pixels(image)
 
 
-def decode_bytes(content: bytes, name: str) -> NDArray[np.uint8]:
-    """As `decode`, for an image inside another file. `name` is for errors."""
-    return _pixels(content, name)
-
-
-def _pixels(source: File | bytes, name: str) -> NDArray[np.uint8]:
-    with opened(source, name) as image:
+def decode_bytes(
+    content: bytes, name: str, charge: Callable[[int], None] = limits.IMAGE_PIXELS.check
+) -> NDArray[np.uint8]:
+    """As `decode`, for an image inside another file. `charge` is first told of its pixels."""
+    with opened(content, name) as image:
+        charge(image.width * image.height)
         return upright_pixels(image)
 
 
 def upright_pixels(image: Image) -> NDArray[np.uint8]:
     """As `decode`, for the frame that an open image is at."""
     is_turned, down, across = _uprighting(image)
+    _scale_clear_color(image)
     pixels = np.asarray(_in_srgb(_in_8_bits(image), image.info.get("icc_profile")))
+    if (levels := _gamma_levels(image)) is not None:
+        pixels = np.dstack([levels[pixels[..., :3]], pixels[..., 3]])
     upright = (pixels.swapaxes(0, 1) if is_turned else pixels)[::down, ::across]
     return read_only(np.ascontiguousarray(upright))
 
@@ -100,7 +107,7 @@ def named(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def opened(source: File | bytes, name: str) -> Iterator[Image]:
+def opened(source: File | bytes | IO[bytes], name: str) -> Iterator[Image]:
     import PIL.Image
 
     # Pillow's own guard starts at 89 megapixels, which cameras now pass.
@@ -111,8 +118,9 @@ def opened(source: File | bytes, name: str) -> Iterator[Image]:
         warnings.simplefilter("ignore")
         try:
             # Given a name, Pillow maps some TIFFs into memory, and scrambles those that it turns.
-            stream = source.path.open("rb") if isinstance(source, File) else io.BytesIO(source)
-            with stream, PIL.Image.open(stream, formats=_FORMATS) as image:
+            source = source.path.open("rb") if isinstance(source, File) else source
+            stream = io.BytesIO(source) if isinstance(source, bytes) else source
+            with stream, PIL.Image.open(stream, formats=_formats()) as image:
                 limits.IMAGE_PIXELS.check(image.width * image.height)
                 limits.IMAGE_SIDE.check(max(image.size))
                 yield image
@@ -124,9 +132,22 @@ def opened(source: File | bytes, name: str) -> Iterator[Image]:
             if name.lower().endswith(VIDEO_SUFFIXES):
                 call = f"v.video({Path(name).name!r}).at(f.t)"
                 raise ValueError(f"It is a video, so draw it with {call}") from None
+            if name.lower().endswith((".heic", ".heif")) and "HEIF" not in _formats():
+                raise ValueError(missing_extra("HEIC", "heic")) from None
             raise ValueError(
-                "It is damaged, or is not PNG, JPEG, WebP, GIF, TIFF, BMP, AVIF or SVG"
+                "It is damaged, or is not PNG, JPEG, WebP, GIF, TIFF, BMP, AVIF, HEIC, SVG, PSD "
+                "or OpenRaster"
             ) from None
+
+
+@cache
+def _formats() -> tuple[str, ...]:
+    try:
+        import pi_heif
+    except ImportError:
+        return _FORMATS
+    pi_heif.register_heif_opener()
+    return *_FORMATS, "HEIF"
 
 
 def _uprighting(image: Image) -> tuple[bool, int, int]:
@@ -136,6 +157,28 @@ def _uprighting(image: Image) -> tuple[bool, int, int]:
     # EXIF chunk that browsers ignore, so ask only for what the header holds.
     exif = {} if image.format == "TIFF" else PIL.Image.Image.getexif(image)
     return _UPRIGHTING.get(exif.get(_ORIENTATION_TAG, 1), (False, 1, 1))
+
+
+def _scale_clear_color(image: Image) -> None:
+    """Pillow scales a PNG's samples to 8 bits, but not the colour that stands for clear."""
+    clear, tiles = image.info.get("transparency"), getattr(image, "tile", None)
+    if image.format != "PNG" or clear is None or not tiles:
+        return
+    if step := {"L;2": 85, "L;4": 17}.get(tiles[0].args):
+        image.info["transparency"] = clear * step if clear * step < 256 else clear
+    elif tiles[0].args == "RGB;16B":
+        image.info["transparency"] = tuple(each >> 8 for each in clear)
+
+
+def _gamma_levels(image: Image) -> NDArray[np.uint8] | None:
+    """From a PNG's levels to sRGB's, if its gamma is all that describes them."""
+    gamma = image.info.get("gamma")
+    # As in browsers, one near 1 / 2.2 means sRGB.
+    if not gamma or image.info.keys() & {"srgb", "icc_profile"} or abs(2.2 * gamma - 1) < 0.05:
+        return None
+    light = np.linspace(0, 1, 256) ** (1 / gamma)
+    level = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    return np.asarray(255 * level + 0.5, dtype=np.uint8)
 
 
 def _in_8_bits(image: Image) -> Image:

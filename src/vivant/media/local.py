@@ -28,9 +28,9 @@ class LocalMedia:
         return open_image(file)
 
     def artwork(self, file: File) -> Artwork:
-        from vivant.media.svg.reader import read_svg
+        from vivant.media.artwork import read_artwork
 
-        return read_svg(file)
+        return read_artwork(file)
 
     def video(self, file: File) -> Video:
         from vivant.media.video.frames import open_video

@@ -1,4 +1,4 @@
-"""The shapes and layers of an SVG file, by name."""
+"""The shapes and layers of an SVG, PSD or OpenRaster file, by name."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ NOTHING = Group(())
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """What an SVG element comes to: a picture, and the outlines of the shapes in it."""
+    """What an element or a layer comes to: a picture, and the outlines of the shapes in it."""
 
     picture: Picture = NOTHING
     outlines: tuple[tuple[Path, Transform], ...] = ()
@@ -50,7 +50,7 @@ def together(parts: Iterable[Part]) -> Part:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Artwork:
-    """An SVG file. Everything is in its place on the page, in CSS pixels (96 an inch).
+    """A file's parts, each in its place on the page: in pixels, which for SVG are 96 an inch.
 
     `left_out` names whatever could not be drawn as the file asks.
     """
@@ -99,3 +99,11 @@ def load_svg(name: FileName) -> Artwork:
     `art["fin"]` is a Picture and `art.path("fin")` a Path, by id or layer name.
     """
     return media().artwork(media().find(name, "SVG file"))
+
+
+def load_layers(name: FileName) -> Artwork:
+    """Read a Photoshop or OpenRaster file, as `load_svg` reads SVG.
+
+    `art["head"]` is a layer or a group, in its place and with its opacity, mask and blend mode.
+    """
+    return media().artwork(media().find(name, "layered file"))

@@ -24,7 +24,8 @@ FileName: TypeAlias = str | os.PathLike[str]
 
 IMAGE_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".webp", ".gif"),
-    *(".tif", ".tiff", ".bmp", ".avif", ".svg"),
+    *(".tif", ".tiff", ".bmp", ".avif", ".heic", ".heif"),
+    *(".svg", ".svgz", ".psd", ".psb", ".ora"),
 )
 
 

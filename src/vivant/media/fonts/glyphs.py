@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import PIL.Image
+import uharfbuzz as hb
 
 from vivant.caching import Cache
-from vivant.geometry.arrays import Point
+from vivant.geometry.arrays import Point, read_only
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, QUAD
@@ -51,8 +53,10 @@ def typesetter_for(shaper: Shaper) -> Typesetter:
 
 TYPESETTER = typesetter_for(LocalShaper())
 outline_text = TYPESETTER.outlined
-# Of one font's glyphs. A bitmap emoji takes 70 kB.
+# Of one font's glyphs. A bitmap emoji takes 70 kB, and a painted one 400.
 _MOST_KEPT = 1024
+# Pixels to the em of a COLRv1 glyph: twice those of the emoji fonts that hold bitmaps.
+_PAINTED_EM = 256
 
 
 @lru_cache(maxsize=16)
@@ -64,7 +68,7 @@ def glyph_art(font: Font, glyph: int) -> tuple[Path, Picture | None]:
     """A `Glyph`'s outline and colours. The outline of an emoji of pixels is its box."""
     art: tuple[Path, Picture | None]
     face = font.shaper.face
-    if emoji := _emoji(font, glyph):
+    if emoji := _emoji(font, glyph) or _painted(font, glyph):
         art = Path.rect(*emoji.at, *emoji.size), emoji
     elif layers := face.has_color_layers and face.get_glyph_color_layers(glyph):
         # Entry 0xFFFF stands for the text's own fill, and so may any other that is missing.
@@ -105,6 +109,30 @@ def _emoji(font: Font, glyph: int) -> Image | None:
         n / font.shaper.scale[0] for n in font.shaper.get_glyph_extents(glyph)
     )
     return Image(Bitmap(decode_bytes(png, str(font.file.path))), (left, -top), Box(width, -rise))
+
+
+def _painted(font: Font, glyph: int) -> Image | None:
+    """The same for a glyph of COLRv1, whose gradients and blends HarfBuzz paints."""
+    if not font.shaper.face.glyph_has_color_paint(glyph):
+        return None
+    extents, em = font.shaper.get_glyph_extents(glyph), font.shaper.scale[0]
+    if not (extents and extents.width and extents.height):
+        return None
+    # A glyph that is far larger than its em gets fewer pixels to the em.
+    k = _PAINTED_EM / max(em, extents.width / 2, -extents.height / 2)
+    painter = hb.RasterPaint()
+    painter.scale_factor = 1 / k, 1 / k
+    painter.set_glyph_extents(extents)
+    painter.paint_glyph(font.shaper, glyph)
+    if (raster := painter.render()) is None:
+        return None
+    box = raster.extents
+    size = box.width, box.height
+    # Its rows run upwards, and its alpha is premultiplied.
+    upright = PIL.Image.frombuffer("RGBA", size, raster.buffer, "raw", "BGRa", box.stride, -1)
+    unit = 1 / (k * em)
+    at = unit * box.x_origin, -unit * (box.y_origin + box.height)
+    return Image(Bitmap(read_only(np.array(upright))), at, Box(unit * size[0], unit * size[1]))
 
 
 def glyph_outline(font: Font, glyph: int) -> Path:

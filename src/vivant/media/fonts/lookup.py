@@ -15,6 +15,7 @@ import font_source_sans_pro
 import uharfbuzz as hb
 
 from vivant.errors import VivantError, unknown
+from vivant.media.fonts.woff import sfnt
 from vivant.picture.assets import File, FontFile
 from vivant.picture.text.glyphs import Axes, FontName, nearest_weight
 from vivant.picture.text.runs import is_visible
@@ -58,7 +59,7 @@ class Font:
         return hash((self.file.stamp[1], self.axes))
 
     def content(self) -> bytes:
-        return self.file.path.read_bytes()
+        return sfnt(self.file)
 
     def covers(self, characters: str) -> bool:
         return all(map(self.shaper.get_nominal_glyph, map(ord, characters)))
@@ -81,7 +82,8 @@ class Font:
 
     @property
     def is_colored(self) -> bool:
-        return bool(self.shaper.face.has_color_png or self.shaper.face.has_color_layers)
+        face = self.shaper.face
+        return bool(face.has_color_png or face.has_color_layers or face.has_color_paint)
 
 
 @lru_cache(maxsize=64)
@@ -91,19 +93,23 @@ def font_for(font: FontName) -> Font:
         return _mapped(_OWN_FOLDER / "SourceSansPro-Regular.ttf")[0]
     if isinstance(font, FontFile):
         # Read, not mapped: saving over a mapped file would crash a live scene.
-        if faces := _faces(font.file, hb.Blob(font.file.path.read_bytes())):
+        if faces := _faces(font.file, hb.Blob(sfnt(font.file))):
             return faces[0]
         raise VivantError(
             f"Cannot read the font {str(font.file.path)!r}. "
-            "It is damaged, or is not TrueType or OpenType (convert WOFF to .ttf)."
+            "It is damaged, or is not TrueType, OpenType, WOFF or WOFF2."
         )
     assert isinstance(font, str), "Only a page has a browser's fonts."
     for fonts in (_own, _installed):
         named = _by_name(fonts())
-        plain = {_plain(name): each for name, each in reversed(named.items())}
-        for name in _GENERIC.get(_plain(font), (font,)):
-            if _plain(name) in plain:
-                return plain[_plain(name)]
+        plain = {plain_name(name): each for name, each in reversed(named.items())}
+        for name in _GENERIC.get(plain_name(font), (font,)):
+            if plain_name(name) in plain:
+                return plain[plain_name(name)]
+    for each in all_fonts():
+        for instance in each.shaper.face.named_instances:
+            if plain_name(each.family + each.name(instance.subfamily_name_id)) == plain_name(font):
+                return varied(each, tuple(zip(each.ranges, instance.design_coords, strict=True)))
     raise unknown("font", font, {**_by_name(_own()), **named})
 
 
@@ -135,6 +141,7 @@ def varied(font: Font, axes: Axes) -> Font:
     own = {tag: min(max(at, ranges[tag][0]), ranges[tag][1]) for tag, at in axes if tag in ranges}
     if not own:
         return font
+    own = dict(font.axes) | own
     shaper = hb.Font(font.shaper.face)
     shaper.set_variations({"wght": _REGULAR_WEIGHT, **own})
     return Font(font.file, font.index, shaper, tuple(own.items()))
@@ -144,8 +151,8 @@ def varied(font: Font, axes: Axes) -> Font:
 def weights_of(font: Font) -> dict[float, Font]:
     """The faces that differ from this one in weight alone, and the font itself."""
     fonts = _own() if font.file.path.parent == _OWN_FOLDER else _installed()
-    style = font.family, _oddness(font)[:2]
-    kin = [each for each in fonts if (each.family, _oddness(each)[:2]) == style]
+    style = font.family, oddness(font)[:2]
+    kin = [each for each in fonts if (each.family, oddness(each)[:2]) == style]
     return {each.weight: each for each in [*reversed(kin), font]}
 
 
@@ -165,7 +172,7 @@ def visible(characters: str) -> str:
     return "".join(each for each in characters if is_visible(each, unicodedata))
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return re.sub(r"[\s_'\"-]", "", name).casefold()
 
 
@@ -177,6 +184,11 @@ def _by_name(fonts: tuple[Font, ...]) -> dict[str, Font]:
             if name:
                 named.setdefault(name, font)
     return named
+
+
+def all_fonts() -> tuple[Font, ...]:
+    """Vivant's own, and then those that are installed."""
+    return _own() + _installed()
 
 
 @cache
@@ -194,10 +206,10 @@ def _installed() -> tuple[Font, ...]:
 def _plainest_first(paths: list[Path]) -> tuple[Font, ...]:
     fonts = (font for path in paths for font in _mapped(path))
     # macOS's LastResort covers every character, with a box.
-    return tuple(sorted((f for f in fonts if "LastResort" not in f.family), key=_oddness))
+    return tuple(sorted((f for f in fonts if "LastResort" not in f.family), key=oddness))
 
 
-def _oddness(font: Font) -> tuple[float, ...]:
+def oddness(font: Font) -> tuple[float, ...]:
     style, family = font.shaper.get_style_value, font.family
     return (
         bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE)),
@@ -229,6 +241,4 @@ def _faces(file: File, blob: hb.Blob) -> list[Font]:
 
 def _is_drawable(face: hb.Face) -> bool:
     has_outlines = bool({"glyf", "CFF ", "CFF2"} & set(face.table_tags))
-    # Emoji that are painted only with COLRv1's gradients have empty outlines.
-    is_painted = face.has_color_paint and not face.has_color_layers
-    return bool(face.glyph_count and (face.has_color_png or (has_outlines and not is_painted)))
+    return bool(face.glyph_count and (face.has_color_png or has_outlines))

@@ -1,16 +1,18 @@
 """SVG's colours, gradients and pens as ours."""
 
 import math
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from vivant.geometry.box import Box
+from vivant.geometry.box import Bounds, Box
 from vivant.geometry.path import Path
 from vivant.geometry.paths.silhouette import tight_bounds
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.svg import values
-from vivant.media.svg.document import Document, Style
+from vivant.media.svg.css import Style
+from vivant.media.svg.document import Document, Unsupported
 from vivant.picture.color import Color, as_color
 from vivant.picture.style import Fill, LinearGradient, RadialGradient, Stroke, as_stroke
 
@@ -28,41 +30,52 @@ class Ink(NamedTuple):
 
 
 def color(text: str, style: Style, opacity: float) -> Color:
-    if text.lower() == "currentcolor":
-        text = style.get("color", "black")
-    # Inkscape's print colours follow the sRGB one.
-    return as_color(text.partition("icc-color")[0]).fade(opacity)
+    return _faded(style.get("color", "black") if text == "currentColor" else text, opacity)
 
 
-def pen(fill: Fill, style: Style, view: Box) -> Stroke | None:
-    dash = values.numbers(style.get("stroke-dasharray", "").replace("none", ""))
-    cap: Any = style.get("stroke-linecap", "butt").lower()
-    join: Any = style.get("stroke-linejoin", "miter").lower()
+@lru_cache(maxsize=8192)
+def _faded(text: str, opacity: float) -> Color:
+    return as_color(text).fade(opacity)
+
+
+def pen(fill: Fill, style: Style, view: Box, path: Path | None = None) -> Stroke | None:
+    dashes, k = style.get("stroke-dasharray", "none"), 1.0
+    dash = []
+    if dashes != "none":
+        em = values.number(style.get("font-size", "1em"))
+        dash = values.numbers(dashes, math.hypot(*view) / math.sqrt(2), em)
+        if path is not None and (claimed := values.number(style.get("pathLength", ""))) > 0:
+            k = path.length / claimed
+    cap: Any = style.get("stroke-linecap", "butt")
+    join: Any = style.get("stroke-linejoin", "miter")
     return as_stroke(
         fill,
         values.length(style, "stroke-width", view, "1"),
         cap,
         join,
         values.number(style.get("stroke-miterlimit", "4")),
-        dash if any(dash) else (),
-        values.length(style, "stroke-dashoffset", view),
+        [k * each for each in dash] if k * sum(dash) else (),
+        k * values.length(style, "stroke-dashoffset", view) if dash else 0.0,
     )
 
 
-def unit_square_to(path: Path) -> Transform:
+def unit_square_to(box: Bounds) -> Transform:
     """The space of `objectBoundingBox` units."""
-    box = tight_bounds(path)
     return Transform(box.width, 0, 0, box.height, box.left, box.top)
 
 
 def inherited(document: Document, server: Element) -> tuple[Style, Element]:
     """A gradient's or pattern's attributes through its `href`s, and the first with children."""
     chain = [server]
-    while len(chain) < _LONGEST_CHAIN and (address := chain[-1].get("href")):
+    while len(chain) < _LONGEST_CHAIN and (address := document.declared[chain[-1]].get("href")):
         if (following := document.target(address, server)) is None:
             break
+        if following.tag[-8:] != server.tag[-8:]:  # Either gradient may take from the other.
+            raise Unsupported
         chain.append(following)
-    attributes = {key: value for each in reversed(chain) for key, value in each.items()}
+    attributes: Style = {}
+    for each in reversed(chain):
+        attributes |= document.style_in_place(each)
     return attributes, next((each for each in chain if len(each)), server)
 
 
@@ -71,11 +84,14 @@ def gradient(
 ) -> Ink | None:
     """None where SVG paints nothing: with no stops, or over a box with no area."""
     attributes, holder = inherited(document, server)
-    document.charge(holder)
-    stops = [document.styles[stop] for stop in holder.findall("stop")]
+    stops = [document.style_in_place(stop) for stop in holder.findall("stop")]
+    if attributes.get("spreadMethod", "pad") != "pad" or "transform-origin" in attributes:
+        raise Unsupported
+    if attributes.get("color-interpolation") == "linearRGB":
+        document.note("color-interpolation: linearRGB", server)
     space = values.transform(attributes.get("gradientTransform", ""))
     if attributes.get("gradientUnits") != "userSpaceOnUse":
-        space, view = unit_square_to(path) @ space, Box(1, 1)
+        space, view = unit_square_to(tight_bounds(path)) @ space, Box(1, 1)
     if not stops or not space.determinant:
         return None
     colors = tuple(
@@ -83,8 +99,6 @@ def gradient(
         for s in stops
     )
     places = tuple(accumulate((values.share(stop.get("offset", "0")) for stop in stops), max))
-    if attributes.get("spreadMethod", "pad") != "pad":
-        document.note("a gradient's repeats", server)
 
     def get(name: str, default: str) -> float:
         return values.length(attributes, name, view, default)
@@ -97,7 +111,7 @@ def gradient(
         x, y, r = get("cx", "50%"), get("cy", "50%"), max(get("r", "50%"), 0)
         focus = get("fx", repr(x)), get("fy", repr(y))
         if math.dist(focus, (x, y)) + get("fr", "0") > _ROUNDING * r:
-            document.note("a gradient's focal point", server)
+            raise Unsupported
         space @= Transform(r, 0, 0, r, x, y)
     if len(colors) == 1 or not 0 < abs(space.determinant) < math.inf:
         return Ink(colors[-1])
@@ -111,12 +125,31 @@ def gradient(
     )
 
 
-def rounded(ink: Ink) -> Fill:
-    """The nearest fill that needs no space of its own: a circle of the ellipse's area."""
-    if ink.space == IDENTITY or not isinstance(ink.fill, RadialGradient):
-        return ink.fill
-    center = ink.space.e, ink.space.f
-    return RadialGradient(center, ink.fill.radius, ink.fill.colors, ink.fill.stops)
+def single_tile(
+    document: Document, server: Element, path: Path, view: Box
+) -> tuple[Element, Transform]:
+    """The content and its place, for a pattern of which one tile covers the shape.
+
+    That is how Figma saves an image.
+    """
+    attributes, holder = inherited(document, server)
+    box = unit_square_to(tight_bounds(path))
+    space = values.transform(attributes.get("patternTransform", ""))
+    is_relative = attributes.get("patternUnits") != "userSpaceOnUse"
+    view = Box(1, 1) if is_relative else view
+    x, y, w, h = (values.length(attributes, n, view) for n in ("x", "y", "width", "height"))
+    tile = (box if is_relative else IDENTITY) @ Transform(w, 0, 0, h, x, y)
+    if min(w, h) <= 0 or not (space @ tile).determinant or "transform-origin" in attributes:
+        raise Unsupported
+    left, top, right, bottom = tight_bounds(path.transformed((space @ tile).inverse()))
+    if max(-left, -top, right - 1, bottom - 1) > _ROUNDING:
+        raise Unsupported
+    units = IDENTITY
+    if inner := values.view_box(attributes):
+        units = values.fit(inner, Box(tile.a, tile.d), attributes.get("preserveAspectRatio", ""))
+    elif attributes.get("patternContentUnits") == "objectBoundingBox":
+        units = Transform.scale(box.a, box.d)
+    return holder, space @ Transform.move(tile.e, tile.f) @ units
 
 
 def _far_end(space: Transform) -> tuple[float, float]:

@@ -1,144 +1,157 @@
-"""From an SVG document's elements to pictures."""
+"""From an SVG document's elements to pictures.
 
-import math
-from collections.abc import Iterator
+Whatever is not understood raises `Unsupported`, and resvg then draws the element that uses it.
+"""
+
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from vivant import limits
 from vivant.errors import VivantError
-from vivant.geometry.box import Box
-from vivant.geometry.path import Path
+from vivant.geometry.box import Bounds, Box
+from vivant.geometry.extent import NOWHERE, Extent, mapped
+from vivant.geometry.path import Path, unchecked_path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.media.svg import content, paints, values
-from vivant.media.svg.document import XML_SPACE, Document, Style, names
+from vivant.media.parts import NamedParts
+from vivant.media.svg import content, css, filters, paints, pictures, resvg, values
+from vivant.media.svg.css import Style
+from vivant.media.svg.document import Document, Unsupported, names
+from vivant.media.svg.markup import Writer, chosen, sides
 from vivant.picture.artwork import NOTHING, Part, together
 from vivant.picture.assets import Bitmap
-from vivant.picture.color import WHITE, Color
-from vivant.picture.effects import BLEND_MODES, BlendMode
-from vivant.picture.nodes import Group, Picture, Shape
+from vivant.picture.nodes import Group, Picture, Shape, Text
+from vivant.picture.operations.walk import walk
 
-_BLENDS: dict[str, BlendMode] = {mode: mode for mode in BLEND_MODES} | {"plus-lighter": "add"}
-_INHERITED = (
-    *("fill", "stroke", "font", "marker", "color", "clip-rule", "visibility", "paint-order"),
-    *("text-anchor", "letter-spacing", "word-spacing", "writing-mode", "dominant-baseline"),
-    *("white-space", XML_SPACE),
-)
-# Elements that draw nothing where they stand.
-_DEFINITIONS = {
-    *("title", "desc", "metadata", "style", "view", "marker", "filter", "color-profile"),
-    *("linearGradient", "radialGradient", "pattern", "clipPath", "mask"),
-}
-_UNMET_PROPERTIES = (
-    *("marker", "marker-start", "marker-mid", "marker-end"),
-    *("vector-effect", "transform-origin", "pathLength", "animation"),
-)
-# What browsers give a file with no size.
-_DEFAULT_PAGE = Box(300.0, 150.0)
-# A pattern's tile counts as covering a shape if it falls short by less than this share.
-_ROUNDING = 1e-3
+_DRAWN = {"g", "a", "defs", "switch", "svg", "symbol", "use", "image", "text", *values.SHAPES}
+# Browsers or editors draw these, and resvg does not.
+_NEVER_DRAWN = {"foreignObject", "script", "flowRoot", "mesh", "meshgradient", "hatch"}
+_MARKERS = ("marker-start", "marker-mid", "marker-end")
+_EFFECTS = frozenset(["filter", "clip-path", "mask"])
+_COMPOSITING = frozenset(["opacity", "mix-blend-mode", "isolation"])
+# What an element is given by the reader, also where resvg draws it.
+_OUTSIDE_RESVG = {*_COMPOSITING, "display", "transform-origin", "transform-box"}
+_AS_CLIP = {"fill": "white", "fill-opacity": "1", "stroke": "none", "opacity": "1"}
+_AS_CLIP |= dict.fromkeys((*_MARKERS, "mask", "filter"), "none") | {"mix-blend-mode": "normal"}
+# Rounding leaves a uniform scale a little uneven.
+_ROUNDING = 1e-2
 
 
 class _Context(NamedTuple):
-    style: Style  # of the element itself, once `_enter` has made it
+    style: Style  # of the element itself, once `_draw` has made it
     view: Box  # the viewport, for percentages
     to_page: Transform = IDENTITY
     is_copy: bool = False  # reached through a reference, so it is not the one that a name means
-    is_in_definition: bool = False  # inside a clip, mask or pattern, where no more of those may be
+    within: tuple[Element, ...] = ()  # the clips, masks and patterns that it is a part of
 
 
 class Walk:
     def __init__(self, document: Document) -> None:
-        self._document = document
-        self._found: dict[str, list[Part]] = {}
-        self._bitmaps: dict[Element, Bitmap] = {}
-        self._pixels = 0.0
-        self.size = _page_size(document.root.attrib)
+        self._document, self._writer = document, Writer(document)
+        self.parts = NamedParts()
+        self.size = values.page_size(document.own_style(document.root, {}))
 
     def page(self) -> Part:
         """Everything visible. What lies off the page is clipped away."""
-        part = self._draw(self._document.root, _Context({}, self.size))
+        root = self._document.root
+        part, style = (
+            self._draw(root, _Context({}, self.size), {}),
+            self._document.style_in_place(root),
+        )
+        if color := style.get("background-color", style.get("background")):
+            paper = Shape(Path.rect(0, 0, *self.size), paints.color(color, style, 1.0), None)
+            part = together([Part(paper), part])
         return _within(part, self.size)
 
-    def named(self) -> dict[str, Part]:
-        return {name: together(found) for name, found in self._found.items() if found}
-
-    def _draw(self, element: Element, outer: _Context) -> Part:
+    def _draw(self, element: Element, outer: _Context, inherited: Style) -> Part:
         """The element in its parent's units."""
-        if element.tag in _DEFINITIONS or " " in element.tag:
+        tag = element.tag
+        if tag not in _DRAWN:
+            if tag in _NEVER_DRAWN:
+                self._document.note(f"<{tag}>", element)
             return Part()
-        earlier = {
-            name: len(self._found.setdefault(name, []))
-            for name in ([] if outer.is_copy else names(element))
-        }
+        named = None if outer.is_copy else names(element)
+        begun = named and self.parts.begin(named)
+        style = inherited | self._document.own_style(element, outer.style)
+        if outer.within and outer.within[-1].tag == "clipPath":
+            if tag not in (*values.SHAPES, "text", "use"):
+                return Part()
+            style |= _AS_CLIP | {"fill-rule": style.get("clip-rule", "nonzero")}
         try:
-            style = self._cascade(element, outer.style)
-            own = values.transform(style.get("transform", ""))
-            context = outer._replace(style=style, to_page=outer.to_page @ own)
-            values.in_range(context.to_page)
-            part = self._effects(element, self._inside(element, context), context).placed(own)
+            part = self._styled(element, style, outer)
         except VivantError as error:
             if "Too many" in str(error):  # A limit refuses the whole file.
                 raise
-            self._document.note(f"a <{element.tag}>, as {str(error).rstrip('.')}", element)
+            self._document.note(f"a <{tag}>, as {str(error).rstrip('.')}", element)
             return Part()
-        for name, count in earlier.items():  # It takes the place of any namesake within it.
-            self._found[name][count:] = [part.placed(outer.to_page)]
-        is_hidden = style.get("display") == "none" or element.tag in ("defs", "symbol")
-        return Part() if is_hidden else part
+        if begun:
+            self.parts.end(begun, part.placed(outer.to_page))
+        return Part() if style.get("display") == "none" or tag in ("defs", "symbol") else part
 
-    def _cascade(self, element: Element, outer: Style) -> Style:
-        style = {name: value for name, value in outer.items() if name.startswith(_INHERITED)}
-        for name, value in self._document.styles[element].items():
-            word = value.strip().lower() if len(value) < 16 else value
-            if word == "inherit":
-                style |= {name: outer[name]} if name in outer else {}
-            else:
-                style[name] = word if word in ("none", "evenodd", "hidden") else value.strip()
-        if "font-size" in style and style["font-size"] != outer.get("font-size"):
-            em = values.number(outer.get("font-size", "1em"))
-            is_keyword = style["font-size"].replace("-", "").isalpha()
-            style["font-size"] = repr(
-                em if is_keyword else values.number(style["font-size"], em, em)
-            )
-        return style
+    def _styled(self, element: Element, style: Style, outer: _Context) -> Part:
+        own = self._transform(element, style, outer) if "transform" in style else IDENTITY
+        to_page = outer.to_page
+        if own is not IDENTITY:
+            values.in_range(to_page := to_page @ own)
+            if not to_page.determinant:
+                return Part()
+        context, part = _Context(style, outer.view, to_page, outer.is_copy, outer.within), None
+        try:
+            part = self._inside(element, context)
+            if not _EFFECTS.isdisjoint(style):
+                part = replace(part, picture=self._effects(element, part, context))
+        except (Unsupported, VivantError) as error:
+            if outer.within or "Too many" in str(error):
+                raise
+            part = self._by_resvg(element, part, context, outer.style)
+        if not _COMPOSITING.isdisjoint(style) and part.picture is not NOTHING:
+            part = Part(_composited(part.picture, style), part.outlines)
+        return part if own is IDENTITY else part.placed(own)
+
+    def _transform(self, element: Element, style: Style, outer: _Context) -> Transform:
+        own, box = values.transform(style["transform"]), Bounds(0, 0, *outer.view)
+        if style.get("transform-box") == "fill-box":
+            self._document.charge_again(element)
+            plain = {name: value for name, value in style.items() if name != "transform"}
+            box = _box(self._styled(element, plain, outer._replace(is_copy=True)))
+        elif "transform-origin" not in style and element is not self._document.root:
+            return own
+        default = "center" if element is self._document.root else "0 0"
+        x, y = values.origin(style.get("transform-origin", default), box)
+        return Transform.move(x, y) @ own @ Transform.move(-x, -y)
 
     def _inside(self, element: Element, context: _Context) -> Part:
         tag, style = element.tag, context.style
-        if tag in ("g", "a", "defs"):
+        if tag in ("g", "a", "defs", "switch"):
             return self._children(element, context)
         if tag in ("svg", "symbol"):
             return self._viewport(element, context)
         if tag == "use":
             return self._use(element, context)
-        if tag == "switch":
-            plain = (each for each in element if not each.get("requiredExtensions"))
-            return next((self._draw(each, context) for each in plain), Part())
-        if tag not in (*values.SHAPES, "image", "text"):
-            self._document.note(f"<{tag}>", element)
-            return Part()
-        if style.get("visibility") in ("hidden", "collapse"):
+        if style.get("visibility", "visible") != "visible" and not len(element):
             return Part()
         if tag == "text":
-            lines = content.text_lines(self._document, element, style, context.view, self._cascade)
-            return Part(Group(tuple(lines)))
-        self._children(element, context)  # They can only be animations, which this names.
+            lines = content.text_lines(self._document, element, style, context.view)
+            return Part(Group(tuple(lines))) if lines else Part()
+        if style.get("visibility", "visible") != "visible":
+            return Part()
         if tag != "image":
             return self._shape(element, context)
-        if element not in self._bitmaps:
-            bitmap = self._bitmaps[element] = content.embedded(style.get("href", ""))
-            self._pixels += math.prod(bitmap.size)
-            limits.IMAGE_PIXELS.check(self._pixels)
-        return Part(content.image(self._bitmaps[element], style, context.view))
+        if isinstance(found := content.embedded(self._document, element), Document):
+            raise Unsupported
+        return (
+            Part(content.image(found, style, context.view)) if isinstance(found, Bitmap) else Part()
+        )
 
     def _children(self, element: Element, context: _Context) -> Part:
-        return together([self._draw(child, context) for child in element])
+        inherited = css.inherited(context.style)
+        return together([self._draw(child, context, inherited) for child in chosen(element)])
 
     def _viewport(self, element: Element, context: _Context) -> Part:
         style, view, is_root = context.style, context.view, element is self._document.root
-        sides = (values.length(style, side, view, "100%") for side in ("width", "height"))
-        box = self.size if is_root else Box(*sides)
+        box = Box(*(values.length(style, side, view, "100%") for side in ("width", "height")))
+        if min(box := self.size if is_root else box) <= 0:
+            return Part()
         inner = values.view_box(style)
         fit = values.fit(inner, box, style.get("preserveAspectRatio", "")) if inner else IDENTITY
         corner = IDENTITY if is_root else _offset(context)
@@ -150,160 +163,229 @@ class Walk:
         return (part if is_open else _within(part, box)).placed(corner)
 
     def _use(self, element: Element, context: _Context) -> Part:
-        target = self._document.target(context.style.get("href", "#"), element)
+        document, style, offset = self._document, context.style, _offset(context)
+        target = document.target(style.get("href", ""), element)
         if target is None:
             return Part()
-        copy = context._replace(is_copy=True)
-        if target.tag not in ("svg", "symbol"):
-            return self._draw(target, copy).placed(_offset(context))
-        sides = {side: context.style[side] for side in ("width", "height") if side in context.style}
-        copy = copy._replace(style=self._cascade(target, context.style) | sides)
-        return self._effects(target, self._viewport(target, copy), copy).placed(_offset(context))
+        if document.takes_context_paint(target):
+            raise Unsupported
+        copy = context._replace(is_copy=True, to_page=context.to_page @ offset)
+        inherited = css.inherited(style)
+        if target.tag not in ("svg", "symbol") or (
+            copy.within and copy.within[-1].tag == "clipPath"
+        ):
+            return self._draw(target, copy, inherited).placed(offset)
+        size = {side: style[side] for side in ("width", "height") if side in style}
+        own = inherited | document.own_style(target, style) | size
+        if not _EFFECTS.isdisjoint(own):
+            raise Unsupported
+        return self._styled(target, own, copy).placed(offset)
 
     def _shape(self, element: Element, context: _Context) -> Part:
         style = context.style
-        path = values.outline(element.tag, style, context.view)
+        path = self._document.outline(element, style, context.view)
         if not len(path.verbs):
             return Part()
-        values.in_range(path.bounds)
+        if element.tag not in ("rect", "circle", "ellipse") and _has_markers(style):
+            raise Unsupported
         if style.get("fill-rule") == "evenodd":
-            path = Path(path.verbs, path.points, even_odd=True)
-        fill, stroke = (self._paint(which, element, path, context) for which in ("fill", "stroke"))
-        order = [*style.get("paint-order", "").split(), "fill", "stroke"]
-        is_usual = order.index("fill") < order.index("stroke")
-        layers = [each for each in ((fill, stroke) if is_usual else (stroke, fill)) if each]
-        if is_usual and isinstance(fill, Shape) and isinstance(stroke, Shape):
-            layers = [Shape(path, fill.fill, stroke.stroke)]
-        return Part(layers[0] if len(layers) == 1 else Group(tuple(layers)), ((path, IDENTITY),))
+            path = unchecked_path(path.verbs, path.points, True)
+        fill = self._paint("fill", element, path, context)
+        stroke = self._paint("stroke", element, path, context) if "stroke" in style else None
+        picture = fill or stroke or Group(())
+        if fill and stroke:
+            order = [*style.get("paint-order", "").split(), "fill", "stroke"]
+            if order.index("stroke") < order.index("fill"):
+                picture = Group((stroke, fill))
+            elif isinstance(fill, Shape) and isinstance(stroke, Shape):
+                picture = Shape(path, fill.fill, stroke.stroke)
+            else:
+                picture = Group((fill, stroke))
+        return Part(picture, ((path, IDENTITY),))
 
     def _paint(self, which: str, element: Element, path: Path, context: _Context) -> Picture | None:
         """The shape's fill alone, or its stroke alone."""
         style, document = context.style, self._document
-        text = style.get(which, "black" if which == "fill" else "none")
-        opacity = values.share(style.get(f"{which}-opacity", "1"))
-        address, fallback = values.link(text) or ("", text)
-        server = document.target(address, element) if address else None
-        if server is None:
-            is_bare = fallback in ("none", "")
-            ink = None if is_bare else paints.Ink(paints.color(fallback, style, opacity))
-        elif server.tag in ("linearGradient", "radialGradient"):
-            ink = paints.gradient(document, server, path, context.view, opacity)
-        elif which == "fill" and (tile := self._pattern(server, path, context)):
-            return tile.clip(path).fade(opacity)
+        text, server = style.get(which, "black"), None
+        if text.startswith("url") and (link := values.link(text)):
+            server, text = document.target(link[0], element), link[1] or "none"
+        if server is None and text == "none":
+            return None
+        opacity = values.number(style.get(f"{which}-opacity", "1"))
+        if server is None and not text.startswith("context"):
+            ink = paints.Ink(paints.color(text, style, opacity))
+        elif server is not None and server.tag in ("linearGradient", "radialGradient"):
+            if (found := paints.gradient(document, server, path, context.view, opacity)) is None:
+                raise Unsupported
+            ink = found
+        elif server is not None and server.tag == "pattern" and which == "fill":
+            holder, place = paints.single_tile(document, server, path, context.view)
+            tile = pictures.isolated(self._definition(holder, place, context)).clip(path)
+            return tile.fade(opacity) if opacity < 1 else tile
         else:
-            document.note(f"a <{server.tag}> as {which}", element)
-            return None
-        if ink is None:
-            return None
-        if which == "stroke":
-            if ink.space != IDENTITY:
-                document.note("the stretch of a radial gradient on a stroke", element)
-            pen = paints.pen(paints.rounded(ink), style, context.view)
-            return Shape(path, None, pen) if pen else None
-        if ink.space == IDENTITY:
-            return Shape(path, ink.fill, None)
-        return Shape(path.transformed(ink.space.inverse()), ink.fill, None).transformed(ink.space)
-
-    def _pattern(self, server: Element, path: Path, context: _Context) -> Picture | None:
-        """A pattern of which one tile covers the shape. That is how Figma saves an image."""
-        attributes, holder = paints.inherited(self._document, server)
-        box = paints.unit_square_to(path)
-        space = values.transform(attributes.get("patternTransform", ""))
-        is_relative = attributes.get("patternUnits") != "userSpaceOnUse"
-        view = Box(1, 1) if is_relative else context.view
-        x, y, w, h = (values.length(attributes, n, view) for n in ("x", "y", "width", "height"))
-        tile = (box if is_relative else IDENTITY) @ Transform(w, 0, 0, h, x, y)
-        if server.tag != "pattern" or context.is_in_definition or not (space @ tile).determinant:
-            return None
-        covered = paints.unit_square_to(path.transformed((space @ tile).inverse()))
-        if (
-            max(-covered.e, -covered.f, covered.e + covered.a - 1, covered.f + covered.d - 1)
-            > _ROUNDING
-        ):
-            return None
-        units = IDENTITY
-        if inner := values.view_box(attributes):
-            units = values.fit(
-                inner, Box(tile.a, tile.d), attributes.get("preserveAspectRatio", "")
+            raise Unsupported
+        if which == "fill":
+            if ink.space is IDENTITY:
+                return Shape(path, ink.fill, None)
+            return Shape(path.transformed(ink.space.inverse()), ink.fill, None).transformed(
+                ink.space
             )
-        elif attributes.get("patternContentUnits") == "objectBoundingBox":
-            units = Transform.scale(box.a, box.d)
-        placing = space @ Transform.move(tile.e, tile.f) @ units
-        return self._definition(holder, context).placed(placing).picture
+        is_fixed = style.get("vector-effect") == "non-scaling-stroke"
+        if ink.space is not IDENTITY or (is_fixed and server is not None):
+            raise Unsupported
+        if (pen := paints.pen(ink.fill, style, context.view, path)) is None:
+            return None
+        if is_fixed:
+            on_page = Shape(path.transformed(context.to_page), None, pen)
+            return on_page.transformed(context.to_page.inverse())
+        return Shape(path, None, pen)
 
-    def _definition(self, holder: Element, context: _Context) -> Part:
-        self._document.charge(holder)
-        style = self._cascade(holder, {})
-        return self._children(
-            holder, _Context(style, context.view, is_copy=True, is_in_definition=True)
-        )
+    def _definition(self, holder: Element, place: Transform, context: _Context) -> Picture:
+        """The children of a clip, mask or pattern."""
+        if holder in context.within or not place.determinant:
+            raise Unsupported
+        style, within = self._document.style_in_place(holder), (*context.within, holder)
+        inner = _Context(style, context.view, context.to_page @ place, True, within)
+        return self._children(holder, inner).placed(place).picture
 
-    def _effects(self, element: Element, part: Part, context: _Context) -> Part:
-        picture, style, note = part.picture, context.style, self._document.note
+    def _effects(self, element: Element, part: Part, context: _Context) -> Picture:
+        """With its filter, clip and mask."""
+        # The x and y of a <use> move those too.
+        offset = _offset(context) if element.tag == "use" else IDENTITY
+        style, part = context.style, part.placed(offset.inverse())
+        picture = part.picture
+        if (text := style.get("filter", "none")) != "none":
+            scale = context.to_page.stretch
+            if scale * scale > (1 + _ROUNDING) * abs(context.to_page.determinant):
+                raise Unsupported  # Our blur is round on the page.
+            if not (link := values.link(text)) or link[1]:
+                picture = filters.by_functions(pictures.isolated(picture), text, style)
+            elif (server := self._server("filter", "filter", element, style)) is not None:
+                region = self._region(server, part, context.view)
+                picture = filters.by_element(
+                    pictures.isolated(picture), self._document, server, region
+                )
         if picture is NOTHING:
-            return part
-        for name in _UNMET_PROPERTIES:
-            if style.get(name, "none") != "none":
-                note(name, element)
-        for name in ("filter", "clip-path", "mask"):
-            if style.get(name, "none") == "none":
-                continue
-            link = values.link(style[name])
-            server = self._document.target(link[0], element) if link else None
-            if server is None or context.is_in_definition:
-                note(f"{name}: {style[name][:40]}", element)
-            elif name == "filter" and (sigma := _blur(server)) is not None:
-                picture = picture.blur(sigma)
-            elif name != "filter" and (window := self._window(server, part, context)) is not None:
-                # The x and y of a <use> move its clip too.
-                moved = window.transformed(_offset(context)) if element.tag == "use" else window
-                picture = _isolated(picture).clip(moved)
-            else:
-                note("a filter other than blur" if name == "filter" else f"a soft {name}", element)
-        if (opacity := values.share(style.get("opacity", "1"))) < 1:
-            picture = _isolated(picture).fade(opacity)
-        if (mode := style.get("mix-blend-mode", "normal")) not in _BLENDS:
-            note(f"the blend mode {mode!r}", element)
-        elif mode != "normal":
-            picture = picture.blend(_BLENDS[mode])
-        elif style.get("isolation", "").lower() == "isolate":
-            picture = _isolated(picture)
-        return replace(part, picture=picture)
+            return picture
+        picture = self._clipped(picture, element, part, context)
+        if (server := self._server("mask", "mask", element, style)) is not None:
+            own = self._document.style_in_place(server)
+            if own.get("mask", "none") != "none" or own.get("color-interpolation") == "linearRGB":
+                raise Unsupported
+            stencil = self._definition(server, _units(own.get("maskContentUnits"), part), context)
+            if own.get("mask-type") != "alpha":
+                stencil = pictures.by_luminance(stencil)
+            if not pictures.lies_within(stencil, box := self._region(server, part, context.view)):
+                picture = pictures.isolated(picture).clip(
+                    Path.rect(*box[:2], box.width, box.height)
+                )
+            picture = pictures.masked(picture, stencil)
+        return picture if offset == IDENTITY else picture.transformed(offset)
 
-    def _window(self, server: Element, part: Part, context: _Context) -> Path | None:
-        """What a clip path, or a mask of solid shapes, lets through."""
-        contents, style = self._definition(server, context), self._document.styles[server]
-        if server.tag == "mask" and not _is_solid(
-            contents.picture, style.get("mask-type") == "alpha"
-        ):
+    def _clipped(
+        self, picture: Picture, element: Element, part: Part, context: _Context
+    ) -> Picture:
+        if (server := self._server("clip-path", "clipPath", element, context.style)) is None:
+            return picture
+        own = self._document.style_in_place(server)
+        if "transform-origin" in own:
+            raise Unsupported
+        place = values.transform(own.get("transform", "")) @ _units(own.get("clipPathUnits"), part)
+        picture = pictures.masked(picture, self._definition(server, place, context))
+        inner = context._replace(style=own, within=(*context.within, server))
+        return self._clipped(picture, server, part, inner)
+
+    def _server(self, name: str, tag: str, element: Element, style: Style) -> Element | None:
+        """What a property refers to. As in browsers, a reference to anything else is ignored."""
+        link = values.link(style.get(name, ""))
+        server = self._document.target(link[0], element) if link else None
+        return server if server is not None and server.tag == tag else None
+
+    def _region(self, server: Element, part: Part | None, view: Box) -> Bounds:
+        """The box that a filter or a mask is cut to."""
+        style = self._document.style_in_place(server)
+        units = _units(style.get(f"{server.tag}Units", "objectBoundingBox"), part)
+        view = view if units is IDENTITY else Box(1, 1)
+        x, y = (values.length(style, name, view, "-10%") for name in "xy")
+        width, height = (values.length(style, name, view, "120%") for name in ("width", "height"))
+        if min(width, height) <= 0 or not units.determinant or style.get("href"):
+            raise Unsupported
+        return Bounds(*mapped((x, y, x + width, y + height), units))
+
+    def _by_resvg(
+        self, element: Element, read: Part | None, context: _Context, parent: Style
+    ) -> Part:
+        """`read` is the element without its effects, if that much is understood."""
+        style, view, to_page = context.style, context.view, context.to_page
+        own = self._document.own_style(element, parent)
+        own = {name: own[name] for name in own if name not in {*_OUTSIDE_RESVG, "transform"}}
+        own |= sides(self.size) if element is self._document.root else {}
+        if element.tag in values.SHAPES:
+            path = self._document.outline(element, style, view)
+            path = unchecked_path(path.verbs, path.points, style.get("fill-rule") == "evenodd")
+            read = Part(Shape(path, None, None), ((path, IDENTITY),))
+        geometry = NOWHERE if read is None or read.picture is NOTHING else _box(read)
+        reach = self._reach(element, read, geometry, context)
+        image = resvg.place(
+            self._writer.write(element, own, parent),
+            view,
+            to_page,
+            self.size,
+            mapped(geometry, to_page),
+            reach and mapped(reach, to_page),
+        )
+        picture = Group(()) if image is None else image.transformed(to_page.inverse())
+        return Part(picture, read.outlines if read else ())
+
+    def _reach(
+        self, element: Element, read: Part | None, geometry: Extent, context: _Context
+    ) -> Extent | None:
+        """A box round its ink, where that is known without drawing it."""
+        style = context.style
+        name = "filter" if style.get("filter", "none") != "none" else "mask"
+        link = values.link(style.get(name, ""))
+        if link and not link[1] and element.tag not in ("use", "svg", "symbol"):
+            with suppress(Unsupported):
+                if (server := self._server(name, name, element, style)) is not None:
+                    return self._region(server, read, context.view)
+        if element.tag not in values.SHAPES or name == "filter" or _has_markers(style):
             return None
-        if server.tag == "clipPath":
-            if style.get("clip-path", "none") != "none" or server.find("text") is not None:
-                self._document.note("text or a clip within a clip", server)
-            rules = {self._document.styles[each].get("clip-rule") for each in server.iter()}
-            outlines = (
-                (Path(p.verbs, p.points, "evenodd" in rules), t) for p, t in contents.outlines
-            )
-            contents = Part(outlines=tuple(outlines))
-        space = values.transform(style.get("transform", ""))
-        if "objectBoundingBox" in (style.get("clipPathUnits"), style.get("maskContentUnits")):
-            space @= paints.unit_square_to(part.path)
-        return contents.path.transformed(space)
+        width = (
+            values.length(style, "stroke-width", context.view, "1")
+            if style.get("stroke", "none") != "none"
+            else 0
+        )
+        spike = max(values.number(style.get("stroke-miterlimit", "4")), 1.5)
+        return mapped(geometry, IDENTITY, width * spike / 2)
 
 
-def _page_size(root: Style) -> Box:
-    """From `width` and `height`. The view box's shape gives any that is missing."""
-    inner = values.view_box(root)
-    natural = Box(*inner[2:]) if inner else _DEFAULT_PAGE
-    width, height = (
-        0.0 if "%" in root.get(side, "") else values.length(root, side, natural)
-        for side in ("width", "height")
+def _composited(picture: Picture, style: Style) -> Picture:
+    if (opacity := values.number(style.get("opacity", "1"))) < 1:
+        picture = pictures.isolated(picture).fade(opacity)
+    if (mode := style.get("mix-blend-mode", "normal")) != "normal":
+        return Group((picture,)).blend(css.BLENDS[mode])
+    return pictures.isolated(picture) if style.get("isolation") == "isolate" else picture
+
+
+def _has_markers(style: Style) -> bool:
+    return not style.keys().isdisjoint(_MARKERS) and any(
+        style.get(n, "none") != "none" for n in _MARKERS
     )
-    k = width / natural.width or height / natural.height or 1.0 if inner else 1.0
-    size = Box(width or k * natural.width, height or k * natural.height)
-    if not 0 < min(size) <= max(size) < math.inf:
-        raise VivantError(f"Its size is {size.width:g} x {size.height:g}.")
-    return size
+
+
+def _box(part: Part) -> Bounds:
+    """SVG's bounding box: of the geometry alone."""
+    outlines = (Shape(path, None, None).transformed(place) for path, place in part.outlines)
+    return Group(tuple(outlines)).bounds if part.outlines else part.picture.bounds
+
+
+def _units(name: str | None, part: Part | None) -> Transform:
+    if name != "objectBoundingBox":
+        return IDENTITY
+    # The box of text is that of its lines, which we do not know.
+    if part is None or any(isinstance(node, Text) for node in walk(part.picture)):
+        raise Unsupported
+    return paints.unit_square_to(_box(part))
 
 
 def _offset(context: _Context) -> Transform:
@@ -313,41 +395,6 @@ def _offset(context: _Context) -> Transform:
 def _within(part: Part, box: Box) -> Part:
     if part.picture is NOTHING:
         return part
-    return replace(part, picture=Group((_isolated(part.picture),)).clip(Path.rect(0, 0, *box)))
-
-
-def _blur(server: Element) -> float | None:
-    """The deviation of a filter that only blurs. Figma first blends over a clear flood."""
-    steps = [each for each in server if each.get("flood-opacity") != "0"]
-    match [each.tag for each in steps]:
-        case ["feGaussianBlur"] | ["feBlend", "feGaussianBlur"]:
-            sigmas = set(values.numbers(steps[-1].get("stdDeviation", "0")))
-            if len(sigmas) == 1 and steps[-1].get("in") != "SourceAlpha":
-                return sigmas.pop()
-    return None
-
-
-def _is_solid(picture: Picture, by_alpha: bool) -> bool:
-    """Whether a mask lets all or nothing through, wherever its shapes are."""
-    return all(
-        isinstance(leaf, Shape)
-        and leaf.stroke is None
-        and isinstance(leaf.fill, Color)
-        and (leaf.fill.a == 1 if by_alpha else leaf.fill == WHITE)
-        for leaf in _leaves(picture)
+    return replace(
+        part, picture=Group((pictures.isolated(part.picture),)).clip(Path.rect(0, 0, *box))
     )
-
-
-def _isolated(picture: Picture) -> Picture:
-    """In SVG an opacity, a clip or a mask isolates, which ours do not."""
-    if isinstance(picture, Group) and picture.blends:
-        return Group((picture,)).isolate()
-    return picture
-
-
-def _leaves(picture: Picture) -> Iterator[Picture]:
-    if isinstance(picture, Group) and not picture.effects:
-        for child in picture.children:
-            yield from _leaves(child)
-    else:
-        yield picture

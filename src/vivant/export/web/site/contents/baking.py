@@ -25,12 +25,14 @@ from vivant.export.web.site.folder import spans_in, zipped
 from vivant.export.web.site.playing.baked import Baked, cannot_wrap, resolved
 from vivant.export.web.site.playing.crops import CropCheck, FixedAperture
 from vivant.export.web.site.playing.videos import CAMERA_FILE
+from vivant.geometry.box import Box
 from vivant.media.fonts.lookup import font_for
 from vivant.media.images import decode
+from vivant.media.pixels import draw_svg
 from vivant.media.video.animations import is_animation
 from vivant.paint.canvas.files import fit_for_browser
-from vivant.picture.assets import Bitmap, File, FontFile, ImageFile
-from vivant.picture.nodes import Drawing, Image, Picture
+from vivant.picture.assets import Bitmap, File, FontFile, ImageFile, SvgImage
+from vivant.picture.nodes import Drawing, Image, Picture, Text
 from vivant.picture.text.glyphs import FontName
 from vivant.picture.text.wrapping import wrapped
 from vivant.picture.video import VIDEO_SUFFIXES, VideoFrame
@@ -89,6 +91,8 @@ class Baker:
     def _file(self, path: Path, is_whole: bool) -> None:
         baked, own = self._result.baked, self._usage.find(path, "file")
         file, label = _page_file(self._places.on_page(path)), self._places.listed(path)
+        if str(file.path) in baked.files:  # A font may also be one that an SVG file uses.
+            return
         if path.suffix.lower() in FONT_SUFFIXES:
             font_for(FontFile(own))  # It may be no font.
             self._fonts[FontFile(own)] = FontFile(file)
@@ -143,7 +147,7 @@ class Baker:
     def _image(
         self,
         file: File,
-        source: Bitmap | ImageFile,
+        source: Bitmap | ImageFile | SvgImage,
         pixels: NDArray[np.uint8],
         name: str,
         is_whole: bool,
@@ -161,16 +165,22 @@ class Baker:
         if is_whole:
             has_root, shown = True, set(artwork.parts)
 
-        def embedded(image: Image) -> Image:
-            if not isinstance(image.source, Bitmap):
-                return image
+        def embedded(leaf: Image | Text) -> Image | Text:
+            if isinstance(leaf, Text):
+                usage.note(leaf)
+                if not isinstance(font := leaf.font, FontFile):
+                    return leaf
+                self._file(font.file.path, False)
+                return replace(leaf, font=self._fonts[font])
+            if isinstance(source := leaf.source, SvgImage):
+                pixels = draw_svg(source, usage.resolutions.size_of(source))
+            else:
+                pixels = cast(Bitmap, source).pixels
             inner = _page_file(f"{file.path}/{len(self._contents)}.webp")
-            self._image(inner, image.source, image.source.pixels, file.path.name, is_whole)
-            return replace(image, source=ImageFile(inner, image.source.size))
+            self._image(inner, cast(Bitmap, source), pixels, file.path.name, is_whole)
+            return replace(leaf, source=ImageFile(inner, Box(*pixels.shape[1::-1])))
 
         kept = layers.pruned(artwork, has_root, shown, self._sources, embedded)
-        for part in (kept.root, *kept.parts.values()):
-            usage.note(part.picture)
         baked.artworks[file] = kept
         if has_root:
             baked.drawings[file] = Drawing(kept.picture, kept.size)

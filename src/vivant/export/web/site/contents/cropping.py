@@ -10,13 +10,13 @@ from PIL import ImageFilter
 
 from vivant.export.web.site.playing.crops import Aperture, FixedAperture, placings
 from vivant.paint.painters import rasterize
-from vivant.picture.assets import Bitmap, ImageFile
+from vivant.picture.assets import Bitmap, ImageFile, SvgImage
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.effects import Mask
 from vivant.picture.nodes import Group, Picture
 from vivant.picture.video import VideoFrame
 
-_Pixels: TypeAlias = Bitmap | ImageFile
+_Pixels: TypeAlias = Bitmap | ImageFile | SvgImage
 
 # What shows is found on a grid of this many cells each way, with a margin of this many.
 _CELLS, _MARGIN = 512, 4

@@ -11,6 +11,7 @@ from vivant.errors import VivantError
 from vivant.export.web.site.contents.cropping import Crops
 from vivant.export.web.site.contents.fonts.baking import ShapedLine
 from vivant.export.web.site.contents.reachable import Reachable
+from vivant.export.web.site.contents.resolution import Resolutions
 from vivant.export.web.site.contents.videos.showing import Frames, showable
 from vivant.export.web.site.playing.crops import placings
 from vivant.export.web.site.playing.player import Setup
@@ -62,6 +63,7 @@ class Usage(LocalMedia):
     has_text: bool = False
     has_wrapped: bool = False
     crops: Crops = field(default_factory=Crops)
+    resolutions: Resolutions = field(default_factory=Resolutions)
     kept: Reachable = field(default_factory=Reachable)
     # The addresses of the artworks' shapes, texts and images, and of those that were shown.
     _leaves: set[int] = field(default_factory=set)
@@ -121,6 +123,8 @@ class Usage(LocalMedia):
                     picture = session.run.view(session.t)
                 self.note(picture)
                 self.crops.note(picture)
+                if self.artworks:
+                    self.resolutions.note(picture, session.run.size)
             else:
                 self.kept.add(session.run.world.state)
         if self.crops.may_crop and not scene.remembers:

@@ -46,7 +46,7 @@ _ALWAYS = (*_PICKLED, host.__name__, "vivant.picture.constructors.rope", "vivant
 # The page gets files ready read, and the browser keeps the paint of its insets.
 _LEFT_OUT = (
     *("vivant.media.fonts", "vivant.media.images", "vivant.media.sound", "vivant.media.svg"),
-    *("vivant.hosts", "vivant.paint.kept"),
+    *("vivant.media.artwork", "vivant.media.layers", "vivant.hosts", "vivant.paint.kept"),
 )
 # Packages whose own code is not for the page, but which hold modules that are.
 _HOLLOW = ("vivant.export", "vivant.export.web", "vivant.export.web.site")

@@ -1,0 +1,1 @@
+"""Layered images, as artwork."""

@@ -1,0 +1,259 @@
+"""One element as SVG for resvg, with the definitions that it uses and nothing else.
+
+resvg opens any file that an `href` names. So none of a file's own text is passed on as markup:
+it is written anew from listed elements, every reference is to an id made here, and every image is
+encoded here. Style sheets and variables, which resvg knows in part or not at all, are resolved.
+"""
+
+import base64
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from xml.etree.ElementTree import Element
+from xml.sax.saxutils import escape, quoteattr
+
+import PIL.Image
+
+from vivant import limits
+from vivant.geometry.box import Box
+from vivant.media.fonts.lookup import font_with
+from vivant.media.svg import content, css, values
+from vivant.media.svg.css import Style
+from vivant.media.svg.document import Document
+from vivant.picture.assets import Bitmap, File
+
+_PRIMITIVES = """
+feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting
+feDisplacementMap feDistantLight feDropShadow feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur
+feImage feMerge feMergeNode feMorphology feOffset fePointLight feSpecularLighting feSpotLight feTile
+feTurbulence
+"""
+# They draw only where something refers to them.
+_DEFINITIONS = {
+    "linearGradient",
+    "radialGradient",
+    "pattern",
+    "clipPath",
+    "mask",
+    "marker",
+    "filter",
+}
+_SPANS = {"text", "tspan", "textPath", "a"}
+_ELEMENTS = {"svg", "g", "switch", "use", "symbol", "image", "stop", *_SPANS, *_PRIMITIVES.split()}
+_ELEMENTS |= values.SHAPES
+_PLAIN_NAME = re.compile("[a-zA-Z][a-zA-Z0-9-]*")
+_NEVER_COPIED = {"id", "class", "style", "href", "xmlns", "background", "background-color"}
+_NOT_IN_RESVG = (
+    *("vector-effect", "pathLength", "text-transform", "text-shadow", "font-size-adjust"),
+    *("font-feature-settings", "font-variant-ligatures", "font-variant-caps", "direction"),
+)
+# Browsers stop here too: a further octave is under one level.
+_MOST_OCTAVES = 9
+# In units. resvg takes the square of a radius in time, so a larger one is done an axis at a time.
+_LARGEST_SQUARE_RADIUS = 2.0
+
+
+@dataclass(eq=False)
+class Piece:
+    """Markup, with what it needs."""
+
+    text: list[str] = field(default_factory=list)
+    definitions: dict[str, "Piece"] = field(default_factory=dict)
+    fonts: dict[File, None] = field(default_factory=dict)
+    # The longest side of a pattern's tile: in its user's units, and as a share of its user's box.
+    tile: float = 0.0
+    relative_tile: float = 0.0
+
+    def with_definitions(self) -> "Piece":
+        whole, seen = Piece(), set[str]()
+        pending = [self]
+        while pending:
+            piece = pending.pop()
+            whole.text += piece.text if piece is self else ["<defs>", *piece.text, "</defs>"]
+            whole.fonts |= piece.fonts
+            whole.tile = max(whole.tile, piece.tile)
+            whole.relative_tile = max(whole.relative_tile, piece.relative_tile)
+            pending += [each for name, each in piece.definitions.items() if name not in seen]
+            seen.update(piece.definitions)
+        return whole
+
+
+class Writer:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._defined: dict[object, tuple[str, Piece]] = {}
+        self._addresses: dict[Element, tuple[str, Piece]] = {}
+
+    def write(self, element: Element, own: Style, parent: Style) -> Piece:
+        """`own` stands in for what the element declares."""
+        piece, tag = Piece(), "svg" if element.tag == "symbol" else element.tag
+        self._open(piece, "g", css.inherited(parent), element)
+        self._element(piece, element, tag, own, parent)
+        piece.text.append("</g>")
+        return piece.with_definitions()
+
+    def _element(
+        self, piece: Piece, element: Element, tag: str, own: Style, parent: Style, name: str = ""
+    ) -> None:
+        style, document = css.inherited(parent) | own, self._document
+        own, link = dict(own), None
+        if tag in _SPANS:
+            own |= self._font(piece, element, style)
+        elif tag == "pattern":
+            self._measure_tile(piece, own)
+        elif tag == "feTurbulence" and values.number(own.get("numOctaves", "1")) > _MOST_OCTAVES:
+            own["numOctaves"] = str(_MOST_OCTAVES)
+        elif tag == "feConvolveMatrix":
+            limits.SVG_KERNEL.check(len(values.leading_numbers(own.get("kernelMatrix", ""))))
+        elif tag == "filter":
+            limits.SVG_FILTER_STEPS.check(len(element))
+        elif tag == "feMorphology":
+            self._split_morphology(piece, element, own)
+        address = own.get("href", "").strip()
+        if tag == "image" or (tag == "feImage" and not address.startswith("#")):
+            link = self._image(piece, element)
+        elif tag != "a" and (target := document.target(address, element)) is not None:
+            link = "#" + self._define(piece, target, style if tag == "use" else None)
+        self._open(piece, tag, own, element, name, link)
+        has_text = tag in _SPANS
+        piece.text.append(escape(element.text or "") if has_text else "")
+        for child in chosen(element):
+            if child.tag in _ELEMENTS and child.tag != "symbol":
+                self._element(piece, child, child.tag, document.own_style(child, style), style)
+            elif child.tag in ("foreignObject", "tref", "flowRoot"):
+                document.note(f"<{child.tag}>", child)
+            piece.text.append(escape(child.tail or "") if has_text else "")
+        piece.text.append(f"</{tag}>")
+
+    def _open(
+        self,
+        piece: Piece,
+        tag: str,
+        style: Style,
+        element: Element,
+        name: str = "",
+        link: str | None = None,
+    ) -> None:
+        def refer(match: re.Match[str]) -> str:
+            target = self._document.target(match[2], element)
+            return f"url(#{'missing' if target is None else self._define(piece, target, None)})"
+
+        attributes, properties = {"id": name} if name else {}, []
+        for key, value in style.items():
+            if (key in _NOT_IN_RESVG and value not in content.NEUTRAL_IN_TEXT) or (
+                key == "transform-box" and value == "fill-box" and "transform" in style
+            ):
+                self._document.note(key, element)
+            elif key in css.CSS_ONLY.keys() - _NEVER_COPIED or key in (
+                "font-kerning",
+                "image-rendering",
+            ):
+                properties += [f"{key}:{value}"] * bool(_PLAIN_NAME.fullmatch(value))
+            elif key in css.PROPERTIES and key not in _NEVER_COPIED:
+                attributes[key] = values.LINK.sub(refer, value).strip()
+            elif _PLAIN_NAME.fullmatch(key) and key not in _NEVER_COPIED and key[:5] != "data-":
+                attributes[key] = value
+        if properties:
+            attributes["style"] = ";".join(properties)
+        text = f"<{tag}" + "".join(f" {key}={quoteattr(it)}" for key, it in attributes.items())
+        self._document.reading.charge(limits.SVG_REWRITTEN_BYTES, len(text))
+        piece.text += [text, ">"] if link is None else [text, ' href="', link, '">']
+
+    def _define(self, piece: Piece, target: Element, user: Style | None) -> str:
+        """The id of a copy. That for a <use> inherits from it, and any other from its own place."""
+        document = self._document
+        parent = document.style_in_place(document.parents.get(target)) if user is None else user
+        key = target, user is None, *css.inherited(parent).items()
+        if key not in self._defined:
+            name, made = self._defined[key] = f"d{len(self._defined)}", Piece()
+            if target.tag in _ELEMENTS or target.tag in _DEFINITIONS:
+                own = document.own_style(target, parent)
+                own = css.inherited(parent) | own if user is None else own
+                self._element(made, target, target.tag, own, parent, name)
+        name, made = self._defined[key]
+        piece.definitions[name] = made
+        return name
+
+    def _image(self, piece: Piece, element: Element) -> str | None:
+        if element not in self._addresses:
+            found, inner = content.embedded(self._document, element), Piece()
+            if found is None:
+                return None
+            if isinstance(found, Bitmap):
+                PIL.Image.fromarray(found.pixels).save(
+                    file := io.BytesIO(), "PNG", compress_level=1
+                )
+                kind, data = "png", file.getvalue()
+            else:
+                style = found.own_style(found.root, {})
+                size = values.page_size(style)
+                inner = Writer(found).write(found.root, style | sides(size), {})
+                kind, data = "svg+xml", whole_file(inner.text, size, size).encode()
+            address = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+            self._addresses[element] = address, inner
+        address, inner = self._addresses[element]
+        piece.fonts |= inner.fonts
+        piece.tile = max(piece.tile, inner.tile)
+        piece.relative_tile = max(piece.relative_tile, inner.relative_tile)
+        return address
+
+    def _font(self, piece: Piece, element: Element, style: Style) -> Style:
+        """resvg is given only the fonts that our own look-up finds, by their exact names."""
+        words = "".join([element.text or "", *(child.tail or "" for child in element)])
+        own = {css.XML_SPACE: "preserve" if content.keeps_spaces(style) else "default"}
+        if not words.strip():
+            return own
+        font = content.font_of(self._document, element, style).font
+        fonts = [font, *filter(None, (font_with(each, font) for each in sorted(set(words))))]
+        piece.fonts |= dict.fromkeys(each.file for each in fonts)
+        weight = str(min(max(round(font.weight / 100), 1), 9) * 100)
+        family = "'" + font.family.replace("'", "") + "'"
+        return own | {"font-family": family, "font-weight": weight}
+
+    def _measure_tile(self, piece: Piece, style: Style) -> None:
+        stretch = values.transform(
+            css.checked("transform", style.get("patternTransform", ""))[0] or ""
+        ).stretch
+        sides = [style.get(side, "0") for side in ("width", "height")]
+        longest = stretch * max(map(values.number, sides))
+        if style.get("patternUnits") == "userSpaceOnUse" or "href" in style:
+            piece.tile = max(piece.tile, longest)
+        else:
+            piece.relative_tile = max(piece.relative_tile, longest)
+
+    def _split_morphology(self, piece: Piece, element: Element, style: Style) -> None:
+        """Writes the step across, and leaves the step down in `style`."""
+        radii = values.leading_numbers(style.get("radius", ""))
+        if 0 < len(radii) < 3 and min(radii) > _LARGEST_SQUARE_RADIUS:
+            across = style | {"radius": f"{radii[0]} 1e-4", "result": "across"}
+            self._open(piece, "feMorphology", across, element)
+            piece.text.append("</feMorphology>")
+            style |= {"in": "across", "radius": f"1e-4 {radii[-1]}"}
+
+
+def chosen(element: Element) -> Iterator[Element]:
+    """The children whose conditions hold for a reader of English: of a <switch>, the first."""
+    for child in element:
+        languages = child.get("systemLanguage")
+        if "requiredExtensions" in child.attrib or (
+            languages is not None and not re.search(r"(^|,)\s*en\b", languages)
+        ):
+            continue
+        if element.tag != "switch":
+            yield child
+        elif child.tag in _ELEMENTS or (child.tag == "foreignObject" and child is element[-1]):
+            yield child
+            return
+
+
+def sides(size: Box) -> Style:
+    return {"x": "0", "y": "0", "width": repr(size.width), "height": repr(size.height)}
+
+
+def whole_file(markup: list[str] | tuple[str, ...], view: Box, size: Box) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size.width}" height="{size.height}" '
+        f'viewBox="0 0 {view.width} {view.height}" preserveAspectRatio="none">'
+        f"{''.join(markup)}</svg>"
+    )

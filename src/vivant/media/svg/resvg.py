@@ -1,0 +1,105 @@
+"""The parts of an SVG file that resvg draws: their boxes, and their pixels."""
+
+import io
+import math
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import PIL.Image
+import resvg_py
+from numpy.typing import NDArray
+
+from vivant.errors import VivantError
+from vivant.geometry.box import Bounds, Box
+from vivant.geometry.extent import NOWHERE, Extent, intersection, mapped, padded, union
+from vivant.geometry.transform import Transform
+from vivant.media.fonts.woff import is_compressed, sfnt
+from vivant.media.svg import values
+from vivant.media.svg.markup import Piece, whole_file
+from vivant.picture.assets import SvgImage
+from vivant.picture.nodes import Image
+
+# Ink whose reach is not known is looked for in a picture with this many pixels along a side.
+_PROBE_SIDE = 384
+# In pixels: resvg paints a pattern's whole tile, however little of it shows.
+_LONGEST_TILE = 8192
+# A box lies on multiples of this, so that its pixels are the page's at scales in quarters.
+_GRAIN = 4.0
+
+
+def place(
+    piece: Piece, view: Box, to_page: Transform, page: Box, geometry: Extent, reach: Extent | None
+) -> Image | None:
+    """An image of the markup, on the page. `geometry` and `reach` are boxes on the page too."""
+    whole = (0.0, 0.0, *page)
+    near = padded(whole, max(page) / 2)
+    if reach is None:
+        window = (
+            near
+            if _is_empty(geometry)
+            else union(near, intersection(geometry, padded(near, max(page))))
+        )
+        reach = union(geometry, _ink(_image(piece, view, to_page, Bounds(*window))))
+    # Pixels are limited, and a backdrop that runs far off the page must not spend them there.
+    if max(Bounds(*reach).width, Bounds(*reach).height) > 1.5 * max(page):
+        on_page = intersection(reach, whole)
+        reach = reach if _is_empty(on_page) else on_page
+    if _is_empty(reach):
+        return None
+    grain = min(_GRAIN, 2.0 ** math.floor(math.log2(max(page) / 16)))
+    left, top = (grain * math.floor(side / grain) for side in reach[:2])
+    right, bottom = (grain * math.ceil(side / grain) for side in reach[2:])
+    box = Bounds(*values.in_range((left, top, right, bottom)))
+    return None if _is_empty(box) else _image(piece, view, to_page, box)
+
+
+def draw(source: SvgImage, size: tuple[int, int]) -> NDArray[np.uint8]:
+    """(height, width, 4) pixels with straight alpha."""
+    width, height = (
+        max(1, min(pixels, math.ceil(units * source.most_scale)))
+        for pixels, units in zip(size, source.size, strict=True)
+    )
+    with TemporaryDirectory() as folder:
+        fonts = [file.path for file in source.fonts]
+        for n, file in enumerate(source.fonts):
+            if is_compressed(file):
+                fonts[n] = Path(folder, f"{n}.ttf")
+                fonts[n].write_bytes(sfnt(file))
+        try:
+            png = resvg_py.svg_to_bytes(
+                whole_file(source.markup, source.view, Box(width, height)),
+                skip_system_fonts=True,
+                font_files=list(map(str, fonts)),
+                resources_dir=folder,
+                languages=["en"],
+                dpi=96,
+            )
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # A panic in Rust is no `Exception`.
+            raise VivantError(f"resvg cannot draw a part of an SVG file: {error}.") from None
+    return np.asarray(PIL.Image.open(io.BytesIO(png), formats=["PNG"]).resize(size))
+
+
+def _image(piece: Piece, view: Box, to_page: Transform, box: Bounds) -> Image:
+    size = Box(box.width, box.height)
+    # The view box is the element's own viewport, which its percentages refer to.
+    fit = Transform.scale(view.width / size.width, view.height / size.height)
+    matrix = values.write_transform(fit @ Transform.move(-box.left, -box.top) @ to_page)
+    tile = max(piece.tile * to_page.stretch, piece.relative_tile * max(size), 1e-6)
+    markup = f'<g transform="{matrix}">', *piece.text, "</g>"
+    source = SvgImage(markup, view, size, tuple(piece.fonts), _LONGEST_TILE / tile)
+    return Image(source, (box.left, box.top), size)
+
+
+def _ink(image: Image) -> Extent:
+    assert isinstance(image.source, SvgImage)
+    alpha = draw(image.source, (_PROBE_SIDE, _PROBE_SIDE))[..., 3]
+    box = PIL.Image.fromarray(alpha).getbbox()
+    width, height = (side / _PROBE_SIDE for side in image.size)
+    return NOWHERE if box is None else mapped(box, Transform(width, 0, 0, height, *image.at), 2)
+
+
+def _is_empty(extent: Extent) -> bool:
+    return not (extent[0] < extent[2] and extent[1] < extent[3])
