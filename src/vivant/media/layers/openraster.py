@@ -117,7 +117,8 @@ class _Reader:
         if isinstance(image, Image) and isinstance(image.source, Bitmap):
             alpha = PIL.Image.new("L", (width, height))
             alpha.paste(
-                PIL.Image.fromarray(image.source.pixels[..., 3]), tuple(map(round, image.at))
+                PIL.Image.fromarray(image.source.pixels[..., 3]),
+                (round(image.at[0]), round(image.at[1])),
             )
             pixels[..., 3] = 255.5 - opacity * np.asarray(alpha)
         elif eraser is not NOTHING:

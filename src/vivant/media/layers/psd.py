@@ -94,7 +94,8 @@ class _Reader:
         """`adjustments` are those above the group, which change all that is in it."""
         limits.GROUP_DEPTH.check(depth)
         layers = list(group)
-        parts, base = [], NOTHING
+        parts: list[Part] = []
+        base: Picture = NOTHING
         for n, layer in enumerate(layers):
             above = [*(each for it in layers[n + 1 :] for each in _adjustments(it)), *adjustments]
             begun = self.parts.begin([layer.name.strip("\0 ")])

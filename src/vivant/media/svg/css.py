@@ -43,6 +43,11 @@ def _one_of(*words: str) -> _Check:
 def _color(text: str) -> str | None:
     if text.lower() == "currentcolor":
         return "currentColor"
+    if text.lower().startswith("rgb") and "," in text:  # It has percentages alone, or none.
+        if len({"%" in each for each in text.split(",")[:3]}) > 1:
+            return None
+    elif text.lower().startswith("hsl"):
+        text = re.sub(r"(?<![\d.])[1-9]\d\d+(\.\d*)?%", "100%", text)
     # Inkscape's print colours follow the sRGB one.
     rgba = None if text.lower() == "none" else read_css_color(text.partition("icc-color")[0])
     if rgba is None:
@@ -76,7 +81,7 @@ def _lengths(words: str = "", *, least: float = -values.LARGEST, most: int = 1) 
     return check
 
 
-def _share(text: str) -> str | None:
+def share(text: str) -> str | None:
     return repr(values.share(text)) if _lengths()(text) and not text[-1].isalpha() else None
 
 
@@ -100,8 +105,8 @@ _SHAPE_STYLE: dict[str, _Check] = {
     "color": _color,
     "fill-rule": _RULE,
     "clip-rule": _RULE,
-    "fill-opacity": _share,
-    "stroke-opacity": _share,
+    "fill-opacity": share,
+    "stroke-opacity": share,
     "paint-order": _paint_order,
     "stroke-width": _lengths(least=0),
     "stroke-linecap": _one_of("butt round square"),
@@ -149,7 +154,7 @@ PROPERTIES: dict[str, _Check] = {
     **GEOMETRY,
     **CSS_ONLY,
     **dict.fromkeys(SPAN_STYLE, str.lower),
-    **dict.fromkeys(("opacity", "stop-opacity", "flood-opacity"), _share),
+    **dict.fromkeys(("opacity", "stop-opacity", "flood-opacity"), share),
     **dict.fromkeys(("stop-color", "flood-color", "lighting-color"), _color),
     "clip-path": _link,
     "mask": _link,
@@ -173,23 +178,23 @@ _INERT = re.compile(
 NEUTRAL = frozenset(["none", "normal", "auto", "initial", "unset", "inherit", "0"])
 _CSS_WIDE = frozenset(["inherit", "initial", "unset", "revert"])
 _INITIAL = {"fill": "rgba(0,0,0,1)", "color": "rgba(0,0,0,1)", "stroke": "none"}
-_INITIAL |= {"fill-opacity": "1", "stroke-opacity": "1", "stroke-width": "1"}
+_INITIAL |= {"fill-opacity": "1", "stroke-opacity": "1", "stroke-width": "1", "overflow": "visible"}
 # Functions, units and words of CSS that browsers have, and no check here knows.
 _MAY_BE_VALID = re.compile(r"^(?!rgb|hsl|url).*\(|\d(v[whm]|ch)|-box\b|,\s*url", re.I | re.S)
 
 
 @lru_cache(maxsize=8192)
 def checked(name: str, text: str) -> tuple[str | None, bool]:
-    """The plain value, or None if it is ignored. Then, whether a browser may have used it."""
+    """The plain value, or None if it is ignored. Then, whether a viewer would use more of it."""
     text = text.strip()
     if name.startswith("--") or (name in PROPERTIES and _NEEDS_RESOLVING.search(text)):
         return text, False
     if name not in PROPERTIES:
         return None, not (_INERT.fullmatch(name) or text.lower() in NEUTRAL)
-    if text.lower() in _CSS_WIDE:
+    if text.lower() in _CSS_WIDE and name not in GEOMETRY:
         return text.lower(), False
     value = PROPERTIES[name](text) if text else None
-    return value, value is None and bool(_MAY_BE_VALID.search(text))
+    return value, bool(_MAY_BE_VALID.search(text)) if value is None else "icc-color" in text
 
 
 def declarations(css: Any) -> list[Declaration]:
@@ -246,7 +251,7 @@ def resolved(declared: Style, parent: Style) -> Style:
         if text == "initial":
             value = _INITIAL.get(name)
         elif text in _CSS_WIDE or (name, text) == ("color", "currentColor"):
-            value = parent.get(name) if text == "inherit" else None
+            value = parent.get(name, _INITIAL.get(name)) if text == "inherit" else None
         elif name == "font-size":
             em = values.number(parent.get(name, "1em"))
             text = {"smaller": "83.33%", "larger": "120%"}.get(text, text)

@@ -39,6 +39,7 @@ _LABELS = (
     "data-name",
     "http://www.serif.com/ id",
 )
+_LINKS_WITHOUT_WEIGHT = ("a", "linearGradient", "radialGradient")
 # Whether each media query holds for a picture on a light page.
 _MEDIA = {"all": True, "screen": True, "print": False}
 _MEDIA |= {"(prefers-color-scheme:light)": True, "(prefers-color-scheme:dark)": False}
@@ -148,22 +149,19 @@ class Document:
             return weight, shapes, points
         limits.GROUP_DEPTH.check(len(within := (*within, element)))
         links = {name: link[0] for name, value in style.items() if (link := values.link(value))}
-        for name, address in [*(("", each) for each in element), *links.items(), ("href", "")]:
-            if name == "href":
-                address = style.get(name, "").strip()
-            inner = self._local(address) if isinstance(address, str) else address
-            if inner is None or (name and element.tag == "a" and name == "href"):
+        links["href"] = style.get("href", "").strip()
+        parts: list[tuple[str, Element | None]] = [("", each) for each in element]
+        for name, inner in parts + [(name, self._local(it)) for name, it in links.items()]:
+            if inner is None or (name == "href" and element.tag in _LINKS_WITHOUT_WEIGHT):
                 continue
-            if name and inner in within:
-                style[name] = "" if name == "href" else "none"
-                continue
-            if inner in within:  # A reference has led to an element round the one that made it.
-                raise _Cycle
             try:
+                if inner in within:
+                    raise _Cycle
                 its_weight, its_shapes, its_points = self._weigh(inner, within)
             except _Cycle:
-                if not name:
+                if not name:  # The reference that led here is the one to take out.
                     raise
+                self.note("a reference that leads back to itself", element)
                 style[name] = "" if name == "href" else "none"
                 continue
             if name in ("", "href"):
@@ -200,7 +198,7 @@ class Document:
                         self._relative.add(element)
                     if value[:4].lower() == "url(":
                         self._linking.add(element)
-                elif is_missed:
+                if is_missed:
                     self.note(f"{name}: {text[:40]}", element)
             if "href" in style:
                 self._linking.add(element)

@@ -94,7 +94,7 @@ class _Chain:
         _require(not self._is_cut_out or copies[-1:] == [_SOURCE])
         # Painters mix in sRGB, which is the same as in linear light only within one hue.
         if any(map(_is_linear, styles)):
-            hues = {copy.color[:3] for copy in copies if copy.color}
+            hues: set[tuple[float, ...]] = {copy.color[:3] for copy in copies if copy.color}
             own = [copy for copy in copies if not copy.color]
             if any(copy.sigma for copy in own) or (hues and own and not self._is_opaque()):
                 hues |= pictures.hues(self._source)
@@ -103,7 +103,8 @@ class _Chain:
 
     def _apply(self, step: Element, style: Style) -> _Result:
         def get(name: str, default: str = "0") -> float:
-            found = set(values.numbers(style.get(name, default)))
+            _require("%" not in (text := style.get(name, default)))
+            found = set(values.numbers(text))
             _require(len(found) == 1 and (name != "stdDeviation" or min(found) >= 0))
             return found.pop()
 

@@ -48,6 +48,7 @@ _NOT_IN_RESVG = (
     *("vector-effect", "pathLength", "text-transform", "text-shadow", "font-size-adjust"),
     *("font-feature-settings", "font-variant-ligatures", "font-variant-caps", "direction"),
 )
+_UNKNOWN_INPUTS = {"BackgroundImage", "BackgroundAlpha", "FillPaint", "StrokePaint"}
 # Browsers stop here too: a further octave is under one level.
 _MOST_OCTAVES = 9
 # In units. resvg takes the square of a radius in time, so a larger one is done an axis at a time.
@@ -110,6 +111,8 @@ class Writer:
             limits.SVG_FILTER_STEPS.check(len(element))
         elif tag == "feMorphology":
             self._split_morphology(piece, element, own)
+        for source in _UNKNOWN_INPUTS.intersection([own.get("in"), own.get("in2")]):
+            document.note(f"the filter input {source}", element)
         address = own.get("href", "").strip()
         if tag == "image" or (tag == "feImage" and not address.startswith("#")):
             link = self._image(piece, element)

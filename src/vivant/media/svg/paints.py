@@ -10,7 +10,7 @@ from vivant.geometry.box import Bounds, Box
 from vivant.geometry.path import Path
 from vivant.geometry.paths.silhouette import tight_bounds
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.media.svg import values
+from vivant.media.svg import css, values
 from vivant.media.svg.css import Style
 from vivant.media.svg.document import Document, Unsupported
 from vivant.picture.color import Color, as_color
@@ -98,7 +98,9 @@ def gradient(
         color(s.get("stop-color", "black"), s, opacity * values.share(s.get("stop-opacity", "1")))
         for s in stops
     )
-    places = tuple(accumulate((values.share(stop.get("offset", "0")) for stop in stops), max))
+    places = tuple(
+        accumulate((float(css.share(it.get("offset") or "0") or 0) for it in stops), max)
+    )
 
     def get(name: str, default: str) -> float:
         return values.length(attributes, name, view, default)

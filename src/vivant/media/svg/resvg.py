@@ -29,27 +29,30 @@ _GRAIN = 4.0
 
 
 def place(
-    piece: Piece, view: Box, to_page: Transform, page: Box, geometry: Extent, reach: Extent | None
+    piece: Piece,
+    view: Box,
+    to_page: Transform,
+    page: Bounds,
+    geometry: Extent,
+    reach: Extent | None,
 ) -> Image | None:
     """An image of the markup, on the page. `geometry` and `reach` are boxes on the page too."""
-    whole = (0.0, 0.0, *page)
-    near = padded(whole, max(page) / 2)
+    side = max(page.width, page.height)
+    near = padded(page, side / 2)
     if reach is None:
         window = (
-            near
-            if _is_empty(geometry)
-            else union(near, intersection(geometry, padded(near, max(page))))
+            near if _is_empty(geometry) else union(near, intersection(geometry, padded(near, side)))
         )
         reach = union(geometry, _ink(_image(piece, view, to_page, Bounds(*window))))
     # Pixels are limited, and a backdrop that runs far off the page must not spend them there.
-    if max(Bounds(*reach).width, Bounds(*reach).height) > 1.5 * max(page):
-        on_page = intersection(reach, whole)
+    if max(Bounds(*reach).width, Bounds(*reach).height) > 1.5 * side:
+        on_page = intersection(reach, page)
         reach = reach if _is_empty(on_page) else on_page
     if _is_empty(reach):
         return None
-    grain = min(_GRAIN, 2.0 ** math.floor(math.log2(max(page) / 16)))
-    left, top = (grain * math.floor(side / grain) for side in reach[:2])
-    right, bottom = (grain * math.ceil(side / grain) for side in reach[2:])
+    grain = min(_GRAIN, 2.0 ** math.floor(math.log2(side / 16)))
+    left, top = (grain * math.floor(edge / grain) for edge in reach[:2])
+    right, bottom = (grain * math.ceil(edge / grain) for edge in reach[2:])
     box = Bounds(*values.in_range((left, top, right, bottom)))
     return None if _is_empty(box) else _image(piece, view, to_page, box)
 

@@ -20,7 +20,7 @@ from vivant.media.svg.document import Document, Unsupported, names
 from vivant.media.svg.markup import Writer, chosen, sides
 from vivant.picture.artwork import NOTHING, Part, together
 from vivant.picture.assets import Bitmap
-from vivant.picture.nodes import Group, Picture, Shape, Text
+from vivant.picture.nodes import Group, Image, Picture, Shape, Text
 from vivant.picture.operations.walk import walk
 
 _DRAWN = {"g", "a", "defs", "switch", "svg", "symbol", "use", "image", "text", *values.SHAPES}
@@ -33,6 +33,7 @@ _COMPOSITING = frozenset(["opacity", "mix-blend-mode", "isolation"])
 _OUTSIDE_RESVG = {*_COMPOSITING, "display", "transform-origin", "transform-box"}
 _AS_CLIP = {"fill": "white", "fill-opacity": "1", "stroke": "none", "opacity": "1"}
 _AS_CLIP |= dict.fromkeys((*_MARKERS, "mask", "filter"), "none") | {"mix-blend-mode": "normal"}
+_INVISIBLE = Part(Group((NOTHING,)))
 # Rounding leaves a uniform scale a little uneven.
 _ROUNDING = 1e-2
 
@@ -61,7 +62,8 @@ class Walk:
         if color := style.get("background-color", style.get("background")):
             paper = Shape(Path.rect(0, 0, *self.size), paints.color(color, style, 1.0), None)
             part = together([Part(paper), part])
-        return _within(part, self.size)
+        has_no_area = any(style.get(side) in ("0", "0px") for side in ("width", "height"))
+        return Part() if has_no_area else _within(part, self.size)
 
     def _draw(self, element: Element, outer: _Context, inherited: Style) -> Part:
         """The element in its parent's units."""
@@ -128,13 +130,11 @@ class Walk:
             return self._viewport(element, context)
         if tag == "use":
             return self._use(element, context)
-        if style.get("visibility", "visible") != "visible" and not len(element):
-            return Part()
+        if style.get("visibility", "visible") != "visible" and not (tag == "text" and len(element)):
+            return _INVISIBLE
         if tag == "text":
             lines = content.text_lines(self._document, element, style, context.view)
             return Part(Group(tuple(lines))) if lines else Part()
-        if style.get("visibility", "visible") != "visible":
-            return Part()
         if tag != "image":
             return self._shape(element, context)
         if isinstance(found := content.embedded(self._document, element), Document):
@@ -326,15 +326,19 @@ class Walk:
             read = Part(Shape(path, None, None), ((path, IDENTITY),))
         geometry = NOWHERE if read is None or read.picture is NOTHING else _box(read)
         reach = self._reach(element, read, geometry, context)
+        # resvg cannot turn or skew a filter, so such an element is drawn upright and then placed.
+        is_filtered = style.get("filter", "none") != "none" and (to_page.b or to_page.c)
+        frame = Transform.scale(to_page.stretch) if is_filtered else to_page
+        page = Bounds(*mapped((0, 0, *self.size), frame @ to_page.inverse()))
         image = resvg.place(
             self._writer.write(element, own, parent),
             view,
-            to_page,
-            self.size,
-            mapped(geometry, to_page),
-            reach and mapped(reach, to_page),
+            frame,
+            page if is_filtered else Bounds(0, 0, *self.size),
+            mapped(geometry, frame),
+            reach and mapped(reach, frame),
         )
-        picture = Group(()) if image is None else image.transformed(to_page.inverse())
+        picture = Group(()) if image is None else image.transformed(frame.inverse())
         return Part(picture, read.outlines if read else ())
 
     def _reach(
@@ -382,9 +386,13 @@ def _box(part: Part) -> Bounds:
 def _units(name: str | None, part: Part | None) -> Transform:
     if name != "objectBoundingBox":
         return IDENTITY
-    # The box of text is that of its lines, which we do not know.
-    if part is None or any(isinstance(node, Text) for node in walk(part.picture)):
+    if part is None:
         raise Unsupported
+    for node in walk(part.picture):  # These count towards the box, and have no outlines here.
+        if node is NOTHING or isinstance(node, Text):
+            raise Unsupported
+        if isinstance(node, Image) and (part.outlines or not isinstance(node.source, Bitmap)):
+            raise Unsupported
     return paints.unit_square_to(_box(part))
 
 

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.picture.assets import SvgImage
 from vivant.picture.nodes import Crowd, Drawing, Image, Mesh, Source
@@ -24,7 +25,7 @@ _PROBES = 8
 _LEAST_AREA = 1e-12
 
 
-def size_at_scale(source: Source, scale: float) -> tuple[int, int]:
+def size_at_scale(source: Source | Path, scale: float) -> tuple[int, int]:
     return _size(source, scale, scale) if isinstance(source, (Drawing, SvgImage)) else _OWN
 
 

@@ -10,7 +10,7 @@ from vivant.errors import VivantError
 from vivant.export.web.site.playing.videos import PublishedFrame
 from vivant.geometry.arrays import Floats
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.picture.assets import Bitmap, File, ImageFile
+from vivant.picture.assets import Bitmap, File, ImageFile, SvgImage
 from vivant.picture.effects import Blur, Clip, Mask
 from vivant.picture.nodes import Drawing, Group, Image, Picture
 from vivant.picture.operations.walk import sources_of
@@ -77,7 +77,7 @@ class CropCheck:
 
 def placings(
     picture: Picture, transform: Transform = IDENTITY, around: Sequence[Aperture] = ()
-) -> Iterator[tuple[Bitmap | ImageFile, list[Aperture]]]:
+) -> Iterator[tuple[Bitmap | ImageFile | SvgImage, list[Aperture]]]:
     """Each use of an image, with the apertures that it is seen through."""
     if isinstance(picture, Group):
         transform, around = transform @ picture.transform, list(around)

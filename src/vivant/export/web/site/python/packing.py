@@ -22,7 +22,7 @@ from vivant.export.web.site.playing import crops, sensing
 from vivant.export.web.site.playing.fonts import scripts, variations
 from vivant.export.web.site.playing.player import Setup
 from vivant.export.web.site.python import host
-from vivant.live.senses import sound
+from vivant.live.senses import sound, visitors
 from vivant.picture.text import bidi, wrapping
 
 _OURS = Path(vivant.__file__).parent
@@ -39,14 +39,15 @@ _PORTABLE = ("errors", "gallery", "geometry", "kit", "limits", "loading", "pictu
 _NATIVE_NAMES = ("new", "rasterize")
 # The baked media and the senses may name what is in these.
 _PICKLED = tuple(
-    each.__name__ for each in (bidi, crops, scripts, sensing, sound, variations, wrapping)
+    each.__name__ for each in (bidi, crops, scripts, sensing, sound, variations, visitors, wrapping)
 )
 # `import vivant` loads the last two on first use.
 _ALWAYS = (*_PICKLED, host.__name__, "vivant.picture.constructors.rope", "vivant.picture.artwork")
 # The page gets files ready read, and the browser keeps the paint of its insets.
 _LEFT_OUT = (
     *("vivant.media.fonts", "vivant.media.images", "vivant.media.sound", "vivant.media.svg"),
-    *("vivant.media.artwork", "vivant.media.layers", "vivant.hosts", "vivant.paint.kept"),
+    *("vivant.media.artwork", "vivant.media.layers", "vivant.media.pixels", "vivant.media.video"),
+    *("vivant.hosts", "vivant.paint.kept"),
 )
 # Packages whose own code is not for the page, but which hold modules that are.
 _HOLLOW = ("vivant.export", "vivant.export.web", "vivant.export.web.site")
