@@ -67,6 +67,7 @@ def drawing(folder: Path) -> Iterator[Row]:
     with av.open(str(file), "w") as container:
         stream = container.add_stream("libx264", RATE, {"preset": "veryfast", "b": BITS_A_SECOND})
         stream.width, stream.height = FULL_HD
+        stream.thread_type = "FRAME"  # One slice a frame, as cameras and FFmpeg write.
         for pixels in footage(FULL_HD, CLIP_FRAMES, pan=3):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
         container.mux(stream.encode(None))
