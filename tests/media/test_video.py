@@ -1,5 +1,8 @@
 """The right frame for any time, in any order, upright and in its true colours."""
 
+import base64
+import io
+import re
 import struct
 import warnings
 from fractions import Fraction
@@ -9,8 +12,10 @@ import numpy as np
 import pytest
 from clips import number_of, numbered, write_clip, write_numbered
 from PIL import Image
+from pixels import psnr
 
 import vivant as v
+from vivant.paint.canvas.files import LocalFiles
 
 OPEN_GOPS = {"x264-params": "keyint=12:min-keyint=12:bframes=3:b-adapt=0:open-gop=1:scenecut=0"}
 
@@ -205,5 +210,25 @@ def test_a_frame_serves_as_any_image_does(tmp_path):
         yield v.rope(image, [(10, 60), (80, 40), (150, 70)], 20)
         yield v.circle((100, 30), 25, fill="red").mask(image.scale(0.6))
         yield v.crowd(image, [(30, 80), (120, 80)], scale=0.1)
+        yield v.image(image, (110, 60)).shade(lambda x, y, under: under(x, 150 - y / 2))
 
-    assert np.array_equal(*(v.rasterize(list(uses(each)), (160, 96)) for each in (frame, still)))
+    assert psnr(*(v.rasterize(list(uses(each)), (160, 96)) for each in (frame, still))) > 40
+
+
+def test_every_output_shows_the_frames(tmp_path):
+    clip = v.video(write_numbered(tmp_path / "clip.mp4"))
+
+    @v.animation(size=(160, 96), duration=1)
+    def scene(f):
+        yield clip.at(2 * f.t)
+
+    for name, options in [("a.mp4", {"workers": 2}), ("a.gif", {}), ("a.webp", {})]:
+        v.render(scene, tmp_path / name, fps=10, progress=False, **options)
+        again = v.video(tmp_path / name)
+        assert [number_of(shown(again, n / 10)) for n in range(10)] == list(range(0, 60, 6))
+    v.render(scene, tmp_path / "a.svg", fps=10, progress=False)
+    images = re.findall(r"image/jpeg;base64,([^\"]+)", (tmp_path / "a.svg").read_text())
+    stills = (np.asarray(Image.open(io.BytesIO(base64.b64decode(each)))) for each in images)
+    assert sorted(map(number_of, stills)) == list(range(0, 60, 6))
+    for_browser = LocalFiles().image(clip.at(1).source, (0, 0))
+    assert number_of(np.asarray(Image.open(io.BytesIO(for_browser)))) == 30

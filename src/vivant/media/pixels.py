@@ -17,6 +17,13 @@ def decode_source(source: ImageFile) -> NDArray[np.uint8]:
     return decode(source.file)
 
 
+def decode_opaque(source: VideoFrame, size: tuple[int, int]) -> NDArray[np.uint8] | None:
+    """The same at this size, in one pass. None if the video may have alpha."""
+    from vivant.media.video.frames import contents_of, decode_frame
+
+    return decode_frame(source, size) if contents_of(source.file).is_opaque else None
+
+
 def draw_svg(source: SvgImage, size: tuple[int, int]) -> NDArray[np.uint8]:
     """The same, at this size."""
     from vivant.media.svg.resvg import draw

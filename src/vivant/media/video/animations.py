@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Sequence
 from itertools import accumulate, count
 
 import numpy as np
@@ -28,6 +29,8 @@ def is_animation(file: File) -> bool:
 
 
 class Animation:
+    is_opaque = False
+
     def __init__(self, file: File) -> None:
         self._file, delays = file, list[float]()
         is_cut_short = False
@@ -67,7 +70,7 @@ class AnimationDecoder:
     def is_near(self, index: int) -> bool:
         return self.position <= index
 
-    def read(self, index: int) -> NDArray[np.uint8]:
+    def read(self, index: int, size: Sequence[float]) -> NDArray[np.uint8]:
         with named(str(self._path)):
             if self._image is None or index < self.position:
                 self.close()
@@ -75,12 +78,12 @@ class AnimationDecoder:
                 self._image = PIL.Image.open(content, formats=("GIF", "PNG", "WEBP"))
             self._image.seek(self._first + index)
             self.position = index
-            return upright_pixels(self._image)
-
-    def read_small(self, index: int, size: tuple[int, int]) -> NDArray[np.uint8]:
+            upright = PIL.Image.fromarray(upright_pixels(self._image))
         return np.asarray(
-            PIL.Image.fromarray(self.read(index)).resize(size, PIL.Image.Resampling.BOX)
+            upright.resize((round(size[0]), round(size[1])), PIL.Image.Resampling.BOX)
         )
+
+    read_small = read
 
     def close(self) -> None:
         if self._image is not None:

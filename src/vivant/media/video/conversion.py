@@ -25,6 +25,7 @@ _HIGH_DEFINITION = 720
 _HIGH_RANGE_CURVES = ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67
 _WIDE_PRIMARIES = ColorPrimaries.BT2020, ColorPrimaries.SMPTE431, ColorPrimaries.SMPTE432
 _INTO_SRGB = {"dst_color_trc": ColorTrc.IEC61966_2_1, "dst_color_primaries": ColorPrimaries.BT709}
+_SHARP = Interpolation.BICUBIC | Interpolation.FULL_CHR_H_INT
 _AVERAGING = Interpolation.AREA | Interpolation.BITEXACT | Interpolation.ACCURATE_RND
 
 
@@ -59,10 +60,12 @@ class Converter:
     def __init__(self, orientation: Orientation) -> None:
         self._reformatter, self._orientation = VideoReformatter(), orientation
 
-    def pixels(self, frame: av.VideoFrame, size: Box) -> NDArray[np.uint8]:
+    def pixels(self, frame: av.VideoFrame, size: Sequence[float]) -> NDArray[np.uint8]:
         """(height, width, 4) with straight alpha, of this size once upright."""
         is_wide = frame.color_trc in _HIGH_RANGE_CURVES or frame.color_primaries in _WIDE_PRIMARIES
-        return self._converted(frame, size, **_INTO_SRGB if is_wide else {"threads": 1})
+        colors = _INTO_SRGB if is_wide else {"threads": 1}
+        is_shrunk = size[0] * size[1] < frame.width * frame.height
+        return self._converted(frame, size, interpolation=_SHARP if is_shrunk else None, **colors)
 
     def small(self, frame: av.VideoFrame, size: tuple[int, int]) -> NDArray[np.uint8]:
         """The same averaged down, in the frame's own primaries and curve."""

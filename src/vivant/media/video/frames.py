@@ -1,6 +1,7 @@
 """Any frame of any file, in any order, from decoders that stay open between frames."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -31,7 +32,7 @@ class Decoder(Protocol):
         """The frame that was read last."""
         ...
 
-    def read(self, index: int) -> NDArray[np.uint8]: ...
+    def read(self, index: int, size: Sequence[float]) -> NDArray[np.uint8]: ...
 
     def read_small(self, index: int, size: tuple[int, int]) -> NDArray[np.uint8]:
         """Averaged down to this width and height, to the same levels on every machine."""
@@ -62,12 +63,12 @@ def open_video(file: File) -> Video:
     return contents_of(file).video
 
 
-def decode_frame(frame: VideoFrame) -> NDArray[np.uint8]:
-    """Upright (height, width, 4) sRGB pixels with straight alpha."""
+def decode_frame(frame: VideoFrame, size: tuple[int, int] | None = None) -> NDArray[np.uint8]:
+    """Upright (height, width, 4) sRGB pixels with straight alpha, by default at its own size."""
     with _lock:
         taken = _take_decoder(frame)
     try:
-        pixels = taken.decoder.read(frame.index)
+        pixels = taken.decoder.read(frame.index, size or frame.size)
     except BaseException:
         taken.decoder.close()
         raise

@@ -3,7 +3,7 @@
 import os
 import warnings
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from typing import NamedTuple
@@ -64,6 +64,9 @@ class Stream:
             cause = error.strerror if is_system else "It is damaged, or is no video"
             raise self.failure(cause) from None
         self.orientation = Orientation.of(first)
+        self.is_opaque = not (
+            first.format.has_palette or any(c.is_alpha for c in first.format.components)
+        )
         size = self.orientation.size_of(first, self._pixel_shape)
         self.video = Video(file, size, self._duration, self._starts)
         if self._stated > self._duration:
@@ -150,9 +153,9 @@ class StreamDecoder:
     def is_near(self, index: int) -> bool:
         return self._is_ahead(index) or _passed.get((self._stream.file, index)) is not None
 
-    def read(self, index: int) -> NDArray[np.uint8]:
+    def read(self, index: int, size: Sequence[float]) -> NDArray[np.uint8]:
         with self._explained():
-            return self._converter.pixels(self.frame(index), self._stream.video.size)
+            return self._converter.pixels(self.frame(index), size)
 
     def read_small(self, index: int, size: tuple[int, int]) -> NDArray[np.uint8]:
         with self._explained():
