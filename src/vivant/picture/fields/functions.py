@@ -54,7 +54,7 @@ def _add(a: Any, b: Any) -> Any:
 
 
 def _negative(a: Any) -> Any:
-    return a.at(None).op("neg").at(None if a.offset is None else -a.offset)
+    return a.at(None).op("neg").at(None if a.offset is None else -a.offset).scaled_from(a, -1.0)
 
 
 def _multiply(a: Any, b: Any) -> Any:
@@ -65,7 +65,8 @@ def _multiply(a: Any, b: Any) -> Any:
 
 def _divide(a: Any, b: Any) -> Any:
     if _varies(b):
-        return b.made("div", b.operand(a), b.total())
+        made = b.made("div", b.operand(a), b.total())
+        return made if _varies(a) else made.scaled_from(b.made("div", ONE, b.total()), a)
     made = a.times(1 / b if b else math.inf)
     made.quotient = a, b
     return made
@@ -93,10 +94,14 @@ def _divmod(a: Any, b: Any) -> tuple[Any, Any]:
 
 
 def _remainder(a: Any, b: Any) -> Any:
-    return a - _floor(a.at(a.offset)) if not _varies(b) and b == 1 else _divmod(a, b)[1]
+    if _varies(b):
+        return _divmod(a, b)[1]
+    a = a.wrapped(b)
+    return a - _floor(a.at(a.offset)) if b == 1 else _divmod(a, b)[1]
 
 
 def _sin(a: Any) -> Any:
+    a = a.wrapped(math.tau)
     return (a if a.offset is None else a.at(a.offset % math.tau)).op("sin")
 
 

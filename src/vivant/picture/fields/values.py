@@ -2,7 +2,8 @@
 
 Painters compute in 32 bits, in which a time of a month has steps of a quarter of a second. So a
 `Value` is a recorded step plus an `offset` in 64 bits. Sums and scalings carry the offset along,
-and whatever repeats, such as a sine, first takes its whole periods out of it.
+and whatever repeats, such as a sine, first takes its whole periods out of it. A time that is a
+factor, as in `speed * t`, is kept in `terms` for the same purpose.
 """
 
 from __future__ import annotations
@@ -22,6 +23,9 @@ from vivant.picture.fields.tape import ONE, ZERO, Tape
 # Before a scaling, all of an offset but a multiple of this joins the step. So `(i + 1) * k` rounds
 # as `i * k` does one cell on, which a hash of cells depends on.
 _GRAIN = 512.0
+# From here up, 32 bits round a product to steps that show in a sine.
+_LARGE = 8192.0
+_MOST_TERMS = 32
 _NUMBERS = float, int, np.number, np.bool_
 _NO_NUMBER = (
     "In a field, `x` and `y` stand for all points at once, so they are not one number. Write "
@@ -169,13 +173,15 @@ class _Operators(Symbolic):
 class Value(_Operators):
     """A number for each point. One that came from a comparison has that step as its `test`."""
 
-    __slots__ = ("_sum", "offset", "quotient", "step", "tape", "test")
+    __slots__ = ("_sum", "offset", "quotient", "step", "tape", "terms", "test")
     ndim, shape = 1, ()
 
     def __init__(self, tape: Tape, step: int, offset: float | None = None) -> None:
         self.tape, self.step, self.offset = tape, step, offset
         self.test: int | None = None
         self.quotient: tuple[Value, float] | None = None
+        # Only if it has a large factor: the values or numbers, and factors, whose sum it is.
+        self.terms: list[tuple[Any, float]] | None = None
         self._sum = step if offset is None else None
 
     def __repr__(self) -> str:
@@ -219,17 +225,53 @@ class Value(_Operators):
 
     def plus(self, other: Any, sign: int = 1) -> Value:
         if type(other) is not Value:
-            return self.at((self.offset or 0.0) + sign * other)
-        step = self.tape.record("add" if sign > 0 else "sub", self.step, other.step)
-        if other.offset is None:
-            return Value(self.tape, step, self.offset)
-        return Value(self.tape, step, (self.offset or 0.0) + sign * other.offset)
+            made, terms = self.at((self.offset or 0.0) + sign * other), None
+        else:
+            made = self.made("add" if sign > 0 else "sub", self.step, other.step)
+            is_plain, terms = other.offset is None, other.terms
+            made = made.at(self.offset if is_plain else (self.offset or 0.0) + sign * other.offset)
+        if self.terms or terms:
+            added = [(part, sign * k) for part, k in terms or [(other, 1.0)]]
+            made.terms = (self.terms or [(self, 1.0)]) + added
+            made.terms = made.terms if len(made.terms) < _MOST_TERMS else None
+        return made
 
     def times(self, factor: Any) -> Value:
-        if self.offset is None or type(factor) is Value or not math.isfinite(factor):
-            return self.op("mul", factor)
-        rest = (self.offset + _GRAIN / 2) // _GRAIN * _GRAIN if math.isfinite(self.offset) else 0.0
-        return self.at(self.offset - rest).op("mul", factor).at(rest * factor)
+        if type(factor) is Value:
+            made = self.op("mul", factor)
+            for a, b in (self, factor), (factor, self):
+                if _LARGE < abs(a.offset or 0.0) < math.inf:
+                    made.terms = [(a.at(None).op("mul", b), 1.0), (b, a.offset)]
+            return made
+        if self.offset is None or not math.isfinite(factor + self.offset):
+            made = self.op("mul", factor)
+        else:
+            rest = (self.offset + _GRAIN / 2) // _GRAIN * _GRAIN
+            made = self.at(self.offset - rest).op("mul", factor).at(rest * factor)
+        return made.scaled_from(self, factor)
+
+    def scaled_from(self, other: Value, factor: float) -> Value:
+        """Itself, having noted that it is this product."""
+        if other.terms or _LARGE < abs(factor) < math.inf:
+            self.terms = [(part, k * factor) for part, k in other.terms or [(other, 1.0)]]
+        return self
+
+    def wrapped(self, period: float) -> Value:
+        """The same but for whole periods, which are taken out of each large product."""
+        if not (self.terms and period):
+            return self
+        total: Any = 0.0
+        for part, k in self.terms:
+            if type(part) is Value:
+                total, part = total + (part.offset or 0.0) * k, part.at(None)
+                # Digit by digit, since each times a factor of under one period is exact enough.
+                for n in range(3 if abs(k) > _LARGE else 0):
+                    k, part = (k / 256, part * 256) if n else (k, part)
+                    digit = part.op("floor")
+                    total, part = total + digit * (k % period), part - digit
+            total = total + part * k
+        made: Value = total.at(total.offset)
+        return made
 
 
 class Channels(_Operators):
