@@ -16,7 +16,11 @@ def tick(step, pointers=(), box=OPEN_SEA):
 
 
 def discs(run, t):
-    return run.view(t).children[3]
+    return run.view(t).children[1].children[0]
+
+
+def koi(run, t):
+    return run.view(t).children[2]
 
 
 def light(run, t):
@@ -120,7 +124,7 @@ def test_more_visitors_mean_fewer_fish_which_shrink_away_and_come_back():
 @pytest.mark.parametrize(("apart", "boils"), [(60, True), (400, False)])
 def test_visitors_who_bunch_make_the_water_boil(apart, boils):
     run = visited(lambda step: [(400, 300), (400 + apart, 300)])
-    rings = run.view(2).children[4].children
+    rings = run.view(2).children[3].children
     assert bool(rings) == boils
     for ring in rings:
         assert np.abs(ring.children[0].at - (430, 300)).max() < 170
@@ -128,9 +132,11 @@ def test_visitors_who_bunch_make_the_water_boil(apart, boils):
 
 @pytest.mark.parametrize(("speed", "darkens"), [(4, True), (0, False)])
 def test_moving_visitors_darken_the_water_round_them_and_it_recovers(speed, darkens):
-    clear = {"ink": "#0000"}
-    run = visited(lambda step: [(640 + speed * (step - 120), 360)], **clear)
-    alone = v.Run(Lagoon(**clear), size=run.size)
+    def pond(murk):
+        return visited(lambda step: [(640 + speed * (step - 120), 360)], murk=murk)
+
+    # The same ripples and fish, with silt that is dark and silt that is as pale as the sand.
+    run, alone = pond("#00508a"), pond("#5fd3bd")
     change = light(run, 2) - light(alone, 2)
     assert (change[80:100, 140:160].mean() < -20) == darkens
     assert np.abs(change[:, 240:]).max() <= 1
@@ -144,13 +150,48 @@ def test_the_floor_is_covered_at_the_ends_of_the_parameters(params):
     assert v.rasterize(run.picture(0.2), run.size)[..., 3].min() == 255
 
 
-def test_noise_makes_the_water_tremble():
-    def shaking(noise):
-        run = v.Run(Lagoon(noise=noise))
-        net = np.array([run.view(step / 60).children[1].at for step in range(8)])
-        return np.abs(np.diff(net, 2, axis=0)).mean()
+def test_noise_makes_the_water_tremble_and_not_flash():
+    def frames(noise):
+        run = v.Run(Lagoon(noise=noise, count=1, lilies=0), size=(640, 360))
+        return np.array([light(run, step / 60) for step in range(5)])
 
-    assert shaking(0) < 0.01 < 0.5 < shaking(0.5) < shaking(1)
+    calm, some, loud = (np.abs(np.diff(frames(n), 2, axis=0)).mean() for n in (0, 0.5, 1))
+    assert 3 * calm < some < loud
+    assert np.ptp(frames(1).reshape(5, 4, 90, 4, 160).mean(axis=(2, 4)), axis=0).max() < 2
+
+
+def test_each_koi_lies_along_its_trail_head_first_and_is_whole_when_it_wraps():
+    run = v.Run(Lagoon(count=40))
+    for t in np.arange(0, 6, 0.25):
+        parts = koi(run, t).at.reshape(40, -1, 2) @ (1, 1j)
+        fish = run.world.state
+        eyes, tails = parts[:, -2:].mean(axis=1), parts[:, 4]
+        trails = fish.trails.unbroken() @ (1, 1j)
+        assert np.abs(eyes - trails[:, -1]).max() < 20
+        assert np.abs(eyes - tails) == pytest.approx(fish.speed * 28 / 60 * 0.88, rel=0.12)
+        assert np.abs(np.angle((eyes - tails) / (trails[:, -1] - trails[:, 0]))).max() < 0.9
+
+
+def test_rings_spread_from_a_visitor():
+    run = visited(lambda step: [(640, 360)], count=1)
+
+    def height(t, radius):
+        run.view(t)
+        heights, turn = run.world.state.ripples.heights, np.linspace(0, math.tau, 40)
+        x, y = 640 + radius * np.cos(turn), 360 + radius * np.sin(turn)
+        return v.sample(heights, x / 1280, y / 720)
+
+    rings = np.array([height(2.5 + step / 60, 100) for step in range(25)])
+    # All round the visitor, the water rises and falls together.
+    assert np.ptp(rings.mean(axis=1)) > 0.3
+
+
+def test_it_goes_to_svg_as_shapes_when_it_moves_and_with_its_real_water_when_still(tmp_path):
+    settings = {"params": {"count": 3}, "size": (160, 90)}
+    moving = v.render(Lagoon, tmp_path / "moving.svg", duration=0.3, **settings).path
+    still = v.render(Lagoon, tmp_path / "still.svg", at=0.3, **settings).path
+    assert "<image" not in moving.read_text()
+    assert still.read_text().count("<image") == 1
 
 
 def test_fish_wrap_out_of_sight_and_fill_a_box_that_changes():

@@ -104,6 +104,7 @@ def make_spec(
         is_none = str(asked.background).strip().lower() == "none"
         color = as_color("transparent" if is_none else asked.background)
         stage = replace(stage, background=color) if color.a else stage.without_backdrop()
+    stage = replace(stage, tweened=Holds.SHAPES in format.holds and not still)
     if format.most_side:
         side = limits.Limit(f"pixels along a side of a {format.name}", format.most_side)
         side.check(max(run.size))

@@ -25,6 +25,14 @@ _THREADS = tuple(
 _PAD = v.Path.from_svg(
     "M.12 0L.97-.2C.86-.7 .48-1 0-1C-.58-1-1-.56-1 0S-.56 1 0 1C.52 1 .92.64.99.12z"
 )
+_VEINS = v.Path.join(
+    *(
+        v.Path.from_svg("M.04 0Q.4-.04 .86 0Q.4 .012 .04 0z").transformed(
+            v.Transform.rotate(v.Turn.degrees(degrees))
+        )
+        for degrees in range(27, 340, 27)
+    )
+)
 _PETAL = v.Path.from_svg("M0 0Q.55-.42 1 0Q.55.42 0 0z")
 
 
@@ -62,10 +70,13 @@ def lilies(
     at += 4 * k * np.c_[sway(f, 7.0, start), sway(f, 9.0, turn)]
     radius = k * (32 + 10 * size) * np.maximum(1.15 - 0.07 * rank, 0.4)
     angle, green = math.tau * turn + 0.12 * sway(f, 12.0, start), v.color(leaf)
-    shade = v.mix(green, "navy", 0.4).fade(0.25)
+    shade = v.mix(green, "#001a40", 0.8).fade(0.28)
+    blade = v.mix(green, "#c8f58a", 0.12 + 0.4 * tint)
     return v.group(
-        v.crowd(_PAD, at + k * np.array([9, 13]), angle, radius, color=shade),
-        v.crowd(_PAD, at, angle, radius, color=v.mix(green, "#c8f58a", 0.4 * tint)),
+        v.crowd(_PAD, at + k * np.array([13, 20]), angle, radius, color=shade),
+        v.crowd(_PAD, at, angle, radius, color=v.mix(blade, "#e6fcb0", 0.4)),
+        v.crowd(_PAD, at + 0.6 * k, angle, radius - 1.8 * k, color=blade),
+        v.crowd(_VEINS, at, angle, radius, color="#e6fcb066"),
         _flowers(at[::7], angle[::7], radius[::7], v.color(petal)),
     )
 
@@ -84,8 +95,9 @@ def tremble(f: v.Frame, at: v.Floats, noise: float) -> v.Floats:
     """Places as they look through water that trembles, by up to 5 units when `noise` is 1."""
     if not noise:
         return at
-    distance = steering.lengths(at - f.box.center)
-    return at + 5 * noise * steering.directions(math.tau * cycles(f, 0.11) - distance / 14)
+    distance = steering.lengths((at - f.box.center).reshape(-1, 2))
+    shift = steering.directions(math.tau * cycles(f, 0.11) - distance / 14)
+    return at + 5 * noise * shift.reshape(at.shape)
 
 
 def caustics(

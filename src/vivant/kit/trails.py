@@ -37,6 +37,11 @@ class Trails:
         # Each point's way on to the next. The head is taken to carry on as it came.
         self._moves = np.concatenate([self._moves[:, 1:-1], move[:, None], move[:, None]], axis=1)
 
+    def unbroken(self, ahead: float = 0.0) -> v.Floats:
+        """`points`, with each trail running back from its head as if it had never leapt."""
+        way = np.cumsum(self._moves, axis=1) - self._moves
+        return way + (self.heads - way[:, -1])[:, None] + self._moves * ahead
+
     def picture(
         self,
         color: v.ColorLike = "#50649614",

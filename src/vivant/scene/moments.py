@@ -67,12 +67,14 @@ class Frame(_Moment):
     `t` is seconds since the start. `phase` covers [0, 1) once each loop or duration, or each
     second if the scene has neither. `since_step` is how far a simulation's state lags behind `t`.
     `loop` is the length at which the output repeats, if it does. `transparent` is set where the
-    output asks for no backdrop, so that a scene that paints its own can leave it out.
+    output asks for no backdrop, so that a scene that paints its own can leave it out. `tweened`
+    is set in animated SVG and Lottie, which hold moving shapes well and moving pixels badly.
     """
 
     phase: float = 0.0
     since_step: float = 0.0
     transparent: bool = False
+    tweened: bool = False
     _run: Any = field(default=None, compare=False, repr=False)  # for `inset`
 
     @cached_property

@@ -300,6 +300,7 @@ class Run:
             phase=own % period / period,
             since_step=max(t - stepped, 0.0),
             transparent=stage.transparent,
+            tweened=stage.tweened,
             _run=self,
         )
 

@@ -48,6 +48,7 @@ class Stage:
     clear: bool = True  # if false, each step paints over the last
     fade: float | None = None  # the half-life of that paint, in seconds
     transparent: bool = False  # the output has asked for no backdrop
+    tweened: bool = False  # the output stores shapes and their motion, and not frames
     senses: Mapping[str, Any] = field(default_factory=dict, hash=False)  # see input/senses.py
 
     @classmethod

@@ -1,0 +1,1 @@
+"""The artwork of `lagoon`: its water, and its fish."""
