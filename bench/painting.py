@@ -11,7 +11,7 @@ import skia
 
 import vivant as v
 from bench import _painting_nodes
-from bench.harness import FULL_HD, Row, race
+from bench.harness import FULL_HD, Row, race, seconds_each
 from tests.skia_reference import draw
 from vivant.paint.cpu import CpuPainter
 from vivant.paint.raster import blank
@@ -26,6 +26,7 @@ def rows() -> Iterator[Row]:
     for name, moments in MOMENTS.items():
         yield scene(name, moments, None if name == "white-room" else 2)
     yield lagoon()
+    yield trails()
     yield from _painting_nodes.rows()
 
 
@@ -49,8 +50,22 @@ def scene(name: str, moments: tuple[int, ...], target: float | None) -> Row:
 
 
 def lagoon() -> Row:
+    run = v.Run(v.load("lagoon"), size=FULL_HD, pointer="wander")
+    painter, pixels = CpuPainter(FULL_HD), blank(FULL_HD)
+    (seconds,) = seconds_each(
+        lambda step: painter.paint(run.picture(3 + step / 60), pixels), rounds=120, warm_up=10
+    )
+    work = "`lagoon` at 1080p, simulated and then painted"
+    return Row(work, "", 1 / seconds, 60, "fps", detail=f"{seconds * 1e3:.3g} ms")
+
+
+def trails() -> Row:
     run = v.Run(v.load("lagoon"), size=FULL_HD, params={"count": 300})
-    pictures = [run.picture(3 + n / 30) for n in range(9)]
+    white = v.rect(0, 0, *FULL_HD, fill="white")
+    pictures = []
+    for n in range(9):
+        run.seek(180 + 2 * n)
+        pictures.append(v.group(white, run.world.state.trails.picture().transformed(run.viewport)))
     discs = [list(discs_of(picture, v.Transform())) for picture in pictures]
     painter, ours, theirs = CpuPainter(FULL_HD), blank(FULL_HD), blank(FULL_HD)
     surface, paint = surface_over(theirs), skia.Paint(AntiAlias=True)
@@ -63,7 +78,7 @@ def lagoon() -> Row:
             canvas.drawCircle(x, y, radius, paint)
 
     return race(
-        f"`lagoon` with 300 fish ({len(discs[0]):,} discs) at 1080p",
+        f"The trails of 300 of its fish ({len(discs[0]):,} discs) at 1080p",
         lambda frame: painter.paint(pictures[frame], ours),
         {"a Skia `drawCircle` per disc": circles},
         8,
