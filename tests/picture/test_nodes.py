@@ -133,3 +133,11 @@ def test_the_collector_waits_for_a_picture_and_is_left_as_it_was(collecting):
         assert gc.isenabled() == collecting
     finally:
         gc.enable()
+
+
+def test_a_generator_that_is_yielded_in_a_loop_sees_its_own_turn():
+    def grid():
+        for x in range(3):
+            yield (v.rect(x, y, 1, 1) for y in range(2))  # noqa: B023
+
+    assert [each.outline.x for each in v.group(grid()).children] == [0, 0, 1, 1, 2, 2]

@@ -1,6 +1,6 @@
 """Nests of lists and generators, flattened within limits and without recursion."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -14,42 +14,39 @@ from vivant.picture.collector import uncollected
 
 @uncollected
 def flatten_nest(pictures: object, kinds: frozenset[type]) -> tuple[Any, ...]:
-    """The things of these kinds in any nest of lists and generators, in order."""
-    items = _items_of(pictures)
-    if kinds.issuperset(map(type, items)):
-        return items
+    """The things of these kinds in any nest of lists and generators, in order.
+
+    A generator is read before the one that yields it goes on, since it may use that one's loop.
+    """
     found: list[Any] = []
-    open_lists, lists, seen = [iter(items)], 0, len(items)
+    # Each is as much of a list as the limit allows, and then the rest of it.
+    open_lists: list[tuple[Iterable[Any], Iterable[Any]]] = [(iter((pictures,)), ())]
+    lists, seen = -1, 0
     while open_lists:
-        for item in open_lists[-1]:
+        for item in open_lists[-1][0]:
             if type(item) in kinds:
                 found.append(item)
-            elif item is not None:
-                items = _items_of(item)
-                lists, seen = lists + 1, seen + len(items)
-                limits.LISTS.check(lists)
-                limits.PICTURE_NODES.check(seen)
-                if kinds.issuperset(map(type, items)):
-                    found += items
+            elif item is None:
+                limits.PICTURE_NODES.check(seen := seen + 1)
+            else:
+                limits.LISTS.check(lists := lists + 1)
+                if type(item) in (list, tuple) and kinds.issuperset(map(type, item)):
+                    found += item
                     limits.GROUP_CHILDREN.check(len(found))
                 else:
-                    open_lists.append(iter(items))
+                    items = _items_of(item)
                     limits.LIST_DEPTH.check(len(open_lists))
+                    open_lists.append((islice(items, limits.GROUP_CHILDREN.most), items))
                     break
         else:
-            open_lists.pop()
+            for _ in open_lists.pop()[1]:
+                limits.GROUP_CHILDREN.check(limits.GROUP_CHILDREN.most + 1)
             limits.GROUP_CHILDREN.check(len(found))
     return tuple(found)
 
 
-def _items_of(pictures: object) -> tuple[Any, ...]:
-    if pictures is None:
-        return ()
-    if type(pictures) is list and len(pictures) <= limits.GROUP_CHILDREN.most:
-        return tuple(pictures)
+def _items_of(pictures: object) -> Iterator[Any]:
     if not isinstance(pictures, Iterable) or isinstance(pictures, str | np.ndarray):
         hint = " Draw it with v.shape(path)." if isinstance(pictures, Path) else ""
         raise VivantError(f"Expected a picture, but got {type(pictures).__name__}.{hint}")
-    items = tuple(islice(pictures, limits.GROUP_CHILDREN.most + 1))
-    limits.GROUP_CHILDREN.check(len(items))
-    return items
+    return iter(pictures)
