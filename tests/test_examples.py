@@ -45,13 +45,13 @@ def blocks(name, language):
 class Tutorial:
     """Hands out a README's commands in order. `done` says that none is left."""
 
-    def __init__(self, name, tmp_path, kind=socket.SOCK_STREAM):
+    def __init__(self, name, tmp_path):
         self.folder = shutil.copytree(EXAMPLES / name, tmp_path / name)
-        with socket.socket(type=kind) as probe:
+        with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self.address = f"http://127.0.0.1:{self.port}/"
-        script = re.sub(r"\b(8000|3333)\b", str(self.port), "".join(blocks(name, "sh")))
+        script = re.sub(r"\b8000\b", str(self.port), "".join(blocks(name, "sh")))
         self._commands = list(map(shlex.split, script.replace("\\\n", " ").splitlines()))
 
     @property
@@ -105,12 +105,16 @@ def where(pixels, color, within=12):
     return np.abs(pixels[..., :3] - wanted).max(axis=-1) <= within
 
 
-def press_escape(window, display):
+def press(key, window, display):
     def xdotool(*words):
         return subprocess.run(["xdotool", *words], env=display, capture_output=True, text=True)
 
     found = until(lambda: xdotool("search", "--onlyvisible", "--pid", str(window.pid)).stdout)
-    xdotool("windowfocus", "--sync", found.strip(), "key", "Escape")
+    xdotool("windowfocus", "--sync", found.strip(), "key", key)
+
+
+def press_escape(window, display):
+    press("Escape", window, display)
     assert window.wait(120) == 0
 
 
@@ -188,17 +192,23 @@ def test_a_collage_comes_to_life_in_a_window_and_on_the_web(chromium, tmp_path):
 
 
 def test_tracked_visitors_are_recorded_and_rendered_at_4k(tmp_path):
-    tutorial = Tutorial("installation", tmp_path, socket.SOCK_DGRAM)
+    tutorial = Tutorial("installation", tmp_path)
     take = tutorial.folder / "visit.jsonl"
 
     def events():
         return list(map(json.loads, take.read_text("utf-8").split("\n")[1:-1]))
 
-    tracking = tutorial.running()
-    with tracking, virtual_display((640, 360)) as display, tutorial.running(display) as window:
-        until(lambda: take.exists() and any(each["step"] > 5 * 60 for each in events()))
-        assert screen(display).max(axis=-1).min() > 40, "The water fills the screen."
-        press_escape(window, display)
+    tutorial.run()
+    with virtual_display((640, 360)) as display:
+        with tutorial.running(display) as window:
+            until(lambda: screen(display).any())
+            press("h", window, display)
+            until(lambda: where(screen(display)[180:, 320:], "#c8402f", 20).any())  # a red coat
+            press_escape(window, display)
+        with tutorial.running(display) as window:
+            until(lambda: take.exists() and any(each["step"] > 5 * 60 for each in events()))
+            assert screen(display).max(axis=-1).min() > 40, "The water fills the screen."
+            press_escape(window, display)
     late = [each for each in events() if each["type"] == "pointer" and each["step"] > 4 * 60]
     assert len({each["id"] for each in late}) == 3
 
@@ -216,7 +226,7 @@ def test_tracked_visitors_are_recorded_and_rendered_at_4k(tmp_path):
     # The shutter is open for half a frame, so the film is nearest to the middle of that.
     middle = 3 + 1 / 120
     assert likeness(middle, input=take) > max(35, likeness(3, input=take))
-    assert likeness(middle, params={"mode": "follow", "count": 90, "ink": "#ff5a1f1c"}) < 30
+    assert likeness(middle, params={"mode": "follow", "count": 90}) < 30
     assert tutorial.done
 
 
