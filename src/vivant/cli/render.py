@@ -10,7 +10,10 @@ from vivant.cli.options import PainterOption, SceneArgument, seconds, with_share
 from vivant.errors import VivantError
 from vivant.scene.settings import RunOptions
 
-_OUTPUT_HELP = "A .png, .mp4, .webm, .mov, .gif, .webp, .svg or .pdf file, or frames/%05d.png."
+_OUTPUT_HELP = (
+    "A .png, .mp4, .webm, .mov, .gif, .webp, .svg, .pdf or Lottie (.json, .lottie) file, "
+    "or frames/%05d.png."
+)
 _SHEET_HELP = "A contact sheet over seed, time or a parameter: seed, time=0..8, count=10,50,200."
 
 

@@ -132,6 +132,8 @@ FORMATS = {
     ".gif": Format("GIF", "gif.write", _IMAGE | _FRAMES, usual_fps=25, most_fps=50),
     ".webp": Format("WebP", "webp.write", _IMAGE | _FRAMES, most_fps=90, most_side=16_383),
     ".svg": Format("SVG", "vector.write_svg", _VECTOR | Holds.MOTION),
+    ".json": Format("Lottie", "lottie.write_json", _VECTOR | Holds.MOTION),
+    ".lottie": Format("dotLottie", "lottie.write_archive", _VECTOR | Holds.MOTION),
     ".pdf": Format("PDF", "vector.write_pdf", _VECTOR, lossy=False),
 }
 

@@ -4,8 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from vivant.errors import VivantError
+from vivant.export.encoders.lottie import is_lottie
 from vivant.export.files.named import named_files
-from vivant.export.formats import SEQUENCE
+from vivant.export.formats import FORMATS, SEQUENCE
 from vivant.export.recipes.recipe import has_recipe
 from vivant.export.spec import RenderSpec
 from vivant.reads import script_reads
@@ -30,6 +31,11 @@ def check_output(output: Path, scene: Scene, spec: RenderSpec) -> None:
     for file in replaced:
         if _identity(file) in sources or (_identity(file) in named and not has_recipe(file)):
             raise VivantError(f"The scene reads {file.name}, so render it to another name.")
+    if spec.format is FORMATS[".json"] and output.stat().st_size and not is_lottie(output):
+        raise VivantError(
+            f"{output.name} is not a Lottie, so Vivant does not replace it. Move it, or render to "
+            "another name."
+        )
     if spec.format is SEQUENCE and (
         other := next((f for f in replaced if not has_recipe(f)), None)
     ):

@@ -7,6 +7,8 @@ import html
 import json
 import mmap
 import re
+import zipfile
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
@@ -15,6 +17,7 @@ from typing import Any
 
 import vivant
 from vivant.errors import VivantError, did_you_mean
+from vivant.export.encoders.lottie import ANIMATION
 from vivant.export.files.atomic import atomic_file
 from vivant.export.formats import Format, Holds
 from vivant.export.recipes.references import RecipeFiles, store_file, store_sense, store_value
@@ -132,7 +135,7 @@ def read_recipe(file: Path) -> dict[str, Any]:
         recipe = _parse(file)
     except json.JSONDecodeError as error:
         raise VivantError(_json_mistake(file, error)) from None
-    except (ValueError, RecursionError, SyntaxError):
+    except (ValueError, RuntimeError, SyntaxError, EOFError, zipfile.BadZipFile, zlib.error):
         raise VivantError(f"The recipe in {file.name} is damaged.") from None
     if not isinstance(recipe, dict) or recipe.get("format") != KEY:
         raise VivantError(
@@ -162,7 +165,9 @@ def _json_mistake(file: Path, error: json.JSONDecodeError) -> str:
 
 def _parse(file: Path) -> object:
     if file.suffix.lower() == ".json" and file.stat().st_size <= _MOST_BYTES:
-        return json.loads(file.read_bytes())
+        whole = json.loads(file.read_bytes())
+        about = whole.get("meta") if isinstance(whole, dict) and "layers" in whole else None
+        return about.get("recipe") if isinstance(about, dict) else whole
     if not file.stat().st_size:
         return None
     with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as data:
@@ -173,6 +178,8 @@ def _parse(file: Path) -> object:
             with GifImageFile(file) as image:
                 text = image.info.get("comment", b"")
             return json.loads(text) if _OPENING.match(text) else None
+        if data[:4] == b"PK\3\4":
+            return _parse_archive(file)
         found = _OPENING.search(data)
         if found is None:
             return None
@@ -182,6 +189,17 @@ def _parse(file: Path) -> object:
         if data[:4] == b"%PDF":
             text = text.replace("\\\\", "\\")
     return json.JSONDecoder().raw_decode(html.unescape(text))[0]
+
+
+def _parse_archive(file: Path) -> object:
+    """A dotLottie has the recipe near the start of its animation."""
+    with zipfile.ZipFile(file) as archive:
+        if ANIMATION not in archive.namelist():
+            return None
+        with archive.open(ANIMATION) as animation:
+            data = animation.read(_MOST_BYTES)
+    found = _OPENING.search(data)
+    return found and json.JSONDecoder().raw_decode(data.decode("latin-1"), found.start())[0]
 
 
 def open_recipe(file: Path, scene: Scene, say: Callable[[str], None]) -> Settings:

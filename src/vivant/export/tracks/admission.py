@@ -2,10 +2,12 @@
 
 from vivant import limits
 from vivant.errors import VivantError
+from vivant.geometry.extent import Extent
 from vivant.paint.plan.weights import weight_of
 from vivant.picture.assets import Bitmap
-from vivant.picture.nodes import Crowd, Drawing, Group, Mesh, Picture, Source
+from vivant.picture.nodes import Crowd, Drawing, Field, Group, Mesh, Picture, Source
 from vivant.picture.operations.walk import sources_of
+from vivant.picture.video import VideoFrame
 from vivant.scene.stage import Size
 
 # A bitmap that is new in every frame and fills this share of the output is a video.
@@ -14,7 +16,7 @@ _INSTEAD = " Render to WebP (.webp) instead."
 
 
 class Admission:
-    """A mesh, echo or large bitmap may come and go, but not be new in two frames running."""
+    """What must be an image may come and go, but not be new in two frames running."""
 
     def __init__(self, size: Size, name: str) -> None:
         """`name` is the format's, to start a sentence with."""
@@ -34,6 +36,9 @@ class Admission:
             if isinstance(node, Mesh):
                 if self._is_new(node):
                     self._note("a mesh or rope that moves")
+            elif isinstance(node, Field):
+                if self._is_new(node):
+                    self._note("a field or a shade that changes")
             elif isinstance(node, Group):
                 if node.has_echo and self._is_new(Group(node.children)):
                     self._note("an echo that moves")
@@ -44,10 +49,11 @@ class Admission:
                 for source in sources_of(node):
                     self._look_at(source)
 
-    def admit_as_image(self, part: Picture, what: str) -> None:
-        """For a part of the latest frame that the format must embed, named by `what`."""
+    def admit_as_image(self, part: Picture, box: Extent, what: str) -> None:
+        """For a part of the latest frame that the format must embed. `box` is in pixels."""
         if self._is_new(part):
             self._note(what)
+            self._count_pixels(max(box[2] - box[0], 0) * max(box[3] - box[1], 0))
 
     def count_things(self, more: int) -> None:
         self._things += more
@@ -61,6 +67,11 @@ class Admission:
             pixels = min(pixels, weight_of(source) / 4)
         if isinstance(source, Bitmap) and pixels >= _VIDEO_SHARE * self._area:
             self._note("kept paint (clear=False), or a large image that changes in every frame")
+        if isinstance(source, VideoFrame):
+            self._note("a video that plays")
+        self._count_pixels(pixels)
+
+    def _count_pixels(self, pixels: float) -> None:
         self._pixels += min(pixels, self._area) * (self._frame > 0)
         limits.ANIMATED_PIXELS.check(self._pixels, _INSTEAD)
 

@@ -35,6 +35,12 @@ class Cycle:
     def __len__(self) -> int:
         return len(self.points)
 
+    def morph(self, tolerance: float) -> Channel:
+        """Its points, with a frame for each pose. `tolerance` is in their units."""
+        count = len(self)
+        span = Span(np.arange(count + 1, dtype=np.int64), count, tolerance, 0, count)
+        return span.place(self.points.reshape(count, -1)[span.frames % count], span.gaps, 1.0)
+
     def phase(self, span: Span, poses: Indices, leaps: Flags, scale: float) -> Channel | None:
         """For a member's pose in each frame: how many poses it has passed, counted from `first`."""
         own, count = poses - self.first, len(self)

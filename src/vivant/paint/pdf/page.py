@@ -21,6 +21,7 @@ from vivant.paint.skia.values import BLEND_MODES, to_skia_matrix, to_skia_paint,
 from vivant.paint.vector.images import encode
 from vivant.paint.vector.lines import JOIN, lines_of
 from vivant.paint.vector.lowering import contents
+from vivant.paint.vector.recoloring import recolored_color, recolored_fill
 from vivant.paint.vector.text import lettering_of, shown_glyphs
 from vivant.paint.vector.visibility import HIDDEN, Visibility
 from vivant.picture.color import WHITE, Color
@@ -121,7 +122,7 @@ class Page:
         points, widths, colors, _ = lines_of(crowd)
         for line, width, color in zip(points, widths.tolist(), colors.tolist(), strict=True):
             if width > 0:  # PDF would take 0 for the thinnest line that it can draw.
-                stroke = Stroke(_recolored(Color(*color), recolors), width, join=JOIN)
+                stroke = Stroke(recolored_color(Color(*color), recolors), width, join=JOIN)
                 self._canvas.drawPath(to_skia_path(Path.polyline(line)), to_skia_paint(stroke))
 
     def _members(self, crowd: Crowd, recolors: _Recolors) -> None:
@@ -134,7 +135,7 @@ class Page:
             canvas.rotate(angle)
             canvas.scale(*scale)
             if isinstance(figure := crowd.poses[pose], Path):
-                paint.setColor4f(skia.Color4f(*_recolored(Color(*color), recolors)))
+                paint.setColor4f(skia.Color4f(*recolored_color(Color(*color), recolors)))
                 canvas.drawPath(paths[pose], paint)
             else:
                 canvas.translate(-figure.size.width / 2, -figure.size.height / 2)
@@ -173,25 +174,9 @@ def _enlargement(node: Picture) -> float:
     return float(np.abs(node.scale_by).max(initial=0)) if isinstance(node, Crowd) else 1.0
 
 
-def _recolored(color: Color, recolors: _Recolors) -> Color:
-    r, g, b, a = color
-    for recolor in recolors:
-        red, green, blue, _ = recolor.color
-        r, g, b = (
-            (r * red, g * green, b * blue) if isinstance(recolor, Tint) else (red, green, blue)
-        )
-    return Color(r, g, b, a)
-
-
-def _recolored_fill(fill: Fill, recolors: _Recolors) -> Fill:
-    if isinstance(fill, Color):
-        return _recolored(fill, recolors)
-    return replace(fill, colors=tuple(_recolored(color, recolors) for color in fill.colors))
-
-
 def _recolored_ink(ink: Fill | Stroke, recolors: _Recolors) -> Fill | Stroke:
     if not recolors:
         return ink
     if isinstance(ink, Stroke):
-        return replace(ink, fill=_recolored_fill(ink.fill, recolors))
-    return _recolored_fill(ink, recolors)
+        return replace(ink, fill=recolored_fill(ink.fill, recolors))
+    return recolored_fill(ink, recolors)

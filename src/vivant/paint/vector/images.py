@@ -86,6 +86,12 @@ def as_drawing(picture: Picture, to_pixels: Transform, window: Extent) -> Group:
     return Group((Image(drawing, (ink.left, ink.top), box),))
 
 
+def fit_of(image: Image) -> Transform:
+    """From the units of its source to its own."""
+    (x, y), (width, height), source = image.at, image.size, image.source.size
+    return Transform(width / source.width, 0, 0, height / source.height, x, y)
+
+
 def in_its_box(drawing: Drawing) -> Group:
     """A drawing as the shapes that it is made of."""
     return Group((drawing.picture,), IDENTITY, (Isolate(), Clip(Path.rect(0, 0, *drawing.size))))

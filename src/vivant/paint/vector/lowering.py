@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from vivant.geometry.extent import Extent, mapped, padded
-from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.plan.display_list import Item, Layer, Profile, compile_pictures
 from vivant.paint.plan.lowering import Compositing, compositing
@@ -20,13 +19,13 @@ from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import straighten
 from vivant.paint.sources import pixels_of
 from vivant.paint.vector.blending import as_sums, blends, hoisted, regrouped, with_backdrops
-from vivant.paint.vector.images import as_drawing, as_image, count_tints, in_its_box
-from vivant.paint.vector.text import has_colors, lettering_of
+from vivant.paint.vector.images import as_drawing, as_image, count_tints, fit_of, in_its_box
+from vivant.paint.vector.recoloring import has_plain_ink
+from vivant.paint.vector.text import lettering_of
 from vivant.paint.vector.visibility import ILLEGIBLE, Visibility, has_inverse
 from vivant.picture.assets import Bitmap
 from vivant.picture.effects import BLUR_REACH, Blur
 from vivant.picture.nodes import (
-    Crowd,
     Drawing,
     Echo,
     Field,
@@ -148,8 +147,7 @@ class Lowering:
         return regrouped(group, layer._replace(children=children))
 
     def _image(self, image: Image, to_pixels: Transform, window: Extent) -> Picture:
-        source, (x, y), (width, height) = image.source, image.at, image.size
-        fit = Transform(width / source.size.width, 0, 0, height / source.size.height, x, y)
+        source, fit = image.source, fit_of(image)
         if not image.smooth and (to_pixels @ fit).stretch < 1:
             image = replace(image, smooth=True)
         if not isinstance(source, Drawing) or (image.smooth and is_symbol(source, self._features)):
@@ -171,7 +169,7 @@ class Lowering:
             return False
         nodes = walk(Group(layer.children))
         if not self._features.filters:
-            return layer.sigma > 0 or not all(map(_has_plain_ink, nodes))
+            return layer.sigma > 0 or not all(map(has_plain_ink, nodes))
         # A viewer that blurs text is given the sharp text.
         texts = (lettering_of(node)[0] for node in nodes if isinstance(node, Text))
         return layer.sigma > 0 and any(ILLEGIBLE in self._visibility.of_glyphs(it) for it in texts)
@@ -199,16 +197,3 @@ class Lowering:
                 # What lies beneath would show through, and so count twice.
                 return as_image(before, to_pixels, window), *after
         return *(it for n, it in enumerate(before.children) if n not in lacking), patch, *after
-
-
-def _has_plain_ink(node: Picture) -> bool:
-    """Whether recolouring its fills and strokes recolours it."""
-    match node:
-        case Group():
-            layer = compositing(node)
-            return not (node.blends or layer.sigma or any(it.copies for it in node.effects))
-        case Text():
-            return not has_colors(node)
-        case Crowd():
-            return isinstance(node.poses[0], Path)
-    return isinstance(node, Shape)
