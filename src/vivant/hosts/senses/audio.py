@@ -71,6 +71,7 @@ class Speaker:
                 pygame.mixer.quit()  # It opens no device once SDL's audio has been started.
                 pygame.mixer.init(_RATE, buffer=_BUFFER)
                 pygame.mixer.music.load(file)
+                pygame.mixer.music.set_volume(1)
             except _SDL_ERRORS as error:
                 self._is_mute = True
                 self._session.say(f"{error}, so the scene plays without being heard.")
