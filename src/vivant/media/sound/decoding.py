@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from fractions import Fraction
 from pathlib import Path
 from typing import TypeAlias
 
@@ -39,20 +40,20 @@ class Decoder:
 
     def blocks(self) -> Generator[Samples, None, None]:
         """It gives what a damaged file holds, and sets `is_damaged`."""
-        pieces, count, total = list[Samples](), 0, 0
-        for piece in self._pieces():
-            pieces.append(piece)
-            count += piece.shape[1]
-            if count >= _BLOCK * self.rate:
-                limits.SOUND_SECONDS.check((total := total + count) / self.rate)
-                yield _joined(pieces)
-                pieces, count = [], 0
-        if pieces:
-            yield _joined(pieces)
-        is_short = (total + count) / self.rate < self._declared - _SHORTFALL
+        # One conversion for many frames, since it takes as long as to decode one.
+        waiting, size, tick = av.AudioFifo(), round(_BLOCK * self.rate), Fraction(1, self.rate)
+        for frame in self._converted():
+            frame.pts, frame.time_base = None, tick
+            waiting.write(frame)
+            while waiting.samples >= size:
+                yield _samples(waiting.read(size))
+                limits.SOUND_SECONDS.check(waiting.samples_read / self.rate)
+        if waiting.samples_written and waiting.samples:
+            yield _samples(waiting.read())
+        is_short = waiting.samples_written / self.rate < self._declared - _SHORTFALL
         self.is_damaged |= is_short or self.path.stat().st_size < _declared_bytes(self.path)
 
-    def _pieces(self) -> Iterator[Samples]:
+    def _converted(self) -> Iterator[av.AudioFrame]:
         layout = "mono" if self.channels == 1 else "stereo"
         resampler, kind, t = av.AudioResampler(), None, 0.0
         with _opened(self.path) as container:
@@ -61,16 +62,19 @@ class Decoder:
                 own = frame.format.name, frame.layout.name, frame.rate
                 has_gap = (gap := (frame.time or 0) - origin - t) > _SHORTEST_GAP
                 if has_gap or kind != own:
-                    yield from map(_samples, resampler.resample(None) if kind else ())
+                    yield from resampler.resample(None) if kind else ()
                     resampler, kind = av.AudioResampler("fltp", layout, self.rate), own
                 if has_gap:
                     t += gap
                     for left in range(round(gap * self.rate), 0, -self.rate):
-                        yield np.zeros((self.channels, min(left, self.rate)), np.float32)
+                        zeros = np.zeros((self.channels, min(left, self.rate)), np.float32)
+                        silence = av.AudioFrame.from_ndarray(zeros, "fltp", layout)
+                        silence.rate = self.rate
+                        yield silence
                 t += frame.samples / frame.rate
                 frame.pts = None
-                yield from map(_samples, resampler.resample(frame))
-            yield from map(_samples, resampler.resample(None) if kind else ())
+                yield from resampler.resample(frame)
+            yield from resampler.resample(None) if kind else ()
 
     def _frames(self, container: InputContainer) -> Iterator[av.AudioFrame]:
         try:
@@ -147,13 +151,10 @@ def _stream_of(container: InputContainer, path: Path) -> av.AudioStream:
     return stream
 
 
-def _samples(frame: av.AudioFrame) -> Samples:
-    return frame.to_ndarray()  # type: ignore[return-value]  # It is planar float.
-
-
-def _joined(pieces: list[Samples]) -> Samples:
-    block = np.concatenate(pieces, axis=1)
-    if not np.abs(block).max(initial=0) <= 1:
+def _samples(frame: av.AudioFrame | None) -> Samples:
+    assert frame is not None
+    block = frame.to_ndarray().astype(np.float32, copy=False)
+    if not (block.min() >= -1 and block.max() <= 1):
         np.clip(np.nan_to_num(block, copy=False), -1, 1, out=block)
     return block
 

@@ -52,7 +52,7 @@ class SoundFile:
         """Fewer where the file ends."""
         with self._lock:
             try:
-                while self._bytes < (first + count) * ROW_BYTES and (rows := next(self._rest, b"")):
+                while self._bytes < (first + count) * ROW_BYTES and (rows := self._next_rows()):
                     self._table.seek(self._bytes)
                     self._bytes += self._table.write(rows)
             except BaseException:
@@ -61,6 +61,11 @@ class SoundFile:
                 raise
             self._table.seek(min(first * ROW_BYTES, self._bytes))
             return self._table.read(count * ROW_BYTES)
+
+    def _next_rows(self) -> bytes:
+        # Counted among the scene's own reads, the file itself would be published with a page.
+        with Reads().recording():
+            return next(self._rest, b"")
 
 
 @lru_cache(maxsize=8)

@@ -53,8 +53,8 @@ class Analyser:
         # What the halvings take from each band.
         turn = np.sqrt(edges[:split] * edges[1 : split + 1]) * math.pi / rate
         self._droop = (np.sin(stride * turn) / (stride * np.sin(turn))) ** 8
-        level = _hann(2 * round(rate * _LEVEL_SECONDS / 2))
-        self._level_weights = (level / level.sum()).astype(np.float32)
+        level = _hann(2 * round(rate / stride * _LEVEL_SECONDS / 2))
+        self._level_weights = level / (level.sum() * stride * channels)
         # Samples that a row needs on each side, which the stream is taken to have silent before it.
         self.reach = (_LONG // 2 + 4) * stride
         self._samples: _Array = np.zeros((channels, self.reach), np.float32)
@@ -65,19 +65,19 @@ class Analyser:
 
     def push(self, samples: _Array) -> NDArray[np.uint8]:
         """Takes (channels, n) samples in -1..1, and gives the rows that they complete."""
-        held = self._samples = np.concatenate([self._samples, samples.astype(np.float32)], axis=1)
+        held = self._samples = np.concatenate([self._samples, np.asarray(samples, np.float32)], axis=1)
         end = (self._first + held.shape[1] - self.reach) * ROW_RATE // self._rate + 1
         if end <= self._row:
             return np.zeros((0, ROW_BYTES), np.uint8)
         centres = np.arange(self._row, end) * self._rate // ROW_RATE - self._first
-        slow = held
+        slow, energy = held, (held * held).sum(axis=0)
         for _ in range(self._halvings):
-            slow = _halved(slow)
+            slow, energy = _halved(slow), energy[:-1:2] + energy[1::2]
         # Each halving drops its first two samples.
         bass = self._bass.powers(slow, (centres + 2) // self._stride - 2) / self._droop
         treble = self._treble.powers(held, centres)
         count = BANDS - bass.shape[1]
-        squares = _windows((held * held).mean(axis=0), len(self._level_weights), centres)
+        squares = _windows(energy, len(self._level_weights), centres // self._stride)
         rms = np.sqrt((squares * self._level_weights).sum(axis=1))
         level = np.round(np.minimum(rms, 1) * FULL_LEVEL)
         rows = np.zeros((len(centres), ROW_BYTES), np.uint8)
@@ -121,7 +121,7 @@ class _Spectrum:
     def __init__(self, size: int, rate: float, edges: list[float]) -> None:
         window = _hann(size)
         self._window = window.astype(np.float32)
-        self._scale = 4 / (size * float((window * window).sum()))
+        self._scale = 4 * size / float((window * window).sum())
         # Bin k stands for the frequencies from k - 1/2 to k + 1/2.
         places = np.minimum(np.array(edges) * (size / rate) + 0.5, size // 2)
         self._bins = places.astype(np.int64)
@@ -132,10 +132,13 @@ class _Spectrum:
         """Of the channels together, so that two in opposite phase are not silence."""
         power: Any = 0
         for channel in samples:
-            windows = _windows(channel, len(self._window), centres) * self._window
-            spectrum = np.fft.rfft(windows)[:, : self._count]
-            power = power + spectrum.real * spectrum.real + spectrum.imag * spectrum.imag
-        totals = np.cumsum(power.astype(np.float64), axis=1)
+            windows = _windows(channel, len(self._window), centres)
+            windows *= self._window
+            # With no `norm`, NumPy works in double precision, seven times as slowly.
+            spectrum = np.fft.rfft(windows, norm="forward")[:, : self._count]
+            magnitudes = np.abs(spectrum)
+            power += magnitudes * magnitudes
+        totals = np.cumsum(power, axis=1, dtype=np.float64)
         below = totals[:, self._bins] - power[:, self._bins] * self._rest
         between: _Array = np.maximum(np.diff(below, axis=1), 0)
         return between * (self._scale / len(samples))
@@ -153,6 +156,8 @@ def _windows(samples: _Array, size: int, centres: _Array) -> _Array:
 
 def _halved(x: _Array) -> _Array:
     """Every other sample, after the filter 1 4 6 4 1."""
-    ends, sides = x[:, :-4:2] + x[:, 4::2], x[:, 1:-3:2] + x[:, 3:-1:2]
-    halved: _Array = ends * 0.0625 + sides * 0.25 + x[:, 2:-2:2] * 0.375
+    even, odd = x[:, ::2] * 0.0625, x[:, 1:-1:2] * 0.25
+    halved: _Array = even[:, 1:-1] * 6
+    for part in even[:, :-2], even[:, 2:], odd[:, :-1], odd[:, 1:]:
+        halved += part
     return halved
