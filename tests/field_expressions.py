@@ -7,6 +7,7 @@ They stay of moderate size and slope. Where one jumps, 32 bits may put a pixel o
 import random
 
 import numpy as np
+from compiling import module_from
 
 import vivant as v
 
@@ -75,7 +76,7 @@ def source_of(seed):
 
 
 def function_of(seed):
-    return eval(source_of(seed), dict(SCOPE))
+    return module_from(f"fn = {source_of(seed)}", SCOPE)["fn"]
 
 
 def field_of(seed):

@@ -15,7 +15,7 @@ from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
 from vivant.geometry.arrays import Floats, Point, PointLike
 from vivant.geometry.box import Bounds, Box
 from vivant.geometry.easing import ease, ease_in, ease_out, ramp, wave
-from vivant.geometry.noise import noise
+from vivant.geometry.noise import install_compiled, noise
 from vivant.geometry.path import Path
 from vivant.geometry.timing import spring, stagger
 from vivant.geometry.transform import Transform
@@ -73,6 +73,12 @@ def _show_in_notebook(value: Any) -> Any:
     return mimebundle(value)
 
 
+def _compiled_noise(axes: list[Floats], seed: int, octaves: int) -> Floats:
+    from vivant.paint.kernels.fields.noise import compiled_noise
+
+    return compiled_noise(axes, seed, octaves)
+
+
 class _CpuKeepers:
     def keeper_for(self, run: Run, name: str) -> Keeper:
         from vivant.paint.kept import KeptPaint
@@ -86,6 +92,7 @@ install_formatter(_show_in_notebook)
 # From now on, since a script reads files before it defines its scene. A page has nothing to guard.
 if sys.platform != "emscripten":
     reads.listen()
+    install_compiled(_compiled_noise)
 
 # Loaded on first use, so that `import vivant` needs NumPy alone and works in the browser.
 _LAZY = {

@@ -8,6 +8,7 @@ _NO_STATE = "There is no current colour or pen. Give each shape `fill=`, `stroke
 _MOVE = "Move a picture with `.move(dx, dy)`, and several with `v.group(...).move(dx, dy)`."
 _FADE = "Make a picture translucent with `.fade(0.5)`."
 MEMORY = "Work it out from `f.t`, or keep it in the state of a v.Simulation."
+IN_A_FIELD = "Write it with arithmetic, ufuncs, np.where and np.clip, or use v.sample."
 
 # Words from p5.js, Processing, pygame and SVG, in lower case and without underscores.
 _INSTEAD = {

@@ -93,6 +93,12 @@ def _remedy(error: BaseException, code: str, frame: FrameType) -> str:
             return f" Did you mean `v.{name}`?" if name in public else advice.for_word(name)
         case AttributeError(obj=None) if ".pointer." in code:
             return " Test for the pointer first, as in `if f.pointer:`, since there may be none."
+        case AttributeError(name=str(name), obj=owner) if hasattr(owner, "tape") and advice.is_ours(
+            owner
+        ):
+            return (
+                f" A field works on each point alone, so it has no `.{name}`. {advice.IN_A_FIELD}"
+            )
         case AttributeError(name=str(name), obj=owner) if advice.is_ours(owner):
             known = [each for each in dir(owner) if not each.startswith("_")]
             return advice.for_word(name) or did_you_mean(name, known)

@@ -45,3 +45,20 @@ def test_two_curves_of_noise_do_not_meet_at_0_once_a_unit():
     t = np.arange(0, 200, 0.01).reshape(200, 100)
     wandering = np.hypot(v.noise(t), v.noise(t + 1000))
     assert wandering.mean(axis=0).min() > 0.25
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 3])
+@pytest.mark.parametrize("reach", [3.0, 1e12, 1e17])
+def test_noise_on_large_arrays_has_the_very_same_values(dimensions, reach):
+    axes = np.random.default_rng(0).uniform(-reach, reach, (dimensions, 70_001))
+    options = {"seed": -7, "octaves": 3}
+    in_parts = [v.noise(*part, **options) for part in np.array_split(axes, 20, axis=1)]
+    assert v.noise(*axes, **options).tobytes() == np.concatenate(in_parts).tobytes()
+
+
+def test_noise_on_large_arrays_broadcasts_and_refuses_nan():
+    y, x = np.ogrid[:300, :301]
+    levels = v.noise(x / 9, y / 7, 0.5)
+    assert levels.shape == (300, 301) and levels[299, 300] == v.noise(300 / 9, 299 / 7, 0.5)
+    with pytest.raises(v.VivantError, match="NaN"):
+        v.noise(np.where(x == 7, np.nan, x), y)

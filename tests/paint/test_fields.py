@@ -51,7 +51,11 @@ def scrolling(t):
 def twinkling(t):
     def fn(x, y):
         pace = 1 + np.floor(x / 16) / 8
-        return 0.5 + 0.5 * np.sin(pace * t * 3 + y / 9), abs(((t + y / 99) * pace + 0.3) % 2 - 1), 0.5
+        return (
+            0.5 + 0.5 * np.sin(pace * t * 3 + y / 9),
+            abs(((t + y / 99) * pace + 0.3) % 2 - 1),
+            0.5,
+        )
 
     return fn
 

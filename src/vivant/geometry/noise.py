@@ -19,8 +19,16 @@ _LATTICE_SHIFT = (0.3183, 0.5772, 0.4142)
 _GAIN = (1.45, 1.5, 1.35)
 # On one axis corners get heights too, or every curve would come back to 0 at the same moments.
 _LONE_HEIGHT = 0.3
-# From a place, its axis and its octave's scale, to its cell and its offsets from the two corners.
-_Split: TypeAlias = Callable[[Any, int, int], tuple[Any, Any, Any]]
+# One octave, from its coordinates, its salt, and the scale that those coordinates have been given.
+_Octave: TypeAlias = Callable[[list[Any], Any, int], Any]
+# From this many values, machine code soon repays the tenth of a second that it takes to make.
+_WORTH_COMPILING = 1 << 16
+_compiled: list[Callable[[list[Floats], int, int], Floats]] = []
+
+
+def install_compiled(noise_of: Callable[[list[Floats], int, int], Floats]) -> None:
+    """Set what stands in for `noise_of_arrays` on large ones. It must give the very same values."""
+    _compiled[:] = [noise_of]
 
 
 @overload
@@ -54,14 +62,24 @@ def noise(
     # A loop that asks for one value at a time would spend nearly all its time on NumPy's overhead.
     if all(isinstance(axis, int | float) for axis in given):
         _check(all(map(math.isfinite, given)))
-        return min(max(float(octave_sum(given, int(seed), octaves, _split)), -1.0), 1.0)
+        return min(max(float(octave_sum(given, int(seed), octaves, _of_numbers)), -1.0), 1.0)
     for axis in given:
         if isinstance(axis, Symbolic):
             return cast(Floats, cast(Any, axis).noise_of(given, int(seed), octaves))
     axes = [np.atleast_1d(np.asarray(axis, np.float64)) for axis in given]
-    _check(all(np.isfinite(axis).all() for axis in axes))
-    levels: Floats = np.clip(octave_sum(axes, int(seed), octaves, None), -1, 1)
+    levels = by_size(axes, int(seed), octaves)
     return levels if any(np.ndim(axis) for axis in given) else float(levels[0])
+
+
+def by_size(axes: list[Floats], seed: int, octaves: int) -> Floats:
+    is_large = _compiled and np.broadcast(*axes).size >= _WORTH_COMPILING
+    return (_compiled[0] if is_large else noise_of_arrays)(axes, seed, octaves)
+
+
+def noise_of_arrays(axes: list[Floats], seed: int, octaves: int) -> Floats:
+    _check(all(np.isfinite(axis).all() for axis in axes))
+    levels: Floats = np.clip(octave_sum(axes, seed, octaves, _all_cells), -1, 1)
+    return levels
 
 
 def _check(is_finite: bool) -> None:
@@ -69,37 +87,32 @@ def _check(is_finite: bool) -> None:
         raise VivantError("`noise` was given a NaN or infinite coordinate.")
 
 
-def octave_sum(axes: list[Any], seed: Any, octaves: int, split: _Split | None) -> Any:
-    """The noise before it is clamped: of arrays, or with `split` of any type with arithmetic."""
+def octave_sum(axes: list[Any], seed: Any, octaves: int, octave: _Octave) -> Any:
+    """The noise before it is clamped, for numbers of any type that has arithmetic."""
     total: Any = 0.0
     for n in range(octaves):
         shifted = [axis * 2.0**n + shift for axis, shift in zip(axes, _LATTICE_SHIFT, strict=False)]
         salt = (seed + 101 * n) * _SEED_SALT & _BITS
-        if split is None:
-            level = _all_cells(shifted, salt)
-        else:
-            level = _one_cell([split(at, k, 2**n) for k, at in enumerate(shifted)], salt)
-        total = total + level / 2**n
+        total = total + octave(shifted, salt, 2**n) / 2**n
     return total * (_GAIN[len(axes) - 1] / (2 - 2.0 ** (1 - octaves)))
 
 
-def _split(place: float, axis: int, scale: int) -> tuple[int, float, float]:
-    cell = math.floor(place)
-    return cell, place - cell, place - (cell + 1)
+def _of_numbers(axes: list[float], salt: int, scale: int) -> Any:
+    return one_cell([((cell := math.floor(at)), at - cell, at - (cell + 1)) for at in axes], salt)
 
 
-def _one_cell(axes: list[Any], salt: Any, offsets: tuple[Any, ...] = ()) -> Any:
-    """Splits the cell along its last axis, until a corner is reached."""
+def one_cell(axes: list[Any], salt: Any, offsets: tuple[Any, ...] = ()) -> Any:
+    """Each axis has its cell, and offsets from the two ends. The last is split first."""
     if not axes:
         return _rise(salt, offsets)
     *rest, (cell, near, far) = axes
     factor = _AXIS_SALTS[len(rest)]
-    low = _one_cell(rest, salt ^ cell * factor & _BITS, (near, *offsets))
-    high = _one_cell(rest, salt ^ (cell + 1) * factor & _BITS, (far, *offsets))
+    low = one_cell(rest, salt ^ cell * factor & _BITS, (near, *offsets))
+    high = one_cell(rest, salt ^ (cell + 1) * factor & _BITS, (far, *offsets))
     return _between(low, high, near)
 
 
-def _all_cells(axes: list[Floats], salt: int) -> Floats:
+def _all_cells(axes: list[Floats], salt: int, scale: int) -> Floats:
     """All the corners of each cell go through NumPy together, on one leading axis each."""
     count, rank = len(axes), max(axis.ndim for axis in axes)
     hashes, offsets = np.array([salt], dtype=np.uint32), []

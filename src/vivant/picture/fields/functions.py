@@ -234,7 +234,9 @@ UFUNCS: dict[str, Callable[..., Any]] = {
     "fabs": _absolute,
     "sign": lambda a: choose(a > 0, 1, choose(a < 0, -1, a)),
     "copysign": lambda a, b: _signed(abs(a), b),
-    "heaviside": lambda a, b: choose(a == 0, b, (a > 0) + 0 * a.clip(0, 1)),
+    "heaviside": lambda a, b: choose(
+        a == 0, b, UFUNCS["sign"](_either(a, b).filled(b, a)) / 2 + 0.5
+    ),
     "square": lambda a: a * a,
     "reciprocal": lambda a: 1 / a,
     "sqrt": lambda a: a.op("sqrt"),

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from vivant import limits
-from vivant.geometry.noise import octave_sum
+from vivant.geometry.noise import octave_sum, one_cell
 from vivant.picture.fields.program import TYPES, Program, Step, operands_of, renumbered
 from vivant.picture.fields.tape import TOO_LONG
 
@@ -41,12 +41,15 @@ def _noise(places: list["_Term"], octaves: int, first: int) -> "_Term":
     words = [some.then("uint", half.step) for half in halves]
     seed, *cells = [words[n] * 65536 + words[n + 1] for n in range(0, len(words), 2)]
 
-    def split(place: _Term, axis: int, scale: int) -> tuple[Any, Any, Any]:
-        corner = place.then("floor", place.step)
-        offset = place - corner
-        return place.then("uint", corner.step) + cells[axis] * scale, offset, offset - 1
+    def octave(shifted: list[_Term], salt: _Term, scale: int) -> Any:
+        axes = []
+        for place, start in zip(shifted, cells, strict=True):
+            corner = place.then("floor", place.step)
+            offset = place - corner
+            axes.append((place.then("uint", corner.step) + start * scale, offset, offset - 1))
+        return one_cell(axes, salt)
 
-    level: _Term = octave_sum(places, seed, octaves, split)
+    level: _Term = octave_sum(places, seed, octaves, octave)
     return level.joined("max", -1).joined("min", 1)
 
 

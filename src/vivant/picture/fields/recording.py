@@ -20,6 +20,8 @@ from vivant.picture.nodes import EVERYWHERE, Drawing, Field, Picture
 _NEAR = 2.0**15
 # Less than any alpha that a sample has, so that a clear colour is black and not NaN.
 _LEAST_ALPHA = 1e-9
+# A whole number past this was surely meant as a level out of 255.
+_MOST_OVERSHOOT = 16
 
 
 def field(
@@ -92,5 +94,7 @@ def _outputs(tape: Tape, result: Any) -> tuple[int, ...]:
             "A field's function gives a colour, three or four channels, or one number. "
             "For a colour with another alpha, write (c.r, c.g, c.b, alpha)."
         )
+    if any(type(part) is int and _MOST_OVERSHOOT < part < 256 for part in parts):
+        raise VivantError("A field's channels are in 0..1. Divide by 255?")
     steps = [step_of(tape, part) for part in parts]
     return (*(steps * 3 if len(steps) == 1 else steps), ONE)[:4]

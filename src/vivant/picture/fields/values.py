@@ -87,6 +87,9 @@ class _Operators(Symbolic):
     def __int__(self) -> NoReturn:
         raise VivantError(_NO_NUMBER)
 
+    def __round__(self, digits: int = 0) -> NoReturn:
+        raise VivantError("In a field, write np.round for round.")
+
     def __array__(self, *_: Any, **__: Any) -> NoReturn:
         raise VivantError(
             "In a field, `x` and `y` cannot go into an array or index one. Write (r, g, b) for "
@@ -228,8 +231,8 @@ class Value(_Operators):
             made, terms = self.at((self.offset or 0.0) + sign * other), None
         else:
             made = self.made("add" if sign > 0 else "sub", self.step, other.step)
-            is_plain, terms = other.offset is None, other.terms
-            made = made.at(self.offset if is_plain else (self.offset or 0.0) + sign * other.offset)
+            own, its, terms = self.offset, other.offset, other.terms
+            made = made.at(own if its is None else (own or 0.0) + sign * its)
         if self.terms or terms:
             added = [(part, sign * k) for part, k in terms or [(other, 1.0)]]
             made.terms = (self.terms or [(self, 1.0)]) + added
@@ -240,7 +243,7 @@ class Value(_Operators):
         if type(factor) is Value:
             made = self.op("mul", factor)
             for a, b in (self, factor), (factor, self):
-                if _LARGE < abs(a.offset or 0.0) < math.inf:
+                if a.offset and _LARGE < abs(a.offset) < math.inf:
                     made.terms = [(a.at(None).op("mul", b), 1.0), (b, a.offset)]
             return made
         if self.offset is None or not math.isfinite(factor + self.offset):

@@ -7,6 +7,7 @@ from typing import Any
 
 from vivant import errors
 from vivant.export.web.library import js
+from vivant.geometry.noise import by_size, noise_of_arrays
 from vivant.geometry.paths.morph import morph
 from vivant.kit import fish
 from vivant.kit.species import Species
@@ -79,6 +80,7 @@ SUBSTITUTES = [
     (usual_keepers, _no_keepers),
     (vars(Stage)["of"].__func__, _made_while_loading),
     (vars(Settings)["of"].__func__, _made_while_loading),
+    (by_size, noise_of_arrays),
     (as_scene, _already_a_scene),
     (errors.explain, _explain),
     (errors.did_you_mean, _no_hint),

@@ -1,1 +1,1 @@
-"""A field's program as vector machine code. Numba would take seconds to compile each one."""
+"""A field's program, and noise, as vector machine code. Numba would take seconds for each."""

@@ -14,11 +14,11 @@ from llvmlite import ir
 LANES = 16
 BIT, INT, LONG, FLOAT = ir.IntType(1), ir.IntType(32), ir.IntType(64), ir.FloatType()
 BITS, INTS, FLOATS = (ir.VectorType(each, LANES) for each in (BIT, INT, FLOAT))
+DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 POINTER = ir.PointerType()
 
 # Adding this rounds a float to a whole number, which is then in its low bits.
 _ROUNDER = 1.5 * 2**23
-_FUSED = ("contract",)
 
 
 class Code(ir.IRBuilder):  # type: ignore[misc]
@@ -30,7 +30,7 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
         return Vector(self, self.shuffle_vector(first, empty, INTS(None)))
 
     def constant(self, number: float, kind: Any = FLOATS) -> Vector:
-        return Vector(self, _constant(number, kind is FLOATS))
+        return Vector(self, _constant(number, kind.element))
 
     def counting(self) -> Vector:
         return Vector(self, INTS(list(range(LANES))))
@@ -77,12 +77,13 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
 
 
 @cache
-def _constant(number: float, is_float: bool) -> Any:
-    return FLOATS([float(number)] * LANES) if is_float else INTS([int(number)] * LANES)
+def _constant(number: float, kind: Any) -> Any:
+    """Each is spelt out only once."""
+    return ir.VectorType(kind, LANES)([int(number) if kind == INT else float(number)] * LANES)
 
 
 class Vector:
-    """Floats, 32-bit integers or bits. A Python number beside one takes its type."""
+    """Floats, doubles, 32-bit integers or bits. A Python number beside one takes its type."""
 
     __slots__ = ("code", "value")
 
@@ -91,17 +92,19 @@ class Vector:
 
     @property
     def is_float(self) -> bool:
-        return self.value.type.element is FLOAT
+        return not isinstance(self.value.type.element, ir.IntType)
 
     def like(self, other: Vector | float) -> Vector:
         if isinstance(other, Vector):
             return other
-        return self.code.constant(other, FLOATS if self.is_float else INTS)
+        return self.code.constant(other, self.value.type)
 
     def _joined(self, name: str, other: Vector | float) -> Vector:
         pair = self.value, self.like(other).value
         if self.is_float:
-            return Vector(self.code, getattr(self.code, f"f{name}")(*pair, flags=_FUSED))
+            # Doubles must round as NumPy's do, so only floats have sums fused with products.
+            flags = ("contract",) if self.value.type.element is FLOAT else ()
+            return Vector(self.code, getattr(self.code, f"f{name}")(*pair, flags=flags))
         return Vector(self.code, getattr(self.code, name)(*pair))
 
     def __add__(self, other: Vector | float) -> Vector:
@@ -117,7 +120,12 @@ class Vector:
         return self._joined("mul", other)
 
     def __truediv__(self, other: Vector | float) -> Vector:
-        return self._joined("div", other)
+        """Integers give doubles, as in NumPy."""
+        if self.is_float:
+            return self._joined("div", other)
+        return Vector(self.code, self.code.sitofp(self.value, DOUBLES)) / other
+
+    __radd__, __rmul__ = __add__, __mul__
 
     def __and__(self, other: Vector | int) -> Vector:
         return self._joined("and_", other)
@@ -155,9 +163,9 @@ class Vector:
         return Vector(self.code, compare(relation, self.value, self.like(other).value))
 
     def called(self, name: str) -> Vector:
-        return Vector(
-            self.code, self.code.intrinsic(f"llvm.{name}.v{LANES}f32", FLOATS, self.value)
-        )
+        kind = self.value.type
+        function = f"llvm.{name}.v{LANES}{kind.element.intrinsic_name}"
+        return Vector(self.code, self.code.intrinsic(function, kind, self.value))
 
     def where(self, test: Vector, other: Vector | float) -> Vector:
         """This where the test holds, and the other elsewhere."""

@@ -47,7 +47,7 @@ _ALWAYS = (*_PICKLED, host.__name__, "vivant.picture.constructors.rope", "vivant
 _LEFT_OUT = (
     *("vivant.media.fonts", "vivant.media.images", "vivant.media.sound", "vivant.media.svg"),
     *("vivant.media.artwork", "vivant.media.layers", "vivant.media.pixels", "vivant.media.video"),
-    *("vivant.hosts", "vivant.paint.kept"),
+    *("vivant.hosts", "vivant.paint.kept", "vivant.paint.kernels.fields"),
 )
 # Packages whose own code is not for the page, but which hold modules that are.
 _HOLLOW = ("vivant.export", "vivant.export.web", "vivant.export.web.site")
