@@ -35,7 +35,12 @@ def rows() -> Iterator[Row]:
 
 
 def by_vivant(make):
-    return lambda frame: v.rasterize(make(frame), FULL_HD, "#123")
+    """The picture is made inside the call, as a scene's view is."""
+
+    def view(frame):
+        yield make(frame)
+
+    return lambda frame: v.rasterize(view(frame), FULL_HD, "#123")
 
 
 def by_skia(paint):

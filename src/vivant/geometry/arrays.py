@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import Field, fields
 from operator import length_hint
 from typing import Any, ClassVar, TypeAlias, TypeVar, cast
@@ -20,7 +19,6 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 # Enough elements to tell most arrays apart without reading a large one through.
 _HASHED_ELEMENTS = 64
-_NO_OVERFLOW = nullcontext()
 
 
 class Symbolic:
@@ -77,8 +75,11 @@ def as_point(name: str, value: Any) -> Point:
 def as_array(name: str, value: ArrayLike, dtype: type[_Scalar]) -> NDArray[_Scalar]:
     """A read-only, contiguous copy that holds finite numbers only."""
     try:
-        with _NO_OVERFLOW if dtype is np.float64 else np.errstate(over="ignore"):
+        if dtype is np.float64:
             array = np.array(value, dtype=dtype, order="C")
+        else:
+            with np.errstate(over="ignore"):
+                array = np.array(value, dtype=dtype, order="C")
     except (TypeError, ValueError, OverflowError):
         raise VivantError(f"`{name}` must be an array of numbers, not {_brief(value)}.") from None
     if array.dtype.kind == "f" and np.count_nonzero(np.isfinite(array)) < array.size:

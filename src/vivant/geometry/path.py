@@ -34,6 +34,8 @@ from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB, QUAD
 from vivant.limits import CROWD_MEMBERS
 
 _MOVE, _LINE, _CLOSE = bytes([MOVE]), bytes([LINE]), bytes([CLOSE])
+# Python measures this many sooner than NumPy starts to.
+_FEW_POINTS = 32
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -101,8 +103,11 @@ class Path:
     @staticmethod
     def ellipse(at: PointLike, rx: float, ry: float) -> Path:
         """Clockwise from its rightmost point."""
-        radii = as_number("rx", rx), as_number("ry", ry)
-        return with_points(_UNIT_CIRCLE, _UNIT_CIRCLE.points * radii + as_point("at", at))
+        rx, ry, (x, y) = as_number("rx", rx), as_number("ry", ry), as_point("at", at)
+        points = _UNIT_CIRCLE.points * (rx, ry) + (x, y)
+        if not math.isfinite(abs(x) + abs(y) + abs(rx) + abs(ry)):
+            return with_points(_UNIT_CIRCLE, points)
+        return unchecked_path(_UNIT_CIRCLE.verbs, read_only(points), False)
 
     @staticmethod
     def circle(at: PointLike = (0, 0), r: float = 1) -> Path:
@@ -132,6 +137,9 @@ class Path:
         """The box round every point, controls included, so the outline lies within it."""
         if not len(self.points):
             return Bounds(0.0, 0.0, 0.0, 0.0)
+        if len(self.points) <= _FEW_POINTS:
+            xs, ys = self.points.T.tolist()
+            return Bounds(min(xs), min(ys), max(xs), max(ys))
         # NumPy reduces a long axis far faster when it is the last.
         columns = self.points.T.copy()
         return Bounds(*columns.min(axis=1).tolist(), *columns.max(axis=1).tolist())

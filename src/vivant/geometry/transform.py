@@ -41,8 +41,10 @@ class Transform(NamedTuple):
     @staticmethod
     def rotate(turn: Turn, about: PointLike = (0, 0)) -> Transform:
         """Clockwise on screen."""
-        angle = require_turn(turn).rad
+        angle = (turn if type(turn) is Turn else require_turn(turn)).rad
         cos, sin = math.cos(angle), math.sin(angle)
+        if type(about) is tuple and about == (0, 0):
+            return _new(Transform, (cos, sin, -sin, cos, 0.0, 0.0))
         x, y = as_point("about", about)
         return _new(Transform, (cos, sin, -sin, cos, x - cos * x + sin * y, y - sin * x - cos * y))
 

@@ -9,6 +9,7 @@ from vivant.geometry.arrays import PointLike
 from vivant.paint.choice import painter_named
 from vivant.paint.cpu import CpuPainter
 from vivant.paint.raster import Raster, straighten
+from vivant.picture.collector import uncollected
 from vivant.picture.color import Color, ColorLike
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.nodes import Picture, Pictures, group
@@ -33,6 +34,7 @@ def make_painter(name: str, size: Size) -> Painter:
     return CpuPainter(size)
 
 
+@uncollected
 def rasterize(
     picture: Pictures, size: PointLike, background: ColorLike | None = None
 ) -> NDArray[np.uint8]:

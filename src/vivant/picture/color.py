@@ -18,6 +18,7 @@ from vivant.picture.css_color import NAMES, read_css_color
 _MOST_OVERSHOOT = 0.5
 # Made once, since scenes ask for thousands of colours a frame.
 _NUMBERS = float, int, np.number
+_PLAIN = float, int
 _EACH_A_NUMBER = repeat(_NUMBERS)
 _new = tuple.__new__
 _EXAMPLES = "Write it as in CSS: 'gold', '#fa0' or 'rgb(255 170 0)'."
@@ -126,8 +127,10 @@ def hsl(
 ) -> Color | Floats:
     """A colour from hue in degrees, as in CSS, and the rest in 0..1. Arrays give (n, 4)."""
     parts = hue, saturation, lightness, alpha
-    if all(map(isinstance, parts, _EACH_A_NUMBER)):
-        _check_shares(float(saturation if saturation > lightness else lightness))
+    is_plain = type(hue) in _PLAIN and type(saturation) in _PLAIN and type(lightness) in _PLAIN
+    if (is_plain and type(alpha) in _PLAIN) or all(map(isinstance, parts, _EACH_A_NUMBER)):
+        if saturation > 1 or lightness > 1:
+            _check_shares(float(saturation if saturation > lightness else lightness))
         red, green, blue = colorsys.hls_to_rgb(
             float(hue / 360 % 1), float(lightness), float(saturation)
         )

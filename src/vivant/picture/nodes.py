@@ -30,6 +30,7 @@ from vivant.picture.effects import (
     Blend,
     BlendMode,
     Blur,
+    Clip,
     Effect,
     Glow,
     Isolate,
@@ -79,11 +80,15 @@ class Node:
 
     def transformed(self: Any, transform: Transform) -> Group:
         if type(self) is not Group:
-            return Group((self,) if type(self) is Shape else _alone(self), transform)
+            return Group((self,) if type(self) in _LEAVES else _alone(self), transform)
         return Group(self.children, transform @ self.transform, self.effects, self.name)
 
     def move(self, dx: float, dy: float) -> Group:
-        return self.transformed(Transform.move(dx, dy))
+        if type(self) is not Group:
+            return self.transformed(Transform.move(dx, dy))
+        a, b, c, d, e, f = self.transform
+        moved = a, b, c, d, e + as_number("dx", dx), f + as_number("dy", dy)
+        return Group(self.children, tuple.__new__(Transform, moved), self.effects, self.name)
 
     def scale(self, k: float, ky: float | None = None, *, about: PointLike = (0, 0)) -> Group:
         """Scale by `k`, or by `k` across and `ky` down. A negative factor mirrors."""
@@ -108,6 +113,8 @@ class Node:
 
     def clip(self, outline: Path | Pictures) -> Group:
         """Keep what lies inside a path, or inside the outlines of shapes or text."""
+        if type(outline) is Shape:
+            return with_effect(self, Clip(to_path(outline.outline)))
         from vivant.picture.operations.silhouettes import clip_to
 
         return with_effect(self, clip_to(outline))
@@ -175,7 +182,7 @@ def with_effect(picture: Any, effect: Effect) -> Group:
     """
     added = () if effect is _NORMAL else (effect,)
     if type(picture) is not Group:
-        return Group((picture,) if type(picture) is Shape else _alone(picture), IDENTITY, added)
+        return Group((picture,) if type(picture) in _LEAVES else _alone(picture), IDENTITY, added)
     children, transform, own = picture.children, picture.transform, picture.effects
     if not own and (transform is IDENTITY or type(effect) is Opacity):
         return Group(children, transform, added, picture.name)
@@ -412,6 +419,8 @@ class Group(Node):
             # These two come in thousands, and add no level.
             if type(effect) is Blend:
                 blends = True
+            elif type(effect) is Tint or type(effect) is Clip:  # As below, but sooner.
+                levels, nodes = levels + 1, nodes + 1
             elif type(effect) is not Opacity:
                 blends = effect.blends(blends)
                 copies = len(effect.copies) or 1
@@ -481,6 +490,7 @@ def _depth_and_points(leaf: Any) -> tuple[int, int]:
 Picture: TypeAlias = Shape | Text | Image | Mesh | Crowd | Field | Echo | Group
 # A picture, or any nest of lists and generators of them. None stands for nothing.
 Pictures: TypeAlias = Iterable["Pictures | None"]
+_LEAVES = frozenset([Shape, Text, Image])  # the commonest
 _KINDS = frozenset(get_args(Picture))
 
 

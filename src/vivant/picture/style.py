@@ -120,6 +120,8 @@ def as_length(name: str, value: float) -> float:
 def as_fill(value: FillLike) -> Fill:
     if type(value) is str:
         return parse_color(value)
+    if type(value) is tuple or type(value) is Color:
+        return as_color(value)
     return value if isinstance(value, _READY) else as_color(value)  # type: ignore[return-value]
 
 

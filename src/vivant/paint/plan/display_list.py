@@ -194,13 +194,13 @@ class _Compiler:
         effects = compositing(group)
         if effects.opacity == 0:
             return
-        if effects.clip is not None and _shows_anything(transform):
-            extent = mapped(effects.clip.bounds, transform)
-            is_box = self._profile.scissors and _is_upright_box(effects.clip, transform)
-            if exact := whole_pixels(extent, scissor) if is_box else None:
+        clip = effects.clip
+        if clip is not None and self._profile.scissors and _is_upright_box(clip, transform):
+            exact = _shows_anything(transform) and whole_pixels(
+                mapped(clip.bounds, transform), scissor
+            )
+            if exact:
                 scissor, effects = exact, effects._replace(clip=None)
-            else:
-                scissor = touched(scissor, extent)
         children, sigma, recolor, clip, mask, opacity, mode, isolated, _ = effects
         has_echo = group.has_echo and children is group.children
         if not (sigma or has_echo) and recolor is None and clip is None and mask is None:
@@ -235,6 +235,8 @@ class _Compiler:
         self, effects: Compositing, transform: Transform, scissor: PixelBox, has_echo: bool
     ) -> None:
         children, sigma, mask = effects.children, effects.sigma, None
+        if effects.clip is not None:
+            scissor = touched(scissor, mapped(effects.clip.bounds, transform))
         old = self._last_layer(children, transform)
         if old is None:
             ink = padded(children_reach(children, transform), 1)

@@ -23,6 +23,8 @@ from vivant.picture.nodes import Group, Picture, with_effect
 _STAGES: dict[type[Effect], int] = {
     Blur: 0, Tint: 1, Silhouette: 1, Clip: 2, Mask: 3, Opacity: 4, Blend: 5
 }  # fmt: skip
+# Twice as fast as a named tuple's own constructor.
+_new = tuple.__new__
 
 
 class Compositing(NamedTuple):
@@ -50,10 +52,20 @@ def compositing(group: Group) -> Compositing:
     children, effects = group.children, group.effects
     if not effects:
         return Compositing(children, isolated=group.has_echo)
-    if len(effects) == 1 and type(only := effects[0]) is Opacity and not group.blends:
-        # As below, for the fades that come in thousands.
-        plain = children, 0.0, None, None, None, only.alpha, "normal", group.has_echo, False
-        return tuple.__new__(Compositing, plain)
+    if len(effects) == 1:  # As below, for the effects that come in thousands.
+        only = effects[0]
+        if type(only) is Opacity and not group.blends:
+            return _new(
+                Compositing,
+                (children, 0.0, None, None, None, only.alpha, "normal", group.has_echo, False),
+            )
+        if type(only) is Blend:
+            return _new(Compositing, (children, 0.0, None, None, None, 1.0, only.mode, True, False))
+        if type(only) is Clip and not group.blends:
+            return _new(
+                Compositing,
+                (children, 0.0, None, only.path, None, 1.0, "normal", group.has_echo, False),
+            )
     sigma, opacity, isolated = 0.0, 1.0, False
     recolor: Tint | Silhouette | None = None
     clip: Path | None = None

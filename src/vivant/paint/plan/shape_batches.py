@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from vivant.geometry.arrays import read_only
+from vivant.geometry.arrays import Floats, read_only
 from vivant.geometry.path import Path
-from vivant.geometry.transform import IDENTITY
+from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture.color import Color
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.effects import Blend, BlendMode, Opacity, Tint
@@ -36,11 +36,14 @@ _LARGEST_SCALE = 1e30
 
 # The function that makes a pose, and its arguments.
 _Recipe: TypeAlias = tuple[Callable[..., Path], tuple[Any, ...]]
-# Centre, angle, scale across and down, pose, and colour.
-_MEMBER = struct.Struct("10d")
+_Rgba: TypeAlias = tuple[float, float, float, float]
+# A member is packed in two halves. First come its centre, angle, scale across and down, pose and
+# colour, and then the transform and the tint of the groups round it.
+_pack, _MEMBER_BYTES = struct.Struct("10d").pack, 160
+_UNTINTED = 1.0, 1.0, 1.0, 1.0
+_UNMOVED = _pack(*IDENTITY, *_UNTINTED)
 _DISC, _SQUARE = 0, 1
 _PLAIN_POSES = Path.circle(), Path.rect(-1, -1, 2, 2)
-_pack = _MEMBER.pack
 
 
 def batch(children: Sequence[Picture], mode: BlendMode = "normal") -> Sequence[Picture]:
@@ -54,7 +57,11 @@ def batch(children: Sequence[Picture], mode: BlendMode = "normal") -> Sequence[P
     members: list[bytes] = []
     recipes: dict[_Recipe, int] = {}
     for index, child in enumerate(children):
-        if (packed := _members(child, recipes, mode)) is not None:
+        if type(child) is Group:
+            packed = _moved(child, recipes, mode, IDENTITY, _UNTINTED)
+        else:
+            packed = _members(child, recipes, _UNMOVED)
+        if packed is not None:
             members.append(packed)
             continue
         if members:
@@ -69,7 +76,9 @@ def _as_crowd(
 ) -> Sequence[Picture]:
     if len(run) < max(SHORTEST_RUN, _SHAPES_PER_POSE * len(recipes)):
         return run
-    table = np.frombuffer(b"".join(members), dtype=np.float64).reshape(-1, 10)
+    table = np.frombuffer(b"".join(members), dtype=np.float64).reshape(-1, 20)
+    is_moved = (table[:, 10:] != np.frombuffer(_UNMOVED, dtype=np.float64)).any()
+    table = _placed(table) if is_moved else table[:, :10]
     if not np.abs(table).max(initial=0) < _LARGEST_SCALE:
         return run
     # In a fixed order, so that the next frame's poses are often the same and already prepared.
@@ -86,6 +95,21 @@ def _as_crowd(
     return [crowd]
 
 
+def _placed(table: Floats) -> Floats:
+    """Each member under its transform and tint."""
+    x, y, angle, across, down, pose = table[:, :6].T
+    a, b, c, d, e, f = table[:, 10:16].T
+    with np.errstate(all="ignore"):
+        stretch, area = np.hypot(a, b), a * d - b * c
+        x, y, angle = (
+            a * x + c * y + e,
+            b * x + d * y + f,
+            np.arctan2(b, a) + np.where(area < 0, -angle, angle),
+        )
+        placed = np.stack([x, y, angle, across * stretch, down * area / stretch, pose], axis=1)
+    return np.concatenate([placed, table[:, 6:10] * table[:, 16:]], axis=1)
+
+
 def _order(recipe: _Recipe) -> tuple[int, tuple[Any, ...]]:
     """Letters stay as they came."""
     kind = (_capsule, _frame, _itself, _ring).index(recipe[0])
@@ -96,13 +120,11 @@ def _itself(outline: Path) -> Path:
     return outline
 
 
-def _members(picture: Picture, recipes: dict[_Recipe, int], mode: BlendMode) -> bytes | None:
-    """A picture as packed members, or None if it cannot be one. New poses join `recipes`."""
+def _members(picture: Picture, recipes: dict[_Recipe, int], place: bytes) -> bytes | None:
+    """A leaf as packed members, or None if it cannot be one. New poses join `recipes`."""
     # This runs for every shape of every frame, so it tests types in the quickest way.
     if type(picture) is not Shape:
-        if type(picture) is Group:
-            return _moved(picture, recipes, mode)
-        return _letter(picture, recipes) if type(picture) is Text else None
+        return _letter(picture, recipes, place) if type(picture) is Text else None
     outline, fill = picture.outline, picture.fill
     if fill is None:
         inside = b""
@@ -111,27 +133,30 @@ def _members(picture: Picture, recipes: dict[_Recipe, int], mode: BlendMode) -> 
     elif type(outline) is Oval:
         r, g, b, a = fill
         inside = _pack(outline.x, outline.y, 0.0, outline.rx, outline.ry, _DISC, r, g, b, a)
+        inside += place
     elif type(outline) is Rect:
         across, down, (r, g, b, a) = outline.w * 0.5, outline.h * 0.5, fill
         inside = _pack(outline.x + across, outline.y + down, 0.0, across, down, _SQUARE, r, g, b, a)
+        inside += place
     else:
         return None
     if picture.stroke is None:
         return inside
     edge = _stroked(outline, picture.stroke, recipes)
-    return None if edge is None else inside + edge
+    return None if edge is None else inside + edge + place
 
 
-def _letter(text: Text, recipes: dict[_Recipe, int]) -> bytes | None:
+def _letter(text: Text, recipes: dict[_Recipe, int], place: bytes) -> bytes | None:
     """One of a text's `letters`, if it is a single glyph in a plain colour."""
-    glyphs, fill, k, (x, y) = text.glyphs, text.fill, text.size, text.at
+    glyphs, fill = text.glyphs, text.fill
     if glyphs is None or len(glyphs) != 1 or text.stroke or type(fill) is not Color:
         return None
     outline, colors, _, dx, dy, _ = glyphs[0]
     if colors is not None or type(text.font) is BrowserFont:
         return None
     pose = recipes.setdefault((_itself, (outline,)), len(_PLAIN_POSES) + len(recipes))
-    return _pack(x + k * dx, y + k * dy, 0.0, k, k, pose, *fill)
+    k, (x, y), (r, g, b, a) = text.size, text.at, fill
+    return _pack(x + k * dx, y + k * dy, 0.0, k, k, pose, r, g, b, a) + place
 
 
 def _stroked(outline: Outline, stroke: Stroke, recipes: dict[_Recipe, int]) -> bytes | None:
@@ -163,6 +188,11 @@ def _stroked(outline: Outline, stroke: Stroke, recipes: dict[_Recipe, int]) -> b
     return _pack(x, y, angle, across, down, pose, *stroke.fill)
 
 
+def _is_uneven(transform: Transform) -> bool:
+    a, b, c, d, _, _ = transform
+    return not abs(math.hypot(a, b) / math.hypot(c, d) - 1) < 1e-9
+
+
 def _has_square_corners(stroke: Stroke) -> bool:
     return stroke.join == "miter" and stroke.miter_limit > math.sqrt(2)
 
@@ -173,9 +203,11 @@ def _proportion(half_width: float, size: float) -> float:
     return math.ldexp(round(math.ldexp(fraction, bits)), exponent - bits)
 
 
-def _moved(group: Group, recipes: dict[_Recipe, int], mode: BlendMode) -> bytes | None:
+def _moved(
+    group: Group, recipes: dict[_Recipe, int], mode: BlendMode, transform: Transform, tint: _Rgba
+) -> bytes | None:
     """A small group's members, where they can take on its transform, tint and opacity exactly."""
-    opacity, its_mode, reds, greens, blues = 1.0, "normal", 1.0, 1.0, 1.0
+    children, opacity, its_mode, (red, green, blue, alpha) = group.children, 1.0, "normal", tint
     for effect in group.effects:
         if type(effect) is Opacity:
             opacity *= effect.alpha
@@ -183,42 +215,30 @@ def _moved(group: Group, recipes: dict[_Recipe, int], mode: BlendMode) -> bytes 
             its_mode = effect.mode
         elif type(effect) is Tint:
             r, g, b, a = effect.color
-            opacity, reds, greens, blues = opacity * a, reds * r, greens * g, blues * b
+            opacity, red, green, blue = opacity * a, red * r, green * g, blue * b
         else:
             return None
-    if its_mode != mode or len(group.children) > _LARGEST_GROUP:
+    # The parts of such a group would show through each other.
+    is_alone = opacity < 1.0 or mode != "normal"
+    if its_mode != mode or len(children) > (1 if is_alone else _LARGEST_GROUP):
         return None
-    own = b""
-    for child in group.children:
-        if (packed := _members(child, recipes, "normal")) is None:
+    if group.transform is not IDENTITY:
+        transform = group.transform if transform is IDENTITY else transform @ group.transform
+    a, b, c, d, e, f = transform
+    if transform is not IDENTITY and not abs(a * c + b * d) < 1e-9 * abs(a * d - b * c):
+        return None  # A member cannot be sheared.
+    own, alpha = b"", alpha * opacity
+    for child in children:
+        if type(child) is Group:
+            packed = _moved(child, recipes, "normal", transform, (red, green, blue, alpha))
+        elif type(child) is Shape and type(child.outline) is Segment and _is_uneven(transform):
+            return None  # Nor may a slanted line be, by a scale that differs each way.
+        else:
+            packed = _members(child, recipes, _pack(a, b, c, d, e, f, red, green, blue, alpha))
+        if packed is None:
             return None
         own += packed
-    if len(own) > _MEMBER.size and (opacity < 1.0 or mode != "normal"):
-        return None  # Its parts would show through each other.
-    if group.transform is IDENTITY:
-        if opacity == reds == greens == blues == 1.0:
-            return own
-        if len(own) == _MEMBER.size:
-            x, y, angle, across, down, pose, r, g, b, a = _MEMBER.unpack(own)
-            return _pack(
-                x, y, angle, across, down, pose, r * reds, g * greens, b * blues, a * opacity
-            )
-    a, b, c, d, e, f = group.transform
-    moved = b""
-    for x, y, angle, across, down, pose, red, green, blue, alpha in _MEMBER.iter_unpack(own):
-        ux, uy, vx, vy = a, b, c, d
-        if angle:
-            cos, sin = math.cos(angle), math.sin(angle)
-            ux, uy = a * cos + c * sin, b * cos + d * sin
-            vx, vy = c * cos - a * sin, d * cos - b * sin
-        stretch, area = math.hypot(ux, uy), ux * vy - uy * vx
-        if not abs(ux * vx + uy * vy) < 1e-9 * abs(area):
-            return None  # A member cannot be sheared.
-        x, y, angle = a * x + c * y + e, b * x + d * y + f, math.atan2(uy, ux)
-        across, down = across * stretch, down * area / stretch
-        red, green, blue = red * reds, green * greens, blue * blues
-        moved += _pack(x, y, angle, across, down, pose, red, green, blue, alpha * opacity)
-    return moved
+    return None if is_alone and len(own) > _MEMBER_BYTES else own
 
 
 @lru_cache(maxsize=2048)

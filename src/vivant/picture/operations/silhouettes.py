@@ -37,8 +37,6 @@ def clip_to(outline: Path | Pictures) -> Effect:
     """One outline is a clip path. Several are a mask, since each has its own winding and rule."""
     if isinstance(outline, Path):
         return Clip(outline)
-    if isinstance(outline, Shape):
-        return Clip(outline.path)
     try:
         iter(outline)
     except TypeError:
