@@ -15,6 +15,7 @@ from compiling import compiled
 
 from vivant.export.web.compiler import CompileError, Engine, ScriptError, compile_program, runtime
 from vivant.export.web.library import js
+from vivant.paint.plan import lowering
 
 SCENE = """\
 import math, socket, threading, collections
@@ -267,3 +268,7 @@ def test_code_behind_a_test_for_a_class_waits_until_the_class_is_used():
         "otherwise",
         "by isinstance",
     ]
+
+
+def test_a_table_by_class_keeps_its_length_without_the_classes():
+    assert compiled(lambda: len(lowering._STAGES)) == len(lowering._STAGES)

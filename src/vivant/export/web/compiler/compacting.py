@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from vivant.export.web.compiler.translation.assignments import UNPACKED
 from vivant.export.web.compiler.translation.statements import MARK
 
 _TOKEN = re.compile(
@@ -33,13 +34,14 @@ _RESERVED = """
 _FIXED = frozenset(_RESERVED.split())
 _BEFORE_OPERAND = {*"(,=:[?!&|+-*<>;{", "=>", "...", "??", "return", "yield", "of", "throw"}
 _BEFORE_OBJECT = _BEFORE_OPERAND - {"=>", ";", "{", ":"} | {"const", "let"}
+_OPENERS = {"=>", "class", "function"}
 _CONTROL = {"if", "for", "while", "catch", "switch"}
 # The commonest letters come first, since they have the shortest codes when gzipped.
 _LOCAL_LETTERS = "tenrli", "usfaoc", "pdhm"
 _SHARED_LETTERS = f"gywvbxkjqz_{ascii_uppercase}"
 _LETTERS = "".join(_LOCAL_LETTERS) + _SHARED_LETTERS
 # The words of stock phrases, which compress best if they are spelt alike everywhere.
-_ALWAYS = {"self": "$", "$0": "$$"}
+_ALWAYS = {"self": "$", "$0": "$$", UNPACKED: "$_"}
 _MODIFIERS = {"async", "get", "set", "static", "*"}
 
 
@@ -233,10 +235,12 @@ def _classify(texts: list[str]) -> Iterator[_Token]:
             is_value_next = inside.open_conditions > 0 or inside.kind == "object"
             inside.open_conditions -= inside.open_conditions > 0
         is_at_key |= text == "," and inside.kind == "object"
-        last, objects = text, sum(each.kind == "object" for each in stack)
-        if was_at_key and after == "(" and is_outside and inside.kind == "object" and objects == 1:
-            yield _Token("", "start")  # A method shares no local with the one before it.
-        is_outside &= text not in ("=>", "function", "class") or objects > 0
+        last = text
+        if is_outside and (was_at_key or text in _OPENERS):
+            objects = sum(each.kind == "object" for each in stack)
+            is_outside = was_at_key or objects > 0
+            if was_at_key and after == "(" and objects == 1:
+                yield _Token("", "start")  # A method shares no local with the one before it.
         yield _Token(text, role)
         if text in (";", "}"):
             is_at_key = stack[-1].kind == "class"

@@ -14,7 +14,7 @@ import typing
 from collections.abc import Callable
 from functools import partial
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeGuard
 
 from vivant.export.web.compiler import sources
 from vivant.export.web.compiler.errors import Place, Unsupported
@@ -56,11 +56,14 @@ class Classes(Values):
             return True
         return sources.author_of(cls.__module__) != "foreign" and not is_native(cls)
 
+    def is_compiled_class(self, cls: object) -> TypeGuard[type]:
+        """Not one that the runtime or the library stands in for."""
+        is_class = isinstance(cls, type) and not typing.is_typeddict(cls)
+        return is_class and self.has_class(cls) and self.substitutes(cls) is cls
+
     def waits_for(self, cls: object, task: Callable[[], object]) -> bool:
-        if not isinstance(cls, type) or not self.has_class(cls) or typing.is_typeddict(cls):
-            return False
         key = f"class {id(cls)}"
-        if self.substitutes(cls) is not cls or key in self.facts.attributes:
+        if key in self.facts.attributes or not self.is_compiled_class(cls):
             return False
         self.when_read(key, task)
         return True

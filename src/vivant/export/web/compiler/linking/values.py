@@ -152,10 +152,9 @@ class Values(Literals):
             code = f"{self.reference(function, hint, True)}({self.parts(arguments, hint)})"
             self._runs_python |= not isinstance(function, js.Name)
             return lambda _: code
-        if cls in (dict, frozenset) and not self.place.is_users:
-            value = self._without_unused_classes(value, hint)
         if cls in _IMMUTABLE:
-            code = _IMMUTABLE[cls].format(self.parts(_items(value), hint))
+            write = self._key if cls is frozenset else self.part
+            code = _IMMUTABLE[cls].format(", ".join([write(each, hint) for each in _items(value)]))
             self._note_keys(value if cls is frozenset else ())
             return lambda _: code
         if cls is list or cls is set:
@@ -166,15 +165,13 @@ class Values(Literals):
             return lambda shell: f"appendAll({shell}, {items})" if shell else items
         return self._instance(value, hint)
 
-    def _without_unused_classes(self, table: Any, hint: str) -> Any:
-        """Vivant's tables by class are looked up by an instance's, so a key alone is no use."""
-        held = table if isinstance(table, dict) else dict.fromkeys(table)
-        kept = {
-            key: value
-            for key, value in held.items()
-            if not (_is_vivants(key) and self.waits_for(key, partial(self.part, value, hint)))
-        }
-        return kept if held is table else frozenset(kept) if len(kept) < len(held) else table
+    def _key(self, key: object, hint: str) -> str:
+        """Vivant's tables are looked up by an instance's class, so being a key is no use of one."""
+        if self.place.is_users or not isinstance(key, type):
+            return self.part(key, hint)
+        if key.__module__.startswith("vivant.") and self.waits_for(key, object):
+            return self.scan(f'withheldClass("{key.__name__}")')
+        return self.part(key, hint)
 
     def _note_keys(self, keys: Iterable[object]) -> None:
         """Hashing a key may run the Python of its class."""
@@ -186,7 +183,7 @@ class Values(Literals):
 
     def _instance(self, value: Any, hint: str) -> Callable[[str | None], str]:
         cls, template = type(value), "{}"
-        empty = None if cls is dict else self._frozen[id(value)].shell
+        empty = self._frozen[id(value)].shell
         if isinstance(value, tuple):
             owner = self.type_of(cls)
             empty = f"new {owner}.Instance([{self.parts(tuple.__iter__(value), hint)}])"
@@ -195,7 +192,8 @@ class Values(Literals):
             pairs = (
                 value.items() if isinstance(value, collections.OrderedDict) else dict.items(value)
             )
-            items = f"[{self.parts([each for pair in pairs for each in pair], hint)}]"
+            codes = [f"{self._key(key, hint)}, {self.part(each, hint)}" for key, each in pairs]
+            items = f"[{', '.join(codes)}]"
             self._note_keys(value)
             if cls is dict:
                 return lambda shell: f"dictOf({items}, {shell})" if shell else f"dictOf({items})"
@@ -235,10 +233,6 @@ _IMMUTABLE = {
     types.UnionType: "tuple([{}])",
     slice: "new Slice({})",
 }
-
-
-def _is_vivants(key: object) -> bool:
-    return isinstance(key, type) and key.__module__.startswith("vivant.")
 
 
 def _items(value: Any) -> Iterable[object]:

@@ -11,6 +11,9 @@ from vivant.export.web.compiler.translation.patterns import Patterns
 from vivant.export.web.compiler.translation.scopes import has_effects, names_in
 from vivant.export.web.compiler.translation.temporaries import unnamed_operands
 
+# Nothing runs between its being set and read, so one temporary serves a whole function.
+UNPACKED = "$00"
+
 
 class Assignments(Patterns):
     # Whether no `__setattr__` can see assignments to `self`.
@@ -34,7 +37,10 @@ class Assignments(Patterns):
         else:
             items = f"unpack({code}, {len(parts)})"
         # JavaScript's own destructuring goes through an iterator, and is far slower.
-        held = self.temporary()
+        are_names = all(isinstance(each, ast.Name) for each in parts)
+        held = UNPACKED if are_names else self.temporary()
+        if held not in self.scope.temporaries:
+            self.scope.temporaries.append(held)
         lines = [line for n, each in enumerate(parts) for line in self.assign(each, f"{held}[{n}]")]
         return [" ".join([f"{held} = {items};", *lines])]
 

@@ -164,22 +164,26 @@ class Expressions(Names):
         code = self.expression(node)
         return f"({code})" if re.match(r"[-\d]", code) else code
 
-    def types(self, node: ast.expr) -> list[str]:
-        """For `isinstance`. A class that a page lacks has no instances there, so it is left out."""
-        known = self.static_types(node)
-        if known is None:
-            return [self.expression(node)]
-        return [self.linker.type_of(each) for each in known if self.linker.may_have_instances(each)]
-
     def is_instance(self, code: str, kinds: ast.expr) -> str:
-        types = self.types(kinds)
+        """A class that a page lacks has no instances there, so it is left out."""
+        known = self.static_types(kinds)
+        if known is None:
+            return f"isinstance({code}, {self.expression(kinds)})"
+        types = list(filter(self.linker.may_have_instances, known))
         if len(types) == 1:
-            return f"isinstance({code}, {types[0]})"
+            return self._is_of(code, types[0])
         first, again = self.reused(code)
         if not types and first == again:
             return "false"
-        tests = [f"isinstance({again if n else first}, {each})" for n, each in enumerate(types)]
+        tests = [self._is_of(again if n else first, each) for n, each in enumerate(types)]
         return f"({' || '.join(tests) or f'{first}, false'})"
+
+    def _is_of(self, code: str, cls: type) -> str:
+        """A test that is written out has an inline cache of its own, and so is quicker."""
+        is_leaf = self.linker.is_compiled_class(cls) and not type.__subclasses__(cls)
+        if is_leaf and re.fullmatch(r"[a-zA-Z_$][\w$.]*", code):
+            return f"({code}?.cls === {self.linker.type_of(cls)})"
+        return f"isinstance({code}, {self.linker.type_of(cls)})"
 
     def attribute(self, owner: str, name: str) -> str:
         self.linker.read_here(name)
@@ -247,6 +251,12 @@ class Expressions(Names):
         return code
 
     def visit_Compare(self, node: ast.Compare) -> str:
+        match node:
+            case ast.Compare(ast.Call(function, [subject], []), [ast.Is() | ast.IsNot()], [kind]):
+                cls = self.static(kind) if self.static(function) is type else None
+                if self.linker.is_compiled_class(cls) and not self.is_absent(kind):
+                    sign = "===" if isinstance(node.ops[0], ast.Is) else "!=="
+                    return f"({self.receiver(subject)}?.cls {sign} {self.linker.type_of(cls)})"
         if (known := self.outcome(node)) is None:
             return self._short_circuit(self._comparisons(node), ast.And())
         assert isinstance(node.left, ast.Call)

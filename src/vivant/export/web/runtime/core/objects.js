@@ -181,3 +181,11 @@ export function withheld(what) {
     },
   });
 }
+
+/** The same for a class that has no instances, as a key. @type {(name: string) => Value} */
+export function withheldClass(name) {
+  const refuse = () => {
+    throw unsupported(`the class ${name}, which no code names`);
+  };
+  return Object.defineProperty(refuse, "mro", { get: refuse });
+}
