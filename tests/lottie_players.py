@@ -1,4 +1,4 @@
-"""Lottie files as two independent players draw them, and as the specification's schema sees them."""
+"""Lottie files as two independent players draw them, and against the specification's schema."""
 
 import json
 from contextlib import contextmanager
@@ -32,7 +32,8 @@ _PLAYERS = """async () => {
         },
         ThorVG: (text, width, height) => {
             stage.innerHTML = "<canvas></canvas>";
-            const canvas = new tvg.Canvas("canvas", { width, height, enableDevicePixelRatio: false });
+            const options = { width, height, enableDevicePixelRatio: false };
+            const canvas = new tvg.Canvas("canvas", options);
             const animation = new tvg.Animation().load(text);
             canvas.add(animation.picture);
             const seek = (frame) => {

@@ -36,7 +36,7 @@ def lottie(
     Frames are taken one at a time. The first that the format cannot hold raises `VivantError`.
     `quality`, from 1 to 100, says how closely tracks are followed.
     """
-    recording = Recording(size, fps, "Lottie")
+    recording = Recording(size, fps, "Lottie", flips_images=False)
     lowering = LottieLowering(recording, float(np.interp(quality, QUALITY_MARKS, _DECIBELS)))
     for picture in pictures:
         recording.add(picture, lowering.lower)

@@ -12,13 +12,15 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TypeAlias
 
-from vivant.export.lottie.properties import AT_REST, Json, early, switch
+from vivant.export.lottie.properties import AT_REST, Json, early, still, switch
 from vivant.export.tracks.channels import Presence
 from vivant.picture.effects import BlendMode
 from vivant.scene.stage import Size
 
 PRECOMPOSITION, IMAGE, _NULL, SHAPES = 0, 2, 3, 4
 _ALPHA_MATTE = 1
+# Not every player isolates a precomposition, unless it fades. This fades it by one level.
+_NEARLY_OPAQUE = still(99.7)
 # In the order of their numbers.
 _MODES: tuple[BlendMode, ...] = (
     "normal", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge", "color-burn",
@@ -68,7 +70,9 @@ def transformed(items: Sequence[Item], transform: Json, opacity: Json | None = N
     if not (items and (transform or opacity)):
         return list(items)
     shapes = [it for it in reversed(items) if not isinstance(it, Layer)]
-    if len(shapes) == len(items) and "x" not in transform.get("p", ()):
+    # Most players fade each paint of a shape group by itself, and only a layer as one.
+    fades_well = not opacity or _is_switch(opacity) or _has_one_paint(shapes)
+    if len(shapes) == len(items) and fades_well and "x" not in transform.get("p", ()):
         own = transform | ({"o": opacity} if opacity else {})
         is_lone = len(shapes) == 1 and shapes[0]["it"][-1] == group([])["it"][-1]
         return [group(shapes[0]["it"][:-1] if is_lone else shapes, own)]
@@ -97,8 +101,7 @@ def blended(items: Sequence[Item], mode: BlendMode) -> list[Item]:
 
 
 def isolated(items: Sequence[Item]) -> list[Item]:
-    """Not every player isolates a precomposition, but one that blends has a clear layer in all."""
-    return [_precomposed(as_layers(items))] if items else []
+    return [replace(_precomposed(as_layers(items)), opacity=_NEARLY_OPAQUE)] if items else []
 
 
 def during(items: Sequence[Item], presence: Presence) -> list[Item]:
@@ -120,6 +123,17 @@ def between(items: Sequence[Item], start: int, end: int) -> list[Layer]:
         first, last = layer.stretch or (start, end)
         layers.append(replace(layer, stretch=(max(first, start), min(last, end))))
     return layers
+
+
+def _is_switch(opacity: Json) -> bool:
+    return bool(opacity["a"]) and all(
+        "h" in key and key["s"][0] in (0, 100) for key in opacity["k"]
+    )
+
+
+def _has_one_paint(elements: Sequence[Json]) -> bool:
+    inked = [it for it in elements if it["ty"] in ("gr", "fl", "st", "gf", "gs")]
+    return len(inked) == 1 and ("it" not in inked[0] or _has_one_paint(inked[0]["it"]))
 
 
 def _switched(items: list[Item], opacity: Json) -> list[Item]:

@@ -15,6 +15,7 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.plan.lowering import compositing
 from vivant.paint.plan.reach import reach
+from vivant.paint.skia.trimming import brought_near
 from vivant.paint.sources import paint_on_cpu
 from vivant.paint.vector.blending import blends, regrouped
 from vivant.paint.vector.images import as_drawing, count_tints, fit_of, in_its_box
@@ -31,6 +32,8 @@ from vivant.picture.outlines import Oval, Rect
 _TRIAL_PIXELS = 160 * 90
 # Past this many tints of images in a crowd, one image of the whole is smaller.
 _MOST_TINTS = 256
+# In pixels. Players have 32 bits for a coordinate, and lose an outline that goes further.
+_FURTHEST = 2.0**22
 
 
 class LottieLowering:
@@ -61,6 +64,8 @@ class LottieLowering:
 
     def _part(self, picture: Picture, to_pixels: Transform, window: Extent) -> Picture:
         match picture:
+            case Shape() if max(map(abs, reach(picture, to_pixels))) > _FURTHEST:
+                return _trimmed(picture, to_pixels, window)
             case Group():
                 return self._group(picture, to_pixels, window)
             case Image(Drawing() as drawing) if picture.smooth and is_symbol(drawing, FEATURES):
@@ -89,9 +94,7 @@ class LottieLowering:
             )
         else:
             parts = (recolored(it, recolor) for it in children) if recolor else children
-            made = tuple(
-                it if type(it) is Shape else self._part(it, to_pixels, window) for it in parts
-            )
+            made = tuple(self._part(it, to_pixels, window) for it in parts)
         is_same = len(made) == len(children) and all(
             a is b for a, b in zip(made, children, strict=True)
         )
@@ -131,6 +134,17 @@ class LottieLowering:
         color = np.ones_like(crowd.color)
         color[:, 3] = crowd.color[:, 3]
         return replace(crowd, poses=tuple(poses), pose=numbers.astype(np.int32), color=color)
+
+
+def _trimmed(shape: Shape, to_pixels: Transform, window: Extent) -> Picture:
+    """What looks the same within the window, in small numbers."""
+    if not len(shape.path.points):
+        return shape
+    left, top, right, bottom = map(round, window)
+    parts = Shape(shape.outline, shape.fill, None), Shape(shape.outline, None, shape.stroke)
+    inked = (it for it in parts if it.fill or it.stroke)
+    near = (brought_near(it, to_pixels, (left, top, right, bottom)) for it in inked)
+    return Group(tuple(Group((it,), to_pixels.inverse() @ place) for it, place in near))
 
 
 def _screened(group: Group) -> Group:

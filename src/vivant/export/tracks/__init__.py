@@ -35,13 +35,14 @@ FEATURES = Features(
 
 
 class Recording:
-    """Frames whose units are pixels. `name` is the format's, to start a sentence with."""
+    """Frames whose units are pixels. `name` and `flips_images` are as in `Admission`."""
 
-    def __init__(self, size: Size, fps: float, name: str) -> None:
+    def __init__(self, size: Size, fps: float, name: str, *, flips_images: bool = True) -> None:
         if as_number("fps", fps) <= 0:
             raise VivantError(f"`fps` must be above 0, not {fps:g}.")
         self.size, self._name = size, name
-        self.admission, self.visibility = Admission(size, name), Visibility(size)
+        self.admission = Admission(size, name, flips_images=flips_images)
+        self.visibility = Visibility(size)
         self.lowering = Lowering(size, FEATURES, self.visibility)
         self.count = 0
         self._root: Track | None = None

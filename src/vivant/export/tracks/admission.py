@@ -18,9 +18,11 @@ _INSTEAD = " Render to WebP (.webp) instead."
 class Admission:
     """What must be an image may come and go, but not be new in two frames running."""
 
-    def __init__(self, size: Size, name: str) -> None:
-        """`name` is the format's, to start a sentence with."""
-        self._name = name
+    def __init__(self, size: Size, name: str, *, flips_images: bool) -> None:
+        """`name` is the format's, to start a sentence with. One that `flips_images` takes a video
+        or a changing field as an image for each frame, up to a limit.
+        """
+        self._name, self._flips_images = name, flips_images
         self._area = size[0] * size[1]
         self._frame = -1
         self._seen: set[Picture | Source] = set()
@@ -36,18 +38,23 @@ class Admission:
             if isinstance(node, Mesh):
                 if self._is_new(node):
                     self._note("a mesh or rope that moves")
-            elif isinstance(node, Field):
-                if self._is_new(node):
-                    self._note("a field or a shade that changes")
             elif isinstance(node, Group):
                 if node.has_echo and self._is_new(Group(node.children)):
                     self._note("an echo that moves")
-            else:
+            elif not isinstance(node, Field):
                 if isinstance(node, Crowd):
                     members += len(node.at) // max(node.segments, 1)
                     limits.ANIMATED_MEMBERS.check(members, _INSTEAD)
                 for source in sources_of(node):
                     self._look_at(source)
+
+    def admit_fields(self, fields: list[tuple[Field, float]]) -> None:
+        """For those of the latest frame, with their areas in pixels. Each new one is an image."""
+        for field, area in fields:
+            if self._is_new(field):
+                if not self._flips_images:
+                    self._note("a field or a shade that changes")
+                self._count_pixels(area)
 
     def admit_as_image(self, part: Picture, box: Extent, what: str) -> None:
         """For a part of the latest frame that the format must embed. `box` is in pixels."""
@@ -67,7 +74,7 @@ class Admission:
             pixels = min(pixels, weight_of(source) / 4)
         if isinstance(source, Bitmap) and pixels >= _VIDEO_SHARE * self._area:
             self._note("kept paint (clear=False), or a large image that changes in every frame")
-        if isinstance(source, VideoFrame):
+        if isinstance(source, VideoFrame) and not self._flips_images:
             self._note("a video that plays")
         self._count_pixels(pixels)
 
