@@ -1,10 +1,9 @@
-"""`f.previous`, wherever paint is kept."""
+"""`f.previous`, wherever paint is kept. tests/web/test_fields.py has it on pages."""
 
 import numpy as np
 import pytest
-from browsing import Easel, paused_after, serving
+from browsing import Easel
 from pixels import psnr
-from waiting import PATIENCE
 
 import vivant as v
 from vivant.export.web.site.playing.baked import Baked
@@ -128,14 +127,3 @@ def test_a_browser_feeds_back_as_the_cpu_does(file, chromium):
                     request, events = {"now": 0, "size": size, "events": events}, []
                     shown = easel.show(stream.answer(request), size)
                 assert psnr(shown, frame_of(scene, t, size=size)) > 38, (name, t)
-
-
-@pytest.mark.parametrize("runtime", ["light", "python"])
-def test_a_page_feeds_back(file, tmp_path, chromium, runtime):
-    v.web(f"{file}:belt", tmp_path, runtime=runtime, offline=runtime == "python")
-    with serving(tmp_path) as address, chromium.new_page() as page:
-        page.set_viewport_size({"width": 120, "height": 40})
-        page.set_default_timeout(1000 * PATIENCE)
-        page.goto(address)
-        t, shown = paused_after(page, 0.5)
-    assert np.abs(shown[20, ::2, :3] - belt_at(round(60 * t))).max() <= 1

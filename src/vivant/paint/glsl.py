@@ -33,7 +33,8 @@ _OPERATORS = {
 
 # Any other operation is the function of its name and an underscore. GLSL leaves NaN and bad
 # arguments undefined, and its compilers assume that there are none, so those go by the bits.
-# Nothing branches, since `&&` and `?:` take a software driver ten times as long as `mix`.
+# Nothing branches, since `&&` and `?:` take a software driver far longer than `mix`.
+# A GPU's sine has a fixed error, which near 0 would ruin sin(x) / x.
 _PRELUDE = """precision highp float;precision highp int;precision highp sampler2D;
 uniform vec4 view,place[8];uniform sampler2D under;
 layout(location=0) out vec4 result;
@@ -54,7 +55,7 @@ layout(location=0) out vec4 result;
 #define abs_ abs
 #define floor_ floor
 #define sqrt_(a) mix(NAN,sqrt(a),le_(0.,a))
-#define sin_(a) mix(NAN,sin(a),BITS(a)<0xff000000u)
+#define sin_(a) mix(NAN,mix(sin(a),a-a*a*a/6.,abs(a)<.1),BITS(a)<0xff000000u)
 #define exp2_(a) mix(NAN,mix(exp2(a),INF,a>=128.),GOOD(a,a))
 #define log2_(a) mix(NAN,mix(mix(log2(a),INF,a==INF),-INF,a==0.),le_(0.,a))
 #define atan2_(a,b) mix(NAN,mix(mix(atan(a,b),sign(a)*1.57079633,b==0.),mix(0.,3.14159265,b<0.),a==0.),GOOD(a,b))

@@ -23,17 +23,16 @@ export function fieldsExtension(host) {
       const [left, top, width, height, stepCount, ...place] = numbers;
       const under = passes.length ? painting.render(passes[0]) : null;
       /** @type {Field} */
-      const field = { width, height, place, shader, steps, inputs, arrays, under };
+      const field = { width, height, place, shader, steps, stepCount, inputs, arrays, under };
       const evaluator = evaluatorFor(field, painting);
-      const work = stepCount * width * height;
-      const scale = renderScale.choose(evaluator, work, painting);
+      const scale = renderScale.choose(evaluator, field, painting);
       const [across, down] = [Math.ceil(scale * width), Math.ceil(scale * height)];
-      const start = performance.now();
-      const pixels = evaluator.evaluate(field, across, down);
+      const pixels = evaluator.evaluate(field, across, down, (work) =>
+        renderScale.measure(field, across * down, work),
+      );
       const { ctx } = painting.target;
       ctx.resetTransform();
       ctx.drawImage(pixels, 0, 0, across, down, left, top, width, height);
-      renderScale.note(stepCount * across * down, performance.now() - start);
       if (under && !passes[0].isHeld) host.giveBack(under);
     },
   };

@@ -9,18 +9,27 @@ export interface Field {
   shader: ArrayBuffer;
   /** The program's steps and its outputs, as JSON. */
   steps: ArrayBuffer;
+  stepCount: number;
   inputs: ArrayBuffer;
   arrays: ArrayBuffer[];
   under: Target | null;
 }
 
 export interface Evaluator {
-  /** Steps of a program that it may run in a millisecond, until that is measured. 0 for a GPU. */
+  /** Steps that it runs in a millisecond at first, until that is measured. 0 for a GPU. */
   speed: number;
   /** Steps that it runs for one field at the most, however long the picture stays. */
   mostWork: number;
-  /** The field's box as this many pixels, at the top left of a canvas that it will use again. */
-  evaluate(field: Field, across: number, down: number): OffscreenCanvas;
+  /**
+   * The field's box as this many pixels, at the top left of a canvas that it will use again.
+   * The part of the work that grows with their number goes through `timed`.
+   */
+  evaluate(
+    field: Field,
+    across: number,
+    down: number,
+    timed: (work: () => void) => void,
+  ): OffscreenCanvas;
 }
 
 /** An operation and its operands, as in `picture/fields/program.py`. */
@@ -32,6 +41,7 @@ export type Step = [string, ...number[]];
  *
  * Beside a program's plain operations there are `column` and `row`, `uniform` and `gather` for a
  * word of memory, `umin`, and `atLeast` and `atMost`, whose second operand is never NaN.
+ * `roundDown` is a `floor` that changes too often for what follows from it to be worth keeping.
  */
 export interface Lowered {
   steps: Step[];

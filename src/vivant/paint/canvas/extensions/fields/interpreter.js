@@ -39,7 +39,7 @@ const KERNELS = {
   float(o, a) { o.set(a); },
 };
 /** @type {Record<string, string>} */
-const SAME_KERNEL = { and: "uand", atMost: "min", atLeast: "max" };
+const SAME_KERNEL = { and: "uand", atMost: "min", atLeast: "max", roundDown: "floor" };
 const KERNEL_NAMES = Object.keys(KERNELS);
 
 /** @type {Backend} */

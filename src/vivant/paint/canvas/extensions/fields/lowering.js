@@ -31,7 +31,7 @@ export function lowered(given, outputs, inputCount, isUpright) {
   const [zero, half, one] = [0, 0.5, 1].map(real);
   /** @type {(a: number, low?: number, high?: number) => number} */
   const clamp = (a, low = zero, high = one) => op("atMost", op("atLeast", a, low), high);
-  const nearest = (/** @type {number} */ a) => op("floor", add(a, half));
+  const nearest = (/** @type {number} */ a) => op("roundDown", add(a, half));
   /** @type {(x: number, count: number, term: (n: number) => number) => number} */
   const series = (x, count, term) => {
     let sum = real(term(count - 1));
@@ -153,10 +153,17 @@ export function lowered(given, outputs, inputCount, isUpright) {
       );
   });
   const color = outputs.map((step) => clamp(made[step]));
-  color[3] = mul(color[3], mul(wide, mul(tall, at(20))));
-  const word = color
-    .map((channel) => op("uint", add(mul(channel, real(255)), dither)))
-    .reduceRight((higher, level) => uadd(op("umul", higher, bits(256)), level));
+  const alpha = mul(mul(color[3], real(255)), mul(wide, mul(tall, at(20))));
+  // A canvas takes straight levels and premultiplies them, which must give the dithered ones.
+  const [opacity, ...levels] = [one, ...color.slice(0, 3)].map((channel) =>
+    op("roundDown", add(mul(channel, alpha), dither)),
+  );
+  const straighten = div(real(255), op("atLeast", opacity, one));
+  const word = levels.reduceRight(
+    (higher, level) =>
+      uadd(op("umul", higher, bits(256)), op("uint", add(mul(level, straighten), half))),
+    op("uint", opacity),
+  );
   const sum = color.reduce(add);
   uand(word, op("eq", sum, sum));
   return { steps, constants };

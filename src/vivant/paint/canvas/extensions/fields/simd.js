@@ -9,7 +9,7 @@ const VECTOR = {
   and: 78, uand: 78, or: 80, uxor: 81, select: 82, any: 83, loadLane: 86, floor: 104, shift: 171,
   ushr: 173, uadd: 174, umul: 181, umin: 183, abs: 224, neg: 225, sqrt: 227, add: 228, sub: 229,
   mul: 230, div: 231, min: 232, max: 233, atMost: 234, atLeast: 235, uint: 248, float: 250,
-  constant: 12,
+  constant: 12, roundDown: 104,
 };
 // biome-ignore format: a table
 const [LOOP, IF, END, BRANCH_IF, GET, SET, TEE, INTEGER, IS_ZERO, IS_LESS, PLUS, EITHER] =

@@ -1,6 +1,7 @@
 /** Runs fields on the CPU. All their data lies in one memory, which `lowering.js` lays out. */
 /** @import { Backend, Evaluator, Field } from "./field.d.ts" */
 /** @import { Host } from "../extensions.d.ts" */
+/** @import { Context, Target } from "../../painter/targets.js" */
 import { interpretedRow } from "./interpreter.js";
 import { lowered, PLACE } from "./lowering.js";
 import { simdRow } from "./simd.js";
@@ -15,7 +16,7 @@ export function simdEvaluator(host) {
     const memory = new WebAssembly.Memory({ initial: 0 });
     simdRow([["row"]], memory);
     const grow = (/** @type {number} */ bytes) => memory.grow(Math.ceil(bytes / PAGE_BYTES));
-    return { speed: 8e6, mostWork: 2e10, evaluate: evaluating(host, simdRow, memory, grow) };
+    return { speed: 3e6, mostWork: 2e10, evaluate: evaluating(host, simdRow, memory, grow) };
   } catch {
     return null;
   }
@@ -36,7 +37,7 @@ export function interpreter(host) {
  */
 function evaluating({ newContext }, backend, memory, grow) {
   const ctx = newContext(1, 1);
-  const { canvas } = ctx;
+  const reader = newContext(1, 1, true);
   /** Turned and upright. @type {WeakMap<ArrayBuffer, {constants: number[], row: ReturnType<Backend>}[]>} */
   const programs = new WeakMap();
 
@@ -53,10 +54,18 @@ function evaluating({ newContext }, backend, memory, grow) {
     return variants[+isUpright];
   }
 
-  return (field, across, down) => {
+  /** By way of a copy, since a canvas that is read gets slower to paint on. @param {Target} target */
+  function straightPixels({ ctx: source, bounds }) {
+    fit(reader, bounds[2], bounds[3]);
+    reader.clearRect(...bounds);
+    reader.drawImage(source.canvas, 0, 0);
+    return reader.getImageData(...bounds).data.buffer;
+  }
+
+  return (field, across, down, timed) => {
     const { place, inputs, arrays, under } = field;
     const { constants, row } = compiled(field);
-    const shaded = under?.ctx.getImageData(0, 0, place[18], place[19]).data.buffer;
+    const shaded = under && straightPixels(under);
     const parts = [
       inputs,
       Int32Array.from(constants).buffer,
@@ -76,11 +85,18 @@ function evaluating({ newContext }, backend, memory, grow) {
     words.set(starts.slice(3, -1), PLACE.bases);
     words[PLACE.underBase] = starts[2];
     floats.set([field.width / across, field.height / down], PLACE.zoom);
-    for (let y = 0; y < down; y++) row(y, 4 * (out + y * across), across);
-    if (canvas.width !== across || canvas.height !== down)
-      [canvas.width, canvas.height] = [across, down];
+    timed(() => {
+      for (let y = 0; y < down; y++) row(y, 4 * (out + y * across), across);
+    });
+    fit(ctx, across, down);
     const pixels = new Uint8ClampedArray(memory.buffer, 4 * out, 4 * across * down);
     ctx.putImageData(new ImageData(pixels, across), 0, 0);
-    return canvas;
+    return ctx.canvas;
   };
+}
+
+/** @param {Context} ctx @param {number} width @param {number} height */
+function fit({ canvas }, width, height) {
+  if (canvas.width !== width || canvas.height !== height)
+    [canvas.width, canvas.height] = [width, height];
 }

@@ -66,8 +66,8 @@ class WebglEvaluator {
     return program && Math.max(width, height, ...(under?.bounds ?? [])) <= this.#longestSide;
   }
 
-  /** @param {Field} field @param {number} across @param {number} down */
-  evaluate({ width, height, place, inputs, arrays, under }, across, down) {
+  /** @type {Evaluator["evaluate"]} */
+  evaluate({ width, height, place, inputs, arrays, under }, across, down, timed) {
     const { gl } = this;
     const canvas = /** @type {OffscreenCanvas} */ (gl.canvas);
     const program = gl.getParameter(gl.CURRENT_PROGRAM);
@@ -98,7 +98,11 @@ class WebglEvaluator {
       padded.set(new Float32Array(array));
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32F, columns, rows, 0, gl.RED, gl.FLOAT, padded);
     });
-    gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
+    timed(() => {
+      gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
+      // Only reading a pixel waits for the work.
+      if (this.speed) gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    });
     return canvas;
   }
 
