@@ -13,6 +13,7 @@ from functools import cache
 import numpy as np
 import psutil
 import pytest
+from clips import line, number_of, walkers, write_clip, write_numbered
 from distributed import Client, LocalCluster
 from outputs import begin, contents, decode, painted
 from PIL import Image
@@ -429,3 +430,25 @@ def test_a_scheduler_that_does_not_answer(tmp_path, pond, monkeypatch):
         address = f"tcp://127.0.0.1:{mute.getsockname()[1]}"
         with pytest.raises(v.VivantError, match="No Dask scheduler answers"):
             v.render(pond, tmp_path / "a.mp4", cluster=address)
+
+
+def test_a_video_and_a_cameras_file_reach_a_cluster(cluster, tmp_path):
+    (home := tmp_path / "home" / "scene").mkdir(parents=True)
+    write_numbered(home / "clip.mp4")
+    hall = write_clip(home.parent / "hall.mp4", walkers([line((0.1, 0.8), (0.9, 0.8), 0, 2)], 2))
+    (home / "both.py").write_text(
+        "import vivant as v\nclip = v.video('clip.mp4')\n"
+        "@v.animation(size=(160, 90))\ndef both(f):\n"
+        "    yield f.camera, v.image(clip.at(f.t), size=(160, 40))\n"
+        "    yield (v.circle(each.at, 3, fill='lime') for each in f.pointers)\n"
+    )
+    options = {"camera": hall, "fps": 10, "progress": False}
+    v.render(home / "both.py", tmp_path / "one/%02d.png", workers=1, **options)
+    address = cluster.scheduler.address
+    v.render(home / "both.py", tmp_path / "far/%02d.png", cluster=address, **options)
+    one, far = (
+        [np.asarray(Image.open(each)) for each in sorted((tmp_path / name).iterdir())]
+        for name in ("one", "far")
+    )
+    assert np.array_equal(one, far) and number_of(far[10][:40]) == 30
+    assert far[10][72, 80, :3].tolist() == [0, 255, 0]

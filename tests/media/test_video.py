@@ -199,6 +199,8 @@ def test_files_that_are_no_video(tmp_path):
             v.video(tmp_path / name)
     with pytest.raises(v.VivantError, match=r"v\.video\('clip.mp4'\)\.at\(f\.t\)"):
         v.image(tmp_path / "clip.mp4")
+    with pytest.raises(v.VivantError, match=r"Draw one of its frames, with \.at"):
+        v.group(v.video(tmp_path / "clip.mp4"))
 
 
 def test_a_frame_serves_as_any_image_does(tmp_path):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
+from typing import NoReturn
 
+from vivant.errors import VivantError
 from vivant.geometry.arrays import as_number
 from vivant.geometry.box import Box
 from vivant.picture.assets import File, FileName, ImageFile
@@ -36,6 +38,9 @@ class Video:
     def at(self, t: float) -> Image:
         """The frame that shows at `t` seconds, as an image at the origin and at its own size."""
         return Image(self._frame(frame_at(self, t)[1]), (0.0, 0.0), self.size)
+
+    def __iter__(self) -> NoReturn:
+        raise VivantError("A video is no picture. Draw one of its frames, with .at(f.t).")
 
     def _frame(self, index: int) -> Source:
         return VideoFrame(self.file, self.size, index)

@@ -10,7 +10,7 @@ from av.container import InputContainer
 from vivant.errors import VivantError
 
 # What to ask for, best first. Over USB 2, only compressed frames of this size come 30 a second.
-_MODES = (
+_MODES: tuple[dict[str, str], ...] = (
     {"video_size": "1280x720", "framerate": "30", "input_format": "mjpeg"},
     {"video_size": "1280x720", "framerate": "30"},
     {"framerate": "30"},

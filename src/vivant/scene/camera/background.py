@@ -52,7 +52,8 @@ class BackgroundModel:
         self._frame, self._difference = frame, apart[0] + apart[1] + apart[2]
         self._noise = _median(self._difference[::_STRIDE, ::_STRIDE][probes])
         least = max(self._noise, _LEAST_DIFFERENCE / _NOISE_MARGIN)
-        return self._difference > _NOISE_MARGIN * np.maximum(self._usual, least)
+        differs: Mask = self._difference > _NOISE_MARGIN * np.maximum(self._usual, least)
+        return differs
 
     def learn(self, covered: Mask, dt: float) -> None:
         """From the latest frame, but for the cells that visitors cover."""

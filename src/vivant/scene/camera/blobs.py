@@ -56,7 +56,8 @@ def _neighbours(mask: Mask) -> NDArray[np.uint8]:
     padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), np.uint8)
     padded[1:-1, 1:-1] = mask
     rows = padded[:-2] + padded[1:-1] + padded[2:]
-    return rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
+    counts: NDArray[np.uint8] = rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
+    return counts
 
 
 def _labels(cells: NDArray[np.intp], width: int) -> NDArray[np.intp]:
@@ -84,4 +85,4 @@ def _labels(cells: NDArray[np.intp], width: int) -> NDArray[np.intp]:
             parents[root(run)] = root(above)
             above += 1
     roots = np.array([root(run) for run in range(len(starts))], np.intp)
-    return roots[np.cumsum(is_first) - 1]
+    return np.take(roots, np.cumsum(is_first) - 1)
