@@ -20,6 +20,7 @@ TITLES = {
     "export": "Files",
     "svg": "Animated SVG",
     "jobs": "Long renders",
+    "senses": "Sound",
     "window": "The window",
     "light": "The light page",
     "browser": "Painting in a page",

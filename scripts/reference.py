@@ -77,7 +77,7 @@ def _entry(name: str, code: str) -> Iterator[str]:
     shared = code if code in EXAMPLES else None
     yield f"### {_title(name)}"
     yield f'<img src="pictures/reference/{_file(shared or name)}" width="240" align="right" alt="">'
-    if callable(thing) and name not in ("Picture", "Scene", "Simulation"):
+    if callable(thing) and name not in ("Picture", "Scene", "Simulation", "Sound"):
         yield f"`{name}{_signature(thing)}`"
     yield inspect.cleandoc(thing.__doc__)
     if inspect.isclass(thing) and (members := list(_members(thing))):

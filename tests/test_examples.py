@@ -23,6 +23,7 @@ from desktop import virtual_display
 from outputs import decode
 from PIL import Image, ImageGrab
 from pixels import psnr
+from sounds import click_times, clicks, tone, write_sound
 from viewers import seek, show_inline
 from waiting import until
 
@@ -122,7 +123,8 @@ def press_escape(window, display):
     ("name", "language", "file"),
     [("homepage", "html", "index.html"), ("homepage", "css", "index.html"),
      ("collage", "py", "octopus.py"), ("logo", "py", "logo.py"),
-     ("hero", "py", "hero.py"), ("hero", "html", "index.html")],
+     ("hero", "py", "hero.py"), ("hero", "html", "index.html"),
+     ("visualiser", "py", "visualiser.py")],
 )  # fmt: skip
 def test_a_tutorial_quotes_its_files_truly(name, language, file):
     source = (EXAMPLES / name / file).read_text("utf-8")
@@ -299,4 +301,31 @@ def test_fish_spell_what_a_visitor_types_in_a_hero(chromium, tmp_path):
             page.mouse.move(300, 170)
             page.mouse.move(340, 170, steps=4)
         assert spells(paused_after(page, t)[1], "Sea") < spells(shown, "Sea") - 0.1
+    assert tutorial.done
+
+
+def test_a_visualiser_makes_a_film_of_a_song_hears_the_room_and_plays_on_a_page(chromium, tmp_path):
+    tutorial = Tutorial("visualiser", tmp_path)
+    write_sound(tutorial.folder / "song.mp3", clicks([0.3], 0.5))
+    tutorial.run()
+    assert click_times(tutorial.folder / "out.mp4") == pytest.approx([0.3], abs=0.002)
+    sun = [
+        where(frame[150:380], "#ffe6b8", 40).sum() for frame in decode(tutorial.folder / "out.mp4")
+    ]
+    assert len(sun) == 15 and max(sun[:9]) < 1.01 * sun[0] < 0.9 * sun[9]
+
+    (tone(60, 200, 0.8) * 32767).astype(np.int16).tofile(tutorial.folder / "room.raw")
+    room = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILEIN": "room.raw"}
+    with virtual_display((640, 360)) as display, tutorial.running(display | room) as window:
+        # Only a loud bass note throws the corona's rays so high.
+        until(lambda: where(screen(display)[20:70], "#fff3d6", 60).sum() > 150)
+        press_escape(window, display)
+
+    tutorial.run()
+    with tutorial.browsing(chromium, (640, 360)) as page:
+        page.mouse.click(320, 180)
+        until(lambda: page.locator("audio").evaluate("(it) => !it.paused && it.currentTime > 0.5"))
+        t, shown = paused_after(page, 0.5)
+    run = v.Run(v.load(tutorial.folder / "visualiser.py"), size=(640, 360))
+    assert psnr(shown[..., :3], v.rasterize(run.picture(t), run.size)[..., :3]) > 30
     assert tutorial.done

@@ -44,6 +44,7 @@ from vivant.picture.operations.mixing import mix, tween
 from vivant.picture.style import FillLike, linear_gradient, radial_gradient
 from vivant.picture.video import Video, video
 from vivant.scene.input.pointers import Pointer
+from vivant.scene.input.sound import Sound
 from vivant.scene.inset import inset
 from vivant.scene.keepers import Keeper, install_keepers
 from vivant.scene.moments import Frame, Tick
@@ -127,6 +128,7 @@ __all__ = [
     "Run",
     "Scene",
     "Simulation",
+    "Sound",
     "SourceLike",
     "Tick",
     "Transform",

@@ -25,6 +25,16 @@ def meter(f):
     yield v.rect(0, 0, 100, 100, fill=v.Color(f.sound.level, band * 20 / 255, f.scroll))
     yield v.rect(0, 0, 20, 20, fill="white" if f.dark else "black")
 """
+FAN = """
+import vivant as v
+
+class Fan(v.Simulation, size=(8, 8), duration=4, sound="concert.mp4"):
+    def start(self, box, rng):
+        return 0
+
+    def view(self, state, f):
+        yield v.circle((4, 4), 9 * f.sound.level)
+"""
 HOME = """<!doctype html><body style="margin: 0"><script src="site/vivant.js"></script>
 <div style="height: 200px"></div>
 <vivant-scene src="site/meter.json" style="width: 100px"></vivant-scene>
@@ -179,6 +189,15 @@ def test_a_page_holds_a_copy_of_the_sound_and_other_pages_get_none_of_this(folde
     assert not list((folder / "loud").glob("*levels*"))
     v.web(folder / "deaf.py", folder / "plain", sound="none")
     assert not holders(folder / "plain", "senses.js", "mp3", "getUserMedia")
+
+
+def test_a_page_gets_no_file_that_its_sound_came_from(folder):
+    film = v.animation(size=(16, 16), background="red", duration=1)(lambda f: [])
+    v.render(film, folder / "concert.mp4", sound=folder / "room.wav")
+    (folder / "fan.py").write_text(FAN)
+    site = v.web(folder / "fan.py", folder / "fan", runtime="python")
+    assert site.bundled == {"fan": ["fan.py", "concert.mp4"]}
+    assert not holders(folder / "fan", "ftyp") and not list((folder / "fan").glob("*media*"))
 
 
 def test_the_studio_plays_seeks_and_stands_in(visit, folder):

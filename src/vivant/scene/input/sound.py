@@ -39,13 +39,15 @@ PADDING = 0.06
 
 
 class Sound:
-    """What is heard at one moment. All is 0 in silence.
+    """What is heard at one moment, as `f.sound` and `tick.sound` give it. All is 0 in silence.
 
     `level` is the RMS, so a full-scale sine gives 0.707. `beat` is 1 at an onset, and falls to 0
     in about a third of a second.
     """
 
-    def __init__(self, before: bytes, after: bytes, share: float = 0.0) -> None:
+    def __init__(
+        self, before: bytes = SILENT_ROW, after: bytes = SILENT_ROW, share: float = 0.0
+    ) -> None:
         """The moment is `share` of the way from one row to the next."""
         self._before, self._after, self._share = before, after, share
         first, second = before[0] * 256 + before[1], after[0] * 256 + after[1]
@@ -85,7 +87,7 @@ def sound_in(senses: Senses) -> Sound:
         row = value[1] if t - value[0] / ROW_RATE < _LIFE_OF_ROW else SILENT_ROW
         return Sound(row, row)
     if value is None or value in (MICROPHONE, NO_SOUND):
-        return Sound(SILENT_ROW, SILENT_ROW)
+        return Sound()
     levels: SoundLevels = open_sound(value) if isinstance(value, str) else value
     if senses.loop:
         t %= period_of(levels.seconds, senses.loop)

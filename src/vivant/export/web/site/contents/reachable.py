@@ -14,6 +14,7 @@ from vivant.errors import is_users_file
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import Assets, File
 from vivant.picture.nodes import Node
+from vivant.scene.stage import Stage
 
 _NUMBERS = frozenset([int, float, bool, type(None)])
 
@@ -62,6 +63,8 @@ class Reachable:
                 self.artworks.add(value)  # To keep it is not to keep all of its parts.
             case Assets() | FrameType() | CodeType():
                 pass  # These hold all that was ever found, whether or not it is used.
+            case Stage():
+                pass  # Its sound may be a video, whose pictures must not be published.
             case np.ndarray():
                 return value.ravel().tolist() if value.dtype.kind in "OTU" else ()
             case dict():
@@ -70,7 +73,9 @@ class Reachable:
                 return self._uses(value)
             case type():
                 is_users = _is_users(sys.modules.get(value.__module__))
-                return [*vars(value).values(), *value.__bases__] if is_users else ()
+                # A simulation's `_options` are those of its stage.
+                own = [each for name, each in vars(value).items() if name != "_options"]
+                return [*own, *value.__bases__] if is_users else ()
             case _:
                 if isinstance(value, Node):
                     self.pictures.append(value)
