@@ -55,6 +55,7 @@ class Recording:
         """
         self.admission.admit([it for it in walk(picture, drawings=False) if type(it) is not Shape])
         lowered = (lower or self.lowering.lower)(picture)
+        self.admission.admit_fields(self.lowering.take_fields())
         nodes = (it for it in walk(lowered, drawings=False) if type(it) is not Shape)
         if any(isinstance(node, Text) or sources_of(node) for node in nodes):
             self.visibility.observe(lowered)

@@ -19,7 +19,7 @@ from vivant.paint.vector.cropping import without_hidden
 from vivant.paint.vector.visibility import Levels
 from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.effects import Clip, Isolate
-from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Source
+from vivant.picture.nodes import Crowd, Drawing, Field, Group, Image, Picture, Source
 from vivant.picture.video import VIDEO_SUFFIXES
 
 # Image pixels along one pixel of the output: sharp on a dense screen, and in print.
@@ -31,6 +31,7 @@ _JPEG_QUALITY = 92
 STILL_BLEED, MOVING_BLEED = 2, 12
 # In windows along a side: of a larger part, an animation holds only what is near the window.
 _LARGEST_DRAWING = 3
+_CELLS_ROUND_A_FIELD = 16
 
 
 class Encoded(NamedTuple):
@@ -76,6 +77,11 @@ def as_drawing(picture: Picture, to_pixels: Transform, window: Extent) -> Group:
     if max(ink.width, ink.height) > _LARGEST_DRAWING * step:
         left, top = (step * math.floor(side / step) for side in near[:2])
         ink = Bounds(*intersection(ink, (left, top, left + 2 * step, top + 2 * step)))
+        if isinstance(picture, Field):  # Each change makes a new image, so it has little to spare.
+            cell = step / _CELLS_ROUND_A_FIELD
+            low = [cell * math.floor(side / cell) for side in near[:2]]
+            high = [cell * math.ceil(side / cell) for side in near[2:]]
+            ink = Bounds(*intersection(ink, (low[0], low[1], high[0], high[1])))
     if not (ink.width > 0 and ink.height > 0):
         return Group(())
     # On round numbers, its pixels line up with the output's for as long as it has not moved.

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vivant.geometry.extent import Extent, mapped, padded
+from vivant.geometry.extent import Extent, intersection, mapped, padded
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.plan.display_list import Item, Layer, Profile, compile_pictures
 from vivant.paint.plan.lowering import Compositing, compositing
+from vivant.paint.plan.reach import reach
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import straighten
 from vivant.paint.sources import pixels_of
@@ -92,6 +93,12 @@ class Lowering:
     def __init__(self, size: Size, features: Features, visibility: Visibility) -> None:
         self._size, self._features, self._visibility = size, features, visibility
         self.has_made_pixels = False
+        self._fields: list[tuple[Field, float]] = []
+
+    def take_fields(self) -> list[tuple[Field, float]]:
+        """Those that have become images since the last call, each with the pixels that it shows."""
+        taken, self._fields = self._fields, []
+        return taken
 
     def lower(self, picture: Picture) -> Group:
         """For a picture whose units are pixels."""
@@ -119,6 +126,9 @@ class Lowering:
                 return self._group(picture, to_pixels @ picture.transform, window)
             case Image():
                 return self._image(picture, to_pixels, window)
+        if isinstance(picture, Field):
+            left, top, right, bottom = intersection(reach(picture, to_pixels), window)
+            self._fields.append((picture, max(right - left, 0) * max(bottom - top, 0)))
         if isinstance(picture, Mesh | Field) or count_tints(picture) > self._features.most_tints:
             return self._pixels(picture, to_pixels, window)
         return picture
