@@ -21,6 +21,7 @@ if [ "$1" != run ]; then
     program git git
     program npm npm
     program pdftoppm poppler-utils
+    program WebKitWebDriver webkit2gtk-driver
     program xdotool xdotool
     program Xvfb xvfb
     fc-list :lang=ja 2>/dev/null | grep -q . || missing="$missing fontconfig fonts-noto-cjk"

@@ -24,7 +24,15 @@ _READ_PIXELS = """(canvas) => {
 
 def canvas_pixels(canvas):
     """Straight RGBA of a canvas, given its locator or handle."""
-    width, data = canvas.evaluate(_READ_PIXELS)
+    return _decoded(*canvas.evaluate(_READ_PIXELS))
+
+
+def pixels_of(page, expression):
+    """The same in any browser, given JavaScript for the canvas."""
+    return _decoded(*page.evaluate(f"() => ({_READ_PIXELS})({expression})"))
+
+
+def _decoded(width, data):
     return np.frombuffer(base64.b64decode(data), dtype=np.uint8).reshape(-1, width, 4)
 
 
@@ -74,9 +82,9 @@ class Easel:
         self.page, self._gpu = page, "auto"
         load_module(page, "view.js")
         self.packer = Packer(LocalFiles())
-        self.canvas = page.evaluate_handle("""() => {
+        page.evaluate("""() => {
             Object.assign(window, { unpacker: new lib.Unpacker(extensions), painters: {} });
-            return (window.canvas = document.createElement("canvas"));
+            window.canvas = document.createElement("canvas");
         }""")
 
     def paint(self, picture, size, gpu="auto"):
@@ -96,7 +104,7 @@ class Easel:
             }""",
             [base64.b64encode(message).decode(), list(size), gpu],
         )
-        return canvas_pixels(self.canvas)
+        return pixels_of(self.page, "canvas")
 
 
 class _Quiet(SimpleHTTPRequestHandler):

@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +36,7 @@ class Case:
     smooth_edges: bool = False
     size: tuple[int, int] = (SIDE, SIDE)
 
-    @property
+    @cached_property
     def expected(self):
         """Premultiplied RGBA in 0..255."""
         return shrink(self.formula(), FINE) * 255

@@ -33,7 +33,9 @@ NO_WEBGL = """{
 # The driver's name is all that tells a GPU from software.
 HARDWARE = """{
     const gl = WebGL2RenderingContext.prototype, getParameter = gl.getParameter;
-    gl.getParameter = function (name) { return name === 0x9246 ? "GPU" : getParameter.call(this, name); };
+    gl.getParameter = function (name) {
+        return name === 0x9246 ? "GPU" : getParameter.call(this, name);
+    };
     delete window.WebAssembly;
 }"""
 

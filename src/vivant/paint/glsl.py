@@ -12,8 +12,8 @@ A painter puts its own `#version` line first, and gives the shader:
 import math
 from typing import Any
 
-from vivant.paint.plan.boxes import size_of
 from vivant.geometry.transform import Transform
+from vivant.paint.plan.boxes import size_of
 from vivant.picture.fields.program import TYPES, Placement, Program
 from vivant.picture.nodes import Field
 

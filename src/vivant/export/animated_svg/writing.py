@@ -24,6 +24,7 @@ from vivant.paint.svg.elements import (
     SHARES,
     Element,
     Outlines,
+    as_one_layer,
     describe,
     label_element,
     layer_element,
@@ -105,6 +106,8 @@ class Writer:
             CrowdWriter(self.document, timing, changes.members, scale).write(tag)
         if inside_it := {"g": changes.children, "mask": changes.mask}.get(first.tag):
             tag.content += bundled(timing, list(self._children(inside_it, scale)))
+        if "mask" in values:
+            tag.content = as_one_layer(tag.content)
         if first.label:
             if not (label := self.document.label(first.label)):
                 return ""

@@ -24,6 +24,7 @@ from vivant.paint.svg.elements import (
     Outlines,
     Part,
     Value,
+    as_one_layer,
     describe,
 )
 from vivant.paint.svg.notation import (
@@ -105,6 +106,8 @@ class Document:
         if isinstance(part, Crowd):
             return self._crowd(part, attributes, scale)
         content = self._children(element.children, inside) + element.markup + label
+        if "mask" in values:
+            content = as_one_layer(content)
         return (
             content
             if tag == "g" and not (attributes and content)

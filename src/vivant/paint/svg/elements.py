@@ -163,6 +163,11 @@ def layer_element(
     return Element("g", values, children)
 
 
+def as_one_layer(markup: str) -> str:
+    """For what a mask applies to. WebKit would mask each part alone, and show them through."""
+    return markup and f'<g style="{ISOLATED}">{markup}</g>'
+
+
 def _filter_steps(layer: Compositing) -> Iterator[Element]:
     if layer.sigma:
         yield Element("feGaussianBlur", {"stdDeviation": layer.sigma, "result": "a"})

@@ -1,0 +1,109 @@
+"""Firefox, and WebKit as Safari has it: the painter, a light page, and still and animated SVG.
+
+In Firefox a group that moves keeps its children from blending. WebKit has no canvas filters.
+"""
+
+from dataclasses import replace
+
+import pytest
+from browsing import Easel, pixels_of, serving
+from conformance.cases import CASES, check
+from conformance.effect_cases import EFFECT_CASES
+from conformance.field_cases import FIELD_CASES
+from other_browsers import running_firefox, running_webkit
+from pixels import over, psnr
+from viewers import tweened_to
+from waiting import until
+
+import vivant as v
+from vivant.export.animated_svg import animated_svg
+from vivant.paint.svg import to_svg
+
+BLENDING = [case for case in CASES if case.picture.blends]
+SHOAL = """
+import vivant as v
+from vivant.kit import fish
+
+POSES = fish.poses()
+
+@v.animation(size=(160, 90), duration=0.5)
+def shoal(f):
+    yield v.field(lambda x, y: v.mix("navy", "teal", 0.5 + v.noise(x / 30, y / 30, f.t)))
+    yield v.crowd(POSES, f.rng.random((120, 2)) * f.box, f.t, 0.2, color="gold")
+    yield v.text("Vivant", (30, 55), 30, "white").shadow((1, 1), 1)
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("site")
+
+
+@pytest.fixture(scope="module")
+def site(folder):
+    (folder / "shoal.py").write_text(SHOAL)
+    v.web(folder / "shoal.py", folder, runtime="light")
+    (folder / "blank.html").write_text("<!doctype html><body>")
+    with serving(folder) as address:
+        yield address
+
+
+@pytest.fixture(scope="module", params=[running_firefox, running_webkit], ids=["firefox", "webkit"])
+def browser(request, tmp_path_factory, site):
+    with request.param(tmp_path_factory.mktemp("browser")) as browser:
+        browser.goto(f"{site}blank.html")
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def easel(browser):
+    return Easel(browser)
+
+
+@pytest.mark.parametrize("case", CASES + EFFECT_CASES + FIELD_CASES, ids=repr)
+def test_the_painter_conforms(easel, case):
+    check(case, easel.paint(case.picture, case.size, "always"))
+
+
+@pytest.mark.parametrize("case", BLENDING + EFFECT_CASES, ids=repr)
+def test_still_and_animated(browser, case):
+    # Each child in a moved group of its own.
+    moved = v.group(v.group(child.move(-3, 0)).move(3, 0) for child in case.picture.children)
+    check(
+        replace(case, name=f"{case.name}, still"),
+        browser.draw_svg(to_svg(moved, case.size), case.size),
+    )
+    svg, t = tweened_to(case.picture, case.size)
+    check(case, browser.draw_svg(svg, case.size, t))
+
+
+@v.animation(size=(100, 50), loop=1, background="#4080c0")
+def lamps(f):
+    disc = v.circle((10, 0), 12, fill="#806020").blend("screen")
+    yield v.group(disc, v.rect(0, -2, 30, 4)).rotate(v.Turn.degrees(360 * f.phase)).move(30, 25)
+    yield v.group(disc).move(60 + 10 * f.phase, 25)
+    yield v.group(v.group(disc).move(0, 40), disc.move(80, 0))
+
+
+@pytest.mark.parametrize("size", [(100, 50), (250, 125)])
+def test_a_scene_at_any_size(browser, size):
+    run = v.Run(lamps, size=size)
+    moving = animated_svg((run.picture(n / 20) for n in range(20)), size, 20)
+    for svg, t in [(to_svg(run.picture(0), size), None), (moving, 0.0), (moving, 0.425)]:
+        shown = browser.draw_svg(svg, size, t)
+        # 1 - (1 - backdrop) (1 - source)
+        assert shown[size[1] // 2, size[0] * 72 // 100] == pytest.approx([160, 176, 200], abs=1)
+        assert psnr(shown, over(v.rasterize(run.picture(t or 0), size))) > 33
+
+
+def test_a_light_page_plays(browser, site, folder):
+    """It leaves the page that the other tests share, and so comes last."""
+    browser.goto(site)
+    scene = "document.querySelector('vivant-scene')"
+    until(lambda: browser.evaluate(f"() => {scene}.status?.t > 0.2"))
+    browser.evaluate(f"() => {scene}.setAttribute('paused', '')")
+    until(lambda: browser.evaluate(f"() => {scene}.status.idle"))
+    shown = pixels_of(browser, f"{scene}.shadowRoot.querySelector('canvas')")
+    run = v.Run(v.load(folder / "shoal.py"), size=shown.shape[1::-1])
+    t = browser.evaluate(f"() => {scene}.status.t")
+    assert psnr(shown, v.rasterize(run.picture(t), run.size)) > 30
