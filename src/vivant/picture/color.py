@@ -61,7 +61,11 @@ def as_color(value: ColorLike) -> Color:
             return _new(Color, (float(r), float(g), float(b), float(a)))
     except (TypeError, ValueError):
         pass
+    if callable(value):
+        raise VivantError("A function is not a colour. As a fill, write `v.field(fn)`.")
     rgba = as_colors("color", value)
+    if isinstance(rgba, Symbolic):
+        return cast(Color, rgba)
     if rgba.ndim != 1:
         raise VivantError(f"Expected one colour, not {len(rgba)}. For many, use v.crowd.")
     return Color(*rgba.tolist())

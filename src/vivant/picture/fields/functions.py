@@ -34,7 +34,7 @@ def _is_test(a: Any) -> bool:
 
 
 def _truth(a: Any, value: Any) -> int:
-    step: int = a.truth() if _varies(a) else value.tape.record("eq", value.operand(bool(a)), ONE)
+    step: int = a.truth() if _varies(a) else value.tape.record(("eq", value.operand(bool(a)), ONE))
     return step
 
 
@@ -48,9 +48,9 @@ def _not(a: Any) -> Any:
 
 
 def _add(a: Any, b: Any) -> Any:
-    if _is_test(a) and _is_test(b):
-        return _logical("or", a, b)
-    return a.plus(b) if _varies(a) else b.plus(a)
+    if not _varies(a):
+        a, b = b, a
+    return _logical("or", a, b) if a.test is not None and _is_test(b) else a.plus(b)
 
 
 def _negative(a: Any) -> Any:
@@ -58,23 +58,19 @@ def _negative(a: Any) -> Any:
 
 
 def _multiply(a: Any, b: Any) -> Any:
-    if _is_test(a) and _is_test(b):
-        return _logical("and", a, b)
-    return a.times(b) if _varies(a) else b.times(a)
+    if not _varies(a):
+        a, b = b, a
+    return _logical("and", a, b) if a.test is not None and _is_test(b) else a.times(b)
 
 
 def _divide(a: Any, b: Any) -> Any:
     if _varies(b):
         made = b.made("div", b.operand(a), b.total())
         return made if _varies(a) else made.scaled_from(b.made("div", ONE, b.total()), a)
-    made = a.times(1 / b if b else math.inf)
-    made.quotient = a, b
-    return made
+    return a.over(b)
 
 
 def _floor(a: Any) -> Any:
-    if a.quotient is not None:  # `i * (1 / 41)` falls short of 1 at 41.
-        return _divmod(*a.quotient)[0]
     if a.offset is None:
         return a.op("floor")
     part = a.offset % 1 if math.isfinite(a.offset) else 0.0
@@ -86,11 +82,13 @@ def _divmod(a: Any, b: Any) -> tuple[Any, Any]:
     if not _varies(b) and a.offset is not None:
         periods, rest = divmod(a.offset, b) if b else (math.nan, math.nan)
         a = a.made("add", a.step, a.operand(rest))
-    guess = (a / b).op("floor")
-    left = a - guess * b
-    # A quotient that is a hair off a whole number makes the guess wrong by one.
-    count = guess + (abs(left) >= abs(b)) - (left * b < 0)
-    return count if periods is None else count + periods, a - count * b
+    # From the nearest multiple, since a quotient may be a hair off a whole number either way.
+    nearest = (a * (1 / b if _varies(b) or b else math.nan)).op("add", 0.5).op("floor")
+    left = a - nearest * b
+    is_short = (left * b < 0).test
+    count = left.made("select", is_short, nearest.op("sub", 1).step, nearest.step).op("floor")
+    rest = left.made("select", is_short, left.op("add", b).step, left.total())
+    return count if periods is None else count + periods, rest
 
 
 def _remainder(a: Any, b: Any) -> Any:
@@ -156,18 +154,17 @@ def choose(test: Any, a: Any, b: Any) -> Any:
     return _picked(value, a, b, "select", _truth(test, value))
 
 
-def _minimum(a: Any, b: Any) -> Any:
-    return _picked(_either(a, b), a, b, "min")
-
-
-def _maximum(a: Any, b: Any) -> Any:
-    return _picked(_either(a, b), a, b, "max")
+def _bounded(name: str, a: Any, b: Any) -> Any:
+    """An input that is a bound is never NaN, which spares painters a test."""
+    if not _varies(a):
+        a, b = b, a
+    return _picked(a, a, b, name) if _varies(b) or not math.isnan(b) else a + b
 
 
 def _bits(name: str, a: Any, b: Any) -> Any:
     value = _either(a, b)
-    words = [value.tape.record("uint", value.operand(each)) for each in (a, b)]
-    return value.made("float", value.tape.record(name, *words))
+    words = [value.tape.record(("uint", value.operand(each))) for each in (a, b)]
+    return value.made("float", value.tape.record((name, *words)))
 
 
 def _and(a: Any, b: Any) -> Any:
@@ -246,8 +243,8 @@ UFUNCS: dict[str, Callable[..., Any]] = {
     "ceil": lambda a: -_floor(-a),
     "trunc": _trunc,
     "rint": _rint,
-    "minimum": _minimum,
-    "maximum": _maximum,
+    "minimum": lambda a, b: _bounded("min", a, b),
+    "maximum": lambda a, b: _bounded("max", a, b),
     "fmin": lambda a, b: choose((a < b) | (b != b), a, b),
     "fmax": lambda a, b: choose((a > b) | (b != b), a, b),
     "exp": _exp,
@@ -257,7 +254,7 @@ UFUNCS: dict[str, Callable[..., Any]] = {
     "log2": lambda a: a.op("log2"),
     "log10": lambda a: _log(a) / math.log(10),
     "log1p": lambda a: _log(a + 1),
-    "logaddexp": lambda a, b: _maximum(a, b) + _log(1 + _exp(-abs(a - b))),
+    "logaddexp": lambda a, b: _bounded("max", a, b) + _log(1 + _exp(-abs(a - b))),
     "sin": _sin,
     "cos": _cos,
     "tan": lambda a: _sin(a) / _cos(a),

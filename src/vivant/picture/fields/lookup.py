@@ -35,13 +35,10 @@ def sample(array: ArrayLike, u: Any, v: Any = 0.5) -> Any:
         across, down = across[..., None], down[..., None]
 
     def element(index: Any) -> Any:
-        if stand_in is None:
-            flat = grid.reshape(-1, *grid.shape[2:])
-            return flat[np.where(index >= 0, index, 0).astype(np.int64)].astype(np.float64)
-        if grid.ndim < 3:
+        if stand_in is not None:
             return stand_in.looked_up(grid, index)
-        first = index * depth
-        return stand_in.stacked([stand_in.looked_up(grid, first + n) for n in range(depth)])
+        flat = grid.reshape(-1, *grid.shape[2:])
+        return flat[np.where(index >= 0, index, 0).astype(np.int64)].astype(np.float64)
 
     def in_row(start: Any) -> Any:
         low = element(start + left)

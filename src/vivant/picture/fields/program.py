@@ -1,7 +1,8 @@
 """A field's program: steps in single-assignment form, with none of the user's numbers in them.
 
 Step n is `(operation, *operands)`. An operand is the number of an earlier step, except for the last
-one of those in `ENDS_IN_LITERAL`. Floats have 32 bits, and NaN behaves as in NumPy.
+one of those in `ENDS_IN_LITERAL`. Floats have 32 bits, and NaN behaves as in NumPy. An input
+may be NaN, but not one that is an operand of min or max.
 
 | Gives | Operations |
 | --- | --- |

@@ -48,7 +48,7 @@ def _ranges(tape: Tape, most_under: float) -> list[_Range]:
             if a[2:] != b[2:] and never != ever:
                 a, b = _plain(a), _plain(b)
             made = a if never else b if not ever else (min(a[0], b[0]), max(a[1], b[1]), *a[2:])
-        elif name not in ("load", "under", "float", "uint", "uand", "uxor"):
+        elif name not in ("load", "under", "float", "uint", "uand", "uxor", "uadd", "uconst"):
             made = _of_arithmetic(name, found[step[1]], found[step[-1]])
         found.append(made if made[0] <= made[1] else _ANY)
     return found
@@ -67,8 +67,9 @@ def _of_arithmetic(name: str, a: _Range, b: _Range) -> _Range:
         return b
     if name == "floor" and (a[2] or a[3]):
         return a[0] - 1, a[1], a[2], a[3]
-    if name == "mul" and b[0] == b[1] and not (b[2] or b[3]):
-        ends = [end * b[0] if end and b[0] else 0.0 for end in a]
+    if b[0] == b[1] and not (b[2] or b[3]) and (name == "mul" or (name == "div" and b[0])):
+        factor = b[0] if name == "mul" else 1 / b[0]
+        ends = [end * factor if end and factor else 0.0 for end in a]
         return min(ends[:2]), max(ends[:2]), ends[2], ends[3]
     low, high = _of_numbers(name, *_plain(a)[:2], *_plain(b)[:2])
     return low, high, 0.0, 0.0

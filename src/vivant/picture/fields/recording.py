@@ -67,8 +67,8 @@ def _recorded(
         places = [as_operand(x - dx if dx else x), as_operand(y - dy if dy else y)]
         if list in map(type, places):
             raise VivantError("`under` takes one x and one y, not channels.")
-        tap = tape.record("under", *[step_of(tape, each) for each in places])
-        r, g, b, a = [Value(tape, tape.record("channel", tap, n)) for n in range(4)]
+        tap = tape.record(("under", *[step_of(tape, each) for each in places]))
+        r, g, b, a = [Value(tape, tape.record(("channel", tap, n))) for n in range(4)]
         weight = 1 / a.op("max", _LEAST_ALPHA)
         return Channels(tape, [r * weight, g * weight, b * weight, a])
 

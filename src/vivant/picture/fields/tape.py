@@ -19,7 +19,7 @@ class Tape:
         # What each of `arrays` was copied from, so that two look-ups in one share the copy.
         self.originals: list[Any] = []
 
-    def record(self, *step: Any) -> int:
+    def record(self, step: Step) -> int:
         steps = self.steps
         steps.append(step)
         if len(steps) > _MOST_STEPS:
@@ -28,8 +28,16 @@ class Tape:
 
     def number(self, value: float) -> int:
         """Equal numbers stay apart, or the program would change whenever two of them met."""
-        self.inputs.append(value)
-        return self.record("input", len(self.inputs) - 1)
+        inputs = self.inputs
+        inputs.append(value)
+        return self.record(("input", len(inputs) - 1))
+
+    def may_be_whole(self, n: int, depth: int = 3) -> bool:
+        """Whether a step is plain arithmetic on coordinates and floors, and so often exact."""
+        name, *operands = self.steps[n]
+        if name in ("add", "sub", "mul", "neg"):
+            return depth > 0 and all(self.may_be_whole(each, depth - 1) for each in operands)
+        return name in ("x", "y", "input", "const", "floor", "float", "select")
 
 
 _MOST_STEPS = limits.FIELD_STEPS.most

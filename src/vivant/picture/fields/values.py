@@ -34,7 +34,19 @@ _NO_NUMBER = (
 
 
 def _operator(name: str) -> tuple[Any, Any]:
-    return lambda a, b: apply(name, a, b), lambda a, b: apply(name, b, a)
+    """The method and its reflection. Nearly all calls skip `apply`, since each frame has many."""
+    function = UFUNCS[name]
+
+    def forward(a: Any, b: Any) -> Any:
+        kind = type(b)
+        is_plain = kind is float or kind is int or (kind is Value and b.tape is a.tape)
+        return function(a, b) if is_plain and type(a) is Value else apply(name, a, b)
+
+    def reflected(b: Any, a: Any) -> Any:
+        is_plain = (type(a) is float or type(a) is int) and type(b) is Value
+        return function(a, b) if is_plain else apply(name, a, b)
+
+    return forward, reflected
 
 
 class _Operators(Symbolic):
@@ -144,18 +156,21 @@ class _Operators(Symbolic):
         clamped = Channels(self.tape, parts).clip(0, 1).parts
         return Channels(self.tape, [*clamped, 1.0][:4])
 
-    def looked_up(self, array: Any, index: Any) -> Value:
-        """The element at a flat index."""
-        tape = self.tape
+    def looked_up(self, array: Any, index: Any) -> Any:
+        """The element or the channels in a cell of a grid, counted row by row."""
+        tape, depth = self.tape, array.shape[2] if array.ndim == 3 else 0
         slot = next((n for n, each in enumerate(tape.originals) if each is array), None)
         if slot is None:
             slot = len(tape.arrays)
             limits.FIELD_ARRAYS.check(slot + 1, " Join some with np.dstack.")
             limits.FIELD_ELEMENTS.check(array.size)
             with np.errstate(over="ignore"):
-                tape.arrays.append(array.astype(np.float32).tobytes())
+                tape.arrays.append(np.asarray(array, np.float32).tobytes())
             tape.originals.append(array)
-        return Value(tape, tape.record("load", tape.record("uint", step_of(tape, index)), slot))
+        first = tape.record(("uint", step_of(tape, index * depth if depth else index)))
+        places = [tape.record(("uadd", first, tape.record(("uconst", n)))) for n in range(1, depth)]
+        found = [Value(tape, tape.record(("load", each, slot))) for each in (first, *places)]
+        return Channels(tape, found) if depth else found[0]
 
     def noise_of(self, axes: Sequence[Any], seed: int, octaves: int) -> Any:
         rows = _broadcast([as_operand(axis) for axis in axes])
@@ -170,21 +185,19 @@ class _Operators(Symbolic):
         first = len(tape.inputs)
         for word in words:  # In halves, each of which 32-bit floats hold exactly.
             tape.inputs += word // 65536 % 65536, word % 65536
-        return Value(tape, tape.record("noise", octaves, first, *places))
+        return Value(tape, tape.record(("noise", octaves, first, *places)))
 
 
 class Value(_Operators):
     """A number for each point. One that came from a comparison has that step as its `test`."""
 
-    __slots__ = ("_sum", "offset", "quotient", "step", "tape", "terms", "test")
     ndim, shape = 1, ()
+    test: int | None = None
+    # Only if it has a large factor: the values or numbers, and factors, whose sum it is.
+    terms: list[tuple[Any, float]] | None = None
 
     def __init__(self, tape: Tape, step: int, offset: float | None = None) -> None:
         self.tape, self.step, self.offset = tape, step, offset
-        self.test: int | None = None
-        self.quotient: tuple[Value, float] | None = None
-        # Only if it has a large factor: the values or numbers, and factors, whose sum it is.
-        self.terms: list[tuple[Any, float]] | None = None
         self._sum = step if offset is None else None
 
     def __repr__(self) -> str:
@@ -200,19 +213,20 @@ class Value(_Operators):
     def total(self) -> int:
         """The step that holds all of it, in 32 bits."""
         if self._sum is None:
-            self._sum = self.tape.record("add", self.step, self.tape.number(self.offset or 0.0))
+            self._sum = self.tape.record(("add", self.step, self.tape.number(self.offset or 0.0)))
         return self._sum
 
     def truth(self) -> int:
         return self.test if self.test is not None else (self != 0).test
 
-    def op(self, name: str, *others: Any) -> Value:
-        tape = self.tape
-        return Value(tape, tape.record(name, self.total(), *[step_of(tape, it) for it in others]))
+    def op(self, name: str, other: Any = None) -> Value:
+        tape, step = self.tape, self.total()
+        step = tape.record((name, step) if other is None else (name, step, step_of(tape, other)))
+        return Value(tape, step)
 
     def tested(self, *step: Any) -> Value:
-        test = self.tape.record(*step)
-        made = Value(self.tape, self.tape.record("select", test, ONE, ZERO))
+        test = self.tape.record(step)
+        made = Value(self.tape, self.tape.record(("select", test, ONE, ZERO)))
         made.test = test
         return made
 
@@ -221,18 +235,22 @@ class Value(_Operators):
         return Value(self.tape, self.step, offset)
 
     def made(self, *step: Any) -> Value:
-        return Value(self.tape, self.tape.record(*step))
+        return Value(self.tape, self.tape.record(step))
 
     def operand(self, other: Any) -> int:
         return step_of(self.tape, other)
 
     def plus(self, other: Any, sign: int = 1) -> Value:
+        tape, own = self.tape, self.offset
         if type(other) is not Value:
-            made, terms = self.at((self.offset or 0.0) + sign * other), None
+            made, terms = Value(tape, self.step, (own or 0.0) + sign * other), None
         else:
-            made = self.made("add" if sign > 0 else "sub", self.step, other.step)
-            own, its, terms = self.offset, other.offset, other.terms
-            made = made.at(own if its is None else (own or 0.0) + sign * its)
+            step, its = (
+                tape.record(("add" if sign > 0 else "sub", self.step, other.step)),
+                other.offset,
+            )
+            made = Value(tape, step, own if its is None else (own or 0.0) + sign * its)
+            terms = other.terms
         if self.terms or terms:
             added = [(part, sign * k) for part, k in terms or [(other, 1.0)]]
             made.terms = (self.terms or [(self, 1.0)]) + added
@@ -246,11 +264,26 @@ class Value(_Operators):
                 if a.offset and _LARGE < abs(a.offset) < math.inf:
                     made.terms = [(a.at(None).op("mul", b), 1.0), (b, a.offset)]
             return made
-        if self.offset is None or not math.isfinite(factor + self.offset):
-            made = self.op("mul", factor)
-        else:
-            rest = (self.offset + _GRAIN / 2) // _GRAIN * _GRAIN
-            made = self.at(self.offset - rest).op("mul", factor).at(rest * factor)
+        return self.scaled("mul", factor, factor, _GRAIN)
+
+    def over(self, divisor: float) -> Value:
+        """A product is quicker, but `i * (1 / 41)` falls short of 1 at 41, which a floor shows."""
+        if divisor and not self.tape.may_be_whole(self.step):
+            return self.times(1 / divisor)
+        grain = _GRAIN * max(abs(divisor), 1)
+        return self.scaled("div", divisor, 1 / divisor if divisor else math.inf, grain)
+
+    def scaled(self, name: str, operand: float, factor: float, grain: float) -> Value:
+        tape, step, offset, rest = self.tape, self.step, self.offset, None
+        if offset is not None:
+            rest = (
+                (offset + grain / 2) // grain * grain
+                if math.isfinite(factor + offset + grain)
+                else 0.0
+            )
+            step = tape.record(("add", step, tape.number(offset - rest)))
+            rest = rest and (rest * operand if name == "mul" else rest / operand)
+        made = Value(tape, tape.record((name, step, tape.number(operand))), rest)
         return made.scaled_from(self, factor)
 
     def scaled_from(self, other: Value, factor: float) -> Value:
@@ -375,7 +408,7 @@ def _call(tape: Tape, function: Any, operands: list[Any]) -> Any:
         if type(each) is Value:
             has_value = _own(tape, each) is each
     if not has_value:
-        operands[0] = Value(tape, tape.number(operands[0]))
+        operands[0] = Value(tape, ZERO, float(operands[0]))
     return function(*operands)
 
 

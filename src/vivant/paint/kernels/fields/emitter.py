@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
-from llvmlite import ir
-
 from vivant.paint.kernels.fields.blending import blend
 from vivant.paint.kernels.fields.machine import Compiled, new_function
 from vivant.paint.kernels.fields.operations import Arguments, Operations
@@ -117,8 +115,7 @@ class _Emitter(Operations):
                 index = code.add(code.mul(line, stride), column)
                 place = code.address(target, index)
                 # No processor guesses that the next strip comes after so many other rows.
-                ahead = code.address(place, 2 * LANES)
-                code.intrinsic("llvm.prefetch.p0", ir.VoidType(), ahead, INT(1), INT(3), INT(1))
+                code.prefetch(code.address(place, 2 * LANES))
                 if self.is_upright:
                     start = code.address(room, row)
                     for k, n in enumerate(self.row_results, 1):

@@ -15,7 +15,6 @@ from vivant.paint.kernels.fields.vectors import (
     INT,
     INTS,
     LANES,
-    LONG,
     POINTER,
     Code,
     Vector,
@@ -68,6 +67,7 @@ class Operations:
 
     def __init__(self, code: Code, is_upright: bool) -> None:
         self.code, self.is_upright = code, is_upright
+        self._loaded: dict[tuple[int, int], list[Vector]] = {}
 
     def argument(self, name: str, kind: Any, index: int = 0) -> Any:
         words = getattr(Arguments, name).offset // 4 + index * (2 if kind is POINTER else 1)
@@ -86,27 +86,39 @@ class Operations:
             # The instruction gives its second operand if either is NaN.
             a, b = given
             picked = a.at_most(b) if name == "min" else a.at_least(b)
-            return picked if isinstance(a.value, ir.Constant) else picked.or_nan(a)
-        if name in ("const", "uconst"):
-            return code.constant(step[1], FLOATS if name == "const" else INTS)
-        if name == "input":
-            return code.splat(code.read(self.argument("inputs", POINTER), step[1], FLOAT))
+            return picked.or_nan(a) if a.may_be_nan else picked
+        if name in ("const", "uconst", "input"):
+            if name == "input":
+                made = code.splat(code.read(self.argument("inputs", POINTER), step[1], FLOAT))
+            else:
+                made = code.constant(step[1], FLOATS if name == "const" else INTS)
+            made.may_be_nan = False  # Where it matters: as a bound.
+            return made
         if name == "load":
-            last = code.splat(self.argument("last_elements", INT, step[2]))
-            start = self.argument("arrays", POINTER, step[2])
-            return Vector(code, self.gathered([start], given[0].at_most(last), FLOAT)[0])
+            slot, place, count = step[2]
+            if (step[1], slot) not in self._loaded:
+                last = code.splat(self.argument("last_elements", INT, slot)) - (count - 1)
+                start = self.argument("arrays", POINTER, slot)
+                (words,) = self.gathered([start], given[0].at_most(last), count)
+                self._loaded[step[1], slot] = [each.viewed() for each in words]
+            return self._loaded[step[1], slot][place]
         return self.sampled(*given)
 
-    def gathered(self, starts: list[Any], indices: Vector, kind: Any) -> list[Any]:
-        """Lane by lane, which is no slower than the gather instructions of most processors."""
+    def gathered(self, starts: list[Any], indices: Vector, count: int) -> list[list[Vector]]:
+        """From each start, `count` words in a row. Gather instructions are seldom quicker."""
         code, room = self.code, self.code.variable(INTS)
         code.store(indices.value, room, align=4)
-        found = [ir.VectorType(kind, LANES)(ir.Undefined) for _ in starts]
-        for lane in range(LANES):
-            # An atomic load stays a load, where a plain one would become a slower extraction.
-            index = code.load_atomic(code.address(room, lane), "unordered", 4, typ=INT)
-            for k, start in enumerate(starts):
-                found[k] = code.insert_element(found[k], code.read(start, index, kind), INT(lane))
+        # An atomic load stays a load, where a plain one would become a slower extraction.
+        lanes = [
+            code.load_atomic(code.address(room, n), "unordered", 4, typ=INT) for n in range(LANES)
+        ]
+        found = []
+        for start in starts:
+            # No processor guesses that the next strip comes after so many other rows.
+            code.prefetch(code.address(code.address(start, lanes[0]), 2 * count * LANES))
+            words = code.joined([code.read(start, n, ir.VectorType(INT, count)) for n in lanes])
+            picks = [INTS(list(range(n, count * LANES, count))) for n in range(count)]
+            found.append([Vector(code, code.shuffle_vector(words, words, it)) for it in picks])
         return found
 
     def sampled(self, x: Vector, y: Vector) -> list[Vector]:
@@ -127,13 +139,8 @@ class Operations:
         width, start = self.argument("under_size", INT), self.argument("under", POINTER)
         index = firsts[1] * code.splat(width) + firsts[0]
         totals: list[Vector] = []
-        for row, pairs in enumerate(
-            self.gathered([start, code.address(start, width)], index, LONG)
-        ):
-            words = code.bitcast(pairs, ir.VectorType(INT, 2 * LANES))
-            for side in range(2):
-                lanes = INTS(list(range(side, 2 * LANES, 2)))
-                texel = Vector(code, code.shuffle_vector(words, words, lanes))
+        for row, pair in enumerate(self.gathered([start, code.address(start, width)], index, 2)):
+            for side, texel in enumerate(pair):
                 weight = weights[0][side] * weights[1][row]
                 levels = texel & 0xFF, texel & 0xFF00, texel & 0xFF0000, texel >> 24
                 parts = [level.to_floats() * weight for level in levels]

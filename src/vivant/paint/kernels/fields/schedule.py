@@ -17,6 +17,8 @@ _COSTS = {"load": 10, "under": 80, "sin": 12, "exp2": 12, "log2": 16, "atan2": 2
 _COSTS |= {"div": 4, "sqrt": 6, "umul": 2}
 # Of asking whether one `floor` has changed.
 _COST_OF_A_KEY = 5
+# The most floats that are loaded together.
+_GROUP = 4
 
 
 class Routine(NamedTuple):
@@ -38,7 +40,7 @@ class Memo(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    # The program's, with the steadier operand of each min and max first.
+    # The program's, with the steadier operand of each min and max first, and loads grouped.
     steps: list[Step]
     rates: list[int]
     # All that runs for each pixel, in order.
@@ -68,11 +70,11 @@ def schedule(program: Program, is_upright: bool) -> Schedule:
         return rates[n] == PIXEL and bool(held := keys[n]) and n not in (held or ())
 
     def steadiness(n: int) -> tuple[bool, int]:
-        return program.steps[n][0] != "const", rates[n]
+        return program.steps[n][0] not in ("const", "input"), rates[n]
 
     steps = [
         (step[0], *sorted(step[1:], key=steadiness)) if step[0] in ("min", "max") else step
-        for step in program.steps
+        for step in _with_grouped_loads(program.steps)
     ]
     wanted = {k for n, used in enumerate(operands) if rates[n] == PIXEL for k in used}
     memos = _memos(steps, program.outputs, keys, list(filter(is_steady, range(len(rates)))))
@@ -81,6 +83,27 @@ def schedule(program: Program, is_upright: bool) -> Schedule:
         n for n in wanted.union(program.outputs, *[memo.keys for memo in memos]) if rates[n] == ROW
     )
     return Schedule(steps, rates, body, rows)
+
+
+def _with_grouped_loads(steps: tuple[Step, ...]) -> list[Step]:
+    """Neighbours are read at once. A load gets the first's index, and (slot, place, count)."""
+    places, counts = {}, dict[tuple[int, int], int]()
+    for n, step in enumerate(steps):
+        if step[0] == "load":
+            _, first, slot = step
+            index, place = steps[first], 0
+            if (
+                index[0] == "uadd"
+                and steps[index[2]][0] == "uconst"
+                and steps[index[2]][1] < _GROUP
+            ):
+                first, place = index[1], steps[index[2]][1]
+            places[n] = first, slot, place
+            counts[first, slot] = max(counts.get((first, slot), 0), place + 1)
+    made = list(steps)
+    for n, (first, slot, place) in places.items():
+        made[n] = "load", first, (slot, place, counts[first, slot])
+    return made
 
 
 def _memos(

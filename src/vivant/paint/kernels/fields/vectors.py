@@ -58,6 +58,17 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
         self.position_at_end(here)
         return room
 
+    def prefetch(self, address: Any) -> None:
+        self.intrinsic("llvm.prefetch.p0", ir.VoidType(), address, INT(0), INT(3), INT(1))
+
+    def joined(self, parts: list[Any]) -> Any:
+        """Vectors end to end. Their number is a power of two."""
+        while len(parts) > 1:
+            count = 2 * parts[0].type.count
+            order = ir.VectorType(INT, count)(list(range(count)))
+            parts = [self.shuffle_vector(*parts[n : n + 2], order) for n in range(0, len(parts), 2)]
+        return parts[0]
+
     def least(self, a: Any, b: Any) -> Any:
         return self.select(self.icmp_signed("<", a, b), a, b)
 
@@ -85,7 +96,7 @@ def _constant(number: float, kind: Any) -> Any:
 class Vector:
     """Floats, doubles, 32-bit integers or bits. A Python number beside one takes its type."""
 
-    __slots__ = ("code", "value")
+    may_be_nan = True
 
     def __init__(self, code: Code, value: Any) -> None:
         self.code, self.value = code, value
