@@ -16,7 +16,7 @@ from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.plan.blur_grid import GridBlur
 from vivant.paint.plan.boxes import relative_to, size_of
 from vivant.paint.plan.display_list import Draw, Item, Layer, RenderPass, batch_of
-from vivant.paint.plan.draw_batches import RASTER_PROFILE, as_outlines, crowd_of
+from vivant.paint.plan.draw_batches import RASTER_PROFILE, as_outlines
 from vivant.paint.plan.fields import plan_field
 from vivant.paint.plan.reach import offset_of
 from vivant.paint.plan.weights import weight_of
@@ -42,6 +42,8 @@ class Executor:
     def paint(self, target: RenderTarget, items: Iterable[Item]) -> None:
         for (batch, scissor), alike in groupby(items, batch_of):
             if batch == "paths":
+                from vivant.paint.kernels.crowds.from_draws import crowd_of
+
                 if crowd := crowd_of(cast(list[Draw], list(alike))):
                     _paint_path_crowd(target, Draw(crowd, IDENTITY, scissor, batch=batch))
             elif batch == "shapes":

@@ -12,7 +12,6 @@ from vivant.paint.cpu.executor import Executor, is_path_crowd
 from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.plan.boxes import PixelBox, size_of
 from vivant.paint.plan.display_list import Draw, Item, batch_of
-from vivant.paint.plan.draw_batches import crowd_of
 from vivant.paint.plan.faint import FaintLayer, split_faint
 from vivant.paint.raster import Raster, blank
 from vivant.picture.nodes import Crowd, Source
@@ -30,6 +29,8 @@ def paint_with_residuals(
             for layer in alike:
                 _paint_faint(executor, raster, cast(FaintLayer, layer), residuals)
         elif kind == "paths":
+            from vivant.paint.kernels.crowds.from_draws import crowd_of
+
             if crowd := crowd_of(cast(list[Draw], list(alike))):
                 _paint_crowd(raster, Draw(crowd, IDENTITY, scissor), residuals)
         elif kind == "crowd":

@@ -9,9 +9,9 @@ import numpy as np
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import IDENTITY
+from vivant.paint.kernels.crowds.from_draws import crowd_of
 from vivant.paint.plan.boxes import PixelBox
 from vivant.paint.plan.display_list import BatchKind, Draw, Item, batch_of
-from vivant.paint.plan.draw_batches import crowd_of
 from vivant.picture.nodes import Crowd, Image, Source
 
 

@@ -157,6 +157,8 @@ def _tiles_of(item: Item) -> tuple[_Members | None, bool]:
     """Those of a crowd's members that may abut, and whether it is a large tiling."""
     crowd, is_tiling = cast(Crowd, item[0]), False
     count = len(crowd.at)
+    if len(crowd.poses) < _SAMPLE and not any(map(_extent_of, crowd.poses)):
+        return None, False
     if count > 4 * _SAMPLE:
         rows = np.concatenate([np.arange(_SAMPLE) + n * (count - _SAMPLE) // 2 for n in range(3)])
         sample = _members(crowd, item.transform, rows)

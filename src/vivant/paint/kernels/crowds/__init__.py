@@ -1,5 +1,6 @@
 """The crowd kernel: many copies of a few paths, each pixel shaded by the area that is covered.
 
+    from_draws  a run of separate shapes and texts, as a crowd
     place      each member's matrix, box and ink
     tiles      each thread takes a tile and paints the members that reach it, in order:
       edges      transform their outlines, and trim large ones to the tile

@@ -1,0 +1,143 @@
+"""A run of filled shapes and texts as one crowd, in pixels."""
+
+import math
+import struct
+from collections.abc import Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from vivant.geometry.arrays import read_only
+from vivant.geometry.path import Path
+from vivant.media.fonts import pairs
+from vivant.paint.kernels.arrays import Bytes, Doubles, Ints, Singles
+from vivant.paint.kernels.jit import kernel
+from vivant.paint.plan.display_list import Draw
+from vivant.paint.plan.draw_batches import shaped_letters
+from vivant.picture.nodes import Crowd, Text
+from vivant.picture.outlines import Oval
+from vivant.picture.text.layout import SHARE_BEFORE_ANCHOR
+
+_DISC, _SQUARE = Path.circle(), Path.rect(0, 0, 1, 1)
+# A draw's transform, its outlines' place and scale each way, its colour and its alpha. Then come
+# its kind, its number of members, and a shape's pose or the share of a line before its anchor.
+_pack_place, _pack_rest = struct.Struct("10d").pack, struct.Struct("8d").pack
+_SHAPE, _SHAPED, _PAIRED = range(3)
+# Poses are numbered by character up to here, and then as they come.
+_ASCII = 128
+_NO_GLYPHS, _NO_PLACES = np.zeros(0, np.int32), read_only(np.zeros((0, 2)))
+
+
+def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
+    """None if it has no outlines."""
+    rows, lines, others, total = list[bytes](), list[str](), _Poses(), 0
+    glyphs, places = [_NO_GLYPHS], [_NO_PLACES]
+    for node, transform, _, alpha, _, _ in cast(Sequence[Any], draws):
+        extra: float
+        if type(node) is not Text:
+            pose, x, y, across, down = _as_pose(node.outline)
+            kind, count, extra = _SHAPE, 1, others.number(pose)
+        else:
+            (x, y), across, down = node.at, node.size, node.size
+            if (line := pairs.paired_line(node)) is not None:
+                kind, count, extra = _PAIRED, len(line), SHARE_BEFORE_ANCHOR[node.align]
+                lines.append(line)
+            elif letters := shaped_letters(node):
+                kind, count, extra = _SHAPED, len(letters.numbers), 0
+                own = np.array(list(map(others.number, letters.outlines)), dtype=np.int32)
+                glyphs.append(own.take(letters.numbers))
+                places.append(letters.places)
+            else:
+                continue
+        (a, b, c, d, e, f), (red, green, blue, cover), total = transform, node.fill, total + count
+        rows.append(_pack_place(a, b, c, d, e, f, x, y, across, down))
+        rows.append(_pack_rest(red, green, blue, cover, alpha, kind, count, extra))
+    if not total:
+        return None
+    at, angle, numbers = np.empty((total, 2)), np.empty(total), np.empty(total, np.int32)
+    scale, color = np.empty((total, 2), np.float32), np.empty((total, 4), np.float32)
+    table = np.frombuffer(b"".join(rows)).reshape(len(rows) // 2, -1)
+    text = (
+        np.frombuffer("".join(lines).encode(), np.uint8),
+        pairs.advances() if lines else _NO_PLACES,
+    )
+    shaped = np.concatenate(glyphs), np.concatenate(places)
+    _expand(table, *text, *shaped, at, angle, scale, numbers, color)
+    poses, renumbered = others.in_order(numbers)
+    columns: list[Any] = [at, angle, scale, renumbered, color]
+    return Crowd(poses, *map(read_only, columns))
+
+
+def _as_pose(outline: Any) -> tuple[Path, float, float, float, float]:
+    """A path, oval or rectangle as a pose, with its place and its scale each way."""
+    if type(outline) is Path:
+        return outline, 0.0, 0.0, 1.0, 1.0
+    if type(outline) is Oval:
+        return _DISC, outline.x, outline.y, outline.rx, outline.ry
+    return _SQUARE, outline.x, outline.y, outline.w, outline.h
+
+
+class _Poses:
+    def __init__(self) -> None:
+        self._numbers: dict[int, int] = {}
+        self._paths: list[Path] = []
+
+    def number(self, path: Path) -> int:
+        # By identity. `id` would call every audit hook.
+        number = self._numbers.setdefault(object.__hash__(path), len(self._paths))
+        if number == len(self._paths):
+            self._paths.append(path)
+        return _ASCII + number
+
+    def in_order(self, numbers: Ints) -> tuple[tuple[Path, ...], Ints]:
+        """A fixed one, so that the next frame's poses are often the same and already prepared."""
+        codes = np.bincount(numbers)[:_ASCII].nonzero()[0].tolist()
+        order = sorted(range(len(self._paths)), key=list(map(hash, self._paths)).__getitem__)
+        poses = (*[pairs.outline_of(code) for code in codes], *[self._paths[n] for n in order])
+        renumbered = np.empty(_ASCII + len(order), np.int32)
+        renumbered[codes + [_ASCII + n for n in order]] = np.arange(len(poses))
+        return poses, renumbered.take(numbers)
+
+
+@kernel
+def _expand(
+    rows: Doubles,
+    codes: Bytes,
+    advances: Doubles,
+    glyphs: Ints,
+    places: Doubles,
+    at: Doubles,
+    angle: Doubles,
+    scale: Singles,
+    pose: Ints,
+    color: Singles,
+) -> None:
+    """Each row to its members. `glyphs` and `places` are the poses and places of shaped ones."""
+    member = code = glyph = 0
+    for row in rows:
+        a, b, c, d, x, y = row[0], row[1], row[2], row[3], row[6], row[7]
+        e, f, turn = a * x + c * y + row[4], b * x + d * y + row[5], math.atan2(b, a)
+        across = math.hypot(a, b) * row[8]
+        down = math.copysign(math.hypot(c, d), a * d - b * c) * row[9]
+        kind, count, number, x, y = row[15], int(row[16]), row[17], 0.0, 0.0
+        if kind == _PAIRED:
+            for n in range(code, code + count):
+                x -= row[17] * advances[codes[n], codes[n + 1] if n + 1 < code + count else 0]
+        for n in range(count):
+            if kind == _PAIRED:
+                x += advances[codes[code - 1], codes[code]] if n else 0.0
+                number, code = codes[code], code + 1
+            elif kind == _SHAPED:
+                number, x, y = glyphs[glyph], places[glyph, 0], places[glyph, 1]
+                glyph += 1
+            at[member, 0] = a * row[8] * x + c * row[9] * y + e
+            at[member, 1] = b * row[8] * x + d * row[9] * y + f
+            angle[member], pose[member], scale[member, 0], scale[member, 1] = (
+                turn,
+                number,
+                across,
+                down,
+            )
+            color[member, 0], color[member, 1], color[member, 2] = row[10], row[11], row[12]
+            color[member, 3] = row[13] * row[14]
+            member += 1
