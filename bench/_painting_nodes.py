@@ -68,7 +68,7 @@ def by_cairo(paint):
     return {"pycairo": run}
 
 
-def row(work, make, peers, target=None) -> Row:
+def row(work, make, peers, target=2) -> Row:
     return race(work, by_vivant(make), peers, target, rounds=FRAMES - 1, warm_up=1)
 
 
@@ -173,7 +173,7 @@ def gradients() -> Iterator[Row]:
             context.paint()
 
         peers = same_picture(ours) | {"pycairo": with_cairo}
-        yield row(f"A full-frame gradient, {name}", ours, peers, 1)
+        yield row(f"A full-frame gradient, {name}", ours, peers)
 
 
 def outlines(layout, color, width=None):

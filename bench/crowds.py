@@ -1,4 +1,4 @@
-"""Crowds at 1080p against the loops that people write in Skia, Cairo and pygame.
+"""Crowds at 1080p against the loops that people write in Skia, Cairo, pygame and OpenGL.
 
 Every rival starts from the same arrays, which change each frame, and paints a whole frame.
 """
@@ -191,6 +191,20 @@ def fish_row(count, target, note="") -> Row:
     return race(f"{count:,} fish{note}", ours, peers, target, rounds, warm_up)
 
 
+def sprites_rows() -> Iterator[Row]:
+    """A software driver paints on every core, as we do."""
+    from bench._gl_sprites import Sprites
+
+    poses = fishes()
+    sprites = Sprites(poses, 56 / FISH_SPAN)
+    peer = f"instanced OpenGL sprites on {sprites.renderer.split(' (')[0]}"
+    for count in (1_000, 10_000, 100_000):
+        swarm = fish_swarms(count)
+        ours = in_vivant(lambda frame, swarm=swarm: v.crowd(poses, *swarm(frame)))
+        peers = {peer: lambda frame, swarm=swarm: sprites.draw(*swarm(frame))}
+        yield race(f"{count:,} fish", ours, peers, 2, min(21, max(3, 110_000 // count)))
+
+
 def coloured_fish_row() -> Row:
     """Ours includes working out the crowd from the shoal. Skia is given that for nothing."""
     clownfish = v.group(
@@ -326,9 +340,10 @@ def separate_circles_row() -> Row:
 
 
 def rows() -> Iterator[Row]:
-    yield fish_row(1_000, 17)
-    yield fish_row(10_000, 35)
-    yield fish_row(100_000, 35)
+    yield fish_row(1_000, 30)
+    yield fish_row(10_000, 60)
+    yield fish_row(100_000, 75)
+    yield from sprites_rows()
     yield coloured_fish_row()
     if get_host_cpu_features().get("avx2"):
         yield avx2_row()

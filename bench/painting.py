@@ -1,7 +1,8 @@
 """Every node and scene on the CPU painter, each against the fastest peer that can draw it.
 
 Every frame differs from the last. For single nodes our time includes building the Picture and
-handing over a new array of straight pixels, while peers paint on a surface that they keep.
+handing over a new array of straight pixels, while peers paint on a surface that they keep. Rows
+that say "painting only" give both sides Pictures that were built beforehand.
 """
 
 from collections.abc import Iterator
@@ -41,9 +42,9 @@ def scene(name: str, moments: tuple[int, ...], target: float | None) -> Row:
         draw(surface.getCanvas(), pictures[frame])
 
     return race(
-        f"`{name}` at 1080p",
+        f"`{name}` at 1080p, painting only",
         lambda frame: painter.paint(pictures[frame], ours),
-        {"the same Pictures through Skia": straight},
+        {"our own plain Skia code, which keeps nothing": straight},
         target,
         rounds=len(pictures) - 2,
     )
@@ -78,7 +79,7 @@ def trails() -> Row:
             canvas.drawCircle(x, y, radius, paint)
 
     return race(
-        f"The trails of 300 of its fish ({len(discs[0]):,} discs) at 1080p",
+        f"The trails of 300 of its fish ({len(discs[0]):,} discs) at 1080p, painting only",
         lambda frame: painter.paint(pictures[frame], ours),
         {"a Skia `drawCircle` per disc": circles},
         8,

@@ -33,19 +33,28 @@ INTRODUCTION = """\
 
 `make bench` prints these tables, and `make bench ONLY=crowds` one of them. Each figure is a ratio
 against a peer in the same run, so it carries over to other machines better than a time does. Rivals
-take turns, on input that changes every frame, and the median counts. Our time includes building the
-picture. Crowds go through `v.rasterize`, and other nodes through one painter kept from frame to
-frame, as in `render` and `play`. Frames are 1080p unless a row says otherwise. Where
-several peers can do the work, the row names the fastest. Vivant paints on every core and the peers
-on one, as they come. The Skia loop is skia-python with a `drawPath` for each fish, and the fish are
-translucent and 20 to 56 px long.
+take turns, on input that changes every frame, and the median counts. Frames are 1080p unless a row
+says otherwise. Where a row tries several peers, it names the fastest.
+
+- **Threads.** Vivant's kernels and software OpenGL paint on every core. Skia, Cairo and pygame
+  paint on one, as they come. All Python runs on one, on both sides.
+- **Crowds and single nodes** go through `v.rasterize`, which makes a new painter and a new array
+  for each frame. Our time includes building the picture. Peers paint on a surface that they keep.
+- **Rows that say "painting only"** leave out simulating and building the picture. They use one
+  painter from frame to frame, as `render` and `play` do, so what has not changed is not painted
+  again. The gallery's peer is our own test renderer, which sends the whole picture through Skia
+  in every frame. A Skia program that kept its layers would be quicker.
+- **The fish** are translucent and 20 to 56 px long. The Skia loop is skia-python with a `drawPath`
+  for each. The OpenGL sprites are drawn beforehand, take one instanced call, and are not read back.
+- **Blend2D** is not in these runs. Measured elsewhere, from C++, version 0.21 painted 10,000 fish
+  in 39 ms on one thread and 21 ms on two, where the Skia loop took 257 ms: 6.6x and 12x that loop.
 
 Measured on {machine}, with no GPU. Ratios move by a tenth or two from run to run.
 The memory rows of the page and the widget run for 15 s, or for `VIVANT_SOAK` seconds.
 
-![Vivant's speed at crowds, as a multiple of the fastest peer's](pictures/speed.svg)
+![Vivant's speed at crowds, as a multiple of each named peer's](pictures/speed.svg)
 """
-_BAR, _LABELS, _WIDTH = 24, 330, 760
+_BAR, _LABELS, _WIDTH = 24, 360, 760
 
 
 def chart(rows: list[Row]) -> v.Pictures:
@@ -55,12 +64,14 @@ def chart(rows: list[Row]) -> v.Pictures:
     def x(ratio: float) -> float:
         return _LABELS + (_WIDTH - _LABELS) * math.log(max(ratio, 1)) / math.log(top)
 
-    for tick in [each for each in (1, 2, 5, 10, 20, 50) if each < top]:
+    for tick in [each for each in (1, 2, 5, 10, 20, 50) if 1.1 * each < top]:
         yield v.line((x(tick), 12), (x(tick), bottom), stroke="#d5dbe3")
         yield v.text(f"{tick}x", (x(tick), bottom + 16), 13, "#5b6675", align="center")
     for n, row in enumerate(sorted(rows, key=lambda row: -row.value)):
         y = 16 + _BAR * n
-        yield v.text(row.work, (_LABELS - 10, y + 13), 13, "#1d2633", align="right")
+        yield v.text(
+            f"{row.work}, against {row.peer}", (_LABELS - 10, y + 13), 13, "#1d2633", align="right"
+        )
         yield v.rect(_LABELS, y, x(row.value) - _LABELS, 17, fill="#0f8fa3")
         yield v.text(f"{row.value:.2g}x", (x(row.value) + 6, y + 13), 13, "#1d2633")
 
