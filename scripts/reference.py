@@ -110,7 +110,7 @@ def _signature(thing: Any) -> str:
         if each.annotation == Unpack[RunOptions]:
             names = RunOptions.__annotations__
             parameters += [inspect.Parameter(n, each.KEYWORD_ONLY, default=None) for n in names]
-        elif each.name != "self":
+        elif each.name != "self" and not each.name.startswith("_"):
             parameters.append(each.replace(annotation=each.empty))
     return re.sub(r"<function (\w+) at \w+>", r"\1", str(inspect.Signature(parameters)))
 

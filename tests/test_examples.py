@@ -318,7 +318,7 @@ def test_a_visualiser_makes_a_film_of_a_song_hears_the_room_and_plays_on_a_page(
     room = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILEIN": "room.raw"}
     with virtual_display((640, 360)) as display, tutorial.running(display | room) as window:
         # Only a loud bass note throws the corona's rays so high.
-        until(lambda: where(screen(display)[20:70], "#fff3d6", 60).sum() > 150)
+        until(lambda: (screen(display)[30:80, 250:390, 1] > 140).sum() > 150)
         press_escape(window, display)
 
     tutorial.run()
