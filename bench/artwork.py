@@ -1,6 +1,16 @@
 """Loading an illustration of 5,000 paths and painting it for the first time, against resvg."""
 
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import numpy as np
+import resvg_py
+
+import vivant as v
+from bench.harness import FULL_HD, Row, race
+
+ROUNDS = 5
 
 
 def illustration(seed: int, paths: int = 5000) -> str:
@@ -22,3 +32,20 @@ def illustration(seed: int, paths: int = 5000) -> str:
     layers = ("".join(shapes[n : n + 100]) for n in range(0, paths, 100))
     body = "".join(f'<g id="layer{n}">{each}</g>' for n, each in enumerate(layers))
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1920 1080">{body}</svg>'
+
+
+def rows() -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        files = [Path(folder, f"{n}.svg") for n in range(ROUNDS + 1)]
+        for seed, file in enumerate(files):
+            file.write_text(illustration(seed), "utf-8")
+
+        def ours(n: int) -> np.ndarray:
+            return v.rasterize(v.load_svg(files[n]).picture, FULL_HD)
+
+        def theirs(n: int) -> bytes:
+            return resvg_py.svg_to_bytes(svg_path=str(files[n]))
+
+        work = "Loading and first painting an illustration of 5,000 paths at 1080p"
+        peers = {"resvg-py, which also writes a PNG": theirs}
+        yield race(work, ours, peers, target=0.5, rounds=ROUNDS, warm_up=1)

@@ -33,8 +33,8 @@ def variable_font(file):
         glyphs[name] = pen.glyph()
     font.setupGlyf(glyphs)
     font.setupHorizontalMetrics(dict.fromkeys(names, (400, 0)))
-    font.setupHorizontalHeader()
-    font.setupNameTable({"familyName": "Bars", "styleName": "Regular"})
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": "Bars", "styleName": "Regular", "psName": "Bars"})
     font.setupFvar([("wght", 100, 400, 900, "Weight"), ("wdth", 50, 100, 200, "Width")], [])
 
     def wider(tag, peak, by):

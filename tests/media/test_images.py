@@ -1,6 +1,7 @@
 import io
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import PIL.Image
@@ -217,3 +218,49 @@ def test_damage_gives_pixels_or_our_error(tmp_path, format, changes):
             assert pixels(file).shape == (height, width, 4)
     except v.VivantError as error:
         assert file.name in str(error)
+
+
+def test_heic_is_upright():
+    """The file holds red, green, blue and white quarters, to be shown turned clockwise."""
+    file = Path(__file__).with_name("turned.heic")
+    assert v.image(file).size == (64, 96)
+    expected = [[(0, 0, 255), (255, 0, 0)], [(255, 255, 255), (0, 255, 0)]]
+    assert abs(quarters(pixels(file)) - expected).max() < 8
+
+
+def test_heic_that_claims_too_much_or_is_cut_short_is_refused(tmp_path):
+    content = Path(__file__).with_name("turned.heic").read_bytes()
+    at = content.index(b"ispe") + 8
+    claim = content[:at] + struct.pack(">II", 20_000, 20_000) + content[at + 8 :]
+    for name, bad in {"huge.heic": claim, "cut.heic": content[:-100]}.items():
+        (tmp_path / name).write_bytes(bad)
+        with pytest.raises(v.VivantError, match=name):
+            pixels(tmp_path / name)
+
+
+def raw_png(file, depth, row, *chunks):
+    """One row of two grey pixels."""
+    header = struct.pack(">IIB4x", 2, 1, depth)
+    parts = (b"IHDR", header), *chunks, (b"IDAT", zlib.compress(b"\0" + row)), (b"IEND", b"")
+    packed = (
+        struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        for kind, data in parts
+    )
+    file.write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(packed))
+    return file
+
+
+@pytest.mark.parametrize(
+    ("gamma", "others", "level"), [(1, [], 137), (0.45455, [], 64), (1, [(b"sRGB", b"\0")], 64)]
+)
+def test_a_pngs_gamma_applies_unless_it_says_that_it_is_srgb(tmp_path, gamma, others, level):
+    chunk = b"gAMA", struct.pack(">I", round(gamma * 100_000))
+    file = raw_png(tmp_path / "a.png", 8, b"\x40\xff", chunk, *others)
+    assert pixels(file).tolist() == [[[level, level, level, 255], [255] * 4]]
+
+
+@pytest.mark.parametrize("depth", [1, 2, 4, 8, 16])
+def test_the_clear_grey_of_a_png_is_clear_at_any_depth(tmp_path, depth):
+    row = (1 << max(8, 2 * depth) - depth).to_bytes(max(1, depth // 4))
+    file = raw_png(tmp_path / "a.png", depth, row, (b"tRNS", b"\0\1"))
+    assert pixels(file)[0, :, 3].tolist() == [0, 255]

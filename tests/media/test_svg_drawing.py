@@ -3,12 +3,15 @@
 import base64
 import io
 
+import artwork
 import numpy as np
 import PIL.Image
 import pytest
+from artwork import by_resvg, figma_shadow
 from pixels import psnr
 
 import vivant as v
+from scripts.score_artwork import MOST_WRONG, in_chromium, wrong_share
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -151,6 +154,85 @@ FILES = {
 }
 
 
+BOX = '<rect x="12" y="12" width="60" height="50" rx="8" fill="teal" {}/>'.format
+FADE = '<linearGradient id="fade"><stop stop-color="#fff"/><stop offset="1"/></linearGradient>'
+FILES |= {
+    "shadows": page(
+        figma_shadow("a", (0, 0, 96, 96), (6, 3, 0, (0.5, 0, 0.2, 0.6)), (1, 1, 0, (0, 0, 0, 0.3)))
+        + '<filter id="b"><feDropShadow dx="2" dy="3" stdDeviation="1" flood-color="red"/></filter>'
+        '<rect x="8" y="8" width="30" height="30" rx="6" fill="#fff" filter="url(#a)"/>'
+        '<circle cx="70" cy="24" r="16" fill="gold" filter="url(#b)"/>'
+        '<path d="M20 60h50v20z" fill="teal" style="filter:drop-shadow(3px 4px 2px #008)"/>'
+    ),
+    "soft masks": page(
+        f'{FADE}<mask id="a"><rect width="96" height="40" fill="url(#fade)"/></mask>'
+        '<mask id="b" maskUnits="userSpaceOnUse" x="0" y="0" width="50" height="96">'
+        '<circle cx="48" cy="70" r="22" fill="#fff" opacity=".6"/></mask>'
+        '<rect width="96" height="44" fill="red" mask="url(#a)"/>'
+        '<rect y="44" width="96" height="52" fill="navy" mask="url(#b)"/>'
+    ),
+    "clips within clips": page(
+        '<clipPath id="a"><circle cx="48" cy="48" r="40"/></clipPath>'
+        f'<clipPath id="b" clip-path="url(#a)"><path d="{STAR}" clip-rule="evenodd"/>'
+        '<rect y="20" width="36" height="9"/></clipPath>'
+        '<rect width="96" height="96" fill="teal" clip-path="url(#b)"/>'
+    ),
+    "bad values": page(
+        '<g fill="teal" stroke="#000"><rect width="30" height="30" fill="blurple" rx="-1"'
+        ' stroke-linejoin="square" transform="spin" opacity="half" stroke-width="wide"/>'
+        '<path d="M40 4h40v30L5 oops 9 9" style="fill:gold;fill:#12;stroke-dasharray:3 -1"/>'
+        '<polygon points="4 50 40 50 20 90 1" stroke-dasharray="10%"/></g>'
+        '<g><circle cx="70" cy="70" r="20" pathLength="4" stroke="red" stroke-width="5"'
+        ' stroke-dasharray="1"/></g>'
+    ),
+    "variables and conditions": page(
+        "<style>svg{--ink:teal;--deep:var(--ink);background:ivory}"
+        "@media (prefers-color-scheme: dark){svg{--ink:red}}</style>"
+        '<defs><circle id="dot" r="14" style="fill:var(--dot,var(--deep))"/></defs>'
+        '<use href="#dot" x="20" y="20"/><use href="#dot" x="60" y="20" style="--dot:gold"/>'
+        '<switch><rect width="96" height="96" systemLanguage="xx"/><rect x="30" y="50" width="40"'
+        ' height="20" style="fill:light-dark(plum,red);transform-box:fill-box;'
+        'transform-origin:center;transform:rotate(30deg)"/></switch>'
+    ),
+    "text": page(
+        '<g font-family="Liberation Serif" font-size="22"><text x="4" y="30">Cod</text>'
+        '<text x="90" y="70" text-anchor="end" letter-spacing="3"'
+        " style=\"font:italic bold 26px 'Liberation Sans'\">eel</text></g>"
+    ),
+}
+# Each has a part named "it", beside a shape that must stay one.
+BY_RESVG = {
+    "a filter": '<filter id="f"><feColorMatrix type="hueRotate" values="90"/></filter>'
+    + BOX('id="it" filter="url(#f)" opacity=".8" style="mix-blend-mode:multiply"'),
+    "a turned filter": '<filter id="f"><feGaussianBlur stdDeviation="3 0"/></filter>'
+    + BOX('id="it" filter="url(#f)" transform="rotate(20 48 48)"'),
+    "a blur in linear light": '<filter id="f"><feGaussianBlur stdDeviation="2"/></filter>'
+    '<g id="it" filter="url(#f)"><path d="M20 20h30v50H20" fill="red"/>'
+    '<path d="M50 20h30v50H50" fill="lime"/></g>',
+    "a spread shadow": figma_shadow("f", (0, 0, 96, 96), (6, 3, 5, (0, 0, 0, 0.5)))
+    + BOX('id="it" filter="url(#f)"'),
+    "a pattern with variables": '<g style="--dot:oklch(.6 .2 30)"><pattern id="p" width="12"'
+    ' height="12" patternUnits="userSpaceOnUse"><circle cx="6" cy="6" r="4"'
+    ' style="fill:var(--dot)"/></pattern></g><rect id="it" x="10%" width="70%" height="60"'
+    ' fill="url(#p)"/>',
+    "markers": '<marker id="m" overflow="visible"><circle r="3" fill="context-stroke"/></marker>'
+    '<g stroke="navy" stroke-width="3" fill="none"><path id="it" d="M14 14 80 30 30 60"'
+    ' style="marker:url(#m)"/></g>',
+    "a focal point": f'<radialGradient id="g" fx=".3" spreadMethod="reflect">{STOPS}'
+    '</radialGradient><g transform="scale(1.2 .8)"><circle id="it" cx="40" cy="44" r="36"'
+    ' fill="url(#g)"/></g>',
+    "a mask with a hole": '<mask id="m"><rect width="96" height="96" fill="#fff"/>'
+    '<circle cx="40" cy="40" r="14"/></mask>' + BOX('id="it" mask="url(#m)"'),
+    "text on a path": '<path id="arch" d="M8 60Q48 0 88 60" fill="none"/><text id="it"'
+    ' font-family="Liberation Serif" font-size="20">'
+    '<textPath href="#arch">Herring</textPath></text>',
+    "an SVG image": '<image id="it" x="10" y="10" width="60" height="60" href="{}"/>'.format(
+        artwork.data_address(page(BOX("")).encode(), "image/svg+xml")
+    ),
+}
+BESIDE = '<rect id="beside" y="40" width="96" height="8" fill="gold"/>'
+
+
 @pytest.fixture(scope="module")
 def tab(chromium):
     tab = chromium.new_page(viewport={"width": 192, "height": 192})
@@ -165,7 +247,29 @@ def test_looks_as_in_chromium(name, tab, tmp_path):
     tab.goto(file.as_uri())
     theirs = np.array(PIL.Image.open(io.BytesIO(tab.screenshot(omit_background=True))))
     art = v.load_svg(file)
-    assert art.size == pytest.approx((192, 192))
+    assert art.size == pytest.approx((192, 192)) and not by_resvg(art.picture)
     assert psnr(theirs, np.zeros((192, 192, 4))) < 25
     assert psnr(v.rasterize(art.picture, (192, 192)), theirs) > 36
     assert psnr(v.rasterize(v.image(file), (192, 192)), theirs) > 30
+
+
+@pytest.mark.parametrize("name", BY_RESVG)
+def test_resvg_draws_the_one_element_that_needs_it_at_the_size_shown(name, tab, tmp_path):
+    (file := tmp_path / "art.svg").write_text(page(BESIDE + BY_RESVG[name]))
+    art = v.load_svg(file)
+    assert by_resvg(art.picture) == by_resvg(art["it"]) != []
+    tab.goto("about:blank")
+    for side in (192, 672):
+        theirs = np.array(
+            PIL.Image.open(io.BytesIO(in_chromium(tab, file.read_bytes(), (side, side))))
+        )
+        ours = v.rasterize(art.picture.scale(side / 192), (side, side))
+        assert wrong_share(ours, theirs) < MOST_WRONG
+        # Chromium puts letters on whole pixels.
+        assert psnr(ours, theirs) > (26 if "text" in name else 31)
+
+
+def test_the_scorer_tells_right_from_wrong():
+    square = v.rasterize(v.rect(20, 20, 60, 60, fill="teal"), (100, 100))
+    assert wrong_share(np.roll(square, 1, axis=0), square) == 0
+    assert wrong_share(np.roll(square, 3, axis=0), square) == pytest.approx(0.024, abs=0.001)

@@ -1,10 +1,13 @@
 import codecs
+import gzip
 import pickle
 import re
 import warnings
+from functools import reduce
 
 import numpy as np
 import pytest
+from artwork import data_address
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -95,13 +98,14 @@ def test_a_groups_path_covers_what_its_shapes_do(load):
     "content",
     [
         codecs.BOM_UTF8 + FISH.encode(),
+        gzip.compress(FISH.encode()),
         FISH.replace("\n", "\r\n").encode(),
         FISH.encode("utf-16"),
         codecs.BOM_UTF16_BE + FISH.encode("utf-16-be"),
         FISH.replace("UTF-8", "ISO-8859-1").encode("latin-1"),
         b"\n  " + FISH.encode(),
     ],
-    ids=["BOM", "CRLF", "UTF-16", "UTF-16 BE", "Latin-1", "blank line"],
+    ids=["BOM", "SVGZ", "CRLF", "UTF-16", "UTF-16 BE", "Latin-1", "blank line"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(load, content, tmp_path):
     clean, saved = load(FISH), load(content)
@@ -205,6 +209,20 @@ def test_illustrators_plain_entities_are_read(load):
 
 
 DOUBLING = "".join(f'<g id="a{n + 1}">' + f'<use href="#a{n}"/>' * 9 + "</g>" for n in range(12))
+MASKS = "".join(
+    f'<mask id="m{n + 1}">' + f'<circle r="9" mask="url(#m{n})"/>' * 9 + "</mask>"
+    for n in range(12)
+)
+PATTERNS = "".join(
+    f'<pattern id="m{n + 1}"><g fill="url(#m{n})">' + '<circle r="9"/>' * 9 + "</g></pattern>"
+    for n in range(12)
+)
+VARIABLES = ";".join(f"--a{n + 1}:" + f"var(--a{n})" * 9 for n in range(12))
+FILTERED = '<filter id="f">{}</filter><circle r="9" filter="url(#f)"/>'
+
+
+def embedding(inner, _):
+    return f'<svg><image href="{data_address(inner.encode(), "image/svg+xml")}"/></svg>'
 
 
 @pytest.mark.parametrize(
@@ -214,6 +232,13 @@ DOUBLING = "".join(f'<g id="a{n + 1}">' + f'<use href="#a{n}"/>' * 9 + "</g>" fo
         (f'<!DOCTYPE s [<!ENTITY a "{"a" * 9999}">]><svg>{"&a;" * 9999}</svg>', "Too many bytes"),
         (f'<rect id="a0"/>{DOUBLING}', "Too many elements"),
         ("<g>" * 5000 + "</g>" * 5000, "Too many levels"),
+        (f'<mask id="m0"/>{MASKS}<circle r="9" mask="url(#m12)"/>', "Too many elements"),
+        (f'<pattern id="m0"/>{PATTERNS}<circle r="9" fill="url(#m12)"/>', "Too many elements"),
+        (f'<g style="--a0:0;{VARIABLES}"/>', "Too many characters in a CSS value"),
+        (FILTERED.format("<feTile/>" * 999), "Too many primitives"),
+        (FILTERED.format(f'<feConvolveMatrix kernelMatrix="{"1 " * 9999}"/>'), "Too many weights"),
+        (gzip.compress(b"<svg>" + b" " * 60_000_000, 1), "Too many bytes"),
+        (reduce(embedding, range(6), "<svg/>"), "Too many levels of SVG files"),
         (FISH[:300], "not valid XML.*line 5"),
         (b"", "not valid XML"),
         (b"<html/>", "<html>, not <svg>"),
@@ -224,6 +249,34 @@ DOUBLING = "".join(f'<g id="a{n + 1}">' + f'<use href="#a{n}"/>' * 9 + "</g>" fo
 def test_bad_files_are_refused_by_name(load, content, cause):
     with pytest.raises(v.VivantError, match=f"art0.svg.*{cause}"):
         load(content)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        FILTERED.format('<feTurbulence baseFrequency=".1" numOctaves="2000000000"/>'),
+        FILTERED.format('<feMorphology operator="dilate" radius="9999"/>'),
+        '<pattern id="p" width="1e6" height="1e6" x="5" patternUnits="userSpaceOnUse">'
+        '<rect width="1e6" height="1e6"/></pattern><circle r="9" fill="url(#p)"/>',
+    ],
+)
+def test_what_would_take_resvg_for_ever_is_bounded(load, body):
+    assert v.rasterize(load(body).picture.scale(10), (90, 90))[..., 3].any()
+
+
+def test_a_reference_to_itself_is_dropped(load):
+    with pytest.warns(UserWarning, match="leads back to itself"):
+        art = load('<g id="a"><circle r="9" opacity=".5"/><use href="#a"/></g>')
+    assert alpha(art.picture)[2, 2] == pytest.approx(128, abs=1)
+
+
+def test_an_animation_is_drawn_as_it_starts(load):
+    with pytest.warns(UserWarning, match="animation"):
+        art = load(
+            '<rect id="it" width="9" height="9"><animateTransform attributeName="transform"'
+            ' values="0 0;40 20" dur="4s" begin="-1s"/><set attributeName="width" to="5"/></rect>'
+        )
+    assert art["it"].bounds == pytest.approx((10, 5, 15, 14))
 
 
 def test_too_large_a_file_is_refused(tmp_path):

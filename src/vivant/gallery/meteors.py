@@ -31,17 +31,20 @@ def meteors(
     ember: str | None = v.param(None, kind="image"),
     land: str | None = v.param(None, kind="image", help="stands across the bottom"),
     eyes: bool = v.param(True),
+    layers: str | None = v.param(None, kind="image", help="with layers named as the five images"),
 ) -> v.Pictures:
     """A cut-paper card. The moon's eyes follow the pointer, which jostles the streamers."""
-    yield None if f.transparent else art.sky(f, sky)
-    yield None if moon else art.rays(f)
+    own = art.chosen(layers, sky=sky, moon=moon, streamer=streamer, ember=ember, land=land)
+    yield None if f.transparent else art.sky(f, own["sky"])
+    yield None if own["moon"] else art.rays(f)
     for n, (start, speed, angle, leftwards, delay) in enumerate(LAUNCHES[:count]):
         meteor = Meteor(start, speed, v.Turn.degrees(angle), leftwards, delay, reach=reach)
-        yield meteor.draw(f, art.streamer(n, streamer), ember=art.ember(f, ember)).key(n)
-    yield art.moon(moon)
+        tail, head = art.streamer(n, own["streamer"]), art.ember(f, own["ember"])
+        yield meteor.draw(f, tail, ember=head).key(n)
+    yield art.moon(own["moon"])
     if eyes:
         yield [eye.draw(f, art.WHITE, art.TEAL, art.INK, art.LID, droop=0.2) for eye in EYES]
-    yield None if sky else art.clouds(f)
+    yield None if own["sky"] else art.clouds(f)
     if not f.transparent:
-        yield art.land(f, land)
+        yield art.land(f, own["land"])
         yield art.border(title)

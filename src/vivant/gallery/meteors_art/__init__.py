@@ -1,5 +1,7 @@
 """The artwork of `meteors`. Each layer is cut once, or is the user's own image, fitted."""
 
+from typing import TypeAlias
+
 import numpy as np
 
 import vivant as v
@@ -18,6 +20,7 @@ __all__ = [
     "TEAL",
     "WHITE",
     "border",
+    "chosen",
     "clouds",
     "ember",
     "land",
@@ -32,27 +35,45 @@ _MOON_SPAN, _EMBER_SPAN = 270, 170
 _HIGHEST_LAND = 200
 # An image narrower than this is a streamer that stands on its tail.
 _UPRIGHT = 0.4
+# A user's image: a file, or a layer with its box.
+_Own: TypeAlias = str | tuple[v.Picture, v.Point]
 
 
-def sky(f: v.Frame, file: str | None = None) -> v.Picture:
+def chosen(layers: str | None, **files: str | None) -> dict[str, _Own | None]:
+    """For each part: its own file, or else its layer of `layers`, in any case of letters."""
+    own: dict[str, _Own | None] = {**files}
+    if layers is None:
+        return own
+    art = v.load_layers(layers)
+    found = [name for name in art.names if name.lower() in files]
+    if not found:
+        raise v.VivantError(f"{layers} needs a layer that is named one of: {', '.join(files)}.")
+    for name in found:
+        box = art[name].bounds
+        if not own[name.lower()] and box.width and box.height:
+            own[name.lower()] = art[name].move(-box.left, -box.top), (box.width, box.height)
+    return own
+
+
+def sky(f: v.Frame, file: _Own | None = None) -> v.Picture:
     if file is None:
         return v.group(night.backdrop(f.seed), night.stars(f))
     own = v.image(file).size
     return _centered(file, CARD.center, max(CARD.width / own.width, CARD.height / own.height))
 
 
-def moon(file: str | None = None) -> v.Picture:
+def moon(file: _Own | None = None) -> v.Picture:
     return _centered(file, MOON, _MOON_SPAN / max(v.image(file).size)) if file else face.face()
 
 
-def ember(f: v.Frame, file: str | None = None) -> v.Picture:
+def ember(f: v.Frame, file: _Own | None = None) -> v.Picture:
     """Round the origin."""
     if file is None:
         return streamers.spark().rotate(v.Turn.degrees(360 * f.phase))
     return _centered(file, (0, 0), _EMBER_SPAN / max(v.image(file).size))
 
 
-def land(f: v.Frame, file: str | None = None) -> v.Picture:
+def land(f: v.Frame, file: _Own | None = None) -> v.Picture:
     if file is None:
         return v.group(hills.landscape(f.seed), hills.glitter(f))
     own = v.image(file).size
@@ -60,7 +81,7 @@ def land(f: v.Frame, file: str | None = None) -> v.Picture:
     return v.image(file, (0, CARD.height - min(height, _HIGHEST_LAND)), (CARD.width, height))
 
 
-def streamer(n: int, file: str | None = None) -> v.SourceLike:
+def streamer(n: int, file: _Own | None = None) -> v.SourceLike:
     """The `n`th design. An image that is not long enough becomes a string of dwindling copies."""
     if file is None:
         return streamers.streamer(n % streamers.DESIGNS)
@@ -76,6 +97,6 @@ def streamer(n: int, file: str | None = None) -> v.SourceLike:
     return v.group(copies), (aspect * heights.sum(), heights[0])
 
 
-def _centered(file: str, at: v.Point, scale: float) -> v.Picture:
+def _centered(file: _Own, at: v.Point, scale: float) -> v.Picture:
     width, height = (scale * side for side in v.image(file).size)
     return v.image(file, (at[0] - width / 2, at[1] - height / 2), (width, height))

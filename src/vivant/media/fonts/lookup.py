@@ -76,6 +76,11 @@ class Font:
         return float(self.shaper.get_style_value(hb.StyleTag.WEIGHT))
 
     @property
+    def is_italic(self) -> bool:
+        style = self.shaper.get_style_value
+        return bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE))
+
+    @property
     def ranges(self) -> dict[str, tuple[float, float]]:
         """The least and the most of each axis, by its tag."""
         return {it.tag: (it.min_value, it.max_value) for it in self.shaper.face.axis_infos}
@@ -212,7 +217,7 @@ def _plainest_first(paths: list[Path]) -> tuple[Font, ...]:
 def oddness(font: Font) -> tuple[float, ...]:
     style, family = font.shaper.get_style_value, font.family
     return (
-        bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE)),
+        font.is_italic,
         abs(style(hb.StyleTag.WIDTH) - _REGULAR_WIDTH),
         abs(style(hb.StyleTag.WEIGHT) - _REGULAR_WEIGHT),
         "Mono" in family,

@@ -57,14 +57,14 @@ def match_font(families: str, weight: float, is_italic: bool, beside: tuple[File
         low, high = font.ranges.get("wght", (font.weight, font.weight))
         gap = max(low - weight, weight - high, 0)
         is_other_way = (font.weight > weight) != (weight > 500)
-        return oddness(font)[0] != is_italic, oddness(font)[1], is_other_way and gap > 0, gap
+        return font.is_italic != is_italic, oddness(font)[1], is_other_way and gap > 0, gap
 
     font = min(faces, key=distance)
     axes: Axes = (("wght", weight),) if "wght" in font.ranges and not font.axes else ()
     missing = None
     if name != names[0] and names[0]:
         missing = names[0]
-    elif is_italic and not oddness(font)[0]:
+    elif is_italic and not font.is_italic:
         missing = f"{name} Italic"
     elif weight >= _BOLD > varied(font, axes).weight:
         missing = f"{name} Bold"

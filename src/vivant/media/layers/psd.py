@@ -25,15 +25,16 @@ from vivant.media.layers.pixels import on_canvas, trimmed
 from vivant.media.parts import NamedParts
 from vivant.picture.artwork import NOTHING, Artwork, Part, together
 from vivant.picture.assets import File
+from vivant.picture.color import Color
 from vivant.picture.effects import BLEND_MODES, BlendMode
-from vivant.picture.nodes import Group, Picture
+from vivant.picture.nodes import Group, Picture, Shape
 
 try:
     from psd_tools import PSDImage
     from psd_tools.api.layers import AdjustmentLayer
     from psd_tools.composite import composite_pil, reach
     from psd_tools.composite.adjustments import ADJUSTMENT_FUNC
-    from psd_tools.constants import Tag
+    from psd_tools.constants import CompatibilityMode, Tag
 except ImportError:
     raise missing_extra("A Photoshop file", "psd") from None
 
@@ -52,7 +53,9 @@ _DRAWN_EFFECTS = {
     "OuterGlow",
 }
 # With these, Photoshop's Fill is not an opacity.
-_FILL_MATTERS = {"COLOR_BURN", "COLOR_DODGE", "LINEAR_DODGE", "DIFFERENCE"}
+_FILL_MATTERS = {"COLOR_BURN", "COLOR_DODGE", "DIFFERENCE"}
+_ARTBOARD_TAGS = Tag.ARTBOARD_DATA1, Tag.ARTBOARD_DATA2, Tag.ARTBOARD_DATA3
+_ARTBOARD_COLORS = {1: (1.0, 1.0, 1.0), 2: (0.0, 0.0, 0.0), 3: None}
 _EVERY_LEVEL = [(0, 65535), (0, 65535)]
 
 
@@ -79,6 +82,9 @@ class _Reader:
         areas = [each.width * each.height for each in layers if not each.is_group()]
         limits.IMAGE_PIXELS.check(max(areas, default=0))
         limits.LAYER_PIXELS.check(sum(areas))
+        if any(each.is_group() and each.low_level.clipping for each in layers):
+            # Photoshop cannot clip a group, so this is the file of an editor that can.
+            document.compatibility_mode = CompatibilityMode.CLIP_STUDIO_PAINT
         # Only then do our painters mix colours as Photoshop does.
         self._is_rgb = document.color_mode.name in ("RGB", "GRAYSCALE") and document.depth < 32
 
@@ -122,7 +128,9 @@ class _Reader:
         inner = self._children(layer, adjustments, depth + 1) if layer.is_group() else None
         opacity = layer.opacity / 255 * layer.fill_opacity / 255
         is_plain = not (_effects(layer) or layer.has_clip_layers() or layer.has_vector_mask())
-        if inner is not None and is_plain and layer.kind == "group" and _is_simple(layer.mask):
+        if layer.kind == "artboard" and inner is not None:
+            picture = _artboard(layer, inner.picture)
+        elif inner is not None and is_plain and _is_simple(layer.mask):
             picture = inner.picture
             if isinstance(picture, Group) and picture.blends and _mode(layer) != "PASS_THROUGH":
                 picture = Group((picture,)).isolate()
@@ -130,7 +138,7 @@ class _Reader:
         elif is_plain and layer.has_pixels() and not (adjustments or layer.has_mask()):
             picture = _picture(layer.topil(), layer.left, layer.top)
         else:
-            box = layer.bbox if layer.kind == "artboard" else self._reach(layer)
+            box = self._reach(layer)
             picture, opacity = self._painted(None, _unit(layer), adjustments, box), 1.0
         if picture is not NOTHING:
             picture = picture.fade(opacity) if opacity < 1 else picture
@@ -168,7 +176,10 @@ class _Reader:
             alpha=0.0,
             viewport=box,
             layer_filter=lambda layer: id(layer) in kept,
-            force=False,
+            # Otherwise it takes the vector mask of a layer of pixels to be in those already.
+            force=any(
+                it.kind == "pixel" and it.has_vector_mask() and not it.has_mask() for it in layers
+            ),
             as_layer=group is None and not adjustments,
         )
         if was_clipped:
@@ -181,6 +192,8 @@ class _Reader:
             return False
         mode, effects = _mode(layer), _effects(layer)
         is_blended = mode not in ("NORMAL", "PASS_THROUGH")
+        if layer.kind == "artboard":
+            return False
         if mode == "PASS_THROUGH" and any(map(self._needs_backdrop, layer)):
             return True
         is_painted = (
@@ -193,6 +206,7 @@ class _Reader:
             isinstance(layer, AdjustmentLayer)
             or not self._is_rgb
             or mode not in _MODES
+            or mode == "LINEAR_DODGE"  # It is "add" only over what is opaque.
             or layer.tagged_blocks.get_data(Tag.KNOCKOUT_SETTING, 0)
             or (mode in _FILL_MATTERS and layer.fill_opacity < 255)
             or (is_blended and (effects or layer.has_clip_layers()))
@@ -205,17 +219,29 @@ class _Reader:
         )
 
     def _note(self, layer: Any) -> None:
-        for what in _unmet(layer) if layer.is_visible() else ():
+        for what in _unmet(layer, self._document.color_mode.name) if layer.is_visible() else ():
             self.left_out.setdefault(what, f"in {layer.name!r}")
 
 
-def _unmet(layer: Any) -> Iterator[str]:
+def _unmet(layer: Any, colors: str) -> Iterator[str]:
     for effect in _effects(layer):
-        if type(effect).__name__ not in _DRAWN_EFFECTS:
-            yield f"the effect {type(effect).__name__}"
-    if isinstance(layer, AdjustmentLayer) and layer.kind not in ADJUSTMENT_FUNC:
+        kind = type(effect).__name__
+        if kind not in _DRAWN_EFFECTS or (kind == "OuterGlow" and not reach.is_solid_glow(effect)):
+            yield f"the effect {kind}"
+        elif kind == "Stroke" and effect.fill_type.name == "GRADIENT":
+            yield "the exact gradient of a stroke"
+        elif layer.clipping:
+            yield "the exact blending of a clipped layer's effects"
+    if isinstance(layer, AdjustmentLayer) and (
+        layer.kind not in ADJUSTMENT_FUNC or (layer.kind, colors) == ("threshold", "CMYK")
+    ):
         yield f"the adjustment {layer.kind!r}"
-    if _mode(layer) not in _MODES:
+    if layer.has_vector_mask() and layer.has_mask() and (given := layer.mask.parameters):
+        if given.vector_mask_density is not None:
+            yield "the exact density of a vector mask"
+    if _mode(layer) == "DISSOLVE":
+        yield "the blend mode 'dissolve'"
+    elif _mode(layer) not in _MODES:
         yield f"the blend mode {_mode(layer).lower()!r}, where its layer is drawn by name"
     ranges = layer.low_level.blending_ranges
     if any(
@@ -229,6 +255,16 @@ def _unmet(layer: Any) -> Iterator[str]:
 
 def _picture(image: PIL.Image.Image | None, left: int, top: int) -> Picture:
     return NOTHING if image is None else trimmed(np.asarray(image.convert("RGBA")), left, top)
+
+
+def _artboard(layer: Any, content: Picture) -> Picture:
+    frame = Path.rect(layer.left, layer.top, layer.width, layer.height)
+    # psd-tools names the three presets in another order than Photoshop's own previews show.
+    data = next(filter(None, map(layer.tagged_blocks.get_data, _ARTBOARD_TAGS)), {})
+    color = _ARTBOARD_COLORS.get(
+        int(data.get(b"artboardBackgroundType", 3)), layer.background.color
+    )
+    return Group((Shape(frame, color and Color(*color), None), content)).isolate().clip(frame)
 
 
 def _mode(layer: Any) -> str:
@@ -263,7 +299,7 @@ def _adjustments(layer: Any) -> Iterator[Any]:
     if layer.visible and not layer.clipping:
         if isinstance(layer, AdjustmentLayer):
             yield layer
-        elif _mode(layer) == "PASS_THROUGH":
+        elif _mode(layer) == "PASS_THROUGH" and layer.kind != "artboard":
             yield from (each for it in layer for each in _adjustments(it))
 
 

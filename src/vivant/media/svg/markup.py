@@ -49,6 +49,7 @@ _NOT_IN_RESVG = (
     *("font-feature-settings", "font-variant-ligatures", "font-variant-caps", "direction"),
 )
 _UNKNOWN_INPUTS = {"BackgroundImage", "BackgroundAlpha", "FillPaint", "StrokePaint"}
+_POSTSCRIPT_NAME = 6
 # Browsers stop here too: a further octave is under one level.
 _MOST_OCTAVES = 9
 # In units. resvg takes the square of a radius in time, so a larger one is done an axis at a time.
@@ -212,7 +213,10 @@ class Writer:
         piece.fonts |= dict.fromkeys(each.file for each in fonts)
         weight = str(min(max(round(font.weight / 100), 1), 9) * 100)
         family = "'" + font.family.replace("'", "") + "'"
-        return own | {"font-family": family, "font-weight": weight}
+        if not font.name(_POSTSCRIPT_NAME):  # resvg passes over such a font.
+            self._document.note(f"text in {family}, which has no PostScript name", element)
+        slant = "italic" if font.is_italic else "normal"
+        return own | {"font-family": family, "font-weight": weight, "font-style": slant}
 
     def _measure_tile(self, piece: Piece, style: Style) -> None:
         stretch = values.transform(
