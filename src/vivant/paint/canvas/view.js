@@ -22,6 +22,9 @@ import { Unpacker } from "./unpack.js";
 // The largest canvas that phones allow.
 const MOST_PIXELS = 4096 * 4096;
 const LONGEST_CANVAS = 16384;
+// Milliseconds. Feedback paints all its pixels at every step, so past this it slows down, and does
+// not get ever more steps to a frame.
+const PAINTING_BUDGET = 25;
 
 export class View {
   /** Of the frame that shows. @type {P.Status | null} */
@@ -44,6 +47,8 @@ export class View {
   #isWanted = true;
   #isOnScreen = false;
   #booked = 0;
+  /** Milliseconds that the scene's clock leaves out. */
+  #skipped = 0;
   /** Either of these holds the scene still. */
   #holds = { paused: false, reducedMotion: false };
 
@@ -173,14 +178,21 @@ export class View {
     if (frame.plan && (canvas.width !== size[0] || canvas.height !== size[1])) {
       [canvas.width, canvas.height] = size;
     }
+    const start = performance.now();
     this.#painter.paint(frame);
+    if (frame.kept?.steps[0]?.drawings.length)
+      this.#skipped += Math.max(performance.now() - start - PAINTING_BUDGET, 0);
     this.status = frame.status;
     this.#options.onFrame?.(frame.status, request);
   }
 
   /** @param {number} now milliseconds */
   async #ask(now) {
-    const request = { now: now / 1000, size: this.#size, events: this.#events.splice(0) };
+    const request = {
+      now: (now - this.#skipped) / 1000,
+      size: this.#size,
+      events: this.#events.splice(0),
+    };
     [this.#isAsking, this.#isWanted, this.#isLate] = [true, false, false];
     try {
       const message = await this.#transport(request);
