@@ -46,7 +46,7 @@ def summary(picture):
 
 def test_these_tests_know_every_method_and_every_field():
     methods = {it for it in vars(Node) if it[0] != "_" and callable(getattr(Node, it))}
-    assert methods == {*CALLS, "warp"}
+    assert methods == {*CALLS, "warp", "shade"}
     given = {it.name for it in fields(Group) if it.init}
     assert given == {"children", "transform", "effects", "name"}
     picture = after(CALLS)

@@ -12,6 +12,9 @@ from vivant.scene.stage import Size
 
 # A bitmap that is new in every frame and fills this share of the output is a video.
 _VIDEO_SHARE = 0.25
+# In pixels. Its images come to some megabytes a second.
+_LARGEST_CHANGING_FIELD = 256 * 256
+_CHANGING_FIELD = "a field or a shade that changes, unless shapes replace it where `f.tweened`"
 _INSTEAD = " Render to WebP (.webp) instead."
 
 
@@ -20,7 +23,7 @@ class Admission:
 
     def __init__(self, size: Size, name: str, *, flips_images: bool) -> None:
         """`name` is the format's, to start a sentence with. One that `flips_images` takes a video
-        or a changing field as an image for each frame, up to a limit.
+        or a small changing field as an image for each frame, up to a limit.
         """
         self._name, self._flips_images = name, flips_images
         self._area = size[0] * size[1]
@@ -52,8 +55,8 @@ class Admission:
         """For those of the latest frame, with their areas in pixels. Each new one is an image."""
         for field, area in fields:
             if self._is_new(field):
-                if not self._flips_images:
-                    self._note("a field or a shade that changes")
+                if not self._flips_images or area > _LARGEST_CHANGING_FIELD:
+                    self._note(_CHANGING_FIELD)
                 self._count_pixels(area)
 
     def admit_as_image(self, part: Picture, box: Extent, what: str) -> None:
