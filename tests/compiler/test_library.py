@@ -175,6 +175,7 @@ def test_a_deque_through_many_changes(maxlen):
 def test_heaps_and_searches():
     def run(numbers):
         import bisect
+import calendar
         import heapq
 
         heap, ordered = numbers[:20], []
@@ -242,10 +243,11 @@ def test_dates():
         str(timedelta(hours=-1.5)), str(3 * timedelta(1, 0.25) / 2), timedelta(1) / timedelta(5)
         sorted([start, date(1, 1, 1)], reverse=True), start.isoweekday(), start >= start
         date(2023, 2, 29)
+        [calendar.monthcalendar(year, n) for year in (1900, 2000, 2021) for n in range(1, 13)]
+        calendar.month_name[3], calendar.month_abbr[1:], list(calendar.day_name)
     """
-    same_expressions(
-        lines(text), {"date": date, "timedelta": timedelta, "start": date(2024, 2, 29)}
-    )
+    scope = {"date": date, "timedelta": timedelta, "start": date(2024, 2, 29)}
+    same_expressions(lines(text), scope | {"calendar": calendar})
 
 
 def test_wrapping_and_hashing_text():

@@ -1,5 +1,7 @@
 """Every function of the compiled NumPy gives what NumPy does: type, dtype, shape and values."""
 
+import itertools
+
 import numpy as np
 import pytest
 from array_checks import check
@@ -188,6 +190,9 @@ EXACT = {
         np.bincount(k[0] - 9); np.bincount(i[:0], minlength=2); np.histogram(m)
         np.histogram(v, 4, (-1, 1)); np.histogram(i, [0, 2, 5]); np.histogram(v, 3, density=True)
         np.histogram_bin_edges(f, 3); np.histogram2d(v, w, (2, 3), [[-1, 1], [-2, 2]])
+        [np.histogram(m, rule) for rule in ("auto", "fd", "scott", "sqrt", "sturges", "rice")]
+        np.histogram(i, "auto"); np.histogram(v, "auto", (0, 9)); np.histogram([2, 2], "fd")
+        [k.astype(each).astype(str) for each in "?bBhHiIlLfdD"]
         np.histogram2d(v, w, 3, weights=v); np.histogramdd(p, 2)
     """,
     "numerics": """
@@ -250,7 +255,8 @@ CLOSE = """
     np.fft.irfft(z, 9); np.fft.fft2(m); np.fft.ifft2(m); np.fft.fftn(t); np.fft.ifftn(t)
     np.fft.rfft2(m); np.fft.irfft2(np.fft.rfft2(m), m.shape); np.hypot.reduce(v); np.linalg.pinv(m)
     np.linalg.lstsq(p, v[:6]); np.linalg.lstsq(m, f); np.linalg.eigvalsh(q); np.sum(m, where=b)
-    np.histogram(v, 3, weights=w)
+    np.histogram(v, 3, weights=w); np.polynomial.Polynomial.fit(v, w, 2).deriv().linspace(5)
+    np.polynomial.Polynomial([1, 2, 3])(v); np.polynomial.Polynomial.fit(v, w, 3).coef
 """
 
 
@@ -265,3 +271,9 @@ def test_functions_agree_in_every_bit(topic):
 
 def test_functions_of_other_libraries_agree_closely():
     check(expressions(CLOSE), SCOPE, is_exact=False)
+
+
+def test_eigenvectors_in_the_plane_have_lapacks_signs():
+    sides = itertools.product((-2, 0, 1, 3), repeat=3)
+    matrices = [[[a, b], [b, c]] for a, b, c in sides]
+    check(["[tuple(np.linalg.eigh(m)) for m in matrices]"], {"matrices": matrices}, is_exact=False)

@@ -90,6 +90,11 @@ CLOSE = [
         "vonmises([0, 3], [0, 4], (30, 2))",
         "dirichlet([1, 2, 3], 4)",
     ],
+    *[
+        f"multivariate_normal([5, 0], [[{a}, {b}], [{b}, {c}]], {size})"
+        for a, c, size in ((9, 2, None), (2, 9, 3), (3, 3, (2, 2)), (2, 3, 1))
+        for b in (-2, 0, 2)
+    ],
 ]
 MAKERS = {"integers": "np.random.default_rng({})", "randint": "np.random.RandomState({})"}
 

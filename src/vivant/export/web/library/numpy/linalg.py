@@ -12,6 +12,7 @@ __all__ = [
     "cholesky",
     "cross",
     "det",
+    "eigh",
     "eigvalsh",
     "inv",
     "lstsq",
@@ -27,6 +28,7 @@ __all__ = [
 _LEAST_INDEPENDENCE = 1e-10
 # Once the rotations are small, each sweep squares the error.
 _JACOBI_SWEEPS = 12
+_ROUNDING = 2.0**-53
 
 
 class LinAlgError(ValueError):
@@ -192,3 +194,50 @@ def eigvalsh(a: Any) -> Any:
                 rows[i], rows[j] = cos * rows[i] - sin * rows[j], sin * rows[i] + cos * rows[j]
             a[i, j] = a[j, i] = 0
     return np.sort(a.diagonal()).astype(given.dtype)
+
+
+class EighResult(NamedTuple):
+    eigenvalues: Any
+    eigenvectors: Any
+
+
+def _symmetric_pair(given: Any) -> tuple[float, float, float]:
+    """Either sign of an eigenvector is right. Only in the plane is LAPACK's choice simple."""
+    if np.shape(given) != (2, 2):
+        raise js.unsupported("the eigenvectors of a matrix that is not 2 by 2")
+    (a, _), (b, c) = _real_matrix(given).tolist()
+    return a, 0.0 if abs(b) <= _ROUNDING * math.sqrt(abs(a * c)) else b, c
+
+
+def _major_axis(a: float, b: float, c: float) -> tuple[float, float]:
+    """The eigenvector of the larger eigenvalue, with a positive x."""
+    turn = math.atan2(2 * b, a - c) / 2
+    return math.cos(turn), math.sin(turn)
+
+
+def eigh(a: Any) -> EighResult:
+    left, b, right = _symmetric_pair(a)
+    values = eigvalsh(a)
+    x, y = _major_axis(left, b, right)
+    # LAPACK makes the larger part of the vector positive or negative, by these signs.
+    is_negative = left + right < 0
+    if not b:
+        vectors = [[1, 0], [0, 1]] if left <= right else [[0, 1], [1, 0]]
+    else:
+        sign = -1 if left > right else math.copysign(1, -b if is_negative and left < right else b)
+        x, y = sign * x, sign * y
+        vectors = [[y, x], [-x, y]] if is_negative else [[-y, x], [x, y]]
+    return EighResult(values, np.array(vectors, values.dtype))
+
+
+def covariance_factor(cov: Any) -> Any:
+    """`u * sqrt(s)` of its singular value decomposition, with LAPACK's signs."""
+    a, b, c = _symmetric_pair(cov)
+    if b * b > a * c * (1 + _LEAST_INDEPENDENCE) or a + c < 0 or not np.allclose(cov[0][1], b):
+        raise js.unsupported("a covariance that is not symmetric and positive semidefinite")
+    x, y = _major_axis(a, b, c)
+    # LAPACK makes the matrix triangular, and then starts from the larger end of its diagonal.
+    if b > 0 and a * c - b * b > a * a + b * b:
+        x, y = -x, -y
+    axes = [[-x, -y], [-y, x]] if b else [[1, 0], [0, 1]] if a >= c else [[0, 1], [1, 0]]
+    return axes * np.sqrt(abs(eigvalsh(cov)[::-1]))

@@ -9,8 +9,8 @@ from vivant.export.web.library import js
 __all__ = ["date", "timedelta"]
 
 _SECOND, _DAY = 10**6, 86_400 * 10**6
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
-_MONTHS = "January February March April May June July August September October November December"
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+MONTHS = "January February March April May June July August September October November December"
 
 
 @total_ordering
@@ -124,7 +124,7 @@ class date:
     __str__ = isoformat
 
     def strftime(self, format: str) -> str:
-        weekday, month = _WEEKDAYS.split()[self.weekday()], _MONTHS.split()[self.month - 1]
+        weekday, month = WEEKDAYS.split()[self.weekday()], MONTHS.split()[self.month - 1]
         fields = {"A": weekday, "a": weekday[:3], "B": month, "b": month[:3], "%": "%"}
         fields |= {"d": f"{self.day:02}", "m": f"{self.month:02}", "y": f"{self.year % 100:02}"}
         fields |= {"Y": str(self.year), "j": f"{self.toordinal() - _ordinal(self.year, 1, 0):03}"}

@@ -115,15 +115,34 @@ def bincount(x: Any, weights: Any = None, minlength: int = 0) -> Any:
     return counts
 
 
+def _bin_width(a: Any, rule: str) -> Any:
+    span, count = float(a.max()) - float(a.min()), a.size
+    if rule == "auto":
+        robust = max(_bin_width(a, "fd"), _bin_width(a, "sqrt") / 2)
+        return min(robust, _bin_width(a, "sturges"))
+    if rule == "fd":  # Freedman and Diaconis
+        low, high = np.percentile(a, [25, 75])
+        return 2 * (high - low) * count ** (-1 / 3)
+    if rule == "scott":
+        return (24 * np.pi**0.5 / count) ** (1 / 3) * a.std()
+    counts = {"sqrt": np.sqrt(count), "sturges": np.log2(count) + 1, "rice": 2 * count ** (1 / 3)}
+    if rule not in counts:
+        raise js.unsupported(f"choosing bins by {rule!r}")
+    return span / counts[rule]
+
+
 def histogram_bin_edges(a: Any, bins: Any = 10, range: Any = None) -> Any:
-    if isinstance(bins, str):
-        raise js.unsupported(f"choosing bins by {bins!r}")
     if js.hasAxes(bins):
         return np.asarray(bins)
     a = np.asarray(a)
     low, high = range if range is not None else (a.min(), a.max()) if a.size else (0, 1)
     if low == high:
         low, high = low - 0.5, high + 0.5
+    if isinstance(bins, str):
+        inside = a[(a >= low) & (a <= high)]
+        width = _bin_width(inside, bins) if inside.size else 0
+        least = int(a.dtype.kind in "iub")
+        bins = int(np.ceil((high - low) / max(width, least))) if width else 1
     return np.linspace(low, high, bins + 1, dtype=np.result_type(low, high, a, 0.0))
 
 

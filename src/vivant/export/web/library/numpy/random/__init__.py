@@ -28,6 +28,7 @@ __all__ = [
     "logistic",
     "lognormal",
     "multinomial",
+    "multivariate_normal",
     "normal",
     "pareto",
     "permutation",
@@ -103,6 +104,10 @@ def permutation(*args: Any, **kwargs: Any) -> Any:
 
 def uniform(*args: Any, **kwargs: Any) -> Any:
     return _shared.uniform(*args, **kwargs)
+
+
+def multivariate_normal(*args: Any, **kwargs: Any) -> Any:
+    return _shared.multivariate_normal(*args, **kwargs)
 
 
 def normal(*args: Any, **kwargs: Any) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from vivant.export.web.library import js
+from vivant.export.web.library.numpy.linalg import covariance_factor
 from vivant.export.web.library.numpy.random import distributions
 
 
@@ -142,6 +143,10 @@ class Draws:
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
         loc, scale = _reals(loc), _reals(scale)
         return loc + scale * self.standard_normal(_size(size, loc, scale))
+
+    def multivariate_normal(self, mean: Any, cov: Any, size: Any = None) -> Any:
+        shape = (*np.ravel(() if size is None else size).tolist(), len(mean))
+        return self.standard_normal(shape) @ covariance_factor(cov).T + mean
 
     def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
         scale = _reals(scale)

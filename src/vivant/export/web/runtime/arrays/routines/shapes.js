@@ -2,6 +2,7 @@
 
 import { typeError, unsupported, valueError } from "../../core/errors.js";
 import { toArray } from "../../core/iteration.js";
+import { str } from "../../types/format.js";
 import { strType } from "../../types/str.js";
 import { tuple } from "../../types/tuple.js";
 import {
@@ -12,7 +13,15 @@ import {
   copyElements,
 } from "../values/casting.js";
 import { hasAxes, operandOf, scalarType, toNDArray } from "../values/conversion.js";
-import { BOOL, FLOAT64, INT64, promoteTypes, requireSameKind, toDType } from "../values/dtypes.js";
+import {
+  BOOL,
+  FLOAT64,
+  INT64,
+  promoteTypes,
+  requireSameKind,
+  textType,
+  toDType,
+} from "../values/dtypes.js";
 import {
   allAxes,
   broadcastShapes,
@@ -46,11 +55,25 @@ import { NDArray } from "../values/ndarray.js";
 export function makeArray(value, spelling, mustCopy, letter) {
   const dtype = spelling === null || spelling === strType ? null : toDType(spelling);
   const a = toNDArray(value, dtype, true);
-  if (spelling === strType && a.dtype.level >= 0) throw unsupported("casting an array to text");
+  if (spelling === strType && a.dtype.level >= 0) {
+    if (a !== value) throw unsupported("an array of text from a list of numbers");
+    return numbersAsText(a);
+  }
   const isInOrder = letter === "C" ? isContiguous(a) : letter !== "F" || isContiguous(a.$T);
   const isShared = a === value || !!value?.$__array__;
   if (isInOrder && !(mustCopy && isShared) && (dtype ?? a.dtype) === a.dtype) return a;
   return castArray(a, dtype ?? a.dtype, letter);
+}
+
+/**
+ * `a.astype(str)`, which has room for the longest number of its type.
+ * @param {NDArray} a
+ */
+function numbersAsText(a) {
+  const { level, itemsize } = a.dtype;
+  const digits = [3, 5, 10, 0, 20][itemsize >> 1];
+  const type = textType(4 * [5, digits, digits + 1, 32, 64][level]);
+  return reshapeArray(toNDArray(toArray(ravelArray(a)).map(str), type), a.shape);
 }
 
 /**
