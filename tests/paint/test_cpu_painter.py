@@ -49,6 +49,7 @@ PARTS = [
         for k in range(50)
     ],
     lambda x: [pair(0).fade(0.5).scale(0.2).move(k * 25 + x * (k > 5), k) for k in range(14)],
+    lambda x: [pair(0).glow(9).scale(0.2).move(k * 35 + x * (k > 5), k * k) for k in range(14)],
     lambda x: v.text("Large", (x, 250), 700),
     lambda x: [v.image(ART, (k * 30 + x * (k > 2), 40)) for k in range(5)],
     lambda x: [v.text("Twenty letters here " * 2, (x * k, 50 + 30 * k), 22) for k in range(3)],

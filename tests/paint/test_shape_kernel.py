@@ -90,7 +90,9 @@ def test_a_stroke_that_is_wider_than_its_loop_leaves_no_hole(sides):
 def test_a_thin_line_has_the_ink_of_its_area(width):
     for y in np.linspace(20, 21, 9):
         line = v.line((10, y), (60, y), stroke="white", width=width)
-        assert by_kernel((line, IDENTITY))[..., 3].sum() / 255 == pytest.approx(50 * width, 0.05, 0.2)
+        assert by_kernel((line, IDENTITY))[..., 3].sum() / 255 == pytest.approx(
+            50 * width, 0.05, 0.2
+        )
 
 
 def test_an_upright_rectangle_has_exact_edges():
@@ -119,6 +121,10 @@ EFFECTS = [
         v.Path.rect(x + 2, y + 2, 10, 20).transformed(v.Transform.move(0.5, 0))
     ),
     lambda it, x, y: it.shadow((3, 3), 0),
+    lambda it, x, y: it.shadow((3, 3), 2.5),
+    lambda it, x, y: it.glow(8, "teal"),
+    lambda it, x, y: it.blur(x % 5).fade(0.9),
+    lambda it, x, y: it.blur(3).clip(v.circle((x + 9, y + 9), 16)),
     *(lambda it, x, y, mode=mode: it.blend(mode).fade(0.8) for mode in BLEND_MODES),
 ]
 
@@ -145,3 +151,15 @@ def test_a_run_with_more_edges_than_there_is_room_for(monkeypatch):
     whole = CpuPainter(SIZE).paint(picture)
     monkeypatch.setattr(commands._per_thread, "room", commands._room_for(2))
     assert np.array_equal(CpuPainter(SIZE).paint(picture), whole)
+
+
+@pytest.mark.parametrize("sigma", [0.4, 2, 8])
+def test_small_blurs_are_gaussian_also_of_what_lies_out_of_sight(sigma):
+    from scipy.ndimage import gaussian_filter
+
+    for x, y in [(-12, -12), (66, 20), (20, 62), (30, 25)]:
+        far = [v.circle((999, 0), 1).blur(1)] * 20
+        alpha = v.rasterize([v.rect(x, y, 11, 11).blur(sigma), far], SIZE)[..., 3]
+        sharp = np.zeros((160, 170))
+        sharp[50 + y : 61 + y, 50 + x : 61 + x] = 255
+        assert abs(alpha - gaussian_filter(sharp, sigma)[50:-50, 50:-50]).max() < 1.5

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import colorsys
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
@@ -133,12 +132,7 @@ def hsl(
     parts = hue, saturation, lightness, alpha
     is_plain = type(hue) in _PLAIN and type(saturation) in _PLAIN and type(lightness) in _PLAIN
     if (is_plain and type(alpha) in _PLAIN) or all(map(isinstance, parts, _EACH_A_NUMBER)):
-        if saturation > 1 or lightness > 1:
-            _check_shares(float(saturation if saturation > lightness else lightness))
-        red, green, blue = colorsys.hls_to_rgb(
-            float(hue / 360 % 1), float(lightness), float(saturation)
-        )
-        return as_color((red, green, blue, float(alpha)))
+        return _one_hsl(float(hue), float(saturation), float(lightness), float(alpha))
     hues, sats, lights, alphas = (part[..., None] for part in np.broadcast_arrays(*parts))
     if not isinstance(hues, Symbolic):
         _check_shares(max(part.max(initial=0) for part in (sats, lights, alphas)))
@@ -146,6 +140,22 @@ def hsl(
     swing = np.clip(np.minimum(sector - 3, 9 - sector), -1, 1)
     rgb = lights - sats * np.minimum(lights, 1 - lights) * swing
     return as_colors("hsl", np.concatenate([rgb, alphas], axis=-1))
+
+
+def _one_hsl(hue: float, saturation: float, light: float, alpha: float) -> Color:
+    """As for arrays. In each sixth of the circle, one channel moves between the other two."""
+    sixth, span = hue / 60 % 6, saturation * (light if light < 0.5 else 1 - light)
+    low, high, between = light - span, light + span, light + span * (1 - 2 * abs(sixth % 2 - 1))
+    if sixth < 2:
+        rgba = (high, between, low, alpha) if sixth < 1 else (between, high, low, alpha)
+    elif sixth < 4:
+        rgba = (low, high, between, alpha) if sixth < 3 else (low, between, high, alpha)
+    else:
+        rgba = (between, low, high, alpha) if sixth < 5 else (high, low, between, alpha)
+    if 0.0 <= low <= between <= high <= 1.0 and 0.0 <= alpha <= 1.0 and saturation <= 1.0:
+        return _new(Color, rgba)
+    _check_shares(max(saturation, light))
+    return as_color(rgba)
 
 
 def _check_shares(highest: float) -> None:

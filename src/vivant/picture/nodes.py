@@ -195,7 +195,8 @@ def with_effect(picture: Any, effect: Effect) -> Group:
         if own and type(last := own[-1]) is Opacity:
             own, added = own[:-1], (Opacity(last.alpha * effect.alpha),)
     elif transform is not IDENTITY:
-        children, transform, own = (Group(children, transform, own),), IDENTITY, ()
+        inner = Group(children, transform, own) if blend or picture.name is not None else picture
+        children, transform, own = (inner,), IDENTITY, ()
     return Group(children, transform, own + added + blend, picture.name)
 
 
@@ -387,9 +388,16 @@ class Group(Node):
 
     def __post_init__(self) -> None:
         children, effects = self.children, self.effects
-        # One moved, faded or blended shape is by far the commonest group.
-        if len(children) == 1 and type(only := children[0]) is Shape and len(effects) < 2:
+        # One moved letter, or one moved, faded or blended shape, is by far the commonest group.
+        only = children[0] if len(children) == 1 else None
+        if type(only) is Text and not effects and len(only.string) == 1:
+            _set(self, "_totals", _ONE_LETTER)
+            return
+        if type(only) is Shape and len(effects) < 2:
             kind = type(effects[0]) if effects else Opacity
+            if kind is Opacity and type(only.outline) is not Path:
+                _set(self, "_totals", (1, 1, 0, False, False, 0))
+                return
             if kind is Opacity or kind is Blend:
                 points = len(only.outline.points) if type(only.outline) is Path else 0
                 _set(self, "_totals", (1, 1, points, kind is Blend, False, 0))
@@ -475,6 +483,7 @@ _AN_ECHO, _A_DRAWING = 1, 2
 _REPEATS = " Each repeat of a part counts. Draw many copies as one v.crowd."
 # A letter's outline has about this many points.
 _POINTS_PER_LETTER = 32
+_ONE_LETTER = 1, 1, _POINTS_PER_LETTER, False, False, 0
 
 
 def _depth_and_points(leaf: Any) -> tuple[int, int]:

@@ -11,6 +11,7 @@ from vivant.paint.plan.boxes import PixelBox, area_of
 from vivant.paint.plan.display_list import Draw, Item, Layer, RenderPass, compile_layer
 from vivant.paint.plan.draw_batches import POINTS_PER_PATH, RASTER_PROFILE, tag_batches
 from vivant.paint.plan.lowering import Compositing
+from vivant.paint.plan.reach import children_reach
 from vivant.paint.skia.drawing import is_long
 from vivant.picture.color import Color
 from vivant.picture.nodes import Shape
@@ -19,6 +20,8 @@ from vivant.picture.nodes import Shape
 _MOST_SHAPES = 8
 # Skia spends as long on a small layer as on this many shapes.
 _SHAPES_PER_LAYER = 4
+# In pixels: the deviation of a blur that the kernel takes, and the side of what it blurs.
+_WIDEST_BLUR, _LARGEST_BLURRED = 8, 160
 _NOTHING = Shape(Path(), None, None)
 _new = tuple.__new__
 
@@ -33,15 +36,29 @@ def _is_flat(node: Any) -> bool:
 def _unmeasured(effects: Compositing, transform: Transform, scissor: PixelBox) -> Layer | None:
     """A layer of a few flat shapes, as large as its scissor. The kernel finds its own bounds."""
     children: Any = effects.children
-    if effects.sigma or effects.mask or effects.pass_through or len(children) > _MOST_SHAPES:
+    if effects.mask or effects.pass_through or len(children) > _MOST_SHAPES:
         return None
     for child in children:
         if not _is_flat(child) or is_long(child.outline):
             return None
-    if shapes.may_have_seams(children, transform):
+    if shapes.may_have_seams(children, transform) or (
+        effects.sigma and not _is_small_blur(effects, transform)
+    ):
         return None
     source = _new(RenderPass, (children, transform, scissor[2:], scissor, None, CPU_PROFILE))
     return _new(Layer, (source, IDENTITY, scissor, None, effects, transform, scissor, "shapes"))
+
+
+def _is_small_blur(effects: Compositing, transform: Transform) -> bool:
+    """Any other is worth a coarser grid, or keeping from frame to frame."""
+    stretch = transform.stretch
+    if (
+        not effects.sigma * stretch <= _WIDEST_BLUR
+        or abs(transform.determinant) < 0.999 * stretch * stretch
+    ):
+        return False
+    left, top, right, bottom = children_reach(effects.children, transform)
+    return max(right - left, bottom - top) < _LARGEST_BLURRED
 
 
 def _finish(items: list[Item]) -> list[Item]:
@@ -75,7 +92,9 @@ def _is_long(run: list[Item]) -> bool:
 
 
 def _is_large_layer(item: Item) -> bool:
-    return type(item) is Layer and area_of(item.box) >= shapes.SMALL_LAYER
+    return (
+        type(item) is Layer and not item.effects.sigma and area_of(item.box) >= shapes.SMALL_LAYER
+    )
 
 
 def _measured(layer: Layer) -> Item:

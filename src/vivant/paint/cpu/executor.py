@@ -20,7 +20,7 @@ from vivant.paint.plan.draw_batches import RASTER_PROFILE, as_outlines
 from vivant.paint.plan.fields import plan_field
 from vivant.paint.plan.reach import offset_of
 from vivant.paint.plan.weights import weight_of
-from vivant.paint.raster import Raster, blank, box_of
+from vivant.paint.raster import Raster, blank, box_of, frame_to_fill
 from vivant.picture.effects import Silhouette, Tint
 from vivant.picture.nodes import Crowd, Echo, Field, Image, Mesh, Shape, Text
 
@@ -116,8 +116,9 @@ class Executor:
     def _render(self, source: RenderPass, recolor: Tint | Silhouette | None) -> Raster:
         pixels = self._passes.get((source, recolor))
         if pixels is None:
-            pixels = blank(source.size)
-            self.paint(RenderTarget(pixels), source.items)
+            target = RenderTarget(frame_to_fill(source.size, None), blank((source.size[0], 1)))
+            self.paint(target, source.items)
+            pixels = target.raster
             if source.blur:
                 pixels = _blurred(pixels, source.blur)
             if recolor:

@@ -17,7 +17,7 @@ from vivant.geometry.arrays import PointLike, as_number, as_point
 from vivant.geometry.path import Path, with_points
 from vivant.geometry.paths.arcs import arc_cubics
 from vivant.geometry.verbs import CLOSE, CUBIC, LINE, MOVE, POINTS_OF_VERB
-from vivant.picture.color import BLACK
+from vivant.picture.color import BLACK, Color, as_color
 from vivant.picture.nodes import Field, Shape
 from vivant.picture.outlines import Outline, Oval, Rect, Segment
 from vivant.picture.style import Cap, Fill, FillLike, Join, Stroke, as_fill, as_stroke
@@ -173,6 +173,8 @@ def as_paint(
 
 def _area(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:
     if stroke is None and not pen and type(fill) is not Field:
+        if type(fill) is tuple or type(fill) is Color:
+            return Shape(outline, as_color(fill), None)
         return Shape(outline, BLACK if fill is None else as_fill(fill), None)
     inside, edge = as_paint(fill, stroke, pen)
     if edge is not None and edge.dash:

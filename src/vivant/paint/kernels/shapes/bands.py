@@ -15,11 +15,14 @@ from vivant.paint.kernels.shading.backdrop import next_band_on
 from vivant.paint.kernels.shading.blend_modes import MULTIPLY, NORMAL, blended, combined
 from vivant.paint.kernels.shading.rgba import BAND, FULL, RUN
 from vivant.paint.kernels.shapes import layout
+from vivant.paint.kernels.shapes.blurring import blur_layer
 from vivant.paint.kernels.shapes.layout import SCAN, Placed
 from vivant.paint.plan.boxes import PixelBox
 
 # A wide shape is covered a few rows at a time, so that about this many pixels have steps.
 _PIXELS_AT_ONCE = 1 << 13
+# A layer's rows may pass the target's by this many pixels, and be this many for one band.
+_SPARE, _MOST_ROWS = 2 * layout.WIDEST_MARGIN + RUN, 2 * layout.WIDEST_MARGIN + BAND
 _RUN_BITS = RUN.bit_length() - 1
 
 
@@ -29,15 +32,20 @@ class Scratch(NamedTuple):
     steps: windings.Steps
     spans: Ints  # The left, y and right of each row of runs that have the same coverage,
     covers: NDArray[np.uint16]  # and that coverage, out of FULL.
-    layer: Ints  # The band's part of a layer. Each row has a spare run at its end.
+    # The band's part of a layer, with its margin and a spare run at the end of each row. The second
+    # half takes it blurred, and is not cleared.
+    layer: Ints
+    sums: NDArray[np.uint16]  # for a blur
 
 
 def scratch_for(width: int) -> Scratch:
+    width += _SPARE
     pixels = max(_PIXELS_AT_ONCE, width + 1)
-    runs = pixels // RUN + BAND + 1
+    runs = pixels // RUN + _MOST_ROWS + 1
     spans, covers = aligned_zeros(np.int32, runs, 4), aligned_zeros(np.uint16, runs, RUN)
-    layer = aligned_zeros(np.int32, BAND, width + 2 * RUN, 1)
-    return Scratch(windings.steps_for(pixels), spans, covers, layer)
+    layer = aligned_zeros(np.int32, 2 * _MOST_ROWS, width + RUN, 1)
+    sums = aligned_zeros(np.uint16, 3, 2 * (width + 2 * RUN))
+    return Scratch(windings.steps_for(pixels), spans, covers, layer, sums)
 
 
 @kernel
@@ -55,13 +63,23 @@ def paint_bands(
         if band[0] >= height:
             return
         for n in range(len(commands)):
-            top, bottom = max(boxes[n, 1], band[0]), min(boxes[n, 3], band[1])
-            if top >= bottom:
+            owner = boxes[n, layout.LAYER]
+            first, last = max(boxes[owner, 1], band[0]), min(boxes[owner, 3], band[1])
+            if first >= last:
                 continue
-            left, right, owner = int(boxes[n, 0]), int(boxes[n, 2]), boxes[n, layout.LAYER]
+            left, right, margin = int(boxes[n, 0]), int(boxes[n, 2]), boxes[owner, layout.MARGIN]
+            top, bottom = max(boxes[n, 1], first - margin), min(boxes[n, 3], last + margin)
             # Where the target's pixel (0, 0) would lie in the layer, and the length of its rows.
-            stride = boxes[owner, 2] - boxes[owner, 0] + RUN
-            layer = -max(boxes[owner, 1], band[0]) * stride - boxes[owner, 0], stride
+            stride = boxes[owner, 2] - boxes[owner, 0] + 2 * margin + RUN
+            layer = (margin - first) * stride + margin - boxes[owner, 0], stride
+            if n == owner:
+                top, bottom = first, last
+                if margin:
+                    sigma, start = commands[n, layout.SIGMA], scratch.layer.size // 2
+                    blur_layer(
+                        scratch.layer, scratch.sums, (stride, last - first), margin, sigma, start
+                    )
+                    layer = start - first * stride - left, stride
             even_odd = (commands[n, layout.EVEN_ODD] > 0) & (commands[n, layout.WIDTH] == 0)
             rows = max(_PIXELS_AT_ONCE // (right - left + 1), 1)
             for y in range(top, bottom, rows):
@@ -72,7 +90,7 @@ def paint_bands(
                     spans = _cover(scratch, placed, n, even_odd, box)
                 _blend(target, scratch, spans, commands[n], placed.alphas[n], layer)
             if commands[n, layout.ROLE] > layout.ON_LAYER:
-                for at in range(0, (bottom - top) * stride, RUN):
+                for at in range(0, (last - first + 2 * margin) * stride, RUN):
                     store(scratch.layer, at, lanes.repeat(np.int32(0), RUN))
 
 
@@ -154,7 +172,7 @@ def _blend(
     role, mode, opacity = command[layout.ROLE], int(command[layout.MODE]), int(alpha * FULL + 0.5)
     pixels, (origin, stride), limit = target, (0, target.shape[1]), target.shape[1]
     if role == layout.ON_LAYER:
-        pixels, (origin, stride), limit = scratch.layer, layer, limit + RUN
+        pixels, (origin, stride), limit = scratch.layer, layer, limit + _SPARE
     word = -1 << 24
     for channel in range(3):
         word |= int(command[layout.RED + channel] * 255 + 0.5) << 8 * channel

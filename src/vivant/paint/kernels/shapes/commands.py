@@ -26,8 +26,8 @@ from vivant.picture.outlines import Outline, Oval, Rect
 from vivant.picture.style import Cap, Join
 
 # The four parts of a command, in the order of its columns.
-_outline, _place, _ink, _pen = (struct.Struct(f"{count}d").pack for count in (9, 10, 6, 4))
-_NO_OUTLINE, _NO_PEN = _outline(*[0] * 9), _pen(0, 0, 0, 0)
+_outline, _place, _ink, _pen = (struct.Struct(f"{count}d").pack for count in (9, 10, 6, 5))
+_NO_OUTLINE, _NO_PEN = _outline(*[0] * 9), _pen(0, 0, 0, 0, 0)
 _MODES, _CAPS, _JOINS = (
     {name: number for number, name in enumerate(names)}
     for names in (BLEND_MODES, get_args(Cap), get_args(Join))
@@ -55,26 +55,38 @@ class _Encoder:
     def add(self, item: Item) -> None:
         if type(item) is Draw:
             shape, transform, scissor, alpha, mode, _ = item
-            self._add_shape(shape, _place(*transform, *scissor), ON_TARGET, alpha, _MODES[mode])
+            self._add_shape(
+                shape, _place(*transform, *scissor), ON_TARGET, alpha, _MODES[mode], 0.0
+            )
             return
         layer = cast(Any, item)
-        shapes, _, recolor, clip, _, alpha, mode, _, _ = layer.effects
+        shapes, sigma, recolor, clip, _, alpha, mode, _, _ = layer.effects
         place = _place(*layer.transform, *layer.box)
+        sigma = sigma and sigma * layer.transform.stretch
         for shape in shapes:
-            self._add_shape(shape, place, ON_LAYER, 1.0, 0)
+            self._add_shape(shape, place, ON_LAYER, 1.0, 0, sigma)
         role = layout.RECOLORED if type(recolor) is Silhouette else layout.TINTED
         r, g, b, _ = WHITE if recolor is None else recolor.color
         outline = _NO_OUTLINE if clip is None else self._outline_of(clip)
-        self.parts += outline, place, _ink(role, r, g, b, alpha, _MODES[mode]), _NO_PEN
+        self.parts += (
+            outline,
+            place,
+            _ink(role, r, g, b, alpha, _MODES[mode]),
+            _pen(0, 0, 0, 0, sigma),
+        )
 
-    def _add_shape(self, shape: Any, place: bytes, role: int, alpha: float, mode: int) -> None:
+    def _add_shape(
+        self, shape: Any, place: bytes, role: int, alpha: float, mode: int, sigma: float
+    ) -> None:
         outline = self._outline_of(cast(Shape, shape).outline)
         if shape.fill is not None:
             r, g, b, a = shape.fill
-            self.parts += outline, place, _ink(role, r, g, b, a * alpha, mode), _NO_PEN
+            pen = _pen(0, 0, 0, 0, sigma) if sigma else _NO_PEN
+            self.parts += outline, place, _ink(role, r, g, b, a * alpha, mode), pen
         if (stroke := shape.stroke) is not None:
             r, g, b, a = stroke.fill
-            pen = _pen(stroke.width, _CAPS[stroke.cap], _JOINS[stroke.join], stroke.miter_limit)
+            cap, join = _CAPS[stroke.cap], _JOINS[stroke.join]
+            pen = _pen(stroke.width, cap, join, stroke.miter_limit, sigma)
             self.parts += outline, place, _ink(role, r, g, b, a * alpha, mode), pen
 
     def _outline_of(self, it: Outline) -> bytes:
@@ -109,8 +121,9 @@ _per_thread = _PerThread()
 def paint_shapes(target: Raster, backdrop: Raster | None, items: Iterable[Item]) -> None:
     """Paint draws of shapes in flat colours without dashes, and layers of such shapes.
 
-    A layer has no blur and no mask. With a `backdrop`, the target starts as that. The pixels of
-    an item do not depend on the others, or on the number of threads.
+    A layer has no mask, and its blur is round and reaches `WIDEST_MARGIN` at most. With a
+    `backdrop`, the target starts as that. The pixels of an item
+    do not depend on the others, or on the number of threads.
     """
     encoder = _Encoder()
     for item in items:
@@ -118,7 +131,7 @@ def paint_shapes(target: Raster, backdrop: Raster | None, items: Iterable[Item])
     commands = np.frombuffer(b"".join(encoder.parts)).reshape(-1, layout.COLUMNS)
     verbs, points = np.concatenate(encoder.verbs), np.concatenate(encoder.points)
     pixels, under, box = rgba.words(target), backdrop_words(target, backdrop), box_of(target)
-    boxes, alphas = np.empty((len(commands), 8), np.int32), np.empty(len(commands))
+    boxes, alphas = np.empty((len(commands), layout.MARGIN + 1), np.int32), np.empty(len(commands))
     moved, (corners, edges, rows) = np.empty(points.shape), _per_thread.room
     while len(commands) or len(under):
         placed = Placed(boxes, alphas, edges, rows)

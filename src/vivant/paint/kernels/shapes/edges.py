@@ -6,6 +6,7 @@ from vivant.geometry.extent import Extent
 from vivant.paint.kernels.arrays import Bytes, Doubles, Ints, Matrix
 from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.paths.flatten import flatten
+from vivant.paint.kernels.shading.blur import reach_of
 from vivant.paint.kernels.shapes import layout
 from vivant.paint.kernels.shapes.layout import MATRIX, SCISSOR, Placed
 from vivant.paint.kernels.shapes.strokes import add_edge, add_stroke, style_of
@@ -41,7 +42,10 @@ def place_commands(
     for n in range(len(commands)):
         command, first = commands[n], used
         a, b, c, d, e, f = matrix = _matrix_of(command)
+        # What lies out of sight may be blurred into it.
+        margin = min(reach_of(command[layout.SIGMA]), layout.WIDEST_MARGIN)
         scissor = _touched(target, _extent_at(command, SCISSOR))
+        scissor = _padded(scissor, margin if command[layout.ROLE] == layout.ON_LAYER else 0)
         x, y = command[layout.X], command[layout.Y]
         across, down = command[layout.ACROSS], command[layout.DOWN]
         own = verbs[int(command[layout.FIRST_VERB]) : int(command[layout.LAST_VERB])]
@@ -69,9 +73,10 @@ def place_commands(
         _set_box(boxes, n, _touched(scissor, ink))
         boxes[n, layout.FIRST_EDGE], boxes[n, layout.LAST_EDGE] = first, used
         boxes[n, layout.LAYER], boxes[n, layout.IS_UPRIGHT] = n, is_upright
+        boxes[n, layout.MARGIN] = margin
         if command[layout.ROLE] > layout.ON_LAYER:
             _fit_layer(boxes, done, n)
-        effort += (boxes[n, 2] - boxes[n, 0]) * (boxes[n, 3] - boxes[n, 1])
+        effort += (boxes[n, 2] - boxes[n, 0]) * (boxes[n, 3] - boxes[n, 1]) * (1 + margin // 4)
         effort += _EFFORT_OF_EDGE * (used - first)
         if command[layout.ROLE] != layout.ON_LAYER:
             done = n + 1
@@ -133,7 +138,7 @@ def _to_pixels(
         low, high = max(min(y0, y1), float(scissor[1])), min(max(y0, y1), float(scissor[3]))
         if low < high:
             add_edge(edges, used, (x0, y0), (x1, y1), 1)
-            rows[0, used], rows[1, used] = int(low), math.ceil(high)
+            rows[0, used], rows[1, used] = math.floor(low), math.ceil(high)
             left, top = min(left, x0, x1), min(top, low)
             right, bottom = max(right, x0, x1), max(bottom, high)
             used += 1
@@ -144,15 +149,23 @@ def _to_pixels(
 def _fit_layer(boxes: Ints, first: int, layer: int) -> None:
     """Trim the shapes to their layer's clip, and the layer to what is left of them."""
     clip = boxes[layer, 0], boxes[layer, 1], boxes[layer, 2], boxes[layer, 3]
+    margin = boxes[layer, layout.MARGIN]
     left, top, right, bottom = _FAR, _FAR, -_FAR, -_FAR
     for n in range(first, layer):
-        box = _touched(clip, _extent_at(boxes[n], 0))
+        box = _touched(_padded(clip, margin), _extent_at(boxes[n], 0))
         _set_box(boxes, n, box)
         boxes[n, layout.LAYER] = layer
         if box[0] < box[2]:
             left, top = min(left, box[0]), min(top, box[1])
             right, bottom = max(right, box[2]), max(bottom, box[3])
-    _set_box(boxes, layer, _touched(clip, (left, top, right, bottom)))
+    ink = left - margin, top - margin, right + margin, bottom + margin
+    _set_box(boxes, layer, _touched(clip, ink))
+
+
+@stage
+def _padded(box: PixelBox, margin: int) -> PixelBox:
+    margin *= box[0] < box[2]
+    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
 
 
 @stage
@@ -161,7 +174,7 @@ def _touched(box: PixelBox, extent: Extent) -> PixelBox:
     left, top = max(extent[0], float(box[0])), max(extent[1], float(box[1]))
     right, bottom = min(extent[2], float(box[2])), min(extent[3], float(box[3]))
     if left < right and top < bottom:
-        return int(left), int(top), math.ceil(right), math.ceil(bottom)
+        return math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
     return 0, 0, 0, 0
 
 

@@ -7,10 +7,10 @@ from vivant.paint.kernels.arrays import Doubles, Ints, Shorts
 # Columns of a command. Its outline is a range of the run's verbs and points, scaled and then moved.
 FIRST_VERB, LAST_VERB, FIRST_POINT, LAST_POINT, EVEN_ODD, X, Y, ACROSS, DOWN = range(9)
 MATRIX, SCISSOR = 9, 15
-ROLE, RED, GREEN, BLUE, ALPHA, MODE, WIDTH, CAP, JOIN, MITER_LIMIT = range(19, 29)
-COLUMNS = 29
+ROLE, RED, GREEN, BLUE, ALPHA, MODE, WIDTH, CAP, JOIN, MITER_LIMIT, SIGMA = range(19, 30)
+COLUMNS = 30
 # A shape is painted on the target, or on the layer that the next TINTED or RECOLORED command
-# composites. The outline of such a command is its clip.
+# composites. The outline of such a command is its clip, and its SIGMA is in pixels.
 ON_TARGET, ON_LAYER, TINTED, RECOLORED = range(4)
 # In the order of `Cap` and `Join`.
 BUTT, ROUND, SQUARE = MITER, _, BEVEL = range(3)
@@ -18,7 +18,9 @@ BUTT, ROUND, SQUARE = MITER, _, BEVEL = range(3)
 SQUARE_VERBS = 5
 
 # Columns of `Placed.boxes`, after the four sides. LAYER is the command that composites its layer.
-FIRST_EDGE, LAST_EDGE, LAYER, IS_UPRIGHT = range(4, 8)
+# MARGIN is how far a layer's blur reaches.
+FIRST_EDGE, LAST_EDGE, LAYER, IS_UPRIGHT, MARGIN = range(4, 9)
+WIDEST_MARGIN = 24
 # Edges whose rows are tested at a time.
 SCAN = 32
 
