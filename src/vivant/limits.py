@@ -63,6 +63,8 @@ SVG_VALUE = Limit("characters in a CSS value, with its variables", 100_000)
 # Each is a pass over every pixel, and each weight of a kernel costs as much.
 SVG_FILTER_STEPS = Limit("primitives in an SVG filter", 256)
 SVG_KERNEL = Limit("weights in a convolution kernel", 1024)
+# Each is an image of its own.
+SVG_RESVG_PARTS = Limit("elements of an SVG file for resvg to draw", 5000)
 # An element counts once for each group round it that resvg draws.
 SVG_REWRITTEN_BYTES = Limit("bytes of SVG for resvg to draw", 200_000_000)
 # Photoshop's own limit.

@@ -1,6 +1,7 @@
 import codecs
 import gzip
 import pickle
+import random
 import re
 import warnings
 from functools import reduce
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 
 import vivant as v
 from vivant import limits
+from vivant.media.svg.path_data import read_paths
 from vivant.picture.nodes import Drawing, Group, Text
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -284,6 +286,25 @@ def test_too_large_a_file_is_refused(tmp_path):
         stream.truncate(limits.SVG_BYTES.most + 1)
     with pytest.raises(v.VivantError, match="Too many bytes"):
         v.load_svg(tmp_path / "big.svg")
+
+
+def test_paths_read_in_bulk_are_those_read_one_by_one():
+    rng = random.Random(0)
+    takes = dict(zip("mlhvcsqzt", (2, 2, 1, 1, 6, 4, 4, 0, 2), strict=True))
+    words = ["1", "-2.5", ".5", "30.", "+7", "-.25"] * 60 + ["-", ".", "", "1e2"]
+
+    def command(letter):
+        numbers = rng.choices(words, k=takes[letter] * rng.randint(1, 3))
+        text = "".join(rng.choice([" ", ",", " " * it[:1].isdigit()]) + it for it in numbers)
+        return rng.choice([letter, letter.upper()]) + text
+
+    letters = ("m" + "".join(rng.choices("mlhvcsq" * 6 + "zzzzt", k=5)) for _ in range(2000))
+    found = read_paths(["".join(map(command, each.replace("z", "zm", 1))) for each in letters])
+    assert len(found) > 500
+    for d, path in found.items():
+        alone = v.Path.from_svg(d)
+        assert path.verbs.tolist() == alone.verbs.tolist(), d
+        assert np.allclose(path.points, alone.points), d
 
 
 ODD = ["", "0", "-1", "1e999", "1e300", "1e-300", "none", "inherit", "50%", "#fin", "#layer1", "魚"]

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,9 +59,12 @@ def open_image(file: File) -> ImageFile | Drawing:
     return _drawing(reader(file)) if (reader := reader_for(file)) else _header(file)
 
 
-@lru_cache(maxsize=64)
+_drawings: WeakKeyDictionary[Artwork, Drawing] = WeakKeyDictionary()
+
+
 def _drawing(art: Artwork) -> Drawing:
-    return Drawing(art.picture, art.size)
+    """The same one each time, which painters' caches find by its identity."""
+    return _drawings.get(art) or _drawings.setdefault(art, Drawing(art.picture, art.size))
 
 
 @lru_cache(maxsize=256)

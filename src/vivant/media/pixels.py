@@ -26,6 +26,6 @@ def decode_opaque(source: VideoFrame, size: tuple[int, int]) -> NDArray[np.uint8
 
 def draw_svg(source: SvgImage, size: tuple[int, int]) -> NDArray[np.uint8]:
     """The same, at this size."""
-    from vivant.media.svg.resvg import draw
+    from vivant.media.svg.resvg.drawing import draw
 
     return draw(source, size)

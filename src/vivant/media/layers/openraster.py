@@ -2,7 +2,6 @@
 
 import zipfile
 import zlib
-from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -12,7 +11,7 @@ from vivant import limits
 from vivant.errors import VivantError
 from vivant.geometry.box import Box
 from vivant.media.images import decode_bytes, opened
-from vivant.media.layers.pixels import on_canvas, trimmed
+from vivant.media.layers.pixels import keeping_latest, on_canvas, trimmed
 from vivant.media.parts import NamedParts
 from vivant.media.svg.document import Reading, parse_xml
 from vivant.media.svg.values import number, share
@@ -29,7 +28,7 @@ _KEEP, _ERASE, _ATOP = "svg:dst-in", "svg:dst-out", "svg:src-atop"
 _DAMAGE = OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, UnicodeError
 
 
-@lru_cache(maxsize=8)
+@keeping_latest
 def read_openraster(file: File) -> Artwork:
     try:
         with zipfile.ZipFile(file.path) as archive:

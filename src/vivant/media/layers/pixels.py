@@ -1,14 +1,37 @@
 """A layer's pixels as a picture."""
 
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import PurePath
+
 import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
-from vivant.picture.artwork import NOTHING, Part
-from vivant.picture.assets import Bitmap
+from vivant.picture.artwork import NOTHING, Artwork, Part
+from vivant.picture.assets import Bitmap, File
 from vivant.picture.nodes import Group, Image, Picture
+
+_MOST_FILES = 32
+
+
+def keeping_latest(read: Callable[[File], Artwork]) -> Callable[[File], Artwork]:
+    """A cache that lets go of a file's pixels once it has been saved again."""
+
+    @lru_cache(maxsize=_MOST_FILES)
+    def slot(_: PurePath) -> dict[File, Artwork]:
+        return {}
+
+    def kept(file: File) -> Artwork:
+        versions = slot(file.path)
+        if (artwork := versions.get(file)) is None:
+            versions.clear()
+            artwork = versions[file] = read(file)
+        return artwork
+
+    return kept
 
 
 def trimmed(pixels: NDArray[np.uint8], left: float, top: float) -> Picture:

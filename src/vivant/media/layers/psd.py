@@ -8,7 +8,6 @@ lies beneath it than a blend mode does, psd-tools also paints that much of the w
 import logging
 import warnings
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from vivant.geometry.extent import intersection
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, MOVE
-from vivant.media.layers.pixels import on_canvas, trimmed
+from vivant.media.layers.pixels import keeping_latest, on_canvas, trimmed
 from vivant.media.parts import NamedParts
 from vivant.picture.artwork import NOTHING, Artwork, Part, together
 from vivant.picture.assets import File
@@ -59,7 +58,7 @@ _ARTBOARD_COLORS = {1: (1.0, 1.0, 1.0), 2: (0.0, 0.0, 0.0), 3: None}
 _EVERY_LEVEL = [(0, 65535), (0, 65535)]
 
 
-@lru_cache(maxsize=8)
+@keeping_latest
 def read_psd(file: File) -> Artwork:
     try:
         limits.LAYER_BYTES.check(file.stamp[1])
@@ -102,8 +101,9 @@ class _Reader:
         layers = list(group)
         parts: list[Part] = []
         base: Picture = NOTHING
-        for n, layer in enumerate(layers):
-            above = [*(each for it in layers[n + 1 :] for each in _adjustments(it)), *adjustments]
+        above = [*(each for it in layers for each in _adjustments(it)), *adjustments]
+        for layer in layers:
+            above = above[len([*_adjustments(layer)]) :]
             begun = self.parts.begin([layer.name.strip("\0 ")])
             self._note(layer)
             part = self._part(layer, above, depth)
@@ -219,7 +219,7 @@ class _Reader:
         )
 
     def _note(self, layer: Any) -> None:
-        for what in _unmet(layer, self._document.color_mode.name) if layer.is_visible() else ():
+        for what in _unmet(layer, self._document.color_mode.name):
             self.left_out.setdefault(what, f"in {layer.name!r}")
 
 
@@ -236,9 +236,9 @@ def _unmet(layer: Any, colors: str) -> Iterator[str]:
         layer.kind not in ADJUSTMENT_FUNC or (layer.kind, colors) == ("threshold", "CMYK")
     ):
         yield f"the adjustment {layer.kind!r}"
-    if layer.has_vector_mask() and layer.has_mask() and (given := layer.mask.parameters):
-        if given.vector_mask_density is not None:
-            yield "the exact density of a vector mask"
+    given = layer.has_vector_mask() and layer.has_mask() and layer.mask.parameters
+    if given and given.vector_mask_density is not None:
+        yield "the exact density of a vector mask"
     if _mode(layer) == "DISSOLVE":
         yield "the blend mode 'dissolve'"
     elif _mode(layer) not in _MODES:

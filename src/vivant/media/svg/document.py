@@ -22,6 +22,7 @@ from vivant.geometry.path import Path
 from vivant.media.svg import css, values
 from vivant.media.svg.animation import ANIMATIONS, first_values
 from vivant.media.svg.css import Style
+from vivant.media.svg.path_data import read_paths
 from vivant.picture.assets import Bitmap, File
 
 # Path data of this many characters takes about as long as an element, and of this many is a point.
@@ -81,6 +82,7 @@ class Document:
         limits.GROUP_DEPTH.check(_depth(self.root))
         self.declared = dict(self._cascade())
         reading.charge(limits.SVG_ELEMENTS, self._weigh(self.root, ())[0])
+        self._paths = read_paths(each.get("d", "") for each in self.root.iter("path"))
 
     def note(self, what: str, element: Element) -> None:
         """Record something that is not drawn, with the first place where it is."""
@@ -112,6 +114,8 @@ class Document:
         return self._in_place[element]
 
     def outline(self, element: Element, style: Style, view: Box) -> Path:
+        if element.tag == "path" and (path := self._paths.get(style.get("d", ""))) is not None:
+            return path
         path = values.outline(element.tag, style, view)
         values.in_range(path.bounds)
         return path

@@ -89,7 +89,7 @@ def gradient(
         raise Unsupported
     if attributes.get("color-interpolation") == "linearRGB":
         document.note("color-interpolation: linearRGB", server)
-    space = values.transform(attributes.get("gradientTransform", ""))
+    space = _transform(attributes, "gradientTransform")
     if attributes.get("gradientUnits") != "userSpaceOnUse":
         space, view = unit_square_to(tight_bounds(path)) @ space, Box(1, 1)
     if not stops or not space.determinant:
@@ -136,7 +136,7 @@ def single_tile(
     """
     attributes, holder = inherited(document, server)
     box = unit_square_to(tight_bounds(path))
-    space = values.transform(attributes.get("patternTransform", ""))
+    space = _transform(attributes, "patternTransform")
     is_relative = attributes.get("patternUnits") != "userSpaceOnUse"
     view = Box(1, 1) if is_relative else view
     x, y, w, h = (values.length(attributes, n, view) for n in ("x", "y", "width", "height"))
@@ -152,6 +152,10 @@ def single_tile(
     elif attributes.get("patternContentUnits") == "objectBoundingBox":
         units = Transform.scale(box.a, box.d)
     return holder, space @ Transform.move(tile.e, tile.f) @ units
+
+
+def _transform(attributes: Style, name: str) -> Transform:
+    return values.transform(css.checked("transform", attributes.get(name, ""))[0] or "")
 
 
 def _far_end(space: Transform) -> tuple[float, float]:

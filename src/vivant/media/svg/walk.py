@@ -8,20 +8,21 @@ from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from vivant import limits
 from vivant.errors import VivantError
 from vivant.geometry.box import Bounds, Box
 from vivant.geometry.extent import NOWHERE, Extent, mapped
 from vivant.geometry.path import Path, unchecked_path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.parts import NamedParts
-from vivant.media.svg import content, css, filters, paints, pictures, resvg, values
+from vivant.media.svg import content, css, filters, paints, pictures, regions, values
 from vivant.media.svg.css import Style
 from vivant.media.svg.document import Document, Unsupported, names
-from vivant.media.svg.markup import Writer, chosen, sides
+from vivant.media.svg.resvg.drawing import placed_image
+from vivant.media.svg.resvg.markup import Writer, chosen, sides
 from vivant.picture.artwork import NOTHING, Part, together
 from vivant.picture.assets import Bitmap
-from vivant.picture.nodes import Group, Image, Picture, Shape, Text
-from vivant.picture.operations.walk import walk
+from vivant.picture.nodes import Group, Picture, Shape
 
 _DRAWN = {"g", "a", "defs", "switch", "svg", "symbol", "use", "image", "text", *values.SHAPES}
 # Browsers or editors draw these, and resvg does not.
@@ -115,7 +116,7 @@ class Walk:
         if style.get("transform-box") == "fill-box":
             self._document.charge_again(element)
             plain = {name: value for name, value in style.items() if name != "transform"}
-            box = _box(self._styled(element, plain, outer._replace(is_copy=True)))
+            box = regions.box_of(self._styled(element, plain, outer._replace(is_copy=True)))
         elif "transform-origin" not in style and element is not self._document.root:
             return own
         default = "center" if element is self._document.root else "0 0"
@@ -260,22 +261,30 @@ class Walk:
                 raise Unsupported  # Our blur is round on the page.
             if not (link := values.link(text)) or link[1]:
                 picture = filters.by_functions(pictures.isolated(picture), text, style)
-            elif (server := self._server("filter", "filter", element, style)) is not None:
-                region = self._region(server, part, context.view)
+            elif (
+                server := regions.server_of(self._document, "filter", "filter", element, style)
+            ) is not None:
+                region = regions.region_of(self._document, server, part, context.view)
                 picture = filters.by_element(
                     pictures.isolated(picture), self._document, server, region
                 )
         if picture is NOTHING:
             return picture
         picture = self._clipped(picture, element, part, context)
-        if (server := self._server("mask", "mask", element, style)) is not None:
+        if (
+            server := regions.server_of(self._document, "mask", "mask", element, style)
+        ) is not None:
             own = self._document.style_in_place(server)
             if own.get("mask", "none") != "none" or own.get("color-interpolation") == "linearRGB":
                 raise Unsupported
-            stencil = self._definition(server, _units(own.get("maskContentUnits"), part), context)
+            stencil = self._definition(
+                server, regions.units(own.get("maskContentUnits"), part), context
+            )
             if own.get("mask-type") != "alpha":
                 stencil = pictures.by_luminance(stencil)
-            if not pictures.lies_within(stencil, box := self._region(server, part, context.view)):
+            if not pictures.lies_within(
+                stencil, box := regions.region_of(self._document, server, part, context.view)
+            ):
                 picture = pictures.isolated(picture).clip(
                     Path.rect(*box[:2], box.width, box.height)
                 )
@@ -285,38 +294,28 @@ class Walk:
     def _clipped(
         self, picture: Picture, element: Element, part: Part, context: _Context
     ) -> Picture:
-        if (server := self._server("clip-path", "clipPath", element, context.style)) is None:
+        if (
+            server := regions.server_of(
+                self._document, "clip-path", "clipPath", element, context.style
+            )
+        ) is None:
             return picture
         own = self._document.style_in_place(server)
         if "transform-origin" in own:
             raise Unsupported
-        place = values.transform(own.get("transform", "")) @ _units(own.get("clipPathUnits"), part)
+        place = values.transform(own.get("transform", "")) @ regions.units(
+            own.get("clipPathUnits"), part
+        )
         picture = pictures.masked(picture, self._definition(server, place, context))
         inner = context._replace(style=own, within=(*context.within, server))
         return self._clipped(picture, server, part, inner)
-
-    def _server(self, name: str, tag: str, element: Element, style: Style) -> Element | None:
-        """What a property refers to. As in browsers, a reference to anything else is ignored."""
-        link = values.link(style.get(name, ""))
-        server = self._document.target(link[0], element) if link else None
-        return server if server is not None and server.tag == tag else None
-
-    def _region(self, server: Element, part: Part | None, view: Box) -> Bounds:
-        """The box that a filter or a mask is cut to."""
-        style = self._document.style_in_place(server)
-        units = _units(style.get(f"{server.tag}Units", "objectBoundingBox"), part)
-        view = view if units is IDENTITY else Box(1, 1)
-        x, y = (values.length(style, name, view, "-10%") for name in "xy")
-        width, height = (values.length(style, name, view, "120%") for name in ("width", "height"))
-        if min(width, height) <= 0 or not units.determinant or style.get("href"):
-            raise Unsupported
-        return Bounds(*mapped((x, y, x + width, y + height), units))
 
     def _by_resvg(
         self, element: Element, read: Part | None, context: _Context, parent: Style
     ) -> Part:
         """`read` is the element without its effects, if that much is understood."""
         style, view, to_page = context.style, context.view, context.to_page
+        self._document.reading.charge(limits.SVG_RESVG_PARTS, 1)
         own = self._document.own_style(element, parent)
         own = {name: own[name] for name in own if name not in {*_OUTSIDE_RESVG, "transform"}}
         own |= sides(self.size) if element is self._document.root else {}
@@ -324,13 +323,13 @@ class Walk:
             path = self._document.outline(element, style, view)
             path = unchecked_path(path.verbs, path.points, style.get("fill-rule") == "evenodd")
             read = Part(Shape(path, None, None), ((path, IDENTITY),))
-        geometry = NOWHERE if read is None or read.picture is NOTHING else _box(read)
+        geometry = NOWHERE if read is None or read.picture is NOTHING else regions.box_of(read)
         reach = self._reach(element, read, geometry, context)
         # resvg cannot turn or skew a filter, so such an element is drawn upright and then placed.
         is_filtered = style.get("filter", "none") != "none" and (to_page.b or to_page.c)
         frame = Transform.scale(to_page.stretch) if is_filtered else to_page
         page = Bounds(*mapped((0, 0, *self.size), frame @ to_page.inverse()))
-        image = resvg.place(
+        image = placed_image(
             self._writer.write(element, own, parent),
             view,
             frame,
@@ -338,6 +337,8 @@ class Walk:
             mapped(geometry, frame),
             reach and mapped(reach, frame),
         )
+        if image is None and element.tag == "text" and "".join(element.itertext()).strip():
+            self._document.note("text that is clear, far off the page, or in an odd font", element)
         picture = Group(()) if image is None else image.transformed(frame.inverse())
         return Part(picture, read.outlines if read else ())
 
@@ -350,8 +351,10 @@ class Walk:
         link = values.link(style.get(name, ""))
         if link and not link[1] and element.tag not in ("use", "svg", "symbol"):
             with suppress(Unsupported):
-                if (server := self._server(name, name, element, style)) is not None:
-                    return self._region(server, read, context.view)
+                if (
+                    server := regions.server_of(self._document, name, name, element, style)
+                ) is not None:
+                    return regions.region_of(self._document, server, read, context.view)
         if element.tag not in values.SHAPES or name == "filter" or _has_markers(style):
             return None
         width = (
@@ -375,25 +378,6 @@ def _has_markers(style: Style) -> bool:
     return not style.keys().isdisjoint(_MARKERS) and any(
         style.get(n, "none") != "none" for n in _MARKERS
     )
-
-
-def _box(part: Part) -> Bounds:
-    """SVG's bounding box: of the geometry alone."""
-    outlines = (Shape(path, None, None).transformed(place) for path, place in part.outlines)
-    return Group(tuple(outlines)).bounds if part.outlines else part.picture.bounds
-
-
-def _units(name: str | None, part: Part | None) -> Transform:
-    if name != "objectBoundingBox":
-        return IDENTITY
-    if part is None:
-        raise Unsupported
-    for node in walk(part.picture):  # These count towards the box, and have no outlines here.
-        if node is NOTHING or isinstance(node, Text):
-            raise Unsupported
-        if isinstance(node, Image) and (part.outlines or not isinstance(node.source, Bitmap)):
-            raise Unsupported
-    return paints.unit_square_to(_box(part))
 
 
 def _offset(context: _Context) -> Transform:

@@ -44,12 +44,12 @@ _ELEMENTS = {"svg", "g", "switch", "use", "symbol", "image", "stop", *_SPANS, *_
 _ELEMENTS |= values.SHAPES
 _PLAIN_NAME = re.compile("[a-zA-Z][a-zA-Z0-9-]*")
 _NEVER_COPIED = {"id", "class", "style", "href", "xmlns", "background", "background-color"}
+_IN_STYLE_ONLY = ("mix-blend-mode", "isolation", "font-kerning", "image-rendering")
 _NOT_IN_RESVG = (
     *("vector-effect", "pathLength", "text-transform", "text-shadow", "font-size-adjust"),
     *("font-feature-settings", "font-variant-ligatures", "font-variant-caps", "direction"),
 )
 _UNKNOWN_INPUTS = {"BackgroundImage", "BackgroundAlpha", "FillPaint", "StrokePaint"}
-_POSTSCRIPT_NAME = 6
 # Browsers stop here too: a further octave is under one level.
 _MOST_OCTAVES = 9
 # In units. resvg takes the square of a radius in time, so a larger one is done an axis at a time.
@@ -66,16 +66,19 @@ class Piece:
     # The longest side of a pattern's tile: in its user's units, and as a share of its user's box.
     tile: float = 0.0
     relative_tile: float = 0.0
+    scale: float = 1.0  # of the element that is being written
+
+    def take_tiles(self, tile: float, relative_tile: float) -> None:
+        self.tile = max(self.tile, self.scale * tile)
+        self.relative_tile = max(self.relative_tile, relative_tile)
 
     def with_definitions(self) -> "Piece":
-        whole, seen = Piece(), set[str]()
+        whole, seen = Piece(tile=self.tile, relative_tile=self.relative_tile), set[str]()
         pending = [self]
         while pending:
             piece = pending.pop()
             whole.text += piece.text if piece is self else ["<defs>", *piece.text, "</defs>"]
             whole.fonts |= piece.fonts
-            whole.tile = max(whole.tile, piece.tile)
-            whole.relative_tile = max(whole.relative_tile, piece.relative_tile)
             pending += [each for name, each in piece.definitions.items() if name not in seen]
             seen.update(piece.definitions)
         return whole
@@ -99,11 +102,14 @@ class Writer:
         self, piece: Piece, element: Element, tag: str, own: Style, parent: Style, name: str = ""
     ) -> None:
         style, document = css.inherited(parent) | own, self._document
-        own, link = dict(own), None
+        own, link, outer_scale = dict(own), None, piece.scale
+        piece.scale *= _stretch(own.get("patternTransform", own.get("transform", "")))
         if tag in _SPANS:
             own |= self._font(piece, element, style)
         elif tag == "pattern":
-            self._measure_tile(piece, own)
+            side = max(values.number(own.get(name, "0")) for name in ("width", "height"))
+            is_relative = own.get("patternUnits") != "userSpaceOnUse" and "href" not in own
+            piece.take_tiles(0 if is_relative else side, piece.scale * side * is_relative)
         elif tag == "feTurbulence" and values.number(own.get("numOctaves", "1")) > _MOST_OCTAVES:
             own["numOctaves"] = str(_MOST_OCTAVES)
         elif tag == "feConvolveMatrix":
@@ -121,6 +127,8 @@ class Writer:
             link = "#" + self._define(piece, target, style if tag == "use" else None)
         self._open(piece, tag, own, element, name, link)
         has_text = tag in _SPANS
+        if (inner := values.view_box(own)) and tag != "marker":
+            piece.scale *= values.number(own.get("width", ""), inner[2]) / inner[2] or 1
         piece.text.append(escape(element.text or "") if has_text else "")
         for child in chosen(element):
             if child.tag in _ELEMENTS and child.tag != "symbol":
@@ -129,6 +137,7 @@ class Writer:
                 document.note(f"<{child.tag}>", child)
             piece.text.append(escape(child.tail or "") if has_text else "")
         piece.text.append(f"</{tag}>")
+        piece.scale = outer_scale
 
     def _open(
         self,
@@ -149,10 +158,7 @@ class Writer:
                 key == "transform-box" and value == "fill-box" and "transform" in style
             ):
                 self._document.note(key, element)
-            elif key in css.CSS_ONLY.keys() - _NEVER_COPIED or key in (
-                "font-kerning",
-                "image-rendering",
-            ):
+            elif key in _IN_STYLE_ONLY:
                 properties += [f"{key}:{value}"] * bool(_PLAIN_NAME.fullmatch(value))
             elif key in css.PROPERTIES and key not in _NEVER_COPIED:
                 attributes[key] = values.LINK.sub(refer, value).strip()
@@ -177,6 +183,7 @@ class Writer:
                 self._element(made, target, target.tag, own, parent, name)
         name, made = self._defined[key]
         piece.definitions[name] = made
+        piece.take_tiles(made.tile, made.relative_tile)
         return name
 
     def _image(self, piece: Piece, element: Element) -> str | None:
@@ -198,36 +205,23 @@ class Writer:
             self._addresses[element] = address, inner
         address, inner = self._addresses[element]
         piece.fonts |= inner.fonts
-        piece.tile = max(piece.tile, inner.tile)
-        piece.relative_tile = max(piece.relative_tile, inner.relative_tile)
+        piece.take_tiles(inner.tile, inner.relative_tile)
         return address
 
     def _font(self, piece: Piece, element: Element, style: Style) -> Style:
         """resvg is given only the fonts that our own look-up finds, by their exact names."""
         words = "".join([element.text or "", *(child.tail or "" for child in element)])
         own = {css.XML_SPACE: "preserve" if content.keeps_spaces(style) else "default"}
-        if not words.strip():
+        if not words:
             return own
+        limits.TEXT_LENGTH.check(len(words))
         font = content.font_of(self._document, element, style).font
         fonts = [font, *filter(None, (font_with(each, font) for each in sorted(set(words))))]
         piece.fonts |= dict.fromkeys(each.file for each in fonts)
         weight = str(min(max(round(font.weight / 100), 1), 9) * 100)
         family = "'" + font.family.replace("'", "") + "'"
-        if not font.name(_POSTSCRIPT_NAME):  # resvg passes over such a font.
-            self._document.note(f"text in {family}, which has no PostScript name", element)
         slant = "italic" if font.is_italic else "normal"
         return own | {"font-family": family, "font-weight": weight, "font-style": slant}
-
-    def _measure_tile(self, piece: Piece, style: Style) -> None:
-        stretch = values.transform(
-            css.checked("transform", style.get("patternTransform", ""))[0] or ""
-        ).stretch
-        sides = [style.get(side, "0") for side in ("width", "height")]
-        longest = stretch * max(map(values.number, sides))
-        if style.get("patternUnits") == "userSpaceOnUse" or "href" in style:
-            piece.tile = max(piece.tile, longest)
-        else:
-            piece.relative_tile = max(piece.relative_tile, longest)
 
     def _split_morphology(self, piece: Piece, element: Element, style: Style) -> None:
         """Writes the step across, and leaves the step down in `style`."""
@@ -252,6 +246,10 @@ def chosen(element: Element) -> Iterator[Element]:
         elif child.tag in _ELEMENTS or (child.tag == "foreignObject" and child is element[-1]):
             yield child
             return
+
+
+def _stretch(transform: str) -> float:
+    return values.transform(css.checked("transform", transform)[0] or "").stretch
 
 
 def sides(size: Box) -> Style:

@@ -1,4 +1,4 @@
-"""The parts of an SVG file that resvg draws: their boxes, and their pixels."""
+"""Where such a part lies, and its pixels."""
 
 import io
 import math
@@ -16,7 +16,7 @@ from vivant.geometry.extent import NOWHERE, Extent, intersection, mapped, padded
 from vivant.geometry.transform import Transform
 from vivant.media.fonts.woff import is_compressed, sfnt
 from vivant.media.svg import values
-from vivant.media.svg.markup import Piece, whole_file
+from vivant.media.svg.resvg.markup import Piece, whole_file
 from vivant.picture.assets import SvgImage
 from vivant.picture.nodes import Image
 
@@ -28,7 +28,7 @@ _LONGEST_TILE = 8192
 _GRAIN = 4.0
 
 
-def place(
+def placed_image(
     piece: Piece,
     view: Box,
     to_page: Transform,
@@ -43,7 +43,7 @@ def place(
         window = (
             near if _is_empty(geometry) else union(near, intersection(geometry, padded(near, side)))
         )
-        reach = union(geometry, _ink(_image(piece, view, to_page, Bounds(*window))))
+        reach = union(geometry, _ink(_image(piece, view, to_page, Bounds(*window), geometry)))
     # Pixels are limited, and a backdrop that runs far off the page must not spend them there.
     if max(Bounds(*reach).width, Bounds(*reach).height) > 1.5 * side:
         on_page = intersection(reach, page)
@@ -54,7 +54,7 @@ def place(
     left, top = (grain * math.floor(edge / grain) for edge in reach[:2])
     right, bottom = (grain * math.ceil(edge / grain) for edge in reach[2:])
     box = Bounds(*values.in_range((left, top, right, bottom)))
-    return None if _is_empty(box) else _image(piece, view, to_page, box)
+    return None if _is_empty(box) else _image(piece, view, to_page, box, geometry)
 
 
 def draw(source: SvgImage, size: tuple[int, int]) -> NDArray[np.uint8]:
@@ -85,12 +85,13 @@ def draw(source: SvgImage, size: tuple[int, int]) -> NDArray[np.uint8]:
     return np.asarray(PIL.Image.open(io.BytesIO(png), formats=["PNG"]).resize(size))
 
 
-def _image(piece: Piece, view: Box, to_page: Transform, box: Bounds) -> Image:
+def _image(piece: Piece, view: Box, to_page: Transform, box: Bounds, geometry: Extent) -> Image:
     size = Box(box.width, box.height)
     # The view box is the element's own viewport, which its percentages refer to.
     fit = Transform.scale(view.width / size.width, view.height / size.height)
     matrix = values.write_transform(fit @ Transform.move(-box.left, -box.top) @ to_page)
-    tile = max(piece.tile * to_page.stretch, piece.relative_tile * max(size), 1e-6)
+    longest = max(*size, geometry[2] - geometry[0], geometry[3] - geometry[1])
+    tile = max(piece.tile * to_page.stretch, piece.relative_tile * longest, 1e-6)
     markup = f'<g transform="{matrix}">', *piece.text, "</g>"
     source = SvgImage(markup, view, size, tuple(piece.fonts), _LONGEST_TILE / tile)
     return Image(source, (box.left, box.top), size)

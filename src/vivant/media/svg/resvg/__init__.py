@@ -1,0 +1,1 @@
+"""The parts of an SVG file that resvg draws."""
