@@ -1,5 +1,6 @@
 """The standard library on a page, against the real one."""
 
+import calendar
 import importlib
 import random
 import sys
@@ -175,7 +176,6 @@ def test_a_deque_through_many_changes(maxlen):
 def test_heaps_and_searches():
     def run(numbers):
         import bisect
-import calendar
         import heapq
 
         heap, ordered = numbers[:20], []
