@@ -82,12 +82,17 @@ def _divmod(a: Any, b: Any) -> tuple[Any, Any]:
     if not _varies(b) and a.offset is not None:
         periods, rest = divmod(a.offset, b) if b else (math.nan, math.nan)
         a = a.made("add", a.step, a.operand(rest))
-    # From the nearest multiple, since a quotient may be a hair off a whole number either way.
-    nearest = (a * (1 / b if _varies(b) or b else math.nan)).op("add", 0.5).op("floor")
-    left = a - nearest * b
-    is_short = (left * b < 0).test
-    count = left.made("select", is_short, nearest.op("sub", 1).step, nearest.step).op("floor")
-    rest = left.made("select", is_short, left.op("add", b).step, left.total())
+    quotient = a * (1 / b if _varies(b) or b else math.nan)
+    if _varies(b) or a.tape.may_be_whole(a.step):
+        # From the nearest multiple, since an exact one may give a quotient a hair off either way.
+        nearest = quotient.op("add", 0.5).op("floor")
+        left = a - nearest * b
+        is_short = (left * b < 0).test
+        count = left.made("select", is_short, nearest.op("sub", 1).step, nearest.step).op("floor")
+        rest = left.made("select", is_short, left.op("add", b).step, left.total())
+    else:
+        count = quotient.op("floor")
+        rest = (quotient - count) * b
     return count if periods is None else count + periods, rest
 
 

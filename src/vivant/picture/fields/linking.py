@@ -46,7 +46,10 @@ def _noise(places: list["_Term"], octaves: int, first: int) -> "_Term":
         for place, start in zip(shifted, cells, strict=True):
             corner = place.then("floor", place.step)
             offset = place - corner
-            axes.append((place.then("uint", corner.step) + start * scale, offset, offset - 1))
+            ends: list[Any] = [offset, offset - 1]
+            if len(axes) == 1:
+                ends = [_Line(0, 1, end) for end in ends]
+            axes.append((place.then("uint", corner.step) + start * scale, *ends))
         return one_cell(axes, salt)
 
     level: _Term = octave_sum(places, seed, octaves, octave)
@@ -70,14 +73,14 @@ class _Term:
             other = self.then(*(("uconst", other) if self.is_word else ("const", float(other))))
         return self.then("u" * self.is_word + name, self.step, other.step)
 
-    def __add__(self, other: Any) -> "_Term":
-        return self.joined("add", other)
+    def __add__(self, other: Any) -> Any:
+        return other + self if type(other) is _Line else self.joined("add", other)
 
     def __sub__(self, other: Any) -> "_Term":
         return self.joined("sub", other)
 
-    def __mul__(self, other: Any) -> "_Term":
-        return self.joined("mul", other)
+    def __mul__(self, other: Any) -> Any:
+        return other * self if type(other) is _Line else self.joined("mul", other)
 
     def __truediv__(self, other: float) -> "_Term":
         return (self.then("float", self.step) if self.is_word else self) * (1 / other)
@@ -90,5 +93,39 @@ class _Term:
 
     def __rshift__(self, count: int) -> "_Term":
         return self.then("ushr", self.step, count) if count else self
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+class _Line:
+    """`base + slope * offset`, for the offset along the second axis, which is mostly `y`.
+
+    Corners that are blended as lines leave little that changes down a column of pixels.
+    """
+
+    def __init__(self, base: Any, slope: Any, offset: _Term) -> None:
+        self.base, self.slope, self.offset = base, slope, offset
+        self.is_summed = False
+
+    def term(self) -> Any:
+        self.is_summed = True
+        return self.offset * self.slope + self.base
+
+    def __add__(self, other: Any) -> Any:
+        if type(other) is _Line:  # Only ever one of the same offset.
+            return _Line(self.base + other.base, self.slope + other.slope, self.offset)
+        if self.is_summed:
+            return self.term() + other
+        return _Line(self.base + other, self.slope, self.offset)
+
+    def __sub__(self, other: Any) -> Any:
+        if type(other) is _Line and other.offset is self.offset:
+            return _Line(self.base - other.base, self.slope - other.slope, self.offset)
+        return self.term() - (other.term() if type(other) is _Line else other)
+
+    def __mul__(self, other: Any) -> Any:
+        if type(other) is _Line:
+            return self.term() * other.term()
+        return _Line(self.base and self.base * other, self.slope * other, self.offset)
 
     __radd__, __rmul__ = __add__, __mul__

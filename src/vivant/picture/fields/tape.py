@@ -32,7 +32,7 @@ class Tape:
         inputs.append(value)
         return self.record(("input", len(inputs) - 1))
 
-    def may_be_whole(self, n: int, depth: int = 3) -> bool:
+    def may_be_whole(self, n: int, depth: int = 5) -> bool:
         """Whether a step is plain arithmetic on coordinates and floors, and so often exact."""
         name, *operands = self.steps[n]
         if name in ("add", "sub", "mul", "neg"):
