@@ -45,9 +45,12 @@ def edited(f):
 def rows() -> Iterator[Row]:
     yield from painting()
     yield from noise()
-    with virtual_display(FULL_HD) as display, patch.dict(os.environ, display):
-        with tempfile.TemporaryDirectory() as folder:
-            yield save_to_picture(Path(folder) / "scene.py")
+    with (
+        virtual_display(FULL_HD) as display,
+        patch.dict(os.environ, display),
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        yield save_to_picture(Path(folder) / "scene.py")
 
 
 def painting() -> Iterator[Row]:

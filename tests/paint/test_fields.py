@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import vivant as v
+from vivant.paint.cpu import CpuPainter
 from vivant.paint.kernels import threads
 from vivant.paint.kernels.fields.emitter import kernel_for
 from vivant.paint.kernels.fields.schedule import COLUMN, PIXEL, ROW, UNIFORM, Memo, schedule
@@ -105,6 +106,16 @@ def test_any_size_is_painted_to_its_edges_and_no_further(size):
     for picture, alpha in ((field, 255), (field.fade(0.4), 102)):
         wanted = np.pad(np.full((height, width), alpha), ((2, 2), (3, 20)))
         assert (v.rasterize(picture, wanted.shape[::-1])[..., 3] == wanted).all()
+
+
+def test_a_field_covers_a_backdrop_that_is_kept_from_the_last_frame():
+    painter, size = CpuPainter((70, 9)), (70, 9)
+    for t in (0.2, 0.4, 0.6, 0.8):
+        veil = v.field(lambda x, y, t=t: (t, 0, 1, x / 20 - 1))
+        picture = v.group(v.rect(0, 0, *size, fill="gold"), v.circle((9, 4), 3), veil)
+        pixels = painter.paint(picture, np.full((9, 70, 4), 77, dtype=np.uint8))
+        assert pixels[4, [0, 9]].tolist() == [[255, 215, 0, 255], [0, 0, 0, 255]]
+        assert pixels[4, 69].tolist() == [round(255 * t), 0, 255, 255]
 
 
 def test_threads_change_no_pixel():

@@ -67,13 +67,13 @@ class Executor:
         elif isinstance(item.node, Text):
             self.paint(target, as_outlines(item.node, item))
         elif isinstance(item.node, Field):
-            self._paint_field(target.raster, item.node, item)
+            self._paint_field(target, item.node, item)
         elif is_path_crowd(item):
             _paint_path_crowd(target, item)
         else:
             _paint_by_kernel(target, item.node, item)
 
-    def _paint_field(self, target: Raster, field: Field, draw: Draw) -> None:
+    def _paint_field(self, target: RenderTarget, field: Field, draw: Draw) -> None:
         from vivant.paint.cpu.fields import paint_field
 
         if planned := plan_field(draw, RASTER_PROFILE):

@@ -7,6 +7,7 @@ import numpy as np
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
+from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.kernels.fields.emitter import TILE_COLUMNS, TILE_ROWS, kernel_for
 from vivant.paint.kernels.fields.operations import Arguments
 from vivant.paint.kernels.fields.vectors import LANES
@@ -34,9 +35,11 @@ _LEAST_STEPS = 16
 
 
 def paint_field(
-    target: Raster, field: Field, placement: Placement, under: Raster | None, alpha: float
+    onto: RenderTarget, field: Field, placement: Placement, under: Raster | None, alpha: float
 ) -> None:
     box, to_units, edges, _, to_under = placement
+    target, beneath = onto.with_backdrop(box)
+    beneath = target if beneath is None else beneath
     if overlap(box, box_of(target)) != box or not target.flags.carray:
         raise ValueError(f"The box {box} must lie within a writable, contiguous raster.")
     under = _CLEAR if under is None else np.ascontiguousarray(under)
@@ -46,12 +49,13 @@ def paint_field(
     a, b, c, d, _, _ = to_units
     arguments = Arguments(
         target[top:, left:].ctypes.data,
+        beneath[top:, left:].ctypes.data,
         under.ctypes.data,
         field.inputs,
         _DITHERS[top % 4, left % 4].ctypes.data,
         field.arrays,
         tuple(len(each) // 4 - 1 for each in field.arrays),
-        target.shape[1],
+        (target.shape[1], target.shape[1] * (len(beneath) > 1)),
         (width, height),
         under.shape[1::-1],
         tuple(to_units @ Transform.move(left + 0.5, top + 0.5)),

@@ -6,29 +6,34 @@ from vivant.paint.kernels.fields.vectors import INT, INTS, LANES, Code, Vector
 
 # An alpha from here up rounds to opaque.
 _OPAQUE = 1 - 2.0**-14
+# It rounds to 0, and a bound of exactly 0 would take one more instruction.
+_DARKEST = 2.0**-20
 
 
-def blend(place: Any, count: Any, color: list[Vector], cover: Vector, bias: Vector) -> None:
-    """Straight RGBA over `count` pixels. NaN in any channel leaves its pixel alone."""
+def blend(
+    place: Any, source: Any, count: Any, color: list[Vector], cover: Vector, bias: Vector
+) -> None:
+    """Straight RGBA over `count` pixels from `source`, put at `place`. NaN in any channel is clear."""
     code, (r, g, b, a) = cover.code, color
     share = (a.clamped(0, 1) * cover).where(r.compared("ord", g) & b.compared("ord", a), 0)
-    rgb = [each.at_least(0).at_most(1) for each in (r, g, b)]
+    rgb = [each.at_least(_DARKEST).at_most(1) for each in (r, g, b)]
     is_whole = code.icmp_signed("==", count, INT(LANES))
     is_plain = code.and_(code.not_((share < _OPAQUE).any()), is_whole)
+    is_copied = code.icmp_unsigned("!=", source, place)
     with code.if_else(is_plain, likely=True) as (covering, blending):
         with covering:
             pixels = _packed([each * 255 + bias for each in rgb]) | 0xFF000000
             code.store(pixels.value, place, align=4)
-        with blending, code.if_then((share > 0).any()):
+        with blending, code.if_then(code.or_((share > 0).any(), is_copied)):
             # A masked store is slow on some processors, so a short strip goes by way of a copy.
             copy = code.variable(INTS)
             with code.if_then(code.not_(is_whole), likely=False):
-                _copy(code, place, copy, count)
-            pixel = code.select(is_whole, place, copy)
-            old, rest, share = Vector(code, code.read(pixel, 0, INTS)), 1 - share, share * 255
+                _copy(code, source, copy, count)
+            old = Vector(code, code.read(code.select(is_whole, source, copy), 0, INTS))
+            rest, share = 1 - share, share * 255
             added = [*[each * share + bias for each in rgb], share + bias]
             levels = [(old >> 8 * n & 0xFF).to_floats() * rest + added[n] for n in range(4)]
-            code.store(_packed(levels).value, pixel, align=4)
+            code.store(_packed(levels).value, code.select(is_whole, place, copy), align=4)
             with code.if_then(code.not_(is_whole), likely=False):
                 _copy(code, copy, place, count)
 

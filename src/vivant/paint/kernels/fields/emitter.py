@@ -21,7 +21,7 @@ from vivant.paint.kernels.fields.vectors import (
 from vivant.picture.fields.program import TYPES, Program
 
 # A strip of columns is this tall, so that what it computes once serves many rows.
-TILE_ROWS, TILE_COLUMNS = 32, 512
+TILE_ROWS, TILE_COLUMNS = 64, 256
 
 
 @lru_cache(maxsize=256)
@@ -99,6 +99,7 @@ class _Emitter(Operations):
     def write_tile(self, left: Any, right: Any, top: Any, rows: Any) -> None:
         code, (a, b, c, d, e, f) = self.code, self.numbers("to_units", 6)
         target, stride = self.argument("target", POINTER), self.argument("stride", INT)
+        beneath, its_stride = self.argument("beneath", POINTER), self.argument("stride", INT, 1)
         dither, (alpha,) = self.argument("dither", POINTER), self.numbers("alpha", 1)
         room = code.variable(INT, TILE_ROWS * (len(self.row_results) + 1))
         if self.is_upright:
@@ -133,7 +134,15 @@ class _Emitter(Operations):
                         self.compute(part)
                 bias = code.read(dither, code.mul(code.and_(row, INT(3)), INT(LANES)), FLOATS)
                 count = code.least(code.sub(right, column), INT(LANES))
-                blend(place, count, [*map(self.value, self.outputs)], cover, Vector(code, bias))
+                source = code.address(beneath, code.add(code.mul(line, its_stride), column))
+                blend(
+                    place,
+                    source,
+                    count,
+                    [*map(self.value, self.outputs)],
+                    cover,
+                    Vector(code, bias),
+                )
 
     def write_rows(self, room: Any, top: Any, d: Vector, f: Vector, alpha: Vector) -> None:
         """With a row in each lane. The room gets coverage, and then each result, for every row."""

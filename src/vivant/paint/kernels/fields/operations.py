@@ -29,12 +29,13 @@ class Arguments(ctypes.Structure):
 
     _fields_ = (
         ("target", ctypes.c_void_p),
+        ("beneath", ctypes.c_void_p),  # what the target starts as, which may be itself
         ("under", ctypes.c_void_p),  # at least 2 x 2
         ("inputs", ctypes.c_char_p),
         ("dither", ctypes.c_void_p),  # 4 rows of LANES
         ("arrays", ctypes.c_char_p * _SLOTS),
         ("last_elements", ctypes.c_int32 * _SLOTS),
-        ("stride", ctypes.c_int32),
+        ("stride", ctypes.c_int32 * 2),  # of those first two
         ("size", ctypes.c_int32 * 2),
         ("under_size", ctypes.c_int32 * 2),
         ("to_units", ctypes.c_float * 6),  # from a pixel's column and row
