@@ -1,5 +1,6 @@
 """Lottie files as two independent players draw them, and against the specification's schema."""
 
+import base64
 import json
 from contextlib import contextmanager
 from functools import cache
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import lottie_specs
 from browsing import canvas_pixels, serving
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 from viewers import screenshot
 
 PLAYERS = ["lottie-web", "ThorVG"]
@@ -35,12 +36,27 @@ _PLAYERS = """async () => {
             const options = { width, height, enableDevicePixelRatio: false };
             const canvas = new tvg.Canvas("canvas", options);
             const animation = new tvg.Animation().load(text);
+            animation.picture.size(width, height);
             canvas.add(animation.picture);
             const seek = (frame) => {
                 if (Math.abs(frame - animation.frame()) > 0.001) animation.frame(frame);
                 canvas.update().render();
             };
             return { seek, close: () => { canvas.destroy(); animation.dispose(); } };
+        },
+        dotLottie: async (archive, width, height) => {
+            const folder = "/@lottiefiles/dotlottie-web/dist";
+            const { DotLottie } = await import(`${folder}/index.js`);
+            DotLottie.setWasmUrl(`${folder}/dotlottie-player.wasm`);
+            stage.innerHTML = '<canvas style="width: 100%; height: 100%"></canvas>';
+            const data = archive[0] === "{" ? archive : Uint8Array.fromBase64(archive).buffer;
+            const renderConfig = { devicePixelRatio: 1, freezeOnOffscreen: false };
+            const player = new DotLottie({ canvas: stage.firstChild, data, renderConfig });
+            await new Promise((resolve, reject) => {
+                player.addEventListener("load", resolve);
+                player.addEventListener("loadError", (it) => reject(it.error));
+            });
+            return { seek: (frame) => player.setFrame(frame), close: () => player.destroy() };
         },
     };
     window.show = async (name, text, width, height) => {
@@ -70,17 +86,19 @@ class Players:
     def __init__(self, page):
         self.page = page
 
-    def frames(self, player, text, frames):
-        """Straight RGBA at each of these frames, which need not be whole."""
-        animation = json.loads(text)
-        size = animation["w"], animation["h"]
+    def frames(self, player, file, frames, size):
+        """Straight RGBA at each of these frames, which need not be whole.
+
+        The player "dotLottie" is ThorVG as the makers of that format wrap it. It takes an archive.
+        """
+        text = base64.b64encode(file).decode() if isinstance(file, bytes) else file
         self.page.evaluate("(given) => show(...given)", [player, text, *size])
         for frame in frames:
             self.page.evaluate("(frame) => player.seek(frame)", frame)
-            if player == "ThorVG":
-                yield canvas_pixels(self.page.query_selector("canvas"))
-            else:
+            if player == "lottie-web":
                 yield screenshot(self.page, size)
+            else:
+                yield canvas_pixels(self.page.query_selector("canvas"))
 
 
 @cache

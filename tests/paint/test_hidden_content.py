@@ -10,18 +10,20 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lottie_players import assert_valid, running_players
 from PIL import Image
 from pixels import over, psnr
 from viewers import draw_pdf, draw_svg, screenshot, seek, show_inline, streams_in
 
 import vivant as v
 from vivant.export.animated_svg import animated_svg
+from vivant.export.lottie import lottie
 from vivant.media.fonts.lookup import font_for
 from vivant.paint.pdf.document import to_pdf
 from vivant.paint.svg import to_svg
 
 SIZE = (200, 100)
-FORMATS = ["svg", "animated", "pdf"]
+FORMATS = ["svg", "animated", "pdf", "lottie"]
 # Blue, with a red secret in its top right corner.
 PHOTO = np.full((100, 100, 3), (0, 0, 255), dtype=np.uint8)
 PHOTO[:15, 85:] = 255, 0, 0
@@ -31,21 +33,29 @@ SQUARE, QUAD = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]), [(0, 1, 2), (0, 2, 3)
 
 @pytest.fixture(scope="module")
 def page(chromium):
-    with chromium.new_page(viewport={"width": 200, "height": 100}) as page:
+    """A page for SVG, with the players for Lottie beside it."""
+    with (
+        chromium.new_page(viewport={"width": 200, "height": 100}) as page,
+        running_players(chromium, SIZE) as page.players,
+    ):
         yield page
 
 
 def write(kind, picture):
     picture = v.group(picture)
-    if kind == "animated":
+    if kind in ("animated", "lottie"):
         frames = [v.group(picture, v.circle((190 + n, 95), 2)) for n in range(3)]
-        return animated_svg([frames[0], frames[1].move(0.5, 0), frames[2]], SIZE, 10)
+        writer = lottie if kind == "lottie" else animated_svg
+        return writer([frames[0], frames[1].move(0.5, 0), frames[2]], SIZE, 10)
     return (to_svg if kind == "svg" else to_pdf)(picture, SIZE)
 
 
 def assert_looks_right(page, file, picture, least=30):
     shown = draw_pdf(file, SIZE) if isinstance(file, bytes) else None
-    if shown is None:
+    if shown is None and file.startswith("{"):
+        assert_valid(file)
+        shown = over(*page.players.frames("lottie-web", file, [0], SIZE), 255)
+    elif shown is None:
         show_inline(page, file)
         seek(page, 0)
         shown = over(screenshot(page, SIZE), 255)
@@ -220,7 +230,7 @@ HIDING_WORDS = {
 def test_hidden_letters_are_left_out(page, kind, name):
     draw = HIDING_WORDS[name]
     file = write(kind, draw("1234"))
-    assert words_in(file) == {"cod"}
+    assert "1234" not in file if kind == "lottie" else words_in(file) == {"cod"}
     assert_looks_right(page, file, draw("1234"), 27)
     # An echo is pixels.
     assert outlines_in(file) or name == "echoed"
@@ -230,10 +240,10 @@ def test_hidden_letters_are_left_out(page, kind, name):
 def outlines_in(file):
     if isinstance(file, bytes):
         return re.findall(rb"(?m)^[-\d. ]+ [mlc]$", b"\n".join(streams_in(file)))
-    return re.findall(r' d="([^"]*)"', file)
+    return re.findall(r' d="[^"]*"|"v":\[\[.*?\]\]', file)
 
 
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", FORMATS[:3])
 def test_hidden_letters_from_right_to_left(kind):
     picture = label("שלום עולם", (-45, 40), font="DejaVu Sans")
     assert {word.strip("\u202b\u202c") for word in words_in(write(kind, picture))} == {"שלום"}

@@ -20,7 +20,7 @@ class CrowdWriter:
     ) -> None:
         self._document, self._timing, self._recording = document, timing, recording
         self._scale = scale
-        self._poses = list(recording.poses)
+        self._poses = recording.poses
         self._ink, self._alpha = ink_names(recording.crowd)
 
     def write(self, crowd: Tag) -> None:

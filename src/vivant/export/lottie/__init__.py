@@ -19,7 +19,7 @@ from vivant.scene.stage import Size
 # The specification's version, and that of the exporter whose files players expect it to look like.
 _SPECIFICATION, _BODYMOVIN = 10000, "5.12.0"
 # At each of the marks of `quality`: how near "screen" must come to "add" to stand in for it.
-_DECIBELS = (28, 32, 35, 55)
+_DECIBELS = (20, 24, 28, 55)
 _WHOLE = re.compile(r"\.0(?=[,\]}])")
 
 

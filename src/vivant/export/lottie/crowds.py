@@ -60,7 +60,7 @@ class CrowdWriter:
     ) -> None:
         self._recording, self._span, self._pens = recording, span, pens
         self._fps, self._assembly, self._images = fps, assembly, images
-        self._poses = list(recording.poses)
+        self._poses = recording.poses
         is_steady = len(span.frames) > 1 and all(pen == pens[0] for pen in pens)
         self._cycles = cycles_in(self._poses) if is_steady else []
         self._seconds = min(_CYCLE_SECONDS, span.count / fps / 2)

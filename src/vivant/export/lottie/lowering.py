@@ -37,7 +37,7 @@ _FURTHEST = 2.0**22
 
 
 class LottieLowering:
-    """`decibels` is how near "screen" must come to "add", for a frame to take it in its place."""
+    """A frame takes "screen" for "add" if the pixels which that changes are within `decibels`."""
 
     def __init__(self, recording: Recording, decibels: float) -> None:
         self._recording, self._decibels = recording, decibels
@@ -60,7 +60,9 @@ class LottieLowering:
         k = min(math.sqrt(_TRIAL_PIXELS / (width * height)), 1.0)
         size = math.ceil(k * width), math.ceil(k * height)
         first, second = (paint_on_cpu(it.scale(k), size).astype(np.float32) for it in (a, b))
-        return bool(np.mean((first - second) ** 2) * 10 ** (self._decibels / 10) <= 255**2)
+        errors = np.abs(first - second)[..., :3].reshape(-1, 3)
+        errors = errors[errors.max(axis=1) > 1]  # So that a small thing must be right too.
+        return not len(errors) or bool(np.mean(errors**2) * 10 ** (self._decibels / 10) <= 255**2)
 
     def _part(self, picture: Picture, to_pixels: Transform, window: Extent) -> Picture:
         match picture:

@@ -1,5 +1,6 @@
 """Follows the members of one crowd from frame to frame, as arrays."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from itertools import groupby
@@ -54,7 +55,9 @@ class CrowdRecording:
 
     def __init__(self, crowd: Crowd, frame: int, admission: Admission) -> None:
         self.crowd = crowd
-        self.poses: dict[Path | Source, int] = {}
+        # A pose that a crowd lists twice is here twice, so that a cycle through it stays in order.
+        self.poses: list[Path | Source] = []
+        self._number_of: dict[tuple[Path | Source, int], int] = {}
         self._admission = admission
         self._order = PaintOrder[int]()
         self._count = 0
@@ -68,8 +71,7 @@ class CrowdRecording:
 
     def note(self, crowd: Crowd, frame: int) -> None:
         if not self._rows or crowd.poses != self.crowd.poses:
-            numbers = [self.poses.setdefault(pose, len(self.poses)) for pose in crowd.poses]
-            self._numbers = np.array(numbers, dtype=np.int64)
+            self._numbers = np.array(list(self._numbered(crowd)), dtype=np.int64)
         keys, columns = self._columns(crowd)
         if keys is None:
             keys = np.arange(len(columns[0]), dtype=np.int64)
@@ -124,6 +126,14 @@ class CrowdRecording:
                     pose[own].astype(np.int64),
                     color[own].astype(np.float64),
                 )
+
+    def _numbered(self, crowd: Crowd) -> Iterator[int]:
+        counts = Counter[Path | Source]()
+        for pose in crowd.poses:
+            counts[pose] += 1
+            number = self._number_of.setdefault((pose, counts[pose]), len(self.poses))
+            self.poses += [pose] * (number == len(self.poses))
+            yield number
 
     def _rows_at(self, frames: Indices) -> list[_Row]:
         return [self._rows[n] for n in np.searchsorted(self._starts, frames, side="right") - 1]
