@@ -11,13 +11,12 @@ const FAILURES = new Map([
 
 /** @type {Opener<{cells: number}>} */
 export const openCamera = ({ attribute, config, say, signal, wake }) => {
-  const [frame, small] = [new OffscreenCanvas(1, 1), new OffscreenCanvas(1, 1)];
-  const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (frame.getContext("2d"));
-  const sampler = /** @type {OffscreenCanvasRenderingContext2D} */ (small.getContext("2d"));
+  const [whole, small] = [newMirror(), newMirror()];
   const [key, frames] = [Math.floor(2 ** 30 * Math.random()), sharedFrames()];
   const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
   /** @type {MediaStream | null} */
   let stream = null;
+  let size = [1, 1];
   let [attempt, retry, taken, sent, told] = [0, 0, -1, -1, ""];
 
   const close = () => {
@@ -61,26 +60,18 @@ export const openCamera = ({ attribute, config, say, signal, wake }) => {
       if (own === attempt) fail(text, name !== "NotAllowedError");
     }
   };
-  frames.set(key, frame);
+  frames.set(key, () => mirrored(whole, video, size).canvas);
   signal.addEventListener("abort", () => {
     close();
     frames.delete(key);
   });
   open();
 
-  /** Mirrored, as people expect to see themselves. */
   const sample = () => {
-    const size = [video.videoWidth, video.videoHeight];
+    size = [video.videoWidth, video.videoHeight];
     const k = Math.sqrt(config.cells / (size[0] * size[1]));
     const grid = size.map((side) => Math.max(Math.round(k * side), 1));
-    if (frame.width !== size[0] || frame.height !== size[1]) {
-      [frame.width, frame.height, small.width, small.height] = [...size, ...grid];
-      ctx.setTransform(-1, 0, 0, 1, size[0], 0);
-      sampler.imageSmoothingQuality = "high";
-    }
-    ctx.drawImage(video, 0, 0);
-    sampler.drawImage(frame, 0, 0, grid[0], grid[1]);
-    const { buffer } = sampler.getImageData(0, 0, grid[0], grid[1]).data;
+    const { buffer } = mirrored(small, video, grid).getImageData(0, 0, grid[0], grid[1]).data;
     const cells = Array.from(new Int32Array(buffer), (word) => word & 0xffffff);
     return { cells, grid, size, key, time: taken };
   };
@@ -102,7 +93,28 @@ export const openCamera = ({ attribute, config, say, signal, wake }) => {
   };
 };
 
-/** For `paint/canvas/extensions/camera.js`. @returns {Map<number, OffscreenCanvas>} */
+/** It stays on the GPU, which shrinks a frame before the little that is left is read. */
+function newMirror() {
+  const ctx = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: false });
+  return /** @type {OffscreenCanvasRenderingContext2D} */ (ctx);
+}
+
+/**
+ * As people expect to see themselves.
+ * @param {OffscreenCanvasRenderingContext2D} ctx @param {HTMLVideoElement} video
+ * @param {number[]} size
+ */
+function mirrored(ctx, video, [width, height]) {
+  if (ctx.canvas.width !== width || ctx.canvas.height !== height) {
+    Object.assign(ctx.canvas, { width, height });
+    ctx.setTransform(-1, 0, 0, 1, width, 0);
+    if (width < video.videoWidth) ctx.imageSmoothingQuality = "medium";
+  }
+  ctx.drawImage(video, 0, 0, width, height);
+  return ctx;
+}
+
+/** For `paint/canvas/extensions/camera.js`. @returns {Map<number, () => OffscreenCanvas>} */
 function sharedFrames() {
   const name = Symbol.for("vivant cameras");
   if (!Reflect.has(window, name)) Reflect.set(window, name, new Map());

@@ -1,8 +1,10 @@
 """Decoded frames as upright sRGB pixels."""
 
+import threading
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 import av
 import numpy as np
@@ -24,7 +26,6 @@ _UNSTATED = 2
 _HIGH_DEFINITION = 720
 _HIGH_RANGE_CURVES = ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67
 _WIDE_PRIMARIES = ColorPrimaries.BT2020, ColorPrimaries.SMPTE431, ColorPrimaries.SMPTE432
-_INTO_SRGB = {"dst_color_trc": ColorTrc.IEC61966_2_1, "dst_color_primaries": ColorPrimaries.BT709}
 _SHARP = Interpolation.BICUBIC | Interpolation.FULL_CHR_H_INT
 _AVERAGING = Interpolation.AREA | Interpolation.BITEXACT | Interpolation.ACCURATE_RND
 
@@ -62,25 +63,50 @@ class Converter:
 
     def pixels(self, frame: av.VideoFrame, size: Sequence[float]) -> NDArray[np.uint8]:
         """(height, width, 4) with straight alpha, of this size once upright."""
-        is_wide = frame.color_trc in _HIGH_RANGE_CURVES or frame.color_primaries in _WIDE_PRIMARIES
-        colors = _INTO_SRGB if is_wide else {"threads": 1}
+        if frame.color_trc in _HIGH_RANGE_CURVES or frame.color_primaries in _WIDE_PRIMARIES:
+            frame = _in_srgb(frame)
         is_shrunk = size[0] * size[1] < frame.width * frame.height
-        return self._converted(frame, size, interpolation=_SHARP if is_shrunk else None, **colors)
+        return self._converted(frame, size, _SHARP if is_shrunk else None)
 
     def small(self, frame: av.VideoFrame, size: tuple[int, int]) -> NDArray[np.uint8]:
         """The same averaged down, in the frame's own primaries and curve."""
-        return self._converted(frame, size, interpolation=_AVERAGING, threads=1)
+        return self._converted(frame, size, _AVERAGING)
 
     def _converted(
-        self, frame: av.VideoFrame, size: Sequence[float], **options: Any
+        self, frame: av.VideoFrame, size: Sequence[float], interpolation: int | None
     ) -> NDArray[np.uint8]:
         is_turned, down, across = self._orientation
         width, height = map(round, reversed(size) if is_turned else size)
-        if frame.colorspace == _UNSTATED:
-            is_large = frame.height >= _HIGH_DEFINITION
-            options["src_colorspace"] = Colorspace.ITU709 if is_large else Colorspace.ITU601
-        converted = self._reformatter.reformat(frame, width, height, "rgba", **options)
+        converted = self._reformatter.reformat(
+            frame, width, height, "rgba", _matrix(frame), interpolation=interpolation, threads=1
+        )
         # As words, a turn copies a quarter as many items.
         words = converted.to_ndarray().view(np.uint32)[..., 0]
         upright = np.ascontiguousarray((words.T if is_turned else words)[::down, ::across])
         return upright[..., None].view(np.uint8)
+
+
+def _matrix(frame: av.VideoFrame) -> int | None:
+    """None where the frame states its own."""
+    if frame.colorspace != _UNSTATED:
+        return None
+    return Colorspace.ITU709 if frame.height >= _HIGH_DEFINITION else Colorspace.ITU601
+
+
+def _in_srgb(frame: av.VideoFrame) -> av.VideoFrame:
+    kind = frame.width, frame.height, frame.format.name, frame.color_trc, frame.color_primaries
+    reformatter, lock = _tone_mapper(kind)
+    with lock:
+        return reformatter.reformat(
+            frame,
+            format="rgba",
+            src_colorspace=_matrix(frame),
+            dst_color_trc=ColorTrc.IEC61966_2_1,
+            dst_color_primaries=ColorPrimaries.BT709,
+        )
+
+
+@lru_cache(maxsize=16)
+def _tone_mapper(kind: tuple[object, ...]) -> tuple[VideoReformatter, threading.Lock]:
+    """Its table takes seconds to make, and is made again for any other kind of frame."""
+    return VideoReformatter(), threading.Lock()

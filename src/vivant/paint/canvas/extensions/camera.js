@@ -1,4 +1,4 @@
-/** `f.camera` on a page: the canvas that `live/senses/camera.js` keeps the latest frame on. */
+/** `f.camera` on a page: the latest frame, from `live/senses/camera.js`. */
 /** @import { Extension } from "./extensions.d.ts" */
 
 /** @returns {Extension} */
@@ -6,7 +6,7 @@ export function cameraExtension() {
   return {
     pixels({ numbers: [key] }) {
       const frames = Reflect.get(window, Symbol.for("vivant cameras"));
-      return createImageBitmap(frames.get(key));
+      return createImageBitmap(frames.get(key)());
     },
   };
 }
