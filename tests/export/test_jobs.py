@@ -17,6 +17,7 @@ from clips import line, number_of, walkers, write_clip, write_numbered
 from distributed import Client, LocalCluster
 from outputs import begin, contents, decode, painted
 from PIL import Image
+from sounds import clicks, write_sound
 from waiting import until
 
 import vivant as v
@@ -175,6 +176,15 @@ def test_a_cluster_needs_no_shared_disk(tmp_path, pond, cluster):
         return worker._loaded.folder is not None
 
     until(lambda: not any(cluster.run(holds_a_job).values()))
+
+
+def test_a_cluster_hears_a_sound_that_it_has_no_disk_for(tmp_path, cluster):
+    (tmp_path / "home").mkdir()
+    song = write_sound(tmp_path / "home" / "song.mp3", clicks([0.2, 1.1, 1.7], 2))
+    scene = v.animation(size=(16, 16))(lambda f: v.circle((8, 8), 1 + 7 * f.sound.beat))
+    here = v.render(scene, tmp_path / "1.mov", sound=song, workers=1)
+    there = v.render(scene, tmp_path / "2.mov", sound=song, cluster=cluster.scheduler.address)
+    assert there.path.read_bytes() == here.path.read_bytes()
 
 
 def test_a_file_that_the_scene_only_looks_for_is_there_on_a_cluster(tmp_path, pond, cluster):

@@ -181,6 +181,7 @@ def test_a_refused_microphone_gets_one_line_and_the_scene_plays_on(visit, addres
 
 
 def test_a_page_holds_a_copy_of_the_sound_and_other_pages_get_none_of_this(folder, address):
+    assert holders(folder / "site", "`bands` takes")
     assert not holders(folder / "site", str(folder), "RIFF\0")
     write_sound(folder / "clicks.flac", clicks([0.5, 1.5], 2, 96_000), 96_000)
     (folder / "deaf.py").write_text(METER.split("    band")[0] + "    return []")
@@ -188,7 +189,7 @@ def test_a_page_holds_a_copy_of_the_sound_and_other_pages_get_none_of_this(folde
     assert click_times(folder / "loud/meter.mp3") - 0.023 == pytest.approx([0.5, 1.5], abs=0.002)
     assert not list((folder / "loud").glob("*levels*"))
     v.web(folder / "deaf.py", folder / "plain", sound="none")
-    assert not holders(folder / "plain", "senses.js", "mp3", "getUserMedia")
+    assert not holders(folder / "plain", "senses.js", "mp3", "getUserMedia", "`bands` takes")
 
 
 def test_a_page_gets_no_file_that_its_sound_came_from(folder):

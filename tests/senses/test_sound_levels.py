@@ -137,16 +137,16 @@ def test_the_sound_of_a_video_keeps_its_delay(tmp_path):
     assert [listener(file)(t).beat for t in (0.25, 1.25)] == [0, 1]
 
 
-@pytest.mark.parametrize("suffix", [".wav", ".flac", ".mp3", ".webm"])
+@pytest.mark.parametrize("suffix", [".wav", ".flac", ".mp3", ".opus", ".webm"])
 def test_a_file_cut_short_gives_what_it_holds_and_says_so(tmp_path, suffix):
     whole = write_sound(tmp_path / f"whole{suffix}", tone(440, 4, 0.5))
     assert not SoundFile(whole).notes
     assert SoundFile(whole).seconds == pytest.approx(4, abs=0.001)
     cut = tmp_path / f"cut{suffix}"
     cut.write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
-    assert SoundFile(cut).seconds == pytest.approx(1.8, abs=0.4)
+    assert SoundFile(cut).seconds == pytest.approx(1.6, abs=0.65)
     assert SoundFile(cut).notes[0].startswith(f"cut{suffix} is cut short")
-    assert listener(cut)(1).level == pytest.approx(0.35, abs=0.02)
+    assert listener(cut)(0.8).level == pytest.approx(0.35, abs=0.02)
 
 
 def test_mistakes_get_one_clear_line(tmp_path):

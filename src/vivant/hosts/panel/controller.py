@@ -188,6 +188,7 @@ class Controller:
             "ownSize": take.size_for(scene),
             "rate": stage.rate,
             "length": length or lasts or stage.loop or stage.duration,
+            "clipLength": length or (sound and round(sound.length, 3)) or None,
             "repeats": not length and stage.loop is not None,
             "reloads": scene.file is not None and session.reference is not None,
             "parameters": [

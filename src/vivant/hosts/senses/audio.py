@@ -34,6 +34,7 @@ class Speaker:
         self._session, self._copy, self._clock = session, SoundCopy(session, "flac"), SoundClock()
         self._loaded: Path | None = None
         self._is_mute = False  # there is no device to play on
+        self._has_mixer = False
         self._began: float | None = None  # the session's time from which it plays
         self._told = 0.0
 
@@ -58,13 +59,15 @@ class Speaker:
         return None
 
     def close(self) -> None:
-        pygame.mixer.quit()
+        if self._has_mixer:  # Otherwise it may be the scene's own.
+            pygame.mixer.quit()
         self._copy.close()
 
     def _load(self, file: Path | None) -> None:
         self._stop()
         self._loaded = file
         if file and not self._is_mute:
+            self._has_mixer = True
             try:
                 if not _has_device(is_capture=False):
                     raise pygame.error("There is no speaker")

@@ -1,6 +1,5 @@
 """The samples of whatever PyAV reads, from the start and in order."""
 
-import struct
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from fractions import Fraction
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 
 from vivant import limits
 from vivant.errors import VivantError
+from vivant.media.sound.lengths import declared_seconds, lacks_its_end
 
 Samples: TypeAlias = NDArray[np.float32]  # (channels, n), in -1..1
 
@@ -35,7 +35,7 @@ class Decoder:
             stream = _stream_of(container, path)
             self.rate: int = rate or max(stream.rate, _LOWEST_RATE)
             self.channels: int = min(stream.channels, 2)
-            self._declared = _declared_seconds(container, stream)
+            self._declared = declared_seconds(container, stream)
         limits.SOUND_SECONDS.check(self._declared)
 
     def blocks(self) -> Generator[Samples, None, None]:
@@ -51,7 +51,7 @@ class Decoder:
         if waiting.samples_written and waiting.samples:
             yield _samples(waiting.read())
         is_short = waiting.samples_written / self.rate < self._declared - _SHORTFALL
-        self.is_damaged |= is_short or self.path.stat().st_size < _declared_bytes(self.path)
+        self.is_damaged |= is_short or lacks_its_end(self.path)
 
     def _converted(self) -> Iterator[av.AudioFrame]:
         layout = "mono" if self.channels == 1 else "stereo"
@@ -157,29 +157,3 @@ def _samples(frame: av.AudioFrame | None) -> Samples:
     if not (block.min() >= -1 and block.max() <= 1):
         np.clip(np.nan_to_num(block, copy=False), -1, 1, out=block)
     return block
-
-
-def _declared_seconds(container: InputContainer, stream: av.AudioStream) -> float:
-    """0 where FFmpeg may only have guessed it, or where it may be the picture's."""
-    if container.format.name in ("mp3", "aac"):
-        return 0.0
-    if stream.duration and stream.time_base:
-        return float(stream.duration * stream.time_base)
-    return (container.duration or 0) / av.time_base if len(container.streams) == 1 else 0.0
-
-
-def _declared_bytes(path: Path) -> int:
-    """Of WAV and MP3, whose length FFmpeg silently works out from what is there."""
-    with path.open("rb") as file:
-        head = file.read(10).ljust(10, b"\0")
-        if head[:4] == b"RIFF":
-            size: int = struct.unpack_from("<I", head, 4)[0]
-            return size if size < 0x7FFF0000 else 0  # A recorder that streams writes the most.
-        has_tag = head[:3] == b"ID3"
-        file.seek(10 + sum(b << 7 * (3 - n) for n, b in enumerate(head[6:])) if has_tag else 0)
-        frame = file.read(64).ljust(64, b"\0")
-    at = max(frame.find(b"Xing", 0, 44), frame.find(b"Info", 0, 44))
-    if frame[0] != 0xFF or at < 0:
-        return 0
-    flags, _, size = struct.unpack_from(">III", frame, at + 4)
-    return size if flags & 3 == 3 else 0

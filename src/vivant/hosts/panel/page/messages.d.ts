@@ -27,6 +27,8 @@ export interface SceneNotice {
   rate: number;
   /** In seconds, or null if it has no end. */
   length: number | null;
+  /** Of a clip, where that is not `length`: a sound may end before it repeats. */
+  clipLength: number | null;
   /** Whether it carries on from its end as from its start. */
   repeats: boolean;
   /** Whether a save of its file reloads it. */

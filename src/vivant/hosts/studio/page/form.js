@@ -130,7 +130,7 @@ export class ExportForm {
   }
 
   /** @param {SceneNotice} scene */
-  describe({ name, size, ownSize, length, parameters }) {
+  describe({ name, size, ownSize, length, clipLength, parameters }) {
     const [before, { width, height, duration }] = [JSON.stringify(this.#fields()), this.#boxes];
     this.#sizes = [["Scene", ...ownSize], ...COMMON_SIZES];
     const presets = this.#sizes.map(([label]) => make("option", {}, label));
@@ -143,7 +143,7 @@ export class ExportForm {
     this.#boxes.name.value ||= name.toLowerCase();
     const varied = ["seed", "time", ...parameters.map((each) => each.name)];
     this.#varied.replaceChildren(...varied.map((value) => make("option", { value })));
-    this.#suggest("duration", duration, length ?? this.#studio?.seconds ?? 0);
+    this.#suggest("duration", duration, clipLength ?? length ?? this.#studio?.seconds ?? 0);
     this.#tidy();
     if (JSON.stringify(this.#fields()) !== before) this.#tell(false);
   }
