@@ -3,21 +3,22 @@
 import argparse
 import importlib
 import json
-import pkgutil
 import subprocess
 import sys
+import time
 from dataclasses import asdict
 from pathlib import Path
 
-from bench.harness import HEADER, as_markdown
+from bench.harness import HEADER, as_markdown, module_names
 
 
 def measure(name: str, store: Path | None) -> None:
     print(f"\n### {name}\n\n{HEADER}", flush=True)
-    rows = []
+    rows, started = [], time.perf_counter()
     for row in importlib.import_module(f"bench.{name}").rows():
         print(as_markdown(row), flush=True)
         rows.append(asdict(row))
+    print(f"\n`{name}` took {time.perf_counter() - started:.0f} s.", flush=True)
     if store:
         others = json.loads(store.read_text(encoding="utf-8")) if store.exists() else {}
         store.parent.mkdir(parents=True, exist_ok=True)
@@ -25,20 +26,21 @@ def measure(name: str, store: Path | None) -> None:
 
 
 def main() -> None:
-    found = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
-    known = [name for name in found if not name.startswith("_") and name != "harness"]
+    known = module_names()
     parser = argparse.ArgumentParser(prog="python -m bench")
     parser.add_argument("modules", nargs="*", help=f"all by default: {', '.join(known)}")
-    parser.add_argument("--json", type=Path, help="also store the rows here, by module")
+    parser.add_argument("--json", type=Path, help="store the rows here, beside other modules' rows")
     arguments = parser.parse_args()
-    if len(arguments.modules) == 1:
-        measure(arguments.modules[0], arguments.json)
+    names = arguments.modules or known
+    if strays := [name for name in names if name not in known]:
+        parser.error(f"there is no module {strays[0]!r}. Choose from {', '.join(known)}.")
+    if len(names) == 1:
+        measure(names[0], arguments.json)
         return
     # A process each, so that one's heap, threads and environment do not weigh on the next.
-    store = ["--json", arguments.json] if arguments.json else []
-    names = arguments.modules or known
-    done = [subprocess.run([sys.executable, "-m", "bench", name, *store]) for name in names]
-    sys.exit(any(each.returncode for each in done))
+    command = [sys.executable, "-m", "bench", *(["--json", arguments.json] * bool(arguments.json))]
+    if failed := [name for name in names if subprocess.run([*command, name]).returncode]:
+        sys.exit(f"These failed, and their rows are not stored: {' '.join(failed)}")
 
 
 if __name__ == "__main__":

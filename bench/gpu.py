@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import vivant as v
-from bench.harness import FULL_HD, Row, seconds_each
+from bench.harness import FULL_HD, NOT_MEASURED, Row, seconds_each
 from vivant.kit import fish
 from vivant.paint.cpu import CpuPainter
 from vivant.paint.gpu.device import Device, is_software
@@ -20,7 +20,7 @@ from vivant.paint.gpu.frames import Frames
 from vivant.paint.gpu.headless import open_device
 from vivant.paint.raster import blank
 
-MILLION, TARGET_RATE = 1_000_000, 60
+MILLION, TARGET_RATE = 1_000_000, 120
 # How many, and how long in pixels. A million cover the frame about ten times over.
 SHOALS = (10_000, (20, 56)), (100_000, (20, 56)), (MILLION, (6, 16))
 SCENES = "aquarium", "lagoon", "meteors", "ride", "white_room"
@@ -28,10 +28,10 @@ ROUNDS, WARM_UP = 9, 3
 
 
 def shoals(count, lengths):
-    """Two, to take turns, so that nothing is the same as in the last frame."""
+    """The arguments of two crowds, which take turns so that each frame differs from the last."""
     rng = np.random.default_rng(count)
     return [
-        v.crowd(
+        (
             fish.poses(),
             rng.uniform((0, 0), FULL_HD, (count, 2)),
             rng.uniform(0, math.tau, count),
@@ -44,17 +44,20 @@ def shoals(count, lengths):
 
 
 def works():
+    """Each has a name, the picture of a frame, and whether it has the target."""
     for count, (shortest, longest) in SHOALS:
-        name = f"{count:,} fish of {shortest} to {longest} px"
-        yield name, shoals(count, (shortest, longest)), count == MILLION
+        name = f"{count:,} fish of {shortest} to {longest} px, built and painted"
+        given = shoals(count, (shortest, longest))
+        yield name, lambda n, given=given: v.crowd(*given[n % 2]), count == MILLION
     for name in SCENES:
         run = v.Run(v.load(name), size=FULL_HD)
-        yield name, [run.picture(1 + n / 60) for n in range(WARM_UP + ROUNDS)], False
+        pictures = [run.picture(1 + n / 60) for n in range(WARM_UP + ROUNDS)]
+        yield f"{name}, painting only", pictures.__getitem__, False
 
 
 def paint(frames, pictures, frame):
     """As a window does, with nothing read back."""
-    with frames.painted(pictures[frame % len(pictures)], FULL_HD):
+    with frames.painted(pictures(frame), FULL_HD):
         pass
 
 
@@ -63,7 +66,7 @@ def on_hardware(device) -> Iterator[Row]:
     for name, pictures, is_goal in works():
         ours, theirs = seconds_each(
             lambda n, shown=pictures: (paint(frames, shown, n), device.gl.finish()),
-            lambda n, shown=pictures: cpu.paint(shown[n % len(shown)], raster),
+            lambda n, shown=pictures: cpu.paint(shown(n), raster),
             rounds=ROUNDS,
             warm_up=WARM_UP,
         )
@@ -83,7 +86,7 @@ def cpu_share(device) -> Iterator[Row]:
     frames = Frames(device)
     for name, pictures, is_goal in works():
         # Skia's draws cannot be left out. The driver shades them on threads of its own.
-        clock, times = time.thread_time if name in SCENES else time.perf_counter, []
+        clock, times = time.thread_time if name.startswith(SCENES) else time.perf_counter, []
         for frame in range(WARM_UP + ROUNDS):
             started = clock()
             paint(frames, pictures, frame)
@@ -91,19 +94,18 @@ def cpu_share(device) -> Iterator[Row]:
             device.gl.finish()
         yield Row(
             f"{name}: the CPU's share of a GPU frame",
-            "a frame at 60 a second" if is_goal else "",
+            f"a frame at {TARGET_RATE} a second" if is_goal else "",
             1e3 * statistics.median(times[WARM_UP:]),
             round(1e3 / TARGET_RATE, 1) if is_goal else None,
             "ms",
             at_most=True,
-            detail="No GPU here, so the frame rate is not measured",
+            detail=NOT_MEASURED,
         )
 
 
 def building() -> Row:
     """What a scene spends before any painter starts, besides its own arithmetic."""
-    given = shoals(*SHOALS[-1])[0]
-    columns = given.poses, given.at, given.angle, given.scale_by, given.pose, given.color
+    columns = shoals(*SHOALS[-1])[0]
     (seconds,) = seconds_each(lambda _: v.crowd(*columns))
     return Row(f"`v.crowd` of {MILLION:,}, checked and copied", "", 1e3 * seconds, unit="ms")
 

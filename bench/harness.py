@@ -1,11 +1,14 @@
 """What every benchmark shares: a row of results, and a fair way to time rivals."""
 
+import pkgutil
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 FULL_HD = (1920, 1080)
+NOT_MEASURED = "No GPU here, so the frame rate is not measured"
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,11 @@ class Row:
         if self.target is None:
             return True
         return self.value <= self.target if self.at_most else self.value >= self.target
+
+
+def module_names() -> list[str]:
+    found = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    return [name for name in found if not name.startswith("_") and name != "harness"]
 
 
 def seconds_each(

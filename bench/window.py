@@ -43,12 +43,12 @@ def rows() -> Iterator[Row]:
             start_display()
             yield frame_rate(Fish(count=10_000), "10,000 fish", target=5)
             aquarium = v.load("aquarium")(count=10_000)
-            yield frame_rate(aquarium, "The aquarium, with its water and 10,000 fish")
+            yield frame_rate(aquarium, "The aquarium, with its water and 10,000 fish", target=4)
             yield long_run(Path(folder) / "scene.py", frames=100_000, reloads=200)
         pygame.display.quit()
 
 
-def frame_rate(scene: SceneLike, work: str, target: float | None = None) -> Row:
+def frame_rate(scene: SceneLike, work: str, target: float) -> Row:
     """The peer draws as many fish, of the same sizes, on a flat colour. It does not simulate."""
     run = v.Run(scene, size=FULL_HD)
     ours = Window(LocalSession(scene, Settings(size=FULL_HD)), open_screen("ours", FULL_HD, "cpu"))

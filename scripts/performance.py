@@ -7,13 +7,17 @@ import platform
 import sys
 from pathlib import Path
 
+from llvmlite.binding import get_host_cpu_name
+
 import vivant as v
-from bench.harness import HEADER, Row, as_markdown
+from bench.harness import HEADER, NOT_MEASURED, Row, as_markdown
 from scripts.reference import DOCS
 
 TITLES = {
     "crowds": "Crowds",
     "painting": "Every other node, and the gallery",
+    "fields": "Fields",
+    "artwork": "Illustrations",
     "shoal": "Simulation",
     "paths": "Paths",
     "long_paths": "Long paths",
@@ -21,6 +25,7 @@ TITLES = {
     "svg": "Animated SVG",
     "jobs": "Long renders",
     "senses": "Sound",
+    "video": "Video and the camera",
     "window": "The window",
     "light": "The light page",
     "browser": "Painting in a page",
@@ -34,7 +39,8 @@ INTRODUCTION = """\
 `make bench` prints these tables, and `make bench ONLY=crowds` one of them. Each figure is a ratio
 against a peer in the same run, so it carries over to other machines better than a time does. Rivals
 take turns, on input that changes every frame, and the median counts. Frames are 1080p unless a row
-says otherwise. Where a row tries several peers, it names the fastest.
+says otherwise. Where a row tries several peers, it names the fastest. A ratio is the peer's time
+over ours, so more is better, unless its target has a "≤".
 
 - **Threads.** Vivant's kernels and software OpenGL paint on every core. Skia, Cairo and pygame
   paint on one, as they come. All Python runs on one, on both sides.
@@ -46,15 +52,19 @@ says otherwise. Where a row tries several peers, it names the fastest.
   in every frame. A Skia program that kept its layers would be quicker.
 - **The fish** are translucent and 20 to 56 px long. The Skia loop is skia-python with a `drawPath`
   for each. The OpenGL sprites are drawn beforehand, take one instanced call, and are not read back.
+- **In a window** our time includes the simulation, and the aquarium's includes its water, light and
+  plants. The peer only turns and blits as many sprites of the same sizes, on a flat colour.
+- **Text.** We kern and shape every string. Skia's `drawString` does neither, and its rows say so.
 - **Blend2D** is not in these runs. Measured elsewhere, from C++, version 0.21 painted 10,000 fish
   in 39 ms on one thread and 21 ms on two, where the Skia loop took 257 ms: 6.6x and 12x that loop.
 
-Measured on {machine}, with no GPU. Ratios move by a tenth or two from run to run.
+Measured on {machine}.
+Ratios move by a tenth or two from run to run.
 The memory rows of the page and the widget run for 15 s, or for `VIVANT_SOAK` seconds.
 
 ![Vivant's speed at crowds, as a multiple of each named peer's](pictures/speed.svg)
 """
-_BAR, _LABELS, _WIDTH = 24, 360, 760
+_BAR, _LABELS, _WIDTH = 24, 380, 780
 
 
 def chart(rows: list[Row]) -> v.Pictures:
@@ -73,7 +83,9 @@ def chart(rows: list[Row]) -> v.Pictures:
             f"{row.work}, against {row.peer}", (_LABELS - 10, y + 13), 13, "#1d2633", align="right"
         )
         yield v.rect(_LABELS, y, x(row.value) - _LABELS, 17, fill="#0f8fa3")
-        yield v.text(f"{row.value:.2g}x", (x(row.value) + 6, y + 13), 13, "#1d2633")
+        yield v.text(
+            f"{row.value:.{int(row.value < 10)}f}x", (x(row.value) + 6, y + 13), 13, "#1d2633"
+        )
 
 
 def is_speed(row: Row) -> bool:
@@ -95,11 +107,15 @@ def page(results: dict[str, list[Row]], machine: str) -> str:
 def main() -> None:
     stored = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
     results = {name: [Row(**row) for row in rows] for name, rows in stored.items()}
-    from llvmlite.binding import get_host_cpu_name
-
+    if missing := [name for name in TITLES if name not in results]:
+        sys.exit(
+            f'The file lacks some rows. Add them with `make bench ONLY="{" ".join(missing)}"`.'
+        )
+    has_gpu = not any(NOT_MEASURED in row.detail for row in results["gpu"])
     machine = (
         f"{os.cpu_count()} cores of an {platform.machine()} processor ({get_host_cpu_name()}) "
-        f"under {platform.system()} and Python {platform.python_version()}"
+        f"under {platform.system()} and Python {platform.python_version()}, "
+        f"with {'a' if has_gpu else 'no'} GPU"
     )
     bars = [row for row in results["crowds"] if is_speed(row)]
     scene = v.animation(size=(_WIDTH, 46 + _BAR * len(bars)), background="white")
