@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -192,6 +193,22 @@ def test_it_goes_to_svg_as_shapes_when_it_moves_and_with_its_real_water_when_sti
     still = v.render(Lagoon, tmp_path / "still.svg", at=0.3, **settings).path
     assert "<image" not in moving.read_text()
     assert still.read_text().count("<image") == 1
+
+
+def test_as_it_comes_it_is_a_light_svg_whose_koi_are_where_the_real_ones_are(tmp_path):
+    short, long = (
+        v.render(Lagoon, tmp_path / "a.svg", duration=seconds).path.stat().st_size
+        for seconds in (0.25, 0.75)
+    )
+    assert 2 * (long - short) < 250_000  # bytes a second
+
+    def koi_pixels(tweened):
+        run = v.Run(Lagoon(count=20, lilies=0, ink="#0000"), size=(640, 360))
+        run.stage = replace(run.stage, transparent=True, background=None, tweened=tweened)
+        return v.rasterize(run.picture(0.2), run.size)[..., 3] > 127
+
+    real, jointed = koi_pixels(False), koi_pixels(True)
+    assert (real & jointed).sum() > 0.75 * (real | jointed).sum()
 
 
 def test_fish_wrap_out_of_sight_and_fill_a_box_that_changes():

@@ -113,23 +113,27 @@ class Lagoon(v.Simulation[Fish], size=(1280, 720), fit="adapt"):
         return 1.3 * FASTEST * self.length / self.stage.rate
 
     def view(self, fish: Fish, f: v.Frame) -> v.Pictures:
-        grid = water.surface_grid(f, fish.ripples, fish.surface)
-        if f.tweened and not f.transparent:
-            yield pool.bed(f, self.shallows, self.deep)
-            yield pool.caustics(f, v.color(self.light).fade(0.3), noise=self.noise)
-            yield fish.surface.murk(self.murk)
-        elif not f.transparent:
-            palette = water.Palette(self.shallows, self.deep, self.light, self.murk)
-            yield water.bed(f, grid, palette, self.noise)
         ahead, size = f.since_step * self.stage.rate, v.ease(fish.shown)
-        discs = fish.trails.picture(self.ink, width=(self.length - 1) * size, ahead=ahead)
-        yield discs.move(*SHADOW).blend("multiply")
-
         who = np.flatnonzero(size)
         beat = fish.wobble[who] + math.tau * f.since_step / WOBBLE_PERIOD
         length = (fish.speed * size)[who] * self.length / self.stage.rate
         places, angles = koi.spines(fish.trails.unbroken(ahead)[who], beat, length)
-        places = pool.tremble(f, water.refracted(f, grid, places), 0.5 * self.noise)
-        yield koi.draw(f.seed, who, places, angles, beat, length)
+        if f.tweened:  # Shapes in place of pixels, and few that move.
+            if not f.transparent:
+                yield pool.bed(f, self.shallows, self.deep)
+                yield pool.caustics(f, v.color(self.light).fade(0.3), cell=84, noise=self.noise)
+                yield fish.surface.murk(self.murk)
+            places = pool.tremble(f, places, 0.5 * self.noise)
+            yield koi.shadows(who, places, length, self.ink).move(*SHADOW).blend("multiply")
+            yield koi.draw_jointed(f.seed, who, places, angles, length)
+        else:
+            grid = water.surface_grid(f, fish.ripples, fish.surface)
+            if not f.transparent:
+                palette = water.Palette(self.shallows, self.deep, self.light, self.murk)
+                yield water.bed(f, grid, palette, self.noise)
+            discs = fish.trails.picture(self.ink, width=(self.length - 1) * size, ahead=ahead)
+            yield discs.move(*SHADOW).blend("multiply")
+            places = pool.tremble(f, water.refracted(f, grid, places), 0.5 * self.noise)
+            yield koi.draw(f.seed, who, places, angles, beat, length)
         yield fish.surface.boiling(f, self.light)
         yield pool.lilies(f, "#1c8a55", count=self.lilies)

@@ -51,8 +51,15 @@ _GIRTH = np.array(
     [0.098, 0.128, 0.142, 0.146, 0.14, 0.128, 0.112, 0.094, 0.076, 0.058, 0.043, 0.03]
 )
 _REACH = np.array([0.13, 0.19, 0.23, 0.25, 0.24, 0.23, 0.21, 0.19, 0.17, 0.15, 0.13, 0.09])
+# The paleness of the body's edge.
+_RIM = -0.2
 # Markings are made for this many fish at a time.
 _STOCK = 128
+# A jointed fish is rigid from each of these joints to the next. It is painted from the tail.
+_HINGES = (0, 7, 11)
+_SILHOUETTE = v.Path.from_svg("M-.13 0C-.13-.22 .4-.17 1.1 0C.4 .17-.13 .22-.13 0z")
+# About so many discs of a trail lie over one another.
+_DISCS_DEEP = 7
 _PATCHED = np.array([1, 3, 4, 6, 8, 9])
 
 
@@ -69,7 +76,7 @@ def _parts() -> v.Floats:
             (_FIN, 6, 0.08 * side, 0.6 * side, 0.16, -0.13 * side, 0.15 * side, 0.3, 0.8),
         ]
     rows += [(_TAIL, 11, 0, 0, 0.34, 0.3, 0, 0.35, 0.78), (_RAYS, 11, 0, 0, 0.34, 0.3, 0, 0, 0.8)]
-    for width, paleness in ((1, -0.2), (0.82, 0)):
+    for width, paleness in ((1, _RIM), (0.82, 0)):
         rows += [
             (_DISC, n, 0, 0, _REACH[n] - 0.12 * (1 - width), width * _GIRTH[n], 0, paleness, 1)
             for n in range(_JOINTS)
@@ -111,7 +118,7 @@ def draw(
     length: v.Floats,
 ) -> v.Picture:
     """The fish numbered `who`, in rising order, on their spines."""
-    markings = _markings(seed, int(who[-1]) // _STOCK * _STOCK + _STOCK if len(who) else _STOCK)
+    markings = _markings(seed, _stock_for(who))
     pose, aside, scale, color = (each[who] for each in markings)
     angle, size = angles[:, _AT_JOINT], length[:, None]
     across = np.stack([-np.sin(angle), np.cos(angle)], axis=2)
@@ -121,6 +128,59 @@ def draw(
     parts: tuple[NDArray[Any], ...] = (at, angle, scale * size[..., None], pose, color, keys)
     at, angle, scale, pose, color, keys = (each.reshape(-1, *each.shape[2:]) for each in parts)
     return v.crowd(_POSES, at, angle, scale, pose, color, keys)
+
+
+def draw_jointed(
+    seed: int, who: NDArray[np.intp], places: v.Floats, angles: v.Floats, length: v.Floats
+) -> v.Picture:
+    """The same fish in three rigid pieces each, for files that store each movement."""
+    poses, table, color = _pieces(seed, _stock_for(who))
+    keys = np.flatnonzero(np.isin(table[:, 0], who))
+    owner, piece, pose = table[keys].T
+    fish = np.searchsorted(who, owner)
+    hinges = places[:, list(_HINGES)]
+    chords = hinges[:, 1:] - hinges[:, :-1]
+    turns = np.column_stack([np.arctan2(chords[..., 1], chords[..., 0]), angles[:, -1]])
+    at, angle = hinges[fish, piece], turns[fish, piece]
+    return v.crowd(poses, at, angle, length[fish], pose, color[keys], keys)
+
+
+def shadows(who: NDArray[np.intp], places: v.Floats, length: v.Floats, ink: str) -> v.Picture:
+    """One shape under each jointed fish, as dark as its trail of discs would be."""
+    red, green, blue, alpha = v.color(ink)
+    color = v.Color(red, green, blue, 1 - (1 - alpha) ** _DISCS_DEEP)
+    dx, dy = (places[:, _HINGES[1]] - places[:, 0]).T
+    return v.crowd(_SILHOUETTE, places[:, 0], np.arctan2(dy, dx), length, color=color, keys=who)
+
+
+def _stock_for(who: NDArray[np.intp]) -> int:
+    return int(who[-1]) // _STOCK * _STOCK + _STOCK if len(who) else _STOCK
+
+
+@lru_cache(maxsize=4)
+def _pieces(seed: int, count: int) -> tuple[tuple[v.Path, ...], NDArray[np.intp], v.Floats]:
+    """The parts of each piece, joined by colour: poses, rows of (fish, piece, pose), colours."""
+    pose, aside, scale, color = _markings(seed, count)
+    piece_of = np.searchsorted(_HINGES, _JOINT, side="right") - 1
+    # A piece's dark rim would show on the piece behind it, so it takes the body's own colour.
+    is_rim, is_inner = _PALENESS == _RIM, (_POSE == _DISC) & (_PALENESS == 0)
+    color = color.copy()
+    color[:, is_rim] = color[:, is_inner]
+    numbers: dict[v.Path, int] = {}
+    rows, colors = [], []
+    for fish in range(count):
+        for piece in reversed(range(len(_HINGES))):
+            inks: dict[tuple[float, ...], list[v.Path]] = {}
+            for n in np.flatnonzero((piece_of == piece) & ~is_inner).tolist():
+                place = v.Transform.move((_JOINT[n] - _HINGES[piece]) / _JOINTS, aside[fish, n])
+                place = place @ v.Transform.rotate(v.Turn.radians(_TURN[n]))
+                place = place @ v.Transform.scale(*scale[fish, n].tolist())
+                ink = (int(_POSE[n] >= _PATCH), *color[fish, n].tolist())
+                inks.setdefault(ink, []).append(_POSES[pose[fish, n]].transformed(place))
+            for ink_of_all, parts in inks.items():
+                rows.append((fish, piece, numbers.setdefault(v.Path.join(*parts), len(numbers))))
+                colors.append(ink_of_all[1:])
+    return tuple(numbers), np.array(rows, dtype=np.intp), np.array(colors)
 
 
 @lru_cache(maxsize=4)
