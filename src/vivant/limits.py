@@ -18,6 +18,10 @@ class Limit(NamedTuple):
 
 # The largest frame that H.264 and most GPUs hold.
 CANVAS_SIDE = Limit("pixels along a side of the canvas", 16_384)
+# The largest page that PDF readers take: 200 inches.
+PAPER_SIDE = Limit("millimetres along a side of the paper", 5080)
+# What GIF and WebP can count.
+PLAYS = Limit("plays of an animation", 65_535)
 # Twice a 100-megapixel photo; 800 MB once decoded.
 IMAGE_PIXELS = Limit("pixels in an image", 200_000_000)
 # libpng's own limit. Decoders and painters hold whole rows, at many bytes a pixel.

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import vivant as v
 from vivant import gallery
-from vivant.cli.options import pixels, seconds, shared
+from vivant.cli.options import seconds, shared
+from vivant.scene.sizes import read_size
 
 
 def vivant(*words, cwd=None):
@@ -19,7 +20,7 @@ def vivant(*words, cwd=None):
     "text", ["1920x1080", " 1920 X 1080\r", "1920×1080", "1920,1080", "1080P", "1920x1080px"]
 )
 def test_sizes_as_people_type_them(text):
-    assert pixels(text) == (1920, 1080)
+    assert read_size(text) == (1920, 1080)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ def test_pointers_as_people_type_them(text):
 
 @given(st.text("0123456789x:.,smhpk- ", max_size=12))
 def test_any_text_is_read_or_refused(text):
-    for read in (pixels, seconds):
+    for read in (read_size, seconds):
         try:
             assert read(text) is not None
         except v.VivantError as error:

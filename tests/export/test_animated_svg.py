@@ -109,7 +109,7 @@ def test_an_ease_is_one_spline(page):
 
 
 def test_the_poster_is_the_frame_asked_for(page):
-    svg = animated_svg((spot(n / FPS) for n in range(FRAMES)), SIZE, FPS, poster=15)
+    svg = animated_svg((spot(n / FPS) for n in range(FRAMES)), SIZE, FPS, posters=[15])
     show_inline(page, re.sub("<style>.*</style>", "", svg))
     assert psnr(screenshot(page, SIZE), v.rasterize(spot(15 / FPS), SIZE)) > 38
 

@@ -8,8 +8,8 @@ from outputs import decode
 from PIL import Image
 
 import vivant as v
-from vivant.export.recipes.privacy import without_folders
 from vivant.export.recipes.recipe import open_recipe, read_recipe, save_recipe
+from vivant.privacy import without_folders
 from vivant.scene.settings import Settings
 
 TABLES = ["/home/ada/a.csv", "/home/bea/a.csv"]

@@ -138,6 +138,6 @@ def test_the_collector_waits_for_a_picture_and_is_left_as_it_was(collecting):
 def test_a_generator_that_is_yielded_in_a_loop_sees_its_own_turn():
     def grid():
         for x in range(3):
-            yield (v.rect(x, y, 1, 1) for y in range(2))  # noqa: B023
+            yield (v.rect(x, y, 1, 1) for y in range(2))
 
     assert [each.outline.x for each in v.group(grid()).children] == [0, 0, 1, 1, 2, 2]

@@ -14,22 +14,7 @@ from vivant import gallery
 from vivant.errors import VivantError
 from vivant.geometry.arrays import Point
 from vivant.scene.settings import RunOptions
-from vivant.scene.stage import Size, as_size
 
-_NAMED_SIZES = {
-    "360p": (640, 360),
-    "480p": (854, 480),
-    "720p": (1280, 720),
-    "1080p": (1920, 1080),
-    "1440p": (2560, 1440),
-    "2160p": (3840, 2160),
-    "4k": (3840, 2160),
-    "8k": (7680, 4320),
-}
-_SIDE = r"(\d{1,2},\d{3}|\d{1,9})\s*(?:px)?"
-_SIZE = re.compile(rf"{_SIDE}\s*[x×*]\s*{_SIDE}")
-# "1,080" is one number, and "800,600" is two.
-_PAIR = re.compile(r"(?!\d{1,2},\d{3}\b)(\d{1,9})\s*(?:px)?\s*,\s*(\d{1,9})\s*(?:px)?")
 _NUMBER = r"(\d+\.?\d*|\.\d+)"
 _SPAN = re.compile(rf"{_NUMBER}\s*([a-z]*)\s*")
 _CLOCK = re.compile(rf"(?:(\d+):)?(\d+):{_NUMBER}")
@@ -56,11 +41,16 @@ SceneArgument = Annotated[
 PainterOption = Annotated[
     str | None, typer.Option("--painter", metavar="cpu|gpu", help="What paints the frames.")
 ]
+PosterOption = Annotated[
+    str | None,
+    typer.Option("--poster", metavar="SECONDS", help="The moment to show where nothing may move."),
+]
 
 
 def shared(
     size: Annotated[
-        str | None, typer.Option("--size", metavar="WxH", help="Pixels, or 720p, 1080p or 4k.")
+        str | None,
+        typer.Option("--size", metavar="WxH", help="Pixels, 1080p, 4k, A3-landscape or 420x297mm."),
     ] = None,
     seed: Annotated[
         int | None, typer.Option("--seed", metavar="N", help="Picks the randomness; 0 by default.")
@@ -92,7 +82,7 @@ def shared(
 ) -> RunOptions:
     """The flags of every command that runs a scene, as the public functions take them."""
     return RunOptions(
-        size=None if size is None else pixels(size),
+        size=size,
         seed=seed,
         params=dict(map(_assignment, assignments or ())),
         pointer=None if pointer is None else _pointer(pointer),
@@ -121,17 +111,6 @@ def with_shared_flags(command: Callable[..., None]) -> Callable[..., None]:
     vars(with_flags)["__signature__"] = inspect.Signature(parameters)
     with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
     return with_flags
-
-
-def pixels(text: str) -> Size:
-    word = text.strip().lower()
-    if found := _SIZE.fullmatch(word) or _PAIR.fullmatch(word):
-        width, height = (int(side.replace(",", "")) for side in found.groups())
-        return as_size((width, height))
-    if word not in _NAMED_SIZES:
-        names = ", ".join(_NAMED_SIZES)
-        raise VivantError(f"A size is WIDTHxHEIGHT, such as 800x600, or {names}, not {text!r}.")
-    return _NAMED_SIZES[word]
 
 
 def seconds(text: str) -> float:

@@ -6,7 +6,13 @@ from typing import Annotated
 
 import typer
 
-from vivant.cli.options import PainterOption, SceneArgument, seconds, with_shared_flags
+from vivant.cli.options import (
+    PainterOption,
+    PosterOption,
+    SceneArgument,
+    seconds,
+    with_shared_flags,
+)
 from vivant.errors import VivantError
 from vivant.scene.settings import RunOptions
 
@@ -37,6 +43,13 @@ def command(
     ] = None,
     loop: Annotated[
         bool | None, typer.Option("--loop/--no-loop", help="Makes the end meet the start.")
+    ] = None,
+    plays: Annotated[
+        int | None, typer.Option(metavar="N", help="SVG, GIF or WebP plays N times, then holds.")
+    ] = None,
+    poster: PosterOption = None,
+    dpi: Annotated[
+        float | None, typer.Option(metavar="N", help="Pixels an inch: 300 for a still on paper.")
     ] = None,
     blur: Annotated[
         int | None, typer.Option(metavar="N", help="Motion blur from N samples a frame.")
@@ -69,6 +82,9 @@ def command(
         **run,
         background=background,
         loop=loop,
+        plays=plays,
+        poster=None if poster is None else seconds(poster),
+        dpi=dpi,
         blur=blur,
         quality=quality,
         sheet=sheet,
@@ -80,7 +96,7 @@ def command(
     # Spares the last collection at exit, which is a tenth of the time that a still takes.
     gc.freeze()
     length = f", {made.frames} frames, {made.seconds:.4g} s" if made.seconds else ""
-    print(f"Wrote {made.path} ({made.size[0]}x{made.size[1]}{length})")
+    print(f"Wrote {made.path} ({made.paper or 'x'.join(map(str, made.size))}{length})")
 
 
 def _rate(text: str) -> float:

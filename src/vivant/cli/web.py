@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from vivant.cli.options import with_shared_flags
+from vivant.cli.options import PosterOption, seconds, with_shared_flags
 from vivant.scene.settings import RunOptions
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ def command(
     serve: Annotated[
         bool, typer.Option("--serve", help="Then shows the page at a local address.")
     ] = False,
+    poster: PosterOption = None,
     runtime: Annotated[
         str | None, typer.Option("--runtime", metavar="light|python", help=_RUNTIME_HELP)
     ] = None,
@@ -50,6 +51,7 @@ def command(
     site = web(
         scenes,
         output,
+        poster=None if poster is None else seconds(poster),
         runtime=chosen,
         include=include or (),
         scripts=scripts or (),

@@ -12,13 +12,13 @@ from vivant import limits
 from vivant.errors import VivantError, unknown
 from vivant.export.frames.source import FrameSource
 from vivant.export.progress import Reporter
-from vivant.export.recipes.privacy import without_folders
 from vivant.export.spec import USUAL_SECONDS, RenderSpec, ending, varied_by
 from vivant.paint.painters import make_painter
 from vivant.paint.raster import Raster
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.constructors.text import text
 from vivant.picture.nodes import group
+from vivant.privacy import without_folders
 from vivant.scene.params import Param, Value
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
@@ -110,7 +110,8 @@ def paint_sheet(
     count = reporter.total = len(sheet.values)
     columns = _columns(count, spec.size)
     rows = math.ceil(count / columns)
-    scale = 1 if asked.size is not None else min(1, _SHEET_WIDTH / (columns * spec.size[0]))
+    is_sized = asked.dpi if asked.paper else asked.size is not None
+    scale = 1 if is_sized else min(1, _SHEET_WIDTH / (columns * spec.size[0]))
     width, height = (max(1, round(side * scale)) for side in spec.size)
     across, down = width + _GAP, height + _LABEL_BAND
     size = columns * across + _GAP, rows * down + _GAP

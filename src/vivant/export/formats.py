@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Literal, TypeAlias
 
 from vivant.errors import VivantError, unknown
+from vivant.scene.sizes import Paper
 from vivant.scene.stage import Size
 
 USUAL_QUALITY = 80
@@ -50,6 +51,10 @@ class Encoding:
     matte: Literal["black", "white"] = "white"  # behind what is clear, where nothing can be
     threads: int = 1
     soundtrack: Soundtrack | None = None
+    plays: int | None = None  # after which it holds its last frame; None is for ever
+    posters: tuple[int, ...] = (0,)  # frames for `poster.best_of` to choose from
+    paper: Paper | None = None
+    dpi: float | None = None
 
     def ticks(self, frame: int, per_second: int) -> int:
         """How long a frame lasts on a coarse clock. Together they make the whole length exactly."""
@@ -71,6 +76,9 @@ class Holds(Flag):
     MOTION_BLUR = auto()
     KEPT_PAINT = auto()  # as it builds up, from frame to frame
     CONTACT_SHEET = auto()
+    PLAYS = auto()  # how often it is to play
+    POSTER = auto()
+    TRUE_SIZE = auto()
 
 
 @dataclass(frozen=True)
@@ -107,16 +115,18 @@ _IMAGE = Holds.STILL | Holds.ALPHA | Holds.MOTION_BLUR | Holds.CONTACT_SHEET
 _FRAMES = Holds.MOTION | Holds.MOTION_BLUR | Holds.KEPT_PAINT
 _VIDEO = _FRAMES | Holds.SOUND
 _VECTOR = Holds.STILL | Holds.ALPHA | Holds.SHAPES
+_ANIMATED_IMAGE = _IMAGE | _FRAMES | Holds.PLAYS
+_TRACKS = _VECTOR | Holds.MOTION | Holds.POSTER
 SEQUENCE = Format(
     "A PNG sequence",
     "sequence.write",
-    _FRAMES | Holds.ALPHA,
+    _FRAMES | Holds.ALPHA | Holds.TRUE_SIZE,
     lossy=False,
     joiner="sequence.join",
     density=0.5,
 )
 FORMATS = {
-    ".png": Format("PNG", "png.write", _IMAGE, lossy=False),
+    ".png": Format("PNG", "png.write", _IMAGE | Holds.TRUE_SIZE, lossy=False),
     ".mp4": Format("MP4", "video.write_mp4", _VIDEO, joiner="containers.join_mp4", density=0.03),
     ".webm": Format(
         "WebM",
@@ -129,12 +139,12 @@ FORMATS = {
         "MOV", "video.write_mov", _VIDEO | Holds.ALPHA, joiner="containers.join_mov", density=0.7
     ),
     # Browsers slow down any frame of GIF or WebP that lasts a hundredth of a second or less.
-    ".gif": Format("GIF", "gif.write", _IMAGE | _FRAMES, usual_fps=25, most_fps=50),
-    ".webp": Format("WebP", "webp.write", _IMAGE | _FRAMES, most_fps=90, most_side=16_383),
-    ".svg": Format("SVG", "vector.write_svg", _VECTOR | Holds.MOTION),
-    ".json": Format("Lottie", "lottie.write_json", _VECTOR | Holds.MOTION),
-    ".lottie": Format("dotLottie", "lottie.write_archive", _VECTOR | Holds.MOTION),
-    ".pdf": Format("PDF", "vector.write_pdf", _VECTOR, lossy=False),
+    ".gif": Format("GIF", "gif.write", _ANIMATED_IMAGE, usual_fps=25, most_fps=50),
+    ".webp": Format("WebP", "webp.write", _ANIMATED_IMAGE, most_fps=90, most_side=16_383),
+    ".svg": Format("SVG", "vector.write_svg", _TRACKS | Holds.PLAYS | Holds.TRUE_SIZE),
+    ".json": Format("Lottie", "lottie.write_json", _TRACKS),
+    ".lottie": Format("dotLottie", "lottie.write_archive", _TRACKS),
+    ".pdf": Format("PDF", "vector.write_pdf", _VECTOR | Holds.TRUE_SIZE, lossy=False),
 }
 
 

@@ -45,6 +45,7 @@ class Rendered:
     frames: int
     seconds: float
     notes: tuple[str, ...] = ()
+    paper: str | None = None  # the true size of an SVG or a PDF, as in "297x420mm"
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -60,6 +61,9 @@ def render(
     fps: float | Fraction | None = None,
     background: ColorLike | None = None,
     loop: bool | None = None,
+    plays: int | None = None,
+    poster: float | None = None,
+    dpi: float | None = None,
     blur: int | None = None,
     quality: int | None = None,
     sheet: str | None = None,
@@ -79,6 +83,9 @@ def render(
     sheet over "seed", "time" or a parameter. `like` takes the settings not given here from an
     earlier output. `workers` and `cluster` spread video over processes or a Dask cluster.
 
+    An SVG, GIF or WebP repeats for ever, or else `plays` times. `poster` is the moment to show
+    where nothing may move. A `size` such as "A3" or "420x297mm" is paper, at `dpi` dots an inch.
+
     `progress` is True for notes and a bar on stderr, False for silence, or a function that gets
     the frames done and the frames in all. Setting `cancel` from any thread raises `Cancelled`.
     """
@@ -90,6 +97,7 @@ def render(
     check_writable(target)
     asked = replace(Settings.of(options), at=at, start=start, duration=duration, loop=loop, fps=fps)
     asked = replace(asked, background=background, blur=blur, quality=quality, sheet=sheet)
+    asked = replace(asked, plays=plays, poster=poster, dpi=dpi)
     painter = painter_named(painter or "cpu")
     if workers is not None and cluster is not None:
         raise VivantError("Give --workers or --cluster, not both. A cluster has its own workers.")
@@ -125,9 +133,9 @@ def render(
         else:
             _moving(FrameSource(loaded, spec, reporter.pulse), target, reporter, workers, cluster)
     note_rendered(target, spec)
-    return Rendered(
-        named, spec.size, spec.timing.count, spec.encoding.seconds, tuple(reporter.notes)
-    )
+    encoding, notes = spec.encoding, tuple(reporter.notes)
+    paper = str(encoding.paper) if encoding.paper and Holds.SHAPES in format.holds else None
+    return Rendered(named, spec.size, encoding.count, encoding.seconds, notes, paper)
 
 
 def _contact_sheet(

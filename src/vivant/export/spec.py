@@ -17,6 +17,7 @@ from vivant.export.formats import (
     suffixes_holding,
 )
 from vivant.export.frames.timing import Timing
+from vivant.export.poster import candidate_frames
 from vivant.geometry.arrays import as_number
 from vivant.geometry.box import Box
 from vivant.loading import take_for
@@ -29,11 +30,13 @@ from vivant.scene.params import Value
 from vivant.scene.run import Run
 from vivant.scene.scenes import Scene
 from vivant.scene.settings import Settings
+from vivant.scene.sizes import INCH, Paper
 from vivant.scene.stage import Size, Stage
 
 USUAL_SECONDS = 5.0
 # A cross-fade lasts this many seconds, or this share of a short loop.
 _FADE_SECONDS, _FADE_SHARE = 1.0, 0.25
+_PRINT_DPI, _FINEST_DPI = 300, 9600
 # Television's rates, which people write as 29.97 and the like, are these over 1.001.
 _TELEVISION_RATES = (24, 30, 48, 60, 120)
 
@@ -84,7 +87,16 @@ def make_spec(
     take = take_for(scene, asked)
     for note in take.notes:
         say(note)
+    paper, dpi = asked.paper, _dpi(asked, format, still)
+    if paper and dpi:
+        # A still of shapes embeds two pixels for each of its own.
+        halves = still and (Holds.SHAPES | Holds.TRUE_SIZE) in format.holds
+        asked = replace(asked, size=paper.pixels(dpi / 2 if halves else dpi))
+        # Its exact shape, so that a scene which adapts does the same at any dpi.
+        take = replace(take, box=take.box or scene.stage.box_for((paper.width, paper.height)))
     run = take.run(scene, asked)
+    if dpi and not paper:
+        paper = Paper(*(round(side / dpi * INCH, 3) for side in run.size))
     stage = run.stage
     if stage.senses.get("sound") == MICROPHONE:
         raise VivantError(
@@ -117,7 +129,7 @@ def make_spec(
     blur = as_count("blur", 1 if asked.blur is None else asked.blur)
     limits.BLUR_SAMPLES.check(blur)
     if still:
-        seconds, timing = 0.0, Timing(_time("at", asked.at), float(1 / fps), blur=blur)
+        seconds, timing = 0.0, Timing(as_time("at", asked.at), float(1 / fps), blur=blur)
     else:
         if fps > format.most_fps:
             fps = Fraction(format.most_fps)
@@ -136,12 +148,17 @@ def make_spec(
     if quality > 100:
         raise VivantError(f"quality must be from 1 to 100, not {quality}.")
     opaque = stage.background is not None and stage.background.a == 1
+    encoding = Encoding(run.size, fps, timing.count, seconds, quality, opaque=opaque)
+    encoding = replace(encoding, soundtrack=soundtrack, posters=_posters(asked, timing, stage))
+    if asked.plays is not None:
+        limits.PLAYS.check(as_count("plays", asked.plays))
+        encoding = replace(encoding, plays=int(asked.plays))
+    if Holds.TRUE_SIZE in format.holds and not asked.sheet:
+        encoding = replace(encoding, paper=paper, dpi=dpi)
     return RenderSpec(
         format,
         replace(timing, blur=blur),
-        Encoding(
-            run.size, fps, timing.count, seconds, quality, opaque=opaque, soundtrack=soundtrack
-        ),
+        encoding,
         stage,
         dict(run.scene.values),
         run.seed,
@@ -190,6 +207,8 @@ def _check_fit(asked: Settings, format: Format, still: bool, painter: str) -> No
         ("--duration", asked.duration is not None),
         ("--start", asked.start is not None),
         ("--loop", asked.loop),
+        ("--plays", asked.plays is not None),
+        ("--poster", asked.poster is not None),
         ("--fps", asked.fps is not None and not blurred),
     ]:
         if still and given and (Holds.MOTION in holds or asked.at is not None or asked.sheet):
@@ -200,12 +219,45 @@ def _check_fit(asked: Settings, format: Format, still: bool, painter: str) -> No
                 f"{format.name} is a still, so {flag} does not apply. Pick the moment with --at, "
                 "or render to .mp4, .gif, .svg or frames/%05d.png."
             )
+    for flag, given, needs, what in [
+        ("--plays", asked.plays is not None, Holds.PLAYS, "leaves repeating to its player"),
+        ("--poster", asked.poster is not None, Holds.POSTER, "holds no poster"),
+        ("--dpi", asked.dpi is not None and not asked.paper, Holds.TRUE_SIZE, "has no true size"),
+    ]:
+        if given and needs not in holds:
+            raise VivantError(f"{format.name} {what}. {flag} is for {suffixes_holding(needs)}.")
     if asked.quality is not None and not format.takes_quality(still):
         what = f"A still {format.name}" if format.lossy else format.name
         raise VivantError(f"{what} loses nothing, so --quality does not apply.")
     if (blurred and Holds.MOTION_BLUR not in holds) or (painter != "cpu" and Holds.SHAPES in holds):
         flag = "--blur" if blurred else "--painter"
         raise VivantError(f"{format.name} holds shapes and not pixels, so {flag} does not apply.")
+
+
+def _dpi(asked: Settings, format: Format, still: bool) -> float | None:
+    if asked.dpi is not None:
+        if not 1 <= as_number("dpi", asked.dpi) <= _FINEST_DPI:
+            raise VivantError(f"dpi must be from 1 to {_FINEST_DPI}, not {asked.dpi:g}.")
+        return float(asked.dpi)
+    if asked.paper is None:
+        return None
+    longest = max(asked.paper.width, asked.paper.height) / INCH
+    if still and not asked.sheet and Holds.TRUE_SIZE in format.holds:
+        return min(_PRINT_DPI, limits.CANVAS_SIDE.most // longest)
+    return asked.paper.screen_dpi
+
+
+def _posters(asked: Settings, timing: Timing, stage: Stage) -> tuple[int, ...]:
+    if asked.poster is None:
+        ends = asked.plays is not None or (stage.duration is not None and not asked.loop)
+        return candidate_frames(timing.count, ends=ends)
+    t, end = as_time("poster", asked.poster), timing.start + timing.count * timing.step
+    if not timing.start <= t <= end + timing.step / 2:
+        raise VivantError(
+            f"--poster {t:g} is outside the output, which shows {timing.start:g} to {end:.4g} s."
+        )
+    frame = min(round((t - timing.start) / timing.step), timing.count - 1)
+    return ((frame - timing.fade) % timing.count,)
 
 
 def _clip(
@@ -217,7 +269,7 @@ def _clip(
     say: Callable[[str], None],
 ) -> tuple[float, Timing]:
     """The length of a moving output, and its frames."""
-    stage, start = run.stage, _time("start", asked.start)
+    stage, start = run.stage, as_time("start", asked.start)
     seconds = _length(run, asked, start, say)
     # Input and kept paint both make the end of a period differ from its start.
     undisturbed = stage.clear and not any(step for step, _ in run.timeline)
@@ -254,7 +306,7 @@ def _clip(
 
 def _length(run: Run, asked: Settings, start: float, say: Callable[[str], None]) -> float:
     if asked.duration is not None:
-        if not _time("duration", asked.duration):
+        if not as_time("duration", asked.duration):
             raise VivantError("The duration must be above 0. For a still, use --at.")
         return float(asked.duration)
     stage = run.stage
@@ -268,7 +320,7 @@ def _length(run: Run, asked: Settings, start: float, say: Callable[[str], None])
     return stage.loop or USUAL_SECONDS
 
 
-def _time(name: str, value: float | None) -> float:
+def as_time(name: str, value: float | None) -> float:
     if value is not None and as_number(name, value) < 0:
         raise VivantError(f"{name} is seconds from 0 up, not {value:g}.")
     return float(value or 0)

@@ -44,8 +44,8 @@ if TYPE_CHECKING:
 _CHECKPOINT_BYTES = 64 * 2**20
 # In steps. Times such as 0.1 * 3 fall a hair short of the step that they mean.
 _STEP_SLACK = 1e-6
-# The pixels of a bar thinner than this are better spent on the picture than on a clip.
-_THINNEST_BAR = 1e-3
+# In pixels. A thinner bar rounds to nothing, and so needs no clip.
+_THINNEST_BAR = 0.5
 
 
 class Run:

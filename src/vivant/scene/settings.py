@@ -11,6 +11,7 @@ from vivant.geometry.arrays import PointLike, as_number
 from vivant.picture.assets import FileName, as_path
 from vivant.picture.color import ColorLike
 from vivant.scene.input.senses import MICROPHONE, NO_SOUND, Sweep
+from vivant.scene.sizes import Paper, read_size
 
 SENSES = ("sound", "camera", "scroll", "dark")
 
@@ -18,7 +19,7 @@ SENSES = ("sound", "camera", "scroll", "dark")
 class RunOptions(TypedDict, total=False):
     """The settings that every command and host takes, as keyword arguments."""
 
-    size: PointLike | None
+    size: PointLike | str | None
     seed: int | None
     params: Mapping[str, object] | None
     pointer: PointLike | str | None
@@ -34,6 +35,8 @@ class Settings:
     """All that decides what a run or an output shows. None leaves one to the scene or the take."""
 
     size: PointLike | None = None
+    paper: Paper | None = None  # with it, `size` is what a screen shows it at
+    dpi: float | None = None
     seed: int | None = None
     params: Mapping[str, object] = field(default_factory=dict)
     pointer: PointLike | str | None = None
@@ -44,6 +47,8 @@ class Settings:
     start: float | None = None
     duration: float | None = None
     loop: bool | None = None
+    plays: int | None = None
+    poster: float | None = None
     fps: float | Fraction | None = None
     blur: int | None = None
     quality: int | None = None
@@ -56,6 +61,10 @@ class Settings:
             raise TypeError(f"Unexpected keyword argument {name!r}.{hint}")
         given: dict[str, Any] = {k: v for k, v in options.items() if v is not None}
         senses = {name: as_sense(name, given.pop(name)) for name in SENSES if name in given}
+        if isinstance(size := given.get("size"), str):
+            given["size"] = size = read_size(size)
+            if isinstance(size, Paper):
+                given |= {"paper": size, "size": size.pixels(size.screen_dpi)}
         return Settings(**given, senses=senses)
 
 

@@ -1,10 +1,11 @@
 """Animated SVG: SMIL with no script, so that it plays inside `<img>`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from vivant.export.animated_svg.timing import Timing
 from vivant.export.animated_svg.writing import Writer
 from vivant.export.formats import USUAL_QUALITY
+from vivant.export.poster import best_frame
 from vivant.export.tracks import COARSEST, FEATURES, Recording
 from vivant.export.tracks.recording import Track
 from vivant.paint.svg import to_svg
@@ -12,6 +13,7 @@ from vivant.paint.svg.document import Document
 from vivant.paint.svg.elements import Element, label_elements
 from vivant.paint.vector.text import texts_in
 from vivant.picture.nodes import Group, Picture
+from vivant.scene.sizes import Paper
 from vivant.scene.stage import Size
 
 # What holds still is rounded to this share of the tolerance.
@@ -25,43 +27,52 @@ def animated_svg(
     *,
     metadata: str | None = None,
     quality: int = USUAL_QUALITY,
-    poster: int = 0,
+    plays: int | None = None,
+    posters: Sequence[int] = (0,),
+    paper: Paper | None = None,
 ) -> str:
-    """A document that plays these frames, whose units are pixels, for ever.
+    """A document that plays these frames, whose units are pixels, for ever or `plays` times.
 
     Frames are taken one at a time. The first that the format cannot hold raises `VivantError`.
-    `quality`, from 1 to 100, says how closely tracks are followed. `poster` is the frame that
-    shows where nothing may move, or the last if there are fewer.
+    `quality`, from 1 to 100, says how closely tracks are followed. The best of the frames
+    `posters` shows where nothing may move.
     """
     recording = Recording(size, fps, "An animated SVG")
-    opening = Group(())
+    opening, stills, lowered_stills = Group(()), {}, {}
     labels = Track(opening, -1, recording.admission)
     for frame, picture in enumerate(pictures):
         lowered = recording.add(picture)
         labels.show(texts := Group(tuple(Group((it,), at) for it, at in texts_in(picture))), frame)
         if frame == 0:
             opening = texts
-        if frame <= poster:
-            still, still_lowered = picture, lowered
+        if frame in posters:
+            stills[frame], lowered_stills[frame] = picture, lowered
     root, span = recording.finish(quality)
     if not root.changes:
-        return to_svg(still, size, metadata=metadata)
+        return to_svg(picture, size, metadata=metadata, paper=paper)
     labels.show(opening, span.count)
 
     precision = _STILL_SHARE * min(span.tolerance, COARSEST)
     document = Document(size, FEATURES, recording.visibility, precision)
-    timing = Timing(span, fps, document.new_id())
+    timing = Timing(span, fps, document.new_id(), plays)
     moving = Writer(document, timing).write(root, 1.0)
     moving += Writer(document, timing, as_labels=True).write(labels, 1.0)
     if timing.clock in moving:
         moving = timing.clock_element() + moving
-    held = document.write(Element("g", {}, (still_lowered, *label_elements(still))), 1.0)
-    plays, holds = document.new_id(), document.new_id()
+    if plays:
+        last = document.share([lowered], 1.0)
+        last += document.write(Element("g", {}, tuple(label_elements(picture))), 1.0)
+        moving = timing.and_then(moving, last)
+    poster = best_frame(stills, posters, size)
+    held = document.write(
+        Element("g", {}, (lowered_stills[poster], *label_elements(stills[poster]))), 1.0
+    )
+    moves, holds = document.new_id(), document.new_id()
     # The still is what shows by default, so viewers that play no animation get it too.
     body = (
         "<style>@media (prefers-reduced-motion:no-preference)"
-        f"{{.{plays}{{display:inline}}.{holds}{{display:none}}}}</style>"
-        f'<g class="{plays}" display="none">{moving}</g>'
+        f"{{.{moves}{{display:inline}}.{holds}{{display:none}}}}</style>"
+        f'<g class="{moves}" display="none">{moving}</g>'
         f'<g class="{holds}">{held}</g>'
     )
-    return document.finish(body, metadata)
+    return document.finish(body, metadata, paper)

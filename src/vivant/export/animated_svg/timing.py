@@ -54,12 +54,26 @@ class Timing:
     span: Span
     fps: float
     clock: str
+    plays: int | None = None  # or else for ever
 
     def clock_element(self) -> str:
         return (
             f'<g><set id="{self.clock}" attributeName="opacity" to="1"'
-            f' begin="0;{self.clock}.end" dur="{self.span.count / self.fps:.9g}s"/></g>'
+            f' begin="0;{self.clock}.end" dur="{self.span.count / self.fps:.9g}s"'
+            + f' end="{self._end}"' * bool(self.plays)
+            + "/></g>"
         )
+
+    def and_then(self, moving: str, still: str) -> str:
+        """`moving` until the last frame of the last play, and `still` from then on."""
+        swap = f'<set attributeName="display" begin="{self._end}" to='
+        return f'<g>{swap}"none"/>{moving}</g><g display="none">{swap}"inline"/>{still}</g>'
+
+    @property
+    def _end(self) -> str:
+        if self.plays is None:
+            return "indefinite"
+        return f"{(self.plays * self.span.count - 1) / self.fps:.9g}"
 
     def during(self, presence: Presence) -> tuple[Timing, str, str]:
         """A thing's own timing, and the attribute and the element that hide it when absent."""
@@ -166,7 +180,7 @@ class Timing:
         """When an element plays. With `clock_element`, this is all that makes the file repeat."""
         span = self.span
         if span.end - span.start == span.count:
-            return f' dur="{span.count / self.fps / repeats:.9g}" repeatDur="indefinite"'
+            return f' dur="{span.count / self.fps / repeats:.9g}" repeatDur="{self._end}"'
         return ' begin="{}" dur="{}"'.format(*self._stretch(span.start, span.end))
 
     def _stretch(self, start: float, end: int) -> tuple[str, str]:

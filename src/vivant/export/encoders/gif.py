@@ -24,7 +24,7 @@ _SLACK = (400, 50, 2, 0)
 # What becomes of a frame when the next is due.
 _STAYS, _IS_WIPED = 1, 2
 _TABLE_OF_256 = 0x87
-_REPEAT_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+_REPEATS = b"\x21\xff\x0bNETSCAPE2.0\x03\x01"
 
 
 def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
@@ -65,7 +65,8 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
             + (b"\0" if palette is first else bytes([_TABLE_OF_256]) + bytes(palette))
             + compressor.compress(changes[top:bottom, left:right], shown[top:bottom, left:right])
         )
-    last = _control(encoding.count - 1, _STAYS if encoding.opaque else _IS_WIPED, encoding)
+    stays = encoding.opaque or encoding.plays == 1
+    last = _control(encoding.count - 1, _STAYS if stays else _IS_WIPED, encoding)
     file.write(last + waiting + b";")
 
 
@@ -104,10 +105,12 @@ def _on_or_off(raster: Raster) -> Words:
 
 
 def _header(palette: Palette, encoding: Encoding) -> bytes:
+    # It counts the plays after the first, and 0 is for ever. Without the count, it plays once.
+    repeats = _REPEATS + struct.pack("<HB", (encoding.plays or 1) - 1, 0)
     return (
         struct.pack("<6s2H3B", b"GIF89a", *encoding.size, 0x70 | _TABLE_OF_256, CLEAR, 0)
         + bytes(palette)
-        + (_REPEAT_FOR_EVER if encoding.seconds else b"")
+        + (repeats if encoding.seconds and encoding.plays != 1 else b"")
         + b"\x21\xfe"
         + blocks(encoding.recipe.encode("ascii"))
     )

@@ -45,4 +45,12 @@ def _animation(pictures: Iterator[Picture], encoding: Encoding) -> bytes:
     # A still is one frame, at its finest.
     fps = encoding.count / encoding.seconds if encoding.seconds else float(encoding.fps)
     quality = encoding.quality if encoding.seconds else 100
-    return lottie(pictures, encoding.size, fps, metadata=encoding.recipe, quality=quality).encode()
+    text = lottie(
+        pictures,
+        encoding.size,
+        fps,
+        metadata=encoding.recipe,
+        quality=quality,
+        posters=encoding.posters,
+    )
+    return text.encode()

@@ -11,19 +11,21 @@ from vivant.export.encoders.pixel32 import is_opaque
 from vivant.export.formats import Encoding
 from vivant.export.recipes.recipe import KEY
 from vivant.paint.raster import Raster, straighten
+from vivant.scene.sizes import INCH
 
 # Higher levels take up to three times as long, for files a few per cent smaller.
 _LEVEL = 3
 # Each pixel less the one to its left. Deflate itself finds what repeats from the row above.
 _FILTER_SUB = 1
+_METRES = 1
 _TYPE_OF_CHANNELS = {3: 2, 4: 6}
 
 
 def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
-    file.write(encode(next(frames), encoding.recipe))
+    file.write(encode(next(frames), encoding.recipe, encoding.dpi))
 
 
-def encode(raster: Raster, recipe: str) -> bytes:
+def encode(raster: Raster, recipe: str, dpi: float | None = None) -> bytes:
     """A whole file, with alpha only if it needs any. It may change the raster."""
     height, width = raster.shape[:2]
     channels = 3 if is_opaque(raster) else 4
@@ -37,6 +39,7 @@ def encode(raster: Raster, recipe: str) -> bytes:
     chunks = {
         b"IHDR": struct.pack(">2I5B", width, height, 8, _TYPE_OF_CHANNELS[channels], 0, 0, 0),
         b"sRGB": b"\0",
+        **({b"pHYs": struct.pack(">2IB", *[round(1000 * dpi / INCH)] * 2, _METRES)} if dpi else {}),
         b"tEXt": f"{KEY}\0{recipe}".encode("ascii"),
         b"IDAT": zlib.compress(rows.data, _LEVEL),
         b"IEND": b"",

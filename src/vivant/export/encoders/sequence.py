@@ -22,7 +22,7 @@ from vivant.paint.raster import Raster
 
 
 def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
-    jobs = (partial(png.encode, frame.copy(), encoding.recipe) for frame in frames)
+    jobs = (partial(png.encode, frame.copy(), encoding.recipe, encoding.dpi) for frame in frames)
     with tarfile.open(fileobj=file, mode="w") as archive:
         for index, data in enumerate(in_order(jobs, encoding.threads)):
             entry = tarfile.TarInfo(f"{index}.png")

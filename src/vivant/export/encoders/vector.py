@@ -13,16 +13,24 @@ def write_svg(pictures: Iterator[Picture], file: BinaryIO, encoding: Encoding) -
 
         fps = encoding.count / encoding.seconds
         text = animated_svg(
-            pictures, encoding.size, fps, metadata=encoding.recipe, quality=encoding.quality
+            pictures,
+            encoding.size,
+            fps,
+            metadata=encoding.recipe,
+            quality=encoding.quality,
+            plays=encoding.plays,
+            posters=encoding.posters,
+            paper=encoding.paper,
         )
     else:
         from vivant.paint.svg import to_svg
 
-        text = to_svg(next(pictures), encoding.size, metadata=encoding.recipe)
+        text = to_svg(next(pictures), encoding.size, metadata=encoding.recipe, paper=encoding.paper)
     file.write(text.encode())
 
 
 def write_pdf(pictures: Iterator[Picture], file: BinaryIO, encoding: Encoding) -> None:
     from vivant.paint.pdf.document import to_pdf
 
-    file.write(to_pdf(next(pictures), encoding.size, metadata=encoding.recipe))
+    picture = next(pictures)
+    file.write(to_pdf(picture, encoding.size, metadata=encoding.recipe, paper=encoding.paper))

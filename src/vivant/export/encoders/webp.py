@@ -43,7 +43,7 @@ def write(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> None:
     flags = _MOVES | _HAS_XMP | (0 if encoding.opaque else _HAS_ALPHA)
     file.write(b"RIFF\0\0\0\0WEBP")
     file.write(_chunk(b"VP8X", struct.pack("<I", flags) + _triples(width - 1, height - 1)))
-    file.write(_chunk(b"ANIM", bytes(6)))  # on a clear ground, for ever
+    file.write(_chunk(b"ANIM", struct.pack("<IH", 0, encoding.plays or 0)))  # on a clear ground
     for frame in in_order(_jobs(frames, encoding, quality), encoding.threads):
         file.write(frame)
         if file.tell() + len(xmp) >= 2**32 - 16:

@@ -42,6 +42,10 @@ _TYPES: dict[str, type | tuple[type, ...]] = {
     "input": (dict, str),
     "background": (list, str),
     "loop": bool,
+    "plays": int,
+    "poster": _NUMBER,
+    "paper": str,
+    "dpi": _NUMBER,
     "blur": int,
     "quality": int,
     "sheet": str,
@@ -76,6 +80,10 @@ def write_recipe(
         "input": asked.input and store_file(as_path(asked.input)),
         "background": None if asked.background is None else spec.stage.background or "none",
         "loop": asked.loop or None,
+        "plays": encoding.plays,
+        "poster": None if asked.poster is None else float(asked.poster),
+        "paper": asked.paper and str(asked.paper),
+        "dpi": None if asked.dpi is None else float(asked.dpi),
         "blur": timing.blur if timing.blur > 1 else None,
         "quality": encoding.quality if spec.format.takes_quality(spec.is_still) else None,
         "sheet": asked.sheet,
@@ -248,6 +256,9 @@ def follow(
     senses = {name: files.sense(name, senses[name]) for name in senses.keys() - asked.senses}
 
     _drop_misfits(stored, asked, format, chosen)
+    if "paper" in stored:
+        sized = Settings.of({"size": stored["paper"]})
+        stored |= {"paper": sized.paper, "size": sized.size}
     varied = _varied_parameter(scene, stored.get("sheet"))
     if varied and asked.sheet is None and (cells or varied.kind == "image"):
         cells = cells or stored["sheet"].partition("=")[2].split(",")
@@ -269,6 +280,7 @@ def _drop_misfits(
     stored: dict[str, Any], asked: Settings, format: Format, chosen: set[str]
 ) -> None:
     wants_motion = asked.duration is not None or asked.start is not None or bool(asked.loop)
+    wants_motion |= asked.plays is not None or asked.poster is not None
     # To name one value of what a sheet varies is to pick that cell.
     varied = varied_by(stored.get("sheet"))
     picked = {"seed": asked.seed is not None, "time": asked.at is not None}.get(varied)
@@ -278,12 +290,21 @@ def _drop_misfits(
         stored.setdefault("at", stored.get("start"))
         if varied_by(asked.sheet) == "time":
             del stored["at"]
-        for name in "start", "duration", "loop":
+        for name in "start", "duration", "loop", "plays", "poster":
             stored.pop(name, None)
     elif wants_motion or Holds.STILL not in format.holds:
         stored.pop("at", None)
-    if Holds.MOTION_BLUR not in format.holds:
-        stored.pop("blur", None)
+    if asked.size is not None:
+        stored.pop("paper", None)
+    is_recut = asked.start is not None or asked.duration is not None
+    for name, fits in [
+        ("blur", Holds.MOTION_BLUR in format.holds),
+        ("plays", Holds.PLAYS in format.holds),
+        ("poster", Holds.POSTER in format.holds and not is_recut),
+        ("dpi", Holds.TRUE_SIZE in format.holds and (asked.size is None or asked.paper)),
+    ]:
+        if not fits:
+            stored.pop(name, None)
     if not format.takes_quality(still=asked.at is not None or "at" in stored):
         stored.pop("quality", None)
     if "duration" not in stored and (asked.blur or stored.get("blur", 1)) == 1:

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from vivant.errors import VivantError
-from vivant.export.recipes.privacy import bare_name, without_folders
+from vivant.privacy import bare_name, without_folders
 from vivant.reads import digest_of
 from vivant.scene.input.senses import MICROPHONE, NO_SOUND
 from vivant.scene.params import Param, Value

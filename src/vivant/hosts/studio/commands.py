@@ -13,6 +13,8 @@ from vivant.scene.settings import Settings, as_option
 def arguments_of(settings: Settings) -> dict[str, Any]:
     """Those that are given, as keyword arguments of the public functions."""
     given = {each.name: getattr(settings, each.name) for each in fields(settings)}
+    if paper := given.pop("paper"):
+        given["size"] = str(paper)
     given |= {name: as_option(value) for name, value in given.pop("senses").items()}
     return {
         name: str(value) if isinstance(value, PurePath) else value

@@ -98,6 +98,8 @@ class Form:
         if self.kind == "still" or (self.sheet and varied_by(self.sheet) != "time"):
             # Upwards, since a hair less than a step's time is the step before.
             base = replace(base, at=math.ceil(round(t * 1e6, 2)) / 1e6)
+        if (paper := session.settings.paper) and self.size == paper.pixels(paper.screen_dpi):
+            base = replace(base, paper=paper)
         timed = replace(base, duration=self.duration, fps=self.fps, loop=self.loop or None)
         return replace(timed, blur=self.blur, sheet=self.sheet)
 

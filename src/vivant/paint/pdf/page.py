@@ -37,16 +37,21 @@ _SAMPLING = skia.SamplingOptions(skia.FilterMode.kLinear)
 
 
 class Page:
-    def __init__(self, canvas: skia.Canvas, visibility: Visibility) -> None:
-        self._canvas, self._visibility = canvas, visibility
+    """`items` are all that it will paint, so that each image is embedded once."""
+
+    _canvas: skia.Canvas
+
+    def __init__(self, items: list[Item], visibility: Visibility) -> None:
+        self._visibility = visibility
         self._largest: dict[Source, float] = defaultdict(float)
         self._images: dict[tuple[Source, bool], tuple[skia.Image, Bounds] | None] = {}
-
-    def paint(self, items: list[Item]) -> None:
         for draw in _draws_in(items):
             for source in sources_of(draw.node):
                 scale = draw.transform.stretch * _enlargement(draw.node)
                 self._largest[source] = max(self._largest[source], scale)
+
+    def paint(self, canvas: skia.Canvas, items: list[Item]) -> None:
+        self._canvas = canvas
         self._items(items, ())
 
     def _items(self, items: list[Item], recolors: _Recolors) -> None:

@@ -11,18 +11,24 @@ from vivant.paint.svg.document import Document
 from vivant.paint.svg.elements import Element, label_elements, layer_element
 from vivant.paint.vector.lowering import Features, contents, plan_still
 from vivant.picture.nodes import Picture
+from vivant.scene.sizes import Paper
 from vivant.scene.stage import Size
 
 # Each tint of an image takes a filter. Viewers crawl with many more than this.
 _FEATURES = Features(addition=True, filters=True, most_tints=256, heaviest_symbol=math.inf)
 
 
-def to_svg(picture: Picture, size: Size, *, metadata: str | None = None) -> str:
+def to_svg(
+    picture: Picture, size: Size, *, metadata: str | None = None, paper: Paper | None = None
+) -> str:
     """A document of a picture whose units are pixels. `metadata` is the recipe's text."""
-    items, visibility = plan_still(picture, size, _FEATURES)
-    document = Document(size, _FEATURES, visibility)
-    root = Element("g", {}, (*_elements(items, IDENTITY), *label_elements(picture)))
-    return document.finish(document.write(root, 1.0), metadata)
+    layers, visibility = plan_still(picture, size, _FEATURES)
+    document, body = Document(size, _FEATURES, visibility), ""
+    for name, items in layers:
+        markup = document.write(Element("g", {}, tuple(_elements(items, IDENTITY))), 1.0)
+        body += document.layer(name, markup) if name and markup else markup
+    body += document.write(Element("g", {}, tuple(label_elements(picture))), 1.0)
+    return document.finish(body, metadata, paper)
 
 
 def _elements(items: list[Item], parent: Transform) -> Iterator[Element]:

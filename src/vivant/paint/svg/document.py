@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import math
+import re
 import string
 from collections import Counter
 from collections.abc import Sequence
@@ -52,6 +53,7 @@ from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Drawing, Echo, Field, Group, Mesh, Shape, Source
 from vivant.picture.text.glyphs import Lettering
 from vivant.picture.text.typesetter import drawn
+from vivant.scene.sizes import Paper
 from vivant.scene.stage import Size
 
 # Until the document is finished, each id is a number between two of these. No user's text has any.
@@ -66,6 +68,7 @@ SHARE_STEP = 0.001
 # Markup shorter than this costs less to repeat than to refer to.
 _WORTH_SHARING = 160
 _SMALLEST_SCALE = 1e-12
+_INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 
 
 class Document:
@@ -83,6 +86,7 @@ class Document:
         self._features, self._visibility = features, visibility
         self._precision = precision
         self._count = 0
+        self._layers = Counter[str]()
         self._defined: dict[str, str] = {}
         self._figures: dict[Figure, tuple[str, float]] = {}
         self._written_figures: dict[Figure, str] = {}
@@ -197,18 +201,34 @@ class Document:
         self._shared.setdefault(parts[0], []).append((parts, name, scale))
         return f'<g id="{name}">{markup}</g>'
 
-    def finish(self, body: str, metadata: str | None) -> str:
+    def layer(self, name: str, markup: str) -> str:
+        """Inkscape and plotters' tools read its label, Illustrator its data, and others its id."""
+        stem = re.sub(r"^(?![A-Za-z])|[^A-Za-z0-9-]", "_", name)
+        self._layers[stem] += 1
+        number = self._layers[stem]
+        label = characters(name).replace('"', "&quot;")
+        return (
+            f'<g id="{stem}{f".{number}" * (number > 1)}" data-name="{label}"'
+            f' inkscape:groupmode="layer" inkscape:label="{label}">{markup}</g>'
+        )
+
+    def finish(self, body: str, metadata: str | None, paper: Paper | None = None) -> str:
         defined = [_with_id(markup, name) for markup, name in self._defined.items()]
         figures = [_with_id(self._figure(it, k), name) for it, (name, k) in self._figures.items()]
-        width, height = self.size
+        shown = paper.within(self.size) if paper else Bounds(0, 0, *self.size)
+        view = " ".join(
+            f"{it:.9g}" for it in rounded((*shown[:2], shown.width, shown.height), 1e-4)
+        )
+        width, height = (f"{paper.width:g}mm", f"{paper.height:g}mm") if paper else self.size
         content = tagged("defs", "", "".join(defined + figures)) * bool(defined or figures) + body
         links = ' xmlns:xlink="http://www.w3.org/1999/xlink"' * self.href.startswith("xlink")
+        links += f' xmlns:inkscape="{_INKSCAPE}"' * bool(self._layers)
         recipe = (
             f'<metadata id="vivant-recipe">{characters(metadata)}</metadata>' if metadata else ""
         )
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg"{links} width="{width}" height="{height}"'
-            f' viewBox="0 0 {width} {height}" style="isolation:isolate">'
+            f' viewBox="{view}" style="isolation:isolate">'
             f"{recipe}{_with_final_ids(content)}</svg>\n"
         )
 

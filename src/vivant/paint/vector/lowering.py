@@ -21,6 +21,7 @@ from vivant.paint.raster import straighten
 from vivant.paint.sources import pixels_of
 from vivant.paint.vector.blending import as_sums, blends, hoisted, regrouped, with_backdrops
 from vivant.paint.vector.images import as_drawing, as_image, count_tints, fit_of, in_its_box
+from vivant.paint.vector.named_layers import named_layers
 from vivant.paint.vector.recoloring import has_plain_ink
 from vivant.paint.vector.text import lettering_of
 from vivant.paint.vector.visibility import ILLEGIBLE, Visibility, has_inverse
@@ -53,15 +54,22 @@ class Features(NamedTuple):
     motion: bool = False
 
 
-def plan_still(picture: Picture, size: Size, features: Features) -> tuple[list[Item], Visibility]:
-    """The display list of a picture whose units are pixels, and what shows of it."""
+def plan_still(
+    picture: Picture, size: Size, features: Features
+) -> tuple[list[tuple[str | None, list[Item]]], Visibility]:
+    """For a picture in pixels: the name and display list of each layer, and what shows of it."""
     visibility = Visibility(size)
     visibility.observe(picture)
     lowering = Lowering(size, features, visibility)
     lowered = lowering.lower(picture)
     if lowering.has_made_pixels:
         visibility.observe(lowered)
-    return compile_pictures([lowered], IDENTITY, (0, 0, *size), _PROFILE), visibility
+    layers = [
+        (name, items)
+        for name, parts in named_layers(lowered, visibility)
+        if (items := compile_pictures(parts, IDENTITY, (0, 0, *size), _PROFILE))
+    ]
+    return layers, visibility
 
 
 def contents(layer: Layer) -> tuple[list[Item], list[Item]]:

@@ -65,7 +65,9 @@ class Analyser:
 
     def push(self, samples: _Array) -> NDArray[np.uint8]:
         """Takes (channels, n) samples in -1..1, and gives the rows that they complete."""
-        held = self._samples = np.concatenate([self._samples, np.asarray(samples, np.float32)], axis=1)
+        held = self._samples = np.concatenate(
+            [self._samples, np.asarray(samples, np.float32)], axis=1
+        )
         end = (self._first + held.shape[1] - self.reach) * ROW_RATE // self._rate + 1
         if end <= self._row:
             return np.zeros((0, ROW_BYTES), np.uint8)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from vivant.errors import Problem, VivantError
-from vivant.export.recipes.privacy import without_folders
 from vivant.export.web.site.contents.baking import Baker, Baking
 from vivant.export.web.site.contents.origin import Origin
 from vivant.export.web.site.contents.places import Places
@@ -25,6 +24,7 @@ from vivant.loading import SceneRef, load, take_for
 from vivant.media.sound.scenes import sound_of
 from vivant.picture.assets import Assets
 from vivant.picture.media import using
+from vivant.privacy import without_folders
 from vivant.scene.input.events import SetParam, Timeline
 from vivant.scene.params import Value
 from vivant.scene.run import Run
@@ -72,9 +72,9 @@ class Export:
                 self._notes = sound.file.notes
             self.run = self._take.run(self._scene, self._settings)
 
-    def posters(self) -> Posters:
+    def posters(self, t: float | None) -> Posters:
         with using(self._usage):
-            return make_posters(self.run)
+            return make_posters(self.run, t)
 
     def bundle(
         self, slug: str, runtime: Runtime | None, included: set[Path], scripts: Sequence[str] = ()

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from vivant.export.poster import best_of, candidate_frames, thumbnail_size
+from vivant.export.spec import as_time
 from vivant.geometry.box import Box
 from vivant.paint.raster import straighten
 from vivant.paint.renderer import SceneRenderer
@@ -19,8 +21,10 @@ from vivant.scene.stage import Size
 _MOST_BYTES = 80_000
 _LONGEST_POSTER, _MOST_PIXELS = 1600, 1600 * 900
 _QUALITIES = (85, 70, 50)
-# Seconds to try in turn, for a scene that opens on nothing.
-_TIMES = (0.0, 1.0, 3.0)
+# Seconds: how far to look into a scene that has no length, and what kept paint needs to build up.
+_OPENING = 3.0
+# Steps: how far to look into one that must pass through them all.
+_MOST_STEPS = 600
 # Width over height, for a scene that adapts: a phone, a tablet, a square, a screen, two banners.
 _RATIOS = (0.52, 0.75, 1.15, 1.78, 2.7, 4.2)
 # A poster serves for a shape that is within this factor of its own.
@@ -41,19 +45,15 @@ class Posters:
     tone: Color | None  # the mean colour, if it is opaque
 
 
-def make_posters(run: Run) -> Posters:
-    """The opening frame, or the first worth seeing, as WebP at up to twice the run's size.
+def make_posters(run: Run, t: float | None = None) -> Posters:
+    """The frame at `t` seconds, or else one worth seeing, as WebP at up to twice the run's size.
 
     A scene that adapts gets several shapes, so that it goes live at the scale of its poster.
     """
     k = min(2, _LONGEST_POSTER / max(run.size))
     size = max(1, round(k * run.size[0])), max(1, round(k * run.size[1]))
-    renderer = _renderer(run, size, run.opening_box, is_transparent=False)
-    # Kept paint takes a while to build up.
-    for t in _TIMES if run.stage.clear else _TIMES[-1:]:
-        pixels = straighten(renderer.frame(t))
-        if (pixels != pixels[0, 0]).any():
-            break
+    t = _best_moment(run) if t is None else as_time("poster", t)
+    pixels = straighten(_renderer(run, size, run.opening_box, is_transparent=False).frame(t))
     mean = Color(*(pixels.mean(axis=(0, 1)) / 255).tolist())
 
     def poster(size: Size, box: Box, opaque: NDArray[np.uint8] | None = None) -> Poster:
@@ -72,6 +72,18 @@ def make_posters(run: Run) -> Posters:
                 other = max(1, round(height * ratio)), max(1, round(height))
                 shapes.append(poster(other, run.stage.box_for(other)))
     return Posters(t, shapes, mean if mean.a == 1 else None)
+
+
+def _best_moment(run: Run) -> float:
+    """The opening, where that will do, since the scene then goes live with no jump."""
+    stage = run.stage
+    length = stage.duration or stage.loop or _OPENING
+    if not stage.clear:
+        return min(stage.duration or _OPENING, _MOST_STEPS / stage.rate)
+    steps = min(round(length * stage.rate), _MOST_STEPS if run.scene.remembers else math.inf)
+    times = [step / stage.rate for step in candidate_frames(max(int(steps), 1), ends=False)]
+    renderer = _renderer(run, thumbnail_size(run.size), run.opening_box, is_transparent=False)
+    return times[best_of([renderer.frame(t).copy() for t in times])]
 
 
 def _renderer(run: Run, size: Size, box: Box, is_transparent: bool) -> SceneRenderer:

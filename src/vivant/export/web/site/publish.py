@@ -43,6 +43,7 @@ def web(
     scene: SceneRef | Sequence[SceneRef],
     output: FileName,
     *,
+    poster: float | None = None,
     runtime: Runtime | None = None,
     include: FileName | Sequence[FileName] = (),
     scripts: str | Sequence[str] = (),
@@ -54,6 +55,7 @@ def web(
     Several scenes, or "gallery" for all of Vivant's, give a gallery with a page for each.
     A scene is compiled to JavaScript if it can be, and otherwise runs in Pyodide: from a CDN, or
     with `offline` from the folder. `runtime="light"` or `"python"` insists on one of the two.
+    `poster` is the moment that shows until it is live, and under reduced motion.
     `include` has patterns of further files to publish, from the scene's folder. `scripts` names the
     writing systems, beyond Latin, in which a visitor can type: "greek", "arabic" and so on.
     """
@@ -68,7 +70,7 @@ def web(
         )
     chosen = as_scripts(scripts)
     check_writable(folder / LEDGER)
-    opening = Settings.of(options)
+    opening = replace(Settings.of(options), paper=None)
     if opening.input is not None and len(references) > 1:
         raise VivantError("A take belongs to one scene. Export that scene alone.")
     patterns = list(map(str, [include] if isinstance(include, str | os.PathLike) else include))
@@ -79,7 +81,7 @@ def web(
         unmet -= {each for each, files in matches.items() if files}
         if unmet and len(made) + 1 == len(references):
             raise no_match(min(unmet), export.origin.folder)
-        posters, slug = export.posters(), _slug(export.origin.name, taken)
+        posters, slug = export.posters(poster), _slug(export.origin.name, taken)
         extra = set[Path]().union(*matches.values())
         made.append((export.bundle(slug, runtime, extra, chosen), posters))
     bundles = [bundle for bundle, _ in made]

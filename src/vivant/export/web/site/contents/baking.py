@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.errors import VivantError
-from vivant.export.recipes.privacy import without_folders
 from vivant.export.web.site.contents import layers
 from vivant.export.web.site.contents.fonts import characters
 from vivant.export.web.site.contents.fonts.axes import axis_values
@@ -36,6 +35,7 @@ from vivant.picture.nodes import Drawing, Image, Picture, Text
 from vivant.picture.text.glyphs import FontName
 from vivant.picture.text.wrapping import wrapped
 from vivant.picture.video import VIDEO_SUFFIXES, VideoFrame
+from vivant.privacy import without_folders
 
 # A larger image is kept as a photo would be.
 _MOST_LOSSLESS_PIXELS, _PHOTO_QUALITY = 600_000, 92
