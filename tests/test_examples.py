@@ -252,8 +252,9 @@ def test_a_logo_reveal_is_the_same_as_a_film_an_svg_and_a_light_page(chromium, t
         show_inline(page, (folder / "logo.svg").read_text("utf-8"))
         for t in 0.6, 1.7, 2.0, 2.5, 4.0, 5.5:
             seek(page, t)
-            for shown in film[round(t * len(film) / 6)], screenshot(page):
-                assert likeness(shown, t) > max(35, likeness(shown, t - 0.1) - 0.5), t
+            held = min(t, 5 - 1 / 30)
+            for shown, at in (film[round(t * len(film) / 6)], t), (screenshot(page), held):
+                assert likeness(shown, at) > max(35, likeness(shown, at - 0.1) - 0.5), t
     with tutorial.browsing(chromium, size) as page:
         for after in 1.6, 3.0:
             t, shown = paused_after(page, after)

@@ -32,7 +32,7 @@ def as_one_page(pdf: bytes, names: Sequence[str | None], box: Bounds) -> bytes:
         if name is not None
     }
     pages = sorted(_PAGE.findall(pdf), key=lambda page: int(page[0]))
-    contents = []
+    contents: list[bytes] = []
     for name, (_, _, content) in zip(names, pages, strict=True):
         opening = b"/Art BMC" if name is None else b"/OC /L%b BDC" % layers[name].split()[0]
         contents += stream(opening + b" q"), content, stream(b"Q EMC")

@@ -52,6 +52,6 @@ def _shows(parts: list[Picture], visibility: Visibility) -> bool:
     """A key may say what a hidden text or image holds, and so must stay out with it."""
     nodes = list(walk(Group(tuple(parts)), drawings=False))
     letterings = [lettering_of(it)[0] for it in nodes if isinstance(it, Text)]
-    shown = [(visibility.of_glyphs(it)[inked_glyphs(it)] < HIDDEN).any() for it in letterings]
+    shown = [any(visibility.of_glyphs(it)[inked_glyphs(it)] < HIDDEN) for it in letterings]
     shown += [visibility.of_source(own) is not None for it in nodes for own in sources_of(it)]
     return any(shown) or not shown
