@@ -107,6 +107,66 @@ def test_files_insets_and_the_gpu_painter_have_it(file, tmp_path):
         assert np.abs(last[9, :, :3] - belt_at(54)).max() <= 1
 
 
+SKY, STEPS = np.array([90, 150, 200]), 100
+
+
+@pytest.fixture(scope="module", params=["cpu", "auto", "always"], ids=["cpu", "wasm", "webgl"])
+def fed_back(request, chromium):
+    """Gives the colours after many steps of `again(f)`, which start with `first` on the sky."""
+    with chromium.new_page() as page:
+        easel = Easel(page)
+
+        def colors(again, first=None):
+            @v.animation(size=(64, 16), background="#5a96c8", clear=False)
+            def scene(f):
+                yield again(f) if f.t else first
+
+            if request.param == "cpu":
+                return frame_of(scene, STEPS / 60)[..., :3].astype(float)
+            asked = {"now": 0, "size": (64, 16), "events": [{"type": "step"}] * STEPS}
+            message = FrameStream(Session(scene), easel.packer).answer(asked)
+            return easel.show(message, (64, 16), request.param)[..., :3].astype(float)
+
+        yield colors
+
+
+HILL = v.field(lambda x, y: (1, 1, 1, 0.2 * np.exp(-(((x - 20) / 7) ** 2))))
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_shade_builds_up_changes_of_under_a_level(fed_back, is_nested):
+    def dimmed(f):
+        shaded = f.previous.shade(lambda x, y, under: under(x, y) * (0.998, 0.998, 0.998, 1))
+        return shaded.shade(lambda x, y, under: under(x, y)) if is_nested else shaded
+
+    assert np.abs(fed_back(dimmed) - SKY * 0.998**STEPS).max() < 4
+
+
+def test_a_slow_drift_goes_as_far_as_it_should_in_every_row(fed_back):
+    red = fed_back(lambda f: f.previous.shade(lambda x, y, under: under(x - 0.2, y)), HILL)[..., 0]
+    middles = np.average(np.indices(red.shape)[1] + 0.5, axis=1, weights=red - SKY[0])
+    assert middles == pytest.approx(20 + 0.2 * STEPS, abs=2)
+
+
+def test_what_is_fed_back_leaves_no_stain(fed_back):
+    def swaying(f):
+        return f.previous.shade(lambda x, y, under: under(x - 0.2 * np.sin(y + f.t) - 0.3, y + 0.4))
+
+    assert np.abs(fed_back(swaying) - SKY).max() <= 1
+    # Rounding down would smear the darker colour over all that lies downstream.
+    dip = v.rect(5, 0, 2, 16, fill="#5894c6")
+    assert (fed_back(lambda f: f.previous.move(0.3, 0), dip)[:, 20:] == SKY).all()
+
+
+def test_a_seek_gives_the_same_dither_as_play():
+    veil = v.field(lambda x, y: (x / 40, 0.3, 0.6, 0.1)).blur(1)
+    scene = v.animation(lambda f: veil, size=(40, 8), background="black", clear=False)
+    renderer = SceneRenderer(v.Run(scene))
+    played = renderer.frame(2.5).copy()
+    renderer.frame(5)
+    assert np.array_equal(renderer.frame(2.5), played)
+
+
 def test_a_browser_feeds_back_as_the_cpu_does(file, chromium):
     with chromium.new_page() as page:
         easel = Easel(page)

@@ -35,6 +35,7 @@ _OPERATORS = {
 # arguments undefined, and its compilers assume that there are none, so those go by the bits.
 # Nothing branches, since `&&` and `?:` take a software driver far longer than `mix`.
 # A GPU's sine has a fixed error, which near 0 would ruin sin(x) / x.
+# A shade is dithered before it is premultiplied, or a colour that is fed back would wander.
 _PRELUDE = """precision highp float;precision highp int;precision highp sampler2D;
 uniform vec4 view,place[8];uniform sampler2D under;
 layout(location=0) out vec4 result;
@@ -68,14 +69,16 @@ vec2 size=place[4].zw,at=mat2(place[3])*clamp(vec2(x,y),-1e18,1e18)+place[4].xy;
 vec2 share=clamp(min(at,size-at)+.5,0.,1.);
 at=clamp(at,vec2(.5),size-.5)/vec2(textureSize(under,0));
 return mix(NAN,share.x*share.y,GOOD(x,y))*textureLod(under,at,0.);}
-vec4 paint(vec4 color,vec2 pixel,vec2 at){
+vec4 paint(vec4 color,vec2 pixel,vec2 at,bool shades){
 bool shows=all(bvec3(GOOD(color.r,color.g),GOOD(color.b,color.a),!isnan(color.a)));
 color=mix(vec4(0),clamp(color,0.,1.),bvec4(shows));
 vec2 share=clamp((at-place[2].xy)*place[1].zw+.5,0.,1.)+clamp((place[2].zw-at)*place[1].zw+.5,0.,1.)-1.;
 ivec2 cell=ivec2(pixel)+(ivec2(place[5].w)>>ivec2(0,2));
 int y=cell.y,k=cell.x^y;
 float dither=(float((k&1)<<3|(y&1)<<2|k&2|(y&2)>>1)+.5)/16.;
-return floor(255.*color.a*place[5].x*share.x*share.y*vec4(color.rgb,1)+dither)/255.;}
+float alpha=255.*color.a*place[5].x*share.x*share.y,level=floor(alpha+dither);
+vec3 levels=shades?floor(255.*color.rgb+dither)*level/255.+.5:alpha*color.rgb+dither;
+return vec4(floor(levels),level)/255.;}
 """  # noqa: E501
 
 
@@ -90,7 +93,8 @@ def fragment_shader(program: Program) -> str:
     for number, step in enumerate(program.steps):
         lines.append(f"{TYPES[step[0]]} v{number}={_expression(step[0], step[1:])};")
     color = ",".join([f"v{step}" for step in program.outputs])
-    return _PRELUDE + "\n".join([*lines, f"result=paint(vec4({color}),pixel,at);}}"])
+    shades = "true" if program.reads_under else "false"
+    return _PRELUDE + "\n".join([*lines, f"result=paint(vec4({color}),pixel,at,{shades});}}"])
 
 
 def _expression(op: str, given: tuple[Any, ...]) -> str:

@@ -88,7 +88,7 @@ class KeptPaint:
             picture = Group((run.view(step / run.stage.rate),), run.viewport)
         finally:
             run.read_paint = None
-        self._painter.paint_over(picture, paint.raster, scissor, paint.own_residuals)
+        self._painter.paint_over(picture, paint.raster, scissor, paint.own_residuals, step)
         paint.step, self.state = step, paint
         return paint
 

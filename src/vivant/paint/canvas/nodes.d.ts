@@ -47,6 +47,8 @@ export interface Source {
   height: number;
   /** Once an image is decoded, or a drawing is painted. */
   pixels?: ImageBitmap | OffscreenCanvas;
+  /** In place of `drawImage`. */
+  draw?: typeof import("./extensions/shared/rounding.js").drawRounded;
   /** Its greatest alpha, once asked for. */
   opacity?: number;
   /** Copies at other sizes, oldest first. */

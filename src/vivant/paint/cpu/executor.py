@@ -34,8 +34,12 @@ class Executor:
     def __init__(self) -> None:
         self._passes: Cache[tuple[RenderPass, Tint | Silhouette | None], Raster]
         self._passes, self._frame_start = Cache(_SHARE_OF_MEMORY), now()
+        self._step: int | None = None
+        self._fields_in_steps = 0
 
-    def next_frame(self) -> None:
+    def next_frame(self, step: int | None = None) -> None:
+        """In kept paint, the `step` moves the dither of fields."""
+        self._step = step
         self._passes.drop_unused_since(self._frame_start)
         self._frame_start = now()
 
@@ -79,7 +83,8 @@ class Executor:
         if planned := plan_field(draw, RASTER_PROFILE):
             placement, source = planned
             under = None if source is None else self._render(source, None)
-            paint_field(target, field, placement, under, draw.alpha)
+            paint_field(target, field, placement, under, draw.alpha, self._step or 0)
+            self._fields_in_steps += self._step is not None
 
     def _paint_layer(self, target: RenderTarget, layer: Layer) -> None:
         from vivant.paint.cpu.images import paint_pixels
@@ -116,6 +121,7 @@ class Executor:
     def _render(self, source: RenderPass, recolor: Tint | Silhouette | None) -> Raster:
         pixels = self._passes.get((source, recolor))
         if pixels is None:
+            fields = self._fields_in_steps
             target = RenderTarget(frame_to_fill(source.size, None), blank((source.size[0], 1)))
             self.paint(target, source.items)
             pixels = target.raster
@@ -125,8 +131,9 @@ class Executor:
                 from vivant.paint.kernels.shading.composite import apply_color
 
                 apply_color(pixels, recolor.color, replaces=isinstance(recolor, Silhouette))
-            weight = pixels.nbytes + sum(map(weight_of, source.pictures))
-            self._passes.put((source, recolor), pixels, weight)
+            if fields == self._fields_in_steps:  # Or else its pixels are of this step alone.
+                weight = pixels.nbytes + sum(map(weight_of, source.pictures))
+                self._passes.put((source, recolor), pixels, weight)
         return pixels
 
 

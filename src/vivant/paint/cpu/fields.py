@@ -27,6 +27,8 @@ _DITHERS = read_only(
         dtype=np.float32,
     )
 )
+# Its multiples spread evenly over 0..1.
+_GOLDEN = (math.sqrt(5) - 1) / 2
 _CLEAR = read_only(blank((2, 2)))
 # Pixels times steps that take as long as it does to wake a thread.
 _WORTH_SHARING = 1 << 21
@@ -35,8 +37,14 @@ _LEAST_STEPS = 16
 
 
 def paint_field(
-    onto: RenderTarget, field: Field, placement: Placement, under: Raster | None, alpha: float
+    onto: RenderTarget,
+    field: Field,
+    placement: Placement,
+    under: Raster | None,
+    alpha: float,
+    step: int,
 ) -> None:
+    """Kept paint would build a still dither up into stripes, so it jumps with each `step`."""
     box, to_units, edges, _, to_under = placement
     target, beneath = onto.with_backdrop(box)
     beneath = target if beneath is None else beneath
@@ -47,12 +55,13 @@ def paint_field(
         under = np.pad(under, ((0, 1), (0, 1), (0, 0)))
     (left, top, _, _), (width, height) = box, size_of(box)
     a, b, c, d, _, _ = to_units
+    corner = (top % 4 * 4 + left % 4 + int(step * _GOLDEN % 1 * 16)) % 16
     arguments = Arguments(
         target[top:, left:].ctypes.data,
         beneath[top:, left:].ctypes.data,
         under.ctypes.data,
         field.inputs,
-        _DITHERS[top % 4, left % 4].ctypes.data,
+        _DITHERS[divmod(corner, 4)].ctypes.data,
         field.arrays,
         tuple(len(each) // 4 - 1 for each in field.arrays),
         (target.shape[1], target.shape[1] * (len(beneath) > 1)),

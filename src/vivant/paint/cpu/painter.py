@@ -51,9 +51,9 @@ class CpuPainter:
         return target.raster
 
     def paint_over(
-        self, picture: Picture, raster: Raster, scissor: PixelBox, residuals: Residuals
+        self, picture: Picture, raster: Raster, scissor: PixelBox, residuals: Residuals, step: int
     ) -> None:
         """Paint on what a raster already holds, within a box of it."""
-        self._executor.next_frame()
+        self._executor.next_frame(step)
         items = compile_pictures([picture], IDENTITY, scissor, MEASURING_PROFILE, box_of(raster))
         paint_with_residuals(self._executor, raster, items, residuals)

@@ -26,6 +26,8 @@ export interface Painting {
   useGpu: UseGpu;
   /** A count of frames. */
   frame: number;
+  /** Which step of kept paint this is, or else 0. */
+  step: number;
   /** Whether the next frame will replace these pixels, so that speed matters more than detail. */
   isFleeting: boolean;
 }

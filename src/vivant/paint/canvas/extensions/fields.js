@@ -4,6 +4,11 @@
 import { RenderScale } from "./fields/scale.js";
 import { interpreter, simdEvaluator } from "./fields/software.js";
 import { webglEvaluator } from "./fields/webgl.js";
+import { drawRounded } from "./shared/rounding.js";
+
+// Of a field's `place`.
+const DITHER_CORNER = 23;
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** @param {Host} host @returns {Extension} */
 export function fieldsExtension(host) {
@@ -21,6 +26,9 @@ export function fieldsExtension(host) {
     draw({ numbers, data: [inputs], held: [shader, steps, ...arrays], passes }, painting) {
       if (!numbers.length) return;
       const [left, top, width, height, stepCount, ...place] = numbers;
+      const { step, target } = painting;
+      // As in `paint/cpu/fields.py`.
+      if (step) place[DITHER_CORNER] += Math.floor(((step * GOLDEN) % 1) * 16);
       const under = passes.length ? painting.render(passes[0]) : null;
       /** @type {Field} */
       const field = { width, height, place, shader, steps, stepCount, inputs, arrays, under };
@@ -30,9 +38,10 @@ export function fieldsExtension(host) {
       const pixels = evaluator.evaluate(field, across, down, (work) =>
         renderScale.measure(field, across * down, work),
       );
-      const { ctx } = painting.target;
+      const { ctx } = target;
       ctx.resetTransform();
-      ctx.drawImage(pixels, 0, 0, across, down, left, top, width, height);
+      if (step) drawRounded(ctx, pixels, [left, top, width, height], [across, down]);
+      else ctx.drawImage(pixels, 0, 0, across, down, left, top, width, height);
       if (under && !passes[0].isHeld) host.giveBack(under);
     },
   };

@@ -1,5 +1,6 @@
 /** `f.previous`: the kept paint as it is before a step. */
 /** @import { Extension, Host } from "./extensions.d.ts" */
+import { drawRounded } from "./shared/rounding.js";
 
 /** @param {Host} host @returns {Extension} */
 export function previousExtension({ newContext }) {
@@ -14,6 +15,7 @@ export function previousExtension({ newContext }) {
         ctx.drawImage(target.ctx.canvas, -left, -top);
         const copy = canvas.transferToImageBitmap();
         source.pixels = copy;
+        source.draw = drawRounded;
         // A seek paints a hundred steps in one frame, which must not hold a copy each.
         return () => {
           copy.close();

@@ -16,6 +16,7 @@ export class KeptTarget {
   #target = null;
   #area = [0, 0, 1, 1];
   #dither = 0;
+  #steps = 0;
 
   /**
    * Adds the steps, and puts all the paint in its area of `onto`.
@@ -39,6 +40,7 @@ export class KeptTarget {
       // A faint rectangle over everything is how many sketches fade, and fading is far quicker.
       const color = step.length ? coveringColor(step[0], kept.box) : null;
       if (color) this.#fade(target, color, 1 - step[0].alpha);
+      target.step = this.#steps++;
       paint(target, color ? step.slice(1) : step);
       for (const release of afterStep) release?.();
     });
@@ -68,6 +70,7 @@ export class KeptTarget {
     if (kept.wipe) {
       clear(target.ctx, kept.background);
       target.residuals?.fill(0);
+      this.#steps = 0;
     }
     [this.#target, this.#area] = [target, area];
     return target;

@@ -30,6 +30,7 @@ export class Painter {
   /** @type {Gpu | null} */
   #gpu = null;
   #frame = 0;
+  #step = 0;
   #isFleeting = false;
   #useGpu;
   #ctx;
@@ -83,6 +84,8 @@ export class Painter {
   /** @type {PaintItems} */
   #paintItems = (target, items) => {
     const { ctx } = target;
+    const outerStep = this.#step;
+    this.#step = target.step ?? outerStep;
     let scissor = "";
     ctx.save();
     /** @type {N.FaintLayer[]} */
@@ -115,6 +118,7 @@ export class Painter {
     if (faint.length) drawFaintLayers(target, faint, this.#paintItems);
     this.#gpu?.flush();
     ctx.restore();
+    this.#step = outerStep;
   };
 
   /** @param {Target} target @param {N.Draw} draw */
@@ -124,8 +128,9 @@ export class Painter {
     if (node.kind === "crowd") this.#crowd(target, node, draw);
     else if (node.kind === "extended") {
       const [useGpu, frame, isFleeting] = [this.#useGpu, this.#frame, this.#isFleeting];
+      const step = this.#step;
       const render = (/** @type {N.RenderPass} */ pass) => this.#rendered(pass);
-      node.extension.draw?.(node.payload, { target, render, useGpu, frame, isFleeting });
+      node.extension.draw?.(node.payload, { target, render, useGpu, frame, step, isFleeting });
     } else if (node.kind === "mesh") {
       const mipmaps = mipmapsFor(node, m);
       if (this.#gpuFor(target, FEWEST_FOR_GPU)?.mesh(target, node, m, mipmaps)) return;

@@ -56,7 +56,9 @@ function resample(ctx, { bounds, source, smooth }, m) {
   // Square pixels show only where they are enlarged.
   const isSquare = !smooth && (across > 1 || down > 1);
   if (isSquare) ctx.imageSmoothingEnabled = false;
-  ctx.drawImage(pixelsFor(source, across, down), x, y, w, h);
+  const pixels = pixelsFor(source, across, down);
+  if (source.draw) source.draw(ctx, pixels, [x, y, w, h]);
+  else ctx.drawImage(pixels, x, y, w, h);
   if (isSquare) ctx.imageSmoothingEnabled = true;
 }
 

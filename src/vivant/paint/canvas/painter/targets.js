@@ -8,6 +8,7 @@ import { asRect } from "./geometry.js";
  * @property {Context} ctx
  * @property {Bounds} bounds the part of the canvas that is in use, which starts at its top left
  * @property {boolean} [isKept] whether paint builds up on it from step to step
+ * @property {number} [step] which of those is being painted
  * @property {Int16Array} [residuals] what rounding has left over there, for each channel
  * @property {number[]} [spacing] for a blur, its pixels' size in cells, where that is not 1
  */

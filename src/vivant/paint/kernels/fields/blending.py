@@ -13,7 +13,7 @@ _DARKEST = 2.0**-20
 def blend(
     place: Any, source: Any, count: Any, color: list[Vector], cover: Vector, bias: Vector
 ) -> None:
-    """Straight RGBA over `count` pixels from `source`, put at `place`. NaN in any channel is clear."""
+    """Straight RGBA over `count` pixels from `source`, put at `place`. Any NaN makes it clear."""
     code, (r, g, b, a) = cover.code, color
     share = (a.clamped(0, 1) * cover).where(r.compared("ord", g) & b.compared("ord", a), 0)
     rgb = [each.at_least(_DARKEST).at_most(1) for each in (r, g, b)]

@@ -154,16 +154,20 @@ export function lowered(given, outputs, inputCount, isUpright) {
   });
   const color = outputs.map((step) => clamp(made[step]));
   const alpha = mul(mul(color[3], real(255)), mul(wide, mul(tall, at(20))));
-  // A canvas takes straight levels and premultiplies them, which must give the dithered ones.
-  const [opacity, ...levels] = [one, ...color.slice(0, 3)].map((channel) =>
-    op("roundDown", add(mul(channel, alpha), dither)),
-  );
-  const straighten = div(real(255), op("atLeast", opacity, one));
-  const word = levels.reduceRight(
-    (higher, level) =>
-      uadd(op("umul", higher, bits(256)), op("uint", add(mul(level, straighten), half))),
-    op("uint", opacity),
-  );
+  const opacity = op("roundDown", add(alpha, dither));
+  const shades = given.some(([name]) => name === "under");
+  // A canvas takes straight levels and premultiplies them, which must give those of `glsl.py`.
+  const straight = (/** @type {number} */ channel) => {
+    if (shades) return add(mul(channel, real(255)), dither);
+    const level = op("roundDown", add(mul(channel, alpha), dither));
+    return add(mul(level, div(real(255), op("atLeast", opacity, one))), half);
+  };
+  const word = color
+    .slice(0, 3)
+    .reduceRight(
+      (higher, channel) => uadd(op("umul", higher, bits(256)), op("uint", straight(channel))),
+      op("uint", opacity),
+    );
   const sum = color.reduce(add);
   uand(word, op("eq", sum, sum));
   return { steps, constants };
