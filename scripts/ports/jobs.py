@@ -40,9 +40,18 @@ def video():
 
 
 def vectors():
-    for name, start in {"dot.pdf": b"%PDF", "dot.svg": b"<svg"}.items():
+    for name, start in {"dot.pdf": b"%PDF", "dot.svg": b"<svg", "dot.lottie": b"PK"}.items():
         v.render("dot.py", name)
         assert start in Path(name).read_bytes()[:200]
+
+
+def artwork():
+    """A filter that is left to resvg."""
+    Path("art.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><filter id="f">'
+        '<feFlood flood-color="lime"/></filter><rect width="8" height="8" filter="url(#f)"/></svg>'
+    )
+    assert v.rasterize(v.load_svg("art.svg"), (8, 8))[4, 4].tolist() == [0, 255, 0, 255]
 
 
 def page():
@@ -88,7 +97,7 @@ def _refusal(output, **options):
 
 if __name__ == "__main__":
     Path("dot.py").write_text(_DOT)
-    jobs = [stills, video, vectors, page, window]
+    jobs = [stills, video, vectors, artwork, page, window]
     failures = {}
     for job in jobs + ([busy_port, held_output] if sys.platform == "win32" else []):
         try:

@@ -204,7 +204,7 @@ def test_the_command_parses_back_to_the_same_settings(params, seed, pointer):
     shared = options.shared(
         *(given[k] for k in ("size", "seed", "assignments", "pointer", "input"))
     )
-    run = open_run(sign, Settings(**shared))
+    run = open_run(sign, Settings.of(shared))
     assert (run.size, run.seed, run.scene.values, run.script) == ((80, 30), seed, params, pointer)
 
 

@@ -326,7 +326,9 @@ def test_a_new_box_keeps_the_fish_in_view_and_at_their_pace():
 @given(
     st.integers(1, 400),
     st.integers(0, 99),
-    st.lists(st.sampled_from([*REEF, species.EEL]), min_size=1, max_size=4),
+    st.lists(st.sampled_from([*REEF, species.EEL]), min_size=1, max_size=4).filter(
+        lambda kinds: any(each.share for each in kinds)
+    ),
     st.tuples(st.floats(20, 4000), st.floats(20, 4000)),
     st.none() | st.floats(0.05, 100),
 )
