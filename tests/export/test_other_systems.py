@@ -1,6 +1,8 @@
 """What differs on Windows, as far as it shows here. `make ports` runs the real thing."""
 
 import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path, PureWindowsPath
 
@@ -46,3 +48,12 @@ def test_a_path_from_windows_leads_into_the_workers_copy_of_the_folder(monkeypat
         Path("/copy"),
         Path("near/b.txt"),
     ]
+
+
+def test_macos_refuses_a_window_off_the_main_thread(monkeypatch):
+    from vivant.hosts.window.screen import start_display
+
+    with ThreadPoolExecutor(1) as thread:
+        monkeypatch.setattr(sys, "platform", "darwin")
+        with pytest.raises(v.VivantError, match="only the main thread"):
+            thread.submit(start_display).result()

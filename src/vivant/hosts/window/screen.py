@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
@@ -58,6 +59,9 @@ class CpuScreen:
 
 
 def start_display() -> None:
+    if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
+        # Cocoa would end the process.
+        raise VivantError("On macOS only the main thread can open a window. Call v.play there.")
     if sys.platform == "linux" and not {"XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"} & set(os.environ):
         # There can be no Wayland, whose library would print an error of its own if tried.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11,kmsdrm")
