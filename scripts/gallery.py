@@ -25,12 +25,13 @@ EXHIBITS = {
         "fish",
         "lagoon.webp",
         {
-            "duration": 4,
+            "start": 3,
+            "duration": 3,
             "fps": 15,
             "loop": True,
-            "size": (480, 270),
+            "size": (830, 320),
             "pointer": "wander",
-            "quality": 50,
+            "quality": 45,
         },
     ),
     "white-room": Exhibit(
