@@ -26,6 +26,12 @@ def test_an_animated_svg_embeds_a_still_field_once_and_a_small_changing_one_each
     assert 4 <= images_in(swirl(40), tmp_path / "small.svg") <= 5
 
 
+def test_an_endless_field_that_pans_takes_few_images(tmp_path):
+    plane = v.field(lambda x, y: v.hsl(x + 40 * np.sin(y / 20)))
+    scene = v.animation(lambda f: plane.move(-100 * f.t, 0), size=(60, 40))
+    assert images_in(scene, tmp_path / "pan.svg") <= 2
+
+
 def test_a_large_changing_field_is_refused_at_once(tmp_path):
     with pytest.raises(v.VivantError, match=r"a field .*f\.tweened.*WebP"):
         v.render(swirl(300), tmp_path / "large.svg", duration=3600)

@@ -57,7 +57,7 @@ def animated_svg(
     timing = Timing(span, fps, document.new_id(), plays)
     moving = Writer(document, timing).write(root, 1.0)
     moving += Writer(document, timing, as_labels=True).write(labels, 1.0)
-    if timing.clock in moving:
+    if timing.clock in moving or document.mentions(timing.clock):
         moving = timing.clock_element() + moving
     if plays:
         last = document.share([lowered], 1.0)

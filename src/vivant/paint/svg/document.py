@@ -151,6 +151,10 @@ class Document:
             self._defined[markup] = self.new_id()
         return f"url(#{self._defined[markup]})"
 
+    def mentions(self, name: str) -> bool:
+        """Whether any definition, such as a mask, refers to this id."""
+        return any(name in markup for markup in self._defined)
+
     def figure(self, figure: Figure, scale: float) -> str:
         """The address of a figure, which is written once, for its largest showing."""
         name, largest = self._figures.get(figure) or (self.new_id(), 0.0)

@@ -19,7 +19,7 @@ from vivant.paint.vector.cropping import without_hidden
 from vivant.paint.vector.visibility import Levels
 from vivant.picture.assets import Bitmap, ImageFile
 from vivant.picture.effects import Clip, Isolate
-from vivant.picture.nodes import Crowd, Drawing, Field, Group, Image, Picture, Source
+from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Source
 from vivant.picture.video import VIDEO_SUFFIXES
 
 # Image pixels along one pixel of the output: sharp on a dense screen, and in print.
@@ -31,7 +31,7 @@ _JPEG_QUALITY = 92
 STILL_BLEED, MOVING_BLEED = 2, 12
 # In windows along a side: of a larger part, an animation holds only what is near the window.
 _LARGEST_DRAWING = 3
-_CELLS_ROUND_A_FIELD = 16
+_TIGHT_CELLS = 16
 
 
 class Encoded(NamedTuple):
@@ -70,15 +70,20 @@ def as_image(
     return Group((Image(Bitmap(pixels), (left, top), box),), to_pixels.inverse())
 
 
-def as_drawing(picture: Picture, to_pixels: Transform, window: Extent) -> Group:
-    """The same for a part that may move: one image, in its own units, serves every frame."""
+def as_drawing(
+    picture: Picture, to_pixels: Transform, window: Extent, *, is_tight: bool = False
+) -> Group:
+    """The same for a part that may move: one image, in its own units, serves every frame.
+
+    Of a large part it holds what is near the window, or if it `is_tight`, hardly more than that.
+    """
     ink, near = Bounds(*reach(picture, IDENTITY)), Bounds(*mapped(window, to_pixels.inverse()))
     step = 2.0 ** math.ceil(math.log2(max(near.width, near.height)))
     if max(ink.width, ink.height) > _LARGEST_DRAWING * step:
         left, top = (step * math.floor(side / step) for side in near[:2])
         ink = Bounds(*intersection(ink, (left, top, left + 2 * step, top + 2 * step)))
-        if isinstance(picture, Field):  # Each change makes a new image, so it has little to spare.
-            cell = step / _CELLS_ROUND_A_FIELD
+        if is_tight:
+            cell = step / _TIGHT_CELLS
             low = [cell * math.floor(side / cell) for side in near[:2]]
             high = [cell * math.ceil(side / cell) for side in near[2:]]
             ink = Bounds(*intersection(ink, (low[0], low[1], high[0], high[1])))
@@ -89,7 +94,8 @@ def as_drawing(picture: Picture, to_pixels: Transform, window: Extent) -> Group:
     ink = Bounds(*(grain * round(side / grain) for side in ink)).padded(grain)
     box = Box(ink.width, ink.height)
     drawing = Drawing(Group((picture,), Transform.move(-ink.left, -ink.top)), box)
-    return Group((Image(drawing, (ink.left, ink.top), box),))
+    # An image of another box is another thing. Or else it would slide there, with what it shows.
+    return Group((Image(drawing, (ink.left, ink.top), box),), name=f"image of {tuple(ink)}")
 
 
 def fit_of(image: Image) -> Transform:

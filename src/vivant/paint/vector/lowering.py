@@ -102,6 +102,7 @@ class Lowering:
         self._size, self._features, self._visibility = size, features, visibility
         self.has_made_pixels = False
         self._fields: list[tuple[Field, float]] = []
+        self._first_places: dict[Field, Transform] = {}
 
     def take_fields(self) -> list[tuple[Field, float]]:
         """Those that have become images since the last call, each with the pixels that it shows."""
@@ -179,7 +180,11 @@ class Lowering:
 
     def _pixels(self, picture: Picture, to_pixels: Transform, window: Extent) -> Group:
         self.has_made_pixels = True
-        return (as_drawing if self._features.motion else as_image)(picture, to_pixels, window)
+        if not self._features.motion:
+            return as_image(picture, to_pixels, window)
+        # Each change of a field makes a new image, so it gets room to move only once it has moved.
+        at = self._first_places.setdefault(picture, to_pixels) if type(picture) is Field else None
+        return as_drawing(picture, to_pixels, window, is_tight=at == to_pixels)
 
     def _needs_pixels(self, layer: Compositing) -> bool:
         """Whether its blur and recolouring cannot be left to the viewer."""
