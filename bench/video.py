@@ -17,7 +17,9 @@ from vivant.paint.raster import blank
 from vivant.paint.renderer import SceneRenderer
 from vivant.scene.camera.tracking import VisitorTracker, grid_for
 
-RATE, CLIP_FRAMES, TRACKED_FRAMES, WALKERS = 30, 90, 60, 8
+RATE, CLIP_FRAMES, TRACKED_FRAMES, WALKERS = 30, 300, 60, 8
+# The clip is one shot of this many frames, repeated, since making one takes longer than the race.
+SHOT_FRAMES = 60
 # What phones and streaming sites spend on 1080p lies either side of this.
 BITS_A_SECOND = "10M"
 
@@ -62,41 +64,51 @@ def tracking() -> Row:
     return Row(f"Tracking {WALKERS} visitors at 720p", "", 1e3 * seconds, 3, "ms", at_most=True)
 
 
-def drawing(folder: Path) -> Iterator[Row]:
-    file = folder / "clip.mp4"
-    with av.open(str(file), "w") as container:
+def write_clip(file: Path) -> Path:
+    shot = file.with_stem("shot")
+    with av.open(str(shot), "w") as container:
         stream = container.add_stream("libx264", RATE, {"preset": "veryfast", "b": BITS_A_SECOND})
         stream.width, stream.height = FULL_HD
         stream.thread_type = "FRAME"  # One slice a frame, as cameras and FFmpeg write.
-        for pixels in footage(FULL_HD, CLIP_FRAMES, pan=3):
+        for pixels in footage(FULL_HD, SHOT_FRAMES, pan=3):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
         container.mux(stream.encode(None))
-    copies, raster = count(), blank(FULL_HD)
+    with av.open(str(shot)) as source, av.open(str(file), "w") as container:
+        stream = container.add_stream_from_template(own := source.streams.video[0])
+        for turn in range(CLIP_FRAMES // SHOT_FRAMES):
+            source.seek(0)
+            for packet in (each for each in source.demux() if each.size):
+                packet.pts += turn * own.duration
+                packet.dts += turn * own.duration
+                packet.stream = stream
+                container.mux(packet)
+    return file
+
+
+def drawing(folder: Path) -> Iterator[Row]:
+    file, copies, raster = write_clip(folder / "clip.mp4"), count(), blank(FULL_HD)
 
     def ours(_: int) -> None:
         clip = v.video(copy(file, folder / f"{next(copies)}.mp4"))  # So that no cache knows it.
+        assert len(clip.starts) == CLIP_FRAMES
         renderer = SceneRenderer(v.Run(v.animation(size=FULL_HD)(lambda f: clip.at(f.t))))
         for n in range(CLIP_FRAMES):
             renderer.frame(n / RATE, raster)
 
-    def decoding(threads: str, layout: str | None) -> Callable[[int], None]:
+    def decoding(threads: str) -> Callable[[int], None]:
         def theirs(_: int) -> None:
-            converter = av.video.reformatter.VideoReformatter()
             with av.open(str(file)) as container:
                 container.streams.video[0].thread_type = threads
-                for frame in container.decode(video=0):
-                    if layout:
-                        converter.reformat(frame, format=layout).to_ndarray()
+                assert sum(1 for _ in container.decode(video=0)) == CLIP_FRAMES
 
         return theirs
 
     peers = {
-        "PyAV's decoding alone, as it comes": decoding("SLICE", None),
-        "PyAV's decoding on every core": decoding("AUTO", None),
-        "The same, to RGBA": decoding("AUTO", "rgba"),
+        "PyAV's decoding alone, as it comes": decoding("SLICE"),
+        "PyAV's decoding on every core": decoding("AUTO"),
     }
     own, *others = seconds_each(ours, *peers.values(), rounds=3, warm_up=1)
     for peer, seconds in zip(peers, others, strict=True):
         detail = f"{1e3 * own / CLIP_FRAMES:.3g} ms, {1e3 * seconds / CLIP_FRAMES:.3g} ms"
-        work = "A 1080p clip drawn in order, as a multiple of the time"
+        work = "Ten seconds of 1080p opened and drawn in order, as a multiple of the time"
         yield Row(work, peer, own / seconds, 1.2, at_most=True, detail=detail)

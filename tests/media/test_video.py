@@ -33,6 +33,7 @@ def shown(clip, t):
         ("a.h264", "libx264", OPEN_GOPS),
         ("a.avi", "mpeg4", {"bf": "2", "g": "12"}),
         ("a.mpg", "mpeg2video", {"bf": "2", "g": "12"}),
+        ("a.m2v", "mpeg2video", {"bf": "2", "g": "12"}),
         ("a.webm", "libvpx-vp9", {"g": "12", "deadline": "realtime"}),
     ],
 )
@@ -157,6 +158,13 @@ def test_animated_images(tmp_path, name):
         assert np.array_equal(shown(clip, t), frames[n])
 
 
+def test_an_animated_avif_is_its_frames_and_not_its_still(tmp_path):
+    first, *rest = (Image.fromarray(numbered(n)) for n in range(4))
+    first.save(tmp_path / "a.avif", save_all=True, append_images=rest, duration=250, speed=10)
+    clip = v.video(tmp_path / "a.avif")
+    assert [number_of(shown(clip, t)) for t in (0.8, 0.3, 0.6, 0)] == [3, 1, 2, 0]
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi", "a.gif"])
 def test_a_cut_short_file_gives_what_it_holds_and_says_so(tmp_path, name):
     rng, whole = np.random.default_rng(0), tmp_path / name
@@ -188,7 +196,9 @@ def test_files_that_are_no_video(tmp_path):
     (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile clip.mp4\n")
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "head.gif").write_bytes(b"GIF89a")
+    (tmp_path / "frames").mkdir()
     for name, message in [
+        ("frames", "is a folder"),
         ("song.m4a", r"^song.m4a has no picture\.$"),
         ("list.mp4", "is no video"),
         ("empty.mp4", "is no video"),

@@ -147,6 +147,8 @@ def find(name: FileName, kind: str) -> File:
     if not path.is_file():
         if key.startswith(("http://", "https://")):
             raise VivantError(f"Vivant fetches nothing. Save the {kind} beside the scene.")
+        if path.is_dir():
+            raise VivantError(f"{str(path)!r} is a folder. Name the {kind} in it.")
         hint = did_you_mean(path.name, (each.name for each in path.parent.glob("*.*")))
         raise VivantError(f"There is no {kind} {str(path)!r}.{hint}")
     status = path.stat()

@@ -1,8 +1,11 @@
 """This machine's cameras, by FFmpeg."""
 
 import sys
-from collections.abc import Generator
+import time
+from collections.abc import Generator, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -17,7 +20,9 @@ _MODES: tuple[dict[str, str], ...] = (
     {},
 )
 # Seconds to open, and for each frame, where the system lets a wait be broken off.
-_PATIENCE = 10.0, 3.0
+_OPENING_TIME, _FRAME_TIME = 10.0, 3.0
+# Seconds between asking for a frame, where the system does not wait for one.
+_POLLING_TIME = 0.004
 _LASTING_NAMES = Path("/dev/v4l/by-id")
 
 
@@ -26,56 +31,77 @@ class CameraDevice:
 
     def __init__(self, number: int) -> None:
         self._number = number
-        self._address: tuple[str, str] | None = None
+        self._name: str | None = None
 
     def frames(self) -> Generator[av.VideoFrame]:
-        """They come as they are taken. It raises a `VivantError` if none can, or no more."""
+        """They come as they are taken, and end when it stops. A `VivantError` if it cannot open."""
         with self._open() as container:
-            try:
-                for packet in container.demux(video=0):
-                    try:
-                        yield from packet.decode()
-                    except av.InvalidDataError:
-                        continue  # A frame that was torn on its way.
-            except av.FFmpegError:
-                return
+            for packet in _packets(container):
+                # A frame that was torn on its way is empty, too short or undecodable.
+                with suppress(av.InvalidDataError, av.error.ArgumentError):
+                    yield from packet.decode() if packet.size else ()
 
     def _open(self) -> InputContainer:
-        kind, name = address = self._address or _address_of(self._number)
-        cause: av.FFmpegError | None = None
+        kind, name, address = self._find()
+        timeout, cause = (_OPENING_TIME, _FRAME_TIME), list[av.FFmpegError]()
         for mode in _MODES:
             try:
-                container = av.open(name, "r", kind, options=mode, timeout=_PATIENCE)
+                # As plain `options`, the size would reach the decoder, though the camera lacks it.
+                container = av.open(address, "r", kind, container_options=mode, timeout=timeout)
             except av.FFmpegError as error:
-                cause = error
+                cause.append(error)
             else:
-                self._address = address
+                self._name = name
                 return container
-        assert cause is not None
-        if isinstance(cause, FileNotFoundError):
-            raise _missing(self._number)
-        if isinstance(cause, PermissionError):
+        if isinstance(cause[-1], FileNotFoundError):
+            raise self._missing()
+        if isinstance(cause[-1], PermissionError) and kind == "v4l2":
             raise VivantError(f"Camera {self._number} is refused. Add yourself to the group video.")
         raise VivantError(
-            f"Camera {self._number} does not open: {cause.strerror}. "
+            f"Camera {self._number} does not open: {cause[-1].strerror}. "
             "Another program may have it, or the system's privacy settings may refuse it."
         )
 
+    def _find(self) -> tuple[str, str, str]:
+        """FFmpeg's format for it, the name that it keeps, and its address for now."""
+        kind = {"darwin": "avfoundation", "win32": "dshow"}.get(sys.platform, "v4l2")
+        if kind == "v4l2":
+            path = Path(f"/dev/video{self._number}")
+            lasting = (each for each in _LASTING_NAMES.glob("*") if each.resolve() == path)
+            name = self._name or str(next(lasting, path))
+            return kind, name, name
+        cameras = _cameras(kind)
+        chosen = cameras[self._number :][:1]
+        if self._name:  # Its own number comes first, since two of one model may share a name.
+            chosen = [each for each in chosen + cameras if each[0] == self._name]
+        if not chosen:
+            raise self._missing()
+        return kind, *chosen[0]
 
-def _address_of(number: int) -> tuple[str, str]:
-    """FFmpeg's format and name for it."""
-    if sys.platform == "darwin":
-        return "avfoundation", f"{number}:none"
-    if sys.platform == "win32":
-        found = av.device.enumerate_input_devices("dshow")
-        names = [each.name for each in found if "video" in each.media_types]
-        if number >= len(names):
-            raise _missing(number)
-        return "dshow", f"video={names[number]}"
-    path = Path(f"/dev/video{number}")
-    lasting = (each for each in _LASTING_NAMES.glob("*") if each.resolve() == path)
-    return "v4l2", str(next(lasting, path))
+    def _missing(self) -> VivantError:
+        return VivantError(f"There is no camera {self._number}.")
 
 
-def _missing(number: int) -> VivantError:
-    return VivantError(f"There is no camera {number}.")
+def _cameras(kind: str) -> list[tuple[str, str]]:
+    """The name and address of each."""
+    found = [it for it in av.device.enumerate_input_devices(kind) if "video" in it.media_types]
+    if kind == "dshow":
+        return [(it.name, f"video={it.name}") for it in found]
+    # macOS numbers the screens after the cameras, so a missing camera's number may be a screen's.
+    named = ((it.description, f"{it.name}:none") for it in found)
+    return [each for each in named if not each[0].startswith("Capture screen")]
+
+
+def _packets(container: InputContainer) -> Iterator["av.Packet[Any]"]:
+    """Until the camera fails or falls silent. On macOS, FFmpeg raises between any two frames."""
+    latest = time.monotonic()
+    while time.monotonic() - latest < _FRAME_TIME:
+        try:
+            for packet in container.demux(video=0):
+                latest = time.monotonic()
+                yield packet
+            return
+        except av.error.BlockingIOError:
+            time.sleep(_POLLING_TIME)
+        except av.FFmpegError:
+            return

@@ -3,10 +3,11 @@
 import os
 import warnings
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import tee
+from typing import Any, NamedTuple, TypeAlias
 
 import av
 import numpy as np
@@ -22,14 +23,15 @@ from vivant.picture.assets import File
 from vivant.picture.video import Video
 
 # Others, such as playlists, would open further files and addresses.
-_FORMATS = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,mxf,nut,ivf,dv,yuv4mpegpipe,h264,hevc,m4v"
+_FORMATS = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,mxf,nut,ivf,dv,rm,yuv4mpegpipe"
+_BARE_FORMATS = "h264,hevc,m4v,mpegvideo,obu"
 # These are opened only to say that they have no picture.
 _SOUND_FORMATS = "mp3,wav,flac,aac,aiff"
 # Matroska rounds times to milliseconds, so a frame may be stamped this much too late.
 _MOST_ROUNDING = 0.0005
 _USUAL_RATE = Fraction(25)
-# Each holds frames of its own, and more threads than this gain little.
-_MOST_THREADS = 8
+# Each holds frames of its own, and more than eight gain little.
+_THREADS = min((os.cpu_count() or 1) + 1, 8)
 # Seeking costs about as much as decoding this many frames.
 _SEEK_COST = 8
 # Seconds by which a whole file's packets may end before the length that it states.
@@ -37,6 +39,8 @@ _MOST_SHORTFALL = 0.25
 
 # Frames that were passed on the way back to another, which playing in reverse needs next.
 _passed: Cache[tuple[File, int], av.VideoFrame] = Cache(1 / 4)
+
+_Demuxed: TypeAlias = "av.Packet[Any]"
 
 
 class _Packet(NamedTuple):
@@ -50,19 +54,21 @@ class Stream:
     """Reads every packet's time once, and decodes only the first frame."""
 
     def __init__(self, file: File) -> None:
-        self.file, self.orientation = file, Orientation()
+        self.file = file
         try:
             with open_container(file) as container:
-                self._index(container)
-            decoder = self.decoder()
-            try:
-                first = decoder.frame(0)
-            finally:
-                decoder.close()
+                stream = self._stream_in(container)
+                opening, packets = tee(_demuxed(container))
+                own = (each for each in opening if each.stream_index == stream.index)
+                first = next(_decoded(own, stream, threads=1), None)
+                del opening, own  # They would hold on to every packet.
+                self._index(container, stream, packets)
         except av.FFmpegError as error:
             is_system = isinstance(error, OSError) and not isinstance(error, av.InvalidDataError)
             cause = error.strerror if is_system else "It is damaged, or is no video"
             raise self.failure(cause) from None
+        if first is None:
+            raise self.failure("It is damaged")
         self.orientation = Orientation.of(first)
         self.is_opaque = not (
             first.format.has_palette or any(c.is_alpha for c in first.format.components)
@@ -83,16 +89,23 @@ class Stream:
         """The last frame up to `index` from which decoding can start."""
         return self._keys[bisect_right(self._keys, index) - 1]
 
-    def _index(self, container: InputContainer) -> None:
+    def _stream_in(self, container: InputContainer) -> av.VideoStream:
+        """An animated AVIF has a still before its frames."""
         covers = Disposition.attached_pic
-        stream = next((it for it in container.streams.video if covers not in it.disposition), None)
+        pictures = [it for it in container.streams.video if covers not in it.disposition]
+        stream = min(pictures, key=lambda it: it.frames == 1, default=None)
         if stream is None:
             raise VivantError(f"{self.file.path.name} has no picture.")
         if stream.codec_context is None:
             raise self.failure("FFmpeg has no decoder for it")
         limits.IMAGE_PIXELS.check(stream.width * stream.height)
+        return stream
+
+    def _index(
+        self, container: InputContainer, stream: av.VideoStream, demuxed: Iterable[_Demuxed]
+    ) -> None:
         self.number, self._pixel_shape = stream.index, stream.sample_aspect_ratio or Fraction(1)
-        packets, end = _packets(container, stream.index)
+        packets, end = _packets(demuxed, stream.index)
         if not packets:
             raise self.failure("It ends before its first frame")
         tick, rate = stream.time_base or 1 / _USUAL_RATE, stream.guessed_rate or _USUAL_RATE
@@ -119,24 +132,28 @@ class Stream:
 
 
 def open_container(file: File) -> InputContainer:
-    allowed = {"format_whitelist": f"{_FORMATS},{_SOUND_FORMATS}", "protocol_whitelist": "file"}
+    formats = f"{_FORMATS},{_BARE_FORMATS},{_SOUND_FORMATS}"
+    allowed = {"format_whitelist": formats, "protocol_whitelist": "file"}
     name = str(file.path.absolute())
     return av.open(name, "r", container_options=allowed, metadata_errors="ignore")
 
 
-def _packets(container: InputContainer, number: int) -> tuple[list[_Packet], float]:
+def _demuxed(container: InputContainer, *streams: av.VideoStream) -> Iterator[_Demuxed]:
+    """The whole packets of these streams, or of all, as far as the file can be read."""
+    with suppress(av.InvalidDataError, av.EOFError):
+        yield from (it for it in container.demux(*streams) if it.size and not it.is_corrupt)
+
+
+def _packets(demuxed: Iterable[_Demuxed], number: int) -> tuple[list[_Packet], float]:
     """Those of one stream that show, and the seconds until the last of any stream ends."""
     packets, end = list[_Packet](), 0.0
-    with suppress(av.InvalidDataError, av.EOFError):
-        for each in container.demux():
-            if not each.size or each.is_corrupt:
-                continue
-            stamp, length = each.dts if each.pts is None else each.pts, each.duration or 0
-            end = max(end, ((stamp or 0) + length) * float(each.time_base or 0))
-            # An edit list, as a trimmed file has, discards frames.
-            if each.stream_index == number and not each.is_discard:
-                packets.append(_Packet(each.pts, each.dts, length, each.is_keyframe))
-                limits.FRAMES.check(len(packets))
+    for each in demuxed:
+        stamp, length = each.dts if each.pts is None else each.pts, each.duration or 0
+        end = max(end, ((stamp or 0) + length) * float(each.time_base or 0))
+        # An edit list, as a trimmed file has, discards frames.
+        if each.stream_index == number and not each.is_discard:
+            packets.append(_Packet(each.pts, each.dts, length, each.is_keyframe))
+            limits.FRAMES.check(len(packets))
     return packets, end
 
 
@@ -205,7 +222,8 @@ class StreamDecoder:
             if key and stream.stamps:
                 stamps = stream.stamps if stride == 1 else stream.decoding_stamps
                 self._container.seek(stamps[key], stream=video)
-            self._frames = self._numbered(_decoded(self._container, video, from_key=key > 0))
+            packets = _demuxed(self._container, video)
+            self._frames = self._numbered(_decoded(packets, video, _THREADS, from_key=key > 0))
             self._latest = next(self._frames, None)
             if key == 0 or (self._latest and self._latest[0] <= index):
                 return
@@ -219,7 +237,7 @@ class StreamDecoder:
 
 
 def _decoded(
-    container: InputContainer, stream: av.VideoStream, from_key: bool
+    packets: Iterable[_Demuxed], stream: av.VideoStream, threads: int, from_key: bool = False
 ) -> Iterator[av.VideoFrame]:
     """In the order shown. With `from_key`, it starts at the first key frame that it meets."""
     context = stream.codec_context
@@ -227,17 +245,16 @@ def _decoded(
     if has_alpha and context.name in ("vp8", "vp9"):  # FFmpeg's own decoders drop it.
         context = av.CodecContext.create("libvpx-vp9" if context.name == "vp9" else "libvpx", "r")
     if not context.is_open:
-        context.thread_count = min((os.cpu_count() or 1) + 1, _MOST_THREADS)
+        context.thread_count = threads
         context.thread_type = av.codec.context.ThreadType.AUTO
     first: int | None = None
-    with suppress(av.InvalidDataError, av.EOFError):
-        for packet in container.demux(stream):
-            if from_key and first is None and packet.is_keyframe:
-                first = packet.pts
-            if packet.size and not packet.is_corrupt and not (from_key and first is None):
-                with suppress(av.InvalidDataError):
-                    # Frames that show before their key frame refer to others before it.
-                    decoded = context.decode(packet)
-                    yield from (it for it in decoded if first is None or (it.pts or 0) >= first)
+    for packet in packets:
+        if from_key and first is None and packet.is_keyframe:
+            first = packet.pts
+        if not (from_key and first is None):
+            with suppress(av.InvalidDataError, av.EOFError):
+                # Frames that show before their key frame refer to others before it.
+                decoded = context.decode(packet)
+                yield from (it for it in decoded if first is None or (it.pts or 0) >= first)
     with suppress(av.InvalidDataError, av.EOFError):
         yield from (it for it in context.decode(None) if first is None or (it.pts or 0) >= first)
