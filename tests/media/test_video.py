@@ -227,6 +227,19 @@ def test_a_frame_serves_as_any_image_does(tmp_path):
     assert psnr(*(v.rasterize(list(uses(each)), (160, 96)) for each in (frame, still))) > 40
 
 
+def test_a_frame_that_fills_the_picture_is_still_faded_clipped_and_drawn_over(tmp_path):
+    frame = v.video(write_numbered(tmp_path / "a.mp4", 2)).at(0.04)
+    still = v.image(v.rasterize(frame, (160, 96)))
+    for use in (
+        lambda it: [it, v.circle((80, 48), 20, fill="#ff000080")],
+        lambda it: it.fade(0.5),
+        lambda it: it.clip(v.rect(0, 0, 80, 96)),
+        lambda it: it.scale(-1, 1).move(160, 0),
+    ):
+        under = v.rect(0, 0, 160, 96, fill="lime")
+        assert np.array_equal(*(v.rasterize([under, use(it)], (160, 96)) for it in (frame, still)))
+
+
 def test_every_output_shows_the_frames(tmp_path):
     clip = v.video(write_numbered(tmp_path / "clip.mp4"))
 

@@ -1,5 +1,7 @@
 """The pixels behind any handle on a file."""
 
+from typing import TypeGuard
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,11 +19,19 @@ def decode_source(source: ImageFile) -> NDArray[np.uint8]:
     return decode(source.file)
 
 
-def decode_opaque(source: VideoFrame, size: tuple[int, int]) -> NDArray[np.uint8] | None:
-    """The same at this size, in one pass. None if the video may have alpha."""
-    from vivant.media.video.frames import contents_of, decode_frame
+def is_opaque_frame(source: object) -> TypeGuard[VideoFrame]:
+    if not isinstance(source, VideoFrame):
+        return False
+    from vivant.media.video.frames import contents_of
 
-    return decode_frame(source, size) if contents_of(source.file).is_opaque else None
+    return contents_of(source.file).is_opaque
+
+
+def decode_opaque(source: VideoFrame, size: tuple[int, int]) -> NDArray[np.uint8]:
+    """The same at this size, in one pass, for a frame with no alpha to weigh its colours by."""
+    from vivant.media.video.frames import decode_frame
+
+    return decode_frame(source, size)
 
 
 def draw_svg(source: SvgImage, size: tuple[int, int]) -> NDArray[np.uint8]:

@@ -7,13 +7,12 @@ import numpy as np
 from vivant.caching import Cache
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
-from vivant.media.pixels import decode_opaque, decode_source, draw_svg
+from vivant.media.pixels import decode_opaque, decode_source, draw_svg, is_opaque_frame
 from vivant.paint.plan.display_list import Draw
 from vivant.paint.plan.weights import weight_of
 from vivant.paint.raster import Raster, premultiply
 from vivant.picture.assets import Bitmap, SvgImage
 from vivant.picture.nodes import Drawing, Group, Image, Picture, Source
-from vivant.picture.video import VideoFrame
 from vivant.scene.stage import Size
 
 # Past this a drawing is enlarged like any image, so that zooming in needs no more memory.
@@ -144,8 +143,8 @@ def _make(source: Source, size: Size) -> Raster:
         return paint_on_cpu(Group((source.picture,), fit), size)
     if isinstance(source, SvgImage):
         return premultiply(draw_svg(source, size))
-    if isinstance(source, VideoFrame) and (opaque := decode_opaque(source, size)) is not None:
-        return opaque
+    if is_opaque_frame(source):
+        return decode_opaque(source, size)
     if size == source.size:
         return premultiply(source.pixels if isinstance(source, Bitmap) else decode_source(source))
     import PIL.Image

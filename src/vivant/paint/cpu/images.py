@@ -10,6 +10,7 @@ import numpy as np
 from vivant.geometry.arrays import Floats
 from vivant.geometry.extent import mapped
 from vivant.geometry.transform import Transform
+from vivant.media.pixels import is_opaque_frame
 from vivant.paint.cpu.shapes import paint_square_pixels
 from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.kernels.arrays import Longs
@@ -23,7 +24,7 @@ from vivant.paint.plan.boxes import PixelBox, area_of, touched
 from vivant.paint.plan.display_list import Draw
 from vivant.paint.plan.faint import FAINT
 from vivant.paint.plan.reach import reach
-from vivant.paint.raster import Raster, opacity_of
+from vivant.paint.raster import Raster, box_of, opacity_of
 from vivant.paint.sources import image_pixels, pixels_for
 from vivant.picture.nodes import Crowd, Image, Mesh, Source
 
@@ -44,7 +45,10 @@ def paint_image(target: RenderTarget, image: Image, draw: Draw) -> None:
     box = touched(draw.scissor, mapped(_UNIT_SQUARE, frame))
     if area_of(box):
         pixels, is_smooth = image_pixels(image, frame)
-        if is_smooth:
+        fills = box == target.box == box_of(pixels) and frame == (box[2], 0, 0, box[3], 0, 0)
+        if fills and draw.alpha == 1 and is_opaque_frame(image.source):
+            target.replace(pixels)
+        elif is_smooth:
             paint_pixels(target, pixels, frame, box, draw.alpha)
         else:
             paint_square_pixels(target, pixels, frame, draw)

@@ -21,6 +21,10 @@ class RenderTarget:
         self._transform: Transform | None = None
 
     @property
+    def box(self) -> PixelBox:
+        return box_of(self._raster)
+
+    @property
     def raster(self) -> Raster:
         return self.with_backdrop((0, 0, 0, 0))[0]
 
@@ -34,6 +38,11 @@ class RenderTarget:
             np.copyto(self._raster, backdrop)
             return self._raster, None
         return self._raster, backdrop
+
+    def replace(self, pixels: Raster) -> None:
+        """All of it, with as many pixels."""
+        self._backdrop = None
+        np.copyto(self._raster, pixels)
 
     def canvas(self, transform: Transform, scissor: PixelBox) -> skia.Canvas:
         """Skia's canvas, with this transform and clip. Most draws share those of the last."""
