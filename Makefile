@@ -31,6 +31,7 @@ ports: .venv/dev.done | system-ports
 docs: .venv/dev.done
 	$(BIN)/python -m scripts.reference
 	$(BIN)/python -m scripts.gallery
+	$(BIN)/python -m scripts.field_pictures
 
 site: .venv/run.done
 	$(BIN)/vivant web gallery -o out/site

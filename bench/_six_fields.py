@@ -1,4 +1,4 @@
-"""Six fields of different kinds, for a time in seconds. The emitter was not tuned on them."""
+"""Six fields of different kinds, for a time in seconds. All were written after the tuning."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,67 +8,72 @@ import numpy as np
 import vivant as v
 
 Function = Callable[[Any, Any], Any]
-_HILLS = v.noise(*np.meshgrid(np.arange(96) / 14, np.arange(54) / 14), octaves=3) / 1.4 + 0.5
+_WARMTH = np.random.default_rng(5).random((18, 32))
 
 
-def aurora(t: float) -> Function:
+def clouds(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        hem = 620 + 240 * v.noise(x / 700, t / 5, octaves=2)
-        rays = 0.65 + 0.5 * v.noise(x / 35 + y / 400, y / 900, t / 2)
-        glow = v.ease(y - hem, 50, -20) * np.exp(np.minimum(y - hem, 0) / 260) * rays
-        return v.mix("#040818", v.hsl(140 + (hem - y) / 4, 0.9, 0.6), glow)
+        gust = v.noise(x / 600 + t / 9, y / 500, seed=1)
+        vapour = v.noise(x / 380 + 0.6 * gust + t / 6, y / 240, t / 12, octaves=4)
+        sky = v.mix("#2a6fc9", "#f7d9b5", y / 1080)
+        return v.mix(sky, "white", v.ease(vapour, -0.05, 0.45))
 
     return color
 
 
-def marble(t: float) -> Function:
+def rose(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        grain = v.noise(x / 420, y / 420, t / 10, octaves=5)
-        vein = abs(np.sin((x + 0.6 * y) / 190 + 9 * grain))
-        return v.colormap(vein**0.6, ["#1d2b33", "#7d8f94", "#e8e4da", "#fbfaf5"])
+        r, angle = np.hypot(x - 960, y - 540), np.arctan2(y - 540, x - 960)
+        petal = np.cos(7 * angle + 2 * np.sin(r / 90 - t))
+        return v.hsl(r / 3 + 40 * petal + 20 * t, 0.8, 0.55 * np.exp(-r / 800) + 0.12 * petal**2)
 
     return color
 
 
-def metaballs(t: float) -> Function:
+def ripple_tank(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        pull = 0
-        for n in range(10):
-            cx, cy = 960 + 700 * np.sin(0.3 * t + 2.1 * n), 540 + 380 * np.cos(0.4 * t + 1.3 * n)
-            pull = pull + (70 + 6 * n) ** 2 / ((x - cx) ** 2 + (y - cy) ** 2 + 900)
-        return v.mix("#180b2e", v.hsl(330 + 18 * np.minimum(pull, 5)), v.ease(pull, 0.9, 1.1))
+        height = 0
+        for n in range(5):
+            r = np.sqrt((x - 360 - 300 * n) ** 2 + (y - 540 - 200 * np.sin(n + t / 3)) ** 2 + 400)
+            height = height + np.sin(r / 14 - 5 * t) * 5 / np.sqrt(r)
+        return v.colormap(0.5 + height / 3, ["#04203f", "#1f7a99", "#e8fbff"])
 
     return color
 
 
-def tunnel(t: float) -> Function:
+def halftone(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        r, angle = np.hypot(x - 960, y - 540) + 20, np.arctan2(y - 540, x - 960)
-        tiles = np.sin(6 * angle + np.log(r) * 2) * np.sin(2400 / r + 3 * t)
-        light = (0.5 + 0.5 * np.tanh(5 * tiles)) * v.ease(r, 30, 600)
-        return light, light * (0.6 + 0.3 * np.cos(angle + t)), 0.25 + 0.5 * light * light
+        inks = []
+        for n, turn in enumerate((0.26, 1.31, 0.0)):
+            u = (x * np.cos(turn) + y * np.sin(turn)) / 18 % 1 - 0.5
+            w = (y * np.cos(turn) - x * np.sin(turn)) / 18 % 1 - 0.5
+            size = 0.3 + 0.25 * np.sin(x / 260 + n + t) * np.cos(y / 190 - 2 * n)
+            inks.append(v.ease(np.hypot(u, w) - size, -0.04, 0.04))
+        return tuple(inks)
 
     return color
 
 
-def truchet(t: float) -> Function:
+def planet(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        x, y = (x + 40 * t) / 64, y / 64
-        u, w = x % 1, y % 1
-        u = np.where(v.noise(np.floor(x) * 3.7, np.floor(y) * 5.1) > 0, u, 1 - u)
-        gap = np.minimum(abs(np.hypot(u, w) - 0.5), abs(np.hypot(1 - u, 1 - w) - 0.5))
-        return v.mix("#f4ecd8", v.mix("teal", "crimson", y / 17), v.ease(gap, 0.13, 0.1))
+        x, y = (x - 960) / 460, (y - 540) / 460
+        z = np.sqrt(np.maximum(1 - x * x - y * y, 0.01))
+        land = v.noise(2 * x + t / 4, 2 * y, 2 * z, octaves=2)
+        ground = v.colormap(0.5 + land, ["#06306b", "#1c6fb0", "#d8c98a", "#2f7a3a"])
+        sun = np.clip(x * np.cos(t) - 0.3 * y + z * abs(np.sin(t)) + 0.5 * z, 0.05, 1)
+        return v.mix("#02030a", ground, sun * v.ease(np.hypot(x, y), 1, 0.99))
 
     return color
 
 
-def contours(t: float) -> Function:
+def heat_map(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        height = v.sample(_HILLS, x / 1920, y / 1080) + 0.05 * np.sin(t)
-        land = v.colormap(height, ["#0b3a66", "#58a7c9", "#d9cf9a", "#4c8a3f", "#ffffff"])
-        return v.mix(land, "#2b2118", 0.6 * v.ease(abs(height * 24 % 1 - 0.5), 0.1, 0.02))
+        shimmer = 12 * np.sin(y / 40 + 3 * t)
+        warmth = v.sample(_WARMTH, (x + shimmer) / 1920, y / 1080)
+        ink = v.colormap(warmth, ["#000004", "#721f81", "#f1605d", "#fcfdbf"])
+        return v.mix(ink, "black", 0.4 * ((x % 60 < 2) | (y % 60 < 2)))
 
     return color
 
 
-SIX = aurora, marble, metaballs, tunnel, truchet, contours
+SIX = clouds, rose, ripple_tank, halftone, planet, heat_map

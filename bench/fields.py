@@ -71,9 +71,9 @@ def painting() -> Iterator[Row]:
         wanted = on_arrays(0).astype(int)
         errors.append(int(abs(painter.paint(field_at(0), out)[..., :3] - wanted).max()))
         before = kernel_for.cache_info().misses
-        ours, glsl = seconds_each(
-            lambda n: painter.paint(field_at(n + 1), out), glsl_rival(field_at, FULL_HD), rounds=9
-        )
+        # Each runs frame after frame, as it would in use, and so finds its own data in the cache.
+        (ours,) = seconds_each(lambda n: painter.paint(field_at(n + 1), out), rounds=31)
+        (glsl,) = seconds_each(glsl_rival(field_at, FULL_HD), rounds=9)
         compiles += kernel_for.cache_info().misses - before
         (arrays,) = seconds_each(on_arrays, rounds=3, warm_up=0)
         with patch("vivant.geometry.noise._compiled", []):
@@ -115,11 +115,11 @@ def save_to_picture(file: Path) -> Row:
             time.sleep(0.01)
         return time.perf_counter() - started
 
-    seconds_to_show("aurora", 0)
+    seconds_to_show(SIX[-1].__name__, 0)
     command = [sys.executable, "-m", "vivant", "play", str(file), "--painter", "cpu"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as window:
         try:
-            seconds_to_show("aurora", 1)
+            seconds_to_show(SIX[-1].__name__, 1)
             saves = [seconds_to_show(scene.__name__, n) for n, scene in enumerate(SIX, 2)]
         finally:
             window.terminate()

@@ -57,6 +57,20 @@ def test_each_ease_keeps_its_values(name):
     agrees(lambda x, y: getattr(v.easing, name)(x, -2, y + 4.5), tolerance=1e-4)
 
 
+def ray(x, y):
+    return np.stack([x, y, 0.5 - x], axis=-1)
+
+
+VECTORS = [
+    lambda x, y: ray(x, y) / np.linalg.norm(ray(x, y), axis=-1, keepdims=True),
+    lambda x, y: np.sum(ray(x, y), axis=-1) + np.prod(ray(x, y), axis=-1) * ray(y, x).mean(-1),
+    lambda x, y: ray(x, y).max(axis=-1) - np.min(ray(x, y), -1) + ray(x, y).sum(-1),
+    lambda x, y: np.any(ray(x, y) > 1, axis=-1) * 0.5 + np.all(ray(x, y) > 0, axis=-1),
+    lambda x, y: np.cross(ray(x, y), ray(y, x)) + np.cross([1, 2, 3], ray(x, y)),
+    lambda x, y: ray(x, y) @ np.arange(9).reshape(3, 3) * np.dot(ray(x, y), [1, 0, 2])[..., None],
+]
+
+
 @pytest.mark.parametrize(
     "fn",
     [
@@ -74,6 +88,8 @@ def test_each_ease_keeps_its_values(name):
         lambda x, y: np.dstack([x, np.zeros_like(x), np.full_like(y, 0.25)]),
         lambda x, y: v.sample(np.arange(24, dtype=np.uint8).reshape(2, 4, 3), x, y),
         lambda x, y: v.sample([3, 1, 4], x),
+        lambda x, y: x.copy().round(1) * np.expand_dims(y, -1)[..., 0],
+        *VECTORS,
     ],
 )
 def test_helpers_keep_their_values(fn):
@@ -143,6 +159,12 @@ def assigning(x, y):
         (lambda x, y: round(x), "np.round"),
         (lambda x, y: np.cumsum(x), "np.cumsum"),
         (lambda x, y: x.max(), "`.max`"),
+        (lambda x, y: np.max(x), "each point alone"),
+        (lambda x, y: ray(x, y).sum(), "axis=-1"),
+        (lambda x, y: np.min([x, y], axis=0), "np.minimum(a, b)"),
+        (lambda x, y: np.random.default_rng(0).random(x.shape), "v.noise"),
+        (lambda x, y: v.hsl(x, 100, 50), "0..1"),
+        (lambda x, y: v.sample(v.circle((0, 0), 1), x, y), "shade"),
         (lambda x, y: np.gcd(x, y), "np.gcd"),
         (lambda x, y: np.add.reduce(x), "`reduce`"),
         (lambda x, y: np.array([x, y, 0]), "(r, g, b)"),
@@ -207,7 +229,7 @@ def test_a_figure_filled_with_a_field_is_still_a_figure():
 
 
 def test_a_page_records_the_same_fields():
-    functions = [expressions.function_of(seed) for seed in expressions.SEEDS]
+    functions = [expressions.function_of(seed) for seed in expressions.SEEDS] + VECTORS
 
     def recorded():
         fields = [v.field(fn, size=(9, 9)) for fn in functions]

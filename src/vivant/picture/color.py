@@ -134,8 +134,8 @@ def hsl(
     if (is_plain and type(alpha) in _PLAIN) or all(map(isinstance, parts, _EACH_A_NUMBER)):
         return _one_hsl(float(hue), float(saturation), float(lightness), float(alpha))
     hues, sats, lights, alphas = (part[..., None] for part in np.broadcast_arrays(*parts))
-    if not isinstance(hues, Symbolic):
-        _check_shares(max(part.max(initial=0) for part in (sats, lights, alphas)))
+    known = [part for part in parts[1:] if not isinstance(part, Symbolic)]
+    _check_shares(max([0.0, *[np.asarray(part).max(initial=0) for part in known]]))
     sector = (hues / 30 + np.array([0, 8, 4])) % 12
     swing = np.clip(np.minimum(sector - 3, 9 - sector), -1, 1)
     rgb = lights - sats * np.minimum(lights, 1 - lights) * swing

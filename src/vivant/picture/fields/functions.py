@@ -343,7 +343,65 @@ def _without_nan(value: Any, a: Any, nan: float = 0.0) -> Any:
     return _where(value, value.apply("isnan", a), nan, a)
 
 
+def _channels(a: Any, axis: Any) -> list[Any]:
+    if axis not in (-1, 2) or a.ndim != 2:
+        raise VivantError(
+            "A field sees each point alone, so it can only work along channels, with axis=-1. "
+            "For more, work out an array and use v.sample."
+        )
+    return list(a)
+
+
+def _reduction(name: str) -> Callable[..., Any]:
+    def reduced(value: Any, a: Any, axis: Any = None, keepdims: bool = False) -> Any:
+        made, *rest = _channels(a, axis)
+        for part in rest:
+            made = value.apply(name, made, part)
+        return made[..., None] if keepdims else made
+
+    return reduced
+
+
+_sum = _reduction("add")
+
+
+def _mean(value: Any, a: Any, axis: Any = None, keepdims: bool = False) -> Any:
+    return _sum(value, a, axis, keepdims) / len(list(a))
+
+
+def _norm(value: Any, x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
+    if ord not in (None, 2):
+        raise VivantError("In a field, np.linalg.norm has no `ord`. Write it out with abs.")
+    return _sum(value, x * x, axis, keepdims) ** 0.5
+
+
+def _dot(value: Any, a: Any, b: Any) -> Any:
+    if _varies(b) or not hasattr(b[0], "__len__"):
+        return _sum(value, a * b, -1)
+    return value.stacked([_dot(value, a, [row[n] for row in b]) for n in range(len(b[0]))])
+
+
+def _cross(value: Any, a: Any, b: Any) -> Any:
+    (p, q, r), (s, t, u) = value.stacked([a]), value.stacked([b])
+    return value.stacked([q * u - r * t, r * s - p * u, p * t - q * s])
+
+
+def _expanded(value: Any, a: Any, axis: Any) -> Any:
+    return _stack(value, [a], axis)
+
+
 ARRAY_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "sum": _sum,
+    "prod": _reduction("multiply"),
+    "min": _reduction("minimum"),
+    "max": _reduction("maximum"),
+    "all": _reduction("logical_and"),
+    "any": _reduction("logical_or"),
+    "mean": _mean,
+    "norm": _norm,
+    "dot": _dot,
+    "cross": _cross,
+    "expand_dims": _expanded,
     "where": _where,
     "clip": _clip,
     "select": _select,

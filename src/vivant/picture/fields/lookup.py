@@ -22,6 +22,8 @@ def sample(array: ArrayLike, u: Any, v: Any = 0.5) -> Any:
     An array of shape (rows, columns) gives a number, and one of (rows, columns, n) gives n. Beyond
     its edges it holds still. Colours of `uint8` come in 0..1.
     """
+    if hasattr(array, "shade"):
+        raise VivantError("`sample` reads an array. To read a picture, write picture.shade(fn).")
     grid = np.asarray(array)
     if not (1 <= grid.ndim <= 3 and grid.size and grid.dtype.kind in "biuf"):
         raise VivantError(

@@ -105,7 +105,8 @@ class _Operators(Symbolic):
     def __array__(self, *_: Any, **__: Any) -> NoReturn:
         raise VivantError(
             "In a field, `x` and `y` cannot go into an array or index one. Write (r, g, b) for "
-            "np.array([r, g, b]), and v.sample(array, u, v) for array[i]."
+            "np.array([r, g, b]), np.minimum(a, b) for np.min([a, b], axis=0), and "
+            "v.sample(array, u, v) for array[i]."
         )
 
     def __setitem__(self, key: Any, value: Any) -> NoReturn:
@@ -124,6 +125,20 @@ class _Operators(Symbolic):
         if function.__name__ not in ARRAY_FUNCTIONS:
             raise unsupported(f"np.{function.__name__}")
         return ARRAY_FUNCTIONS[function.__name__](self, *args, **options)
+
+    @property
+    def shape(self) -> NoReturn:
+        """Any answer would give `rng.random(x.shape)` one number for all points."""
+        raise VivantError(
+            "In a field, `x` and `y` have no shape. Write np.zeros_like(x) for np.zeros(x.shape), "
+            "and v.noise(x, y) for random numbers."
+        )
+
+    def copy(self) -> Any:
+        return self
+
+    def round(self, decimals: int = 0) -> Any:
+        return ARRAY_FUNCTIONS["round"](self, self, decimals)
 
     def apply(self, name: str, *operands: Any) -> Any:
         return apply(name, *operands, tape=self.tape)
@@ -191,7 +206,7 @@ class _Operators(Symbolic):
 class Value(_Operators):
     """A number for each point. One that came from a comparison has that step as its `test`."""
 
-    ndim, shape = 1, ()
+    ndim = 1
     test: int | None = None
     # Only if it has a large factor: the values or numbers, and factors, whose sum it is.
     terms: list[tuple[Any, float]] | None = None
@@ -314,7 +329,7 @@ class Channels(_Operators):
     """A few numbers for each point, such as a colour. It acts as an array of shape (..., n)."""
 
     __slots__ = ("parts", "tape")
-    ndim, shape = 2, ()
+    ndim = 2
 
     def __init__(self, tape: Tape, parts: list[Any]) -> None:
         self.tape, self.parts = tape, parts
@@ -332,7 +347,19 @@ class Channels(_Operators):
         return Channels(self.tape, self.parts[key]) if isinstance(key, slice) else self.parts[key]
 
     def __matmul__(self, weights: Any) -> Any:
-        return sum(self * weights)
+        return ARRAY_FUNCTIONS["dot"](self, self, weights)
+
+    def sum(self, axis: Any = None, keepdims: bool = False) -> Any:
+        return ARRAY_FUNCTIONS["sum"](self, self, axis, keepdims)
+
+    def mean(self, axis: Any = None, keepdims: bool = False) -> Any:
+        return ARRAY_FUNCTIONS["mean"](self, self, axis, keepdims)
+
+    def min(self, axis: Any = None, keepdims: bool = False) -> Any:
+        return ARRAY_FUNCTIONS["min"](self, self, axis, keepdims)
+
+    def max(self, axis: Any = None, keepdims: bool = False) -> Any:
+        return ARRAY_FUNCTIONS["max"](self, self, axis, keepdims)
 
     @property
     def r(self) -> Any:
