@@ -13,7 +13,7 @@ from vivant.export.tracks import Recording
 from vivant.export.tracks.channels import Span
 from vivant.export.tracks.kernels.restacking import NEW, restack
 from vivant.export.tracks.outlines import morphs
-from vivant.export.tracks.poses import cycles_in
+from vivant.export.tracks.poses import cycles_in, stand_ins
 from vivant.export.tracks.transforms import follow
 
 
@@ -243,3 +243,15 @@ def test_poses_are_a_cycle_only_if_they_go_smoothly_round():
     assert played(phase.keys(), 40.5)[0] == pytest.approx(40.5 * 2.3, abs=1)
     picked = 1 + np.random.default_rng(0).integers(24, size=60)
     assert found[0].phase(span, picked, span.gaps, 1.0) is None
+
+
+@given(st.integers(12, 90), st.floats(0.01, 3))
+def test_stand_ins_keep_near_their_poses_and_leave_others_alone(count, tolerance):
+    turns = np.arange(count) * math.tau / count
+    beat = [v.Path.polygon([(0, 0), (9, 0), (5 * math.cos(a), 5 * math.sin(a))]) for a in turns]
+    *chosen, last = stand_ins([*beat, ARROW], [(np.arange(count), tolerance)])
+    stride = math.tau * 5 / count
+    assert last is ARROW and len(set(chosen)) >= 12
+    assert len(set(chosen)) <= max(math.ceil(count / 3), 12) or 2 * tolerance < stride
+    for pose, other in zip(beat, chosen, strict=True):
+        assert np.linalg.norm(pose.points - other.points) <= 2 * tolerance + 1e-9

@@ -42,7 +42,7 @@ def ride(
     ]
     return lens.leaned(
         None if f.transparent else backdrop,
-        scenery.meadow(rider, lens, light) if flowers else None,
+        scenery.meadow(rider, lens, light, clumped=f.tweened) if flowers else None,
         rider.draw_road(lens, light),
         scenery.conifers(rider, lens, light, spacing=spacing),
         scenery.fireflies(rider, lens, light, phase),

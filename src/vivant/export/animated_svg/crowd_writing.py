@@ -9,6 +9,7 @@ from vivant.export.animated_svg.timing import Timing, numbers_in
 from vivant.export.tracks.channels import WIDTH, Flags
 from vivant.export.tracks.crowds import CrowdRecording, Member
 from vivant.export.tracks.outlines import morph_of_line
+from vivant.export.tracks.poses import stand_ins
 from vivant.paint.svg.document import Document, ink_names, tagged
 
 
@@ -36,7 +37,9 @@ class CrowdWriter:
         crowd.content += bundled(timing, list(self._things()))
 
     def _things(self) -> Iterator[tuple[str, Flags]]:
-        for body in self._recording.bodies(self._timing.span, self._scale):
+        bodies = list(self._recording.bodies(self._timing.span, self._scale))
+        self._thin_poses([member for body in bodies if body.placement for member in body.members])
+        for body in bodies:
             timing, hidden, shows = self._timing.during(body.presence)
             if body.placement is None:
                 lines = "".join(self._line(timing, line).placed() for line in body.members)
@@ -48,12 +51,21 @@ class CrowdWriter:
             tag.content += shows
             yield tag.placed(timing, body.placement), body.is_present
 
+    def _thin_poses(self, members: list[Member]) -> None:
+        tolerance, poses = self._timing.span.tolerance, self._recording.poses
+        showings = [(it.pose, tolerance / max(self._largest(it), 1e-9)) for it in members]
+        self._poses = stand_ins(poses, showings)
+        self._document.stand_ins |= zip(poses, self._poses, strict=True)
+
+    def _largest(self, member: Member) -> float:
+        return self._scale * float(np.abs(member.scale).max())
+
     def _member(self, timing: Timing, member: Member, leaps: Flags) -> Tag:
-        tag, largest = Tag("use"), self._scale * float(np.abs(member.scale).max())
+        tag, largest = Tag("use"), self._largest(member)
         numbers = member.pose.tolist()
         address = {n: self._document.pose(self._poses[n], largest) for n in dict.fromkeys(numbers)}
         tag.attributes += f' href="{address[numbers[0]]}"'
-        if len(address) > 1:
+        if len(set(address.values())) > 1:
             is_closed = timing.span.frames[-1] == timing.span.count and not leaps[-1]
             tag.content += timing.flip_book([address[n] for n in numbers], "href", is_closed)
         return self._inked(tag, timing, member, leaps)

@@ -134,12 +134,12 @@ class Timing:
         return _element(name, extra, [texts[n] for n in starts], when)
 
     def flip_book(self, texts: Sequence[str], name: str, is_closed: bool) -> str:
-        """The same for a text a frame, where the attribute is set to the first. If most frames
+        """The same for a text a frame, where the attribute is set to the first. If many frames
         differ, each shows while it is the nearest. `is_closed` says if the seam is like any step.
         """
         frames, start, end = self.span.frames, self.span.start, self.span.end
         length = end - start
-        if length < _FEW_FRAMES or 2 * sum(a != b for a, b in pairwise(texts)) < length:
+        if length < _FEW_FRAMES or 3 * sum(a != b for a, b in pairwise(texts)) < length:
             return self.steps(frames, texts, name)
         shown = np.searchsorted(frames, np.arange(start, end), side="right") - 1
         pages = [texts[n] for n in shown.clip(0).tolist()]

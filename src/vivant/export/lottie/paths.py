@@ -7,7 +7,7 @@ import numpy as np
 
 from vivant.export.lottie.properties import CURVE_COST, Json, keyframes, still, tidy
 from vivant.export.tracks.channels import Keys, Span
-from vivant.export.tracks.outlines import Morph
+from vivant.export.tracks.outlines import Morph, fewer_corners
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.geometry.paths.cubics import Verbs
@@ -32,7 +32,7 @@ class _Contour:
 
 def still_path(path: Path, tolerance: float) -> list[Json]:
     """`tolerance` is in the path's units."""
-    contours = _beziers(path.verbs, path.points[None], tolerance)
+    contours = _beziers(*fewer_corners(path.verbs, np.array([path.points]), tolerance), tolerance)
     return [{"ty": "sh", "ks": still(bezier)} for (bezier,) in contours]
 
 

@@ -41,7 +41,7 @@ def morphs(span: Span, paths: Sequence[Path], scale: float) -> tuple[list[Morph]
 
 def morph(span: Span, verbs: Verbs, samples: Floats, scale: float) -> Morph:
     """For (frames, points, 2) outlines that all have these verbs."""
-    verbs, samples = _fewer_corners(verbs, samples, _CORNER_SHARE * span.tolerance / scale)
+    verbs, samples = fewer_corners(verbs, samples, span.tolerance / scale)
     values = samples.reshape(len(samples), -1)
     return Morph(verbs, span.place(values, span.leaps(values, scale), scale))
 
@@ -52,11 +52,12 @@ def morph_of_line(span: Span, points: Floats, scale: float) -> Morph:
     return morph(span, verbs, points, scale)
 
 
-def _fewer_corners(verbs: Verbs, samples: Floats, tolerance: float) -> tuple[Verbs, Floats]:
+def fewer_corners(verbs: Verbs, samples: Floats, tolerance: float) -> tuple[Verbs, Floats]:
+    """(outlines, points, 2) without those that hardly bend. `tolerance` is in their units."""
     if samples.shape[1] <= _FEW_POINTS:
         return verbs, samples
     # A point may go only if a line leads to it and another from it.
     is_inner = (verbs == LINE) & (np.append(verbs[1:], CLOSE) == LINE)
     counts = POINTS_OF_VERB[verbs]
-    kept = corners(samples, ~np.repeat(is_inner, counts), tolerance)
+    kept = corners(samples, ~np.repeat(is_inner, counts), _CORNER_SHARE * tolerance)
     return verbs[~is_inner | kept[np.cumsum(counts) - 1]], samples[:, kept]

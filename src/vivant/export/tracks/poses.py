@@ -3,6 +3,7 @@
 They are one morph, and the member needs only its place in that: its phase.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ _SMOOTH = 0.6
 _FINEST_PHASE = 0.8
 # A member whose phase jumps in more than this share of its steps picks poses, and goes round none.
 _MOST_JUMPS = 0.1
+# In tolerances: how far a pose that stands in for another may put the fastest point out.
+_STAND_IN = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +44,50 @@ class Cycle:
         span = Span(np.arange(count + 1, dtype=np.int64), count, tolerance, 0, count)
         return span.place(self.points.reshape(count, -1)[span.frames % count], span.gaps, 1.0)
 
+    def holds(self, poses: Indices) -> bool:
+        return bool(self.first <= poses.min() and poses.max() < self.first + len(self))
+
+    def steps(self, poses: Indices) -> Indices:
+        """How many poses on it goes from each of these to the next, the short way round."""
+        half = len(self) // 2
+        return (np.diff(poses) + half) % len(self) - half
+
     def phase(self, span: Span, poses: Indices, leaps: Flags, scale: float) -> Channel | None:
         """For a member's pose in each frame: how many poses it has passed, counted from `first`."""
         own, count = poses - self.first, len(self)
-        if own.min() < 0 or own.max() >= count or own.min() == own.max():
+        if not self.holds(poses) or own.min() == own.max():
             return None
-        steps = (np.diff(own) + count // 2) % count - count // 2
-        values = (own[0] + np.append(0, np.cumsum(steps)))[:, None].astype(np.float64)
+        values = (own[0] + np.append(0, np.cumsum(self.steps(own))))[:, None].astype(np.float64)
         tolerance = min(max(span.tolerance / scale / self.stride, _FINEST_PHASE), count / 8)
         jumps = leaps | span.jumps(values, count / 8, 1 + tolerance)
         if (jumps & ~leaps).sum() > 1 + _MOST_JUMPS * len(jumps):
             return None
         return span.channel(values, jumps, tolerance)
+
+
+def stand_ins(
+    poses: Sequence[Path | Source], showings: Sequence[tuple[Indices, float]]
+) -> list[Path | Source]:
+    """For a format that steps from pose to pose: one to show in place of each, so that of a cycle
+    only an evenly spaced few are written.
+
+    Each of `showings` is a member's pose in each frame, and the tolerance in the poses' units.
+    """
+    numbers = np.arange(len(poses))
+    for cycle in cycles_in(poses):
+        first, count = cycle.first, len(cycle)
+        leeways = (
+            # To hold a pose for a frame already puts it half a step out.
+            max(_STAND_IN * tolerance / cycle.stride, np.abs(cycle.steps(shown)).mean() / 2)
+            if len(shown) > 1 and cycle.holds(shown)
+            else tolerance / cycle.stride
+            for shown, tolerance in showings
+            if ((first <= shown) & (shown < first + count)).any()
+        )
+        kept = max(math.ceil(count / (2 * int(min(leeways, default=0)) + 1)), _FEWEST_POSES)
+        nearest = np.rint(np.rint(np.arange(count) * kept / count) * count / kept)
+        numbers[first : first + count] = first + nearest % count
+    return [poses[n] for n in numbers.tolist()]
 
 
 def cycles_in(poses: Sequence[Path | Source]) -> list[Cycle]:

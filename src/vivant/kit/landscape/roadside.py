@@ -27,6 +27,12 @@ _BLADES = v.Path.join(
     )
 )
 _BLOSSOM = v.Path.join(*(v.Path.ellipse(tip, 0.11, 0.08) for tip in _TIPS[1:4]))
+# Where each tuft of a clump stands, and its size, in heights of the first.
+_CLUMP = (0.0, 0.0, 1.0), (-2.9, -0.3, 0.7), (-1.4, 0.35, -0.9), (1.7, -0.4, -0.75), (2.8, 0.2, 1.1)
+_CLUMPED = tuple(
+    v.Path.join(*(pose.transformed(v.Transform(k, 0, 0, abs(k), x, y)) for x, y, k in _CLUMP))
+    for pose in (_BLADES, _BLOSSOM)
+)
 
 
 class _Scatter(NamedTuple):
@@ -87,13 +93,19 @@ def conifers(
     return v.group(shadows.key("shadows"), trees.key("trees")).key("conifers")
 
 
-def meadow(rider: Rider, lens: Lens, light: Light, color: v.ColorLike = GRASS) -> v.Picture:
-    """Lighter and darker ground, tufts and flowers, which show the speed. Draw the road after."""
+def meadow(
+    rider: Rider, lens: Lens, light: Light, color: v.ColorLike = GRASS, *, clumped: bool = False
+) -> v.Picture:
+    """Lighter and darker ground, tufts and flowers, which show the speed. Draw the road after.
+
+    `clumped` tufts stand in fives that move as one, which suits an output that is `f.tweened`.
+    """
     seen = _seen(_scatter(rider.road, 2.2, 3.0, 45.0), rider, lens, 170, half_width=7)
     tones = v.mix(light.dim("#143C30"), light.dim("#D6DC6A"), seen.traits[1].round())
     tones[:, 3] = 0.13 * seen.presence * v.ease(lens.focal / seen.scale, 2, 12)
     patches = _patches(rider, lens, seen, 2 + 5 * seen.traits[0], tones)
-    return v.group(patches.key("patches"), _tufts(rider, lens, light, color)).key("meadow")
+    tufts = _tufts(rider, lens, light, color, clumped)
+    return v.group(patches.key("patches"), tufts).key("meadow")
 
 
 def fireflies(rider: Rider, lens: Lens, light: Light, phase: float = 0.0) -> v.Picture:
@@ -112,8 +124,9 @@ def fireflies(rider: Rider, lens: Lens, light: Light, phase: float = 0.0) -> v.P
     return v.circles(at, radii, colors, keys).key("fireflies")
 
 
-def _tufts(rider: Rider, lens: Lens, light: Light, color: v.ColorLike) -> v.Picture:
-    seen = _seen(_scatter(rider.road, 0.1, 0.5, 12.0), rider, lens, 46, half_width=0.3)
+def _tufts(rider: Rider, lens: Lens, light: Light, color: v.ColorLike, clumped: bool) -> v.Picture:
+    spacing, half_width = (0.1 * len(_CLUMP), 1.1) if clumped else (0.1, 0.3)
+    seen = _seen(_scatter(rider.road, spacing, half_width + 0.2, 12.0), rider, lens, 46, half_width)
     size, tone, kind = seen.traits
     dark, pale = v.mix(v.color(color), "#12402C", 0.45), v.mix(v.color(color), "#C8D860", 0.4)
     pale = v.mix(light.dim(pale), "#D89040", 0.35 * light.glow)
@@ -125,7 +138,7 @@ def _tufts(rider: Rider, lens: Lens, light: Light, color: v.ColorLike) -> v.Pict
     inks[blossom] = petals[(size[member[blossom]] * len(petals)).astype(np.int64)]
     heights = (0.12 + 0.18 * size) * seen.scale * seen.presence
     return v.crowd(
-        [_BLADES, _BLOSSOM],
+        _CLUMPED if clumped else (_BLADES, _BLOSSOM),
         seen.at[member],
         scale=np.column_stack([heights * np.sign(tone % 0.1 - 0.05), heights])[member],
         pose=blossom,

@@ -85,6 +85,8 @@ class Document:
         self.href = "href" if features.motion else "xlink:href"
         self._features, self._visibility = features, visibility
         self._precision = precision
+        # For a crowd that is written whole: poses to show in place of others.
+        self.stand_ins: dict[Path | Source, Path | Source] = {}
         self._count = 0
         self._layers = Counter[str]()
         self._defined: dict[str, str] = {}
@@ -313,7 +315,8 @@ class Document:
         sizes = crowd.scale_by.astype(np.float64)
         used = np.unique(crowd.pose).tolist()
         largest = float(np.abs(sizes).max())
-        addresses = {n: self.pose(crowd.poses[n], scale * largest) for n in used}
+        poses = {n: self.stand_ins.get(crowd.poses[n], crowd.poses[n]) for n in used}
+        addresses = {n: self.pose(pose, scale * largest) for n, pose in poses.items()}
         furthest = max(math.hypot(*pose_reach(crowd.poses[n], crowd)) for n in used)
         reach = max(furthest * scale, EXACT)
         form, columns = "translate(% %)", [rounded(crowd.at, step_within(self._precision / scale))]
@@ -324,7 +327,10 @@ class Document:
         if (sizes != 1).any():
             across = 1 + int((sizes[:, 0] != sizes[:, 1]).any())
             form += f"scale({' '.join('%' * across)})"
-            columns.append(rounded(sizes[:, :across], step_within(self._precision / 10 / reach)))
+            # A speck's size shows in its brightness, so it gets more care than its edges need.
+            fine = self._precision / reach
+            fine = min(fine, max(fine / 10, float(np.abs(sizes).min()) / 50))
+            columns.append(rounded(sizes[:, :across], step_within(fine)))
         places = spell(f"{form}\n" * len(sizes), np.hstack(columns)).split("\n")
         inks, alphas = self._inks(crowd, crowd.color), self._alphas(crowd, crowd.color)
         # Members would take on a group's fill, but not its filter or opacity.

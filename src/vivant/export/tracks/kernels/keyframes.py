@@ -23,7 +23,9 @@ _SHORTEST_CURVE = 4
 _GROWTH, _MOST_FAILURES = 1.15, 3
 # The x of the handles that are tried: a cubic, a sine's half wave, and ever later starts, as of
 # what comes nearer in perspective. Their mirror images serve for what slows down.
-_HANDLES = np.array([(0.33, 0.67), (0.36, 0.64), (0.5, 0.8), (0.6, 0.9), (0.7, 0.9), (0.8, 0.95)])
+_HANDLES = np.array([(0.3, 0.7), (0.4, 0.6), (0.5, 0.8), (0.6, 0.9), (0.7, 0.9), (0.8, 0.95)])
+# Where those are too coarse: a cubic and a sine's half wave, exactly.
+_EXACT_HANDLES = np.array([(0.333, 0.667), (0.364, 0.636)])
 _NEWTON_STEPS = 6
 
 
@@ -133,9 +135,10 @@ def _fit_curve(
     ahead = scratch[length // 2, 0] - (length // 2) / length
     # Few digits are tried first.
     finest = 1 + int(np.log10(longest / tolerance))
-    for digits in range(max(finest - 1, 1), finest + 1):
-        for choice in range(len(_HANDLES) if abs(ahead) > 0.05 else 2):
-            x1, x2 = _HANDLES[choice, 0], _HANDLES[choice, 1]
+    for digits in range(max(finest - 2, 1), finest + 1):
+        rough = len(_HANDLES) if abs(ahead) > 0.05 else 2
+        for choice in range(rough + len(_EXACT_HANDLES) * (digits == finest > 2)):
+            x1, x2 = _HANDLES[choice] if choice < rough else _EXACT_HANDLES[choice - rough]
             if ahead > 0:
                 x1, x2 = 1 - x2, 1 - x1
             y1, y2, fits = _handle_heights(scratch, length, x1, x2, 0.1**digits)
