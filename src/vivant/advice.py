@@ -81,6 +81,13 @@ def for_call(message: str, code: str, names: Mapping[str, object]) -> str:
     return f" Write it as `{CALLS[function]}`." if function in CALLS and not is_users_own else ""
 
 
+def for_callback(message: str, caller: str) -> str:
+    """The same, where our module `caller` has called a user's function with the wrong arguments."""
+    if caller == "vivant.picture.fields.recording" and "positional argument" in message:
+        return " A field calls fn(x, y), and a shade fn(x, y, under)."
+    return ""
+
+
 def is_ours(thing: object) -> bool:
     """Whether it is one of Vivant's functions or classes, or an instance of one."""
     return str(getattr(thing, "__module__", "")).partition(".")[0] == __package__

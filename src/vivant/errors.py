@@ -76,7 +76,11 @@ def explain(error: BaseException) -> Problem:
     for place, frame in reversed(list(zip(places, frames, strict=False))):
         if is_users_file(place.filename):
             code = place.line or ""
-            if frame is frames[-1] and (remedy := _remedy(error, code, frame)):
+            if frame is frames[-1]:
+                remedy = _remedy(error, code, frame)
+            else:
+                remedy = advice.for_callback(message, frames[-1].f_globals.get("__name__", ""))
+            if remedy:
                 message = f"{type(error).__name__}: {error}.{remedy}"
             return Problem(message, place.filename, place.lineno, code)
     return Problem(message)

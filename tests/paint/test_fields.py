@@ -118,6 +118,15 @@ def test_a_field_covers_a_backdrop_that_is_kept_from_the_last_frame():
         assert pixels[4, 69].tolist() == [round(255 * t), 0, 255, 255]
 
 
+def test_a_program_of_hundreds_of_series_has_the_colours_of_arrays():
+    def fn(x, y):
+        total = sum(np.sin(x / (9 + n) + y / 7) for n in range(140)) / 280 + 0.5
+        return total, np.exp(-x * y / 400), np.arctan2(y, x) * np.log(x + y) / 7
+
+    y, x = np.mgrid[:20, :40] + 0.5
+    assert np.abs(v.rasterize(v.field(fn), (40, 20))[..., :3] - 255 * np.dstack(fn(x, y))).max() < 1
+
+
 def test_threads_change_no_pixel():
     field, frames = v.field(scrolling(5.0)), []
     for count in (1, 3):

@@ -165,6 +165,8 @@ def assigning(x, y):
         (lambda x, y: np.random.default_rng(0).random(x.shape), "v.noise"),
         (lambda x, y: v.hsl(x, 100, 50), "0..1"),
         (lambda x, y: v.sample(v.circle((0, 0), 1), x, y), "shade"),
+        (lambda x, y: v.field(lambda x, y, t: x), "fn(x, y)"),
+        (lambda x, y: v.circle((0, 0), 1).shade(lambda x, y: x), "fn(x, y, under)"),
         (lambda x, y: np.gcd(x, y), "np.gcd"),
         (lambda x, y: np.add.reduce(x), "`reduce`"),
         (lambda x, y: np.array([x, y, 0]), "(r, g, b)"),

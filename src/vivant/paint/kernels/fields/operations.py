@@ -54,13 +54,20 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "uadd": operator.add, "umul": operator.mul, "uxor": operator.xor, "uand": operator.and_,
     "ushr": operator.rshift, "uint": Vector.to_ints, "float": Vector.to_floats,
     "channel": operator.getitem,
-    "sin": vectors.sin, "exp2": vectors.exp2, "log2": vectors.log2, "atan2": vectors.atan2,
     "floor": lambda a: a.called("floor"),
     "sqrt": lambda a: a.called("sqrt"),
     "le": lambda a, b: a.compared("<=", b),
     "eq": lambda a, b: a.compared("==", b),
     "select": lambda test, a, b: a.where(test, b),
 }  # fmt: skip
+_SERIES: dict[str, Callable[..., Vector]] = {
+    "sin": vectors.sin,
+    "exp2": vectors.exp2,
+    "log2": vectors.log2,
+    "atan2": vectors.atan2,
+}
+# Further ones are called. LLVM's time grows with the square of the number that are written out.
+_MOST_SERIES = 128
 
 
 class Operations:
@@ -69,6 +76,7 @@ class Operations:
     def __init__(self, code: Code, is_upright: bool) -> None:
         self.code, self.is_upright = code, is_upright
         self._loaded: dict[tuple[int, int], list[Vector]] = {}
+        self._series = 0
 
     def argument(self, name: str, kind: Any, index: int = 0) -> Any:
         words = getattr(Arguments, name).offset // 4 + index * (2 if kind is POINTER else 1)
@@ -83,6 +91,10 @@ class Operations:
         given = [*map(value, used), *step[1 + len(used) :]]
         if name in _OPERATIONS:
             return _OPERATIONS[name](*given)
+        if name in _SERIES:
+            self._series += 1
+            series = _SERIES[name]
+            return series(*given) if self._series <= _MOST_SERIES else code.outlined(series, given)
         if name in ("min", "max"):
             # The instruction gives its second operand if either is NaN.
             a, b = given

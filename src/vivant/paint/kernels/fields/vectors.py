@@ -9,9 +9,10 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 
-LANES = 16
+# At least two registers, so that a processor has other work while it waits for each result.
+LANES = 32 if binding.get_host_cpu_features().get("avx512f") else 16
 BIT, INT, LONG, FLOAT = ir.IntType(1), ir.IntType(32), ir.IntType(64), ir.FloatType()
 BITS, INTS, FLOATS = (ir.VectorType(each, LANES) for each in (BIT, INT, FLOAT))
 DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
@@ -41,6 +42,19 @@ class Code(ir.IRBuilder):  # type: ignore[misc]
             kind = ir.FunctionType(result, [each.type for each in arguments])
             function = ir.Function(self.module, kind, name)
         return self.call(function, arguments)
+
+    def outlined(self, body: Callable[..., Vector], operands: list[Vector]) -> Vector:
+        """`body(*operands)` on floats, as a call of a function that is written once."""
+        name = f"vector_{body.__name__}"
+        function = self.module.globals.get(name)
+        if function is None:
+            kind = ir.FunctionType(FLOATS, [FLOATS] * len(operands))
+            function = ir.Function(self.module, kind, name)
+            function.linkage = "internal"
+            function.attributes.add("nounwind")
+            code = Code(function.append_basic_block())
+            code.ret(body(*[Vector(code, each) for each in function.args]).value)
+        return Vector(self, self.call(function, [each.value for each in operands]))
 
     def read(self, start: Any, index: Any, kind: Any) -> Any:
         """From element `index` of an array of 32-bit numbers."""
