@@ -1,11 +1,14 @@
-"""Animated SVG: its size, how true it plays in Chromium, its memory and its speed."""
+"""Animated SVG and Lottie: their size, how true they play, their memory and their speed."""
 
 import gzip
 import io
 import shutil
+import sys
+import tempfile
 import tracemalloc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +17,10 @@ from playwright.sync_api import sync_playwright
 
 import vivant as v
 from bench.harness import Row, race
+from scripts.gallery import EXHIBITS
 from tests.skia_reference import draw
 from vivant.export.animated_svg import FEATURES, animated_svg
+from vivant.export.lottie import lottie
 from vivant.paint.skia.library import skia
 from vivant.paint.svg import to_svg
 from vivant.paint.svg.document import Document
@@ -25,6 +30,7 @@ SECONDS, FPS, SIZE = 10, 30, (960, 540)
 FISH = "10 s of 60 fish as animated SVG"
 # On frames, between them, and in the last one.
 TIMES = [0, 0.51, 1.25, 2.5167, 3.333, 4.71, 5, 6.15, 7.03, 8.4833, 9.2, 9.9833]
+ROOT = Path(__file__).parent.parent
 _PLACES = """() => [...document.querySelector('svg > g').querySelectorAll('use')]
     .filter(use => getComputedStyle(use).display != 'none')
     .map(use => use.getCTM()).map(m => [m.e, m.f])"""
@@ -55,9 +61,15 @@ def zipped(svg: str) -> float:
 
 
 @contextmanager
-def showing(svg: str) -> Iterator[Any]:
+def chromium() -> Iterator[Any]:
     program = shutil.which("chromium") or shutil.which("google-chrome")
     with sync_playwright() as driver, driver.chromium.launch(executable_path=program) as browser:
+        yield browser
+
+
+@contextmanager
+def showing(svg: str) -> Iterator[Any]:
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": SIZE[0], "height": SIZE[1]})
         page.set_content(f'<body style="margin:0">{svg}')
         yield page
@@ -76,7 +88,7 @@ def decibels(a: Any, b: Any) -> float:
     for ground in (0, 255):
         shown = [ground + (it[..., :3] - float(ground)) * (it[..., 3:] / 255) for it in (a, b)]
         errors.append(np.mean((shown[0] - shown[1]) ** 2))
-    return float(10 * np.log10(255**2 / max(errors)))
+    return float(10 * np.log10(255**2 / max(*errors, 1e-6)))
 
 
 def trueness(svg: str) -> tuple[float, float]:
@@ -100,6 +112,33 @@ def trueness(svg: str) -> tuple[float, float]:
     return least, furthest
 
 
+def in_players() -> Iterator[Row]:
+    """Each scene at moments spread over it, on frames and between them."""
+    sys.path.append(str(ROOT / "tests"))  # The tests' helpers import each other by bare names.
+    from tests.lottie_players import PLAYERS, assert_valid, running_players
+
+    scenes = {"The aquarium": "aquarium", "The logo reveal": ROOT / "examples/logo/logo.py"}
+    seconds = 6
+    moments = [round(it, 1) for it in np.linspace(0, seconds * FPS - 1, 16).tolist()]
+    with chromium() as browser, running_players(browser, SIZE) as players:
+        for name, scene in scenes.items():
+            run = v.Run(v.load(scene), size=SIZE)
+            assert_valid(text := lottie(frames(run, seconds), SIZE, FPS))
+            painted = [v.rasterize(run.picture(it / FPS), SIZE) for it in moments]
+            for player in PLAYERS:
+                least = min(map(decibels, players.frames(player, text, moments, SIZE), painted))
+                yield Row(
+                    f"{name} as Lottie, in {player}, at worst", "the CPU painter", least, 32, "dB"
+                )
+
+
+def size_of(work: str, scene: str, most: float | None, **settings: Any) -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        made = v.render(scene, Path(folder) / "a.svg", progress=False, **settings)
+        svg = made.path.read_text("utf-8")
+    return Row(work, "", len(svg) / 1000, most, "kB", True, f"{zipped(svg):.0f} kB gzipped")
+
+
 def memory_for_each_byte(seconds: float) -> float:
     run = fish()
     tracemalloc.start()
@@ -120,7 +159,13 @@ def skia_svg(picture: v.Picture) -> object:
 def rows() -> Iterator[Row]:
     pictures = list(frames(fish(), SECONDS))
     svg, plain = animated_svg(pictures, SIZE, FPS), group_per_frame(pictures)
-    yield Row(f"{FISH}, gzipped", "", zipped(svg), 50, "kB", at_most=True)
+    yield Row(f"{FISH}, gzipped", "", zipped(svg), 25, "kB", at_most=True)
+    as_lottie = zipped(lottie(pictures, SIZE, FPS))
+    yield Row("10 s of 60 fish as Lottie, gzipped", "", as_lottie, 50, "kB", at_most=True)
+    yield size_of("The README's aquarium", "aquarium", 323, **EXHIBITS["aquarium"].settings)
+    yield size_of("10 s of `ride` as animated SVG", "ride", 1100, duration=SECONDS)
+    yield size_of("10 s of `lagoon` as animated SVG", "lagoon", None, duration=SECONDS)
+    yield from in_players()
     detail = f"{zipped(svg):.0f} kB, {zipped(plain):.0f} kB gzipped"
     yield Row(
         f"{FISH}: smaller", "one group per frame", zipped(plain) / zipped(svg), 4, detail=detail

@@ -22,7 +22,7 @@ TITLES = {
     "paths": "Paths",
     "long_paths": "Long paths",
     "export": "Files",
-    "svg": "Animated SVG",
+    "svg": "Animated SVG and Lottie",
     "jobs": "Long renders",
     "senses": "Sound",
     "video": "Video and the camera",

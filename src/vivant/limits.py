@@ -80,11 +80,11 @@ LAYER_BYTES = Limit("bytes in a layered file", 4_000_000_000)
 FONT_BYTES = Limit("bytes in a font", 256_000_000)
 CHOSEN_IMAGE_BYTES = Limit("bytes in a chosen image", 200_000_000)
 # A browser moves and paints each member on its own, and crawls well before this.
-ANIMATED_MEMBERS = Limit("members of crowds in a frame of an animated SVG", 5_000)
+ANIMATED_MEMBERS = Limit("members of crowds in a frame of animated SVG or Lottie", 5_000)
 # Each is an element that the browser keeps, in view or not.
-ANIMATED_THINGS = Limit("separate things in an animated SVG", 100_000)
+ANIMATED_THINGS = Limit("separate things in animated SVG or Lottie", 100_000)
 # In all the images that come after the first frame: about 30 frames of 1080p.
-ANIMATED_PIXELS = Limit("pixels of changing images in an animated SVG", 64_000_000)
+ANIMATED_PIXELS = Limit("pixels of changing images in animated SVG or Lottie", 64_000_000)
 # Two days at 60 frames a second.
 FRAMES = Limit("frames", 10_000_000)
 # Two days of a simulation at 60 steps a second, and an hour's work for a light one.

@@ -93,6 +93,21 @@ def test_every_frame_is_right_however_things_come_and_go(players, seed):
     assert_plays(players, jumble(seed, REFUSED), [3, 8, 13, 19], least=30)
 
 
+def test_the_schema_sees_a_fault_deep_in_a_file():
+    assert_valid(text := film(spot))
+    for right, wrong in ('"ty":"el"', '"ty":"sh"'), ('"t":0', '"t":"0"'):
+        with pytest.raises(ValueError, match="schema"):
+            assert_valid(text.replace(right, wrong))
+
+
+def test_a_small_showing_of_a_fine_outline_keeps_few_corners(players):
+    ring = v.Path.polygon(
+        [(math.cos(n / 500 * math.tau), math.sin(n / 500 * math.tau)) for n in range(500)]
+    )
+    text = assert_plays(players, lambda t: v.crowd(ring, (30 + 90 * t, 50), scale=20), [4.3])
+    assert len(text) < 4000
+
+
 def test_a_cycle_of_poses_is_written_once():
     def size(members):
         def draw(t):
@@ -154,6 +169,26 @@ def test_scenes_play_from_their_files(players, tmp_path, scene):
             players.frames(player, file, frames, run.size), expected, strict=True
         ):
             assert psnr(shot, painted) > 32, player
+
+
+@v.animation(size=(160, 90), background="white")
+def drift(f):
+    yield v.circle((20 + 90 * f.t, 45), 15, fill="teal")
+
+
+@pytest.mark.parametrize("scene", ["aquarium", drift], ids=["closed", "cross-faded"])
+def test_a_loop_is_that_of_the_frames_up_to_its_seam(players, tmp_path, scene):
+    options = {"loop": True, "duration": 1, "size": (480, 270), "progress": False}
+    options["params"] = {"count": 20} if scene == "aquarium" else {}
+    v.render(scene, tmp_path / "a.json", fps=20, **options)
+    v.render(scene, tmp_path / "%d.png", fps=20, **options)
+    text, frames = (tmp_path / "a.json").read_text("utf-8"), [0, 13, 19.99]
+    for player in PLAYERS:
+        for frame, shot in zip(
+            frames, players.frames(player, text, frames, (480, 270)), strict=True
+        ):
+            with Image.open(tmp_path / f"{round(frame) % 20}.png") as painted:
+                assert psnr(shot, np.asarray(painted.convert("RGBA"))) > 32, f"{player}, {frame}"
 
 
 @v.animation(size=(60, 40), loop=1)

@@ -135,6 +135,15 @@ def test_only_what_comes_round_is_tweened_across_the_seam():
     assert not placement_of(lambda n: arrow_group(3 * n)).at.is_loop
 
 
+def test_what_comes_round_does_not_overshoot_a_turn_that_ends_on_the_seam():
+    def fish(n):
+        turn, width = math.tau * n / FRAMES, np.interp(n, [0, 4, 16, 19, 20], [1, -1, -1, 0.8, 1])
+        return v.crowd(ARROW, (80 + 30 * math.sin(turn), 50), scale=[(width, 1)])
+
+    keys = placement_of(fish).scale.keys()
+    assert played(keys, FRAMES - 0.01) == pytest.approx([1, 1], abs=0.03)
+
+
 def test_an_outline_is_tweened_until_its_verbs_change():
     paths = [v.Path.polygon(star(5 if n < 8 else 6, 10 + n)) for n in range(12)]
     (first, second), leaps = morphs(span_of(12), paths, 1.0)

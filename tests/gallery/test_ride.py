@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -72,6 +74,19 @@ def test_every_frame_is_full_and_plain_vector(t, pointer, size, params):
     assert v.rasterize(without_background, size)[..., 3].min() == 255
     for node in walk(run.view(t)):
         assert isinstance(node, Shape | Crowd) or not node.effects
+
+
+def test_a_tweened_output_has_as_much_grass_in_far_fewer_members():
+    def tufts(tweened):
+        run = v.Run(v.load("ride"))
+        run.stage = replace(run.stage, tweened=tweened)
+        found = (it for t in (1, 9, 20) for it in walk(run.picture(t)))
+        crowds = [it.children[0] for it in found if getattr(it, "name", None) == "tufts"]
+        return sum(len(it.at) for it in crowds), len(crowds[0].poses[0].points)
+
+    (single, points), (clumps, more_points) = tufts(False), tufts(True)
+    assert clumps < single / 4
+    assert clumps * more_points == pytest.approx(single * points, rel=0.2)
 
 
 def test_far_scenery_does_not_depend_on_where_the_rider_is():

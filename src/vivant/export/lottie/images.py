@@ -11,7 +11,7 @@ from vivant.export.lottie.layers import IMAGE, Assembly, Item, Layer
 from vivant.export.lottie.properties import Json, fixed
 from vivant.export.tracks.channels import Span
 from vivant.geometry.transform import Transform
-from vivant.paint.vector.images import MOVING_BLEED, encode
+from vivant.paint.vector.images import MOVING_BLEED, OVERSAMPLING, encode
 from vivant.paint.vector.visibility import Visibility
 from vivant.picture.nodes import Source
 
@@ -35,7 +35,8 @@ class Images:
         if self._visibility.of_source(source) is None:
             return []
         entry = self._entries.setdefault((source, smooth), _Entry())
-        entry.scale = max(entry.scale, scale)
+        # Players smooth every image, so square pixels need more to keep their edges.
+        entry.scale = max(entry.scale, scale if smooth else OVERSAMPLING * scale)
         return [Layer(entry.content, transforms=(entry.transform,))]
 
     def encode(self, assembly: Assembly, span: Span) -> None:

@@ -85,14 +85,18 @@ class Span:
             span = replace(span, start=int(own[0]), end=min(int(own[-1]) + 1, self.count))
         return Presence(span, frames[turns], is_present[turns], is_one_stretch)
 
-    def jumps(self, values: Floats, small: float, tolerance: float) -> Flags:
+    def jumps(
+        self, values: Floats, small: float, tolerance: float, comes_round: bool = False
+    ) -> Flags:
         """For each step between (n, d) values: whether it is no part of the motion round it.
 
         A step up to `small` is no jump, nor at the seam one within `tolerance` of the motion.
-        One over absent frames always is.
+        One over absent frames always is. For a thing that `comes_round`, the seam is like any step.
         """
         frames, at_seam = np.array(self.frames), min(small, tolerance)
-        return find_jumps(frames, np.array(values, order="C"), self.count, small, at_seam)
+        return find_jumps(
+            frames, np.array(values, order="C"), self.count, small, at_seam, comes_round
+        )
 
     def leaps(self, places: Floats, scale: float) -> Flags:
         """Where a thing with these (n, d) coordinates jumps."""

@@ -114,10 +114,12 @@ def place(span: Span, motion: Motion, scale: float) -> Placement:
     growth = min(_TIP_SHARE * tolerance / reach, max(sizes.min(), sizes.max() / 20, 1e-9) / 8)
     is_even = np.abs(motion.scale[:, 0] - motion.scale[:, 1]).max() < growth / 100
     leaps = span.leaps(motion.at, scale)
+    # What travels and is back at the seam is in a closed loop, however sharply it turns there.
+    comes_round = bool(not leaps[-1:].any() and np.ptp(motion.at, axis=0).max() > tolerance)
 
     def channel(values: Floats, allowed: float, small: float) -> Channel:
         is_still = (values == values[0]).all()
-        jumps = leaps if is_still else leaps | span.jumps(values, small, allowed)
+        jumps = leaps if is_still else leaps | span.jumps(values, small, allowed, comes_round)
         return span.channel(values, jumps, allowed)
 
     degrees = np.degrees(unwind(motion.angle))[:, None]

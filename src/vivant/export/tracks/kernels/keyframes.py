@@ -31,11 +31,17 @@ _NEWTON_STEPS = 6
 
 @kernel
 def find_jumps(
-    frames: NDArray[np.int64], values: Floats, seam: int, small: float, small_at_seam: float
+    frames: NDArray[np.int64],
+    values: Floats,
+    seam: int,
+    small: float,
+    small_at_seam: float,
+    comes_round: bool,
 ) -> NDArray[np.bool_]:
     """Which steps between (n, d) values are neither small nor like a step beside them.
 
-    The step that ends on frame `seam` lies beside the one that starts on frame 0.
+    The step that ends on frame `seam` lies beside the one that starts on frame 0. It is judged
+    more strictly than the rest, unless the thing `comes_round`.
     """
     count = len(frames) - 1
     jumps = np.zeros(count, np.bool_)
@@ -59,7 +65,7 @@ def find_jumps(
             off_earlier = max(off_earlier, abs(change - last))
             off_later = max(off_later, abs(change - coming))
             off_both = max(off_both, abs(change - (last + coming) / 2))
-        if frames[step + 1] == seam:
+        if frames[step + 1] == seam and not comes_round:
             is_steady = min(off_earlier, off_both) <= max(small_at_seam, _STEADY_AT_SEAM * own)
         else:
             is_steady = (
