@@ -16,6 +16,7 @@ from PIL import Image
 from waiting import until
 
 import vivant as v
+from vivant.hosts.panel.controller import Controller
 from vivant.hosts.senses import camera as camera_module
 from vivant.hosts.senses import camera_for
 from vivant.hosts.senses.camera import Camera
@@ -128,6 +129,13 @@ def test_a_take_of_a_file_replays_without_it(folder, tmp_path):
         assert pointers_at(replay, 2) == shown and len(shown) == 2
 
 
+def test_the_studio_is_told_the_files_length(folder):
+    studio, told = Controller(folder / "watch.py", Settings.of({"camera": folder / "walk.mp4"})), []
+    studio.hear("a view", told.append, {"type": "hello"})
+    studio.close()
+    assert [each["length"] for each in told if each["type"] == "scene"] == [4]
+
+
 class Plug:
     """Stands for a device. Each frame is taken only once the test has asked for it."""
 
@@ -212,3 +220,4 @@ def test_a_missing_device_is_one_line_but_a_kiosk_waits_for_it(folder):
     assert said == ["There is no camera 97. The scene plays on, and waits for it."]
     with pytest.raises(v.VivantError, match="A render cannot wait for a camera"):
         v.render(folder / "watch.py", folder / "never.mp4", camera=97)
+    assert Settings.of({"camera": "/dev/video97"}).senses == {"camera": 97}

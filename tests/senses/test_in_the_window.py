@@ -12,6 +12,7 @@ from sounds import RATE, tone, write_sound
 from waiting import PATIENCE, until
 
 import vivant as v
+from vivant.hosts.senses import audio
 from vivant.hosts.senses.audio import Microphone, Speaker
 from vivant.live.local import LocalSession
 from vivant.live.senses.sound import SoundClock
@@ -143,4 +144,23 @@ def test_a_missing_device_gets_one_line(tmp_path, display, monkeypatch):
         "There is no microphone. The scene plays on, and waits for it.",
         "There is no speaker, so the scene plays without being heard.",
         "The microphone is on.",
+    ]
+
+
+def test_a_microphone_that_goes_is_replaced_or_waited_for(monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    names, listed, said = ["Built in", "USB"], audio._devices, []
+    monkeypatch.setattr(audio, "_devices", lambda is_capture: listed(is_capture) and [*names])
+    session = LocalSession(blank, Settings(), said.append)
+    microphone, opened = Microphone(session), []
+    for now, plugged in enumerate([["Built in", "USB"], ["Built in"], ["Built in"], [], ["USB"]]):
+        names[:] = plugged
+        microphone.poll(2 * now)
+        opened.append(microphone._device)
+    microphone.close()
+    session.close()
+    assert opened[0] is not opened[1] is opened[2] is not None and opened[4] and not opened[3]
+    assert [each.split(".")[0] for each in said] == [
+        "The microphone has gone",
+        "The microphone is on",
     ]

@@ -88,6 +88,13 @@ def test_a_loop_cross_fades_its_sound_as_its_frames(tmp_path, flash):
     assert np.r_[out[-9:], out[:9]] == pytest.approx(samples[RATE - 9 : RATE + 9], abs=1e-4)
 
 
+def test_a_loop_of_a_whole_sound_has_all_of_it_and_no_dip(tmp_path, flash):
+    samples = clicks([0.1], 2) + tone(100, 2, 0.1)
+    song = write_sound(tmp_path / "song.wav", samples)
+    made = v.render(flash(), tmp_path / "out.mov", sound=song, loop=True)
+    assert np.abs(heard(made.path)[1] - np.roll(samples, -RATE // 2)).max() < 1e-4
+
+
 def test_the_sound_of_a_scene_that_loops_repeats_exactly(tmp_path, flash):
     song = write_sound(tmp_path / "bar.wav", clicks([0.5], 2))
     made = v.render(flash(", loop=1"), tmp_path / "out.mov", sound=song, loop=True, duration=4)

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from sounds import tone, write_sound
 
 import vivant as v
@@ -18,6 +19,7 @@ from vivant.scene.settings import Settings
 TAKE, RECIPE = (
     Path(__file__).with_name(n) for n in ("take-version-2.jsonl", "recipe-version-2.json")
 )
+CAMERA_RECIPE = TAKE.with_name("recipe-version-2-camera.json")  # of hall.gif: red, then blue
 BEEP = TAKE.with_name("take-version-2-sound") / "beep.wav"
 
 
@@ -61,6 +63,16 @@ def test_a_stored_recipe_opens_whole(tmp_path):
     assert stored.path.read_bytes() == spelled_out.path.read_bytes()
     assert read_recipe(stored.path)["sound"] == json.loads(RECIPE.read_text())["sound"]
     assert str(BEEP.parent).encode() not in stored.path.read_bytes()
+
+
+def test_a_stored_recipe_finds_its_cameras_file(tmp_path):
+    @v.animation(size=(16, 16))
+    def mirror(f):
+        yield f.camera
+
+    stored = v.render(mirror, tmp_path / "a.png", like=CAMERA_RECIPE)
+    assert Image.open(stored.path).getpixel((8, 8))[:3] == (0, 0, 255)
+    assert read_recipe(stored.path) | {"vivant": "0.1.0"} == json.loads(CAMERA_RECIPE.read_text())
 
 
 def perform(take, events, **options):

@@ -35,6 +35,7 @@ class Soundtrack:
     start: float
     fade: float = 0.0
     period: float | None = None  # after which the sound repeats
+    ends: bool = False  # whether it is over where the fade would begin, and so needs none
 
 
 @dataclass(frozen=True)

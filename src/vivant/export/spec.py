@@ -141,7 +141,8 @@ def make_spec(
     soundtrack = None
     if sound and Holds.SOUND in format.holds:
         fade = timing.fade * timing.step
-        soundtrack = Soundtrack(sound.file.path, timing.start, fade, sound.period)
+        ends = not sound.period and timing.start + (timing.count + 1) * timing.step > sound.seconds
+        soundtrack = Soundtrack(sound.file.path, timing.start, fade, sound.period, ends)
     elif sound and not still:
         say(f"{format.name} holds no sound. For that, render to {suffixes_holding(Holds.SOUND)}.")
     quality = as_count("quality", USUAL_QUALITY if asked.quality is None else asked.quality)

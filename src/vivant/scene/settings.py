@@ -86,8 +86,8 @@ def as_sense(name: str, value: Any) -> str | float | Sweep:
     word = str(value).strip().lower() if isinstance(value, str | int) else ""
     if name == "sound" and word in (MICROPHONE, "microphone", NO_SOUND):
         return NO_SOUND if word == NO_SOUND else MICROPHONE
-    if name == "camera" and word.isdecimal():
-        return int(word)
+    if name == "camera" and (number := word.removeprefix("/dev/video")).isdecimal():
+        return int(number)
     if not isinstance(value, str | os.PathLike) or not os.fspath(value):
         device = repr(MICROPHONE) if name == "sound" else "a device's number"
         raise VivantError(f"{name} is a file or {device}, not {value!r:.40}.")

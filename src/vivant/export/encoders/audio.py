@@ -88,7 +88,7 @@ def _blocks(track: Soundtrack, rate: int, count: int) -> Iterator[Samples]:
             block = reader.read(start + fade + first, min(rate // 2, count - first))
             into = np.arange(first, first + block.shape[1]) - (count - fade)
             if (fading := into >= 0).any():
-                x = (into[fading] + 1) / fade
+                x = 1.0 if track.ends else (into[fading] + 1) / fade
                 block[:, fading] += (
                     x * x * (3 - 2 * x) * (opening[:, into[fading]] - block[:, fading])
                 )

@@ -54,6 +54,8 @@ class Controller:
             self._camera = camera_for(self.session, self._notes.append)
             if self._camera:
                 closing.callback(self._camera.close)
+            recorded = self.session.run.recorded_visitors()
+            self._camera_seconds = recorded.clip.duration if recorded else None
             self._closing = closing.pop_all()
         self._described: tuple[object, Notice] | None = None
         self._has_started = False
@@ -179,7 +181,7 @@ class Controller:
         if self._described and self._described[0] == sources:
             return self._described[1]
         length, usual = take.timeline.end / stage.rate, {**scene.values, **take.values}
-        lasts = sound and (sound.period or sound.seconds)
+        lasts = (sound and (sound.period or sound.seconds)) or self._camera_seconds
         notice = {
             "type": "scene",
             "name": scene.name,

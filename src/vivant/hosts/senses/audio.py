@@ -69,7 +69,7 @@ class Speaker:
         if file and not self._is_mute:
             self._has_mixer = True
             try:
-                if not _has_device(is_capture=False):
+                if not _devices(is_capture=False):
                     raise pygame.error("There is no speaker")
                 pygame.mixer.quit()  # It opens no device once SDL's audio has been started.
                 pygame.mixer.init(_RATE, buffer=_BUFFER)
@@ -98,7 +98,7 @@ class Microphone:
         self._session, self._levels = session, MicrophoneLevels(_RATE)
         self._buffers: deque[bytes] = deque(maxlen=_MOST_WAITING)
         self._device: audio.AudioDevice | None = None
-        self._looked = -math.inf
+        self._looked, self._names = -math.inf, list[str]()
         if fault := self._open():
             if not waits:
                 raise VivantError(fault)
@@ -107,11 +107,7 @@ class Microphone:
     def poll(self, now: float) -> None:
         if now - self._looked > _LOOK_TIME:
             self._looked = now
-            if self._device and not _has_device(is_capture=True):
-                self.close()
-                self._session.say("The microphone has gone. The scene plays on, and waits for it.")
-            elif not self._device and not self._open():
-                self._session.say("The microphone is on.")
+            self._look()
         heard = b"".join([self._buffers.popleft() for _ in range(len(self._buffers))])
         self._levels.hear(self._session, np.frombuffer(heard, np.int16) / 32767)
 
@@ -132,9 +128,20 @@ class Microphone:
         pygame.mixer.quit()
         self._device = None
 
+    def _look(self) -> None:
+        """SDL gives silence for one that has gone, so any change takes the default afresh."""
+        if not self._device:
+            if not self._open():
+                self._session.say("The microphone is on.")
+        elif _devices(is_capture=True) != self._names:
+            self.close()
+            if self._open():
+                self._session.say("The microphone has gone. The scene plays on, and waits for it.")
+
     def _open(self) -> str | None:
         """Gives what is wrong, if anything is."""
-        if not _has_device(is_capture=True):
+        self._names = _devices(is_capture=True)
+        if not self._names:
             return "There is no microphone."
         buffers = self._buffers
         try:
@@ -154,13 +161,13 @@ class Microphone:
         return None
 
 
-def _has_device(is_capture: bool) -> bool:
+def _devices(is_capture: bool) -> list[str]:
     """Asked first, since ALSA prints a page of complaints if it is told to open none."""
     try:
-        return bool(audio.get_audio_device_names(is_capture))
+        return sorted(audio.get_audio_device_names(is_capture))
     except _SDL_ERRORS:
         # SDL counts its starts, and `pygame.mixer.quit` undoes only one.
         with suppress(*_SDL_ERRORS):
             sdl2.init_subsystem(sdl2.INIT_AUDIO)
-            return bool(audio.get_audio_device_names(is_capture))
-    return False
+            return sorted(audio.get_audio_device_names(is_capture))
+    return []
