@@ -52,7 +52,10 @@ class Campaign:
             self._keep(error, data)
         signal.setitimer(signal.ITIMER_PROF, 0)
         if time.process_time() > self._end:
-            print(f"{self._runs} inputs, {self._refused} refused, {len(self._faults)} faults", flush=True)
+            print(
+                f"{self._runs} inputs, {self._refused} refused, {len(self._faults)} faults",
+                flush=True,
+            )
             os._exit(bool(self._faults))  # libFuzzer knows only the wall clock, and never returns.
 
     def _keep(self, error: BaseException, data: bytes) -> None:

@@ -11,8 +11,9 @@ class Limit(NamedTuple):
 
     def check(self, amount: float, advice: str = "") -> None:
         if amount > self.most:
+            counted = f"{amount:,.0f}" if amount < 1e100 else "past counting"
             raise VivantError(
-                f"Too many {self.what}: {amount:,.0f}. The limit is {self.most:,}.{advice}"
+                f"Too many {self.what}: {counted}. The limit is {self.most:,}.{advice}"
             )
 
 

@@ -91,6 +91,16 @@ def test_a_recipe_is_only_data(tmp_path):
         ('{"format":"vivant-recipe","version":1,"seed":"x"}', "bad seed"),
         ('{"format":"vivant-recipe","version":1,"size":[1e9,1]}', "limit"),
         ('{"format":"vivant-recipe","version":1,"at":NaN}', "at"),
+        pytest.param(
+            f'{{"format":"vivant-recipe","version":1,"blur":{10**400}}}', "limit", id="huge"
+        ),
+        pytest.param(
+            '{"format":"vivant-recipe","version":2,"input":{"sha256":"0","file":"'
+            + "a" * 300
+            + '"}}',
+            "not beside it",
+            id="long name",
+        ),
         ('{"format":"vivant-recipe","version":1,"scene":"b","params":{"x":1}}', "does not have"),
     ],
 )

@@ -102,3 +102,13 @@ def test_svg_text_takes_a_font_once_it_lies_beside_the_file(tmp_path, flavor):
     assert not by_resvg(art["plain"]) and by_resvg(art["mixed"])
     inked = v.rasterize(art.picture, (300, 100))[60, :, 3] > 127
     assert np.flatnonzero(np.diff(inked)).tolist() == [49, 99, 149, 169, 219]
+
+
+def test_svg_text_takes_the_face_of_its_width(tmp_path):
+    font = TTFont(variable_font(tmp_path / "bars.ttf"))
+    font["fvar"].axes[1].defaultValue = 75
+    font.save(narrow := tmp_path / "narrow.ttf")
+    label = '<svg><text y="9" font-family="Bars" font-stretch="condensed">a</text></svg>'
+    (file := tmp_path / "label.svg").write_text(label)
+    (source,) = by_resvg(v.load_svg(file).picture)
+    assert [each.path for each in source.fonts] == [narrow]

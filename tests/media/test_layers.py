@@ -113,6 +113,12 @@ def test_erased_pixels_lose_their_colours(tmp_path):
     assert not art["a"].source.pixels[3:6, 3:6].any()
 
 
+def test_an_eraser_far_off_the_canvas_erases_nothing(tmp_path):
+    stack = '<layer src="blue" x="1e14" composite-op="svg:dst-out"/><layer src="red"/>'
+    art = v.load_layers(save_openraster(tmp_path / "a.ora", stack, IMAGES))
+    assert at(art.picture, 5, 5) == [255, 0, 0, 255]
+
+
 def claiming(width, height):
     """A PNG whose header says this size."""
     content = bytearray(png(patch("red")))

@@ -269,6 +269,24 @@ def test_resvg_draws_the_one_element_that_needs_it_at_the_size_shown(name, tab, 
         assert psnr(ours, theirs) > (26 if "text" in name else 31)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<text text-anchor="end"><tspan x="90" y="30">cod</tspan> <tspan x="90" y="70">eel</tspan>'
+        "</text>",
+        '<text y="40">A<tspan systemLanguage="ru">WW</tspan>B</text>',
+        '<text y="40"><tspan fill="red">A</tspan><tspan systemLanguage="ru">WW</tspan>B</text>',
+        '<text y="40" style="font-kerning:none">AVAV</text>',
+    ],
+)
+def test_text_is_set_as_in_chromium(text, tab, tmp_path):
+    content = page(f'<g font-family="Liberation Sans" font-size="32">{text}</g>').encode()
+    (file := tmp_path / "art.svg").write_bytes(content)
+    tab.goto("about:blank")
+    theirs = np.array(PIL.Image.open(io.BytesIO(in_chromium(tab, content, (192, 192)))))
+    assert wrong_share(v.rasterize(v.load_svg(file).picture, (192, 192)), theirs) < MOST_WRONG
+
+
 def test_the_scorer_tells_right_from_wrong():
     square = v.rasterize(v.rect(20, 20, 60, 60, fill="teal"), (100, 100))
     assert wrong_share(np.roll(square, 1, axis=0), square) == 0

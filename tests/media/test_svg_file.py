@@ -134,10 +134,22 @@ def test_artwork_pickles(load):
     assert (copy.picture, copy.path("fin")) == (art.picture, art.path("fin"))
 
 
+def test_a_shape_with_no_area_adds_nothing_to_a_path(load):
+    art = load('<filter id="f"/><rect width="9" height="9"/><circle filter="url(#f)"/>')
+    assert art.path().bounds == (0, 0, 9, 9)
+
+
+def test_a_group_hands_down_its_underline(load):
+    beneath = slice(52, 60)
+    plain = '<text y="50" font-size="40">mn</text>'
+    assert not alpha(load(plain).picture)[beneath].any()
+    assert alpha(load(f'<g text-decoration="underline">{plain}</g>').picture)[beneath].any()
+
+
 def test_text_keeps_its_lines(load):
     art = load(
         '<text style="font-size:9pt;text-anchor:middle;font-weight:bold" fill="red">\n'
-        '<tspan x="50" y="20">cod &amp;\n  eel</tspan> <tspan x="50" dy="1.5em">ray</tspan></text>'
+        '<tspan x="50" y="20">cod &amp;\n  eel</tspan><tspan x="50" dy="1.5em">ray</tspan></text>'
     )
     style = 12, v.color("red"), "Source Sans Pro Bold", "center"
     lines = Text("cod & eel", (50, 20), *style), Text("ray", (50, 38), *style)
@@ -173,6 +185,17 @@ BOX = 'id="it" width="9" height="9"'
         (f'<rect {BOX} transform="perspective(3px)"/>', "perspective"),
         ('<path id="it" d="M0 0 1e300 1e300H9"/>', "out of range"),
         ('<foreignObject id="it"/>', "foreignObject"),
+        ('<text y="9"><tspan id="it" filter="blur(1px)">a</tspan></text>', "filter of a <tspan>"),
+        ('<text id="it" y="9" font-stretch="expanded">a</text>', "Expanded"),
+        (
+            f'<mask {BOX} color-interpolation="linearRGB"/><path d="M0 0H9V9" mask="url(#it)"/>',
+            "linearRGB",
+        ),
+        (
+            '<filter id="it" primitiveUnits="objectBoundingBox"><feDiffuseLighting><fePointLight/>'
+            '</feDiffuseLighting></filter><path d="M0 0H9V9" filter="url(#it)"/>',
+            "fePointLight",
+        ),
         ('<rect width="9" height="9"><animate id="it"/></rect>', "animation"),
         ('<text id="it" font-family="Inter">a</text>', "Inter"),
         ('<image id="it" href="data:image/png;base64,AAAA"/>', "damaged"),
@@ -184,6 +207,12 @@ def test_what_cannot_be_drawn_is_named(load, body, named):
     assert len(caught) == 1
     assert named in art.left_out[0]
     assert alpha(art.picture)[50, 50] == 255
+
+
+def test_a_rem_is_named_where_the_root_changes_it(load):
+    assert load('<rect id="it" width="2rem" height="1"/>')["it"].bounds.width == 32
+    with pytest.warns(UserWarning, match="rem.*'it'"):
+        load('<style>svg { font-size: 5px }</style><rect id="it" width="2rem" height="1"/>')
 
 
 def test_files_beside_it_are_never_opened(load, tmp_path):

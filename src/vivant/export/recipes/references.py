@@ -1,6 +1,5 @@
 """Parameter values and files in a recipe, which names no folder and knows each file by digest."""
 
-import glob
 import os
 from collections.abc import Iterator
 from itertools import chain
@@ -93,4 +92,4 @@ class RecipeFiles:
 
     def _one_folder_down(self, name: str) -> Iterator[Path]:
         for folder in self._folders:
-            yield from sorted(folder.glob(f"*/{glob.escape(name)}")) if name.strip(".") else ()
+            yield from filter(os.path.isfile, sorted(each / name for each in folder.glob("*/")))

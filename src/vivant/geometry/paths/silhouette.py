@@ -34,7 +34,7 @@ def _clockwise(path: Path) -> Iterator[Path]:
     contours = list(_contours(path))
     rings = [_flattened(contour) for contour in contours]
     areas = [_area(ring) for ring in rings]
-    boxes = np.array([contour.bounds for contour in contours]) * (1, 1, -1, -1)
+    boxes = np.reshape([contour.bounds for contour in contours], (-1, 4)) * (1, 1, -1, -1)
     for n, contour in enumerate(contours):
         around = [
             other

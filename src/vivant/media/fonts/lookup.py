@@ -76,6 +76,12 @@ class Font:
         return float(self.shaper.get_style_value(hb.StyleTag.WEIGHT))
 
     @property
+    def space(self) -> float:
+        """The width of a space, in ems."""
+        advance = self.shaper.get_glyph_h_advance(self.shaper.get_nominal_glyph(32) or 0)
+        return float(advance / self.shaper.scale[0])
+
+    @property
     def is_italic(self) -> bool:
         style = self.shaper.get_style_value
         return bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE))

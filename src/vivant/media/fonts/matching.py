@@ -1,4 +1,4 @@
-"""Choosing a font as CSS does: by a list of families, a weight and a slant."""
+"""Choosing a font as CSS does: by a list of families, a weight, a slant and a width."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import uharfbuzz as hb
 
 from vivant.errors import VivantError
-from vivant.media.fonts.lookup import Font, all_fonts, font_for, oddness, plain_name, varied
+from vivant.media.fonts.lookup import Font, all_fonts, font_for, plain_name, varied
 from vivant.picture.assets import File, FontFile
 from vivant.picture.text.glyphs import Axes, FontName
 from vivant.reads import Reads
@@ -21,6 +21,8 @@ _SAME_METRICS |= {"helvetica": "Liberation Sans", "times": "Liberation Serif"}
 _SAME_METRICS |= {"timesnewroman": "Liberation Serif", "couriernew": "Liberation Mono"}
 # From here on a browser would thicken a face that is not bold.
 _BOLD = 600
+_WIDTHS = {"ultra-condensed": 50, "extra-condensed": 62.5, "condensed": 75, "semi-condensed": 87.5}
+_WIDTHS |= {"semi-expanded": 112.5, "expanded": 125, "extra-expanded": 150, "ultra-expanded": 200}
 
 
 class Match(NamedTuple):
@@ -42,7 +44,9 @@ def fonts_in(folder: Path) -> tuple[File, ...]:
 
 
 @lru_cache(maxsize=256)
-def match_font(families: str, weight: float, is_italic: bool, beside: tuple[File, ...]) -> Match:
+def match_font(
+    families: str, weight: float, is_italic: bool, stretch: str, beside: tuple[File, ...]
+) -> Match:
     """The first of the families that is `beside` or installed, or else the default font."""
     names = [each.strip(" \t\n'\"") for each in families.split(",")]
     near = []
@@ -53,11 +57,16 @@ def match_font(families: str, weight: float, is_italic: bool, beside: tuple[File
         (each, faces) for each in (*names, "sans-serif") if (faces := _faces(each, near))
     )
 
+    def off_width(font: Font) -> float:
+        return float(
+            abs(font.shaper.get_style_value(hb.StyleTag.WIDTH) - _WIDTHS.get(stretch, 100))
+        )
+
     def distance(font: Font) -> tuple[float, ...]:
         low, high = font.ranges.get("wght", (font.weight, font.weight))
         gap = max(low - weight, weight - high, 0)
         is_other_way = (font.weight > weight) != (weight > 500)
-        return font.is_italic != is_italic, oddness(font)[1], is_other_way and gap > 0, gap
+        return font.is_italic != is_italic, off_width(font), is_other_way and gap > 0, gap
 
     font = min(faces, key=distance)
     axes: Axes = (("wght", weight),) if "wght" in font.ranges and not font.axes else ()
@@ -68,6 +77,8 @@ def match_font(families: str, weight: float, is_italic: bool, beside: tuple[File
         missing = f"{name} Italic"
     elif weight >= _BOLD > varied(font, axes).weight:
         missing = f"{name} Bold"
+    elif stretch in _WIDTHS and off_width(font) > 1:
+        missing = f"{name} {stretch.title()}"
     called: FontName = FontFile(font.file) if font in near else font.name(_NAMES.FULL_NAME)
     return Match(varied(font, axes), None if font == font_for(None) else called, axes, missing)
 

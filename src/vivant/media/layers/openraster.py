@@ -115,10 +115,9 @@ class _Reader:
         )
         if isinstance(image, Image) and isinstance(image.source, Bitmap):
             alpha = PIL.Image.new("L", (width, height))
-            alpha.paste(
-                PIL.Image.fromarray(image.source.pixels[..., 3]),
-                (round(image.at[0]), round(image.at[1])),
-            )
+            # Pillow takes 32-bit places, and one this far off is off the canvas either way.
+            x, y = (round(min(max(each, -1e9), 1e9)) for each in image.at)
+            alpha.paste(PIL.Image.fromarray(image.source.pixels[..., 3]), (x, y))
             pixels[..., 3] = 255.5 - opacity * np.asarray(alpha)
         elif eraser is not NOTHING:
             self.left_out.setdefault("a group that erases", f"in {name!r}")

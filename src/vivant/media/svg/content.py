@@ -18,18 +18,19 @@ from vivant.media.fonts.matching import Match, match_font
 from vivant.media.images import decode_bytes
 from vivant.media.svg import css, paints, values
 from vivant.media.svg.css import Style
-from vivant.media.svg.document import Document, Unsupported
+from vivant.media.svg.document import Document, Unsupported, applies
 from vivant.picture.assets import Bitmap
 from vivant.picture.color import Color
 from vivant.picture.nodes import Image, Picture, Text
 from vivant.picture.text.glyphs import Align
 
 _ALIGNS: dict[str, Align] = {"middle": "center", "end": "right"}
+_SHARES = {"left": 0, "center": 0.5, "right": 1}
 _SQUARE_PIXELS = ("pixelated", "crisp-edges", "optimizeSpeed")
 # Any other property of text must be neutral, or resvg draws it.
 _UNDERSTOOD = {"font-family", "font-size", "font-weight", "font-style", "text-anchor"}
 _UNDERSTOOD |= {"letter-spacing", "white-space", css.XML_SPACE}
-_OTHERS = {*css.TEXT_STYLE, *css.SPAN_STYLE, "rotate", "textLength"} - _UNDERSTOOD
+_OTHERS = {*css.TEXT_STYLE, *css.SPAN_STYLE, "rotate"} - _UNDERSTOOD
 NEUTRAL_IN_TEXT = css.NEUTRAL | {"0px", "0em", "ltr", "lr-tb", "horizontal-tb", "baseline"}
 _EFFECTS = ("opacity", "filter", "mask", "clip-path")
 
@@ -89,6 +90,7 @@ def font_of(document: Document, element: Element, style: Style) -> Match:
         style.get("font-family", "sans-serif"),
         values.number(style.get("font-weight", "400")),
         style.get("font-style", "normal") != "normal",
+        style.get("font-stretch", "normal"),
         document.reading.fonts_beside,
     )
     document.reading.fonts_used.add(found.font.file)
@@ -99,7 +101,7 @@ def font_of(document: Document, element: Element, style: Style) -> Match:
 
 def text_lines(document: Document, element: Element, style: Style, view: Box) -> list[Text]:
     """A <text> that is made of positioned lines, each in one style."""
-    lines: list[Text] = []
+    lines, gaps = list[Text](), list[float]()
     x = y = 0.0
     is_new_line, unsupported = True, False
     for own, words, opens in _spans(document, element, style):
@@ -114,9 +116,10 @@ def text_lines(document: Document, element: Element, style: Style, view: Box) ->
             words = words.lstrip(" ") if is_new_line or lines[-1].string.endswith(" ") else words
         if not words:
             continue
-        line = _line(words, (x, y), own, font_of(document, element, own), view)
+        line = _line(words, (x, y), own, found := font_of(document, element, own), view)
         if is_new_line:
             lines.append(line)
+            gaps.append(line.size * found.font.space + line.tracking)
         else:
             last = lines[-1]
             unsupported |= bool(words.strip()) and replace(line, string=last.string) != last
@@ -124,7 +127,11 @@ def text_lines(document: Document, element: Element, style: Style, view: Box) ->
         is_new_line = False
     limits.TEXT_LENGTH.check(sum(len(line.string) for line in lines))
     if not keeps_spaces(style):
-        lines = [replace(line, string=line.string.rstrip(" ")) for line in lines]
+        for n, line in enumerate(lines):
+            # A space between two lines is unseen, but counts when the first is aligned.
+            shift = gaps[n] if line.string.endswith(" ") and n + 1 < len(lines) else 0
+            at = line.at[0] - shift * _SHARES[line.align], line.at[1]
+            lines[n] = replace(line, string=line.string.rstrip(" "), at=at)
     for line in lines:  # Ours orders a line by its first letter, and centres it without its spaces.
         unsupported |= any(unicodedata.bidirectional(each) in ("R", "AL") for each in line.string)
         unsupported |= line.align != "left" and line.string != line.string.strip(" ")
@@ -143,6 +150,8 @@ def _spans(document: Document, element: Element, style: Style) -> Iterator[tuple
     """Stretches of characters, each with its style, and whether it opens an element."""
     if any(style[name] not in NEUTRAL_IN_TEXT for name in _OTHERS & style.keys()):
         raise Unsupported
+    if style.get("font-kerning") == "none" or "textLength" in style:
+        raise Unsupported
     if any(len(values.numbers(style.get(name, ""))) > 1 for name in ("x", "y", "dx", "dy")):
         raise Unsupported
     yield style, element.text or "", True
@@ -150,7 +159,7 @@ def _spans(document: Document, element: Element, style: Style) -> Iterator[tuple
         own = css.inherited(style) | document.own_style(child, style)
         if child.tag in ("textPath", "tref") or own.keys() & _EFFECTS:
             raise Unsupported
-        if child.tag in ("tspan", "a") and own.get("display") != "none":
+        if child.tag in ("tspan", "a") and own.get("display") != "none" and applies(child):
             yield from _spans(document, child, own)
         yield style, child.tail or "", False
 
@@ -166,7 +175,7 @@ def _line(words: str, at: tuple[float, float], style: Style, font: Match, view: 
     tracking = values.number(style.get("letter-spacing", "0"), size, size)
     align = _ALIGNS.get(style.get("text-anchor", ""), "left")
     # SVG also puts the spacing after the last letter.
-    x = at[0] - tracking * {"left": 0, "center": 0.5, "right": 1}[align]
+    x = at[0] - tracking * _SHARES[align]
     return Text(words, (x, at[1]), size, fill, font.name, align, stroke, tracking, None, font.axes)
 
 

@@ -132,9 +132,10 @@ TEXT_STYLE: dict[str, _Check] = {
     **dict.fromkeys(("font-variation-settings", "font-feature-settings", "text-shadow"), str),
     **dict.fromkeys(("dominant-baseline", "font-size-adjust", "font-variant-caps"), str.lower),
     "font-variant-ligatures": str.lower,
+    "text-decoration": str.lower,  # CSS hands it down, though not by inheritance.
 }
 INHERITED = _SHAPE_STYLE | TEXT_STYLE
-SPAN_STYLE = ("text-decoration", "baseline-shift", "alignment-baseline", "unicode-bidi")
+SPAN_STYLE = ("baseline-shift", "alignment-baseline", "unicode-bidi")
 # Attributes, which CSS may set too.
 GEOMETRY: dict[str, _Check] = {
     **dict.fromkeys(("x", "y"), _lengths(most=limits.TEXT_LENGTH.most)),

@@ -1,6 +1,7 @@
 """An SVG file's elements, with the style that each declares. Nothing outside it is ever read."""
 
 import codecs
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -40,6 +41,8 @@ _LABELS = (
     "data-name",
     "http://www.serif.com/ id",
 )
+_GRAPHICS = {"svg", "g", "a", "switch", "use", "image", "text", *values.SHAPES}
+_IN_REMS = re.compile(r"^[\d.\s,+-]*\drem\b")
 _LINKS_WITHOUT_WEIGHT = ("a", "linearGradient", "radialGradient")
 # Whether each media query holds for a picture on a light page.
 _MEDIA = {"all": True, "screen": True, "print": False}
@@ -81,6 +84,10 @@ class Document:
         self._in_place: dict[Element, Style] = {}
         limits.GROUP_DEPTH.check(_depth(self.root))
         self.declared = dict(self._cascade())
+        if "font-size" in self.declared[self.root]:
+            for element, style in self.declared.items():
+                if any(map(_IN_REMS.search, style.values())):
+                    self.note("the root's font size in a length in rem", element)
         reading.charge(limits.SVG_ELEMENTS, self._weigh(self.root, ())[0])
         self._paths = read_paths(each.get("d", "") for each in self.root.iter("path"))
 
@@ -254,6 +261,22 @@ def names(element: Element) -> list[str]:
             name = name.encode("latin-1").decode()
         found.append(name)
     return found
+
+
+def applies(element: Element) -> bool:
+    """Whether its conditions hold for a reader of English."""
+    is_english = re.search(r"(^|,)\s*en\b", element.get("systemLanguage", "en"))
+    return bool(is_english) and "requiredExtensions" not in element.attrib
+
+
+def chosen(element: Element) -> Iterator[Element]:
+    """The children that apply: of a <switch>, the first."""
+    for child in filter(applies, element):
+        if element.tag != "switch":
+            yield child
+        elif child.tag in _GRAPHICS or (child.tag == "foreignObject" and child is element[-1]):
+            yield child
+            return
 
 
 def _depth(root: Element) -> int:

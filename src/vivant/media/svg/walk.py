@@ -17,9 +17,9 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.parts import NamedParts
 from vivant.media.svg import content, css, filters, paints, pictures, regions, values
 from vivant.media.svg.css import Style
-from vivant.media.svg.document import Document, Unsupported, names
+from vivant.media.svg.document import Document, Unsupported, chosen, names
 from vivant.media.svg.resvg.drawing import placed_image
-from vivant.media.svg.resvg.markup import Writer, chosen, sides
+from vivant.media.svg.resvg.markup import Writer, sides
 from vivant.picture.artwork import NOTHING, Part, together
 from vivant.picture.assets import Bitmap
 from vivant.picture.nodes import Group, Picture, Shape

@@ -20,7 +20,7 @@ from vivant.geometry.box import Box
 from vivant.media.fonts.lookup import font_with
 from vivant.media.svg import content, css, values
 from vivant.media.svg.css import Style
-from vivant.media.svg.document import Document
+from vivant.media.svg.document import Document, chosen
 from vivant.picture.assets import Bitmap, File
 
 _PRIMITIVES = """
@@ -118,8 +118,8 @@ class Writer:
             limits.SVG_FILTER_STEPS.check(len(element))
         elif tag == "feMorphology":
             self._split_morphology(piece, element, own)
-        for source in _UNKNOWN_INPUTS.intersection([own.get("in"), own.get("in2")]):
-            document.note(f"the filter input {source}", element)
+        for what in _unmet(element, style):
+            document.note(what, element)
         address = own.get("href", "").strip()
         if tag == "image" or (tag == "feImage" and not address.startswith("#")):
             link = self._image(piece, element)
@@ -130,10 +130,11 @@ class Writer:
         if (inner := values.view_box(own)) and tag != "marker":
             piece.scale *= values.number(own.get("width", ""), inner[2]) / inner[2] or 1
         piece.text.append(escape(element.text or "") if has_text else "")
-        for child in chosen(element):
-            if child.tag in _ELEMENTS and child.tag != "symbol":
+        shown = set(chosen(element))
+        for child in element:
+            if child in shown and child.tag in _ELEMENTS and child.tag != "symbol":
                 self._element(piece, child, child.tag, document.own_style(child, style), style)
-            elif child.tag in ("foreignObject", "tref", "flowRoot"):
+            elif child in shown and child.tag in ("foreignObject", "tref", "flowRoot"):
                 document.note(f"<{child.tag}>", child)
             piece.text.append(escape(child.tail or "") if has_text else "")
         piece.text.append(f"</{tag}>")
@@ -233,19 +234,22 @@ class Writer:
             style |= {"in": "across", "radius": f"1e-4 {radii[-1]}"}
 
 
-def chosen(element: Element) -> Iterator[Element]:
-    """The children whose conditions hold for a reader of English: of a <switch>, the first."""
-    for child in element:
-        languages = child.get("systemLanguage")
-        if "requiredExtensions" in child.attrib or (
-            languages is not None and not re.search(r"(^|,)\s*en\b", languages)
-        ):
-            continue
-        if element.tag != "switch":
-            yield child
-        elif child.tag in _ELEMENTS or (child.tag == "foreignObject" and child is element[-1]):
-            yield child
-            return
+def _unmet(element: Element, style: Style) -> Iterator[str]:
+    """What resvg takes, and then draws otherwise than browsers or the standard do."""
+    for source in sorted(_UNKNOWN_INPUTS & {style.get("in", ""), style.get("in2", "")}):
+        yield f"the filter input {source}"
+    if element.tag in ("tspan", "textPath"):
+        for name in ("filter", "mask", "clip-path"):
+            if style.get(name, "none") != "none":
+                yield f"the {name} of a <{element.tag}>"
+        if style.get("side") == "right":
+            yield "the side of a <textPath>"
+    if element.tag == "mask" and style.get("color-interpolation") == "linearRGB":
+        yield "color-interpolation: linearRGB"
+    if style.get("primitiveUnits") == "objectBoundingBox":
+        for light in element.iter():
+            if light.tag in ("fePointLight", "feSpotLight"):
+                yield f"the exact place of a <{light.tag}>"
 
 
 def _stretch(transform: str) -> float:
