@@ -5,6 +5,7 @@ In Firefox a group that moves keeps its children from blending. WebKit has no ca
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from browsing import Easel, pixels_of, serving
 from conformance.cases import CASES, check
@@ -17,6 +18,9 @@ from waiting import until
 
 import vivant as v
 from vivant.export.animated_svg import animated_svg
+from vivant.live.session import Session
+from vivant.paint.canvas.stream import FrameStream
+from vivant.paint.renderer import SceneRenderer
 from vivant.paint.svg import to_svg
 
 BLENDING = [case for case in CASES if case.picture.blends]
@@ -63,6 +67,20 @@ def easel(browser):
 @pytest.mark.parametrize("case", CASES + EFFECT_CASES + FIELD_CASES, ids=repr)
 def test_the_painter_conforms(easel, case):
     check(case, easel.paint(case.picture, case.size, "always"))
+
+
+@v.animation(size=(48, 24), background="#5a96c8", clear=False)
+def eddy(f):
+    yield f.previous.move(0.5, 0)
+    yield f.previous.shade(lambda x, y, under: under(x - 1, y + 0.3 * np.sin(x / 5)), size=(48, 12))
+    yield v.rect(2, 4, 3, 16, fill="gold")
+
+
+@pytest.mark.parametrize("gpu", ["never", "always"])
+def test_feedback(browser, gpu):
+    easel, asked = Easel(browser), {"now": 0, "size": (48, 24), "events": [{"type": "step"}] * 30}
+    shown = easel.show(FrameStream(Session(eddy), easel.packer).answer(asked), (48, 24), gpu)
+    assert psnr(shown, SceneRenderer(v.Run(eddy)).frame(0.5)) > 32
 
 
 @pytest.mark.parametrize("case", BLENDING + EFFECT_CASES, ids=repr)
