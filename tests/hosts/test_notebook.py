@@ -69,6 +69,12 @@ def test_a_picture_is_fitted_to_its_ink(picture, size):
     assert (pixels[8:-8, 8:-8] == (255, 0, 0, 255)).all()
 
 
+def test_an_endless_field_shows_its_part_at_the_origin():
+    pixels = still(shown(v.field(lambda x, y: (x > 100, y > 50, 0)))[0])
+    assert (pixels[8:108, 8:208] == (0, 0, 0, 255)).all()
+    assert (pixels[108:500, 208:900] == (255, 255, 0, 255)).all()
+
+
 def test_pale_ink_asks_for_a_dark_ground_and_no_ink_says_so():
     assert shown(v.circle((0, 0), 9, fill="white"))[1]["needs_background"] == "dark"
     assert shown(v.text("fish", (0, 0)))[1]["needs_background"] == "light"

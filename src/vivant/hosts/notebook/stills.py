@@ -19,7 +19,7 @@ from vivant.paint.painters import rasterize
 from vivant.paint.plan.reach import reach
 from vivant.paint.raster import straighten
 from vivant.paint.renderer import SceneRenderer
-from vivant.picture.nodes import Picture, group
+from vivant.picture.nodes import EVERYWHERE, Picture, group
 from vivant.scene.run import Run
 from vivant.scene.stage import Size
 
@@ -29,6 +29,8 @@ Bundle: TypeAlias = tuple[dict[str, Any], dict[str, Any]]
 # In CSS pixels, for the longer side. A larger picture is shrunk, and a speck is enlarged.
 _LARGEST, _SPECK, _ENLARGED = 720, 8, 128
 _MARGIN = 4
+# The part that is shown of a picture that fills the plane, as a field with no size does.
+_ENDLESS = 480, 270
 # Pixels for each CSS pixel, so that a picture is sharp on any display.
 _DENSITY = 2
 _LONGEST_STILL = 960
@@ -45,6 +47,8 @@ _PALE = 0.85
 def picture_still(picture: Picture) -> Bundle:
     """All of a picture's ink, wherever it lies."""
     bounds = reach(group(picture), IDENTITY)
+    if max(bounds[:2]) <= EVERYWHERE.x / 2 and -EVERYWHERE.x / 2 <= min(bounds[2:]):
+        bounds = 0, 0, *_ENDLESS
     longest = max(bounds[2] - bounds[0], bounds[3] - bounds[1])
     if not 0 < longest < math.inf:
         return {"text/plain": "<empty picture>"}, {}
