@@ -6,7 +6,7 @@ import PIL.Image
 from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
-from fontTools.ttLib import newTable
+from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables import sbixGlyph, sbixStrike
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
 
@@ -45,6 +45,15 @@ def variable_font(file):
     ends = ("wght", 1, 300), ("wght", -1, -100), ("wdth", 1, 200), ("wdth", -1, -100)
     font.setupGvar({name: [wider(*end) for end in ends] for name in "ab"})
     addOpenTypeFeaturesFromString(font.font, "feature kern { pos a b -100; } kern;")
+    font.save(file)
+    return file
+
+
+def drawn_font(file, drawing):
+    """`variable_font`, whose "a" is this SVG document. That names it "glyph2"."""
+    font = TTFont(variable_font(file))
+    font["SVG "] = newTable("SVG ")
+    font["SVG "].docList = [(drawing, 2, 2)]
     font.save(file)
     return file
 

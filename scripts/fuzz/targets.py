@@ -1,6 +1,7 @@
 """Each reader, with seeds from the tests. A target is made from a folder for its files."""
 
 import ast
+import builtins
 import io
 import re
 from collections.abc import Callable
@@ -151,6 +152,8 @@ def image(folder: Path) -> Target:
 
 def font(folder: Path) -> Target:
     files = fonts.variable_font(folder / "bars.ttf"), fonts.colored_font(folder / "colored.ttf")
+    drawing = '<svg><rect id="glyph2" y="-600" width="500" height="500" fill="teal"/></svg>'
+    files += (fonts.drawn_font(folder / "drawn.ttf", drawing),)
     seeds, packed = [each.read_bytes() for each in files], TTFont(files[0])
     for flavor in ("woff", "woff2"):
         packed.flavor = flavor
@@ -158,8 +161,9 @@ def font(folder: Path) -> Target:
         seeds.append(stream.getvalue())
 
     def read(file: Path) -> None:
-        label = v.text("ab c", (0, 12), font=file, weight=700)
+        label = v.text("ab c", (0, 12), font=file)
         v.rasterize(v.group(label, v.shape(label.path)), (32, 16))
+        v.rasterize(v.text("ab", (0, 12), font=file, weight=700), (32, 16))
 
     return Target(_from_file(folder / "a.ttf", read), seeds, ("vivant.media.fonts",))
 
@@ -259,7 +263,11 @@ def compiler(_: Path) -> Target:
 
     def read(data: bytes) -> None:
         try:
-            (function := ast.parse("def run(): pass")).body[0].body += ast.parse(data).body
+            body = ast.parse(data)
+            # A name that nothing defines would be refused before the rest is looked at.
+            names = {each.id for each in ast.walk(body) if isinstance(each, ast.Name)}
+            free = ", ".join(sorted(names - scope.keys() - vars(builtins).keys()))
+            (function := ast.parse(f"def run({free}): pass")).body[0].body += body.body
             run = module_from(ast.unparse(function), scope)["run"]
         except (SyntaxError, ValueError):
             return

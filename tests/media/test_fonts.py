@@ -7,7 +7,7 @@ import brotli
 import numpy as np
 import pytest
 from artwork import by_resvg
-from fonts import colored_font, stem, variable_font
+from fonts import colored_font, drawn_font, stem, variable_font
 from fontTools.colorLib.builder import buildCOLR, buildCPAL
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._f_v_a_r import NamedInstance
@@ -70,6 +70,30 @@ def test_a_glyph_of_colr_version_1_has_its_gradient(tmp_path):
     for y in (45, 65, 85):
         blue = 255 * (89.5 - y) / 50
         assert pixels[y, 40] == pytest.approx((255 - blue, 0, blue, 255), abs=6)
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        '<svg><rect id="glyph2" x="200" y="-600" width="500" height="500" fill="teal"/></svg>',
+        '<svg id="glyph2" viewBox="0 10 10 10"><path d="M2 4h5v5H2" fill="teal"/></svg>',
+        '<svg viewBox="0 10 10 10"><path id="glyph2" d="M2 4h5v5H2" fill="teal"/></svg>',
+    ],
+)
+def test_a_glyph_that_is_svg_is_drawn(tmp_path, drawing):
+    file = drawn_font(tmp_path / "drawn.ttf", drawing)
+    pixels = v.rasterize(v.text("a", (0, 100), 100, font=file), (100, 100))
+    rows, columns = (pixels[..., 3] > 127).nonzero()
+    assert (columns.min(), columns.max(), rows.min(), rows.max()) == (20, 69, 40, 89)
+    assert pixels[60, 40].tolist() == [0, 128, 128, 255]
+
+
+@pytest.mark.parametrize("tag", [b"GPOS", b"wdth"])
+def test_a_font_with_a_damaged_tag_is_refused(tmp_path, tag):
+    file = variable_font(tmp_path / "bars.ttf")
+    file.write_bytes(file.read_bytes().replace(tag, b"\xa1" + tag[1:]))
+    with pytest.raises(v.VivantError, match=r"bars\.ttf.*damaged"):
+        v.text("a", font=file, weight=700)
 
 
 def test_a_named_instance_of_a_variable_font_is_found(tmp_path, monkeypatch):

@@ -12,6 +12,7 @@ import PIL.Image
 import pytest
 import resvg_py
 from artwork import by_resvg, data_address, patch
+from fonts import drawn_font
 
 import vivant as v
 
@@ -79,3 +80,16 @@ def test_no_link_is_followed(tmp_path, server, monkeypatch):
         markup = re.sub(">[^<]*", ">", "".join(source.markup))
         assert all(it.startswith(("#", "data:")) for it in re.findall('href="(.*?)"', markup))
     assert (server.visits, private.stat().st_atime) == (0, 1)
+
+
+@pytest.mark.filterwarnings("ignore:.*is drawn without")
+def test_no_link_in_a_font_is_followed(tmp_path):
+    patch("magenta").save(private := tmp_path / "private.png")
+    os.utime(private, (1, private.stat().st_mtime))
+    glyph = f'<g id="glyph2"><image y="-900" width="900" height="900" href="{private}"/></g>'
+    font = drawn_font(tmp_path / "bars.ttf", f"{OPEN}{glyph}</svg>")
+    text = '<text y="40" font-size="40" font-family="Bars" filter="url(#f)">a</text>'
+    (file := tmp_path / "art.svg").write_text(f"{OPEN}{FILTER}{text}</svg>")
+    for picture in (v.text("a", (0, 40), 40, font=font), v.load_svg(file).picture):
+        assert not is_magenta(v.rasterize(picture, (40, 40)))
+    assert private.stat().st_atime == 1

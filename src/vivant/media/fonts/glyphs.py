@@ -10,6 +10,7 @@ import PIL.Image
 import uharfbuzz as hb
 
 from vivant.caching import Cache
+from vivant.errors import VivantError
 from vivant.geometry.arrays import Point, read_only
 from vivant.geometry.box import Box
 from vivant.geometry.path import Path
@@ -55,7 +56,7 @@ TYPESETTER = typesetter_for(LocalShaper())
 outline_text = TYPESETTER.outlined
 # Of one font's glyphs. A bitmap emoji takes 70 kB, and a painted one 400.
 _MOST_KEPT = 1024
-# Pixels to the em of a COLRv1 glyph: twice those of the emoji fonts that hold bitmaps.
+# Pixels to the em of a COLRv1 or SVG glyph: twice those of the emoji fonts that hold bitmaps.
 _PAINTED_EM = 256
 
 
@@ -77,6 +78,8 @@ def glyph_art(font: Font, glyph: int) -> tuple[Path, Picture | None]:
             for it in layers
         ]
         art = Path.join(*(part.path for part in parts)), Group(tuple(parts))
+    elif face.has_color_svg and (emoji := _drawn(font, glyph)):
+        art = Path.rect(*emoji.at, *emoji.size), emoji
     else:
         art = glyph_outline(font, glyph), None
     if len(kept := _arts(font)) >= _MOST_KEPT:
@@ -133,6 +136,17 @@ def _painted(font: Font, glyph: int) -> Image | None:
     unit = 1 / (k * em)
     at = unit * box.x_origin, -unit * (box.y_origin + box.height)
     return Image(Bitmap(read_only(np.array(upright))), at, Box(unit * size[0], unit * size[1]))
+
+
+def _drawn(font: Font, glyph: int) -> Image | None:
+    """The same for a glyph that is an SVG drawing."""
+    from vivant.media.svg.glyphs import glyph_image
+
+    content, em = font.shaper.face.get_glyph_color_svg(glyph).data, font.shaper.face.upem
+    try:
+        return glyph_image(content, glyph, em, _PAINTED_EM) if content else None
+    except VivantError as error:
+        raise VivantError(f"Cannot read the font {str(font.file.path)!r}. {error}") from None
 
 
 def glyph_outline(font: Font, glyph: int) -> Path:

@@ -94,7 +94,8 @@ class Font:
     @property
     def is_colored(self) -> bool:
         face = self.shaper.face
-        return bool(face.has_color_png or face.has_color_layers or face.has_color_paint)
+        kinds = face.has_color_png, face.has_color_layers, face.has_color_paint, face.has_color_svg
+        return any(kinds)
 
 
 @lru_cache(maxsize=64)
@@ -251,5 +252,9 @@ def _faces(file: File, blob: hb.Blob) -> list[Font]:
 
 
 def _is_drawable(face: hb.Face) -> bool:
-    has_outlines = bool({"glyf", "CFF ", "CFF2"} & set(face.table_tags))
+    try:
+        tags, _ = face.table_tags, face.axis_infos
+    except UnicodeError:  # Tags are ASCII, unless the font is damaged.
+        return False
+    has_outlines = bool({"glyf", "CFF ", "CFF2"} & set(tags))
     return bool(face.glyph_count and (face.has_color_png or has_outlines))

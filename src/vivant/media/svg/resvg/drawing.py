@@ -2,6 +2,7 @@
 
 import io
 import math
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +18,7 @@ from vivant.geometry.transform import Transform
 from vivant.media.fonts.woff import is_compressed, sfnt
 from vivant.media.svg import values
 from vivant.media.svg.resvg.markup import Piece, whole_file
-from vivant.picture.assets import SvgImage
+from vivant.picture.assets import File, SvgImage
 from vivant.picture.nodes import Image
 
 # Ink whose reach is not known is looked for in a picture with this many pixels along a side.
@@ -26,6 +27,8 @@ _PROBE_SIDE = 384
 _LONGEST_TILE = 8192
 # A box lies on multiples of this, so that its pixels are the page's at scales in quarters.
 _GRAIN = 4.0
+# resvg opens what a font's SVG glyphs link to, so their table is renamed wherever its tag stands.
+_SVG_TABLE = b"SVG "
 
 
 def placed_image(
@@ -66,9 +69,9 @@ def draw(source: SvgImage, size: tuple[int, int]) -> NDArray[np.uint8]:
     with TemporaryDirectory() as folder:
         fonts = [file.path for file in source.fonts]
         for n, file in enumerate(source.fonts):
-            if is_compressed(file):
+            if _needs_copy(file):
                 fonts[n] = Path(folder, f"{n}.ttf")
-                fonts[n].write_bytes(sfnt(file))
+                fonts[n].write_bytes(sfnt(file).replace(_SVG_TABLE, b"SVF "))
         try:
             png = resvg_py.svg_to_bytes(
                 whole_file(source.markup, source.view, Box(width, height)),
@@ -83,6 +86,11 @@ def draw(source: SvgImage, size: tuple[int, int]) -> NDArray[np.uint8]:
         except BaseException as error:  # A panic in Rust is no `Exception`.
             raise VivantError(f"resvg cannot draw a part of an SVG file: {error}.") from None
     return np.asarray(PIL.Image.open(io.BytesIO(png), formats=["PNG"]).resize(size))
+
+
+@lru_cache(maxsize=256)
+def _needs_copy(font: File) -> bool:
+    return is_compressed(font) or _SVG_TABLE in sfnt(font)
 
 
 def _image(piece: Piece, view: Box, to_page: Transform, box: Bounds, geometry: Extent) -> Image:

@@ -219,6 +219,9 @@ class Writer:
         font = content.font_of(self._document, element, style).font
         fonts = [font, *filter(None, (font_with(each, font) for each in sorted(set(words))))]
         piece.fonts |= dict.fromkeys(each.file for each in fonts)
+        for each in fonts:
+            if each.shaper.face.has_color_svg:
+                self._document.note(f"the SVG glyphs of the font {each.family!r}", element)
         weight = str(min(max(round(font.weight / 100), 1), 9) * 100)
         family = "'" + font.family.replace("'", "") + "'"
         slant = "italic" if font.is_italic else "normal"
