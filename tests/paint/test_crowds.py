@@ -318,3 +318,27 @@ def test_added_members_sum_their_light_up_to_white(coats, scale):
     crowd = v.crowd(SQUARE, [(45, 70)] * coats, scale=scale, color=(1, 0.5, 0, 0.4))
     wanted = np.minimum(40 + coats * np.array([102, 51, 0, 102]), 255)
     assert np.array_equal(painted(crowd, fill=40, adds=True)[70, 45], wanted)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("scale", [2, 9, 30])
+def test_a_small_pose_sheds_edges_but_keeps_its_area_and_shape(scale, way):
+    turns = way * np.linspace(0, math.tau, 400, endpoint=False)
+    ring = (1 + 0.3 * np.sin(3 * turns))[:, None] * np.c_[np.cos(turns), 0.6 * np.sin(turns)]
+    pose = v.Path.smooth(ring, closed=True)
+    crowd = v.crowd(pose, [(45.2, 70.6)], angle=0.4, scale=scale, color="white")
+    ours = painted(crowd)
+    with outlines.borrow_outlines(crowd) as made:
+        assert 0 < made.slots[made.slots[:, 0] >= 0, 1].min() < 100
+    area = math.pi * (1 + 0.3**2 / 2) * 0.6 * scale**2
+    assert ours[..., 3].sum() / 255 == pytest.approx(area, rel=0.002, abs=0.03)
+    assert_alike(ours, in_skia(crowd, fine=24), 48, 24)
+
+
+def test_a_crowd_leaves_its_arguments_as_they_were():
+    pose, keys, color = np.zeros(3, np.int64), np.arange(3), np.ones((3, 4), np.float32)
+    crowd = v.crowd(SQUARE, np.zeros((3, 2)), pose=pose, color=color, keys=keys)
+    pose[:], keys[:], color[:] = 7, 7, np.nan
+    assert (crowd.pose.sum(), crowd.keys.sum(), crowd.color.sum()) == (0, 3, 12)
+    with pytest.raises(v.VivantError, match="`color` is NaN"):
+        v.crowd(SQUARE, np.zeros((3, 2)), color=color)

@@ -163,3 +163,51 @@ def test_small_blurs_are_gaussian_also_of_what_lies_out_of_sight(sigma):
         sharp = np.zeros((160, 170))
         sharp[50 + y : 61 + y, 50 + x : 61 + x] = 255
         assert abs(alpha - gaussian_filter(sharp, sigma)[50:-50, 50:-50]).max() < 1.5
+
+
+@pytest.mark.parametrize("radius", [2.9, 3, 4.3, 11, 27, 300, 4096])
+def test_a_disc_covers_each_pixel_by_its_area(radius):
+    rng, fine = np.random.default_rng(0), 64
+    for turn in rng.uniform(0, 7, 4):
+        centre = 30 + rng.random(2) + max(radius - 20, 0) * np.array([np.cos(turn), np.sin(turn)])
+        place = v.Transform.move(*centre) @ v.Transform.rotate(v.Turn.radians(turn))
+        alpha = by_kernel((v.circle((0, 0), radius / 2), place @ v.Transform.scale(2)))[..., 3]
+        down = (np.arange(SIZE[1] * fine)[:, None] + 0.5) / fine - centre[1]
+        half, x = np.sqrt((radius**2 - down**2).clip(0)), np.arange(SIZE[0]) - centre[0]
+        widths = (np.minimum(x + 1, half) - np.maximum(x, -half)).clip(0)
+        exact = 255 * widths.reshape(SIZE[1], fine, -1).mean(axis=1)
+        assert abs(alpha - exact).max() < (4 if radius >= 3 else 20)
+
+
+def test_gradients_of_fills_and_strokes_under_any_transform():
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        colors = rng.random((4, 4)) ** (1, 1, 1, seed % 2)
+        inks = [
+            v.linear_gradient((20, 0), (20 + seed % 3 * 30, 60), colors),
+            v.radial_gradient((30, 30), 40, colors[::-1]),
+        ][:: rng.choice([-1, 1])]
+        outline = v.Path.circle((35, 30), 24) if seed % 5 else v.Path.rect(-9, -9, 99, 50)
+        shape = v.shape(outline, fill=inks[0], stroke=inks[1], width=6)
+        given = shape, random_place(rng) if seed % 4 else IDENTITY
+        assert abs(by_kernel(given) - by_skia(*given)).mean() < 0.8, seed
+
+
+GLOW = v.radial_gradient((30, 30), 40, ["gold", "#f008", "teal"])
+
+
+@pytest.mark.parametrize("effect", [EFFECTS[0], EFFECTS[5], EFFECTS[7], EFFECTS[10]])
+def test_gradients_in_layers_and_with_a_blend_mode_look_as_each_does_alone(effect, monkeypatch):
+    shapes = [v.rect(3 * n, 3 * n - 9, 20, 16, fill=GLOW) for n in range(20)]
+    layers = [effect(v.group(it, it), 3 * n, 3 * n) for n, it in enumerate(shapes)]
+    pictures = [*layers, shapes[9].blend("screen")]
+    assert {item.batch for item in items_of(pictures)} == {"shapes", None}
+    together = v.rasterize(pictures, SIZE, "#368")
+    monkeypatch.setattr(draw_batches, "SHORTEST_RUN", 999)
+    assert abs(together - v.rasterize(pictures, SIZE, "#368").astype(int)).mean() < 0.8
+
+
+def test_a_few_shapes_take_the_kernel_only_beside_a_crowd():
+    rings = [v.ellipse((35, 30), n, 20, stroke=GLOW) for n in range(1, 9)]
+    assert {item.batch for item in items_of(rings)} == {None}
+    assert {item.batch for item in items_of([v.circles([(5, 5)], 2), *rings])[1:]} == {"shapes"}

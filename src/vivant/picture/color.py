@@ -57,6 +57,8 @@ def as_color(value: ColorLike) -> Color:
     try:
         r, g, b, a = channels if len(channels) == 4 else (*channels, 1.0)
         if 0.0 <= r <= 1.0 and 0.0 <= g <= 1.0 and 0.0 <= b <= 1.0 and 0.0 <= a <= 1.0:
+            if type(r) is float and type(g) is float and type(b) is float and type(a) is float:
+                return value if type(value) is Color else _new(Color, (r, g, b, a))
             return _new(Color, (float(r), float(g), float(b), float(a)))
     except (TypeError, ValueError):
         pass

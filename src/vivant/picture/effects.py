@@ -14,6 +14,7 @@ from vivant.geometry.immutable import immutable
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.picture.color import Color
+from vivant.picture.outlines import Oval, to_path
 
 if TYPE_CHECKING:
     from vivant.picture.nodes import Picture
@@ -64,9 +65,13 @@ class Opacity(Effect):
 
 @immutable
 class Clip(Effect):
-    """As `Opacity`, by how much of each pixel the path covers."""
+    """As `Opacity`, by how much of each pixel the outline covers."""
 
-    path: Path
+    outline: Path | Oval  # An oval costs far less to make than its path.
+
+    @property
+    def path(self) -> Path:
+        return to_path(self.outline)
 
     def reach(self, ink: Extent, transform: Transform) -> Extent:
         return intersection(ink, mapped(self.path.bounds, transform))

@@ -41,7 +41,7 @@ from vivant.picture.effects import (
 )
 from vivant.picture.media import media
 from vivant.picture.operations.nesting import flatten_nest
-from vivant.picture.outlines import Outline, Rect, to_path
+from vivant.picture.outlines import Outline, Oval, Rect, to_path
 from vivant.picture.style import Fill, Gradient, LinearGradient, Pattern, RadialGradient, Stroke
 from vivant.picture.text.glyphs import Align, Axes, FontName, Glyph, Lettering
 
@@ -114,7 +114,8 @@ class Node:
     def clip(self, outline: Path | Pictures) -> Group:
         """Keep what lies inside a path, or inside the outlines of shapes or text."""
         if type(outline) is Shape:
-            return with_effect(self, Clip(to_path(outline.outline)))
+            edge = outline.outline
+            return with_effect(self, Clip(edge if type(edge) is Oval else to_path(edge)))
         from vivant.picture.operations.silhouettes import clip_to
 
         return with_effect(self, clip_to(outline))

@@ -69,6 +69,7 @@ class Writer:
             return label_element(*lettering_of(node)) if is_label else describe(node)
         transform, (left, top, right, bottom) = fields.pop("transform"), changes.extent
         ink = Shape(Rect(left, top, right - left, bottom - top), WHITE, None)
+        fields["clip_outline"] = fields.pop("clip")
         layer = layer_of(first)._replace(children=(ink,) * (left <= right), **fields)
         element = layer_element(layer, transform, (), ())
         if layer.isolated:

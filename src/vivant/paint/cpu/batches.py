@@ -1,6 +1,7 @@
 """The CPU painter's part in the plan: long runs of shapes and layers for the shape kernel."""
 
 from itertools import groupby
+from operator import itemgetter
 from typing import Any, cast
 
 from vivant.geometry.path import Path
@@ -14,36 +15,44 @@ from vivant.paint.plan.lowering import Compositing
 from vivant.paint.plan.reach import children_reach
 from vivant.paint.skia.drawing import is_long
 from vivant.picture.color import Color
-from vivant.picture.nodes import Shape
+from vivant.picture.nodes import Crowd, Shape
+from vivant.picture.outlines import Oval
 
 # A layer with more shapes than this is worth keeping from frame to frame.
 _MOST_SHAPES = 8
 # Skia spends as long on a small layer as on this many shapes.
 _SHAPES_PER_LAYER = 4
+# Skia is through with fewer shapes than this before the kernel is set up.
+_SHORTEST_BESIDE_CROWD = 5
 # In pixels: the deviation of a blur that the kernel takes, and the side of what it blurs.
 _WIDEST_BLUR, _LARGEST_BLURRED = 8, 160
 _NOTHING = Shape(Path(), None, None)
 _new = tuple.__new__
 
 
-def _is_flat(node: Any) -> bool:
-    """Whether the shape kernel can paint it."""
-    if type(node) is not Shape or (node.fill is not None and type(node.fill) is not Color):
-        return False
-    return node.stroke is None or (type(node.stroke.fill) is Color and not node.stroke.dash)
+def _is_undashed(node: Any) -> bool:
+    """Whether it is a shape that the shape kernel can paint."""
+    return type(node) is Shape and (node.stroke is None or not node.stroke.dash)
+
+
+def _is_flat(shape: Any) -> bool:
+    inks = shape.fill, shape.stroke and shape.stroke.fill
+    return all(ink is None or type(ink) is Color for ink in inks)
 
 
 def _unmeasured(effects: Compositing, transform: Transform, scissor: PixelBox) -> Layer | None:
-    """A layer of a few flat shapes, as large as its scissor. The kernel finds its own bounds."""
+    """A layer of a few shapes, as large as its scissor. The kernel finds its own bounds."""
     children: Any = effects.children
     if effects.mask or effects.pass_through or len(children) > _MOST_SHAPES:
         return None
+    angular = 0
     for child in children:
-        if not _is_flat(child) or is_long(child.outline):
+        if not _is_undashed(child) or (type(child.outline) is Path and is_long(child.outline)):
             return None
-    if shapes.may_have_seams(children, transform) or (
-        effects.sigma and not _is_small_blur(effects, transform)
-    ):
+        angular += type(child.outline) is not Oval
+    if angular > 1 and shapes.may_have_seams(children, transform):
+        return None
+    if effects.sigma and not _is_small_blur(effects, transform):
         return None
     source = _new(RenderPass, (children, transform, scissor[2:], scissor, None, CPU_PROFILE))
     return _new(Layer, (source, IDENTITY, scissor, None, effects, transform, scissor, "shapes"))
@@ -63,9 +72,12 @@ def _is_small_blur(effects: Compositing, transform: Transform) -> bool:
 
 def _finish(items: list[Item]) -> list[Item]:
     made: list[Item] = []
+    # A short run is not worth the loading of Numba to a plain still, but a crowd loads it anyway.
+    has_crowd = Crowd in map(type, map(itemgetter(0), items))
+    shortest = _SHORTEST_BESIDE_CROWD if has_crowd else draw_batches.SHORTEST_RUN
     for is_taken, alike in groupby(tag_batches(items), _kernel_takes):
         run = list(alike)
-        if is_taken and not _is_long(run):
+        if is_taken and not _is_long(run, shortest):
             measured = [_measured(item) if type(item) is Layer else item for item in run]
             if not any(map(_is_large_layer, measured)):
                 run, is_taken = measured, False
@@ -74,11 +86,12 @@ def _finish(items: list[Item]) -> list[Item]:
 
 
 def _kernel_takes(item: Item) -> bool:
-    return item.batch == "shapes" or (item.batch is None and _is_flat(item[0]))
+    if item.batch:
+        return item.batch == "shapes"
+    return _is_undashed(item[0]) and (item.mode == "normal" or _is_flat(item[0]))
 
 
-def _is_long(run: list[Item]) -> bool:
-    """A shorter run is painted sooner by Skia, which spares a plain still the loading of Numba."""
+def _is_long(run: list[Item], shortest: int) -> bool:
     worth = 0
     for item in run:
         if type(item) is Layer:
@@ -86,7 +99,7 @@ def _is_long(run: list[Item]) -> bool:
         else:
             outline = cast(Shape, item[0]).outline
             worth += 1 + (len(outline.points) // POINTS_PER_PATH if type(outline) is Path else 0)
-        if worth >= draw_batches.SHORTEST_RUN:
+        if worth >= shortest:
             return True
     return False
 

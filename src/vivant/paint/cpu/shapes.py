@@ -57,7 +57,7 @@ def paint_shape(target: RenderTarget, shape: Shape, draw: Draw) -> None:
 
 def paint_small_layer(target: RenderTarget, layer: Layer) -> bool:
     """Paint a layer of a few shapes through Skia, if it is one. It says whether it was."""
-    shapes, sigma, recolor, clip, mask, alpha, mode, _, _ = layer.effects
+    shapes, sigma, recolor, _, mask, alpha, mode, _, _ = layer.effects
     if area_of(layer.box) >= SMALL_LAYER or len(shapes) > _FEW_SHAPES or sigma or mask:
         return False
     are_short = all(type(each) is Shape and not is_long(each.outline) for each in shapes)
@@ -65,6 +65,7 @@ def paint_small_layer(target: RenderTarget, layer: Layer) -> bool:
         shapes, layer.transform
     ):
         return False
+    clip = layer.clip
     if clip is not None and (is_long(clip) or max(map(abs, clip.bounds)) > NEAR):
         return False
     canvas, paint = target.canvas(layer.transform, layer.box), skia.Paint()

@@ -7,11 +7,11 @@ So any thread may call, work may nest, and a busy core slows a frame down only a
 import math
 import os
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from threading import Lock, Thread
 
 # Where Linux shows a container its quota: microseconds of CPU time, or "max", and in how many.
 _CPU_MAX = Path("/sys/fs/cgroup/cpu.max")
@@ -76,24 +76,58 @@ def run_together(work: Callable[[], object], most: int) -> None:
     Each call must take jobs from a shared list until none is left. An error in any of
     them is raised here, once all have stopped.
     """
-    threads = thread_count()
-    helpers: list[Future[object]] = []
-    with suppress(RuntimeError):  # No thread can start, as at exit: this one does it all.
-        for _ in range(min(threads, most) - 1):
-            helpers.append(_pool(threads - 1).submit(work))
+    offers = [_Offer(work) for _ in range(min(thread_count(), most) - 1)]
+    _pool().post(offers)
     try:
         work()
     finally:
-        errors = [helper.exception() for helper in helpers if not helper.cancel()]
+        errors = [offer.withdraw() for offer in offers]
     for error in errors:
         if error is not None:
             raise error
 
 
-@lru_cache(maxsize=1)
-def _pool(helpers: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(helpers, thread_name_prefix="vivant-paint")
+class _Offer:
+    """Work for one helper. A Future would cost a small frame a tenth of its time."""
 
+    def __init__(self, work: Callable[[], object]) -> None:
+        self._work, self._lock = [work], Lock()
+        self._error: BaseException | None = None
+
+    def take(self) -> None:
+        if self._lock.acquire(blocking=False):
+            try:
+                self._work.pop()()
+            except BaseException as error:
+                self._error = error
+            self._lock.release()
+
+    def withdraw(self) -> BaseException | None:
+        """Wait for the helper that took it, if one has. None can take it afterwards."""
+        self._lock.acquire()
+        self._work.clear()
+        return self._error
+
+
+class _Pool:
+    def __init__(self) -> None:
+        self._offers: SimpleQueue[_Offer] = SimpleQueue()
+        self._helpers = 0
+
+    def post(self, offers: list[_Offer]) -> None:
+        with suppress(RuntimeError):  # No thread can start, as at exit: the caller does it all.
+            for count, offer in enumerate(offers):
+                if count >= self._helpers:
+                    Thread(target=self._serve, name="vivant-paint", daemon=True).start()
+                    self._helpers += 1
+                self._offers.put(offer)
+
+    def _serve(self) -> None:
+        while True:
+            self._offers.get().take()
+
+
+_pool = lru_cache(maxsize=1)(_Pool)
 
 if hasattr(os, "register_at_fork"):  # A forked child has none of its parent's threads.
     os.register_at_fork(after_in_child=_pool.cache_clear)

@@ -21,7 +21,7 @@ from vivant.paint.plan.boxes import (
     whole_pixels,
 )
 from vivant.paint.plan.lowering import Compositing, compositing
-from vivant.paint.plan.reach import children_reach, reach
+from vivant.paint.plan.reach import children_reach, extent_of, reach
 from vivant.paint.plan.seams import close_seams
 from vivant.paint.plan.shape_batches import SHORTEST_RUN, batch
 from vivant.picture.effects import BLUR_REACH, Blend, BlendMode, Silhouette, Tint
@@ -194,13 +194,13 @@ class _Compiler:
         effects = compositing(group)
         if effects.opacity == 0:
             return
-        clip = effects.clip
-        if clip is not None and self._profile.scissors and _is_upright_box(clip, transform):
+        clip = effects.clip_outline
+        if type(clip) is Path and self._profile.scissors and _is_upright_box(clip, transform):
             exact = _shows_anything(transform) and whole_pixels(
                 mapped(clip.bounds, transform), scissor
             )
             if exact:
-                scissor, effects = exact, effects._replace(clip=None)
+                scissor, effects = exact, effects._replace(clip_outline=None)
         children, sigma, recolor, clip, mask, opacity, mode, isolated, _ = effects
         has_echo = group.has_echo and children is group.children
         if not (sigma or has_echo) and recolor is None and clip is None and mask is None:
@@ -235,8 +235,8 @@ class _Compiler:
         self, effects: Compositing, transform: Transform, scissor: PixelBox, has_echo: bool
     ) -> None:
         children, sigma, mask = effects.children, effects.sigma, None
-        if effects.clip is not None:
-            scissor = touched(scissor, mapped(effects.clip.bounds, transform))
+        if effects.clip_outline is not None:
+            scissor = touched(scissor, mapped(extent_of(effects.clip_outline), transform))
         old = self._last_layer(children, transform)
         if old is None:
             ink = padded(children_reach(children, transform), 1)

@@ -18,6 +18,7 @@ from vivant.picture.effects import (
     Tint,
 )
 from vivant.picture.nodes import Group, Picture, with_effect
+from vivant.picture.outlines import Oval, to_path
 
 # The order in which one layer takes its effects. Those in another order need nested layers.
 _STAGES: dict[type[Effect], int] = {
@@ -36,7 +37,7 @@ class Compositing(NamedTuple):
     children: tuple[Picture, ...]
     sigma: float = 0.0
     recolor: Tint | Silhouette | None = None
-    clip: Path | None = None
+    clip_outline: Path | Oval | None = None
     mask: Picture | None = None
     opacity: float = 1.0
     mode: BlendMode = "normal"
@@ -45,6 +46,10 @@ class Compositing(NamedTuple):
     # The children must blend with the backdrop, and the result is mixed with the backdrop by clip,
     # mask and opacity. This is PDF's non-isolated group. With neither flag, either way serves.
     pass_through: bool = False
+
+    @property
+    def clip(self) -> Path | None:
+        return None if self.clip_outline is None else to_path(self.clip_outline)
 
 
 def compositing(group: Group) -> Compositing:
@@ -64,11 +69,11 @@ def compositing(group: Group) -> Compositing:
         if type(only) is Clip and not group.blends:
             return _new(
                 Compositing,
-                (children, 0.0, None, only.path, None, 1.0, "normal", group.has_echo, False),
+                (children, 0.0, None, only.outline, None, 1.0, "normal", group.has_echo, False),
             )
     sigma, opacity, isolated = 0.0, 1.0, False
     recolor: Tint | Silhouette | None = None
-    clip: Path | None = None
+    clip: Path | Oval | None = None
     mask: Picture | None = None
     mode: BlendMode = "normal"
     left, stage = len(effects), len(_STAGES)
@@ -83,7 +88,7 @@ def compositing(group: Group) -> Compositing:
         elif isinstance(effect, Blend):
             mode, isolated = effect.mode, True
         elif isinstance(effect, Clip):
-            clip = effect.path
+            clip = effect.outline
         elif isinstance(effect, Mask):
             mask = effect.picture
         elif isinstance(effect, Blur):
@@ -135,7 +140,9 @@ def _limited(layer: Compositing, transform: Transform, limits: Compositing) -> t
         elif not inner.pass_through:
             made.append(Group(_limited(inner, part.transform, limits), IDENTITY, (), part.name))
         else:
-            parts = _limited(inner, part.transform, Compositing((), clip=limits.clip))
+            parts = _limited(
+                inner, part.transform, Compositing((), clip_outline=limits.clip_outline)
+            )
             made.append(Group(parts, IDENTITY, _merged(inner, part.transform, limits), part.name))
     return tuple(made)
 
@@ -147,7 +154,9 @@ def _merged(inner: Compositing, transform: Transform, outer: Compositing) -> tup
     if inner.mask is not None:
         own = inner.mask.transformed(transform)
         mask = own if mask is None else own.isolate().mask(mask)
-    return _limits_of(Compositing((), clip=clip, mask=mask, opacity=inner.opacity * outer.opacity))
+    return _limits_of(
+        Compositing((), clip_outline=clip, mask=mask, opacity=inner.opacity * outer.opacity)
+    )
 
 
 def _tinted(children: tuple[Picture, ...], tint: Effect) -> tuple[Picture, ...]:

@@ -14,10 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.geometry.arrays import Floats, read_only
-from vivant.geometry.extent import Extent
+from vivant.geometry.extent import Extent, mapped
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
 from vivant.geometry.verbs import LINE, MOVE
+from vivant.paint.plan.boxes import whole_pixels
 from vivant.picture.nodes import Crowd, Image, Shape, Source
 from vivant.picture.outlines import Rect
 
@@ -75,7 +76,8 @@ def close_seams(items: list[Item]) -> list[Item]:
         if item.transform is not transform:  # Siblings share theirs.
             transform, is_upright = item.transform, _is_upright(item.transform)
             tiles.matrices.extend(transform)
-        if is_upright:
+        # A background meets nothing in view, and with one other tile would cost a search.
+        if is_upright and (index or not _covers(extent, item)):
             singles.append(index)
             tiles.extents.extend(extent)
             tiles.rows.append(len(tiles.matrices) // 6 - 1)
@@ -83,6 +85,10 @@ def close_seams(items: list[Item]) -> list[Item]:
         return items
     with np.errstate(all="ignore"):
         return _closed(list(items), singles, tiles, crowds)
+
+
+def _covers(extent: Extent, item: Item) -> bool:
+    return whole_pixels(mapped(extent, item.transform), item[2]) == item[2]
 
 
 def _closed(

@@ -151,7 +151,7 @@ def _on_backdrop(
     children = Group(beneath, IDENTITY, (Isolate(), clip)), Group(layer.children, place)
     layer = layer._replace(
         children=children,
-        clip=None if layer.clip is None else layer.clip.transformed(place),
+        clip_outline=None if layer.clip is None else layer.clip.transformed(place),
         mask=None if layer.mask is None else Group((layer.mask,), place),
         isolated=True,
     )

@@ -53,7 +53,7 @@ def crowd(
     stroke = None if width is None else as_stroke(BLACK, width, cap, join)
     if color is None:
         color = BLACK if are_paths else WHITE
-    colors = _per_member("color", as_colors("color", color).astype(np.float32), count, 4)
+    colors = _per_member("color", _colors(color), count, 4)
     indices = _per_member("pose", _whole_numbers("pose", pose), count)
     if count and not 0 <= indices.min() <= indices.max() < len(figures):
         stray = indices[(indices < 0) | (indices >= len(figures))][0]
@@ -149,6 +149,16 @@ def _per_member(name: str, array: NDArray[_Scalar], count: int, *row: int) -> ND
     return read_only(np.repeat(array[None], count, axis=0))
 
 
+def _colors(color: ColorsLike) -> NDArray[np.float32]:
+    """Good RGBA is checked in 32 bits, which halves the cost of a large crowd."""
+    if isinstance(color, np.ndarray) and color.dtype.kind == "f" and color.shape[1:] == (4,):
+        with np.errstate(over="ignore"):
+            rgba = np.array(color, dtype=np.float32, order="C")
+        if rgba.min(initial=0) >= 0 and rgba.max(initial=0) <= 1:
+            return rgba
+    return as_colors("color", color).astype(np.float32)
+
+
 def _scales(scale: ArrayLike, count: int) -> NDArray[np.float32]:
     factors = as_array("scale", scale, np.float32)
     is_pair = factors.shape == (2,) and (count != 2 or isinstance(scale, tuple))
@@ -161,7 +171,7 @@ def _scales(scale: ArrayLike, count: int) -> NDArray[np.float32]:
 
 def _whole_numbers(name: str, value: ArrayLike) -> NDArray[np.int64]:
     if isinstance(value, np.ndarray) and value.dtype.kind in "iub":
-        return value.astype(np.int64)
+        return np.asarray(value, dtype=np.int64)[...]  # A view, which may be made read-only.
     numbers = as_array(name, value, np.float64)
     if (numbers % 1).any():
         raise VivantError(f"`{name}` must hold whole numbers. Use `.astype(int)`.")
@@ -172,4 +182,4 @@ def _keys(keys: ArrayLike, count: int) -> NDArray[np.int64]:
     numbers = _whole_numbers("keys", keys)
     if numbers.shape != (count,):
         raise VivantError(f"`keys` must have shape {(count,)}, not {numbers.shape}.")
-    return read_only(numbers)
+    return read_only(numbers.copy())

@@ -92,11 +92,11 @@ def image(
     `(picture, (width, height))`, or alone with `size` as its box. With `smooth=False`, enlarged
     pixels are squares.
     """
-    if isinstance(source, Node) and not isinstance(source, Image) and size is not None:
+    if size is not None and isinstance(source, Node) and not isinstance(source, Image):
         source = source, as_point("size", size)
     pixels = as_source(source)  # type: ignore[arg-type]  # a picture with no box is refused there
-    box = pixels.size if size is None else Box(*as_point("size", size))
-    if min(box) < 0:
+    box = pixels.size if size is None else tuple.__new__(Box, as_point("size", size))
+    if box[0] < 0 or box[1] < 0:
         raise VivantError("An image's `size` cannot be negative. Mirror it with .scale(-1, 1).")
     return Image(pixels, as_point("at", at), box, bool(smooth))
 

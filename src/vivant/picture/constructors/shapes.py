@@ -96,8 +96,8 @@ def ellipse(
     **pen: Unpack[Pen],
 ) -> Shape:
     """An upright ellipse round `at`, from its two radii."""
-    radii = max(as_number("rx", rx), 0.0), max(as_number("ry", ry), 0.0)
-    return _area(Oval(*as_point("at", at), *radii), fill, stroke, pen)
+    (x, y), rx, ry = as_point("at", at), as_number("rx", rx), as_number("ry", ry)
+    return _area(Oval(x, y, rx if rx > 0.0 else 0.0, ry if ry > 0.0 else 0.0), fill, stroke, pen)
 
 
 def arc(

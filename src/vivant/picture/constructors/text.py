@@ -8,7 +8,7 @@ from vivant import limits
 from vivant.errors import VivantError, unknown
 from vivant.geometry.arrays import PointLike, as_number, as_point
 from vivant.picture.assets import FileName, FontFile
-from vivant.picture.color import BLACK
+from vivant.picture.color import BLACK, Color
 from vivant.picture.constructors.shapes import Pen, as_paint, check_dashes, with_fields
 from vivant.picture.media import media
 from vivant.picture.nodes import Text
@@ -46,7 +46,8 @@ def text(
     if align not in _ALIGNS:
         raise unknown("alignment", align, _ALIGNS)
     face = None if font is None else _as_font(font)
-    point, size = as_point("at", at), max(as_length("size", size), 0.0)
+    point, size = as_point("at", at), as_length("size", size)
+    size = size if size > 0.0 else 0.0
     inside: Fill | None
     if stroke is None and not pen:
         inside, edge = BLACK if fill is None else as_fill(fill), None
@@ -63,7 +64,7 @@ def text(
     made = Text(characters, point, size, inside, face, align, edge, tracking, wrap, chosen)
     if edge is not None and edge.dash:
         check_dashes(made.path, edge)
-    return with_fields(made, fill, stroke)
+    return made if edge is None and type(inside) is Color else with_fields(made, fill, stroke)
 
 
 def _as_font(font: FileName) -> FontFile | str:

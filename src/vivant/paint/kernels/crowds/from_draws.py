@@ -64,8 +64,8 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
     shaped = np.concatenate(glyphs), np.concatenate(places)
     _expand(table, *text, *shaped, at, angle, scale, numbers, color)
     poses, renumbered = others.in_order(numbers)
-    columns: list[Any] = [at, angle, scale, renumbered, color]
-    return Crowd(poses, *map(read_only, columns))
+    columns: list[Any] = [read_only(each) for each in (at, angle, scale, renumbered, color)]
+    return Crowd(poses, *columns)
 
 
 def _as_pose(outline: Any) -> tuple[Path, float, float, float, float]:

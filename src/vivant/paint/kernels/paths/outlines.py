@@ -14,12 +14,15 @@ from vivant.paint.kernels.jit import kernel
 from vivant.paint.kernels.paths.flatten import EVERYWHERE, flatten
 from vivant.paint.kernels.paths.layout import LEVELS, PACK
 from vivant.paint.kernels.paths.overlaps import TANGLED, Polygon, trace_boundary
+from vivant.paint.kernels.paths.simplify import simplify
 from vivant.paint.plan.seams import is_box
 from vivant.picture.nodes import Crowd
 from vivant.picture.style import Stroke
 
 # Pixels that a chord may stray from its curve, before the two are made to enclose the same area.
 _TOLERANCE = 0.15
+# Pixels by which the many short edges of a small, curved pose may move to become fewer.
+_SIMPLIFIED_BY = 0.1
 # What Python spends on a Path besides its numbers.
 _BYTES_PER_POSE = 1024
 # Counted for each set of poses, so that small ones that change every frame soon stop adding up.
@@ -134,6 +137,10 @@ def _make_outlines(
             end = trace_boundary(polygon, count, even_odd[pose], packs, used * PACK)
             slots[index, 0], slots[index, 1] = used, TANGLED
             if end != TANGLED:
+                if frames[pose, 4] > 0 and level < LEVELS - 1 and end <= len(packs) * PACK:
+                    zoom = (1 << level) / frames[pose, 4] / _SIMPLIFIED_BY
+                    unit = zoom * frames[pose, 2], zoom * frames[pose, 3]
+                    end = simplify(packs, used * PACK, end, unit)
                 slots[index, 1], used = end - used * PACK, (end + PACK - 1) // PACK
     return most_corners, used
 

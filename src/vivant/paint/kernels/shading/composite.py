@@ -7,10 +7,10 @@ import numpy as np
 from vivant.geometry.arrays import Point, read_only
 from vivant.paint.kernels.arrays import Bytes, Ints, Singles
 from vivant.paint.kernels.jit import kernel, stage
-from vivant.paint.kernels.lanes import bits, convert, repeat, view
+from vivant.paint.kernels.lanes import bits, convert, load, repeat, store, view
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.backdrop import NO_BACKDROP, backdrop_words, next_band_on
-from vivant.paint.kernels.shading.blend_modes import MULTIPLY, blended, combined
+from vivant.paint.kernels.shading.blend_modes import MULTIPLY, NORMAL, blended, combined
 from vivant.paint.kernels.shading.rgba import FULL, RUN, Ink
 from vivant.paint.plan.boxes import PixelBox, area_of, overlap
 from vivant.paint.raster import Raster, box_of
@@ -77,12 +77,21 @@ def _composite(
     tickets: Ints,
 ) -> None:
     left, top, across, down = place
+    is_plain = mode == NORMAL and not (across or down or len(mask))
     while True:
         band = next_band_on(target, backdrop, tickets, box)
         if band[0] >= box[3]:
             return
         for y in range(band[0], band[1]):
-            for x in range(box[0], box[2], RUN):
+            # The commonest kind gets a loop with nothing left to decide.
+            rest = box[2] - (box[2] - box[0]) % RUN if is_plain else box[0]
+            start, shift = y * target.shape[1], (y - top) * source.shape[1] - left
+            for x in range(box[0], rest, RUN):
+                run = load(source, shift + x, RUN)
+                if bits(view(run, np.uint32) > 0):
+                    ink = rgba.scaled(rgba.split(run), rgba.everywhere(alpha))
+                    store(target, start + x, rgba.over(load(target, start + x, RUN), ink))
+            for x in range(rest, box[2], RUN):
                 ink = _slid(source, x - left, y - top, across, down)
                 if not bits(view(ink[1], np.uint32) > FULL):
                     continue

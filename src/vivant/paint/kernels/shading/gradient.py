@@ -3,12 +3,13 @@
 from functools import lru_cache
 from itertools import pairwise
 from operator import sub
+from typing import NamedTuple
 
 import numpy as np
 
 from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import Transform
-from vivant.paint.kernels.arrays import Bytes, Ints, Singles
+from vivant.paint.kernels.arrays import Bytes, Ints, Matrix, Singles
 from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.lanes import (
     Lanes,
@@ -18,24 +19,33 @@ from vivant.paint.kernels.lanes import (
     convert,
     counting,
     load,
+    load_some,
     repeat,
     root,
+    store,
+    store_some,
 )
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.composite import NO_MASK
 from vivant.paint.kernels.shading.rgba import RUN
 from vivant.paint.plan.boxes import PixelBox, area_of, overlap
-from vivant.paint.raster import Raster, box_of
+from vivant.paint.raster import BAYER, Raster, box_of
 from vivant.picture.color import Color
-from vivant.picture.style import Fill, LinearGradient, RadialGradient
+from vivant.picture.style import Fill, Gradient, RadialGradient
 
 # Columns of a ramp, which has a row from each stop to the next.
 _START, _RATE, _COLOR, _CHANGE = 0, 1, 2, 6
+NO_RAMP = read_only(np.zeros((0, _CHANGE + 4), np.float32))
 _SHORTEST_SPAN = 1e-9
 _ALL_LANES = (1 << RUN) - 1
-# Bayer's ordered dither. It holds still from frame to frame, so it costs a video little.
-_BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
-_DITHER = read_only(np.tile((_BAYER + 0.5) / 16, RUN // 4 + 1).astype(np.float32))
+_DITHER = read_only(np.tile(BAYER, RUN // 4 + 1).astype(np.float32))
+
+
+class Shading(NamedTuple):
+    ramp: Singles
+    to_ramp: Matrix
+    is_radial: bool
+    is_opaque: bool
 
 
 def shade(
@@ -55,9 +65,14 @@ def shade(
         ink = opaque, round(fill.a * alpha * rgba.FULL)
         rgba.run_in_bands(_fill_solid, area_of(box), pixels, *ink, cover, box)
         return
-    to_ramp = tuple(map(float, _to_unit(fill) @ transform.inverse()))
-    ramp, is_radial = _ramp(fill.colors, fill.stops, alpha), isinstance(fill, RadialGradient)
-    rgba.run_in_bands(_shade, area_of(box), pixels, ramp, to_ramp, is_radial, _DITHER, cover, box)
+    rgba.run_in_bands(_shade, area_of(box), pixels, *ramp_of(fill, transform, alpha), cover, box)
+
+
+def ramp_of(gradient: Gradient, transform: Transform, alpha: float) -> tuple[Singles, Matrix, bool]:
+    """Its ramp, the way from pixels to that, and whether it is radial."""
+    a, b, c, d, e, f = map(float, _to_unit(gradient) @ transform.inverse())
+    ramp = _ramp(gradient.colors, gradient.stops, alpha)
+    return ramp, (a, b, c, d, e, f), type(gradient) is RadialGradient
 
 
 @kernel
@@ -80,7 +95,7 @@ def _fill_solid(
                 rgba.write(target, x, y, box[2], rgba.over(rgba.read(target, x, y), ink))
 
 
-def _to_unit(gradient: LinearGradient | RadialGradient) -> Transform:
+def _to_unit(gradient: Gradient) -> Transform:
     """To where the gradient runs from 0 to 1: along x, or out from the origin."""
     if isinstance(gradient, RadialGradient):
         k, (x, y) = 1 / gradient.radius, gradient.center
@@ -105,51 +120,73 @@ def _ramp(colors: tuple[Color, ...], stops: tuple[float, ...], alpha: float) -> 
 def _shade(
     target: Ints,
     ramp: Singles,
-    to_ramp: tuple[float, float, float, float, float, float],
+    to_ramp: Matrix,
     is_radial: bool,
-    dither: Singles,
     mask: Bytes,
     box: PixelBox,
     tickets: Ints,
 ) -> None:
-    a, b, c, d, e, f = to_ramp
-    is_opaque = not len(mask)
-    for row in range(len(ramp)):
-        is_opaque &= ramp[row, _COLOR + 3] == 1 and ramp[row, _CHANGE + 3] == 0
-    # Where the colour changes only down the page, one run serves for a whole row.
-    is_level = a == 0 and not is_radial
-    lane = convert(counting(RUN), np.float32)
+    shading = Shading(ramp, to_ramp, is_radial, is_opaque(ramp))
     while True:
         band = rgba.next_band(tickets, box)
         if band[0] >= box[3]:
             return
         for y in range(band[0], band[1]):
-            bias = load(dither, (y & 3) * dither.shape[1] + (box[0] & 3), RUN)
-            u, v = a / 2 + c * (y + 0.5) + e, b / 2 + d * (y + 0.5) + f
-            row, color = _look_up(ramp, 0, repeat(np.float32(u), RUN))
-            if is_level and is_opaque:
-                run = _packed((color[0], color[1], color[2], color[3] * 255), bias)
-                for x in range(box[0], box[2], RUN):
-                    rgba.write(target, x, y, box[2], run)
+            row, start, full = 0, y * target.shape[1], repeat(np.float32(1), RUN)
+            if not len(mask):
+                shade_span(target, start, (box[0], y, box[2]), shading, row, full)
                 continue
             for x in range(box[0], box[2], RUN):
-                cover = repeat(np.uint8(255), RUN)
-                if len(mask):
-                    cover = rgba.read(mask, x - box[0], y - box[1])
-                    if not bits(cover > 0):
-                        continue
-                if not is_level:
-                    place = lane * a + (u + a * x)
-                    if is_radial:
-                        down = lane * b + (v + b * x)
-                        place = root(place * place + down * down)
-                    row, color = _look_up(ramp, row, place)
-                if is_opaque:
-                    run = _packed((color[0], color[1], color[2], color[3] * 255), bias)
-                else:
-                    share = color[3] * convert(cover, np.float32) * (1 / 255)
-                    run = _packed(_over(rgba.read(target, x, y), color, share), bias)
-                rgba.write(target, x, y, box[2], run)
+                levels = rgba.read(mask, x - box[0], y - box[1])
+                if bits(levels > 0):
+                    span, cover = (x, y, min(x + RUN, box[2])), convert(levels, np.float32)
+                    row = shade_span(target, start, span, shading, row, cover * (1 / 255))
+
+
+@stage
+def is_opaque(ramp: Singles) -> bool:
+    opaque = True
+    for row in range(len(ramp)):
+        opaque &= ramp[row, _COLOR + 3] == 1 and ramp[row, _CHANGE + 3] == 0
+    return opaque
+
+
+@stage
+def shade_span(
+    pixels: Ints, start: int, span: tuple[int, int, int], shading: Shading, row: int, cover: Lanes
+) -> int:
+    """Blend from left to right at `y`, where x = 0 is `pixels[start]`. Each run has this `cover`.
+
+    `row` is where to start looking in the ramp. The result is that for the next span.
+    """
+    (left, y, right), (ramp, (a, b, c, d, e, f), is_radial, opaque) = span, shading
+    bias = load(_DITHER, (y & 3) * _DITHER.shape[1] + (left & 3), RUN)
+    u, v = a / 2 + c * (y + 0.5) + e, b / 2 + d * (y + 0.5) + f
+    hides, lane = opaque and not bits(cover < 1), convert(counting(RUN), np.float32)
+    # Where the colour changes only down the page, one run serves for the whole span.
+    is_level = hides and a == 0 and not is_radial
+    run = repeat(np.int32(0), RUN)
+    for x in range(left, right, RUN):
+        is_whole, ours = x + RUN <= right, counting(RUN) < right - x
+        if x == left or not is_level:
+            place = lane * a + (u + a * x)
+            if is_radial:
+                down = lane * b + (v + b * x)
+                place = root(place * place + down * down)
+            row, color = _look_up(ramp, row, place)
+            if hides:
+                color = color[0], color[1], color[2], color[3] * 255
+            else:
+                old = (
+                    load(pixels, start + x, RUN) if is_whole else load_some(pixels, start + x, ours)
+                )
+                color = _over(old, color, color[3] * cover)
+            run = _packed(color, bias)
+        if is_whole:
+            store(pixels, start + x, run)
+        else:
+            store_some(pixels, start + x, run, ours)
+    return row
 
 
 _Channels = tuple[Lanes, Lanes, Lanes, Lanes]

@@ -1,5 +1,6 @@
 """The loop that each thread runs: take a band of rows, and run the commands that reach it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,11 @@ from vivant.paint.kernels.paths import windings
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.backdrop import next_band_on
 from vivant.paint.kernels.shading.blend_modes import MULTIPLY, NORMAL, blended, combined
+from vivant.paint.kernels.shading.gradient import Shading, is_opaque, shade_span
 from vivant.paint.kernels.shading.rgba import BAND, FULL, RUN
 from vivant.paint.kernels.shapes import layout
 from vivant.paint.kernels.shapes.blurring import blur_layer
-from vivant.paint.kernels.shapes.layout import SCAN, Placed
+from vivant.paint.kernels.shapes.layout import SCAN, Gradients, Placed
 from vivant.paint.plan.boxes import PixelBox
 
 # A wide shape is covered a few rows at a time, so that about this many pixels have steps.
@@ -54,6 +56,7 @@ def paint_bands(
     backdrop: Ints,
     commands: Doubles,
     placed: Placed,
+    gradients: Gradients,
     scratch: Scratch,
     tickets: Ints,
 ) -> None:
@@ -84,11 +87,16 @@ def paint_bands(
             rows = max(_PIXELS_AT_ONCE // (right - left + 1), 1)
             for y in range(top, bottom, rows):
                 box = left, y, right, min(y + rows, bottom)
-                if boxes[n, layout.IS_UPRIGHT]:
+                if boxes[n, layout.FORM] == layout.UPRIGHT:
                     spans = _cover_upright(scratch, placed.edges[boxes[n, layout.FIRST_EDGE]], box)
+                elif boxes[n, layout.FORM] == layout.DISC:
+                    spans = _cover_disc(scratch, placed.edges[boxes[n, layout.FIRST_EDGE]], box)
                 else:
                     spans = _cover(scratch, placed, n, even_odd, box)
-                _blend(target, scratch, spans, commands[n], placed.alphas[n], layer)
+                if commands[n, layout.MODE] == layout.GRADIENT:
+                    _shade(target, scratch, spans, commands[n], placed.alphas[n], layer, gradients)
+                else:
+                    _blend(target, scratch, spans, commands[n], placed.alphas[n], layer)
             if commands[n, layout.ROLE] > layout.ON_LAYER:
                 for at in range(0, (last - first + 2 * margin) * stride, RUN):
                     store(scratch.layer, at, lanes.repeat(np.int32(0), RUN))
@@ -115,6 +123,43 @@ def _cover_upright(scratch: Scratch, sides: Doubles, box: PixelBox) -> int:
             runs = max(int(right - x) >> _RUN_BITS, 1) if x >= left else 1
             x, spans = x + runs * RUN, _add_span(scratch, spans, x, y, runs, cover)
     return spans
+
+
+@stage
+def _cover_disc(scratch: Scratch, disc: Doubles, box: PixelBox) -> int:
+    """The same by a disc, whose edge is taken to be straight within each pixel."""
+    spans, column, radius = 0, convert(counting(RUN), np.float32), disc[2]
+    for y in range(box[1], box[3]):
+        down = abs(y + 0.5 - disc[1])
+        outer = math.sqrt(max(radius**2 - max(down - 0.5, 0.0) ** 2, 0.0))
+        inner = math.sqrt(max(radius**2 - (down + 0.5) ** 2, 0.0))
+        x, right = max(int(disc[0] - outer), box[0]), min(math.ceil(disc[0] + outer), box[2])
+        while x < right:
+            runs = int(min(disc[0] + inner, right) - x) >> _RUN_BITS if x >= disc[0] - inner else 0
+            cover = lanes.repeat(np.uint16(FULL), RUN)
+            if runs < 1:
+                runs, across = 1, lanes.magnitude(column + (x + 0.5 - disc[0]))
+                share = _inside_circle(across, lanes.repeat(np.float32(down), RUN), radius)
+                share = lanes.where(column < right - x, share * FULL + 0.5, 0)
+                cover = convert(convert(share, np.int32), np.uint16)
+            x, spans = x + runs * RUN, _add_span(scratch, spans, x, y, runs, cover)
+    return spans
+
+
+@stage
+def _inside_circle(across: Lanes, down: Lanes, radius: float) -> Lanes:
+    """The share of each pixel, this far from the centre, that lies inside the nearest tangent."""
+    away = lanes.root(across * across + down * down + 1e-6)
+    inverse = 1 / away
+    # A pixel seen along the radius is as wide as these two together.
+    wide = lanes.at_least(lanes.at_least(across, down) * inverse, 0.7)
+    narrow = lanes.at_least(lanes.at_most(across, down) * inverse, 1e-3)
+    # The last term is the mean gap between the circle and its tangent.
+    depth = (radius - 1 / (24 * radius)) - away
+    rest = lanes.at_least((wide + narrow) * 0.5 - lanes.magnitude(depth), 0)
+    corner = lanes.at_most(rest, narrow)
+    smaller = corner * (rest - corner * 0.5) / (wide * narrow)
+    return lanes.where(depth < 0, smaller, 1 - smaller)
 
 
 @stage
@@ -219,3 +264,28 @@ def _blend(
                 store(pixels, at, new)
             else:
                 lanes.store_some(pixels, at, new, ours)
+
+
+@stage
+def _shade(
+    target: Ints,
+    scratch: Scratch,
+    spans: int,
+    command: Doubles,
+    alpha: float,
+    layer: tuple[int, int],
+    gradients: Gradients,
+) -> None:
+    """Blend the command's gradient through the listed spans."""
+    pixels, (origin, stride), limit = target, (0, target.shape[1]), target.shape[1]
+    if command[layout.ROLE] == layout.ON_LAYER:
+        pixels, (origin, stride), limit = scratch.layer, layer, limit + _SPARE
+    it = gradients.places[int(command[layout.RED])]
+    ramp, row = gradients.ramps[int(it[6]) : int(it[7])], 0
+    shading = Shading(ramp, (it[0], it[1], it[2], it[3], it[4], it[5]), it[8] > 0, is_opaque(ramp))
+    for span in range(np.uint64(spans)):
+        left, y, right = scratch.spans[span, 0], scratch.spans[span, 1], scratch.spans[span, 2]
+        cover = convert(load(scratch.covers, span * RUN, RUN), np.float32) / FULL * alpha
+        row = shade_span(
+            pixels, origin + y * stride, (left, y, min(right, limit)), shading, row, cover
+        )

@@ -9,24 +9,26 @@ import numpy as np
 
 from vivant.geometry.path import Path
 from vivant.geometry.paths.arcs import arc_cubics
+from vivant.geometry.transform import Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, MOVE
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.backdrop import NO_BACKDROP, backdrop_words
+from vivant.paint.kernels.shading.gradient import NO_RAMP, ramp_of
 from vivant.paint.kernels.shapes import layout
 from vivant.paint.kernels.shapes.bands import paint_bands, scratch_for
 from vivant.paint.kernels.shapes.edges import place_commands
-from vivant.paint.kernels.shapes.layout import ON_LAYER, ON_TARGET, Placed
+from vivant.paint.kernels.shapes.layout import ON_LAYER, ON_TARGET, Gradients, Placed
 from vivant.paint.kernels.threads import run_together
 from vivant.paint.plan.display_list import Draw, Item
 from vivant.paint.raster import Raster, box_of
-from vivant.picture.color import WHITE
+from vivant.picture.color import WHITE, Color
 from vivant.picture.effects import BLEND_MODES, Silhouette
-from vivant.picture.nodes import Shape
 from vivant.picture.outlines import Outline, Oval, Rect
 from vivant.picture.style import Cap, Join
 
 # The four parts of a command, in the order of its columns.
 _outline, _place, _ink, _pen = (struct.Struct(f"{count}d").pack for count in (9, 10, 6, 5))
+_gradient = struct.Struct("9d").pack
 _NO_OUTLINE, _NO_PEN = _outline(*[0] * 9), _pen(0, 0, 0, 0, 0)
 _MODES, _CAPS, _JOINS = (
     {name: number for number, name in enumerate(names)}
@@ -51,47 +53,65 @@ class _Encoder:
         self.parts: list[bytes] = []
         self.verbs, self.points = [_UNIT_OUTLINES.verbs], [_UNIT_OUTLINES.points]
         self._verb, self._point = len(_UNIT_OUTLINES.verbs), len(_UNIT_OUTLINES.points)
+        self._ramps, self._stop, self._places = [NO_RAMP], 0, list[bytes]()
 
-    def add(self, item: Item) -> None:
+    def add(self, item: Any) -> None:
+        # Tuples are unpacked by name, which is twice as quick as spreading them into a call.
         if type(item) is Draw:
-            shape, transform, scissor, alpha, mode, _ = item
-            self._add_shape(
-                shape, _place(*transform, *scissor), ON_TARGET, alpha, _MODES[mode], 0.0
-            )
+            shape, (a, b, c, d, e, f), (left, top, right, bottom), alpha, mode, _ = item
+            place = _place(a, b, c, d, e, f, left, top, right, bottom)
+            self._add_shape(shape, item.transform, place, ON_TARGET, alpha, _MODES[mode], 0.0)
             return
-        layer = cast(Any, item)
-        shapes, sigma, recolor, clip, _, alpha, mode, _, _ = layer.effects
-        place = _place(*layer.transform, *layer.box)
-        sigma = sigma and sigma * layer.transform.stretch
+        _, _, (left, top, right, bottom), _, effects, transform, _, _ = item
+        shapes, sigma, recolor, clip, _, alpha, mode, _, _ = effects
+        a, b, c, d, e, f = transform
+        place = _place(a, b, c, d, e, f, left, top, right, bottom)
+        sigma = sigma and sigma * transform.stretch
         for shape in shapes:
-            self._add_shape(shape, place, ON_LAYER, 1.0, 0, sigma)
+            self._add_shape(shape, transform, place, ON_LAYER, 1.0, 0, sigma)
         role = layout.RECOLORED if type(recolor) is Silhouette else layout.TINTED
-        r, g, b, _ = WHITE if recolor is None else recolor.color
+        red, green, blue, _ = WHITE if recolor is None else recolor.color
         outline = _NO_OUTLINE if clip is None else self._outline_of(clip)
-        self.parts += (
-            outline,
-            place,
-            _ink(role, r, g, b, alpha, _MODES[mode]),
-            _pen(0, 0, 0, 0, sigma),
-        )
+        pen = _pen(0, 0, 0, 0, sigma) if sigma else _NO_PEN
+        self.parts += outline, place, _ink(role, red, green, blue, alpha, _MODES[mode]), pen
 
     def _add_shape(
-        self, shape: Any, place: bytes, role: int, alpha: float, mode: int, sigma: float
+        self,
+        shape: Any,
+        transform: Transform,
+        place: bytes,
+        role: int,
+        alpha: float,
+        mode: int,
+        sigma: float,
     ) -> None:
-        outline = self._outline_of(cast(Shape, shape).outline)
-        if shape.fill is not None:
-            r, g, b, a = shape.fill
+        outline = self._outline_of(shape.outline)
+        if (fill := shape.fill) is not None:
             pen = _pen(0, 0, 0, 0, sigma) if sigma else _NO_PEN
-            self.parts += outline, place, _ink(role, r, g, b, a * alpha, mode), pen
+            self.parts += outline, place, self._ink_of(fill, transform, role, alpha, mode), pen
         if (stroke := shape.stroke) is not None:
-            r, g, b, a = stroke.fill
             cap, join = _CAPS[stroke.cap], _JOINS[stroke.join]
             pen = _pen(stroke.width, cap, join, stroke.miter_limit, sigma)
-            self.parts += outline, place, _ink(role, r, g, b, a * alpha, mode), pen
+            ink = self._ink_of(stroke.fill, transform, role, alpha, mode)
+            self.parts += outline, place, ink, pen
+
+    def _ink_of(self, fill: Any, transform: Transform, role: int, alpha: float, mode: int) -> bytes:
+        if type(fill) is Color:
+            red, green, blue, cover = fill
+            return _ink(role, red, green, blue, cover * alpha, mode)
+        ramp, to_ramp, is_radial = ramp_of(fill, transform, 1.0)
+        first, self._stop = self._stop, self._stop + len(ramp)
+        self._ramps.append(ramp)
+        self._places.append(_gradient(*to_ramp, first, self._stop, is_radial))
+        return _ink(role, len(self._places) - 1, 0, 0, alpha, layout.GRADIENT)
+
+    def gradients(self) -> Gradients:
+        places = np.frombuffer(b"".join(self._places)).reshape(-1, 9)
+        return Gradients(np.concatenate(self._ramps), places)
 
     def _outline_of(self, it: Outline) -> bytes:
         if type(it) is Oval:
-            return _outline(7, 17, 6, 31, 0, it.x, it.y, it.rx, it.ry)
+            return _outline(7, layout.CIRCLE_VERBS, 6, 31, 0, it.x, it.y, it.rx, it.ry)
         if type(it) is Rect:
             return _outline(0, layout.SQUARE_VERBS, 0, 4, 0, it.x, it.y, it.w, it.h)
         if not isinstance(it, Path):
@@ -119,10 +139,10 @@ _per_thread = _PerThread()
 
 
 def paint_shapes(target: Raster, backdrop: Raster | None, items: Iterable[Item]) -> None:
-    """Paint draws of shapes in flat colours without dashes, and layers of such shapes.
+    """Paint draws of shapes without dashes, and layers of such shapes.
 
-    A layer has no mask, and its blur is round and reaches `WIDEST_MARGIN` at most. With a
-    `backdrop`, the target starts as that. The pixels of an item
+    A draw with a gradient has no blend mode. A layer has no mask, and its blur is round and reaches
+    `WIDEST_MARGIN` at most. With a `backdrop`, the target starts as that. The pixels of an item
     do not depend on the others, or on the number of threads.
     """
     encoder = _Encoder()
@@ -130,6 +150,7 @@ def paint_shapes(target: Raster, backdrop: Raster | None, items: Iterable[Item])
         encoder.add(item)
     commands = np.frombuffer(b"".join(encoder.parts)).reshape(-1, layout.COLUMNS)
     verbs, points = np.concatenate(encoder.verbs), np.concatenate(encoder.points)
+    gradients = encoder.gradients()
     pixels, under, box = rgba.words(target), backdrop_words(target, backdrop), box_of(target)
     boxes, alphas = np.empty((len(commands), layout.MARGIN + 1), np.int32), np.empty(len(commands))
     moved, (corners, edges, rows) = np.empty(points.shape), _per_thread.room
@@ -140,11 +161,11 @@ def paint_shapes(target: Raster, backdrop: Raster | None, items: Iterable[Item])
             corners, edges, rows = _room_for(2 * needed)
             continue
         effort += pixels.size // _COPIED_FOR_EACH_PAINTED if len(under) else 0
-        _paint((pixels, under, commands[:done], placed), box[2], effort)
+        _paint((pixels, under, commands[:done], placed, gradients), box[2], effort)
         commands, under = commands[done:], NO_BACKDROP
 
 
-def _paint(shared: tuple[Any, Any, Any, Placed], width: int, effort: int) -> None:
+def _paint(shared: tuple[Any, Any, Any, Placed, Gradients], width: int, effort: int) -> None:
     tickets = np.zeros(1, np.int32)
 
     def paint() -> None:

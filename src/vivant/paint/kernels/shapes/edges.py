@@ -16,6 +16,8 @@ from vivant.paint.plan.boxes import PixelBox
 _FILL_TOLERANCE, _STROKE_TOLERANCE = 0.1, 0.03
 # In pixels. A thinner stroke would fall between samples, so it is this wide and fainter.
 _THINNEST = 0.5
+# Radii in pixels. A smaller disc curves too much within a pixel, and a larger needs over 32 bits.
+_LEAST_DISC, _MOST_DISC = 3.0, 4096.0
 # Beyond any canvas, and small enough that no product overflows.
 _FAR = 1e100
 # Effort is counted in pixels of boxes. Each edge adds this much.
@@ -52,6 +54,10 @@ def place_commands(
         is_square = command[layout.LAST_VERB] == layout.SQUARE_VERBS
         is_unclipped = command[layout.LAST_VERB] == 0
         is_upright = is_unclipped or (is_square and b == c == command[layout.WIDTH] == 0)
+        radius = across * math.hypot(a, b)
+        is_disc = command[layout.LAST_VERB] == layout.CIRCLE_VERBS and command[layout.WIDTH] == 0
+        is_disc &= (across == down) & (a == d) & (b == -c) & (_LEAST_DISC <= radius <= _MOST_DISC)
+        form = layout.UPRIGHT if is_upright else layout.DISC if is_disc else layout.EDGES
         alphas[n], ink = command[layout.ALPHA], (-_FAR, -_FAR, _FAR, _FAR)
         if is_upright:
             if is_square:
@@ -59,6 +65,10 @@ def place_commands(
                 y0, y1 = _near(d * y + f), _near(d * (y + down) + f)
                 ink = min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
             used = add_edge(edges, used, (ink[0], ink[1]), (ink[2], ink[3]), 1)
+        elif is_disc:
+            x, y = _near(a * x + c * y + e), _near(b * x + d * y + f)
+            ink = x - radius, y - radius, x + radius, y + radius
+            used = add_edge(edges, used, (x, y), (radius, 0.0), 1)
         else:
             start = int(command[layout.FIRST_POINT])
             for point in range(int(command[layout.LAST_POINT]) - start):
@@ -68,11 +78,11 @@ def place_commands(
             alphas[n] *= share
         if used > len(edges):
             return done, effort, used
-        if not is_upright:
+        if form == layout.EDGES:
             used, ink = _to_pixels(placed, first, used, matrix, scissor)
         _set_box(boxes, n, _touched(scissor, ink))
         boxes[n, layout.FIRST_EDGE], boxes[n, layout.LAST_EDGE] = first, used
-        boxes[n, layout.LAYER], boxes[n, layout.IS_UPRIGHT] = n, is_upright
+        boxes[n, layout.LAYER], boxes[n, layout.FORM] = n, form
         boxes[n, layout.MARGIN] = margin
         if command[layout.ROLE] > layout.ON_LAYER:
             _fit_layer(boxes, done, n)
