@@ -8,72 +8,70 @@ import numpy as np
 import vivant as v
 
 Function = Callable[[Any, Any], Any]
-_WARMTH = np.random.default_rng(5).random((18, 32))
+_TILES = np.random.default_rng(8).random((27, 48, 3))
 
 
-def clouds(t: float) -> Function:
+def fire(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        gust = v.noise(x / 600 + t / 9, y / 500, seed=1)
-        vapour = v.noise(x / 380 + 0.6 * gust + t / 6, y / 240, t / 12, octaves=4)
-        sky = v.mix("#2a6fc9", "#f7d9b5", y / 1080)
-        return v.mix(sky, "white", v.ease(vapour, -0.05, 0.45))
+        lick = v.noise(x / 170, y / 260 + 1.5 * t, t / 2, octaves=3)
+        heat = (y / 1080) ** 1.5 * (1 + 1.2 * lick) * np.exp(-(((x - 960) / 800) ** 2))
+        return v.colormap(heat, ["black", "#7a0c02", "#f25c05", "#ffd23f", "white"])
 
     return color
 
 
-def rose(t: float) -> Function:
+def wood(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        r, angle = np.hypot(x - 960, y - 540), np.arctan2(y - 540, x - 960)
-        petal = np.cos(7 * angle + 2 * np.sin(r / 90 - t))
-        return v.hsl(r / 3 + 40 * petal + 20 * t, 0.8, 0.55 * np.exp(-r / 800) + 0.12 * petal**2)
+        rings = np.hypot((x - 700) / 5, y - 400) / 45 + 2 * v.noise(x / 900, y / 220, t / 8)
+        fibre = v.noise(x / 260, y / 6)
+        return v.mix("#d9a866", "#6b3a17", v.wave(rings) ** 2 * 0.7 + 0.2 * fibre + 0.1)
 
     return color
 
 
-def ripple_tank(t: float) -> Function:
+def kaleidoscope(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        height = 0
-        for n in range(5):
-            r = np.sqrt((x - 360 - 300 * n) ** 2 + (y - 540 - 200 * np.sin(n + t / 3)) ** 2 + 400)
-            height = height + np.sin(r / 14 - 5 * t) * 5 / np.sqrt(r)
-        return v.colormap(0.5 + height / 3, ["#04203f", "#1f7a99", "#e8fbff"])
+        r = np.hypot(x - 960, y - 540)
+        angle = abs((np.arctan2(y - 540, x - 960) + t / 5) % (np.pi / 4) - np.pi / 8)
+        u, w = r * np.cos(angle), r * np.sin(angle)
+        return v.hsl(120 * np.sin(u / 70 - t) + 90 * np.cos(w / 40 + t), 0.7, 0.55)
 
     return color
 
 
-def halftone(t: float) -> Function:
+def cells(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        inks = []
-        for n, turn in enumerate((0.26, 1.31, 0.0)):
-            u = (x * np.cos(turn) + y * np.sin(turn)) / 18 % 1 - 0.5
-            w = (y * np.cos(turn) - x * np.sin(turn)) / 18 % 1 - 0.5
-            size = 0.3 + 0.25 * np.sin(x / 260 + n + t) * np.cos(y / 190 - 2 * n)
-            inks.append(v.ease(np.hypot(u, w) - size, -0.04, 0.04))
-        return tuple(inks)
+        nearest = second = 3000
+        for n in range(12):
+            cx, cy = 960 + 900 * np.sin(1.7 * n + t / 4), 540 + 500 * np.sin(2.9 * n * n + t / 3)
+            far = np.sqrt((x - cx) ** 2 + (y - cy) ** 2)
+            nearest, second = np.minimum(nearest, far), np.minimum(second, np.maximum(nearest, far))
+        inside = v.mix("#ffe08a", "#c2185b", nearest / 500)
+        return v.mix("#1a1020", inside, v.ease(second - nearest, 4, 14))
 
     return color
 
 
-def planet(t: float) -> Function:
+def sunset(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        x, y = (x - 960) / 460, (y - 540) / 460
-        z = np.sqrt(np.maximum(1 - x * x - y * y, 0.01))
-        land = v.noise(2 * x + t / 4, 2 * y, 2 * z, octaves=2)
-        ground = v.colormap(0.5 + land, ["#06306b", "#1c6fb0", "#d8c98a", "#2f7a3a"])
-        sun = np.clip(x * np.cos(t) - 0.3 * y + z * abs(np.sin(t)) + 0.5 * z, 0.05, 1)
-        return v.mix("#02030a", ground, sun * v.ease(np.hypot(x, y), 1, 0.99))
+        sky = v.colormap(y / 620, ["#14083a", "#b5179e", "#ffb347"])
+        sky = v.mix(sky, "#fff1b8", v.ease(np.hypot(x - 960, y - 430), 172, 168))
+        depth = 600 / np.maximum(y - 600, 20)
+        across, along = abs((x - 960) * depth / 240 % 1 - 0.5), abs((3 * depth + t) % 1 - 0.5)
+        floor = v.mix("#0b0420", "#2de2e6", v.ease(np.minimum(across, along), 0.06, 0) / depth)
+        return v.mix(sky, floor, v.ease(y, 618, 622))
 
     return color
 
 
-def heat_map(t: float) -> Function:
+def lens(t: float) -> Function:
     def color(x: Any, y: Any) -> Any:
-        shimmer = 12 * np.sin(y / 40 + 3 * t)
-        warmth = v.sample(_WARMTH, (x + shimmer) / 1920, y / 1080)
-        ink = v.colormap(warmth, ["#000004", "#721f81", "#f1605d", "#fcfdbf"])
-        return v.mix(ink, "black", 0.4 * ((x % 60 < 2) | (y % 60 < 2)))
+        dx, dy = x - 960 - 400 * np.sin(t), y - 540
+        zoom = 1 - 0.7 * np.exp(-(dx * dx + dy * dy) / 300**2)
+        seen = v.sample(_TILES, 0.5 + dx * zoom / 1920, 0.5 + dy * zoom / 1080)
+        return seen * (1.3 - 0.5 * zoom)[..., None]
 
     return color
 
 
-SIX = clouds, rose, ripple_tank, halftone, planet, heat_map
+SIX = fire, wood, kaleidoscope, cells, sunset, lens
