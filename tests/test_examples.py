@@ -217,18 +217,18 @@ def test_tracked_visitors_are_recorded_and_rendered_at_4k(tmp_path):
     tutorial.run()
     with av.open(str(tutorial.folder / "visit.mp4")) as film:
         assert (film.streams.video[0].width, film.streams.video[0].height) == (3840, 2160)
-        assert film.streams.video[0].frames == 30
+        assert film.streams.video[0].frames == 6
         first = next(film.decode(video=0)).to_image(src_colorspace="itu709")
     filmed = np.array(first.reduce(4))
 
-    def likeness(t, **settings):
+    def likeness(times, **settings):
         run = open_run("lagoon", Settings(size=(960, 540), **settings))
-        return psnr(filmed, v.rasterize(run.picture(t), run.size)[..., :3])
+        moments = [v.rasterize(run.picture(t), run.size)[..., :3] for t in times]
+        return psnr(filmed, np.mean(moments, axis=0).round().astype(np.uint8))
 
-    # The shutter is open for half a frame, so the film is nearest to the middle of that.
-    middle = 3 + 1 / 120
-    assert likeness(middle, input=take) > max(35, likeness(3, input=take))
-    assert likeness(middle, params={"mode": "follow", "count": 90}) < 30
+    shutter = 3 + np.arange(4) / 240  # It is open for half a frame.
+    assert likeness(shutter, input=take) > max(35, likeness([3], input=take))
+    assert likeness(shutter, params={"mode": "follow", "count": 90}) < 30
     assert tutorial.done
 
 
