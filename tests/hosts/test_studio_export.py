@@ -135,16 +135,18 @@ def test_every_format_is_finished(chromium, meter, tmp_path):
         enter(page, "Length", "0.2")
         enter(page, "Frame rate", "10")
         clips = field(page, "Format").locator("option").evaluate_all("all => all.map(o => o.value)")
-        assert clips == [".mp4", ".webm", ".mov", ".gif", ".webp", ".svg", "/%05d.png"]
+        shapes = [".svg", ".json", ".lottie"]
+        assert clips == [".mp4", ".webm", ".mov", ".gif", ".webp", *shapes, "/%05d.png"]
         for suffix in clips:
             field(page, "Format").select_option(suffix)
             export(page, f"meter{suffix}".partition("/")[0])
-            if suffix != ".svg":
+            if suffix not in shapes:
                 bars = [
                     (frame[9, :, 1] < 128).sum() for frame in decode(f"{tmp_path}/meter{suffix}")
                 ]
                 assert bars == [20, 56], suffix
         assert "<animate" in (tmp_path / "meter.svg").read_text()
+        assert '"a":1' in (tmp_path / "meter.json").read_text()
 
         click(page, "Still")
         enter(page, "Time", "0.5")
@@ -152,12 +154,12 @@ def test_every_format_is_finished(chromium, meter, tmp_path):
         stills = (
             field(page, "Format").locator("option").evaluate_all("all => all.map(o => o.value)")
         )
-        assert stills == [".png", ".gif", ".webp", ".svg", ".pdf"]
+        assert stills == [".png", ".gif", ".webp", *shapes, ".pdf"]
         for suffix in stills:
             field(page, "Format").select_option(suffix)
             export(page, f"still{suffix}")
             assert read_recipe(tmp_path / f"still{suffix}")["at"] == 0.5
-            if suffix not in (".svg", ".pdf"):
+            if suffix not in (*shapes, ".pdf"):
                 assert (decode(tmp_path / f"still{suffix}")[0][9, :, 1] < 128).sum() == 200
         check_the_command_makes_the_same(page, tmp_path / "still.pdf")
 

@@ -130,7 +130,8 @@ class LottieLowering:
                 tint = Tint(Color(*(level / 255 for level in levels)))
                 tinted = Group((Image(source, (0.0, 0.0), source.size),), IDENTITY, (tint,))
                 what = "images in a crowd whose tints change"
-                self._recording.admission.admit_as_image(tinted, (0, 0, *source.size), what)
+                box = 0, 0, source.size.width, source.size.height
+                self._recording.admission.admit_as_image(tinted, box, what)
                 source = Drawing(tinted, source.size)
             poses.append(source)
         color = np.ones_like(crowd.color)

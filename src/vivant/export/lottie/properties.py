@@ -83,8 +83,8 @@ def keyframes(keys: Keys, values: Sequence[Any], span: Span) -> Json:
 def switch(presence: Presence) -> Json:
     """An opacity that hides a thing while it is absent."""
     turns = zip(presence.turns.tolist(), presence.shows.tolist(), strict=True)
-    keys = [{"t": early(t), "s": [100 * shows], "h": 1} for t, shows in turns]
-    return {"a": 1, "k": [key for key in keys if key["t"] < presence.span.count - 0.5]}
+    end = presence.span.count
+    return {"a": 1, "k": [{"t": early(t), "s": [100 * on], "h": 1} for t, on in turns if t < end]}
 
 
 def early(frame: int) -> float:

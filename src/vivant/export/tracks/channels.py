@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ _MOST_REPEATS = 16
 class Keys(NamedTuple):
     """At a cut, a run of keys starts or ends. Two cuts in one frame are a jump."""
 
-    frames: Frames
+    frames: NDArray[Any]  # whole, unless a writer has retimed them
     values: Floats  # (n, d)
     cuts: Flags
     speeds: Floats  # the most tolerances that it moves in a frame, on either side of each key

@@ -36,7 +36,7 @@ def kind_of(picture: Picture) -> Hashable:
             return _form(outline, stroke), _fill_kind(fill), _stroke_kind(stroke)
         case Group():
             layer = layer_of(picture)
-            filters = layer.sigma > 0, type(layer.recolor)
+            filters = layer.sigma > 0, type(layer.recolor).__name__
             limits = None if layer.clip is None else layer.clip.even_odd, layer.mask is None
             return Group, picture.name, filters, limits, layer.mode, layer.isolated
         case Text():
@@ -58,11 +58,11 @@ def _form(outline: Outline, stroke: Stroke | None) -> Hashable:
             return Rect, bool(width * height or not stroke)
         case Path():
             return Path, outline.even_odd
-    return type(outline)
+    return type(outline).__name__
 
 
 def _fill_kind(fill: Fill | None) -> Hashable:
-    return type(fill) if fill is None or isinstance(fill, Color) else (type(fill), len(fill.stops))
+    return type(fill).__name__, 0 if fill is None or isinstance(fill, Color) else len(fill.stops)
 
 
 def _stroke_kind(pen: Stroke | None) -> Hashable:

@@ -50,7 +50,8 @@ class Cycle:
     def steps(self, poses: Indices) -> Indices:
         """How many poses on it goes from each of these to the next, the short way round."""
         half = len(self) // 2
-        return (np.diff(poses) + half) % len(self) - half
+        steps: Indices = (np.diff(poses) + half) % len(self) - half
+        return steps
 
     def phase(self, span: Span, poses: Indices, leaps: Flags, scale: float) -> Channel | None:
         """For a member's pose in each frame: how many poses it has passed, counted from `first`."""

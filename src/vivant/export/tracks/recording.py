@@ -128,8 +128,8 @@ class Changes:
         if isinstance(self.first, Text):
             return standard_extent(self.first.lettering)
         if isinstance(self.first, Image):
-            sizes = np.array([it.size for it in self.fields["source"].values])
-            return 0.0, 0.0, *sizes.max(axis=0).tolist()
+            width, height = np.max([it.size for it in self.fields["source"].values], axis=0)
+            return 0.0, 0.0, float(width), float(height)
         return self.extent
 
     def _note(self, name: str, value: Any, frame: int) -> Any:

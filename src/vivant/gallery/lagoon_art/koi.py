@@ -118,7 +118,7 @@ def draw(
     length: v.Floats,
 ) -> v.Picture:
     """The fish numbered `who`, in rising order, on their spines."""
-    markings = _markings(seed, _stock_for(who))
+    markings: tuple[NDArray[Any], ...] = _markings(seed, _stock_for(who))
     pose, aside, scale, color = (each[who] for each in markings)
     angle, size = angles[:, _AT_JOINT], length[:, None]
     across = np.stack([-np.sin(angle), np.cos(angle)], axis=2)
