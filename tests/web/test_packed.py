@@ -128,6 +128,26 @@ def test_bytes_are_bounded_but_a_frame_keeps_all_it_needs(monkeypatch):
     assert sizes[1] < 1000 and sizes[2] < 1000 and sizes[3] > 4096
 
 
+def test_arrays_that_never_come_back_are_soon_forgotten(easel):
+    def frame(k):
+        grid = noise(k)
+        return v.group(v.image(noise(k, 8)), v.field(lambda x, y: v.sample(grid, x / 99, y / 99)))
+
+    counts = []
+    for k in range(2 * held.MOST_UNPROVEN):
+        # Each shows twice, as a simulation's do on a display that is faster than its steps.
+        shown = easel.paint(frame(100 + k // 2), SIZE)
+        counts.append(easel.page.evaluate("unpacker.held.size"))
+    assert psnr(shown, v.rasterize(frame(100 + k // 2), SIZE)) > 32
+    assert counts[-1] <= counts[-20]
+
+
+def test_the_images_of_a_short_loop_are_sent_once():
+    packer, images = packed.Packer(LocalFiles()), [v.image(noise(k)) for k in range(24)]
+    sizes = [len(packer.pack(each, SIZE, {})) for each in images * 2]
+    assert min(sizes[:24]) > 4096 and max(sizes[24:]) < 1000
+
+
 def test_a_failure_in_packing_does_not_spoil_the_next_frame(easel, tmp_path):
     (tmp_path / "broken.ttf").write_bytes(b"not a font")
     label = replace(v.text("a"), font=FontFile(find(tmp_path / "broken.ttf", "font")))

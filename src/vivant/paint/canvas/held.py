@@ -13,6 +13,8 @@ from vivant.picture.nodes import Source
 # What both sides keep beyond the needs of the latest frame.
 MOST_KEPT = 512
 MOST_KEPT_BYTES = 64 << 20
+# Of arrays that have never come back after leaving the picture, as a simulation's never do.
+MOST_UNPROVEN, MOST_UNPROVEN_BYTES = 32, 1 << 20
 # The pixels of layers that the painter keeps: eight full ones at 1080p.
 MOST_LAYER_PIXELS = 1 << 24
 # Layers of one size and transform that are compared with a new one, so that time stays linear.
@@ -57,6 +59,7 @@ class Held:
     def __init__(self) -> None:
         self._sent: OrderedDict[Hashable, _Sent] = OrderedDict()
         self._frame = self._sent_bytes = self._last_id = self._layer_pixels = 0
+        self._unproven: dict[Hashable, _Sent] = {}
         # By address. Each entry holds its source, so no other can take that.
         self._hashed: dict[int, _Hashed] = {}
         self._hashed_before: dict[int, _Hashed] = {}
@@ -75,6 +78,8 @@ class Held:
         if sent is None:
             return 0
         self._sent.move_to_end(key)
+        if sent.frame < self._frame - 1:
+            self._unproven.pop(key, None)
         sent.frame = self._frame
         return sent.id
 
@@ -82,9 +87,11 @@ class Held:
         self._last_id += 1
         return self._last_id
 
-    def add(self, key: Hashable, number: int, size: int) -> None:
-        """`size` is the bytes that it takes in the browser."""
-        self._sent[key] = _Sent(number, size, self._frame)
+    def add(self, key: Hashable, number: int, size: int, is_array: bool = False) -> None:
+        """`size` is the bytes that it takes in the browser. An array is quick to send again."""
+        self._sent[key] = sent = _Sent(number, size, self._frame)
+        if is_array:
+            self._unproven[key] = sent
         self._sent_bytes += size
 
     def key_of(self, source: Source) -> Hashable:
@@ -110,10 +117,21 @@ class Held:
         """Forget the layers that this frame did not use, and the oldest of the rest."""
         dropped = [each.id for unused in self._passes_before.values() for each in unused if each.id]
         self._passes_before = {}
+        count = size = 0
+        for key, sent in list(self._unproven.items())[::-1]:
+            if sent.frame != self._frame:
+                count, size = count + 1, size + sent.size
+                if count > MOST_UNPROVEN or size > MOST_UNPROVEN_BYTES:
+                    dropped.append(self._remove(key))
         while len(self._sent) > MOST_KEPT or self._sent_bytes > MOST_KEPT_BYTES:
-            if next(iter(self._sent.values())).frame == self._frame:
+            key, sent = next(iter(self._sent.items()))
+            if sent.frame == self._frame:
                 break
-            _, sent = self._sent.popitem(last=False)
-            self._sent_bytes -= sent.size
-            dropped.append(sent.id)
+            dropped.append(self._remove(key))
         return dropped
+
+    def _remove(self, key: Hashable) -> int:
+        sent = self._sent.pop(key)
+        self._unproven.pop(key, None)
+        self._sent_bytes -= sent.size
+        return sent.id

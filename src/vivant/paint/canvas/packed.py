@@ -175,7 +175,7 @@ class Packer:
             self._source(source, size_at_scale(source, 1.0))
         self._numbers.append(len(held))
         for key, make in held:
-            self._once(key, make, lambda made: self._array(made()))
+            self._once(key, make, lambda made: self._array(made()), isinstance(key, bytes))
         self._numbers.append(len(passes))
         for each_pass in passes:
             self._pass(each_pass, None)
@@ -210,14 +210,20 @@ class Packer:
             items = compile_pictures([step], IDENTITY, overlap(box, viewport), PROFILE, viewport)
             self._items(split_faint(items))
 
-    def _once(self, key: Hashable, thing: _Thing, define: Callable[[_Thing], int | None]) -> None:
+    def _once(
+        self,
+        key: Hashable,
+        thing: _Thing,
+        define: Callable[[_Thing], int | None],
+        is_array: bool = False,
+    ) -> None:
         """Give a thing's id, and define it if new. `define` may return its size in the browser."""
         if number := self._held.find(key):
             self._numbers.append(number)
             return
         number, before = self._held.new_id(), self._written()
         self._numbers.append(-number)
-        self._held.add(key, number, define(thing) or self._written() - before)
+        self._held.add(key, number, define(thing) or self._written() - before, is_array)
 
     def _written(self) -> int:
         return 8 * len(self._numbers) + len(self._arrays)
@@ -388,7 +394,8 @@ class Packer:
         """`size` is the pixels to paint a drawing with."""
         if isinstance(source, Drawing) and source.external:
             size = round(source.size.width), round(source.size.height)
-        self._once((self._held.key_of(source), size), (source, size), self._define_source)
+        key = self._held.key_of(source), size
+        self._once(key, (source, size), self._define_source, isinstance(source, Bitmap))
 
     def _define_source(self, sized: _Sized) -> int:
         source, (width, height) = sized
