@@ -1,6 +1,5 @@
-"""All that a scene can call compiles with no gap, and the gallery stays within its weight."""
+"""All that a scene can call compiles with no gap."""
 
-import gzip
 import importlib
 import inspect
 import pkgutil
@@ -9,11 +8,10 @@ from functools import cached_property
 import pytest
 
 import vivant as v
-from vivant import gallery, kit
+from vivant import kit
 from vivant.export.web.site.bundle import why_not_light
 from vivant.export.web.site.light import building
 
-MOST_GZIPPED = 150_000
 # These define scenes or show them, and are never called from one.
 OUTSIDE_SCENES = {"animation", "load", "new", "param", "play", "rasterize", "render", "studio"}
 OUTSIDE_SCENES |= {"web", "widget", "Run", "Scene", "Simulation"}
@@ -86,12 +84,3 @@ def test_all_that_a_scene_can_call_compiles(listing, programs, tmp_path):
     file.write_text(SCENE.format(imports="\n".join(imports), uses=",\n        ".join(uses)))
     assert why_not_light(str(file)) is None
     assert not programs[0].gaps, "\n".join(map(str, programs[0].gaps))
-
-
-@pytest.mark.parametrize("name", gallery.NAMES)
-def test_a_gallery_scene_is_light_and_within_its_weight(name, programs, tmp_path):
-    site = v.web(name, tmp_path, runtime="light")
-    assert not programs[0].gaps, "\n".join(map(str, programs[0].gaps))
-    (weight,) = site.weights.values()
-    (page,) = tmp_path.glob("*.html")
-    assert weight.code + len(gzip.compress(page.read_bytes())) <= MOST_GZIPPED

@@ -1,18 +1,21 @@
 """The standard library on a page, against the real one."""
 
 import calendar
+import copy
 import importlib
+import queue
 import random
 import sys
-from collections import deque
-from datetime import date, timedelta
+from collections import deque, namedtuple
+from datetime import date, datetime, timedelta
 from fractions import Fraction
+from functools import singledispatch
 
 import pytest
 from compiling import same, same_expressions
 
 MODULES = """array bisect cmath collections colorsys copy functools heapq itertools json math
-    operator os random re statistics string struct zlib hashlib textwrap"""
+    operator os queue random re statistics string struct zlib hashlib textwrap"""
 SCOPE = {name: importlib.import_module(name) for name in MODULES.split()}
 REALS = [
     "0",
@@ -244,10 +247,90 @@ def test_dates():
         sorted([start, date(1, 1, 1)], reverse=True), start.isoweekday(), start >= start
         date(2023, 2, 29)
         [calendar.monthcalendar(year, n) for year in (1900, 2000, 2021) for n in range(1, 13)]
+        [str(late + timedelta(minutes=701.01 * n)) for n in range(-9, 9)], late - timedelta(0.3)
+        f"{late:%H %I %M %S %p %f %d}", start.strftime("%H:%M %I"), late.isoformat(), late.date()
+        late.replace(minute=0, second=0), late > datetime(2024, 2, 29), late == start, late <= late
+        str(late - datetime(1999, 1, 2, 3)), {late: 1}[late + timedelta()], isinstance(late, date)
+        datetime(2024, 1, 1, 24)
         calendar.month_name[3], calendar.month_abbr[1:], list(calendar.day_name)
     """
     scope = {"date": date, "timedelta": timedelta, "start": date(2024, 2, 29)}
-    same_expressions(lines(text), scope | {"calendar": calendar})
+    same_expressions(
+        lines(text),
+        scope
+        | {"calendar": calendar, "datetime": datetime, "late": datetime(2024, 2, 29, 23, 59, 30)},
+    )
+
+
+def test_statistics_of_order_and_frequency():
+    rng, calls = (
+        random.Random(5),
+        ["median_low({})", "median_high({})", "mode({})", "multimode({})"],
+    )
+    calls += [
+        f"quantiles({{}}, n={n}, method={m!r})" for n in (4, 10) for m in ("inclusive", "exclusive")
+    ]
+    samples = [rng.choices([1, 2, 2.5, 7, 40], k=count) for count in (0, 2, 3, 8, 21)]
+    expressions = [f"statistics.{call.format(each)}" for call in calls for each in samples]
+    same_expressions([*expressions, "statistics.geometric_mean([1, 4, 9])"], SCOPE, 1e-14)
+
+
+def drained(kinds, waiting):
+    found = []
+    for line in [waiting, *(kind(3) for kind in kinds)]:
+        for item in (2, 3, 1, 4):
+            try:
+                line.put_nowait(item)
+            except queue.Full:
+                found.append((line.qsize(), line.full()))
+        found.append([line.get() for _ in range(3)])
+        try:
+            line.get(block=False)
+        except queue.Empty:
+            found.append(line.empty())
+    return found
+
+
+def test_queues():
+    waiting = queue.LifoQueue()
+    waiting.put(9)
+    same(drained, (queue.Queue, queue.LifoQueue, queue.PriorityQueue), waiting)
+
+
+class Trail(list):
+    def __init__(self, points=(), most=3):
+        super().__init__(points)
+        self.most = most
+
+    def append(self, point):
+        super().append(point)
+        del self[: -self.most]
+
+
+@singledispatch
+def kind_of(value, mark=""):
+    return f"other{mark}"
+
+
+for kind in (bool, int, list, Trail):
+    kind_of.register(kind, lambda _, mark="", name=kind.__name__: name + mark)
+
+
+def trails(frozen):
+    own = Trail(n for n in range(2))
+    for trail in (own, frozen):
+        trail += [7]
+        trail.append(8)
+    copied, Spot = copy.deepcopy(frozen), namedtuple("Spot", ["x", "y"], defaults=[0])
+    kinds = [
+        kind_of(each, mark="!")
+        for each in (own, own[1:], own + own, own.copy(), copied, True, 1, 1.5)
+    ]
+    return own, frozen, copied.most, kinds, repr(own), own == [1, 7, 8], repr(Spot(1)._replace(y=2))
+
+
+def test_subclasses_of_list_with_dispatch_and_a_local_named_tuple():
+    same(trails, Trail([5, 6], most=2))
 
 
 def test_wrapping_and_hashing_text():
@@ -274,6 +357,8 @@ def test_the_rest():
         statistics.mean([1, 2, 3]), statistics.mean([0.5, 2]), statistics.median([4, 1, 3, 2])
         statistics.pstdev([2, 4, 4, 4, 5, 5, 7, 9]), statistics.variance([1, 2, 3])
         statistics.mean([])
+        {1: 2}.keys().isdisjoint([2]), {1: 2}.keys().isdisjoint([1])
+        {1: 2}.items().isdisjoint([(1, 2)])
         os.path.join("a", "b/", "c"), os.path.basename("a/b.png"), string.ascii_lowercase
         [(c[0] is c[1], c[0] is a) for a in [[1]] for c in [copy.copy([a, a])]]
         [(c[0] is c[1], c[0] is a) for a in [[1]] for c in [copy.deepcopy([a, a])]]

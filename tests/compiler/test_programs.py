@@ -6,15 +6,18 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 from compiling import compiled
 
+import vivant as v
 from vivant.export.web.compiler import CompileError, Engine, ScriptError, compile_program, runtime
 from vivant.export.web.library import js
+from vivant.gallery import lagoon
 from vivant.paint.plan import lowering
 
 SCENE = """\
@@ -22,7 +25,7 @@ import math, socket, threading, collections
 import numpy as np
 import scipy.special
 LOCK = threading.Lock()
-class Odd(list): pass
+class Odd(list): __len__ = lambda self: 1
 class Meta(type): pass
 class Made(metaclass=Meta): pass
 def helper(x):
@@ -49,10 +52,10 @@ def root_with(line, tmp_path):
         ("return eval('1')", "eval"),
         ("return LOCK", "lock objects"),
         ("return [math]", "the module math as a value"),
-        ("return Odd()", "Odd, a subclass of list"),
+        ("return Odd()", "Odd, a subclass of list with its own __len__"),
         ("return Made()", "Made, which has a metaclass"),
         ("return x.fromhex(x)", "bytes.fromhex"),
-        ("return collections.namedtuple('A', 'b')", "collections.namedtuple"),
+        ("return collections.namedtuple('A', x)", "a namedtuple whose fields are worked out"),
         ("return missing", "missing, which is not defined"),
         ("return math.sine(x)", "math.sine, which does not exist"),
         ("return sorted(x, order=1)", "order="),
@@ -197,7 +200,29 @@ def test_a_program_has_only_the_runtime_that_it_names():
     assert "$zfill" not in code_of(lambda: "1".upper()) and "$zfill" in code_of(
         lambda: "1".zfill(2)
     )
-    assert "NDArray" not in code_of(lambda: 1)
+    for part, function in [
+        ("Pcg64", lambda: np.random.default_rng(1)),
+        ("percentFormat", lambda: ("%" + "d") % 1),
+        ("arrayText", lambda: f"{np.ones(2)}"),
+        ("read_path_data", lambda: v.shape(v.Path())),
+    ]:
+        assert part in code_of(function) and part not in code_of(lambda: np.ones(2) % 2)
+
+
+def test_a_table_by_name_keeps_the_entries_that_the_program_spells(monkeypatch):
+    table = {"carp": lambda: 31415, "tench": lambda: 27182}
+    monkeypatch.setattr(js, "BY_NAME", [table])
+    assert compiled(lambda: table["carp"]()) == 31415
+    assert "27182" not in compile_program({"run": lambda: table["carp"]}).code
+
+
+def test_what_our_code_draws_only_for_tweening_is_left_out_unless_a_scene_asks():
+    def draws_jointed(function):
+        return "draw_jointed" in compile_program({"run": function}, readable=True).code
+
+    view = lagoon.Lagoon.view
+    assert not draws_jointed(lambda: view)
+    assert draws_jointed(lambda f: view(None, None, replace(f, tweened=True)))
 
 
 def test_the_same_source_gives_the_same_program():

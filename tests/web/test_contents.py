@@ -162,7 +162,7 @@ def test_a_page_stops_before_it_shows_pixels_that_it_lacks(tmp_path, effect):
     )
     program = Export(tmp_path / "dot.py", Settings()).bundle("dot", "light", set()).code.program
 
-    with Engine(Program(program, (), frozenset())) as engine:
+    with Engine(Program(program, (), frozenset(), ())) as engine:
 
         def error_with(count):
             change = {"type": "set", "name": "count", "value": count}

@@ -1,10 +1,12 @@
 """Exported pages in Chromium, with a real pointer. Few pages serve many tests."""
 
+import gzip
 import io
 import json
 import mimetypes
 import shutil
 from html import escape
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -16,6 +18,7 @@ from publishing import swatch, write
 import vivant as v
 from scripts.pyodide import fill_cache
 from vivant import gallery
+from vivant.export.web.site.light import building
 from vivant.export.web.site.python import pyodide
 from vivant.loading import open_run
 from vivant.media.fonts.lookup import font_for
@@ -23,6 +26,8 @@ from vivant.scene.settings import Settings
 
 LABEL = """cod & <eel> "x" </script>"""
 PATIENCE = 120_000
+# 150 kB, less the lines that list posters on a page with no size of its own.
+MOST_GZIPPED = 149_700
 
 PROBE = f"""
 import vivant as v
@@ -72,18 +77,31 @@ SVG = """<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40">
 
 
 @pytest.fixture(scope="module")
-def root(tmp_path_factory):
+def exported(tmp_path_factory):
+    """The folder, the site in it, and each program that was compiled."""
+    programs, compile_program = [], building.compile_program
+
+    def noting(*arguments):
+        programs.append(compile_program(*arguments))
+        return programs[-1]
+
     root = tmp_path_factory.mktemp("web")
     fill_cache()
     (root / "probe.py").write_text(PROBE, "utf-8")
-    v.web(
-        [root / "probe.py", *gallery.NAMES],
-        root / "sub path/site",
-        runtime="light",
-        scripts="cyrillic",
-        size=(320, 200),
-    )
-    return root
+    with patch.object(building, "compile_program", noting):
+        site = v.web(
+            [root / "probe.py", *gallery.NAMES],
+            root / "sub path/site",
+            runtime="light",
+            scripts="cyrillic",
+            size=(320, 200),
+        )
+    return root, site, dict(zip(site.weights, programs, strict=True))
+
+
+@pytest.fixture(scope="module")
+def root(exported):
+    return exported[0]
 
 
 @pytest.fixture(scope="module")
@@ -315,6 +333,17 @@ def test_reduced_motion_shows_a_still_until_it_is_lifted(page):
     page.wait_for_function("it.status.t > 0")
 
 
+def test_the_texts_of_errors_are_fetched_only_when_one_is_raised(page, root):
+    page.fetched.clear()
+    embed(page, element(size=(80, 40)))
+    assert not any("errors.json" in url for url in page.fetched)
+    with page.expect_console_message(lambda message: "<vivant-scene>" in message.text) as logged:
+        page.evaluate("it.setAttribute('size', 'large')")
+    with pytest.raises(v.VivantError) as native:
+        v.load(root / "probe.py")(size="large")
+    assert str(native.value) in logged.value.text
+
+
 def test_an_error_leaves_the_last_frame_and_names_its_line(page):
     embed(page, element(size=(200, 100)))
     message = page.evaluate("""() => new Promise((resolve) => {
@@ -328,6 +357,14 @@ def test_an_error_leaves_the_last_frame_and_names_its_line(page):
     assert white.sum() == pytest.approx(20 * 20, abs=45)  # The square is still one.
     page.evaluate("it.removeAttribute('fails')")
     page.wait_for_selector("#it[state=live]")
+
+
+@pytest.mark.parametrize("name", gallery.NAMES)
+def test_each_gallery_scene_compiles_whole_and_is_within_its_weight(exported, name):
+    _, site, programs = exported
+    assert not programs[name].gaps, "\n".join(map(str, programs[name].gaps))
+    page = gzip.compress((site.path.parent / f"{name}.html").read_bytes())
+    assert site.weights[name].code + len(page) <= MOST_GZIPPED
 
 
 @pytest.mark.parametrize("name", gallery.NAMES)

@@ -1,4 +1,4 @@
-"""Sixty sketches, written with no regard for the compiler, are light or say why they are not."""
+"""Sixty sketches, written with no regard for the compiler, are light."""
 
 import re
 from pathlib import Path
@@ -14,9 +14,6 @@ SKETCHES = [
     for file in sorted(FOLDER.glob("*.py"))
     for function, simulation in _SCENE.findall(file.read_text("utf-8"))
 ]
-FALL_BACK = {
-    "systems.py:Epidemic": "dtype",
-}
 
 
 def test_there_are_sixty():
@@ -25,8 +22,4 @@ def test_there_are_sixty():
 
 @pytest.mark.parametrize("sketch", SKETCHES)
 def test_a_sketch_is_light_and_draws_what_python_draws(sketch):
-    problem = why_not_light(str(FOLDER / sketch))
-    if sketch in FALL_BACK:
-        assert FALL_BACK[sketch] in problem.message and sketch.startswith(problem.file)
-    else:
-        assert problem is None
+    assert why_not_light(str(FOLDER / sketch)) is None

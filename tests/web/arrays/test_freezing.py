@@ -65,7 +65,7 @@ def test_a_view_does_not_publish_the_rest_of_its_array():
         assert engine.call("run") == b"public"
 
 
-_RECORDS = np.zeros(2, [("x", float)])
+_RECORDS = np.zeros(2, [("x", float)])[:1]  # A view, which cannot share its memory on a page.
 _OBJECTS = np.array([None, {}])
 _MASKED = np.ma.array([1, 2])
 _PHILOX = np.random.Generator(np.random.Philox(1))

@@ -166,3 +166,28 @@ def test_a_class_can_take_over_numpys_calls():
     calls += "np.where(x, s, 1)", "np.stack([x, s])", "np.clip(s, a_max=2)", "np.around(s, 1)"
     calls += "list(map(np.sinc, [s]))", "np.stack([x, x], axis=1)", "np.clip(x, 0, 1)"
     check(calls, {**SCOPE, "s": Symbol()})
+
+
+def test_arrays_of_records():
+    fields = np.dtype([("at", float, 2), ("size", "f4"), ("age", int)])
+    drops = np.zeros(4, fields)
+    drops["at"], drops["size"], drops["age"] = SCOPE["p"], SCOPE["x"], SCOPE["i"]
+    changes = [
+        "r['age'] += 1",
+        "r['at'][1] = 9, 8",
+        "r[2]['size'] = 0.1",
+        "r[0] = (1, 2), 3, 4",
+        "r[1:3]['age'] = 7",
+        "r[r['age'] > 1]['age'] = 7",
+        "r[r['age'] > 1] = 0",
+        "r[[0, 1]] = r[[3, 2]]",
+        "r = r[np.argsort(r['size'])][::-1]",
+        "r = np.concatenate([r, np.zeros(2, r.dtype)])",
+        "r = np.append(np.delete(r, [0, 2]), r[0])",
+        "r = np.zeros((2, 3), [('at', int, (2,)), ('size', '?'), ('age', 'u1')])[:, 1]",
+        "for each in r: each['at'] += each[2]",
+        "r['tail']",
+    ]
+    result = "r['at'], r['size'], r['age'], len(r), r.shape, list(r[-1])"
+    cases = [f"r = drops.copy()\n{each}\n{result}" for each in changes]
+    check([*cases, "np.zeros(2, fields)['at']"], {"drops": drops, "fields": fields})

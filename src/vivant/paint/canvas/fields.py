@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vivant.paint.canvas.text import PROFILE
 from vivant.paint.glsl import fragment_shader, place_numbers
@@ -19,6 +20,11 @@ if TYPE_CHECKING:
     from vivant.paint.canvas.packed import Packer
 
 
+def floats(data: bytes) -> NDArray[np.float32] | bytes:
+    """An export's check allows for rounding only in arrays. A light page leaves them as bytes."""
+    return np.frombuffer(data, np.float32)
+
+
 def pack_field(packer: Packer, field: Field, draw: Draw) -> None:
     """A program is sent once, both as a shader and as steps for a browser with no WebGL2."""
     planned = plan_field(draw, PROFILE)
@@ -27,8 +33,6 @@ def pack_field(packer: Packer, field: Field, draw: Draw) -> None:
         return
     (placement, under), program = planned, field.program
     box, place = placement.box, place_numbers(field, placement, draw.alpha)
-    # As arrays, since an export's check allows for rounding only in those.
-    floats = partial(np.frombuffer, dtype=np.float32)
     packer.payload(
         "fields.js",
         [box[0], box[1], *size_of(box), len(program.steps), *place],

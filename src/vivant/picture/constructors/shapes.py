@@ -51,7 +51,11 @@ def shape(
     """Any outline: a `Path`, or SVG path data."""
     if not isinstance(path, Path | str):
         raise VivantError(f"`shape` takes a Path or SVG path data, not {type(path).__name__}.")
-    return _area(Path.from_svg(path) if isinstance(path, str) else path, fill, stroke, pen)
+    return _area(as_path(path), fill, stroke, pen)
+
+
+def as_path(path: Path | str) -> Path:
+    return Path.from_svg(path) if isinstance(path, str) else path
 
 
 def rect(

@@ -8,13 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import count, groupby, pairwise, product
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from vivant.export.web.compiler.translation.assignments import UNPACKED
+from vivant.export.web.compiler.translation.names import BRIEF, EACH, END
 from vivant.export.web.compiler.translation.statements import MARK
 
 _TOKEN = re.compile(
@@ -28,12 +29,12 @@ _WORD = re.compile(r"[^\W\d][\w$]*|\$[\w$]*")
 _RESERVED = """
     arguments await break case catch class const continue default delete do else extends false
     finally for function if in instanceof let new null of return static super switch this throw true
-    try typeof undefined void while yield
+    try typeof undefined var void while yield
     atob decodeURIComponent encodeURIComponent globalThis isFinite isNaN parseFloat parseInt
 """
 _FIXED = frozenset(_RESERVED.split())
 _BEFORE_OPERAND = {*"(,=:[?!&|+-*<>;{", "=>", "...", "??", "return", "yield", "of", "throw"}
-_BEFORE_OBJECT = _BEFORE_OPERAND - {"=>", ";", "{", ":"} | {"const", "let"}
+_BEFORE_OBJECT = _BEFORE_OPERAND - {"=>", ";", "{", ":"} | {"const", "let", "var"}
 _OPENERS = {"=>", "class", "function"}
 _CONTROL = {"if", "for", "while", "catch", "switch"}
 # The commonest letters come first, since they have the shortest codes when gzipped.
@@ -41,7 +42,7 @@ _LOCAL_LETTERS = "tenrli", "usfaoc", "pdhm"
 _SHARED_LETTERS = f"gywvbxkjqz_{ascii_uppercase}"
 _LETTERS = "".join(_LOCAL_LETTERS) + _SHARED_LETTERS
 # The words of stock phrases, which compress best if they are spelt alike everywhere.
-_ALWAYS = {"self": "$", "$0": "$$", UNPACKED: "$_"}
+_ALWAYS = {"self": "$", "$0": "$$", BRIEF: "$_", EACH: "$E", END: "$N"}
 _MODIFIERS = {"async", "get", "set", "static", "*"}
 
 
@@ -84,21 +85,24 @@ def compact(code: str, words: Vocabulary) -> str:
     shared[short:] = sorted(shared[short:], key=lambda word: declared.get(word, 0))
     names = dict(zip(shared, _unused(_top_level_names(), fixed), strict=False))
     names |= {word: word for word in (*moved, *fixed)}
-    keys = {
-        f"${name}": f"${np.base_repr(n, 36).lower()}" for n, name in enumerate(words.attributes)
-    }
+    keys = attribute_keys(words.attributes)
     keys |= {f'"{key}"': f'"{short}"' for key, short in keys.items()}
 
     rest, functions = [], {}
     for unit in units:
         texts = _renamed(unit, names, keys)
         for start, listed in _keyword_lists(unit, passed, words):
-            texts[start] += f"/*{listed}*/"
+            numbered = (keys.get(f"${word}", word) if word[1:] else word for word in listed)
+            texts[start] += f"/*{' '.join(numbered).rstrip()}*/"
         if (name := _name_of(unit)) in moved:
             functions[name] = [text for text in texts if text != name]
         else:
             rest += texts
     return _join([each for text in rest for each in functions.get(text, [text])])
+
+
+def attribute_keys(attributes: Sequence[str]) -> dict[str, str]:
+    return {f"${name}": f"${np.base_repr(n, 36).lower()}" for n, name in enumerate(attributes)}
 
 
 def _renamed(unit: list[_Token], names: Mapping[str, str], keys: Mapping[str, str]) -> list[str]:
@@ -138,7 +142,7 @@ def _used_as_values(units: list[list[_Token]]) -> set[str]:
 
 def _keyword_lists(
     unit: list[_Token], passed: set[str], words: Vocabulary
-) -> Iterator[tuple[int, str]]:
+) -> Iterator[tuple[int, list[str]]]:
     """The parameters that keywords may name, for the runtime's `parametersOf` to read."""
     keeps_all = _name_of(unit) in words.called_by_name
     for start, parameters in _parameter_lists(unit, passed):
@@ -147,7 +151,7 @@ def _keyword_lists(
             for each in parameters
         ]
         if any(listed):
-            yield start, " ".join(listed).rstrip()
+            yield start, listed
 
 
 def _parameter_lists(unit: list[_Token], passed: set[str]) -> Iterator[tuple[int, list[str]]]:
@@ -155,6 +159,8 @@ def _parameter_lists(unit: list[_Token], passed: set[str]) -> Iterator[tuple[int
     places = [n for n, each in enumerate(unit) if each.text[0] not in ("\n", MARK)]
     texts = [unit[n].text for n in places]
     opened: list[tuple[int, list[str]]] = []
+    # An arrow function is the runtime's. Inside a function or a ufunc it is a callback or a loop.
+    has_callbacks = texts[:1] != ["const"] or "Operation" in texts
     for n, text in enumerate(texts):
         if opened and texts[n - 1] in ("(", ",") and text != ")":
             opened[-1][1].append(text)
@@ -162,7 +168,9 @@ def _parameter_lists(unit: list[_Token], passed: set[str]) -> Iterator[tuple[int
             opened.append((n, []))
         elif text in (")", "]", "}") and opened:
             start, parameters = opened.pop()
-            if text == ")" and texts[n + 1 : n + 2] in (["{"], ["=>"]):
+            after = texts[n + 1 : n + 2]
+            is_open_arrow = after == ["=>"] and (not has_callbacks or "..." in parameters)
+            if text == ")" and (after == ["{"] or is_open_arrow):
                 is_declared = texts[0] == "function" and start == texts.index("(")
                 before = texts[start - 1]
                 if before in passed if is_declared else before not in _CONTROL:
@@ -249,26 +257,48 @@ def _classify(texts: list[str]) -> Iterator[_Token]:
                 yield _Token("", "start")
 
 
+def _shortened(texts: Iterable[str]) -> list[str]:
+    """Declarations in a row become one, and a member's function becomes a method."""
+    made: list[str] = []
+    declaring = [""]  # in each open bracket, the word that its last declaration began with
+    is_member = False
+    for given in texts:
+        text, last = "let" if given == "const" else given, made[-1] if made else ""
+        if last == ";" and text == declaring[-1]:
+            made[-1] = ","
+            continue
+        if last == ";" or text in ("let", "var"):
+            declaring[-1] = text if text in ("let", "var") else ""
+        if text[0] == "(" and is_member and made[-2:] == [":", "function"]:
+            del made[-2:]
+        elif text == ":":
+            is_member = last[0] == "$" and made[-2] in ("{", ",")
+        if text[0] in "([{":
+            declaring.append("")
+        elif text in (")", "]", "}"):
+            declaring.pop()
+        if (last, text) in ((";", "}"), (",", "}"), (",", ")"), ("\n", "\n")):
+            made.pop()
+        made.append(text)
+    return made
+
+
 def _join(texts: list[str]) -> str:
-    lines: list[list[str]] = [[]]
+    flowing: list[str] = []
+    start = 0
     for text in texts:
         if text == "\n":
-            lines.append([])
+            start = len(flowing)
+        elif text[0] == MARK:
+            flowing.insert(start, "\n")
+            flowing += [text, "\n"]
         else:
-            lines[-1].append(text)
-    parts = [""]
-    for line in filter(None, lines):
-        is_marked = line[-1][0] == MARK
-        for text in ["\n", *line, "\n"] if is_marked else line:
-            last = parts[-1]
-            if (last, text) in ((";", "}"), (",", "}"), (",", ")"), ("\n", "\n")):
-                parts.pop()
-            elif _would_fuse(last[-1:], text[0]):
-                parts.append(" ")
-            parts.append("let" if text == "const" else text)
-    return "".join(parts)
+            flowing.append(text)
+    pairs = pairwise(["\n", *_shortened(flowing)])
+    return "".join(f" {text}" if _would_fuse(last[-1], text[0]) else text for last, text in pairs)
 
 
+@cache
 def _would_fuse(left: str, right: str) -> bool:
     are_words = all(each.isalnum() or each in ("_", "$") for each in (left, right))
     return are_words or left + right in ("++", "--", "//", "<!", "</")

@@ -50,6 +50,7 @@ class Engine:
             stack.callback(loop.call_soon_threadsafe, loop.stop)
             self._context, self._timeout = stack.enter_context(mini_racer(loop)), timeout
             self.eval(f"const program = {program.code};")
+            self.eval(f"program.errorTexts.all = {json.dumps(program.error_texts)}; null")
             self.eval(_BRIDGE.read_text("utf-8").replace("export ", ""))
             self._open = stack.pop_all()
 

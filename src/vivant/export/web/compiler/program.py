@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from vivant.export.web.compiler import runtime, sources
-from vivant.export.web.compiler.compacting import Vocabulary, compact
+from vivant.export.web.compiler.compacting import Vocabulary, attribute_keys, compact
 from vivant.export.web.compiler.errors import CompileError, Gap, Unsupported
 from vivant.export.web.compiler.linking.linker import Linker
 from vivant.export.web.compiler.linking.reach import Facts
@@ -24,6 +24,11 @@ from vivant.export.web.library import js
 _TOP_LEVEL_NAME = re.compile(r"\b\w*[^\W_]\$\d*(?![\w$])")
 _FUNCTION_NAME = re.compile(r"function\*? ([\w$]+)\(")
 _MEMBER = re.compile(r"(\w+\$\d*)[,)]")
+_FIELD_LIST = re.compile(r'(?<=dataFields\(")[\w :]*|(?<=\n\}, ")[\w ]*(?="\);)')
+_FIELD = re.compile(r"(?<![:\w])\w+")
+_THROW = re.compile(rf"^ *(?:if \([^\n\"'`/]*\) )?throw [^\n{MARK}]*;$", re.MULTILINE)
+_STRING = re.compile(r"""([\"'`])(?:\\.|(?!\1)[^\\])*\1""")
+_SHORTEST_MOVED = 12
 _LINE_TABLE, _ATTRIBUTES = "LINE_TABLE", "ATTRIBUTE_NAMES"
 _READ_BY_ENGINE = {"__iter__", "__name__"}  # engine.js is no part of a program
 
@@ -37,12 +42,14 @@ _REIMPLEMENTED = (
 class Program:
     """`code` is one JavaScript expression, which must have its realm to itself.
 
-    Its value has `roots`, `toPython(value)`, `toJs(value)` and `explain(error)`.
+    Its value has `roots`, `toPython(value)`, `toJs(value)` and `explain(error)`. Its host gives
+    it `error_texts`, as `errorTexts.all` or through `errorTexts.fetch()`.
     """
 
     code: str
     gaps: tuple[Gap, ...]
     strings: frozenset[str]  # the constants of the user's code, and every frozen string
+    error_texts: tuple[str, ...]
 
 
 def compile_program(
@@ -64,7 +71,9 @@ def compile_program(
     _check_attributes(survey)
     linker, exports = _link(roots, survey.facts, rewrite, table)
     gaps = tuple(sorted(linker.gaps))
-    return Program(_assemble(linker, exports, readable), gaps, frozenset(linker.strings))
+    texts: dict[str, int] = {}
+    code = _assemble(linker, exports, readable, texts)
+    return Program(code, gaps, frozenset(linker.strings), tuple(texts))
 
 
 def _link(
@@ -77,7 +86,7 @@ def _link(
     try:
         entries = [f"{json.dumps(key)}: {linker.named(each, key)}" for key, each in roots.items()]
         exports = linker.scan(f"return program({{ {', '.join(entries)} }});")
-        linker.scan("declareAttributes declareLines bind")
+        linker.scan("declareAttributes declareLines bind errorText")
         linker.finish()
         while names := _read_by_computed_name(linker):
             for name in sorted(names):
@@ -110,7 +119,7 @@ def _check_attributes(linker: Linker) -> None:
             raise CompileError(cause, place.file, place.line)
 
 
-def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
+def _assemble(linker: Linker, exports: str, is_readable: bool, texts: dict[str, int]) -> str:
     attributes = linker.facts.attributes
     functions = sorted(linker.functions)
     lines = [
@@ -128,19 +137,42 @@ def _assemble(linker: Linker, exports: str, is_readable: bool) -> str:
     # One that is only ever set could otherwise be taken for another's short key.
     short = set(re.findall(r'[."{ ]\$(\w{1,3})\b', code))
     names = sorted(name for name in (attributes | short) - _READ_BY_ENGINE if name.isidentifier())
-    # The commonest get the shortest numbers, and the rest compress best in order.
-    declared = list(dict.fromkeys([*sorted(names, key=lambda name: -uses[name])[:36], *names]))
+    # The commonest get the shortest numbers, and the rest compress best in the order of use.
+    commonest, numbered = sorted(names, key=lambda name: -uses[name])[:36], set(names)
+    declared = [name for name in dict.fromkeys([*commonest, *uses, *names]) if name in numbered]
     code = code.replace(_ATTRIBUTES, f'"{" ".join(declared)}"', 1)
     if not is_readable:
+        code = _with_numbered_fields(_without_error_texts(code, texts), declared)
         code = compact(code, _vocabulary(code, linker, declared))
     return f'(function () {{\n"use strict";\n{_with_line_table(code)}\n}})()'
 
 
+def _without_error_texts(code: str, texts: dict[str, int]) -> str:
+    """They move to `texts`. The user's lines end in a mark, and keep theirs."""
+
+    def moved(string: re.Match[str]) -> str:
+        if len(string[0]) < _SHORTEST_MOVED or " " not in string[0] or string[0][0] != '"':
+            return string[0]
+        text = json.loads(string[0].replace(r"<\!", "<!"))
+        return f"errorText({texts.setdefault(text, len(texts))})"
+
+    return _THROW.sub(lambda statement: _STRING.sub(moved, statement[0]), code)
+
+
+def _with_numbered_fields(code: str, attributes: list[str]) -> str:
+    """So that the list of attributes is the only place that spells them."""
+    keys = attribute_keys(attributes)
+
+    def numbered(field: re.Match[str]) -> str:
+        return keys.get(f"${field[0]}", field[0])
+
+    return _FIELD_LIST.sub(lambda found: _FIELD.sub(numbered, found[0]), code)
+
+
 def _vocabulary(code: str, linker: Linker, attributes: list[str]) -> Vocabulary:
-    """A keyword is a string of the user's, a frozen one, or one that could be a key in ours."""
     users = "\n".join(each.code for each in linker.functions if each.is_users)
     generated = "\n".join(each.code for each in linker.functions if each.module == sources.__name__)
-    words = linker.strings | set(re.findall(r'(?:\[|, )"(\w+)"', code))
+    words = linker.keywords
     tables = "\n".join([*linker.extensions, *(each.code for each in linker.statements)])
     values = set(_TOP_LEVEL_NAME.findall(code))
     return Vocabulary(

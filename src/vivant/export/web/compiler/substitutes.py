@@ -35,6 +35,7 @@ MODULES = {
     "numpy.polynomial": "numpy.polynomial",
     "numpy.random": "numpy.random",
     "operator": "language.operator",
+    "queue": "containers.queue",
     "re": "text.re",
     "statistics": "numeric.statistics",
     "struct": "text.struct",

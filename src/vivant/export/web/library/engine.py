@@ -1,17 +1,21 @@
 """The few parts of Vivant that work differently on a page."""
 
+import re
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
-from vivant import errors
+from vivant import advice, errors
 from vivant.export.web.library import js
 from vivant.geometry.noise import by_size, noise_of_arrays
 from vivant.geometry.paths.morph import morph
 from vivant.kit import fish
 from vivant.kit.species import Species
+from vivant.paint.canvas.fields import floats
 from vivant.picture.assets import Assets
+from vivant.picture.constructors import shapes
+from vivant.picture.fields.functions import ARRAY_FUNCTIONS, UFUNCS
 from vivant.picture.operations.mixing import mix, tween
 from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.inset import scene_of_class
@@ -28,7 +32,7 @@ def _explain(error: BaseException) -> errors.Problem:
     return errors.Problem(message if is_worded else f"{kind}: {message}", file, line)
 
 
-def _no_hint(name: object, known: Iterable[str]) -> str:
+def _no_hint(name: object, known: Iterable[str] = ()) -> str:
     """A spelling is put right before a scene is published."""
     return ""
 
@@ -41,8 +45,8 @@ def _keep_nothing(checkpoints: Checkpoints[Any], *_: object) -> None:
     """A page goes back in time by starting again."""
 
 
-def _already_a_scene(scene: Scene) -> Scene:
-    return scene
+def _unchanged(value: object) -> object:
+    return value
 
 
 def _made_while_loading(cls: type, **options: object) -> Any:
@@ -57,6 +61,14 @@ def _no_new_body(body: object) -> Any:
     return js.gap("a fish's body that the scene's code does not ask for with Species")
 
 
+def _only_a_path(path: Any) -> Any:
+    return js.gap("path data that the kit is given as text") if isinstance(path, str) else path
+
+
+# The kit gives `shape` only paths. The gallery's code is ours, but its strings count.
+js.ON_REQUEST[shapes.as_path] = _only_a_path, (shapes.shape, re.compile(r"^M[-.\d]"))
+js.FALSE_ON_A_PAGE.add("tweened")
+js.BY_NAME += [ARRAY_FUNCTIONS, UFUNCS]
 # The kit mixes numbers and colours everywhere, and never paths.
 js.ON_REQUEST[morph] = _no_morph, (mix, tween)
 # A species that is made while the scene loads is frozen with its parts.
@@ -80,9 +92,11 @@ SUBSTITUTES = [
     (usual_keepers, _no_keepers),
     (vars(Stage)["of"].__func__, _made_while_loading),
     (vars(Settings)["of"].__func__, _made_while_loading),
+    (floats, _unchanged),
     (by_size, noise_of_arrays),
-    (as_scene, _already_a_scene),
+    (as_scene, _unchanged),
     (errors.explain, _explain),
+    (advice.for_keyword, _no_hint),
     (errors.did_you_mean, _no_hint),
     (Assets.active, _always_active),
     (Checkpoints.offer, _keep_nothing),

@@ -12,11 +12,16 @@ _Freezer = TypeVar("_Freezer", bound=Freezer)
 
 NAMES: dict[str, "Name"] = {}
 FREEZERS: dict[type, Freezer] = {}
-# For the code of a native decorator's wrapper, the decorator to apply on a page instead.
-WRAPPERS: dict[CodeType, object] = {}
+# By the code of a native decorator's wrapper.
+WRAPPERS: dict[CodeType, Freezer] = {}
 # A large function or method that only users' code can lead to: its stand-in, and the functions,
-# classes and attribute names by which they would. It is compiled only if they use one of those.
+# classes, attribute names and patterns of strings by which they would. It is compiled only if
+# they use one of those.
 ON_REQUEST: dict[object, tuple[object, tuple[object, ...]]] = {}
+# Tables of ours that keep an entry only if a string of the program spells its key.
+BY_NAME: list[dict[str, Any]] = []
+# Attributes that are false throughout our own code, unless the user's code has that word in it.
+FALSE_ON_A_PAGE: set[str] = set()
 EXTENSIONS: defaultdict[str, list[type]] = defaultdict(list)
 
 
@@ -26,6 +31,13 @@ class Name:
 
     def __call__(self, *arguments: object, **keywords: object) -> Any:
         raise RuntimeError(f"{self.name} runs only in a compiled program.")
+
+
+@dataclass(frozen=True, eq=False)
+class Like:
+    """Among the ways to a function that is compiled on request: any value that passes a test."""
+
+    test: Callable[[object], bool]
 
 
 def extends(runtime_type: Name) -> Callable[[_Class], _Class]:

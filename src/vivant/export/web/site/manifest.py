@@ -88,10 +88,11 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
         clear = opaque if is_same else resource(f"{stem}.clear.webp", poster.clear)
         assert opaque and clear
         shapes.append({"ratio": poster.ratio, "opaque": opaque["url"], "clear": clear["url"]})
-    python, runtime_weight = None, 0
+    python, errors, runtime_weight = None, None, 0
     if isinstance(code, LightScene):
         scripts = [light_worker(code.program)]
         worker = resource(f"{slug}.scene.js", scripts[0])
+        errors = resource(f"{slug}.errors.json", json.dumps(code.error_texts).encode())
     else:
         scripts = [shared[_WORKER], shared[_ENGINE], zipped(code.files)]
         worker, runtime_weight = resource(_WORKER, scripts[0]), pyodide.WEIGHT
@@ -121,6 +122,7 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
         "extensions": {name: resource(f"vivant/{name}", text) for name, text in extensions.items()},
         "media": resource(f"{slug}.media.zip", baking.media),
         "fonts": resource(f"{slug}.fonts.json", baking.fonts),
+        "errors": errors,
         "python": python,
     }
     if senses:

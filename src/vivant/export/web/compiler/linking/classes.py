@@ -34,7 +34,9 @@ _EMPTY_BASES = (
 )
 _METACLASSES = type, abc.ABCMeta, enum.EnumType, type(typing.Protocol)
 # The runtime's types that are not classes of its own, so that nothing can extend them.
-_FINAL = bytes, complex, float, frozenset, int, list, str
+_FINAL = bytes, complex, float, frozenset, int, str
+# The runtime reads any list's items directly.
+_LIST_ACCESS = "__bool__", "__getitem__", "__iter__", "__len__", "__new__", "__setitem__"
 OVERRIDES = "a class that takes over NumPy's calls"
 _CONSTRUCTORS = "__init__", "__new__", "__post_init__"
 _SLOTS = types.MemberDescriptorType, types.GetSetDescriptorType
@@ -88,6 +90,11 @@ class Classes(Values):
                 continue
             if base in _FINAL:
                 raise Unsupported(f"{cls.__name__}, a subclass of {base.__name__}")
+            if base is list:
+                for name in _LIST_ACCESS:
+                    if getattr(cls, name, None) is not getattr(list, name, None):
+                        raise Unsupported(f"{cls.__name__}, a subclass of list with its own {name}")
+                found.append(js.listBaseType)
             stand_in = self.substitutes(base)
             if base not in _EMPTY_BASES:
                 is_replaced = stand_in is not base and isinstance(stand_in, type)

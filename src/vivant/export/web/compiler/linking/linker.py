@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+import inspect
 import operator
+import re
 import types
 from collections.abc import Callable
 from functools import cache, partial
@@ -101,17 +103,29 @@ class Linker(Classes):
             return self._bound(value)
         return self.freeze(value, hint, is_named)
 
-    def mention(self, used: object) -> None:
-        """The user's code uses this object, or an attribute of this name."""
-        if (
-            used in ("__class__", "__init__")
-            if isinstance(used, str)
-            else used is dataclasses.replace
-        ):
+    def mention(self, used: object, is_text: bool = False) -> None:
+        """The user's code uses this object, an attribute of this name, or this string."""
+
+        def is_among(*ways: object) -> bool:
+            if not isinstance(used, str):
+                return any(e.test(used) if isinstance(e, js.Like) else used is e for e in ways)
+            if is_text:
+                return any(isinstance(each, re.Pattern) and each.search(used) for each in ways)
+            return used in ways
+
+        if isinstance(used, str) and used in js.FALSE_ON_A_PAGE:
+            self.read(f"users {used}")
+        if is_among("__class__", "__init__", dataclasses.replace):
             self.may_construct()
         for optional, (_, ways) in js.ON_REQUEST.items():
-            if used in ways if isinstance(used, str) else any(used is w for w in (optional, *ways)):
+            if is_among(optional, *ways):
                 self.read(f"request {id(optional)}")
+
+    def is_always_false(self, attribute: str) -> bool:
+        if attribute not in js.FALSE_ON_A_PAGE or f"users {attribute}" in self.facts.attributes:
+            return False
+        self.when_read(f"users {attribute}", self._translate_again)
+        return True
 
     def _may_be_overridden(self, function: object) -> bool:
         """The library's own calls are not, as NumPy's are not."""
@@ -132,6 +146,7 @@ class Linker(Classes):
         if function not in self._names:
             code = self.reference(self.substitutes(function), function.__name__, True)
             names = " ".join(self.parameters(function) or ())
+            self.keywords.update(names.split()[1:])
             self._names[function] = name = self.new_name(function.__name__)
             self.emit(
                 f'const {name} = overridable({code}, "{function.__name__}", "{names}");', name
@@ -210,7 +225,7 @@ class Linker(Classes):
                     self.when_read(key, partial(self._extend, name, cls, key, member))
 
     def _extend(self, owner: str, cls: type, key: str, member: object) -> None:
-        self.place = dataclasses.replace(Place(), file=cls.__module__)
+        self.place = dataclasses.replace(Place(), file=inspect.getfile(cls))
         code = f'defineMember({owner}, "${key}", {self.entry(cls, key, member)});'
         self.extensions.append(self.scan(code))
 

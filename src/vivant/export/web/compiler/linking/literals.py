@@ -8,10 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import vivant
 from vivant.export.web.compiler.errors import CompileError
 from vivant.export.web.compiler.linking.reach import Facts, Reach
 
+_PACKAGE = str(Path(vivant.__file__).parent)
+_GALLERY = str(Path(_PACKAGE, "gallery"))
 _SAFE_INTEGER = 2**53 - 1
+_LONGEST_REPEATED = 200
 _WORDS = {"None": "null", "True": "true", "False": "false"}
 _LITERAL_TYPES = {bool, int, float, complex, str, bytes, range}
 _FORMAT_FIELD = re.compile(r"\{([\w.]+)[!:}]")
@@ -28,8 +32,18 @@ class Literals(Reach):
         super().__init__(known)
         self.constants: dict[str, str] = {}  # each one's name, by its code
         self.strings: set[str] = set()
+        # What calls may give by name: their own keywords, the scene's strings, and keys of dicts.
+        self.keywords: set[str] = set()
         self._rewrite = rewrite
         self._counts: dict[str, int] = {}
+
+    def mention(self, used: object, is_text: bool = False) -> None:
+        raise NotImplementedError
+
+    def note_key(self, key: object) -> None:
+        """Our own keys of one letter, such as those of a field's operations, are no keywords."""
+        if type(key) is str and len(key) > 1:
+            self.keywords.add(key)
 
     def new_name(self, hint: str) -> str:
         """Top-level names hold a `$` after a word, which no local's or attribute's does."""
@@ -41,7 +55,8 @@ class Literals(Reach):
     def literal(self, value: Any) -> str:
         match value:
             case str():
-                return self._string(value)
+                code = self._string(value)
+                return self._constant(code, "text") if len(code) > _LONGEST_REPEATED else code
             case int() if not isinstance(value, bool):
                 return f"{value}" if abs(value) <= _SAFE_INTEGER else f"{_big(value)}"
             case float() if value.is_integer() and abs(value) <= _SAFE_INTEGER:
@@ -76,6 +91,9 @@ class Literals(Reach):
             raise CompileError(cause, self.place.file, self.place.line)
         if self.place.is_users:
             self.strings.add(text)
+        if self.place.file.startswith(_GALLERY) or not self.place.file.startswith(_PACKAGE):
+            self.keywords.add(text)
+            self.mention(text, is_text=True)
         for field in _FORMAT_FIELD.findall(text):
             for name in field.split(".")[1:]:
                 self.read(name)

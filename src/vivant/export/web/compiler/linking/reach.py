@@ -1,5 +1,6 @@
 """What can still run. A member is reached when any reached code reads an attribute of its name."""
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,6 +9,8 @@ from typing import Any
 
 from vivant.export.web.compiler import runtime
 from vivant.export.web.compiler.errors import CompileError, Gap, Place, Unsupported
+
+_SPELLED = re.compile(r'"\w+"')
 
 
 @dataclass
@@ -84,6 +87,8 @@ class Reach:
         self.defined |= runtime.attributes_set_in(code)
         for name in runtime.attributes_in(code):
             self.read(name)
+        for word in _SPELLED.findall(code):
+            self.read(word)
         for name in sorted(runtime.names_in(code) - self.runtime_names):
             self.runtime_names.add(name)
             self.later(partial(self.reach_runtime, name))

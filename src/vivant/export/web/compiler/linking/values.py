@@ -20,7 +20,7 @@ from vivant.export.web.library import js
 
 # Native classes whose whole state is their items and attributes.
 _TRANSPARENT = (
-    *(object, tuple, dict, collections.defaultdict, collections.OrderedDict),
+    *(object, list, tuple, dict, collections.defaultdict, collections.OrderedDict),
     *(functools.partial, types.SimpleNamespace),
 )
 _NATIVE_FLAG = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
@@ -128,7 +128,7 @@ class Values(Literals):
 
     def _freezer(self, value: object) -> Callable[[Any], tuple[object, tuple[object, ...]]] | None:
         if isinstance(value, types.FunctionType):
-            return lambda wrapper: (js.WRAPPERS[wrapper.__code__], (wrapper.__wrapped__,))
+            return js.WRAPPERS[value.__code__]
         return next(
             (js.FREEZERS[each] for each in type(value).__mro__ if each in js.FREEZERS), None
         )
@@ -188,11 +188,25 @@ class Values(Literals):
             owner = self.type_of(cls)
             empty = f"new {owner}.Instance([{self.parts(tuple.__iter__(value), hint)}])"
         entries = self._attributes(value) if cls is not dict else []
+        if isinstance(value, list):
+            items = f"[{self.parts(list.__iter__(value), hint)}]"
+            return lambda shell: _filled(f"appendAll({shell or empty}, {items})", entries)
         if isinstance(value, dict):
             pairs = (
                 value.items() if isinstance(value, collections.OrderedDict) else dict.items(value)
             )
-            codes = [f"{self._key(key, hint)}, {self.part(each, hint)}" for key, each in pairs]
+            codes: list[str] = []
+
+            def add(key: object, each: object) -> None:
+                self.note_key(key)
+                codes.append(f"{self._key(key, hint)}, {self.part(each, hint)}")
+
+            is_by_name = any(value is table for table in js.BY_NAME)
+            for key, each in pairs:
+                if is_by_name:
+                    self.when_read(f'"{key}"', partial(add, key, each))
+                else:
+                    add(key, each)
             items = f"[{', '.join(codes)}]"
             self._note_keys(value)
             if cls is dict:

@@ -8,11 +8,8 @@ from types import ModuleType
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.expressions import OPERATORS, is_constant
 from vivant.export.web.compiler.translation.patterns import Patterns
-from vivant.export.web.compiler.translation.scopes import has_effects, names_in
+from vivant.export.web.compiler.translation.scopes import SET, has_effects, names_in
 from vivant.export.web.compiler.translation.temporaries import unnamed_operands
-
-# Nothing runs between its being set and read, so one temporary serves a whole function.
-UNPACKED = "$00"
 
 
 class Assignments(Patterns):
@@ -22,7 +19,7 @@ class Assignments(Patterns):
     def assign(self, target: ast.expr, code: str) -> list[str]:
         match target:
             case ast.Name(name):
-                return [f"{self.target(name)} = {code};"]
+                return [f"{self.opening_target(name)} = {code};"]
             case ast.Attribute(owner, name):
                 if isinstance(self.static(owner), ModuleType):
                     raise Unsupported("assignment to a module's attribute")
@@ -38,11 +35,9 @@ class Assignments(Patterns):
             items = f"unpack({code}, {len(parts)})"
         # JavaScript's own destructuring goes through an iterator, and is far slower.
         are_names = all(isinstance(each, ast.Name) for each in parts)
-        held = UNPACKED if are_names else self.temporary()
-        if held not in self.scope.temporaries:
-            self.scope.temporaries.append(held)
+        held = self.shared_temporary() if are_names else self.temporary()
         lines = [line for n, each in enumerate(parts) for line in self.assign(each, f"{held}[{n}]")]
-        return [" ".join([f"{held} = {items};", *lines])]
+        return [" ".join([f"{SET}{held} = {items};", *lines])]
 
     def _attributes(self, code: str) -> str:
         return code if code == self.self_name and self.is_self_plain else f"{code}.attrs"
@@ -54,7 +49,7 @@ class Assignments(Patterns):
             case ast.Assign([target], value) if _is_simple(target) or not has_effects(value):
                 return self.assign(target, self.expression(value))
         held = self.temporary()
-        lines = [f"{held} = {self.expression(node.value)};"]
+        lines = [f"{SET}{held} = {self.expression(node.value)};"]
         return lines + [line for each in node.targets for line in self.assign(each, held)]
 
     def _assign_each(self, targets: list[ast.expr], values: list[ast.expr]) -> list[str]:
@@ -74,7 +69,7 @@ class Assignments(Patterns):
                 or (is_settled and codes[n] not in _set(targets, self))
             ):
                 continue
-            lines.append(f"{(held := self.temporary())} = {codes[n]};")
+            lines.append(f"{SET}{(held := self.temporary())} = {codes[n]};")
             codes[n] = held
         pairs = zip(targets, codes, strict=True)
         return lines + [line for target, code in pairs for line in self.assign(target, code)]

@@ -54,6 +54,8 @@ class Calls(Expressions):
 
     def _special_form(self, callee: object, arguments: list[ast.expr]) -> str | None:
         if shortcut := _SHORTCUTS.get((id(callee), len(arguments))):
+            if self.is_users:
+                self.linker.mention(callee)
             return f"{shortcut}({self.expressions(arguments)})"
         if isinstance(callee, np.ufunc) and len(arguments) == callee.nin:
             operation = self.linker.operation_of(callee)
@@ -111,6 +113,7 @@ class Calls(Expressions):
         self, function: str, owner: str, arguments: list[ast.expr], keywords: list[ast.keyword]
     ) -> str:
         given = self.expressions(arguments)
+        self.linker.keywords.update(each.arg for each in keywords if each.arg)
         named = [
             f'"{each.arg}", {self.expression(each.value)}'
             if each.arg

@@ -130,6 +130,8 @@ class Expressions(Names):
                     return isinstance(operator, ast.IsNot) if self.is_absent(kind) else None
                 case ast.Name() | ast.Attribute() if isinstance(value := self.static(node), bool):
                     return value
+                case ast.Attribute(attr=name) if self.linker.is_always_false(name):
+                    return False
         return None
 
     def is_absent(self, kinds: ast.expr) -> bool:
@@ -153,11 +155,14 @@ class Expressions(Names):
                 return self.static(function) is isinstance
         return isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
 
-    def reused(self, code: str) -> tuple[str, str]:
-        """What to write the first time and after that, so that it is evaluated once."""
+    def reused(self, code: str, at_once: bool = False) -> tuple[str, str]:
+        """What to write the first time and after that, so that it is evaluated once.
+
+        With `at_once`, no other expression is evaluated between the two.
+        """
         if re.fullmatch(r"[\w$]+", code):
             return code, code
-        name = self.temporary()
+        name = self.shared_temporary() if at_once else self.temporary()
         return f"({name} = {code})", name
 
     def receiver(self, node: ast.expr) -> str:
@@ -172,7 +177,7 @@ class Expressions(Names):
         types = list(filter(self.linker.may_have_instances, known))
         if len(types) == 1:
             return self._is_of(code, types[0])
-        first, again = self.reused(code)
+        first, again = self.reused(code, at_once=True)
         if not types and first == again:
             return "false"
         tests = [self._is_of(again if n else first, each) for n, each in enumerate(types)]
@@ -194,7 +199,7 @@ class Expressions(Names):
             return special.get(name, f'getattr({owner}, "{name}")')
         if not self.linker.is_method(name):
             return f"{owner}.${name}"
-        first, again = self.reused(owner)
+        first, again = self.reused(owner, at_once=True)
         return f"bind({first}, {again}.${name})"
 
     def super_arguments(self, node: ast.expr) -> str | None:
@@ -245,7 +250,7 @@ class Expressions(Names):
     def _short_circuit(self, operands: list[str], operator: ast.boolop) -> str:
         *tested, code = operands
         for each in reversed(tested):
-            first, again = self.reused(each)
+            first, again = self.reused(each, at_once=True)
             if_true, if_false = (code, again) if isinstance(operator, ast.And) else (again, code)
             code = f"(truthy({first}) ? {if_true} : {if_false})"
         return code
@@ -292,6 +297,13 @@ class Expressions(Names):
         return f"...iterate({self.expression(node.value)})"
 
     def visit_List(self, node: ast.List) -> str:
+        match node.elts if self.is_users else None:
+            case [
+                ast.Tuple([ast.Constant(str(name)), kind, *_]),
+                *_,
+            ]:  # It may list an array's fields.
+                known = constant_of(kind) if is_constant(kind) else self.static(kind)
+                self.linker.mention([(name, known)])
         return f"[{self.expressions(node.elts)}]"
 
     def visit_Tuple(self, node: ast.Tuple) -> str:
@@ -304,6 +316,8 @@ class Expressions(Names):
         return f"setOf(setOf([...iterate({made})]))" if is_folded else made
 
     def visit_Dict(self, node: ast.Dict) -> str:
+        for key in node.keys:
+            self.linker.note_key(constant_of(key))
         items = [
             self.expressions([key, value]) if key else f"...flatItems({self.expression(value)})"
             for key, value in zip(node.keys, node.values, strict=True)

@@ -14,7 +14,6 @@ from vivant.export.web.compiler.translation.scopes import (
     function_scope,
     local_name,
     names_in,
-    own_nodes,
 )
 from vivant.export.web.compiler.translation.statements import Statements, braced
 
@@ -45,8 +44,10 @@ class Translator(Statements):
             match each:
                 case ast.Attribute(ast.Call(ast.Name("super")), "__init__"):
                     pass
-                case ast.Attribute(attr=attribute):
+                case ast.Attribute(attr=attribute) | ast.keyword(str(attribute)):
                     self.linker.mention(attribute)
+                case ast.FormattedValue():
+                    self.linker.mention(format)
                 case ast.Name("type"):
                     self.linker.may_construct()
         defaults = {
@@ -74,10 +75,10 @@ class Translator(Statements):
             self.self_name = local_name(names[0]) if is_method else None
         parameters, lines = self._parameters(arguments, defaults, is_method)
         lines += self.block(body)
-        is_generator = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(body))
+        is_generator = self.scope.is_generator
         if not is_generator and not isinstance(body[-1], ast.Return | ast.Raise):
             lines.append("return null;")
-        lines = self.scope.declaration(names) + lines
+        lines = self.scope.declared(lines, names)
         self.scope, self._handled, self.self_name = outer
         head = f"function{'*' if is_generator else ''} {name}({', '.join(parameters)})"
         return braced(head, lines)
@@ -88,7 +89,7 @@ class Translator(Statements):
         """The parameter list, and the lines that unpack its rest parameter."""
         names = [each.arg for each in (*arguments.posonlyargs, *arguments.args)]
         keyword_only = [each.arg for each in arguments.kwonlyargs]
-        lines = [f"let {local_name(names.pop(0))} = this;"] if is_method else []
+        lines = [f"var {local_name(names.pop(0))} = this;"] if is_method else []
         names += [] if arguments.vararg else keyword_only
         needed = [name for name in names if name not in defaults]
         if needed and self.is_users:
@@ -133,9 +134,8 @@ class Translator(Statements):
         decorators = [self.expression(each) for each in node.decorator_list]
         # No frozen value has a name with two of these, so this one hides none.
         lines = self._closure(node, f"{node.name}$$")
-        lines[0] = (
-            f"{self.target(node.name)} = {''.join(f'{each}(' for each in decorators)}{lines[0]}"
-        )
+        calls = "".join(f"{each}(" for each in decorators)
+        lines[0] = f"{self.opening_target(node.name)} = {calls}{lines[0]}"
         lines[-1] += ")" * len(decorators) + ";"
         return lines
 
@@ -161,7 +161,7 @@ class Translator(Statements):
             skips = [f"if (!{self.condition(test)}) continue;" for test in each.ifs]
             heads += [f"{head} {{", *lines, *skips]
         loops = [*heads, innermost(), "}" * len(node.generators)]
-        code = " ".join([*self.scope.declaration([parameter]), *loops])
+        code = " ".join(self.scope.declared(loops, [parameter]))
         assert self.scope.parent is not None
         self.scope = self.scope.parent
         return parameter, code, argument

@@ -6,14 +6,16 @@ import ast
 import builtins
 import enum
 import inspect
+from collections import namedtuple
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from types import BuiltinMethodType, FunctionType, MethodType, ModuleType, UnionType
 from typing import TYPE_CHECKING, Any, get_args, is_typeddict
 
 from vivant.export.web.compiler import sources
 from vivant.export.web.compiler.errors import Place, Unsupported
-from vivant.export.web.compiler.translation.scopes import Scope, local_name
+from vivant.export.web.compiler.translation.scopes import SET, Scope, local_name
 
 if TYPE_CHECKING:
     from vivant.export.web.compiler.linking.linker import Linker
@@ -21,6 +23,10 @@ if TYPE_CHECKING:
 # What `static` gives for an expression that must be evaluated on the page.
 DYNAMIC: Any = object()
 UNBOUND: Any = object()
+# Nothing runs between its being set and read, so one temporary serves a whole function.
+BRIEF = "$00"
+# A loop's own variables are read only as its body starts, so an inner loop may hide them.
+EACH, END = "$01", "$02"
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,11 @@ class Names:
         self.scope.temporaries.append(name := self.fresh())
         return name
 
+    def shared_temporary(self) -> str:
+        if BRIEF not in self.scope.temporaries:
+            self.scope.temporaries.append(BRIEF)
+        return BRIEF
+
     def outer(self, name: str) -> Any:
         """What a name from outside the function holds, or its Variable."""
         if name not in self._cells:
@@ -79,6 +90,10 @@ class Names:
             return local_name(name)
         return self.linker.variable(self.outer(name))
 
+    def opening_target(self, name: str) -> str:
+        """The same at the start of a statement, where a local can be declared."""
+        return SET * (self.scope.owner(name) is self.scope) + self.target(name)
+
     def static(self, node: ast.expr) -> Any:
         """The native value of an expression, a Variable, or DYNAMIC."""
         match node:
@@ -100,7 +115,19 @@ class Names:
                 sides = [self.static(left), self.static(right)]
                 if all(each is None or isinstance(each, type | UnionType) for each in sides):
                     return sides[0] | sides[1]
+            case ast.Call(ast.Name("namedtuple") | ast.Attribute(attr="namedtuple") as function):
+                if self.static(function) is namedtuple:
+                    return self.linker.once(node, partial(self._named_tuple, node))
         return DYNAMIC
+
+    def _named_tuple(self, call: ast.Call) -> type:
+        """Made once, and now."""
+        try:
+            named = {str(each.arg): ast.literal_eval(each.value) for each in call.keywords}
+            module = sources.module_of(self.function)
+            return namedtuple(*map(ast.literal_eval, call.args), **{"module": module, **named})  # type: ignore[no-any-return]
+        except (TypeError, ValueError):
+            raise Unsupported("a namedtuple whose fields are worked out as it runs") from None
 
     def _static_attribute(self, base: Any, name: str) -> Any:
         if isinstance(base, ModuleType):

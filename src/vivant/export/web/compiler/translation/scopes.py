@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -13,6 +14,9 @@ _RESERVED = frozenset(
     function implements instanceof interface let new null package private protected public static
     super switch this throw true typeof undefined var void Error Infinity NaN""".split()  # noqa: SIM905
 )
+# It goes before a variable of the current scope wherever `var` could.
+SET = "\1"
+_TAGGED = re.compile(rf"{SET}([^\s=]+)")
 COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 
 
@@ -30,6 +34,7 @@ class Scope:
     globals: frozenset[str] = frozenset()
     imports: dict[str, object] = field(default_factory=dict)
     temporaries: list[str] = field(default_factory=list)
+    is_generator: bool = False
 
     def owner(self, name: str) -> Scope | None:
         """None for a name from outside the frozen function."""
@@ -37,29 +42,40 @@ class Scope:
             return self
         return self.parent.owner(name) if self.parent and name not in self.globals else None
 
-    def declaration(self, given: Iterable[str] = ()) -> list[str]:
+    def declared(self, lines: list[str], given: Iterable[str] = ()) -> list[str]:
+        """The body, with each variable declared at its first SET, or else at the top."""
         skipped = {*given, *self.imports}
-        names = [local_name(name) for name in self.names if name not in skipped] + self.temporaries
-        return [f"let {', '.join(names)};"] if names else []
+        own = [local_name(name) for name in self.names if name not in skipped] + self.temporaries
+        waiting = dict.fromkeys(own)
+
+        def declare(found: re.Match[str]) -> str:
+            return found[1] if waiting.pop(found[1], True) else f"var {found[1]}"
+
+        lines = [_TAGGED.sub(declare, line) for line in lines]
+        return [f"var {', '.join(waiting)};", *lines] if waiting else lines
 
 
 def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """All that a function evaluates itself, without the bodies of functions inside it."""
-    for node in nodes:
-        yield node
+    waiting = list(nodes)[::-1]
+    while waiting:
+        yield (node := waiting.pop())
         if isinstance(node, ast.FunctionDef | ast.Lambda):
-            yield from own_nodes([*node.args.defaults, *filter(None, node.args.kw_defaults)])
+            waiting += [*node.args.defaults, *filter(None, node.args.kw_defaults)][::-1]
         elif isinstance(node, ast.comprehension):
-            yield from own_nodes([node.iter, *node.ifs])
-        else:
-            yield from own_nodes(ast.iter_child_nodes(node))
+            waiting += [node.iter, *node.ifs][::-1]
+        elif not isinstance(node, ast.Name | ast.Constant):
+            waiting += list(ast.iter_child_nodes(node))[::-1]
 
 
 def function_scope(parent: Scope | None, parameters: list[str], body: list[ast.stmt]) -> Scope:
     names = dict.fromkeys(parameters)
     outer: dict[type, set[str]] = {ast.Global: set(), ast.Nonlocal: set()}
+    is_generator = False
     for node in own_nodes(body):
         match node:
+            case ast.Yield() | ast.YieldFrom():
+                is_generator = True
             case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.FunctionDef(name=name):
                 names[name] = None
             case ast.ExceptHandler(name=str(name)) | ast.MatchMapping(rest=str(name)):
@@ -70,7 +86,7 @@ def function_scope(parent: Scope | None, parameters: list[str], body: list[ast.s
                 outer[type(node)].update(node.names)
     shared = outer[ast.Global] | outer[ast.Nonlocal]
     own = {name: None for name in names if name not in shared}
-    return Scope(parent, own, frozenset(outer[ast.Global]))
+    return Scope(parent, own, frozenset(outer[ast.Global]), is_generator=is_generator)
 
 
 def names_in(*nodes: ast.AST) -> dict[str, None]:

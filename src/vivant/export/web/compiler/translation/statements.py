@@ -10,6 +10,7 @@ from itertools import accumulate
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.assignments import Assignments
 from vivant.export.web.compiler.translation.expressions import constant_of, is_settled
+from vivant.export.web.compiler.translation.names import EACH, END
 
 MARK = "\0"
 _BRACKET = re.compile(r'"(?:\\.|[^"\\])*"|[()]')
@@ -122,14 +123,14 @@ class Statements(Assignments):
 
     def loop_head(self, target: ast.expr, items: ast.expr) -> tuple[str, list[str]]:
         """A `for`, and the lines that start its body. A count makes no range or tuple."""
-        each = self.fresh()
+        each = EACH
         if isinstance(items, ast.Call) and not items.keywords:
             callee, given = self.static(items.func), items.args
             step = constant_of(given[2]) if len(given) == 3 else 1
             is_plain = not any(isinstance(argument, ast.Starred) for argument in given)
             if callee is range and given and is_plain and type(step) is int and step:
                 *start, stop = (self._range_bound(bound) for bound in given[:2])
-                end, test = self.fresh(), "<" if step > 0 else ">"
+                end, test = END, "<" if step > 0 else ">"
                 setup = f"let {each} = {''.join(start) or 0}, {end} = {stop}"
                 head = f"for ({setup}; {each} {test} {end}; {each} += {step})"
                 return head, self.assign(target, each)
@@ -144,7 +145,7 @@ class Statements(Assignments):
                     return head, self.assign(index, f"{count}++") + self.assign(item, each)
         source = f"iterate({self.expression(items)})"
         if isinstance(target, ast.Name):
-            return f"for ({self.target(target.id)} of {source})", []
+            return f"for ({self.opening_target(target.id)} of {source})", []
         return f"for (const {each} of {source})", self.assign(target, each)
 
     def _range_bound(self, node: ast.expr) -> str:

@@ -1,6 +1,7 @@
 """Built-ins, as rows of a table."""
 
 import builtins
+import re
 import types
 from typing import Any
 
@@ -61,6 +62,18 @@ def _make_translation(old: Any, new: str | None = None, dropped: str = "") -> di
     table: dict[int, Any] = {ord(a): ord(b) for a, b in zip(old, new, strict=True)}
     return table | {ord(letter): None for letter in dropped}
 
+
+@js.extends(js.strType)
+class _Text:
+    def __mod__(self, values: object) -> Any:
+        return js.percentFormat(self, values)
+
+
+def _no_template(self: str, values: object) -> Any:
+    return js.gap("`%` on a string that the scene's code does not spell")
+
+
+js.ON_REQUEST[_Text.__mod__] = _no_template, (re.compile("%"),)
 
 SUBSTITUTES = [
     *((getattr(builtins, name), getattr(js, name)) for name in _SAME_NAME.split()),

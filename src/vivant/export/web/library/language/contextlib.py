@@ -61,4 +61,7 @@ def _nothing() -> Generator[None]:
 
 
 # Every function that the native decorator has made shares this code.
-js.WRAPPERS[contextlib.contextmanager(_nothing).__code__] = contextmanager
+js.WRAPPERS[contextlib.contextmanager(_nothing).__code__] = lambda made: (
+    contextmanager,
+    (made.__wrapped__,),
+)

@@ -52,6 +52,25 @@ def _freeze_cache(cached: Any) -> tuple[object, tuple[object, ...]]:
     return _cached, (cached.__wrapped__, *cached.cache_parameters().values())
 
 
+def _dispatching(cases: list[tuple[type, Any]]) -> Callable[..., Any]:
+    """A subclass comes before its bases, and `object` last."""
+
+    def dispatch(first: object, /, *arguments: object, **keywords: object) -> Any:
+        (kind, function), *others = [each for each in cases if isinstance(first, each[0])]
+        if not all(issubclass(kind, other) for other, _ in others):
+            js.gap("singledispatch between unrelated classes")
+        return function(first, *arguments, **keywords)
+
+    return dispatch
+
+
+def _freeze_dispatcher(wrapper: Any) -> tuple[object, tuple[object, ...]]:
+    return _dispatching, (sorted(wrapper.registry.items(), key=lambda e: -len(e[0].__mro__)),)
+
+
+js.WRAPPERS[functools.singledispatch(len).__code__] = _freeze_dispatcher  # type: ignore[attr-defined]
+
+
 class partial:
     def __init__(self, func: Callable[..., Any], /, *args: object, **keywords: object) -> None:
         self.func, self.args, self.keywords = func, args, keywords

@@ -2,10 +2,14 @@
 
 import math
 import statistics
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-__all__ = ["StatisticsError", "fmean", "mean", "median", "pstdev", "pvariance", "stdev", "variance"]
+__all__ = [
+    *("StatisticsError", "fmean", "geometric_mean", "mean", "median", "median_high", "median_low"),
+    *("mode", "multimode", "pstdev", "pvariance", "quantiles", "stdev", "variance"),
+]
 
 
 class StatisticsError(ValueError):
@@ -37,6 +41,42 @@ def median(data: Iterable[float]) -> Any:
     values = sorted(_listed(data))
     half = len(values) // 2
     return values[half] if len(values) % 2 else (values[half - 1] + values[half]) / 2
+
+
+def median_low(data: Iterable[float]) -> Any:
+    values = sorted(_listed(data))
+    return values[(len(values) - 1) // 2]
+
+
+def median_high(data: Iterable[float]) -> Any:
+    values = sorted(_listed(data))
+    return values[len(values) // 2]
+
+
+def geometric_mean(data: Iterable[float]) -> float:
+    return math.exp(fmean(map(math.log, data)))
+
+
+def multimode(data: Iterable[Any]) -> list[Any]:
+    counts = Counter(data)
+    most = max(counts.values(), default=0)
+    return [value for value, count in counts.items() if count == most]
+
+
+def mode(data: Iterable[Any]) -> Any:
+    return multimode(_listed(data))[0]
+
+
+def quantiles(data: Iterable[float], *, n: int = 4, method: str = "exclusive") -> list[float]:
+    """The exclusive method has a gap before the least value, and one after the greatest."""
+    values, outer = sorted(_listed(data, 2)), {"exclusive": 1, "inclusive": 0}[method]
+    cuts = []
+    for cut in range(1, n):
+        place = cut * (len(values) - 1 + 2 * outer) - outer * n  # in nths of a gap
+        below = min(max(place // n, 0), len(values) - 2)
+        share = place - below * n
+        cuts.append((values[below] * (n - share) + values[below + 1] * share) / n)
+    return cuts
 
 
 def _variance(data: Iterable[float], lost: int) -> Any:

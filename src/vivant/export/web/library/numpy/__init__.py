@@ -16,6 +16,7 @@ from vivant.export.web.library.numpy.core import (
     methods,
     numerics,
     products,
+    records,
     selection,
     sorting,
     statistics,
@@ -23,7 +24,7 @@ from vivant.export.web.library.numpy.core import (
     ufuncs,
 )
 
-_FUNCTIONS = (axes, creation, joining, numerics, products, selection, sorting, statistics)
+_FUNCTIONS = (axes, creation, joining, numerics, products, records, selection, sorting, statistics)
 # These two give no names: they register with the compiler.
 _REGISTERED = (freezing, methods)
 _STAND_INS = {

@@ -1,12 +1,13 @@
-"""Dates and spans of time. Times of day are left out, since they come from a clock."""
+"""Dates, times and spans, with no zones. A scene that reads the clock cannot be compared."""
 
-import datetime
+import datetime as native
 from functools import total_ordering
 from typing import Any
 
+from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.library import js
 
-__all__ = ["date", "timedelta"]
+__all__ = ["date", "datetime", "timedelta"]
 
 _SECOND, _DAY = 10**6, 86_400 * 10**6
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
@@ -123,11 +124,18 @@ class date:
 
     __str__ = isoformat
 
+    def _clock(self) -> tuple[int, int, int, int]:
+        return 0, 0, 0, 0
+
     def strftime(self, format: str) -> str:
         weekday, month = WEEKDAYS.split()[self.weekday()], MONTHS.split()[self.month - 1]
         fields = {"A": weekday, "a": weekday[:3], "B": month, "b": month[:3], "%": "%"}
         fields |= {"d": f"{self.day:02}", "m": f"{self.month:02}", "y": f"{self.year % 100:02}"}
         fields |= {"Y": str(self.year), "j": f"{self.toordinal() - _ordinal(self.year, 1, 0):03}"}
+        hour, minute, second, microsecond = self._clock()
+        fields |= {"H": f"{hour:02}", "M": f"{minute:02}", "S": f"{second:02}"}
+        fields |= {"I": f"{hour % 12 or 12:02}", "p": "AM" if hour < 12 else "PM"}
+        fields |= {"f": f"{microsecond:06}"}
         letters, text = iter(format), ""
         for letter in letters:
             code = next(letters, "%") if letter == "%" else ""
@@ -148,7 +156,11 @@ class date:
         return date.fromordinal(self.toordinal() - other.days)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, date) and self.toordinal() == other.toordinal()
+        return (
+            type(other) is type(self)
+            and isinstance(other, date)
+            and self.toordinal() == other.toordinal()
+        )
 
     def __lt__(self, other: "date") -> bool:
         return self.toordinal() < other.toordinal()
@@ -160,11 +172,89 @@ class date:
         return f"datetime.date({self.year}, {self.month}, {self.day})"
 
 
-@js.freezes(datetime.timedelta)
-def _freeze_span(span: datetime.timedelta) -> tuple[object, tuple[object, ...]]:
+class datetime(date):
+    def __init__(
+        self,
+        year: int,
+        month: int,
+        day: int,
+        hour: int = 0,
+        minute: int = 0,
+        second: int = 0,
+        microsecond: int = 0,
+    ) -> None:
+        super().__init__(year, month, day)
+        self.hour, self.minute, self.second, self.microsecond = hour, minute, second, microsecond
+        if not all(
+            0 <= n < end for n, end in zip(self._clock(), (24, 60, 60, _SECOND), strict=True)
+        ):
+            raise ValueError("hour, minute, second or microsecond is out of range")
+
+    @staticmethod
+    def now() -> Any:
+        return js.gap("datetime.now, since a scene that reads the clock cannot be compared")
+
+    def _clock(self) -> tuple[int, int, int, int]:
+        return self.hour, self.minute, self.second, self.microsecond
+
+    def _since_start(self) -> timedelta:
+        seconds = 3600 * self.hour + 60 * self.minute + self.second
+        return timedelta(self.toordinal(), seconds, self.microsecond)
+
+    def date(self) -> "date":
+        return date(self.year, self.month, self.day)
+
+    def replace(self, **changes: int) -> "datetime":
+        clock = {"hour": self.hour, "minute": self.minute, "second": self.second}
+        day = {"year": self.year, "month": self.month, "day": self.day}
+        return datetime(**day | clock | {"microsecond": self.microsecond} | changes)
+
+    def isoformat(self, sep: str = "T") -> str:
+        clock = self.strftime("%H:%M:%S.%f" if self.microsecond else "%H:%M:%S")
+        return super().isoformat() + sep + clock
+
+    def __str__(self) -> str:
+        return self.isoformat(" ")
+
+    def __add__(self, span: timedelta) -> "datetime":
+        total = self._since_start() + span
+        clock = total.seconds // 3600, total.seconds // 60 % 60, total.seconds % 60
+        day = date.fromordinal(total.days)
+        return datetime(day.year, day.month, day.day, *clock, total.microseconds)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Any) -> Any:
+        if isinstance(other, datetime):
+            return self._since_start() - other._since_start()
+        return self + -other
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, datetime) and self._since_start() == other._since_start()
+
+    def __lt__(self, other: Any) -> Any:
+        return self._since_start() < other._since_start()
+
+    def __hash__(self) -> int:
+        return hash(self._since_start())
+
+    def __repr__(self) -> str:
+        clock = self._clock()[: 4 if self.microsecond else 3 if self.second else 2]
+        return f"datetime.datetime{(self.year, self.month, self.day, *clock)}"
+
+
+@js.freezes(native.datetime)
+def _freeze_moment(moment: native.datetime) -> tuple[object, tuple[object, ...]]:
+    if moment.tzinfo:
+        raise Unsupported("a datetime with a time zone")
+    return type(moment), (*moment.timetuple()[:6], moment.microsecond)
+
+
+@js.freezes(native.timedelta)
+def _freeze_span(span: native.timedelta) -> tuple[object, tuple[object, ...]]:
     return timedelta, (span.days, span.seconds, span.microseconds)
 
 
-@js.freezes(datetime.date)
-def _freeze_date(day: datetime.date) -> tuple[object, tuple[object, ...]]:
+@js.freezes(native.date)
+def _freeze_date(day: native.date) -> tuple[object, tuple[object, ...]]:
     return type(day), (day.year, day.month, day.day)

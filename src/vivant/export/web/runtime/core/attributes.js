@@ -26,6 +26,11 @@ export function keyOf(name) {
   return attributeKeys.get(name) ?? (name.length > 3 ? `$${name}` : `$${name}    `);
 }
 
+/** A class's list of fields has names, or in a compact program keys. @type {(word: string) => string} */
+export function fieldKey(word) {
+  return word[0] === "$" ? word : keyOf(word);
+}
+
 /** @type {(key: string) => string} */
 export function nameOf(key) {
   return attributeNames.get(key) ?? key.slice(1).trimEnd();

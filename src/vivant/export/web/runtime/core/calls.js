@@ -2,6 +2,7 @@
 // function with a rest parameter gets those that are left over as its last argument.
 
 import { Dict, dictOf, flatItems } from "../types/dict.js";
+import { nameOf } from "./attributes.js";
 import { typeError } from "./errors.js";
 import { typeName } from "./objects.js";
 
@@ -50,7 +51,9 @@ function parametersOf(f) {
       else if (depth === 1 && token === ",") names.push("");
       else if (depth === 1) names[names.length - 1] ||= token.replace(/_?\$$/, "");
     }
-    parametersBySource.set(source, /^[^(]*\(\/\*(.*?)\*/.exec(source)?.[1].split(" ") ?? names);
+    const listed = /^[^(]*\(\/\*(.*?)\*/.exec(source)?.[1].split(" ");
+    const named = listed?.map((word) => (word[0] === "$" ? nameOf(word) : word));
+    parametersBySource.set(source, named ?? names);
   }
   return parametersBySource.get(source);
 }

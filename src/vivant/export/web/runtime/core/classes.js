@@ -6,6 +6,7 @@ import {
   assigning,
   bind,
   defineOwn,
+  fieldKey,
   findDescriptor,
   getattr,
   keyOf,
@@ -49,7 +50,7 @@ export function defineClass(name, ancestors, construct, members, fields = "") {
   install(table, cls.mro);
   // Declaring what `__init__` sets keeps those stores away from the last resort's slow setter.
   const own = cls.mro.flatMap((/** @type {Value} */ each) => each.fields?.match(/\S+/g) ?? []);
-  for (const key of [...own.map(keyOf), ...(cls.table.$__fields__?.all ?? [])]) {
+  for (const key of [...own.map(fieldKey), ...(cls.table.$__fields__?.all ?? [])]) {
     if (!findDescriptor(table, key)) defineOwn(table, key, undefined);
   }
   if (table.$__setattr__) {

@@ -76,9 +76,19 @@ export function declareLines(origin, files, steps) {
   });
 }
 
+/** The messages of our own errors, which a page fetches only once it needs one. */
+/** @type {{all: string[] | null, fetch: () => string[] | null}} */
+const errorTexts = { all: null, fetch: () => null };
+
+/** @type {(index: number) => string} */
+export function errorText(index) {
+  errorTexts.all ??= errorTexts.fetch();
+  return errorTexts.all?.[index] ?? "(a text that did not arrive) ";
+}
+
 /** @type {Unary} */
 export function program(roots) {
-  return { roots, toPython, toJs, explain, float, tuple };
+  return { roots, toPython, toJs, explain, float, tuple, errorTexts };
 }
 
 /** The same for compiled code. @type {Unary} */

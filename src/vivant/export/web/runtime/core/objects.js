@@ -95,7 +95,7 @@ export function isClass(x) {
 /** @type {Unary} */
 export function typeOf(x) {
   if (typeof x === "object") {
-    return x === null ? noneType : Array.isArray(x) ? listType : (x.cls ?? iteratorType);
+    return x === null ? noneType : (x.cls ?? (Array.isArray(x) ? listType : iteratorType));
   }
   if (typeof x === "number") return isSafe(x) ? intType : floatType;
   if (typeof x === "string") return strType;

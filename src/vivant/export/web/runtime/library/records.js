@@ -1,6 +1,6 @@
 // The methods of every dataclass, and copying.
 
-import { defineOwn, keyOf, nameOf } from "../core/attributes.js";
+import { defineOwn, fieldKey, nameOf } from "../core/attributes.js";
 import { allocate } from "../core/classes.js";
 import { AttributeError, exceptionType, unsupported } from "../core/errors.js";
 import { hashItems, joinHalves } from "../core/hashing.js";
@@ -18,7 +18,7 @@ import { compareItems, Tuple } from "../types/tuple.js";
 export function dataFields(spec) {
   const fields = (spec.match(/\S+/g) ?? []).map((each) => each.split(":"));
   const usedBy = (/** @type {string} */ letter) =>
-    fields.filter(([, skips]) => !skips?.includes(letter)).map(([name]) => keyOf(name));
+    fields.filter(([, skips]) => !skips?.includes(letter)).map(([name]) => fieldKey(name));
   const [all, init, compare, repr, hash] = [..." icrh"].map(usedBy);
   return { value: { all, init, compare, repr, hash } };
 }
@@ -91,14 +91,15 @@ export function refuseFrozen(name) {
 /** @type {(x: Value, each: Unary, note: Unary) => Value} */
 function copyWith(x, each, note) {
   if (x instanceof Tuple) return note(new (typeOf(x).Instance)(x.items.map(each)));
-  const made = note(Array.isArray(x) ? [] : allocate(x.cls));
+  if (!x.cls && !Array.isArray(x)) throw unsupported(`a copy of ${typeName(x)}`);
+  const made = note(x.cls ? allocate(x.cls) : []);
   if (Array.isArray(x)) for (const item of x) made.push(each(item));
   else if (x instanceof Dict) dictOf(flatItems(x).map(each), made);
   else if (x instanceof PySet) made.merge(toArray(x).map(each));
   else if (x.cls.mro.some((/** @type {Value} */ cls) => !cls.members && cls !== objectType)) {
     throw unsupported(`a copy of ${typeName(x)}`);
   }
-  for (const key of Array.isArray(x) ? [] : Object.keys(x)) {
+  for (const key of x.cls ? Object.keys(x) : []) {
     if (key[0] === "$") defineOwn(made, key, each(x[key]));
   }
   return made;

@@ -71,8 +71,10 @@ export class Bytes extends PyObject {
   $__hash__() {
     if (this.hash === undefined) {
       const { data } = this;
+      // Of a long run, a few thousand bytes are enough, at a step that is odd.
+      const step = (data.length >> 12) | 1;
       let mixed = 0;
-      for (let n = 0; n < data.length; n++) mixed = Math.imul(mixed ^ data[n], 0x01000193);
+      for (let n = 0; n < data.length; n += step) mixed = Math.imul(mixed ^ data[n], 0x01000193);
       this.hash = mixed >>> 2;
     }
     return this.hash;

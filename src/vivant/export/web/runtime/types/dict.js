@@ -284,6 +284,10 @@ export class SetView extends DictView {
     return contains(this.kind === "dict_keys" ? this.dict : [...this.open()], item);
   }
   /** @type {Unary} */
+  $isdisjoint(other) {
+    return ![...iterate(other)].some((item) => this.$__contains__(item));
+  }
+  /** @type {Unary} */
   $__and__(other) {
     return setOf(this).$__and__(setOf(other));
   }

@@ -172,3 +172,20 @@ export function sorted(iterable, key = null, reverse = false) {
   );
   return places.map((n) => items[n]);
 }
+
+/** The instances of a subclass of `list`. What its methods make is a plain list. */
+class ListInstance extends Array {
+  static get [Symbol.species]() {
+    return Array;
+  }
+  get attrs() {
+    return this;
+  }
+  /** @param {Value} items */
+  $__init__(items = []) {
+    replaceItems(this, [...iterate(items)]);
+    return null;
+  }
+}
+
+export const listBaseType = builtinType("list", ListInstance, null, [listType]);

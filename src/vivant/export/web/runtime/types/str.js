@@ -8,7 +8,7 @@ import { builtinType, extend, NotImplemented, truthy, typeName } from "../core/o
 import { ge, gt, le, len, lt } from "../core/operators.js";
 import { Bytes, decodeText, encodeText } from "./bytes.js";
 import { Dict } from "./dict.js";
-import { braceFormat, percentFormat, str } from "./format.js";
+import { braceFormat, str } from "./format.js";
 import { checkedIndex, Slice, sliceItems } from "./slice.js";
 import { compareItems, isCount, Tuple, tuple } from "./tuple.js";
 
@@ -130,10 +130,6 @@ const strMembers = extend(String.prototype, {
   /** @type {Unary} */
   $__rmul__(count) {
     return this.$__mul__(count);
-  },
-  /** @type {Unary} */
-  $__mod__(values) {
-    return percentFormat(this, values);
   },
   /** @type {Unary} */
   $__lt__(other) {

@@ -45,6 +45,7 @@ _PATIENCE = 300
 @dataclass(frozen=True)
 class LightScene:
     program: str  # a JavaScript expression
+    error_texts: Sequence[str]
 
 
 def compile_scene(
@@ -74,7 +75,7 @@ def compile_scene(
             return _problem(scene, error.cause, error.file, error.line)
         except ScriptError as error:
             return _problem(scene, error.message, error.file, error.line)
-    return LightScene(program.code)
+    return LightScene(program.code, program.error_texts)
 
 
 def _entry_points(scene: Scene, setup: Setup) -> dict[str, Callable[..., object]]:

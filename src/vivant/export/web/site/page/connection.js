@@ -86,6 +86,7 @@ export function connect(manifest, base, isTransparent, signal, isEager = false) 
     engine: at(manifest.python.engine),
     bundle: at(manifest.python.bundle),
   };
+  const errors = manifest.errors && at(manifest.errors);
   const key = python ? `${python.engine.url} ${python.group}` : `${player}`;
   /** @type {(answer: Answer) => void} */
   let hear = () => {};
@@ -123,7 +124,7 @@ export function connect(manifest, base, isTransparent, signal, isEager = false) 
       signal.throwIfAborted();
       used.files = undefined;
       /** @type {Opening | undefined} */
-      const opening = files && { media: files[0], fonts: files[1], isTransparent, python };
+      const opening = files && { media: files[0], fonts: files[1], errors, isTransparent, python };
       worker.postMessage({ player, opening, request }, files ?? []);
     } catch (error) {
       leave();

@@ -27,6 +27,8 @@ export interface Manifest {
   /** Images. */
   media: Resource | null;
   fonts: Resource | null;
+  /** The texts of a light page's errors. */
+  errors: Resource | null;
   /** Null on a light page, whose worker holds the scene. */
   python: Python | null;
 }
@@ -56,6 +58,7 @@ export interface Python {
 export interface Opening {
   media: ArrayBuffer;
   fonts: ArrayBuffer;
+  errors: Resource | null;
   isTransparent: boolean;
   python: Python | null;
 }
@@ -83,6 +86,7 @@ export interface Answer {
 /** What the compiler makes of `light/building.py`'s entry points. */
 export interface Program {
   roots: Record<string, (...values: unknown[]) => unknown>;
+  errorTexts: { fetch(): string[] | null };
   toPython(value: unknown): unknown;
   toJs(value: unknown): Uint8Array;
   explain(error: unknown): { type: string; message: string; file: string | null; line: number };

@@ -1,13 +1,17 @@
 """How arrays, scalars and dtypes that are in memory are rebuilt in a page. This runs natively."""
 
+import re
+from base64 import b64encode
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
+from zlib import compress
 
 import numpy as np
 
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.library import js
+from vivant.export.web.library.numpy.core.records import Records
 
 # An array is stored as the first of these that holds its values, since that is less to download.
 _COMPACT_TYPES = ("u1", "i1", "u2", "i2", "i4", "f4")
@@ -15,6 +19,8 @@ _COMPACT_TYPES = ("u1", "i1", "u2", "i2", "i4", "f4")
 
 @js.freezes(np.dtype)
 def _dtype(dtype: Any) -> Any:
+    if dtype.names:
+        return list, ([(name, dtype[name].base, dtype[name].shape) for name in dtype.names],)
     return js.toDType, (_code(dtype),)
 
 
@@ -48,6 +54,8 @@ def _array(array: Any) -> Any:
     """Arrays that share memory still do. Each brings only its own elements, and the rest is 0."""
     if type(array) is not np.ndarray:
         raise Unsupported(f"an array of the class {type(array).__name__}")
+    if array.dtype.names and array.base is None:
+        return Records, ({name: array[name].copy() for name in array.dtype.names}, array.ndim)
     owner, code = _owner(array), _code(array.dtype)
     is_writeable = bool(array.flags.writeable)
     if array.real.dtype != owner.real.dtype:
@@ -61,7 +69,16 @@ def _array(array: Any) -> Any:
     view = _Call(js.viewInBytes, (memory, code, *layout, True))
     distinct = array[(*(slice(None if stride else 1) for stride in array.strides), ...)]
     compact = _compact(distinct.ravel())
-    return js.thawArray, (view, compact.tobytes(), compact.dtype.str, is_writeable)
+    return js.thawArray, (view, _stored(compact), compact.dtype.str, is_writeable)
+
+
+def _stored(flat: Any) -> bytes | str:
+    """Its bytes, or its numbers as text if that compresses better, as short decimals do."""
+    data = flat.tobytes()
+    if flat.dtype != np.float64 or not np.isfinite(flat).all():
+        return data
+    text = " ".join(re.sub(r"\.0$|(?<!\d)0(?=\.\d\d|\.[1-9])", "", repr(x)) for x in flat.tolist())
+    return text if len(compress(text.encode())) < len(compress(b64encode(data))) else data
 
 
 def _owner(array: Any) -> Any:

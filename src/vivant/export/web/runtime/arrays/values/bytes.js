@@ -61,13 +61,17 @@ export function arrayFromBytes(bytes, spelling) {
 /**
  * Fill an array with what it held when the page was exported.
  * @param {NDArray} a
- * @param {Bytes} values in C's order, with one for all of an axis along which `a` repeats
+ * @param {Bytes | string} values in C's order, with one for all of an axis along which `a` repeats
  * @param {Value} stored their type
  * @param {boolean} isWriteable
  */
 export function thawArray(a, values, stored, isWriteable) {
   const shape = a.shape.map((length, axis) => (a.strides[axis] ? length : Math.min(length, 1)));
-  copyElements(viewOf(a, shape, a.strides), reshapeArray(arrayFromBytes(values, stored), shape));
+  const bytes =
+    typeof values === "string"
+      ? new Bytes(new Uint8Array(Float64Array.from(values.split(" "), Number).buffer))
+      : values;
+  copyElements(viewOf(a, shape, a.strides), reshapeArray(arrayFromBytes(bytes, stored), shape));
   a.isWriteable = isWriteable;
   return a;
 }

@@ -26,7 +26,6 @@ import {
   RIGHT_SHIFT,
 } from "../elementwise/logic.js";
 import { getItems, rowOf, setItems } from "../routines/indexing.js";
-import { arrayText } from "../routines/printing.js";
 import { matrixProduct } from "../routines/products.js";
 import { reshapeArray } from "../routines/shapes.js";
 import { stridedArray } from "./bytes.js";
@@ -210,11 +209,11 @@ export class NDArray extends Numeric {
   }
 
   $__str__() {
-    return arrayText(this, false);
+    return /** @type {Value} */ (this).$_printed(false);
   }
 
   $__repr__() {
-    return arrayText(this, true);
+    return /** @type {Value} */ (this).$_printed(true);
   }
 
   /** @param {string} spec */
