@@ -1,6 +1,7 @@
 """Fields and shades, each by a shader that is compiled once for its program."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -28,10 +29,11 @@ def paint_field(
     box, shader = placement.box, draw.program
     # A driver drops the uniforms that a shader does not use, and the unused end of an array.
     rows = np.reshape(place_numbers(field, placement, alpha), (-1, 4)).tolist()
+    place: Any = shader["place"]
     uniforms: dict[str, object] = {
         "box": box,
         "view": (1, 1, -box[0], -box[1]),
-        "place": [tuple(row) for row in rows[: shader["place"].array_length]],
+        "place": [tuple(row) for row in rows[: place.array_length]],
     }
     # With nothing to shade, the shader weighs any texture by 0.
     uniforms["under"] = under.texture if under else device.texture(_CLEAR)

@@ -42,7 +42,7 @@ def _noise(places: list["_Term"], octaves: int, first: int) -> "_Term":
     seed, *cells = [words[n] * 65536 + words[n + 1] for n in range(0, len(words), 2)]
 
     def octave(shifted: list[_Term], salt: _Term, scale: int) -> Any:
-        axes = []
+        axes: list[tuple[Any, ...]] = []
         for place, start in zip(shifted, cells, strict=True):
             corner = place.then("floor", place.step)
             offset = place - corner
@@ -83,7 +83,7 @@ class _Term:
         return other * self if type(other) is _Line else self.joined("mul", other)
 
     def __truediv__(self, other: float) -> "_Term":
-        return (self.then("float", self.step) if self.is_word else self) * (1 / other)
+        return (self.then("float", self.step) if self.is_word else self).joined("mul", 1 / other)
 
     def __xor__(self, other: Any) -> "_Term":
         return self.joined("xor", other)
