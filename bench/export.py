@@ -130,6 +130,9 @@ def whole_command(folder: Path) -> Iterator[Row]:
     for what, taken in ("the whole living aquarium", ours), ("the script's own picture", same):
         work, detail = f"The command for that MP4, {what}", f"{taken:.2f} s, {theirs:.2f} s"
         yield Row(work, peer, theirs / taken, 1.5, detail=detail)
+    ours, theirs = ((folder / each).stat().st_size / 1e6 for each in ("b.mp4", "peer.mp4"))
+    work = "The size of that last MP4, with both at x264's `veryfast` and CRF 18"
+    yield Row(work, peer, ours / theirs, 1, at_most=True, detail=f"{ours:.1f}, {theirs:.1f} MB")
     # With 1,000 fish both spend most of their time in the same encoder. Here painting counts.
     ours = run([*_VIDEO, "--duration", 5, "--set", "count=10000"], folder)
     theirs = run([*script, 10_000], folder)
