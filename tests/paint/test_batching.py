@@ -156,3 +156,14 @@ def test_rings_that_share_poses_keep_their_width(width):
     (crowd,) = batch([v.circle((0, 0), r, stroke="red", width=width) for r in radii])
     outer = np.array([crowd.poses[pose].bounds[2] for pose in crowd.pose]) * crowd.scale_by[:, 0]
     assert outer == pytest.approx(radii + width / 2, abs=1 / 64)
+
+
+@pytest.mark.parametrize("count", [1, 30])
+@pytest.mark.parametrize("string", ["12.5", "two\nlines"])
+def test_faded_labels_look_as_those_in_a_faded_colour(string, count):
+    places = [(9.3 + 40 * (n % 6), 14 + 36 * (n // 6)) for n in range(count)]
+    faded = [v.text(string, at, 14, "#f80c").fade(0.5) for at in places]
+    tinted = [v.text(string, at, 14, v.color("#f80c").fade(0.5)) for at in places]
+    ours = v.rasterize(faded, (250, 190), "black")
+    assert ours[..., 0].max() == pytest.approx(255 * 0.8 * 0.5, abs=1)
+    assert np.array_equal(ours, v.rasterize(tinted, (250, 190), "black"))

@@ -200,7 +200,8 @@ GLOW = v.radial_gradient((30, 30), 40, ["gold", "#f008", "teal"])
 def test_gradients_in_layers_and_with_a_blend_mode_look_as_each_does_alone(effect, monkeypatch):
     shapes = [v.rect(3 * n, 3 * n - 9, 20, 16, fill=GLOW) for n in range(20)]
     layers = [effect(v.group(it, it), 3 * n, 3 * n) for n, it in enumerate(shapes)]
-    pictures = [*layers, shapes[9].blend("screen")]
+    light = v.circle((40, 20), 25, fill=GLOW).blend("add").fade(0.7)
+    pictures = [*layers, light, shapes[9].blend("screen")]
     assert {item.batch for item in items_of(pictures)} == {"shapes", None}
     together = v.rasterize(pictures, SIZE, "#368")
     monkeypatch.setattr(draw_batches, "SHORTEST_RUN", 999)

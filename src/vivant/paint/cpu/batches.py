@@ -88,7 +88,7 @@ def _finish(items: list[Item]) -> list[Item]:
 def _kernel_takes(item: Item) -> bool:
     if item.batch:
         return item.batch == "shapes"
-    return _is_undashed(item[0]) and (item.mode == "normal" or _is_flat(item[0]))
+    return _is_undashed(item[0]) and (item.mode in ("normal", "add") or _is_flat(item[0]))
 
 
 def _is_long(run: list[Item], shortest: int) -> bool:

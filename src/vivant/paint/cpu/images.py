@@ -105,12 +105,12 @@ def paint_sprite_crowd(
     with np.errstate(all="ignore"):
         cos, sin = np.cos(crowd.angle), np.sin(crowd.angle)
         across, down = sizes * crowd.scale_by.T
-        linear = transform._replace(e=0.0, f=0.0)
-        sprites[0:2] = linear.apply(np.stack([cos, sin], axis=1)).T * across
-        sprites[2:4] = linear.apply(np.stack([-sin, cos], axis=1)).T * down
-        sprites[4:6] = transform.apply(crowd.at).T - (sprites[0:2] + sprites[2:4]) / 2
+        (x, y), (right, under, origin) = crowd.at.T, np.array(transform).reshape(3, 2, 1)
+        sprites[0:2] = (right * cos + under * sin) * across
+        sprites[2:4] = (under * cos - right * sin) * down
+        sprites[4:6] = right * x + under * y + origin - (sprites[0:2] + sprites[2:4]) / 2
         shown = np.sqrt(sprites[0:4:2] ** 2 + sprites[1:4:2] ** 2)
-        steps = np.nan_to_num(np.ceil(2 * np.log2(shown / sizes) - 1e-4)).clip(-_STEPS, _STEPS)
+        steps = np.fmin(np.fmax(np.ceil(2 * np.log2(shown / sizes) - 1e-4), -_STEPS), _STEPS)
         cost = np.fmin((shown + rgba.RUN).prod(axis=0), area_of(scissor)).sum()
     sprites[6:10] = crowd.color.T
     grid, atlas = (len(sources), 2 * _STEPS + 1, 2 * _STEPS + 1), _Atlas()

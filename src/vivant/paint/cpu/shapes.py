@@ -152,7 +152,9 @@ def _paint_ink(target: RenderTarget, outline: Outline, ink: Fill | Stroke, draw:
         if is_long(outline):
             is_slow = True
         elif not isinstance(fill, Color):
-            is_slow = area_of(box) >= LARGE_GRADIENT
+            is_slow = area_of(box) >= LARGE_GRADIENT or bool(
+                block and not is_near(extent, transform)
+            )
         elif fill.a * alpha < 1 or mode != "normal":
             is_slow = stroke is None and area_of(box) >= LARGE_TRANSLUCENT
         elif block:

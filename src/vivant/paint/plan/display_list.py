@@ -52,13 +52,16 @@ class Profile(NamedTuple):
     scissors: bool = True
     # It may give a layer that is tagged with a batch, and that the plan then need not measure.
     quick_layer: Callable[[Compositing, Transform, PixelBox], Layer | None] | None = None
+    # Whether a text can take its group's opacity as it is, letter by letter.
+    fades_text: Callable[[Text], bool] | None = None
 
 
 class Draw(NamedTuple):
     """A leaf, whose units `transform` takes to pixels. Nothing is painted outside `scissor`.
 
-    Only a shape with one ink, an image or a field has an `alpha`, and only such a shape, or a crowd
-    whose members each add, has a `mode`. Neighbours with one `batch` and scissor make one call.
+    Only a shape with one ink, an image, a field or a text that the profile fades has an `alpha`.
+    Only such a shape, or a crowd whose members each add, has a `mode`. Neighbours with one `batch`
+    and scissor make one call.
     """
 
     node: Leaf
@@ -222,10 +225,12 @@ class _Compiler:
         """Opacity folding: one ink cannot overlap itself, so it needs no layer to fade or blend."""
         if type(child) is Group and not child.effects and len(child.children) == 1:
             transform, child = transform @ child.transform, child.children[0]
+        fades, fades_text = isinstance(child, Image | Field), self._profile.fades_text
         if type(child) is Text and self._profile.outline_text:
-            child = self._profile.outline_text(child)
+            fades = mode == "normal" and fades_text is not None and fades_text(child)
+            child = child if fades else self._profile.outline_text(child)
         is_one_ink = type(child) is Shape and (child.fill is None or child.stroke is None)
-        if not (is_one_ink or (isinstance(child, Image | Field) and mode == "normal")):
+        if not (is_one_ink or (fades and mode == "normal")):
             return False
         if _shows_anything(transform) and area_of(scissor):
             self.items.append(_new(Draw, (child, transform, scissor, alpha, mode, None)))

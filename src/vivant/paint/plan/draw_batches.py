@@ -55,13 +55,22 @@ def tag_batches(items: list[Item]) -> list[Item]:
     return tagged
 
 
-RASTER_PROFILE = Profile(True, outline_text, tag_batches)
+def _is_plain(text: Text) -> bool:
+    """Whether it is in one colour and its letters stand apart, so that each can blend by itself."""
+    is_apart = text.font is None and text.string.isascii() and text.tracking >= 0
+    return is_apart and text.stroke is None and type(text.fill) is Color
+
+
+RASTER_PROFILE = Profile(True, outline_text, tag_batches, fades_text=_is_plain)
 _UNTAGGED = Profile(True, outline_text, None)
 
 
 def as_outlines(text: Text, draw: Draw) -> list[Item]:
     """A draw of a text that is in no batch, as draws of its shapes."""
-    return compile_pictures([outline_text(text)], draw.transform, draw.scissor, _UNTAGGED)
+    items = compile_pictures([outline_text(text)], draw.transform, draw.scissor, _UNTAGGED)
+    if draw.alpha == 1:
+        return items
+    return [cast(Draw, each)._replace(alpha=draw.alpha) for each in items]
 
 
 def _batch_that_takes(item: Item) -> BatchKind:
@@ -86,12 +95,11 @@ def _batch_that_takes(item: Item) -> BatchKind:
     is_square = abs(a * c + b * d) < 1e-9 * abs(a * d - b * c)
     if not (is_square and abs(e) + abs(f) < NEAR and 1 / NEAR < math.hypot(a, b, c, d) < NEAR):
         return None
-    if type(node) is Text:
-        # Letters that join would be darker where they overlap.
-        is_plain = node.font is None and node.string.isascii() and node.tracking >= 0
-        if node.size > NEAR or not (is_plain or (node.fill.a == 1 and shaped_letters(node))):
-            return None
-    return "paths"
+    if type(node) is not Text:
+        return "paths"
+    # Letters that join would be darker where they overlap.
+    is_exact = _is_plain(node) or (node.fill.a == 1 and shaped_letters(node))
+    return "paths" if is_exact and node.size <= NEAR else None
 
 
 def _is_near(outline: Outline) -> bool:

@@ -226,7 +226,12 @@ def _paint_group(
         ink = Ink(words[member, COLOR], words[member, ALPHA], words[member, FLAGS] >= IS_FAINT)
         if words[member, FLAGS] & IS_BAR:
             row = m[member, 0], m[member, 1], m[member, 2], m[member, 3], m[member, 4], m[member, 5]
-            paint_bar(canvas, tile, (left, top, right, bottom), row, ink)
+            # Compiled twice, so that the usual loop has no residuals to hold registers for.
+            if ink.is_faint:
+                paint_bar(canvas, tile, (left, top, right, bottom), row, ink)
+            else:
+                plain = Ink(ink.color, ink.alpha, False)
+                paint_bar(canvas, tile, (left, top, right, bottom), row, plain)
             continue
 
         # Columns count from the start of the tile's first strip.

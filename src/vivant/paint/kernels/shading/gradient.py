@@ -46,6 +46,7 @@ class Shading(NamedTuple):
     to_ramp: Matrix
     is_radial: bool
     is_opaque: bool
+    adds: bool
 
 
 def shade(
@@ -126,7 +127,7 @@ def _shade(
     box: PixelBox,
     tickets: Ints,
 ) -> None:
-    shading = Shading(ramp, to_ramp, is_radial, is_opaque(ramp))
+    shading = Shading(ramp, to_ramp, is_radial, is_opaque(ramp), False)
     while True:
         band = rgba.next_band(tickets, box)
         if band[0] >= box[3]:
@@ -159,33 +160,30 @@ def shade_span(
 
     `row` is where to start looking in the ramp. The result is that for the next span.
     """
-    (left, y, right), (ramp, (a, b, c, d, e, f), is_radial, opaque) = span, shading
+    (left, y, right), (ramp, (a, b, c, d, e, f), is_radial, opaque, adds) = span, shading
     bias = load(_DITHER, (y & 3) * _DITHER.shape[1] + (left & 3), RUN)
     u, v = a / 2 + c * (y + 0.5) + e, b / 2 + d * (y + 0.5) + f
-    hides, lane = opaque and not bits(cover < 1), convert(counting(RUN), np.float32)
+    hides, lane = opaque and not (adds or bits(cover < 1)), convert(counting(RUN), np.float32)
     # Where the colour changes only down the page, one run serves for the whole span.
-    is_level = hides and a == 0 and not is_radial
-    run = repeat(np.int32(0), RUN)
-    for x in range(left, right, RUN):
-        is_whole, ours = x + RUN <= right, counting(RUN) < right - x
-        if x == left or not is_level:
-            place = lane * a + (u + a * x)
-            if is_radial:
-                down = lane * b + (v + b * x)
-                place = root(place * place + down * down)
-            row, color = _look_up(ramp, row, place)
-            if hides:
-                color = color[0], color[1], color[2], color[3] * 255
-            else:
-                old = (
-                    load(pixels, start + x, RUN) if is_whole else load_some(pixels, start + x, ours)
-                )
-                color = _over(old, color, color[3] * cover)
-            run = _packed(color, bias)
-        if is_whole:
-            store(pixels, start + x, run)
+    step = right - left if hides and a == 0 and not is_radial else RUN
+    for x in range(left, right, max(step, RUN)):
+        place, end = lane * a + (u + a * x), min(x + step, right)
+        if is_radial:
+            down = lane * b + (v + b * x)
+            place = root(place * place + down * down)
+        row, color = _look_up(ramp, row, place)
+        if hides:
+            run = _packed((color[0], color[1], color[2], color[3] * 255), bias)
+        elif x + RUN <= right:
+            run = _packed(_over(load(pixels, start + x, RUN), color, color[3] * cover, adds), bias)
         else:
-            store_some(pixels, start + x, run, ours)
+            old = load_some(pixels, start + x, counting(RUN) < right - x)
+            run = _packed(_over(old, color, color[3] * cover, adds), bias)
+        while x + RUN <= end:
+            store(pixels, start + x, run)
+            x += RUN
+        if x < end:
+            store_some(pixels, start + x, run, counting(RUN) < end - x)
     return row
 
 
@@ -213,8 +211,8 @@ def _look_up(ramp: Singles, row: int, place: Lanes) -> tuple[int, _Channels]:
 
 
 @stage
-def _over(run: Lanes, color: _Channels, share: Lanes) -> _Channels:
-    rest = 1 - share
+def _over(run: Lanes, color: _Channels, share: Lanes, adds: bool) -> _Channels:
+    rest = 1 - share * (0.0 if adds else 1.0)
     return (
         rgba.channel(run, 0) * rest + color[0] * share,
         rgba.channel(run, 1) * rest + color[1] * share,

@@ -93,7 +93,7 @@ def paint_bands(
                     spans = _cover_disc(scratch, placed.edges[boxes[n, layout.FIRST_EDGE]], box)
                 else:
                     spans = _cover(scratch, placed, n, even_odd, box)
-                if commands[n, layout.MODE] == layout.GRADIENT:
+                if commands[n, layout.MODE] <= layout.GRADIENT:
                     _shade(target, scratch, spans, commands[n], placed.alphas[n], layer, gradients)
                 else:
                     _blend(target, scratch, spans, commands[n], placed.alphas[n], layer)
@@ -282,7 +282,9 @@ def _shade(
         pixels, (origin, stride), limit = scratch.layer, layer, limit + _SPARE
     it = gradients.places[int(command[layout.RED])]
     ramp, row = gradients.ramps[int(it[6]) : int(it[7])], 0
-    shading = Shading(ramp, (it[0], it[1], it[2], it[3], it[4], it[5]), it[8] > 0, is_opaque(ramp))
+    to_ramp = it[0], it[1], it[2], it[3], it[4], it[5]
+    adds = command[layout.MODE] == layout.ADDED_GRADIENT
+    shading = Shading(ramp, to_ramp, it[8] > 0, is_opaque(ramp), adds)
     for span in range(np.uint64(spans)):
         left, y, right = scratch.spans[span, 0], scratch.spans[span, 1], scratch.spans[span, 2]
         cover = convert(load(scratch.covers, span * RUN, RUN), np.float32) / FULL * alpha

@@ -103,7 +103,8 @@ class _Encoder:
         first, self._stop = self._stop, self._stop + len(ramp)
         self._ramps.append(ramp)
         self._places.append(_gradient(*to_ramp, first, self._stop, is_radial))
-        return _ink(role, len(self._places) - 1, 0, 0, alpha, layout.GRADIENT)
+        kind = layout.ADDED_GRADIENT if mode else layout.GRADIENT
+        return _ink(role, len(self._places) - 1, 0, 0, alpha, kind)
 
     def gradients(self) -> Gradients:
         places = np.frombuffer(b"".join(self._places)).reshape(-1, 9)
@@ -141,7 +142,7 @@ _per_thread = _PerThread()
 def paint_shapes(target: Raster, backdrop: Raster | None, items: Iterable[Item]) -> None:
     """Paint draws of shapes without dashes, and layers of such shapes.
 
-    A draw with a gradient has no blend mode. A layer has no mask, and its blur is round and reaches
+    A draw with a gradient covers or adds. A layer has no mask, and its blur is round and reaches
     `WIDEST_MARGIN` at most. With a `backdrop`, the target starts as that. The pixels of an item
     do not depend on the others, or on the number of threads.
     """

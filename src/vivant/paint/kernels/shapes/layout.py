@@ -12,8 +12,8 @@ COLUMNS = 30
 # A shape is painted on the target, or on the layer that the next TINTED or RECOLORED command
 # composites. The outline of such a command is its clip, and its SIGMA is in pixels.
 ON_TARGET, ON_LAYER, TINTED, RECOLORED = range(4)
-# In place of a blend mode: the ink is a gradient, whose row of `Gradients.places` is in RED.
-GRADIENT = -1
+# In place of a blend mode: a gradient that covers or adds. Its row of `Gradients.places` is in RED.
+GRADIENT, ADDED_GRADIENT = -1, -2
 # In the order of `Cap` and `Join`.
 BUTT, ROUND, SQUARE = MITER, _, BEVEL = range(3)
 # The unit square's verbs come first. Upright, it needs no edges.
