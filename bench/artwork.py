@@ -1,14 +1,17 @@
 """Loading an illustration of 5,000 paths and painting it for the first time, against resvg."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import PIL.Image
 import resvg_py
 
 import vivant as v
 from bench.harness import FULL_HD, Row, race
+from scripts.score_artwork import MOST_WRONG, wrong_share
 
 ROUNDS = 5
 
@@ -40,12 +43,17 @@ def rows() -> Iterator[Row]:
         for seed, file in enumerate(files):
             file.write_text(illustration(seed), "utf-8")
 
-        def ours(n: int) -> np.ndarray:
-            return v.rasterize(v.load_svg(files[n]).picture, FULL_HD)
+        # resvg-py gives only a PNG, so both sides make one.
+        def ours(n: int) -> bytes:
+            pixels = v.rasterize(v.load_svg(files[n]).picture, FULL_HD)
+            PIL.Image.fromarray(pixels).save(png := io.BytesIO(), "PNG")
+            return png.getvalue()
 
         def theirs(n: int) -> bytes:
-            return resvg_py.svg_to_bytes(svg_path=str(files[n]))
+            return resvg_py.svg_to_bytes(svg_path=str(files[n]), skip_system_fonts=True)
 
-        work = "Loading and first painting an illustration of 5,000 paths at 1080p"
-        peers = {"resvg-py, which also writes a PNG": theirs}
-        yield race(work, ours, peers, target=0.5, rounds=ROUNDS, warm_up=1)
+        work = "Loading and first painting an illustration of 5,000 paths, to a PNG at 1080p"
+        row = race(work, ours, {"resvg-py": theirs}, target=0.5, rounds=ROUNDS, warm_up=1)
+        own, other = (np.asarray(PIL.Image.open(io.BytesIO(side(0)))) for side in (ours, theirs))
+        assert wrong_share(own, other) < MOST_WRONG
+        yield row

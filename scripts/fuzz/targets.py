@@ -91,7 +91,8 @@ def _draw_artwork(file: Path) -> None:
     for source in artwork.by_resvg(art.picture):
         markup = re.sub(">[^<]*", ">", "".join(source.markup))
         assert all(it.startswith(("#", "data:")) for it in re.findall(' href="(.*?)"', markup))
-    art.path()
+    if art.root.outlines:
+        art.path()
 
 
 def svg(folder: Path) -> Target:

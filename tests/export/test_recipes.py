@@ -110,6 +110,20 @@ def test_bad_recipes(tmp_path, text, message):
         v.render(specks, tmp_path / "a.png", like=tmp_path / "like.png")
 
 
+@pytest.mark.parametrize("name", ["a.gif", "a.lottie"])
+def test_a_damaged_container_is_named(tmp_path, name):
+    v.render(specks, file := tmp_path / name, duration=0.05, fps=20)
+    content = bytearray(file.read_bytes())
+    if name == "a.gif":
+        at = content.index(b"\0,\0\0\0\0") + 6  # the frame's size
+    else:
+        at = content.rindex(b"PK\5\6") + 16  # where the archive's index lies
+    content[at : at + 4] = b"\xff\xff\xff\x7f"
+    file.write_bytes(content)
+    with pytest.raises(v.VivantError, match=f"{name} is damaged"):
+        read_recipe(file)
+
+
 def place_of(cell, page):
     """Where a picture lies on a sheet, as (row, column) in pixels."""
     height, width = cell.shape[:2]

@@ -238,6 +238,12 @@ def test_heic_that_claims_too_much_or_is_cut_short_is_refused(tmp_path):
             pixels(tmp_path / name)
 
 
+def test_heic_with_damaged_metadata_is_drawn(tmp_path):
+    content = Path(__file__).with_name("turned.heic").read_bytes()
+    (file := tmp_path / "odd.heic").write_bytes(content.replace(b"Exif", b"Exi\xa1", 1))
+    assert pixels(file).shape == (96, 64, 4)
+
+
 def raw_png(file, depth, row, *chunks):
     """One row of two grey pixels."""
     header = struct.pack(">IIB4x", 2, 1, depth)

@@ -170,7 +170,8 @@ def test_a_file_that_is_cut_short_or_flat_is_refused_by_name(file, tmp_path):
 
 def test_the_error_names_the_extra(tmp_path):
     program = (
-        "import sys; sys.modules['psd_tools'] = sys.modules['pi_heif'] = None; import vivant as v\n"
+        "import sys; sys.modules['psd_tools'] = sys.modules['pillow_heif'] = None\n"
+        "import vivant as v\n"
         "for name in sys.argv[1:]:\n  try: v.image(name)\n  except v.VivantError as e: print(e)"
     )
     files = save_psd(tmp_path / "art.psd"), Path(__file__).with_name("turned.heic")

@@ -287,6 +287,10 @@ def test_bad_files_are_refused_by_name(load, content, cause):
     [
         FILTERED.format('<feTurbulence baseFrequency=".1" numOctaves="2000000000"/>'),
         FILTERED.format('<feMorphology operator="dilate" radius="9999"/>'),
+        '<filter id="f" primitiveUnits="objectBoundingBox"><feMorphology operator="dilate"'
+        ' radius="1"/></filter><circle r="90" filter="url(#f)"/>',
+        '<filter id="f"><feMorphology operator="dilate" radius="2"/></filter>'
+        '<circle r="1" transform="scale(90)" filter="url(#f)"/>',
         '<pattern id="p" width="1e6" height="1e6" x="5" patternUnits="userSpaceOnUse">'
         '<rect width="1e6" height="1e6"/></pattern><circle r="9" fill="url(#p)"/>',
     ],

@@ -147,10 +147,10 @@ def opened(source: File | bytes | IO[bytes], name: str) -> Iterator[Image]:
 @cache
 def _formats() -> tuple[str, ...]:
     try:
-        import pi_heif
+        import pillow_heif
     except ImportError:
         return _FORMATS
-    pi_heif.register_heif_opener()
+    pillow_heif.register_heif_opener()
     return *_FORMATS, "HEIF"
 
 

@@ -180,12 +180,7 @@ def _parse(file: Path) -> object:
         return None
     with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as data:
         if data[:3] == b"GIF":
-            from PIL.GifImagePlugin import GifImageFile
-
-            # The one format that cuts its text into pieces.
-            with GifImageFile(file) as image:
-                text = image.info.get("comment", b"")
-            return json.loads(text) if _OPENING.match(text) else None
+            return _parse_gif(file)
         if data[:4] == b"PK\3\4":
             return _parse_archive(file)
         found = _OPENING.search(data)
@@ -199,13 +194,29 @@ def _parse(file: Path) -> object:
     return json.JSONDecoder().raw_decode(html.unescape(text))[0]
 
 
+def _parse_gif(file: Path) -> object:
+    """The one format that cuts its text into pieces."""
+    from PIL.GifImagePlugin import GifImageFile
+    from PIL.Image import DecompressionBombError
+
+    try:
+        with GifImageFile(file) as image:
+            text = image.info.get("comment", b"")
+    except (DecompressionBombError, OSError) as error:
+        raise ValueError from error
+    return json.loads(text) if _OPENING.match(text) else None
+
+
 def _parse_archive(file: Path) -> object:
     """A dotLottie has the recipe near the start of its animation."""
-    with zipfile.ZipFile(file) as archive:
-        if ANIMATION not in archive.namelist():
-            return None
-        with archive.open(ANIMATION) as animation:
-            data = animation.read(_MOST_BYTES)
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if ANIMATION not in archive.namelist():
+                return None
+            with archive.open(ANIMATION) as animation:
+                data = animation.read(_MOST_BYTES)
+    except OSError as error:  # The file has opened already, so an offset in it is wrong.
+        raise ValueError from error
     found = _OPENING.search(data)
     return found and json.JSONDecoder().raw_decode(data.decode("latin-1"), found.start())[0]
 

@@ -260,7 +260,7 @@ def _picture(image: PIL.Image.Image | None, left: int, top: int) -> Picture:
 def _artboard(layer: Any, content: Picture) -> Picture:
     frame = Path.rect(layer.left, layer.top, layer.width, layer.height)
     # psd-tools names the three presets in another order than Photoshop's own previews show.
-    data = next(filter(None, map(layer.tagged_blocks.get_data, _ARTBOARD_TAGS)), {})
+    data: Any = next(filter(None, map(layer.tagged_blocks.get_data, _ARTBOARD_TAGS)), {})
     color = _ARTBOARD_COLORS.get(
         int(data.get(b"artboardBackgroundType", 3)), layer.background.color
     )

@@ -1,8 +1,9 @@
 """Path data as files have it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -66,7 +67,8 @@ def read_paths(data: Iterable[str]) -> dict[str, Path]:
 
 def _read_batch(batch: list[str]) -> dict[str, Path]:
     tokens = _TOKEN.findall(";".join(batch) + ";")
-    numbers = np.fromiter(map(float, map(_CODES.get, tokens, tokens)), np.float64, len(tokens))
+    coded: Iterator[Any] = map(_CODES.get, tokens, tokens)
+    numbers = np.fromiter(map(float, coded), np.float64, len(tokens))
     starts = np.flatnonzero(numbers >= _FIRST_CODE)
     if len(starts) != sum(map(_CODES.__contains__, tokens)):
         return {}

@@ -10,6 +10,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from xml.etree.ElementTree import Element
 from xml.sax.saxutils import escape, quoteattr
 
@@ -52,8 +53,9 @@ _NOT_IN_RESVG = (
 _UNKNOWN_INPUTS = {"BackgroundImage", "BackgroundAlpha", "FillPaint", "StrokePaint"}
 # Browsers stop here too: a further octave is under one level.
 _MOST_OCTAVES = 9
-# In units. resvg takes the square of a radius in time, so a larger one is done an axis at a time.
-_LARGEST_SQUARE_RADIUS = 2.0
+# As a share of the page. resvg takes the square of a radius in time, so a larger one is done an
+# axis at a time, which adds a pixel on one side.
+_LARGEST_SQUARE_RADIUS = 0.004
 
 
 @dataclass(eq=False)
@@ -127,8 +129,7 @@ class Writer:
             link = "#" + self._define(piece, target, style if tag == "use" else None)
         self._open(piece, tag, own, element, name, link)
         has_text = tag in _SPANS
-        if (inner := values.view_box(own)) and tag != "marker":
-            piece.scale *= values.number(own.get("width", ""), inner[2]) / inner[2] or 1
+        piece.scale *= 1 if tag == "marker" else _magnification(own)
         piece.text.append(escape(element.text or "") if has_text else "")
         shown = set(chosen(element))
         for child in element:
@@ -227,10 +228,27 @@ class Writer:
         slant = "italic" if font.is_italic else "normal"
         return own | {"font-family": family, "font-weight": weight, "font-style": slant}
 
+    @cached_property
+    def _largest_unit(self) -> float:
+        """The most of the page's side that a unit takes, anywhere in the file."""
+        document, most = self._document, 0.0
+        pending = [
+            (document.root, 1 / max(values.page_size(document.style_in_place(document.root))))
+        ]
+        while pending:
+            element, unit = pending.pop()
+            style = document.declared[element]
+            unit *= _stretch(style.get("transform", "")) * _magnification(style)
+            most = max(most, unit)
+            pending += [(child, unit) for child in element]
+        return most
+
     def _split_morphology(self, piece: Piece, element: Element, style: Style) -> None:
         """Writes the step across, and leaves the step down in `style`."""
         radii = values.leading_numbers(style.get("radius", ""))
-        if 0 < len(radii) < 3 and min(radii) > _LARGEST_SQUARE_RADIUS:
+        server = self._document.parents.get(element, element)
+        unit = 1.0 if server.get("primitiveUnits") == "objectBoundingBox" else self._largest_unit
+        if 0 < len(radii) < 3 and min(radii) * unit > _LARGEST_SQUARE_RADIUS:
             across = style | {"radius": f"{radii[0]} 1e-4", "result": "across"}
             self._open(piece, "feMorphology", across, element)
             piece.text.append("</feMorphology>")
@@ -257,6 +275,11 @@ def _unmet(element: Element, style: Style) -> Iterator[str]:
 
 def _stretch(transform: str) -> float:
     return values.transform(css.checked("transform", transform)[0] or "").stretch
+
+
+def _magnification(style: Style) -> float:
+    inner = values.view_box(style)
+    return (inner and values.number(style.get("width", ""), inner[2]) / inner[2]) or 1
 
 
 def sides(size: Box) -> Style:
