@@ -6,6 +6,8 @@ Set VIVANT_SOAK to the seconds that the last row should run for: 600 for the ful
 import math
 import shutil
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -39,8 +41,11 @@ OPEN_PLAYER = """async ([code, address]) => {
     const request = {now: 0, size: [1280, 720], events: [{type: "step"}]};
     return async (frames) => {
         const began = performance.now();
-        for (let n = 0; n < frames; n++) await ask(request);
-        return (performance.now() - began) / frames;
+        let frame;
+        for (let n = 0; n < frames; n++) frame = await ask(request);
+        const ms = (performance.now() - began) / frames, [, length] = new Uint32Array(frame, 0, 2);
+        const { t, error } = JSON.parse(new TextDecoder().decode(frame.slice(16, 16 + length)));
+        return [ms, t, error];
     };
 }"""
 EAGER_MEASURING = "--enable-blink-features=ForceEagerMeasureMemory"
@@ -51,8 +56,11 @@ def rows() -> Iterator[Row]:
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder, scenes = Path(scratch), [*gallery.NAMES, PEERS / "objects.py"]
         fill_cache()
-        site = v.web(scenes, folder / "light", runtime="light")
-        v.web(scenes, folder / "python", runtime="python", offline=True)
+        command = [sys.executable, "-m", "vivant", "web", *scenes, "-o", folder / "python"]
+        command += ["--runtime", "python", "--offline"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as other:
+            site = v.web(scenes, folder / "light", runtime="light")
+        assert other.returncode == 0
         shutil.copy(P5, folder)
         (folder / "p5.html").write_text(EMPTY_SKETCH)
         (folder / "blank.html").write_text("<!doctype html>")
@@ -106,7 +114,9 @@ def _frames(browser: Browser, host: str) -> Iterator[Row]:
             ]
             # Two seconds of the scene, for V8 to optimise either runtime's code.
             rounds = [[p.evaluate("(play) => play(30)") for p in players] for _ in range(9)][4:]
-            own, theirs = map(statistics.median, zip(*rounds, strict=True))
+            (_, *reached), (_, *in_python) = rounds[-1]
+            assert reached == in_python and reached[0] > 0 and not reached[1], rounds[-1]
+            own, theirs = (statistics.median(ms for ms, *_ in e) for e in zip(*rounds, strict=True))
             work, target = f"Making a frame: {name}", 1
             if name == "objects":
                 work, target = "A loop over 5,000 plain Python objects", 3

@@ -191,3 +191,22 @@ def test_arrays_of_records():
     result = "r['at'], r['size'], r['age'], len(r), r.shape, list(r[-1])"
     cases = [f"r = drops.copy()\n{each}\n{result}" for each in changes]
     check([*cases, "np.zeros(2, fields)['at']"], {"drops": drops, "fields": fields})
+
+
+class Stock:
+    def __init__(self):
+        self.kept = np.arange(2000.0)
+
+    def __mul__(self, _):
+        return self.kept
+
+
+def test_memory_is_used_again_only_if_an_assignment_has_copied_it():
+    stores = [
+        "a = np.zeros((1, 2000)); a[0] = b * 2",
+        "a = [0]; a[0] = b * 2",
+        "a = {}; a[0] = b * 2",
+    ]
+    stores += ["s = Stock(); np.zeros(2000)[:] = s * 2; a = [s.kept]"]
+    cases = [f"b = np.ones(2000); {each}; c = b + 5\na[0][:3], c[:3]" for each in stores]
+    check(cases, {"Stock": Stock})

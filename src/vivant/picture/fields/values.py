@@ -179,8 +179,7 @@ class _Operators(Symbolic):
             slot = len(tape.arrays)
             limits.FIELD_ARRAYS.check(slot + 1, " Join some with np.dstack.")
             limits.FIELD_ELEMENTS.check(array.size)
-            with np.errstate(over="ignore"):
-                tape.arrays.append(np.asarray(array, np.float32).tobytes())
+            tape.arrays.append(as_singles(array))
             tape.originals.append(array)
         first = tape.record(("uint", step_of(tape, index * depth if depth else index)))
         places = [tape.record(("uadd", first, tape.record(("uconst", n)))) for n in range(1, depth)]
@@ -410,6 +409,11 @@ def as_operand(value: Any) -> Any:
     if not isinstance(value, _NUMBERS):
         raise VivantError(f"A field works with numbers and colours, not {kind.__name__}.")
     return float(value)
+
+
+def as_singles(array: Any) -> bytes:
+    with np.errstate(over="ignore"):
+        return np.asarray(array, np.float32).tobytes()
 
 
 def step_of(tape: Tape, value: Any) -> int:

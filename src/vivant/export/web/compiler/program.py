@@ -20,6 +20,7 @@ from vivant.export.web.compiler.substitutes import Substitutes
 from vivant.export.web.compiler.translation.expressions import is_dunder
 from vivant.export.web.compiler.translation.statements import MARK
 from vivant.export.web.library import js
+from vivant.picture.collector import uncollected
 
 _TOP_LEVEL_NAME = re.compile(r"\b\w*[^\W_]\$\d*(?![\w$])")
 _FUNCTION_NAME = re.compile(r"function\*? ([\w$]+)\(")
@@ -52,6 +53,7 @@ class Program:
     error_texts: tuple[str, ...]
 
 
+@uncollected
 def compile_program(
     roots: Mapping[str, object],
     substitutes: Iterable[tuple[object, object]] = (),

@@ -16,6 +16,7 @@ from vivant.paint.canvas.fields import floats
 from vivant.picture.assets import Assets
 from vivant.picture.constructors import shapes
 from vivant.picture.fields.functions import ARRAY_FUNCTIONS, UFUNCS
+from vivant.picture.fields.values import as_singles
 from vivant.picture.operations.mixing import mix, tween
 from vivant.scene.checkpoints import Checkpoints
 from vivant.scene.inset import scene_of_class
@@ -93,6 +94,7 @@ SUBSTITUTES = [
     (vars(Stage)["of"].__func__, _made_while_loading),
     (vars(Settings)["of"].__func__, _made_while_loading),
     (floats, _unchanged),
+    (as_singles, js.singlesOf),
     (by_size, noise_of_arrays),
     (as_scene, _unchanged),
     (errors.explain, _explain),

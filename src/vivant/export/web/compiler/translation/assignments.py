@@ -9,7 +9,7 @@ from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.expressions import OPERATORS, is_constant
 from vivant.export.web.compiler.translation.patterns import Patterns
 from vivant.export.web.compiler.translation.scopes import SET, has_effects, names_in
-from vivant.export.web.compiler.translation.temporaries import unnamed_operands
+from vivant.export.web.compiler.translation.temporaries import is_temporary, unnamed_operands
 
 
 class Assignments(Patterns):
@@ -46,6 +46,10 @@ class Assignments(Patterns):
         match node:
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if _pair_up(targets, values):
                 return self._assign_each(targets, values)
+            case ast.Assign([ast.Subscript(owner, key) as target], value) if is_temporary(
+                value, self.static
+            ) and (_is_simple(target) or not has_effects(value)):
+                return [f"setitemUnnamed({self.expressions([owner, key, value])});"]
             case ast.Assign([target], value) if _is_simple(target) or not has_effects(value):
                 return self.assign(target, self.expression(value))
         held = self.temporary()

@@ -125,9 +125,9 @@ class Expressions(Names):
                 case ast.Call(function, [_, kinds], []) if self.static(function) is isinstance:
                     return False if self.is_absent(kinds) else None
                 case ast.Compare(
-                    ast.Call(function, [_], []), [ast.Is() | ast.IsNot() as operator], [kind]
+                    ast.Call(function, [_], []), [ast.Is() | ast.IsNot() as test], [kind]
                 ) if self.static(function) is type:
-                    return isinstance(operator, ast.IsNot) if self.is_absent(kind) else None
+                    return isinstance(test, ast.IsNot) if self.is_absent(kind) else None
                 case ast.Name() | ast.Attribute() if isinstance(value := self.static(node), bool):
                     return value
                 case ast.Attribute(attr=name) if self.linker.is_always_false(name):

@@ -125,7 +125,7 @@ class Names:
         try:
             named = {str(each.arg): ast.literal_eval(each.value) for each in call.keywords}
             module = sources.module_of(self.function)
-            return namedtuple(*map(ast.literal_eval, call.args), **{"module": module, **named})  # type: ignore[no-any-return]
+            return namedtuple(*map(ast.literal_eval, call.args), **{"module": module, **named})
         except (TypeError, ValueError):
             raise Unsupported("a namedtuple whose fields are worked out as it runs") from None
 

@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from vivant.export.web.compiler import runtime
 
@@ -69,6 +70,15 @@ def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
 
 
 def function_scope(parent: Scope | None, parameters: list[str], body: list[ast.stmt]) -> Scope:
+    names, globals_, is_generator = _bound_in(tuple(parameters), tuple(body))
+    return Scope(parent, dict.fromkeys(names), globals_, is_generator=is_generator)
+
+
+@lru_cache(maxsize=4096)
+def _bound_in(
+    parameters: tuple[str, ...], body: tuple[ast.stmt, ...]
+) -> tuple[list[str], frozenset[str], bool]:
+    """Its locals, its globals and whether it yields. Each pass of each program asks again."""
     names = dict.fromkeys(parameters)
     outer: dict[type, set[str]] = {ast.Global: set(), ast.Nonlocal: set()}
     is_generator = False
@@ -85,8 +95,8 @@ def function_scope(parent: Scope | None, parameters: list[str], body: list[ast.s
             case ast.Global() | ast.Nonlocal():
                 outer[type(node)].update(node.names)
     shared = outer[ast.Global] | outer[ast.Nonlocal]
-    own = {name: None for name in names if name not in shared}
-    return Scope(parent, own, frozenset(outer[ast.Global]), is_generator=is_generator)
+    own = [name for name in names if name not in shared]
+    return own, frozenset(outer[ast.Global]), is_generator
 
 
 def names_in(*nodes: ast.AST) -> dict[str, None]:

@@ -14,10 +14,10 @@ def unnamed_operands(node: ast.BinOp, static: Callable[[ast.expr], object]) -> i
     """1 if the left operand is a temporary, plus 2 if the right one is."""
     if not isinstance(node.op, _RECYCLING):
         return 0
-    return _is_temporary(node.left, static) + 2 * _is_temporary(node.right, static)
+    return is_temporary(node.left, static) + 2 * is_temporary(node.right, static)
 
 
-def _is_temporary(node: ast.expr, static: Callable[[ast.expr], object]) -> bool:
+def is_temporary(node: ast.expr, static: Callable[[ast.expr], object]) -> bool:
     """The runtime sees to the case of a class whose operator keeps what it gives."""
     if not isinstance(node, ast.Call):
         return isinstance(node, ast.BinOp)

@@ -70,7 +70,7 @@ class PriorityQueue(Queue):
     def _container(self) -> Any:
         return []
 
-    def _put(self, item: object) -> None:
+    def _put(self, item: Any) -> None:
         heapq.heappush(self.queue, item)
 
     def _get(self) -> Any:

@@ -221,6 +221,7 @@ def eigh(a: Any) -> EighResult:
     x, y = _major_axis(left, b, right)
     # LAPACK makes the larger part of the vector positive or negative, by these signs.
     is_negative = left + right < 0
+    vectors: list[list[float]]
     if not b:
         vectors = [[1, 0], [0, 1]] if left <= right else [[0, 1], [1, 0]]
     else:

@@ -74,7 +74,7 @@ def _array(array: Any) -> Any:
 
 def _stored(flat: Any) -> bytes | str:
     """Its bytes, or its numbers as text if that compresses better, as short decimals do."""
-    data = flat.tobytes()
+    data: bytes = flat.tobytes()
     if flat.dtype != np.float64 or not np.isfinite(flat).all():
         return data
     text = " ".join(re.sub(r"\.0$|(?<!\d)0(?=\.\d\d|\.[1-9])", "", repr(x)) for x in flat.tolist())

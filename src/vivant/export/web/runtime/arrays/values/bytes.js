@@ -33,10 +33,22 @@ function typedArrayFor(dtype) {
  */
 export function arrayToBytes(a) {
   if (a.dtype.isLong) return new Bytes(new Uint8Array(longsBuffer(toLongs(a, a.dtype))));
+  return bytesOfNumbers(typedArrayFor(a.dtype), doublesOf(a));
+}
+
+/**
+ * The bytes of a real array as float32, with no array in between.
+ * @param {NDArray} a
+ */
+export function singlesOf(a) {
+  return bytesOfNumbers(Float32Array, doublesOf(a));
+}
+
+/** @param {NDArray} a */
+function doublesOf(a) {
   const count = a.size * a.dtype.slots;
   const { data, offset } = contiguousArray(a);
-  const doubles = data.length === count ? data : data.slice(offset, offset + count);
-  return bytesOfNumbers(typedArrayFor(a.dtype), doubles);
+  return data.length === count ? data : data.slice(offset, offset + count);
 }
 
 /**

@@ -45,12 +45,24 @@ export function holeyDoubles(count) {
  * @type {number[][]}
  */
 const RECYCLED = [];
+// Beyond the first few, there is room only for so many doubles in all.
 const MOST_RECYCLED = 4;
+const MOST_RECYCLED_DOUBLES = 2 ** 17;
 export const FEWEST_RECYCLED = 1024;
 
 /** @param {number[]} data which nothing refers to any more */
 export function recycleDoubles(data) {
-  if (data.length >= FEWEST_RECYCLED && RECYCLED.push(data) > MOST_RECYCLED) RECYCLED.shift();
+  if (data.length < FEWEST_RECYCLED) return;
+  RECYCLED.push(data);
+  let total = 0;
+  for (let n = RECYCLED.length - 1; n >= 0; n--) {
+    total += RECYCLED[n].length;
+    const count = RECYCLED.length - n;
+    if (count > 4 * MOST_RECYCLED || (count > MOST_RECYCLED && total > MOST_RECYCLED_DOUBLES)) {
+      RECYCLED.splice(0, n + 1);
+      return;
+    }
+  }
 }
 
 /**

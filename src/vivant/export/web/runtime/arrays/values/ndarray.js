@@ -4,6 +4,7 @@ import { attributeError, typeError, valueError } from "../../core/errors.js";
 import { iteratorOf } from "../../core/iteration.js";
 import { float, NOT_REAL, rankOf, toNumber } from "../../core/numbers.js";
 import { builtinType, truthy } from "../../core/objects.js";
+import { setitem } from "../../core/operators.js";
 import { Complex, complexType } from "../../types/complex.js";
 import { format } from "../../types/format.js";
 import { intType } from "../../types/scalars.js";
@@ -297,6 +298,12 @@ export class NDArray extends Numeric {
   $__ixor__(other) {
     return applyOperation(BITWISE_XOR, this, other, this);
   }
+}
+
+/** As `setitem`, for a value that nothing else refers to. @type {(x: Value, key: Value, value: Value) => void} */
+export function setitemUnnamed(x, key, value) {
+  setitem(x, key, value);
+  if (x instanceof NDArray && value?.isRecyclable) recycleDoubles(value.data);
 }
 
 export const ndarrayType = builtinType("ndarray", NDArray, stridedArray, [numericType]);
