@@ -85,4 +85,5 @@ def _labels(cells: NDArray[np.intp], width: int) -> NDArray[np.intp]:
             parents[root(run)] = root(above)
             above += 1
     roots = np.array([root(run) for run in range(len(starts))], np.intp)
-    return np.take(roots, np.cumsum(is_first) - 1)
+    labels: NDArray[np.intp] = np.take(roots, np.cumsum(is_first) - 1)
+    return labels
