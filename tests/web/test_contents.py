@@ -160,9 +160,9 @@ def test_a_page_stops_before_it_shows_pixels_that_it_lacks(tmp_path, effect):
     write(
         tmp_path, {"dot.py": f"{DOT}    yield v.image('me.png').{effect}({window})", **portrait()}
     )
-    program = Export(tmp_path / "dot.py", Settings()).bundle("dot", "light", set()).code.program
+    light = Export(tmp_path / "dot.py", Settings()).bundle("dot", "light", set()).code
 
-    with Engine(Program(program, (), frozenset(), ())) as engine:
+    with Engine(Program(light.program, (), frozenset(), tuple(light.error_texts))) as engine:
 
         def error_with(count):
             change = {"type": "set", "name": "count", "value": count}
