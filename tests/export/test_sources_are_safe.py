@@ -112,7 +112,7 @@ def test_no_draft_outlives_the_next_run(tmp_path, name, number):
         (["aquarium", "-o", "~me/a.png"], "a user called 'me'"),
         (["~me", "-o", "a.png"], "a user called 'me'"),
         (["aquarium", "-o", "a.png", "--input", "~me/take"], "a user called 'me'"),
-        (["aquarium", "-o", "a.png", "--size", "1,080"], "A size is WIDTHxHEIGHT"),
+        (["aquarium", "-o", "a.png", "--size", "1,080"], "A size is pixels"),
     ],
 )
 def test_an_impossible_name_or_size_is_explained(tmp_path, words, message):

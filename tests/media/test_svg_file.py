@@ -8,7 +8,7 @@ from functools import reduce
 
 import numpy as np
 import pytest
-from artwork import data_address
+from artwork import by_resvg, data_address
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -297,6 +297,27 @@ def test_bad_files_are_refused_by_name(load, content, cause):
 )
 def test_what_would_take_resvg_for_ever_is_bounded(load, body):
     assert v.rasterize(load(body).picture.scale(10), (90, 90))[..., 3].any()
+
+
+@pytest.mark.parametrize(
+    ("units", "radius", "scale"), [("objectBoundingBox", 0.25, 1), ("userSpaceOnUse", 0.5, 40)]
+)
+def test_a_wide_morphology_is_drawn_on_fewer_pixels(load, units, radius, scale):
+    """A window of 40 across a box of at least 80 by 80."""
+    art = load(
+        f'<filter id="f" primitiveUnits="{units}"><feMorphology radius="{radius}"/></filter>'
+        f'<rect width="{80 / scale}" height="{80 / scale}" transform="scale({scale})"'
+        ' filter="url(#f)"/>'
+    )
+    (source,) = by_resvg(art.picture)
+    assert 4 < source.most_scale <= (5e8 / (80 * 80 * 40)) ** (1 / 3)
+    row = v.rasterize(art.picture, (100, 100))[40, :, 3]
+    assert row[[17, 23, 57, 63]].tolist() == [
+        0,
+        255,
+        255,
+        0,
+    ]
 
 
 def test_a_reference_to_itself_is_dropped(load):

@@ -25,6 +25,8 @@ from vivant.picture.nodes import Image
 _PROBE_SIDE = 384
 # In pixels: resvg paints a pattern's whole tile, however little of it shows.
 _LONGEST_TILE = 8192
+# Pixels times a morphology's window: a few seconds. Past it, a part is drawn on fewer pixels.
+_MOST_MORPHOLOGY = 5e8
 # A box lies on multiples of this, so that its pixels are the page's at scales in quarters.
 _GRAIN = 4.0
 # resvg opens what a font's SVG glyphs link to, so their table is renamed wherever its tag stands.
@@ -98,10 +100,14 @@ def _image(piece: Piece, view: Box, to_page: Transform, box: Bounds, geometry: E
     # The view box is the element's own viewport, which its percentages refer to.
     fit = Transform.scale(view.width / size.width, view.height / size.height)
     matrix = values.write_transform(fit @ Transform.move(-box.left, -box.top) @ to_page)
-    longest = max(*size, geometry[2] - geometry[0], geometry[3] - geometry[1])
-    tile = max(piece.tile * to_page.stretch, piece.relative_tile * longest, 1e-6)
+    width = max(size.width, geometry[2] - geometry[0])
+    height = max(size.height, geometry[3] - geometry[1])
+    longest = max(width, height)
+    tile = piece.tile.on_page(to_page.stretch, longest)
+    window = min(2 * piece.radius.on_page(to_page.stretch, longest), longest)
+    most_scale = min(_LONGEST_TILE / tile, math.cbrt(_MOST_MORPHOLOGY / (width * height * window)))
     markup = f'<g transform="{matrix}">', *piece.text, "</g>"
-    source = SvgImage(markup, view, size, tuple(piece.fonts), _LONGEST_TILE / tile)
+    source = SvgImage(markup, view, size, tuple(piece.fonts), most_scale)
     return Image(source, (box.left, box.top), size)
 
 

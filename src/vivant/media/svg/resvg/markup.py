@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 from xml.sax.saxutils import escape, quoteattr
 
@@ -58,6 +59,19 @@ _MOST_OCTAVES = 9
 _LARGEST_SQUARE_RADIUS = 0.004
 
 
+class Length(NamedTuple):
+    """The longest of several: in their user's units, and as a share of their user's box."""
+
+    units: float = 0.0
+    share: float = 0.0
+
+    def longest(self, other: "Length", scale: float) -> "Length":
+        return Length(max(self.units, scale * other.units), max(self.share, other.share))
+
+    def on_page(self, scale: float, side: float) -> float:
+        return max(self.units * scale, self.share * side, 1e-6)
+
+
 @dataclass(eq=False)
 class Piece:
     """Markup, with what it needs."""
@@ -65,17 +79,17 @@ class Piece:
     text: list[str] = field(default_factory=list)
     definitions: dict[str, "Piece"] = field(default_factory=dict)
     fonts: dict[File, None] = field(default_factory=dict)
-    # The longest side of a pattern's tile: in its user's units, and as a share of its user's box.
-    tile: float = 0.0
-    relative_tile: float = 0.0
+    # The side of a pattern's tile and the radius of a morphology, which set resvg's work.
+    tile: Length = field(default_factory=Length)
+    radius: Length = field(default_factory=Length)
     scale: float = 1.0  # of the element that is being written
 
-    def take_tiles(self, tile: float, relative_tile: float) -> None:
-        self.tile = max(self.tile, self.scale * tile)
-        self.relative_tile = max(self.relative_tile, relative_tile)
+    def take_lengths(self, other: "Piece") -> None:
+        self.tile = self.tile.longest(other.tile, self.scale)
+        self.radius = self.radius.longest(other.radius, self.scale)
 
     def with_definitions(self) -> "Piece":
-        whole, seen = Piece(tile=self.tile, relative_tile=self.relative_tile), set[str]()
+        whole, seen = Piece(tile=self.tile, radius=self.radius), set[str]()
         pending = [self]
         while pending:
             piece = pending.pop()
@@ -111,7 +125,8 @@ class Writer:
         elif tag == "pattern":
             side = max(values.number(own.get(name, "0")) for name in ("width", "height"))
             is_relative = own.get("patternUnits") != "userSpaceOnUse" and "href" not in own
-            piece.take_tiles(0 if is_relative else side, piece.scale * side * is_relative)
+            tile = Length(share=piece.scale * side) if is_relative else Length(side)
+            piece.take_lengths(Piece(tile=tile))
         elif tag == "feTurbulence" and values.number(own.get("numOctaves", "1")) > _MOST_OCTAVES:
             own["numOctaves"] = str(_MOST_OCTAVES)
         elif tag == "feConvolveMatrix":
@@ -185,7 +200,7 @@ class Writer:
                 self._element(made, target, target.tag, own, parent, name)
         name, made = self._defined[key]
         piece.definitions[name] = made
-        piece.take_tiles(made.tile, made.relative_tile)
+        piece.take_lengths(made)
         return name
 
     def _image(self, piece: Piece, element: Element) -> str | None:
@@ -207,7 +222,7 @@ class Writer:
             self._addresses[element] = address, inner
         address, inner = self._addresses[element]
         piece.fonts |= inner.fonts
-        piece.take_tiles(inner.tile, inner.relative_tile)
+        piece.take_lengths(inner)
         return address
 
     def _font(self, piece: Piece, element: Element, style: Style) -> Style:
@@ -247,7 +262,9 @@ class Writer:
         """Writes the step across, and leaves the step down in `style`."""
         radii = values.leading_numbers(style.get("radius", ""))
         server = self._document.parents.get(element, element)
-        unit = 1.0 if server.get("primitiveUnits") == "objectBoundingBox" else self._largest_unit
+        is_relative = server.get("primitiveUnits") == "objectBoundingBox"
+        unit, most = 1.0 if is_relative else self._largest_unit, max(radii, default=0.0)
+        piece.take_lengths(Piece(radius=Length(share=most) if is_relative else Length(most)))
         if 0 < len(radii) < 3 and min(radii) * unit > _LARGEST_SQUARE_RADIUS:
             across = style | {"radius": f"{radii[0]} 1e-4", "result": "across"}
             self._open(piece, "feMorphology", across, element)
