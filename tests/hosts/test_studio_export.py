@@ -15,6 +15,7 @@ from pixels import psnr
 from playwright.sync_api import expect
 from waiting import until
 
+import vivant as v
 from vivant.export.recipes.recipe import read_recipe
 
 # A bar as long as the sum of all the speeds so far, and a mark wherever a pointer has been.
@@ -97,10 +98,10 @@ def test_a_still_is_the_frame_on_screen(chromium, meter, tmp_path):
 
 def test_the_lagoon_exports_as_it_was_played(chromium, tmp_path):
     with (
-        studio(tmp_path, "lagoon", "--size", "320x180", "--set", "count=30") as process,
-        visit(chromium, process.url) as page,
+        studio(tmp_path, "lagoon", "--size", "640x360", "--set", "count=30") as process,
+        visit(chromium, process.url, viewport={"width": 1100, "height": 600}) as page,
     ):
-        show_at(page, 320)
+        show_at(page, 640)
         clock = field(page, "Time")
         click(page, "Back to the start")
         for share, change in (0.3, "follow"), (0.6, "avoid"):
@@ -126,7 +127,11 @@ def test_the_lagoon_exports_as_it_was_played(chromium, tmp_path):
     )
     assert abs(len(clip) - 60 * float(t.removeprefix("0:"))) < 1
     assert psnr(still[0], shown) > 33
-    assert psnr(clip[-1], shown) > max(30, psnr(plain[-1], shown) + 1)
+    # A clip ends one frame before the time shown, and the water moves in every frame.
+    at, last = (len(clip) - 1) / 60, tmp_path / "last.png"
+    v.render("lagoon", last, like=tmp_path / "lagoon.png", at=at)
+    (wanted,) = decode(last)
+    assert psnr(clip[-1], wanted) > max(30, psnr(plain[-1], wanted) + 1)
 
 
 def test_every_format_is_finished(chromium, meter, tmp_path):

@@ -268,10 +268,11 @@ def test_reloads_leave_nothing_behind(project):
     tracemalloc.start()
     try:
         # Python's own cache of generic classes holds the last 128.
-        warm, later = held_after(140), held_after(100)
+        held = [held_after(reloads) for reloads in (140, 100, 100)]
     finally:
         tracemalloc.stop()
-    assert later - warm < 200_000
+    # A leak shows in both spans. A table from before the tracing counts once, when it is resized.
+    assert np.diff(held).min() < 200_000
 
 
 def test_arrays_that_share_memory_still_do_after_a_reload(project):

@@ -112,11 +112,16 @@ def test_what_does_not_change_is_painted_once(monkeypatch):
 def test_a_layer_is_no_larger_than_its_content():
     painter, out = CpuPainter((4000, 4000)), blank((4000, 4000))
     picture = v.group(pair(2000).fade(0.5), pair(900).blur(2), v.group(pair(0), v.echo((9, 9), 1)))
-    painter.paint(picture, out)
-    tracemalloc.start()
-    CpuPainter((4000, 4000)).paint(picture, out)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    try:
+        # Each thread makes its scratch when it first takes a band, which may be in a later frame.
+        threads.set_threads(1)
+        painter.paint(picture, out)
+        tracemalloc.start()
+        CpuPainter((4000, 4000)).paint(picture, out)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+        threads.set_threads(None)
     assert peak < out.nbytes / 20
 
 

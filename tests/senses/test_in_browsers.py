@@ -49,6 +49,8 @@ COUNT_DEVICES = """{
         return stream;
     };
 }"""
+# Playwright's own scripts count as a gesture, so the studio might start its sound before a click.
+UNTOUCHED = "Object.defineProperty(navigator, 'userActivation', {value: {hasBeenActive: false}})"
 LOW, HIGH, HEARD = 200, 7000, 1200
 # Levels and bands of those tones, as the meter shows them.
 SHOWN = {LOW: (90, 40), HIGH: (45, 160), HEARD: (90, 100)}
@@ -95,6 +97,7 @@ def visit(browser):
         page.on("request", lambda request: page.fetched.append((request.method, request.url)))
         page.route("**/favicon.ico", lambda route: route.fulfill(status=204))
         page.add_init_script(COUNT_DEVICES)
+        page.add_init_script(UNTOUCHED)
         page.goto(address)
         return page
 
