@@ -51,7 +51,8 @@ def artwork():
         '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><filter id="f">'
         '<feFlood flood-color="lime"/></filter><rect width="8" height="8" filter="url(#f)"/></svg>'
     )
-    assert v.rasterize(v.load_svg("art.svg"), (8, 8))[4, 4].tolist() == [0, 255, 0, 255]
+    pixels = v.rasterize(v.load_svg("art.svg").picture, (8, 8))
+    assert pixels[4, 4].tolist() == [0, 255, 0, 255]
 
 
 def page():

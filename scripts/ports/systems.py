@@ -22,8 +22,13 @@ def windows(folder: Path, wheel: Path) -> list[str]:
     (folder / "random.def").write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
     link = ["x86_64-w64-mingw32-ld", "--shared", "--entry", "0", folder / "random.def"]
     subprocess.run([*link, "-o", home / "bcryptprimitives.dll"], check=True)
-    # Its own C library lacks `crealf`.
-    overrides = "WINEDLLOVERRIDES=mscoree,mshtml=;ucrtbase=n,b"
+    # Its `VirtualAlloc2` has no placeholders. V8 does without that function if it cannot find it.
+    v8 = home / "Lib/site-packages/py_mini_racer/mini_racer.dll"
+    patched = v8.read_bytes().replace(b"VirtualAlloc2", b"VirtualAlloc?")
+    v8.unlink()  # It may be a link into uv's cache.
+    v8.write_bytes(patched)
+    # Its own C library lacks `crealf`, and after a crash its debugger would wait for ever.
+    overrides = "WINEDLLOVERRIDES=mscoree,mshtml,winedbg.exe=;ucrtbase=n,b"
     libraries = "WINEPATH=Z:" + str(home / "Library/bin").replace("/", "\\")
     wine = ["env", f"WINEPREFIX={folder / 'wine'}", "WINEDEBUG=-all", overrides, libraries, "wine"]
     if not (folder / "wine").exists():

@@ -386,3 +386,13 @@ def test_any_attribute_gives_artwork_or_our_error(tmp_path, data):
             assert file.name in str(error)
         else:
             assert v.rasterize(art.picture, (16, 16)).shape == (16, 16, 4)
+
+
+def test_artwork_or_its_path_in_place_of_a_picture_says_what_to_write(tmp_path):
+    file = tmp_path / "box.svg"
+    file.write_text('<svg xmlns="http://www.w3.org/2000/svg"><rect width="8" height="8"/></svg>')
+    art = v.load_svg(file)
+    with pytest.raises(v.VivantError, match=r"got Artwork\. Draw art\.picture"):
+        v.group(art)
+    with pytest.raises(v.VivantError, match=r"got Path\. Draw it with v\.shape"):
+        v.group(art.path())

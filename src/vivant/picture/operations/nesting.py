@@ -8,8 +8,9 @@ import numpy as np
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.geometry.path import Path
 from vivant.picture.collector import uncollected
+
+_HINTS = {"Path": " Draw it with v.shape(path).", "Artwork": " Draw art.picture, or art[name]."}
 
 
 @uncollected
@@ -47,6 +48,6 @@ def flatten_nest(pictures: object, kinds: frozenset[type]) -> tuple[Any, ...]:
 
 def _items_of(pictures: object) -> Iterator[Any]:
     if not isinstance(pictures, Iterable) or isinstance(pictures, str | np.ndarray):
-        hint = " Draw it with v.shape(path)." if isinstance(pictures, Path) else ""
-        raise VivantError(f"Expected a picture, but got {type(pictures).__name__}.{hint}")
+        kind = type(pictures).__name__
+        raise VivantError(f"Expected a picture, but got {kind}.{_HINTS.get(kind, '')}")
     return iter(pictures)
