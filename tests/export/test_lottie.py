@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from fonts import colored_font
 from lottie_players import PLAYERS, assert_valid, running_players
 from motions import FPS, FRAMES, SIZE, SMOOTH, STEPPED, TILE, jumble, mesh, spot, star
 from PIL import Image
@@ -54,7 +55,6 @@ OWN = {
         v.rect(0, 0, 90, 100, fill="teal"),
         [spot(t).blend("multiply"), v.rect(0, 45, 160, 9)] if int(t * 10 + 1e-6) % 2 else None,
     ],
-    "emoji": lambda t: v.text("a🐟", (10 + 30 * t, 70), 50, v.mix("red", "blue", t)),
 }
 
 
@@ -81,6 +81,16 @@ def assert_plays(players, draw, frames, least=32):
 @pytest.mark.parametrize("name", [it for it in SMOOTH | OWN if it not in REFUSED])
 def test_it_tweens(players, name):
     assert_plays(players, (SMOOTH | OWN)[name], [0, 4.3, 18])
+
+
+def test_colour_glyphs_keep_their_own_colours(players, tmp_path):
+    font = colored_font(tmp_path / "colored.ttf")
+
+    def word(t):
+        return v.text("abc", (10 + 30 * t, 70), 40, v.mix("red", "gold", t), font=font)
+
+    assert v.rasterize(word(0), SIZE)[60, 60].tolist() == [0, 255, 0, 255]
+    assert_plays(players, word, [0, 4.3, 18])
 
 
 @pytest.mark.parametrize("name", STEPPED)
