@@ -99,6 +99,15 @@ def test_a_font_that_may_not_be_passed_on_gives_only_what_shows(monkeypatch):
     assert [(it.colors.string, it.colors.font.family) for it in other] == [("eel", "DejaVu Serif")]
 
 
+def test_a_withheld_fallback_is_named_only_if_a_script_that_was_asked_for_needs_it(monkeypatch):
+    monkeypatch.setattr(
+        "vivant.export.web.site.contents.fonts.baking.is_open",
+        lambda font: font.family == "Source Sans Pro",
+    )
+    assert baked()[1].withheld == []
+    assert baked(scripts=["latin", "hebrew"])[1].withheld
+
+
 def test_what_a_page_lacks_is_left_to_the_browser_in_its_place():
     text = v.text("A 魚魚 שלום עולם!", (5, 9), 20, "red")
     drawn = Typesetter(baked()[0], wrapped, PageCache()).outlined(text)

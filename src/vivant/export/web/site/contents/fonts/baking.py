@@ -39,6 +39,7 @@ _OPEN_LICENCE = re.compile(
 _TOLERANCE = 2e-3
 # The units in an em of a line that is kept as HarfBuzz shaped it.
 _EM = 2048
+_LATIN = characters.with_variants(characters.of_scripts(["latin"]))
 
 
 class ShapedLine(NamedTuple):
@@ -112,7 +113,9 @@ class FontBaker:
         faces = []
         for font, own in shares.items():
             if own and not (is_open(font) or (font == wanted and isinstance(name, FontFile))):
-                self.withheld += [font.family] if own - self._showing else []
+                # Nobody asked for the fallback that supplies a rare letter of Latin.
+                asked_for = own if font == wanted else own - _LATIN
+                self.withheld += [font.family] if asked_for - self._showing else []
                 own = own & self._showing
             # A mark is drawn in the font of its letter.
             own = own | {it for it in self._all if font.covers(it) and _is_mark(it) and own}
