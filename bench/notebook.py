@@ -43,20 +43,26 @@ OUR_RATE = """async (seconds) => {
     watch.disconnect();
     return 1000 * frames / (performance.now() - began);
 }"""
-# The most requests for frames that have been with the kernel at once.
-WATCH_BACKLOG = """() => {
-    let asked = 0;
+# The most requests for frames that have been with the kernel at once. It must hear each answer
+# before the widget does, and Chromium calls a socket's listeners in the order that they were added.
+WATCH_BACKLOG = """
     window.mostAsked = 0;
-    const { send } = WebSocket.prototype;
-    const answered = ({ data }) => (asked -= typeof data != "string");
-    WebSocket.prototype.send = function (message) {
-        if (this.url.endsWith("/socket") && JSON.parse(message).type === "frame") {
-            this.addEventListener("message", answered, { capture: true });
-            mostAsked = Math.max(mostAsked, ++asked);
+    window.WebSocket = class extends WebSocket {
+        #asked = 0;
+        constructor(...address) {
+            super(...address);
+            this.addEventListener("message", ({ data }) => {
+                this.#asked -= typeof data != "string";
+            });
         }
-        send.call(this, message);
+        send(message) {
+            if (this.url.endsWith("/socket") && JSON.parse(message).type === "frame") {
+                mostAsked = Math.max(mostAsked, ++this.#asked);
+            }
+            super.send(message);
+        }
     };
-}"""
+"""
 
 
 def rows() -> Iterator[Row]:
@@ -77,6 +83,7 @@ def rows() -> Iterator[Row]:
                 page.goto(process.url)
                 yield _speed("the studio", page, browser)
             with paused(LAB_WINDOW) as page:
+                page.add_init_script(WATCH_BACKLOG)
                 lab.open(page, "fish.ipynb", [CELL])
                 lab.do(page, "notebook:run-cell")
                 yield _speed("JupyterLab", page, browser)
@@ -127,7 +134,6 @@ def _soak(page: Page, lab: Lab) -> Iterator[Row]:
         python = kernel.memory_info().rss + psutil.Process(lab.process.pid).memory_info().rss
         return [(heap["usedSize"] + heap["backingStorageSize"]) / 1e6, python / 1e6]
 
-    page.evaluate(WATCH_BACKLOG)
     page.get_by_role("button", name="Play", exact=True).click()
     warm_up = max(5, SOAK_SECONDS / 5)
     sizes = zip(after(warm_up), after(SOAK_SECONDS), strict=True)
