@@ -165,6 +165,22 @@ def test_an_animated_avif_is_its_frames_and_not_its_still(tmp_path):
     assert [number_of(shown(clip, t)) for t in (0.8, 0.3, 0.6, 0)] == [3, 1, 2, 0]
 
 
+def test_an_animated_avif_keeps_its_alpha(tmp_path):
+    frames = [np.dstack([numbered(n), np.full((96, 160), 255, np.uint8)]) for n in range(4)]
+    for n, frame in enumerate(frames):
+        frame[80:, :32, 3] = 60 * n
+    first, *rest = map(Image.fromarray, frames)
+    first.save(tmp_path / "a.avif", save_all=True, append_images=rest, duration=250, quality=100)
+    clip = v.video(tmp_path / "a.avif")
+    assert (clip.duration, clip.size) == (pytest.approx(1), (160, 96))
+    for t, n in [(0.8, 3), (0.25, 1), (0.6, 2), (0, 0)]:
+        pixels = shown(clip, t)
+        assert number_of(pixels) == n and np.array_equal(pixels[..., 3], frames[n][..., 3])
+    (tmp_path / "cut.avif").write_bytes((tmp_path / "a.avif").read_bytes()[:-20])
+    with pytest.raises(v.VivantError, match=r"cut\.avif"):
+        v.video(tmp_path / "cut.avif")
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi", "a.gif"])
 def test_a_cut_short_file_gives_what_it_holds_and_says_so(tmp_path, name):
     rng, whole = np.random.default_rng(0), tmp_path / name

@@ -1,10 +1,12 @@
-"""Animated GIF, WebP and PNG, timed as browsers play them."""
+"""Animated GIF, WebP and PNG, timed as browsers play them, and AVIF with alpha."""
 
 import io
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate, count
 
+import av
 import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 from vivant import limits
 from vivant.errors import VivantError
 from vivant.media.images import named, open_image, opened, upright_pixels
+from vivant.media.video.streams import Stream, open_container
 from vivant.picture.assets import File
 from vivant.picture.video import Video
 
@@ -25,6 +28,9 @@ def is_animation(file: File) -> bool:
             head = stream.read(12)
     except OSError as error:
         raise VivantError(f"Cannot read the video {str(file.path)!r}. {error.strerror}.") from None
+    if head[4:] == b"ftypavis":  # AVIF. Its alpha is a second track, which only Pillow applies.
+        with suppress(av.FFmpegError), open_container(file) as container:
+            return sum(each.frames > 1 for each in container.streams.video) > 1
     return head.startswith((b"GIF8", b"\x89PNG")) or head[:4] + head[8:] == b"RIFFWEBP"
 
 
@@ -38,6 +44,9 @@ class Animation:
             with opened(file, str(file.path)) as image:
                 # An animated PNG may open with a picture that only stands in for it.
                 self._first = int(bool(image.info.get("default_image")))
+                if image.format == "AVIF":  # Pillow rounds its times to milliseconds.
+                    self.video = Stream(file).video
+                    return
                 for number in count(self._first):
                     try:
                         image.seek(number)
@@ -75,7 +84,7 @@ class AnimationDecoder:
             if self._image is None or index < self.position:
                 self.close()
                 content = io.BytesIO(self._path.read_bytes())
-                self._image = PIL.Image.open(content, formats=("GIF", "PNG", "WEBP"))
+                self._image = PIL.Image.open(content, formats=("GIF", "PNG", "WEBP", "AVIF"))
             self._image.seek(self._first + index)
             self.position = index
             upright = PIL.Image.fromarray(upright_pixels(self._image))
