@@ -218,7 +218,8 @@ def test_the_page_says_what_happened_while_it_was_away(chromium, meter, tmp_path
         enter(page, "Length", "99")
         enter(page, "Frame rate", "1000")
         click(page, "Export MP4")
-        expect(page.locator(".running")).to_contain_text("left")
+        # While hidden, it may still hold the first export's progress.
+        expect(page.locator(".running:visible")).to_contain_text("left")
         meter.send_signal(signal.SIGINT)
         expect(page.locator("#state")).to_have_text("The studio has stopped")
         expect(page.locator(".outcome")).to_contain_text("stopped before it had finished meter.mp4")
