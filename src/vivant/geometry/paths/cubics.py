@@ -84,6 +84,14 @@ def runs(counts: Indices) -> tuple[Indices, Indices]:
     return run, np.arange(len(run)) - (np.cumsum(counts) - counts)[run]
 
 
+def chords(controls: Floats, tolerance: float) -> tuple[Indices, Floats, Floats]:
+    """Each chord's row, and the parameters of its ends. None strays further than `tolerance`."""
+    bends = np.abs(controls[:, :2] - 2 * controls[:, 1:3] + controls[:, 2:]).max(axis=(1, 2))
+    counts = np.sqrt(bends / tolerance).astype(np.int64) + 1  # Wang's formula
+    rows, places = runs(counts)
+    return rows, places / counts[rows], (places + 1) / counts[rows]
+
+
 def evaluate(controls: Floats, t: Floats) -> Floats:
     """The point of each of (n, 4, 2) cubics at its own `t`. Exact at both ends."""
     return _blossom(controls, t, t, t)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from vivant.errors import VivantError
 from vivant.geometry.arrays import Floats
-from vivant.geometry.paths.cubics import Cubics, Indices, evaluate, runs
+from vivant.geometry.paths.cubics import Cubics, Indices, chords, evaluate, runs
 
 # How far a chord may stray from its curve, as a share of the path's size.
 _TOLERANCE = 1e-5
@@ -24,19 +24,18 @@ class Region:
     """The area that closed contours fill, as straight edges."""
 
     def __init__(self, cubics: Cubics, even_odd: bool) -> None:
-        controls, size = cubics.controls, cubics.longer_side()
-        bends = np.abs(controls[:, :2] - 2 * controls[:, 1:3] + controls[:, 2:]).max(axis=(1, 2))
-        # Wang's formula.
-        counts = np.sqrt(bends / (_TOLERANCE * size or 1.0)).astype(np.int64) + 1
-        rows, places = runs(counts)
-        start = evaluate(controls[rows], places / counts[rows])
-        end = evaluate(controls[rows], (places + 1) / counts[rows])
+        rows, *ends = chords(cubics.controls, _TOLERANCE * cubics.longer_side() or 1.0)
+        start, end = (evaluate(cubics.controls[rows], t) for t in ends)
         slopes = start[:, 1] != end[:, 1]
         self.x0, self.y0 = start[slopes].T
         self.x1, self.y1 = end[slopes].T
         self.even_odd = even_odd
         # Between a line and its own way back, a stretch this wide is only rounding error.
         self.rounding = 1e-12 * float(np.abs(self.x0).max()) if len(self.x0) else 0.0
+
+    def signed_area(self) -> float:
+        """Of one contour: positive if it runs clockwise on screen."""
+        return float(((self.x0 + self.x1) * (self.y1 - self.y0)).sum()) / 2
 
     def holds(self, points: Floats) -> NDArray[np.bool_]:
         order = np.argsort(points[:, 1], kind="stable")

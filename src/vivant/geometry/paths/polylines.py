@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
 from vivant.geometry.arrays import Point
 from vivant.geometry.path import Path
-from vivant.geometry.paths.cubics import evaluate, runs, to_cubics
+from vivant.geometry.paths.cubics import chords, evaluate, to_cubics
 from vivant.geometry.verbs import CLOSE, MOVE
 
 
@@ -23,10 +21,8 @@ def to_polylines(path: Path, tolerance: float) -> list[Polyline]:
     if not len(path.verbs):
         return []
     verbs, controls = to_cubics(path.verbs, path.points)
-    bends = np.abs(controls[:, :2] - 2 * controls[:, 1:3] + controls[:, 2:]).max(axis=(1, 2))
-    counts = np.sqrt(bends / tolerance).astype(np.int64) + 1  # Wang's formula
-    rows, places = runs(counts)
-    ends = evaluate(controls[rows], (places + 1) / counts[rows])
+    rows, _, t = chords(controls, tolerance)
+    ends = evaluate(controls[rows], t)
     found: list[Polyline] = []
     for verb, (x, y) in zip(verbs[rows].tolist(), ends.tolist(), strict=True):
         if verb == MOVE:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from vivant.geometry.box import Bounds, Box
 from vivant.geometry.path import Path
-from vivant.geometry.paths.silhouette import tight_bounds
+from vivant.geometry.paths.extrema import tight_bounds
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.svg import css, values
 from vivant.media.svg.css import Style

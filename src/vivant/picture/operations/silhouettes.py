@@ -10,8 +10,8 @@ from vivant.geometry.arrays import read_only
 from vivant.geometry.box import Bounds
 from vivant.geometry.extent import NOWHERE, Extent, around, mapped, union
 from vivant.geometry.path import Path
+from vivant.geometry.paths.extrema import curves_extent
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.geometry.verbs import CUBIC, POINTS_OF_VERB, QUAD
 from vivant.picture.color import WHITE
 from vivant.picture.effects import Clip, Effect, Mask
 from vivant.picture.media import media
@@ -83,7 +83,7 @@ def _extent(picture: Picture, transform: Transform) -> Extent:
             x, y = a * oval.x + c * oval.y + e, b * oval.x + d * oval.y + f
             rx, ry = math.hypot(a * oval.rx, c * oval.ry), math.hypot(b * oval.rx, d * oval.ry)
             return x - rx, y - ry, x + rx, y + ry
-        return _curves_extent(picture.path, transform.apply(picture.path.points)[None])
+        return curves_extent(picture.path, transform.apply(picture.path.points)[None])
     if isinstance(picture, Text):
         return _extent(media().typesetter.outlined(picture), transform)
     if isinstance(picture, Image | Field):
@@ -109,27 +109,5 @@ def _crowd_extent(crowd: Crowd, transform: Transform) -> Extent:
             cos, sin = np.cos(angle), np.sin(angle)
             turned = np.stack([x * cos - y * sin, x * sin + y * cos], axis=-1)
             placed = transform.apply(turned + crowd.at[some][:, None])
-            extent = union(extent, _curves_extent(pose, placed))
+            extent = union(extent, curves_extent(pose, placed))
     return extent
-
-
-def _curves_extent(path: Path, copies: np.ndarray) -> Extent:
-    """Round (n, k, 2) copies of a path's points: the ends of segments, and where curves turn."""
-    if not copies.size:
-        return NOWHERE
-    ends = np.cumsum(POINTS_OF_VERB[path.verbs]) - 1
-    found = [copies[:, ends]]
-    for verb, order in ((QUAD, 2), (CUBIC, 3)):
-        last = ends[path.verbs == verb]
-        p0, p1 = copies[:, last - order], copies[:, last - order + 1]
-        p2, p3 = copies[:, last - 1], copies[:, last]
-        if verb == QUAD:
-            p1, p2 = (p0 + 2 * p1) / 3, (p3 + 2 * p2) / 3
-        # A third of the derivative is a t² + 2 b t + c. Any t in 0..1 is on the curve, so a root
-        # that does not exist may be any number.
-        a, b, c = p3 - p0 + 3 * (p1 - p2), p0 - 2 * p1 + p2, p1 - p0
-        q = -(b + np.copysign(np.sqrt(np.maximum(b * b - a * c, 0.0)), b))
-        for above, below in ((q, a), (c, q)):
-            t = np.clip(above / np.where(below == 0, 1.0, below), 0.0, 1.0)
-            found.append(p0 + t * (3 * c + t * (3 * b + t * a)))
-    return around(np.concatenate(found, axis=1).reshape(-1, 2))
