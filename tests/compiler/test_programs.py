@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from compiling import compiled
+from compiling import compiled, module_from
 
 import vivant as v
 from vivant.export.web.compiler import CompileError, Engine, ScriptError, compile_program, runtime
@@ -297,3 +297,14 @@ def test_code_behind_a_test_for_a_class_waits_until_the_class_is_used():
 
 def test_a_table_by_class_keeps_its_length_without_the_classes():
     assert compiled(lambda: len(lowering._STAGES)) == len(lowering._STAGES)
+
+
+def test_a_lone_field_is_compared_though_its_short_name_is_another_attribute():
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    classes = [f"@dataclass\nclass {it.upper()}:\n    {it}: int\n" for it in letters]
+    checks = [
+        f"({it.upper()}(1) == {it.upper()}(2), {f'{it.upper()}(1).{it} + ' * 9}0)" for it in letters
+    ]
+    source = f"{''.join(classes)}def run():\n    return [{', '.join(checks)}]\n"
+    scope = module_from(source, {"dataclass": dataclass, "__name__": __name__})
+    assert compiled(scope["run"]) == [(False, 9)] * len(letters)

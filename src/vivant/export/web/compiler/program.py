@@ -168,7 +168,12 @@ def _with_numbered_fields(code: str, attributes: list[str]) -> str:
     def numbered(field: re.Match[str]) -> str:
         return keys.get(f"${field[0]}", field[0])
 
-    return _FIELD_LIST.sub(lambda found: _FIELD.sub(numbered, found[0]), code)
+    def listed(found: re.Match[str]) -> str:
+        fields = _FIELD.sub(numbered, found[0])
+        # Without the space, `compact` would take a lone field for a name and number it again.
+        return f"{fields} " if fields in keys else fields
+
+    return _FIELD_LIST.sub(listed, code)
 
 
 def _vocabulary(code: str, linker: Linker, attributes: list[str]) -> Vocabulary:
