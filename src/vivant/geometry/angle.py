@@ -8,6 +8,9 @@ from typing import Self, overload
 
 from vivant.geometry.arrays import Point, as_number
 
+# A scene may make thousands of turns a frame, and these are quicker than the constructor.
+_new, _set = object.__new__, object.__setattr__
+
 
 @dataclass(frozen=True, slots=True, order=True, kw_only=True)
 class Turn:
@@ -17,11 +20,15 @@ class Turn:
 
     @classmethod
     def radians(cls, angle: float) -> Self:
-        return cls(rad=as_number("angle", angle))
+        turn = _new(cls)
+        _set(turn, "rad", as_number("angle", angle))
+        return turn
 
     @classmethod
     def degrees(cls, angle: float) -> Self:
-        return cls(rad=math.radians(as_number("angle", angle)))
+        turn = _new(cls)
+        _set(turn, "rad", math.radians(as_number("angle", angle)))
+        return turn
 
     @property
     def deg(self) -> float:
@@ -60,7 +67,7 @@ class Bearing:
 
     def __post_init__(self) -> None:
         # Twice, since a tiny negative angle first rounds up to 2π itself.
-        object.__setattr__(self, "rad", self.rad % math.tau % math.tau)
+        _set(self, "rad", self.rad % math.tau % math.tau)
 
     @classmethod
     def radians(cls, angle: float) -> Self:

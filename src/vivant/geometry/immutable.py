@@ -14,12 +14,15 @@ def immutable(plain: type[_Value]) -> type[_Value]:
     in half the time. Assigning `__class__` would be quicker still, but calls every audit hook.
     """
     frozen: Any = dataclass(frozen=True, slots=True, init=False)(plain)
-    given = [each for each in fields(frozen) if each.init]
-    names = [each.name for each in given]
+    given = [each for each in frozen.__dataclass_fields__.values() if each.init]
+    names = [each.name for each in fields(frozen) if each.init]
+    passed = [each.name for each in given if each.name not in names]  # each an `InitVar`
     steps = [f"set_{name}(self, {name})" for name in names]
-    steps += ["self.__post_init__()" if hasattr(frozen, "__post_init__") else "pass"]
+    if hasattr(frozen, "__post_init__"):
+        steps.append(f"self.__post_init__({', '.join(passed)})")
     scope = {f"set_{name}": getattr(frozen, name).__set__ for name in names}
-    exec(f"def __init__(self, {', '.join(names)}): {'; '.join(steps)}", scope)
+    parameters = ", ".join(each.name for each in given)
+    exec(f"def __init__(self, {parameters}): {'; '.join(steps) or 'pass'}", scope)
     frozen.__init__ = initialize = scope["__init__"]
     initialize.__qualname__ = plain.__name__
     initialize.__defaults__ = tuple(each.default for each in given if each.default is not MISSING)

@@ -14,6 +14,7 @@ from vivant.geometry.arrays import Floats, PointLike, as_number, as_point
 
 # Twice as fast as a named tuple's own constructor.
 _new = tuple.__new__
+ORIGIN = 0, 0
 
 
 class Transform(NamedTuple):
@@ -39,11 +40,11 @@ class Transform(NamedTuple):
         return _new(Transform, (kx, 0.0, 0.0, ky, x - kx * x, y - ky * y))
 
     @staticmethod
-    def rotate(turn: Turn, about: PointLike = (0, 0)) -> Transform:
+    def rotate(turn: Turn, about: PointLike = ORIGIN) -> Transform:
         """Clockwise on screen."""
         angle = (turn if type(turn) is Turn else require_turn(turn)).rad
         cos, sin = math.cos(angle), math.sin(angle)
-        if type(about) is tuple and about == (0, 0):
+        if about is ORIGIN:
             return _new(Transform, (cos, sin, -sin, cos, 0.0, 0.0))
         x, y = as_point("about", about)
         return _new(Transform, (cos, sin, -sin, cos, x - cos * x + sin * y, y - sin * x - cos * y))

@@ -17,7 +17,7 @@ from vivant.picture.css_color import NAMES, read_css_color
 _MOST_OVERSHOOT = 0.5
 # Made once, since scenes ask for thousands of colours a frame.
 _NUMBERS = float, int, np.number
-_PLAIN = float, int
+_PLAIN = frozenset([float, int])
 _EACH_A_NUMBER = repeat(_NUMBERS)
 _new = tuple.__new__
 _EXAMPLES = "Write it as in CSS: 'gold', '#fa0' or 'rgb(255 170 0)'."
@@ -131,9 +131,11 @@ def hsl(
     alpha: float | Floats = 1,
 ) -> Color | Floats:
     """A colour from hue in degrees, as in CSS, and the rest in 0..1. Arrays give (n, 4)."""
+    is_plain = type(hue) in _PLAIN and type(saturation) in _PLAIN and type(alpha) in _PLAIN
+    if is_plain and type(lightness) is float:
+        return _one_hsl(hue, saturation, lightness, float(alpha))  # type: ignore[arg-type]
     parts = hue, saturation, lightness, alpha
-    is_plain = type(hue) in _PLAIN and type(saturation) in _PLAIN and type(lightness) in _PLAIN
-    if (is_plain and type(alpha) in _PLAIN) or all(map(isinstance, parts, _EACH_A_NUMBER)):
+    if all(map(isinstance, parts, _EACH_A_NUMBER)):
         return _one_hsl(float(hue), float(saturation), float(lightness), float(alpha))
     hues, sats, lights, alphas = (part[..., None] for part in np.broadcast_arrays(*parts))
     known = [part for part in parts[1:] if not isinstance(part, Symbolic)]
@@ -146,14 +148,15 @@ def hsl(
 
 def _one_hsl(hue: float, saturation: float, light: float, alpha: float) -> Color:
     """As for arrays. In each sixth of the circle, one channel moves between the other two."""
-    sixth, span = hue / 60 % 6, saturation * (light if light < 0.5 else 1 - light)
-    low, high, between = light - span, light + span, light + span * (1 - 2 * abs(sixth % 2 - 1))
-    if sixth < 2:
-        rgba = (high, between, low, alpha) if sixth < 1 else (between, high, low, alpha)
-    elif sixth < 4:
-        rgba = (low, high, between, alpha) if sixth < 3 else (low, between, high, alpha)
+    sixth, span = hue / 60.0 % 6.0, saturation * (light if light < 0.5 else 1.0 - light)
+    low, high = light - span, light + span
+    between = light + span * (1.0 - 2.0 * abs(sixth % 2.0 - 1.0))
+    if sixth < 2.0:
+        rgba = (high, between, low, alpha) if sixth < 1.0 else (between, high, low, alpha)
+    elif sixth < 4.0:
+        rgba = (low, high, between, alpha) if sixth < 3.0 else (low, between, high, alpha)
     else:
-        rgba = (between, low, high, alpha) if sixth < 5 else (high, low, between, alpha)
+        rgba = (between, low, high, alpha) if sixth < 5.0 else (high, low, between, alpha)
     if 0.0 <= low <= between <= high <= 1.0 and 0.0 <= alpha <= 1.0 and saturation <= 1.0:
         return _new(Color, rgba)
     _check_shares(max(saturation, light))

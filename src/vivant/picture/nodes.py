@@ -1,48 +1,32 @@
 """The closed set of picture nodes. Whatever two painters could disagree on is settled here.
 
 Nodes compare and hash by content, and their arrays are read-only copies. Users make them with
-the functions in `constructors`, which do the checking.
+the functions in `constructors`, which do the checking, and change them with `methods`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, get_args
+from collections.abc import Iterable
+from dataclasses import InitVar, dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vivant import limits
-from vivant.errors import VivantError, unknown
-from vivant.geometry.angle import Turn
-from vivant.geometry.arrays import ComparedByContent, Floats, Point, PointLike, as_number, as_point
-from vivant.geometry.box import Bounds, Box
+from vivant.errors import VivantError
+from vivant.geometry.arrays import ComparedByContent, Floats, Point, PointLike, as_point
+from vivant.geometry.box import Box
 from vivant.geometry.immutable import immutable
 from vivant.geometry.path import Path
-from vivant.geometry.paths.warp import Warp
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.picture import display
 from vivant.picture.assets import Bitmap, ImageFile, SvgImage
-from vivant.picture.color import ColorLike, as_color
-from vivant.picture.effects import (
-    BLEND_MODES,
-    Blend,
-    BlendMode,
-    Blur,
-    Clip,
-    Effect,
-    Glow,
-    Isolate,
-    Mask,
-    Opacity,
-    Shadow,
-    Tint,
-)
+from vivant.picture.effects import Blend, Clip, Effect, Opacity, Tint
 from vivant.picture.media import media
+from vivant.picture.methods import Node as Node
 from vivant.picture.operations.nesting import flatten_nest
-from vivant.picture.outlines import Outline, Oval, Rect, to_path
-from vivant.picture.style import Fill, Gradient, LinearGradient, Pattern, RadialGradient, Stroke
+from vivant.picture.outlines import Outline, Rect, to_path
+from vivant.picture.style import Fill, Pattern, Stroke, as_share
 from vivant.picture.text.glyphs import Align, Axes, FontName, Glyph, Lettering
 
 if TYPE_CHECKING:
@@ -50,161 +34,7 @@ if TYPE_CHECKING:
 
 # What a gradient fills when it serves as a mask.
 EVERYWHERE = Rect(-1e6, -1e6, 2e6, 2e6)
-_BLENDS = {mode: Blend(mode) for mode in BLEND_MODES}
-_NORMAL = _BLENDS["normal"]
-_set = object.__setattr__
-
-
-class Node:
-    """What every picture can do. Each method gives a new picture."""
-
-    __slots__ = ()
-
-    def __iter__(self) -> Iterator[Self]:
-        """A picture is also a sequence of one, so it serves wherever `Pictures` do."""
-        yield self
-
-    @property
-    def bounds(self: Any) -> Bounds:
-        """The box round its geometry, without the width of strokes and without effects."""
-        from vivant.picture.operations.silhouettes import bounds_of
-
-        return bounds_of(self)
-
-    @property
-    def fills(self: Any) -> tuple[Shape, ...]:
-        """The same picture as paths in flat colours, with no strokes, transforms or effects."""
-        from vivant.picture.operations.fills import fills_of
-
-        return fills_of(self)
-
-    def transformed(self: Any, transform: Transform) -> Group:
-        if type(self) is not Group:
-            return Group((self,) if type(self) in _LEAVES else _alone(self), transform)
-        return Group(self.children, transform @ self.transform, self.effects, self.name)
-
-    def move(self, dx: float, dy: float) -> Group:
-        if type(self) is not Group:
-            return self.transformed(Transform.move(dx, dy))
-        a, b, c, d, e, f = self.transform
-        moved = a, b, c, d, e + as_number("dx", dx), f + as_number("dy", dy)
-        return Group(self.children, tuple.__new__(Transform, moved), self.effects, self.name)
-
-    def scale(self, k: float, ky: float | None = None, *, about: PointLike = (0, 0)) -> Group:
-        """Scale by `k`, or by `k` across and `ky` down. A negative factor mirrors."""
-        return self.transformed(Transform.scale(k, ky, about=about))
-
-    def rotate(self, turn: Turn, about: PointLike = (0, 0)) -> Group:
-        """Turn clockwise."""
-        return self.transformed(Transform.rotate(turn, about))
-
-    def warp(self: Any, fn: Warp) -> Group:
-        """Bend the picture by a function that takes and gives (n, 2) points. It stays vector."""
-        from vivant.picture.operations.warping import warp_picture
-
-        bent = warp_picture(self, fn)
-        return bent if type(bent) is Group else group(bent)
-
-    def fade(self, alpha: float) -> Group:
-        """Make the picture translucent as one: its parts do not show through each other."""
-        if not (type(alpha) is float and 0.0 <= alpha <= 1.0):
-            alpha = _as_share("alpha", alpha)
-        return with_effect(self, Opacity(alpha))
-
-    def clip(self, outline: Path | Pictures) -> Group:
-        """Keep what lies inside a path, or inside the outlines of shapes or text."""
-        if type(outline) is Shape:
-            edge = outline.outline
-            return with_effect(self, Clip(edge if type(edge) is Oval else to_path(edge)))
-        from vivant.picture.operations.silhouettes import clip_to
-
-        return with_effect(self, clip_to(outline))
-
-    def mask(self, picture: Pictures | Gradient) -> Group:
-        """Keep this picture as far as another, or a gradient, is opaque."""
-        if isinstance(picture, LinearGradient | RadialGradient):
-            picture = Shape(EVERYWHERE, picture, None)
-        return with_effect(self, Mask(group(picture)))
-
-    def blur(self, sigma: float) -> Group:
-        """Gaussian blur, with this standard deviation in the picture's own units."""
-        return with_effect(self, Blur(_as_sigma(sigma)))
-
-    def shadow(self, offset: PointLike, sigma: float, color: ColorLike = "#0008") -> Group:
-        """The picture over its own silhouette, moved by `offset`, blurred and in `color`."""
-        cast = Shadow(as_point("offset", offset), _as_sigma(sigma), as_color(color))
-        return with_effect(self, cast)
-
-    def glow(self, sigma: float, color: ColorLike | None = None) -> Group:
-        """The picture over a blurred copy that adds light: in its own colours, or in `color`."""
-        light = None if color is None else as_color(color)
-        return with_effect(self, Glow(_as_sigma(sigma), light))
-
-    def tint(self, color: ColorLike) -> Group:
-        """Multiply every colour by this one."""
-        return with_effect(self, Tint(as_color(color)))
-
-    def shade(
-        self, fn: Callable[..., Any], at: PointLike | None = None, size: PointLike | None = None
-    ) -> Field:
-        """A field whose `fn(x, y, under)` can ask `under(x, y)` for this picture's colour.
-
-        It covers the rectangle given. With none, it covers the picture's bounds, or else, if `fn`
-        is clear wherever `under` is, all that `fn` moves the picture to.
-        """
-        from vivant.picture.fields.recording import shade
-
-        return shade(group(self), fn, at, size)
-
-    def isolate(self) -> Group:
-        """Let its parts blend with each other only, and not with what lies beneath."""
-        return with_effect(self, Isolate())
-
-    def blend(self, mode: BlendMode) -> Group:
-        """Combine with what lies beneath by this mode: "add", or any of those of CSS."""
-        if mode not in BLEND_MODES:
-            raise unknown("blend mode", mode, BLEND_MODES)
-        return with_effect(self, _BLENDS[mode])
-
-    def key(self: Any, name: str | int) -> Group:
-        """Name the picture, so that it is followed from frame to frame wherever it is listed."""
-        if type(self) is not Group:
-            return Group(_alone(self), IDENTITY, (), str(name))
-        return Group(self.children, self.transform, self.effects, str(name))
-
-    def _repr_mimebundle_(self, **_: object) -> Any:
-        return display.mimebundle(self)
-
-
-def with_effect(picture: Any, effect: Effect) -> Group:
-    """The picture with one more effect, in the units that the picture itself lies in.
-
-    A blend mode and a key stay outermost, where they act. A new blend mode replaces the old.
-    """
-    added = () if effect is _NORMAL else (effect,)
-    if type(picture) is not Group:
-        return Group((picture,) if type(picture) in _LEAVES else _alone(picture), IDENTITY, added)
-    children, transform, own = picture.children, picture.transform, picture.effects
-    if not own and (transform is IDENTITY or type(effect) is Opacity):
-        return Group(children, transform, added, picture.name)
-    blend: tuple[Effect, ...] = ()
-    if own and type(own[-1]) is Blend:
-        own, blend = own[:-1], own[-1:]
-    if type(effect) is Blend:
-        blend = ()
-    elif type(effect) is Opacity:
-        if own and type(last := own[-1]) is Opacity:
-            own, added = own[:-1], (Opacity(last.alpha * effect.alpha),)
-    elif transform is not IDENTITY:
-        inner = Group(children, transform, own) if blend or picture.name is not None else picture
-        children, transform, own = (inner,), IDENTITY, ()
-    return Group(children, transform, own + added + blend, picture.name)
-
-
-def _alone(picture: Picture) -> tuple[Picture, ...]:
-    if type(picture) is Echo:
-        raise VivantError("An echo takes its own offset and alpha. Change its group instead.")
-    return tuple(picture)
+_new, _set = tuple.__new__, object.__setattr__
 
 
 @immutable
@@ -242,7 +72,7 @@ class Text(Node):
         em = self.size or 1.0
         wrap = None if self.wrap is None else self.wrap / em
         parts = self.string, self.font, self.axes, self.align, self.tracking / em, wrap, self.glyphs
-        return tuple.__new__(Lettering, parts)
+        return _new(Lettering, parts)
 
     @property
     def path(self) -> Path:
@@ -376,6 +206,10 @@ class Echo(Node):
     alpha: float
 
 
+# The values of a group's properties. One field is far quicker to set than many.
+_Totals: TypeAlias = tuple[int, int, int, bool, bool, int]
+
+
 @immutable
 class Group(Node):
     """Children in order, then each effect in order, all inside `transform`."""
@@ -384,26 +218,16 @@ class Group(Node):
     transform: Transform = IDENTITY
     effects: tuple[Effect, ...] = ()
     name: str | None = None
-    # The values of the properties below. One field is far quicker to set than many.
-    _totals: tuple[int, int, int, bool, bool, int] = field(init=False, compare=False, repr=False)
+    # Those of a group with the same children and effects, which need not be counted again.
+    totals: InitVar[_Totals | None] = None
+    _totals: _Totals = field(init=False, compare=False, repr=False)
 
-    def __post_init__(self) -> None:
-        children, effects = self.children, self.effects
-        # One moved letter, or one moved, faded or blended shape, is by far the commonest group.
-        only = children[0] if len(children) == 1 else None
-        if type(only) is Text and not effects and len(only.string) == 1:
-            _set(self, "_totals", _ONE_LETTER)
+    def __post_init__(self, totals: _Totals | None) -> None:
+        if totals is not None:
+            _set(self, "_totals", totals)
             return
-        if type(only) is Shape and len(effects) < 2:
-            kind = type(effects[0]) if effects else Opacity
-            if kind is Opacity and type(only.outline) is not Path:
-                _set(self, "_totals", (1, 1, 0, False, False, 0))
-                return
-            if kind is Opacity or kind is Blend:
-                points = len(only.outline.points) if type(only.outline) is Path else 0
-                _set(self, "_totals", (1, 1, points, kind is Blend, False, 0))
-                return
-        depth, nodes, points = 0, len(children), 0
+        children, depth, points = self.children, 0, 0
+        nodes = len(children)
         blends, has_echo, holds = False, False, 0
         for child in children:
             if type(child) is Shape:
@@ -413,7 +237,8 @@ class Group(Node):
                 levels, its_nodes, its_points, its_blend, _, its_holds = child._totals
                 depth = levels if levels > depth else depth
                 nodes, points = nodes + its_nodes, points + its_points
-                blends, holds = blends or its_blend, holds | its_holds
+                if its_blend or its_holds:
+                    blends, holds = blends or its_blend, holds | its_holds
             elif type(child) is Text:
                 points += _POINTS_PER_LETTER * len(child.string)
             elif type(child) is Echo:
@@ -424,7 +249,7 @@ class Group(Node):
                 if levels:
                     depth, holds = max(depth, levels), holds | _A_DRAWING
         blends, levels = blends and not has_echo, 0
-        for effect in effects:
+        for effect in self.effects:
             # These two come in thousands, and add no level.
             if type(effect) is Blend:
                 blends = True
@@ -484,7 +309,8 @@ _AN_ECHO, _A_DRAWING = 1, 2
 _REPEATS = " Each repeat of a part counts. Draw many copies as one v.crowd."
 # A letter's outline has about this many points.
 _POINTS_PER_LETTER = 32
-_ONE_LETTER = 1, 1, _POINTS_PER_LETTER, False, False, 0
+# The totals of a group of one oval, rectangle or line, which may be faded.
+ONE_SHAPE = 1, 1, 0, False, False, 0
 
 
 def _depth_and_points(leaf: Any) -> tuple[int, int]:
@@ -500,7 +326,6 @@ def _depth_and_points(leaf: Any) -> tuple[int, int]:
 Picture: TypeAlias = Shape | Text | Image | Mesh | Crowd | Field | Echo | Group
 # A picture, or any nest of lists and generators of them. None stands for nothing.
 Pictures: TypeAlias = Iterable["Pictures | None"]
-_LEAVES = frozenset([Shape, Text, Image])  # the commonest
 _KINDS = frozenset(get_args(Picture))
 
 
@@ -513,18 +338,44 @@ def group(*pictures: Pictures | None) -> Group:
     """Several pictures as one, from back to front."""
     limits.GROUP_CHILDREN.check(len(pictures))
     given: tuple[Any, ...] = pictures
-    return Group(given if _KINDS.issuperset(map(type, given)) else flatten(given))
+    for each in given:
+        if type(each) not in _KINDS:
+            return Group(flatten_nest(given, _KINDS))
+    return Group(given)
+
+
+def with_effect(picture: Any, effect: Effect) -> Group:
+    """The picture with one more effect, in the units that the picture itself lies in.
+
+    A blend mode and a key stay outermost, where they act. A new blend mode replaces the old.
+    """
+    added = () if type(effect) is Blend and effect.mode == "normal" else (effect,)
+    if type(picture) is not Group:
+        return Group(as_children(picture), IDENTITY, added)
+    children, transform, own = picture.children, picture.transform, picture.effects
+    if not own and transform is IDENTITY:
+        return Group(children, transform, added, picture.name)
+    blend: tuple[Effect, ...] = ()
+    if own and type(own[-1]) is Blend:
+        own, blend = own[:-1], own[-1:]
+    if type(effect) is Blend:
+        blend = ()
+    elif type(effect) is Opacity:
+        if own and type(last := own[-1]) is Opacity:
+            own, added = own[:-1], (Opacity(last.alpha * effect.alpha),)
+    elif transform is not IDENTITY:
+        inner = Group(children, transform, own) if blend or picture.name is not None else picture
+        children, transform, own = (inner,), IDENTITY, ()
+    return Group(children, transform, own + added + blend, picture.name)
+
+
+def as_children(picture: Picture) -> tuple[Picture, ...]:
+    """For a group of this picture alone."""
+    if type(picture) is Echo:
+        raise VivantError("An echo takes its own offset and alpha. Change its group instead.")
+    return (picture,) if type(picture) in _KINDS else tuple(picture)
 
 
 def echo(offset: PointLike, alpha: float) -> Echo:
     """Paint the earlier pictures of this group again, shifted by `offset` and faded to `alpha`."""
-    return Echo(as_point("offset", offset), _as_share("alpha", alpha))
-
-
-def _as_share(name: str, value: float) -> float:
-    share = as_number(name, value)
-    return 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
-
-
-def _as_sigma(value: float) -> float:
-    return max(as_number("sigma", value), 0.0)
+    return Echo(as_point("offset", offset), as_share("alpha", alpha))

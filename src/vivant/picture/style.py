@@ -117,11 +117,17 @@ def as_length(name: str, value: float) -> float:
     return length
 
 
+def as_share(name: str, value: float) -> float:
+    """A number, clamped to 0..1."""
+    share = as_number(name, value)
+    return 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
+
+
 def as_fill(value: FillLike) -> Fill:
-    if type(value) is str:
-        return parse_color(value)
     if type(value) is tuple or type(value) is Color:
         return as_color(value)
+    if type(value) is str:
+        return parse_color(value)
     return value if isinstance(value, _READY) else as_color(value)  # type: ignore[return-value]
 
 
