@@ -5,6 +5,7 @@ batch, so a batch can be cut where a frame stops matching the last.
 """
 
 import math
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple, cast
 
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from vivant.caching import cached
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
+from vivant.geometry.transform import IDENTITY, Transform
 from vivant.media.fonts.glyphs import TYPESETTER, outline_text
 from vivant.paint.plan.boxes import NEAR
 from vivant.paint.plan.display_list import BatchKind, Draw, Item, Profile, compile_pictures
@@ -36,6 +38,8 @@ _MOST_POINTS = 1024
 _LARGEST_SPRITE = 1 << 16
 # In the cache. A text takes as much again as 32 of its letters.
 _LETTER_BYTES = 32
+# Twice as fast as a named tuple's own constructor.
+_new = tuple.__new__
 
 
 class Letters(NamedTuple):
@@ -46,18 +50,21 @@ class Letters(NamedTuple):
 
 def tag_batches(items: list[Item]) -> list[Item]:
     tagged: list[Item] = []
-    for kind, alike in groupby(items, _batch_that_takes):
-        run = cast(list[Draw], list(alike))
+    for kind, alike in groupby(_batches_that_take(items)):
+        run: list[Any] = items[len(tagged) : len(tagged) + len(list(alike))]
         is_long = len(run) >= (SHORTEST_IMAGE_RUN if kind == "sprites" else SHORTEST_RUN)
         if kind and (is_long or (kind == "paths" and sum(map(_worth, run)) >= SHORTEST_RUN)):
-            run = [tuple.__new__(Draw, (*draw[:-1], kind)) for draw in run]
+            run = [
+                _new(Draw, (node, transform, scissor, alpha, mode, kind))
+                for node, transform, scissor, alpha, mode, _ in run
+            ]
         tagged += run
     return tagged
 
 
 def _is_plain(text: Text) -> bool:
     """Whether it is in one colour and its letters stand apart, so that each can blend by itself."""
-    is_apart = text.font is None and text.string.isascii() and text.tracking >= 0
+    is_apart = text.font is None and text.string.isascii() and text.tracking >= 0.0
     return is_apart and text.stroke is None and type(text.fill) is Color
 
 
@@ -73,37 +80,46 @@ def as_outlines(text: Text, draw: Draw) -> list[Item]:
     return [cast(Draw, each)._replace(alpha=draw.alpha) for each in items]
 
 
-def _batch_that_takes(item: Item) -> BatchKind:
-    node: Any = item[0]
-    if type(node) is Shape:
-        outline = node.outline
-        if type(outline) is Path:
-            if len(outline.points) > _MOST_POINTS:
-                return None
-        elif node.stroke or not _is_near(outline):
-            return None
-    elif type(node) is Image:
-        (width, height), (a, b, c, d, _, _) = node.size, item.transform
-        is_small = width * height * abs(a * d - b * c) < _LARGEST_SPRITE
-        return "sprites" if is_small and node.smooth else None
-    elif type(node) is not Text:
-        return None
-    if node.stroke or type(node.fill) is not Color or item.mode != "normal":
-        return None
-    # A member of a crowd cannot be sheared, and holds its scale in 32 bits.
-    a, b, c, d, e, f = item.transform
+def _batches_that_take(items: list[Any]) -> Iterator[BatchKind]:
+    transform, fits, area = IDENTITY, True, 1.0
+    for item in items:
+        node = item[0]
+        if type(item) is not Draw:
+            yield None
+            continue
+        if item[1] is not transform:  # Siblings share theirs.
+            transform = item[1]
+            fits, area = _fits_member(transform), abs(transform.determinant)
+        if type(node) is Image:
+            is_small = node.size[0] * node.size[1] * area < _LARGEST_SPRITE
+            yield "sprites" if is_small and node.smooth else None
+            continue
+        if type(node) is Text:
+            is_taken = node.size <= NEAR and (_is_plain(node) or _is_opaque(node))
+        elif type(node) is Shape and node.stroke is None and type(node.fill) is Color:
+            is_taken = _can_be_pose(node.outline)
+        else:
+            is_taken = False
+        yield "paths" if is_taken and fits and item[4] == "normal" else None
+
+
+def _fits_member(transform: Transform) -> bool:
+    """A member of a crowd cannot be sheared, and holds its scale in 32 bits."""
+    a, b, c, d, e, f = transform
     is_square = abs(a * c + b * d) < 1e-9 * abs(a * d - b * c)
-    if not (is_square and abs(e) + abs(f) < NEAR and 1 / NEAR < math.hypot(a, b, c, d) < NEAR):
-        return None
-    if type(node) is not Text:
-        return "paths"
-    # Letters that join would be darker where they overlap.
-    is_exact = _is_plain(node) or (node.fill.a == 1 and shaped_letters(node))
-    return "paths" if is_exact and node.size <= NEAR else None
+    return is_square and abs(e) + abs(f) < NEAR and 1 / NEAR < math.hypot(a, b, c, d) < NEAR
 
 
-def _is_near(outline: Outline) -> bool:
-    """Whether it is an oval or a rectangle whose size a member can hold."""
+def _is_opaque(text: Text) -> bool:
+    """Letters that join would otherwise be darker where they overlap."""
+    is_solid = text.stroke is None and type(text.fill) is Color and text.fill.a == 1
+    return is_solid and shaped_letters(text) is not None
+
+
+def _can_be_pose(outline: Outline) -> bool:
+    """Whether it is a short path, or an oval or a rectangle whose size a member can hold."""
+    if type(outline) is Path:
+        return len(outline.points) <= _MOST_POINTS
     if type(outline) is Oval:
         return outline.rx + outline.ry < NEAR
     return type(outline) is Rect and outline.w + outline.h < NEAR

@@ -76,38 +76,34 @@ def _as_crowd(
 ) -> Sequence[Picture]:
     if len(run) < max(SHORTEST_RUN, _SHAPES_PER_POSE * len(recipes)):
         return run
-    table = np.frombuffer(b"".join(members), dtype=np.float64).reshape(-1, 20)
-    is_moved = (table[:, 10:] != np.frombuffer(_UNMOVED, dtype=np.float64)).any()
-    table = _placed(table) if is_moved else table[:, :10]
-    if not np.abs(table).max(initial=0) < _LARGEST_SCALE:
+    table = np.frombuffer(b"".join(members), dtype=np.float64).reshape(-1, 20).T.copy()
+    with np.errstate(all="ignore"):
+        _place(table)
+    if not np.abs(table[:10]).max(initial=0) < _LARGEST_SCALE:
         return run
     # In a fixed order, so that the next frame's poses are often the same and already prepared.
     used = sorted(recipes, key=_order)
     renumbered = np.argsort([_DISC, _SQUARE, *map(recipes.__getitem__, used)]).astype(np.int32)
     crowd = Crowd(
         poses=(*_PLAIN_POSES, *(make(*arguments) for make, arguments in used)),
-        at=read_only(table[:, :2].copy()),
-        angle=read_only(table[:, 2].copy()),
-        scale_by=read_only(table[:, 3:5].astype(np.float32)),
-        pose=read_only(renumbered[table[:, 5].astype(np.int32)]),
-        color=read_only(table[:, 6:].astype(np.float32)),
+        at=read_only(table[:2].T.copy()),
+        angle=read_only(table[2].copy()),
+        scale_by=read_only(table[3:5].astype(np.float32).T.copy()),
+        pose=read_only(renumbered[table[5].astype(np.int32)]),
+        color=read_only(table[6:10].astype(np.float32).T.copy()),
     )
     return [crowd]
 
 
-def _placed(table: Floats) -> Floats:
-    """Each member under its transform and tint."""
-    x, y, angle, across, down, pose = table[:, :6].T
-    a, b, c, d, e, f = table[:, 10:16].T
-    with np.errstate(all="ignore"):
+def _place(table: Floats) -> None:
+    """Put each member, which is a column, under its transform and tint."""
+    (x, y, angle, across, down), (a, b, c, d, e, f) = table[:5], table[10:16]
+    table[0], table[1] = a * x + c * y + e, b * x + d * y + f
+    table[6:10] *= table[16:]
+    if b.any() or (a != 1).any() or (d != 1).any():
         stretch, area = np.hypot(a, b), a * d - b * c
-        x, y, angle = (
-            a * x + c * y + e,
-            b * x + d * y + f,
-            np.arctan2(b, a) + np.where(area < 0, -angle, angle),
-        )
-        placed = np.stack([x, y, angle, across * stretch, down * area / stretch, pose], axis=1)
-    return np.concatenate([placed, table[:, 6:10] * table[:, 16:]], axis=1)
+        table[2] = np.arctan2(b, a) + np.where(area < 0, -angle, angle)
+        table[3], table[4] = across * stretch, down * area / stretch
 
 
 def _order(recipe: _Recipe) -> tuple[int, tuple[Any, ...]]:
@@ -188,9 +184,11 @@ def _stroked(outline: Outline, stroke: Stroke, recipes: dict[_Recipe, int]) -> b
     return _pack(x, y, angle, across, down, pose, *stroke.fill)
 
 
-def _is_uneven(transform: Transform) -> bool:
+def _is_slanted(picture: Picture, transform: Transform) -> bool:
+    """Whether it is a line under a scale that differs each way, which may shear it."""
     a, b, c, d, _, _ = transform
-    return not abs(math.hypot(a, b) / math.hypot(c, d) - 1) < 1e-9
+    is_line = type(picture) is Shape and type(picture.outline) is Segment
+    return is_line and not abs(math.hypot(a, b) / math.hypot(c, d) - 1) < 1e-9
 
 
 def _has_square_corners(stroke: Stroke) -> bool:
@@ -207,7 +205,8 @@ def _moved(
     group: Group, recipes: dict[_Recipe, int], mode: BlendMode, transform: Transform, tint: _Rgba
 ) -> bytes | None:
     """A small group's members, where they can take on its transform, tint and opacity exactly."""
-    children, opacity, its_mode, (red, green, blue, alpha) = group.children, 1.0, "normal", tint
+    children, opacity, its_mode = group.children, 1.0, "normal"
+    red, green, blue, alpha = tint
     for effect in group.effects:
         if type(effect) is Opacity:
             opacity *= effect.alpha
@@ -225,14 +224,15 @@ def _moved(
     if group.transform is not IDENTITY:
         transform = group.transform if transform is IDENTITY else transform @ group.transform
     a, b, c, d, e, f = transform
-    if transform is not IDENTITY and not abs(a * c + b * d) < 1e-9 * abs(a * d - b * c):
+    is_turned = a == d and b == -c and (a != 0.0 or b != 0.0)
+    if not (is_turned or abs(a * c + b * d) < 1e-9 * abs(a * d - b * c)):
         return None  # A member cannot be sheared.
     own, alpha = b"", alpha * opacity
     for child in children:
         if type(child) is Group:
             packed = _moved(child, recipes, "normal", transform, (red, green, blue, alpha))
-        elif type(child) is Shape and type(child.outline) is Segment and _is_uneven(transform):
-            return None  # Nor may a slanted line be, by a scale that differs each way.
+        elif not is_turned and _is_slanted(child, transform):
+            return None
         else:
             packed = _members(child, recipes, _pack(a, b, c, d, e, f, red, green, blue, alpha))
         if packed is None:
