@@ -24,12 +24,13 @@ PIVOT = 13.0
 MOST_PARTS = 1000
 
 _BILL = np.array([(-3, -1.1), (15, 0), (-3, 1.1)])
+_PHASES = math.tau * np.arange(POSES)[:, None] / POSES
 _BODY_STATIONS = np.linspace(0, 1, 21)
 # Where the dorsal fin starts, peaks and ends. Its base is sunk so that no bend opens a gap.
 _FIN_STATIONS, _FIN_SUNK = np.array([0.38, 0.52, 0.66]), 0.8
 _SLOPE_STEP = 0.6
 # The sweep is measured at this many phases, which finds it to within a thousandth.
-_SWEEP_SAMPLES = 64
+_SWEEP_SAMPLES, _HALVINGS = 64, 24
 # A silhouette is cut into pieces this long, so that its straight edges can bend.
 _LONGEST_PIECE = 3.0
 
@@ -82,7 +83,7 @@ class Body:
         """The factor on the envelope at which the tail's tip sweeps as far as it should."""
         phases, joint = np.arange(_SWEEP_SAMPLES) * math.tau / _SWEEP_SAMPLES, np.zeros(1)
         low, high = 0.0, SPAN / max(np.abs(self.envelope(_BODY_STATIONS)).max(), 1e-9)
-        for _ in range(32):
+        for _ in range(_HALVINGS):
             middle = (low + high) / 2
             y, _, sin = self.spine(joint, phases, middle)
             too_wide = np.ptp(y + TIP * sin) > self.sweep * SPAN
@@ -105,10 +106,13 @@ class Body:
         anchor = np.clip(x, 0, NOSE)
         return self._carry(anchor, x - anchor, below, phase)
 
-    def _carry(self, anchor: v.Floats, ahead: v.Floats, below: v.Floats, phase: float) -> v.Floats:
+    def _carry(
+        self, anchor: v.Floats, ahead: v.Floats, below: v.Floats, phase: float | v.Floats
+    ) -> v.Floats:
         """Points given in the moving frame of the spine at `anchor`."""
         y, cos, sin = self.spine(anchor, phase)
-        return np.stack([anchor + ahead * cos - below * sin, y + ahead * sin + below * cos], axis=1)
+        x = anchor + ahead * cos - below * sin
+        return np.stack([x, y + ahead * sin + below * cos], axis=-1)
 
 
 FISH = Body()
@@ -144,7 +148,7 @@ def outline(phase: float, bill: bool = False, *, body: Body = FISH) -> v.Path:
     """
     if not math.isfinite(phase):
         raise v.VivantError(f"`phase` must be a finite number of radians, not {phase}.")
-    return _beat(body, bool(bill))[round(phase / math.tau * POSES) % POSES]
+    return _beat(body, bool(bill), 0.0)[round(phase / math.tau * POSES) % POSES]
 
 
 @lru_cache(maxsize=32)
@@ -155,11 +159,11 @@ def poses(body: Body | v.Path = FISH, bill: bool = False) -> tuple[v.Path, ...]:
     """
     if not isinstance(body, Body):
         return parts_of(body).poses()
-    return tuple(path.transformed(v.Transform.move(-PIVOT, 0)) for path in _beat(body, bill))
+    return _beat(body, bool(bill), PIVOT)
 
 
 @lru_cache(maxsize=32)
-def _beat(body: Body, bill: bool) -> tuple[v.Path, ...]:
+def _beat(body: Body, bill: bool, origin: float) -> tuple[v.Path, ...]:
     """Every part runs clockwise, so overlaps fill once. The eye runs the other way: a hole."""
     x, half = body.profile(_BODY_STATIONS)
     flanks = v.Path.smooth(np.c_[np.r_[x, x[::-1]], np.r_[-half, half[::-1]]], closed=True)
@@ -180,12 +184,12 @@ def _beat(body: Body, bill: bool) -> tuple[v.Path, ...]:
     verbs = np.concatenate([flanks.verbs, *(path.verbs for path, _ in parts)])
     anchor = np.concatenate([controls[:, 0], *(anchors for _, anchors in parts)])
     ahead, below = np.vstack([controls * (0, 1), *(path.points for path, _ in parts)]).T
-
-    def pose(phase: float) -> v.Path:
-        bent, rest = np.split(body._carry(anchor, ahead, below, phase), [len(controls)])
-        return v.Path(verbs, np.vstack([v.Path.smooth(bent, closed=True).points, rest]))
-
-    return tuple(pose(math.tau * n / POSES) for n in range(POSES))
+    beat, count = body._carry(anchor[None], ahead, below, _PHASES), len(controls)
+    # One curve runs through all the flanks, each between copies of its last and first controls.
+    ringed = beat[:, np.arange(-1, count + 1) % count].reshape(-1, 2)
+    curves = v.Path.smooth(ringed, closed=True).points[1:].reshape(POSES, -1, 2)
+    points = np.concatenate([curves[:, 1:-2], beat[:, count:]], axis=1) - (origin, 0)
+    return tuple(v.Path(verbs, each) for each in points)
 
 
 def _clockwise(points: v.Floats) -> v.Floats:

@@ -91,27 +91,30 @@ def school(
     if count < 2:
         return force.T
     room = np.broadcast_to(np.maximum(spacing, _HAIR), count)
-    near = np.zeros((5, count), dtype=np.float32)
-    values = [*at.T, *velocity.T, *(each for each in (depth, kind) if each is not None)]
+    near = np.zeros((4, count), dtype=np.float32)
+    place, is_social = [*at.T] if depth is None else [*at.T, depth], bool(align or gather)
+    values = [*place, *velocity.T, *([] if kind is None else [kind])] if is_social else place
     order = strip_order(at, float(room.mean()), step * _GOLDEN % 1)
     closeness = (1 / room).astype(np.float32)
     for who, gaps in differences(order, values):
         own = closeness.take(who)
         squared = gaps[0] * gaps[0]
-        squared += gaps[1] * gaps[1]
-        if depth is not None:
-            squared += gaps[4] * gaps[4]
+        for axis in range(1, len(place)):
+            squared += gaps[axis] * gaps[axis]
         inverse = 1 / np.sqrt(squared + _HAIR)
-        kin = inverse > own / SOCIAL_REACH
-        if kind is not None:
-            kin &= gaps[-1] == 0
-        share = kin.astype(np.float32)
-        share /= np.maximum(share.sum(axis=0), 1)
-        pull = share * (gather * own) - apart * np.maximum(inverse - own, 0)
+        pull = -apart * np.maximum(inverse - own, 0)
+        if is_social:
+            kin = inverse > own / SOCIAL_REACH
+            if kind is not None:
+                kin &= gaps[-1] == 0
+            share = kin.astype(np.float32)
+            share /= np.maximum(share.sum(axis=0), 1)
+            near[2:, who] = np.einsum("kn,ckn->cn", share, gaps[len(place) : len(place) + 2])
+            share *= gather * own
+            pull += share
         near[:2, who] = np.einsum("kn,ckn->cn", pull, gaps[:2])
-        near[2:4, who] = np.einsum("kn,ckn->cn", share, gaps[2:4])
     # Speeds are judged against the usual one, so that the rule holds at any scale.
-    force += near[:2] + near[2:4] * (align / (float(lengths(velocity).mean()) + _HAIR))
+    force += near[:2] + near[2:] * (align / (float(lengths(velocity).mean()) + _HAIR))
     return force.T
 
 

@@ -14,6 +14,7 @@ INK, WHITE, CREAM, SAND = "#191631", "#fffaf0", "#f7e9c8", "#e6cb98"
 GOLD, AMBER, RED, ROSE = "#f2b63f", "#e8873a", "#d9482f", "#f09c8c"
 TEAL, MINT, PLUM, BLUE = "#238c86", "#9ad3bc", "#6b2d5e", "#27407c"
 _SHADOW = v.color("#0b0820")
+_LOBE = v.Path.from_svg("M0 0C0 1 1 1 1 0Z")
 
 
 def cut(outline: v.Path | str, fill: v.FillLike, lift: float = 1.0) -> v.Picture:
@@ -56,8 +57,8 @@ def scallops(points: v.Floats, bulge: float = 0.55) -> v.Path:
     following = np.roll(points, -1, axis=0)
     out = (following - points)[:, ::-1] * (bulge, -bulge)
     lobes = np.hstack([points + out, following + out, following]).reshape(-1, 2)
-    curves = " ".join(f"{x:.2f} {y:.2f}" for x, y in lobes)
-    return v.Path.from_svg(f"M{points[0, 0]:.2f} {points[0, 1]:.2f}C{curves}Z")
+    move, cubic, close = _LOBE.verbs.tolist()
+    return v.Path([move, *[cubic] * len(points), close], np.vstack([points[0], lobes]))
 
 
 def mirrored(picture: v.Picture, x: float = 0.0) -> v.Picture:

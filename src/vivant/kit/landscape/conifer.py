@@ -11,6 +11,7 @@ _BUILDS = ((8, 0.25), (10, 0.21), (9, 0.24), (11, 0.19))
 KINDS = len(_BUILDS)
 # Each kind has a pose for its trunk, underside, boughs and lit side, from back to front.
 PARTS = range(4)
+_FLARE = np.linspace(0, 1, 5, endpoint=False)[:, None] ** (1.5, 1)
 
 
 @cache
@@ -66,6 +67,5 @@ def _hem(fronds: int, drop: float, rng: np.random.Generator) -> v.Floats:
 
 def _sweep(neck: v.Floats, tip: v.Floats) -> v.Floats:
     """A tier's side, which falls steeply and then flares, up to but without its tip."""
-    way = np.linspace(0, 1, 5, endpoint=False)
-    side: v.Floats = neck + (tip - neck) * np.column_stack([way**1.5, way])
+    side: v.Floats = neck + (tip - neck) * _FLARE
     return side

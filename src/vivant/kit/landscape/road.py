@@ -90,7 +90,7 @@ def _survey(
     course: tuple[v.Bearing, ...], length: float, winding: float, seed: int
 ) -> tuple[v.Floats, v.Floats, v.Floats, Places]:
     """Distance, heading, curvature and place over one lap."""
-    count = math.ceil(length / _SURVEY_STEP)
+    count = 1 << int(length / _SURVEY_STEP).bit_length()  # the quickest for an FFT
     lap, step = np.linspace(0, 1, count + 1), length / count
     turns = [(b - a).rad for a, b in itertools.pairwise([*course, course[0]])]
     marks = np.linspace(0, 1, len(course) + 1)
@@ -98,17 +98,19 @@ def _survey(
     # A Gaussian blur round the lap eases each corner of the course into a bend.
     spectrum = np.fft.rfft(ripple)
     spectrum *= np.exp(-((1.4 * np.arange(len(spectrum)) / len(course)) ** 2))
-    headings = (
-        course[0].rad + sum(turns) * lap + np.resize(np.fft.irfft(spectrum, count), count + 1)
-    )
+    headings = course[0].rad + sum(turns) * lap + _closed(np.fft.irfft(spectrum, count))
     rng = np.random.default_rng(seed)
     for wavelength, swing in _BENDS:
         waves = max(1, round(length / wavelength))
         headings += winding * swing * np.sin(math.tau * (waves * lap + rng.random()))
     rates = np.diff(headings) / step
-    curvatures = np.resize((rates + np.roll(rates, 1)) / 2, count + 1)
+    curvatures = _closed((rates + np.roll(rates, 1)) / 2)
     strides = step * np.exp(0.5j * (headings[1:] + headings[:-1]))
     return length * lap, headings, curvatures, np.concatenate([[0], np.cumsum(strides)])
+
+
+def _closed(lap: v.Floats) -> v.Floats:
+    return np.concatenate([lap, lap[:1]])
 
 
 @dataclass(frozen=True)

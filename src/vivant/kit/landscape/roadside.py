@@ -17,6 +17,7 @@ from vivant.kit.landscape.road import REACH, Rider, Road
 GREEN, RED, GOLD = "#24683C", "#B5402A", "#DDA22C"
 _NEAREST = 0.25  # metres of depth; whatever is nearer has long left the screen
 _TREE_CLEARANCE = 3.2  # from a trunk to the road's edge
+_CHECK_STEP = 3.0  # at the least, between the points of the road that a trunk must clear
 _DISC = v.Path.circle()
 _PETALS = "#FFF8E8", "#FFD84A", "#E8B4E0"
 _TIPS = (-0.7, -0.45), (-0.42, -0.82), (-0.03, -1.0), (0.4, -0.74), (0.72, -0.4)
@@ -174,9 +175,13 @@ def _planted(road: Road, spacing: float, woods: int) -> _Scatter:
         rows.append(_scatter(road, spacing / 2 / woods, 22.0, 150.0))
     along, across, traits = (np.concatenate(each, axis=-1) for each in zip(*rows, strict=True))
     # A tree set back from one stretch may land on the next.
-    places, clear = road.place(along, across), np.ones(len(along), dtype=np.bool_)
-    for ahead in np.arange(-REACH, REACH, 3.0):
-        clear &= np.abs(road.place(along + ahead) - places) > road.width / 2 + _TREE_CLEARANCE
+    places, least = road.place(along, across), road.width / 2 + _TREE_CLEARANCE
+    gap, ahead = np.full(len(along), np.inf), np.full(len(along), -REACH)
+    while len(left := np.flatnonzero((ahead < REACH) & (gap > least))):
+        gap[left] = np.abs(road.place(along[left] + ahead[left]) - places[left])
+        # The road comes nearer by no more than it runs.
+        ahead[left] += np.maximum(gap[left] - least, _CHECK_STEP)
+    clear = gap > least
     order = np.flatnonzero(clear)[np.argsort(along[clear], kind="stable")]
     return _Scatter(along[order], across[order], traits[:, order])
 
