@@ -70,6 +70,7 @@ _PATH, _OVAL, _RECT, _SEGMENT, _GLYPHS = range(5)
 _NO_FILL, _COLOR, _LINEAR, _RADIAL = range(4)
 _PIXELS, _ENCODED, _DRAWING, _KEPT, _EXTENSION = range(5)
 _CODES = {name: code for kind in (BlendMode, Cap, Join) for code, name in enumerate(get_args(kind))}
+_PADDINGS = [bytes(-n % 8) for n in range(8)]
 _DISC = Path.circle()
 # What a glyph of a text takes in the browser.
 _GLYPH_BYTES = 512
@@ -104,7 +105,8 @@ class Packer:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._numbers: list[float] = []
-        self._arrays = bytearray()
+        self._arrays: list[bytes] = []
+        self._array_bytes = 0
         self.forget()
 
     def forget(self) -> None:
@@ -121,7 +123,7 @@ class Packer:
         insets: Sequence[Drawing] = (),
     ) -> bytes:
         """One message, for a picture in pixels. With none, the last one stays on the canvas."""
-        self._numbers, self._arrays = [self._fresh, picture is not None], bytearray()
+        self._numbers, self._arrays, self._array_bytes = [self._fresh, picture is not None], [], 0
         if picture is not None:
             self._held.next_frame()
             try:
@@ -140,7 +142,7 @@ class Packer:
         text = json.dumps(status).encode()
         text += b" " * (-len(text) % 8)
         head = struct.pack("<4I", VERSION, len(text), len(self._numbers), 0)
-        return b"".join([head, text, array("d", self._numbers), self._arrays])
+        return b"".join([head, text, array("d", self._numbers), *self._arrays])
 
     def extension(
         self,
@@ -226,13 +228,14 @@ class Packer:
         self._held.add(key, number, define(thing) or self._written() - before, is_array)
 
     def _written(self) -> int:
-        return 8 * len(self._numbers) + len(self._arrays)
+        return 8 * len(self._numbers) + self._array_bytes
 
     def _array(self, values: _Data) -> None:
         data = values if isinstance(values, bytes) else values.tobytes()
-        self._numbers += len(self._arrays), len(data)
-        self._arrays += data
-        self._arrays += bytes(-len(data) % 8)
+        self._numbers += self._array_bytes, len(data)
+        padding = _PADDINGS[len(data) % 8]
+        self._arrays += data, padding
+        self._array_bytes += len(data) + len(padding)
 
     def _string(self, text: str) -> None:
         self._array(text.encode(errors="replace"))

@@ -13,10 +13,12 @@ export function stretch([a, b, c, d]) {
 export function boundsOfPoints(xy) {
   let [left, top, right, bottom] = NOWHERE;
   for (let i = 0; i < xy.length; i += 2) {
-    left = Math.min(left, xy[i]);
-    right = Math.max(right, xy[i]);
-    top = Math.min(top, xy[i + 1]);
-    bottom = Math.max(bottom, xy[i + 1]);
+    const x = xy[i];
+    const y = xy[i + 1];
+    if (x < left) left = x;
+    if (x > right) right = x;
+    if (y < top) top = y;
+    if (y > bottom) bottom = y;
   }
   return [left, top, right, bottom];
 }

@@ -54,7 +54,8 @@ export function flattened({ verbs = new Uint8Array(), points: xy = new Float64Ar
   const rings = [];
   let i = 0;
   for (const verb of verbs) {
-    const given = Array.from({ length: POINTS_OF_VERB[verb] }, () => [xy[i++], xy[i++]]);
+    const given = [];
+    while (given.length < POINTS_OF_VERB[verb]) given.push([xy[i++], xy[i++]]);
     const ring = rings[rings.length - 1];
     if (verb === 0) rings.push(given);
     else if (verb === 4) {
@@ -70,19 +71,22 @@ export function flattened({ verbs = new Uint8Array(), points: xy = new Float64Ar
 
 /** @param {Ring} ring @param {number[][]} given the control points after the first */
 function addCurve(ring, given) {
-  const controls = [ring[ring.length - 1], ...given];
-  const pieces = given.length === 1 ? 1 : CURVE_PIECES;
-  for (let k = 1; k <= pieces; k++) ring.push(onCurve(controls, k / pieces));
-}
-
-/** @param {number[][]} controls @param {number} t @returns {number[]} */
-function onCurve(controls, t) {
-  if (controls.length === 1) return controls[0];
-  const between = controls.slice(1).map(([x, y], k) => {
-    const [fromX, fromY] = controls[k];
-    return [fromX + t * (x - fromX), fromY + t * (y - fromY)];
-  });
-  return onCurve(between, t);
+  const p = ring[ring.length - 1];
+  const s = given[given.length - 1];
+  for (let k = 1; k < CURVE_PIECES && given.length > 1; k++) {
+    const t = k / CURVE_PIECES;
+    const u = 1 - t;
+    const isCubic = given.length > 2;
+    const a = isCubic ? u * u * u : u * u;
+    const b = isCubic ? 3 * t * u * u : 2 * t * u;
+    const c = isCubic ? 3 * t * t * u : 0;
+    const d = 1 - a - b - c;
+    ring.push([
+      a * p[0] + b * given[0][0] + c * given[1][0] + d * s[0],
+      a * p[1] + b * given[0][1] + c * given[1][1] + d * s[1],
+    ]);
+  }
+  ring.push(s);
 }
 
 /**
@@ -91,16 +95,25 @@ function onCurve(controls, t) {
  * @param {number} tolerance
  */
 function traceCorners(path, ring, first, last, tolerance) {
-  const [[x0, y0], [x1, y1]] = [ring[first], ring[last]];
-  const [dx, dy] = [x1 - x0, y1 - y0];
-  let [furthest, most] = [0, tolerance];
+  // This runs for a page's first frame, when unpacking an array is still slow.
+  const from = ring[first];
+  const to = ring[last];
+  const dx = to[0] - from[0];
+  const dy = to[1] - from[1];
+  const span = dx * dx + dy * dy || 1;
+  let furthest = 0;
+  let most = tolerance ** 2;
   for (let k = first + 1; k < last; k++) {
-    const [x, y] = [ring[k][0] - x0, ring[k][1] - y0];
-    const along = Math.min(Math.max((x * dx + y * dy) / (dx * dx + dy * dy || 1), 0), 1);
-    const away = Math.hypot(x - along * dx, y - along * dy);
-    if (away > most) [furthest, most] = [k, away];
+    const x = ring[k][0] - from[0];
+    const y = ring[k][1] - from[1];
+    const along = Math.min(Math.max((x * dx + y * dy) / span, 0), 1);
+    const away = (x - along * dx) ** 2 + (y - along * dy) ** 2;
+    if (away > most) {
+      furthest = k;
+      most = away;
+    }
   }
-  if (!furthest) return path.lineTo(x1, y1);
+  if (!furthest) return path.lineTo(to[0], to[1]);
   traceCorners(path, ring, first, furthest, tolerance);
   return traceCorners(path, ring, furthest, last, tolerance);
 }

@@ -70,12 +70,15 @@ export class Bytes extends PyObject {
   }
   $__hash__() {
     if (this.hash === undefined) {
-      const { data } = this;
-      // Of a long run, a few thousand bytes are enough, at a step that is odd.
-      const step = (data.length >> 12) | 1;
+      const data = this.data.byteOffset % 4 ? this.data.slice() : this.data;
+      const words = new Int32Array(data.buffer, data.byteOffset, data.length >> 2);
+      // Of a long run, a few thousand words are enough, at a step that is odd.
+      const step = (words.length >> 11) | 1;
       let mixed = 0;
-      for (let n = 0; n < data.length; n += step) mixed = Math.imul(mixed ^ data[n], 0x01000193);
-      this.hash = mixed >>> 2;
+      for (let n = 4 * words.length; n < data.length; n++) mixed = (mixed << 8) | data[n];
+      for (let n = 0; n < words.length; n += step)
+        mixed = Math.imul(mixed ^ (mixed >>> 15) ^ words[n], 0x9e3779b1);
+      this.hash = (mixed ^ (mixed >>> 15)) & 0x3fffffff;
     }
     return this.hash;
   }

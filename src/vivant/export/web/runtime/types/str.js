@@ -154,7 +154,7 @@ const strMembers = extend(String.prototype, {
     return this.toLowerCase();
   },
   $casefold() {
-    return this.toUpperCase().toLowerCase().replaceAll("ς", "σ");
+    return this.toUpperCase().toLowerCase().replaceAll("\u03c2", "\u03c3");
   },
   $capitalize() {
     return this.toLowerCase().replace(/^./u, (/** @type {string} */ first) =>

@@ -31,7 +31,7 @@ class NotingPacker(Packer):
 
     def _array(self, values: NDArray[Any] | bytes) -> None:
         if isinstance(values, np.ndarray):
-            self.layout.append((len(self._arrays), values.size, values.dtype))
+            self.layout.append((self._array_bytes, values.size, values.dtype))
         super()._array(values)
 
 

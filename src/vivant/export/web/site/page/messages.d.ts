@@ -63,6 +63,7 @@ export interface Opening {
   python: Python | null;
 }
 
+/** Each answer has a buffer of its own, which is transferred. */
 export type Player = ((request: Request) => Uint8Array) & {
   close?: () => void;
 };

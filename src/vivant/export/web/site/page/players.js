@@ -17,7 +17,7 @@ export function servePlayers(open, explain) {
         players.delete(player);
         answer?.close?.();
       } else if (answer) {
-        const frame = answer(request).slice().buffer;
+        const frame = answer(request).buffer;
         postMessage({ player, frame }, { transfer: [frame] });
       }
     } catch (error) {

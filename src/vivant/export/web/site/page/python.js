@@ -70,7 +70,7 @@ async function openPlayer({ media, fonts, isTransparent, python }) {
   const player = (request) => {
     /** @type {PyBuffer} */
     const bytes = answer(JSON.stringify(request));
-    const frame = bytes.toJs();
+    const frame = bytes.toJs().slice();
     bytes.destroy();
     return frame;
   };

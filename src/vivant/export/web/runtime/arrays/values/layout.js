@@ -79,11 +79,17 @@ export function allocateDoubles(count) {
 
 /** @param {number} count */
 export function zeroDoubles(count) {
-  if (count >= FEWEST_COPIED && count <= spareZeros.length) return spareZeros.slice(0, count);
   if (count > MOST_DOUBLES) throw unsupported(`an array of ${count} numbers`);
+  if (count >= FEWEST_COPIED && count <= MOST_COPIED) {
+    if (!spareZeros.length) spareZeros = zeroDoubles(FEWEST_COPIED - 1);
+    // Copying is quick from the start, where a loop must wait to be compiled.
+    while (spareZeros.length < count) {
+      spareZeros = spareZeros.concat(spareZeros.slice(0, count - spareZeros.length));
+    }
+    return spareZeros.slice(0, count);
+  }
   const data = holeyDoubles(count);
   for (let i = 0; i < count; i++) data[i] = 0;
-  if (count >= FEWEST_COPIED && count <= MOST_COPIED) spareZeros = data.slice();
   return data;
 }
 
