@@ -3,7 +3,9 @@
 Set VIVANT_SOAK to the seconds that the last row should run for: 600 for the full ten minutes.
 """
 
+import gzip
 import math
+import re
 import shutil
 import statistics
 import subprocess
@@ -49,7 +51,12 @@ OPEN_PLAYER = """async ([code, address]) => {
     };
 }"""
 EAGER_MEASURING = "--enable-blink-features=ForceEagerMeasureMemory"
-MEMORY = "async () => (await performance.measureUserAgentSpecificMemory()).bytes / 1e6"
+# In all, and in workers.
+MEMORY = """async () => {
+    const { bytes, breakdown } = await performance.measureUserAgentSpecificMemory();
+    const workers = breakdown.filter((each) => /Worker/.test(each.attribution[0]?.scope));
+    return [bytes / 1e6, workers.reduce((sum, each) => sum + each.bytes / 1e6, 0)];
+}"""
 
 
 def rows() -> Iterator[Row]:
@@ -67,7 +74,8 @@ def rows() -> Iterator[Row]:
         peers = f"p5.js, {len(gzipped(P5)) / 1e3:.0f} kB; PixiJS, {len(gzipped(PIXI)) / 1e3:.0f} kB"
         for name in gallery.NAMES:
             weight = site.weights[name]
-            code = weight.code + len(gzipped(folder / f"light/{name}.html"))
+            page = re.sub(rb'base64,[^"]*', b"", (folder / f"light/{name}.html").read_bytes())
+            code = weight.code + len(gzip.compress(page, 6))
             detail = f"{(code + weight.media + weight.poster) / 1e3:.0f} kB with everything"
             work = f"Gzipped until live, without poster, images and fonts: {name}"
             yield Row(work, peers, code / 1e3, 150, "kB", at_most=True, detail=detail)
@@ -81,9 +89,11 @@ def rows() -> Iterator[Row]:
 
 
 def _open(browser: Browser, address: str, size: tuple[int, int] = (1280, 720)) -> Page:
+    """A new window keeps two cores busy for most of a second, as a visitor's open one does not."""
     page = browser.new_page(viewport={"width": size[0], "height": size[1]})
     page.set_default_timeout(PATIENCE)
     page.add_init_script(NOTE_LIVE)
+    page.wait_for_timeout(1000)
     page.goto(address, wait_until="commit")
     return page
 
@@ -96,7 +106,7 @@ def _time_to_live(browser: Browser, host: str) -> Iterator[Row]:
             return page.wait_for_function("window.liveAt", polling=200).json_value() / 1e3
 
     pages = ["p5.html", *(f"light/{name}.html" for name in gallery.NAMES)]
-    rounds = [[seconds(each) for each in pages] for _ in range(4)][1:]
+    rounds = [[seconds(each) for each in pages] for _ in range(6)][1:]
     theirs, *ours = map(statistics.median, zip(*rounds, strict=True))
     for name, own in zip(gallery.NAMES, ours, strict=True):
         work = f"Time to live at 9 Mbit/s and 40 ms, with everything: {name}"
@@ -126,23 +136,31 @@ def _frames(browser: Browser, host: str) -> Iterator[Row]:
 
 
 def _memory(playwright: Playwright, host: str) -> Iterator[Row]:
-    """A page's own count leaves out compiled code and pixels, which its process's does not."""
+    """A page's own count leaves out most pixels, which its process's does not.
 
-    def megabytes(address: str) -> tuple[float, float]:
+    The canvases and the painter are the same in both runtimes. Only the worker differs.
+    """
+
+    def megabytes(address: str) -> tuple[float, float, float]:
         with launch(playwright, EAGER_MEASURING) as browser, _open(browser, host + address) as page:
             if "blank" not in address:
                 page.wait_for_function(f"window.liveAt && {SCENE}.status.t > 2")
-            counted = page.evaluate(MEMORY)
+            counted, worker = page.evaluate(MEMORY)
             found = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
             pids = [each["id"] for each in found["processInfo"] if each["type"] == "renderer"]
-            return counted, max(psutil.Process(n).memory_full_info().uss for n in pids) / 1e6
+            process = max(psutil.Process(n).memory_full_info().uss for n in pids)
+            return counted, worker, process / 1e6
 
     pages = ["blank.html", *(f"{runtime}/aquarium.html" for runtime in RUNTIMES)]
-    kinds = "as the page counts it", "in its process, beyond a blank page's"
+    kinds = (
+        "as the page counts it",
+        "in its worker alone, without the canvases",
+        "in its process, beyond a blank page's",
+    )
     for kind, blank, own, theirs in zip(kinds, *map(megabytes, pages), strict=True):
         share, detail = (
             (own - blank) / (theirs - blank),
-            f"{own - blank:.0f} MB, {theirs - blank:.0f} MB",
+            f"{own - blank:.1f} MB, {theirs - blank:.1f} MB",
         )
         yield Row(f"The aquarium's memory, {kind}", "Pyodide", 100 * share, 25, "%", True, detail)
 
@@ -161,7 +179,7 @@ def _growth(browser: Browser, host: str) -> Row:
                 page.wait_for_timeout(100)
             page.evaluate(f"{everyone}.forEach((each) => each.setAttribute('paused', ''))")
             page.wait_for_function(f"{everyone}.every((each) => each.status.idle)")
-            return page.evaluate(MEMORY)
+            return page.evaluate(MEMORY)[0]
 
         warm_up = max(20, SOAK_SECONDS / 5)
         before, later = after(warm_up), after(SOAK_SECONDS)

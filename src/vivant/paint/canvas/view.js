@@ -172,8 +172,11 @@ export class View {
     this.#isLate = this.#isAsking;
     if (this.#canAsk && !this.#arrived.length) this.#ask(now);
     this.#book();
-    if (!arrived) return;
-    const { frame, request } = arrived;
+    if (arrived) this.#show(arrived.frame, arrived.request);
+  }
+
+  /** @param {Frame} frame @param {P.Request} request */
+  #show(frame, request) {
     const [canvas, size] = [this.#canvas, request.size];
     if (frame.plan && (canvas.width !== size[0] || canvas.height !== size[1])) {
       [canvas.width, canvas.height] = size;
@@ -198,7 +201,9 @@ export class View {
       const message = await this.#transport(request);
       if (this.#closing.signal.aborted) return;
       const frame = await this.#unpacker.read(message);
-      this.#arrived.push({ frame, request });
+      // The first has no other to keep time with, and is painted before the next is begun.
+      if (this.status) this.#arrived.push({ frame, request });
+      else this.#show(frame, request);
       this.#isWanted ||= !frame.status.idle;
     } catch (error) {
       this.#events.unshift({ type: "repaint" });

@@ -1,5 +1,6 @@
 """The HTML of a site: a page for each scene, and a gallery where there are several."""
 
+import base64
 import inspect
 import math
 import sys
@@ -37,7 +38,7 @@ def scene_page(entry: Entry, size: Size | None, is_in_gallery: bool) -> bytes:
         backdrop=_backdrop(entry),
         box=f"{box}; aspect-ratio: {size[0]} / {size[1]}" if size else "width: 100%; height: 100%",
         preloads=_preloads(entry),
-        scene=_element(entry, " everywhere", sources="" if size else _sources(entry)),
+        scene=_element(entry, " everywhere", *_page_poster(entry, has_any_shape=not size)),
         back='<a href="./" aria-label="All scenes">←</a>' if is_in_gallery else "",
     )
 
@@ -82,7 +83,7 @@ def _card(entry: Entry, number: int, count: int) -> str:
     )
     return f"""<figure>
   <div class="frame" style="{shape}background: {_backdrop(entry)}">
-    {_element(entry, "", wide, 16 / 9, is_lazy=number > 0)}
+    {_element(entry, "", _poster(entry, 16 / 9), wide, is_lazy=number > 0)}
   </div>
   <figcaption>
     <h2><a href="{bundle.slug}.html">{escape(title_of(bundle))}</a></h2>
@@ -92,31 +93,37 @@ def _card(entry: Entry, number: int, count: int) -> str:
 </figure>"""
 
 
-def _poster(entry: Entry, ratio: float | None) -> str:
-    """The address of the one nearest to this shape, or of the scene's own."""
+def _poster(entry: Entry, ratio: float) -> str:
+    """The address of the one nearest to this shape."""
     shapes = entry.manifest["posters"]
-    nearest = min(shapes, key=lambda each: abs(math.log(each["ratio"] / ratio)) if ratio else 0)
-    return str(nearest["opaque"])
+    return str(min(shapes, key=lambda each: abs(math.log(each["ratio"] / ratio)))["opaque"])
 
 
-def _sources(entry: Entry) -> str:
-    """For each shape of viewport, the nearest poster."""
-    ratios = sorted(each["ratio"] for each in entry.manifest["posters"])
+def _page_poster(entry: Entry, has_any_shape: bool) -> tuple[str, str]:
+    """An image's address, and its sources: for each shape of viewport, the nearest poster.
+
+    The scene's own shape is in the page itself, so it arrives while the line would be idle.
+    """
+    own = entry.posters.shapes[0]
+    inline = f"data:image/webp;base64,{base64.b64encode(own.opaque).decode()}"
+    ratios = sorted(each.ratio for each in entry.posters.shapes)
+    if not has_any_shape or len(ratios) == 1:
+        return inline, ""
     most = [f' media="(max-aspect-ratio: {math.sqrt(a * b):.3f})"' for a, b in pairwise(ratios)]
     tags = (
-        f'<source{m} srcset="{_poster(entry, r)}">'
-        for m, r in zip([*most, ""], ratios, strict=True)
+        f'<source{media} srcset="{inline if ratio == own.ratio else _poster(entry, ratio)}">'
+        for media, ratio in zip([*most, ""], ratios, strict=True)
     )
-    return "".join(tags) if most else ""
+    return _poster(entry, own.ratio), "".join(tags)
 
 
 def _element(
-    entry: Entry, attributes: str, sources: str, ratio: float | None = None, is_lazy: bool = False
+    entry: Entry, attributes: str, address: str, sources: str, is_lazy: bool = False
 ) -> str:
     """With its poster in the markup, so that it shows before any script runs, or without."""
     fit = "contain" if entry.bundle.run.stage.fit == "letterbox" else "cover"
     alt, order = escape(entry.alt), 'loading="lazy"' if is_lazy else 'fetchpriority="high"'
-    image = f'<img src="{_poster(entry, ratio)}" alt="{alt}" style="object-fit: {fit}" {order}>'
+    image = f'<img src="{address}" alt="{alt}" style="object-fit: {fit}" {order}>'
     poster = f"<picture>{sources}{image}</picture>" if sources else image
     attributes += _sense_attributes(entry)
     opening = f'<vivant-scene src="{entry.bundle.slug}.json" alt="{alt}"{attributes}>'

@@ -17,8 +17,8 @@ from vivant.picture.color import Color
 from vivant.scene.run import Run
 from vivant.scene.stage import Size
 
-# With the page and its script, this stays under 150 kB.
-_MOST_BYTES = 80_000
+# What a 9 Mbit/s line carries while the requests for the code are on their way.
+_MOST_BYTES = 60_000
 _LONGEST_POSTER, _MOST_PIXELS = 1600, 1600 * 900
 _QUALITIES = (85, 70, 50)
 # Seconds: how far to look into a scene that has no length, and what kept paint needs to build up.
