@@ -67,6 +67,10 @@ def _agree(got, wanted, tolerance):
     return got == wanted
 
 
+def expressions(text):
+    return [each.strip() for line in text.splitlines() for each in line.split(";") if each.strip()]
+
+
 def check(cases, scope=None, *, is_exact=True):
     """Every case gives the same value or kind of error. It may change what is in `scope`."""
     with tempfile.TemporaryDirectory() as folder:

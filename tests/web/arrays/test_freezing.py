@@ -74,7 +74,7 @@ _PHILOX = np.random.Generator(np.random.Philox(1))
 @pytest.mark.parametrize(
     ("function", "cause"),
     [
-        (lambda a: np.linalg.svd(a), "svd"),
+        (lambda a: np.linalg.tensorinv(a), "tensorinv"),
         (lambda a: np.longdouble(a), "longdouble"),
         (lambda a: np.unique(a, equal_nan=False), "equal_nan"),
         (lambda a: _RECORDS, "dtype"),
@@ -106,7 +106,7 @@ def test_what_only_values_decide_raises_on_the_page():
         "mode": lambda: np.pad([1.0], 1, "median"),
         "errors": lambda: np.errstate(divide="raise"),
         "unset": lambda: np.sqrt([1, 2], where=[True, False]),
-        "rank": lambda: np.linalg.pinv(np.ones((3, 2))),
+        "empty": lambda: np.linalg.svd(np.ones((3, 0))),
     }
     with Engine(compile_program(cases)) as engine:
         for name in cases:

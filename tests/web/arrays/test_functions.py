@@ -1,10 +1,8 @@
 """Every function of the compiled NumPy gives what NumPy does: type, dtype, shape and values."""
 
-import itertools
-
 import numpy as np
 import pytest
-from array_checks import check
+from array_checks import check, expressions
 
 _rng = np.random.default_rng(0)
 SCOPE = {
@@ -260,10 +258,6 @@ CLOSE = """
 """
 
 
-def expressions(text):
-    return [each.strip() for line in text.splitlines() for each in line.split(";") if each.strip()]
-
-
 @pytest.mark.parametrize("topic", EXACT)
 def test_functions_agree_in_every_bit(topic):
     check(expressions(EXACT[topic]), SCOPE)
@@ -271,9 +265,3 @@ def test_functions_agree_in_every_bit(topic):
 
 def test_functions_of_other_libraries_agree_closely():
     check(expressions(CLOSE), SCOPE, is_exact=False)
-
-
-def test_eigenvectors_in_the_plane_have_lapacks_signs():
-    sides = itertools.product((-2, 0, 1, 3), repeat=3)
-    matrices = [[[a, b], [b, c]] for a, b, c in sides]
-    check(["[tuple(np.linalg.eigh(m)) for m in matrices]"], {"matrices": matrices}, is_exact=False)

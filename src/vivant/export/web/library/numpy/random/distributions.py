@@ -169,7 +169,7 @@ def binomial(rng: Any, trials: float, p: float) -> int:
     n = int(trials)
     if n < 0 or not 0 <= p <= 1:
         raise ValueError("n < 0, or p is not in 0..1")
-    if rng.skips_certain_draws and not (n and p):
+    if not rng.is_legacy and not (n and p):
         return 0
     rare = min(p, 1 - p)
     count = (_binomial_search if n * rare <= 30 else _binomial_rejection)(rng, n, rare)

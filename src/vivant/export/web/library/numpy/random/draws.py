@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from vivant.export.web.library import js
-from vivant.export.web.library.numpy.linalg import covariance_factor
 from vivant.export.web.library.numpy.random import distributions
 
 
@@ -22,6 +21,7 @@ def _size(size: Any, first: Any, second: Any = None) -> Any:
 
 class Draws:
     _bits: Any
+    is_legacy: bool
 
     def random(self, size: Any = None) -> Any:
         return js.drawUniform(self._bits, size)
@@ -144,9 +144,15 @@ class Draws:
         loc, scale = _reals(loc), _reals(scale)
         return loc + scale * self.standard_normal(_size(size, loc, scale))
 
-    def multivariate_normal(self, mean: Any, cov: Any, size: Any = None) -> Any:
+    def multivariate_normal(
+        self, mean: Any, cov: Any, size: Any = None, check_valid: str = "warn", tol: float = 1e-8
+    ) -> Any:
         shape = (*np.ravel(() if size is None else size).tolist(), len(mean))
-        return self.standard_normal(shape) @ covariance_factor(cov).T + mean
+        u, s, vh = np.linalg.svd(np.asarray(cov, float))
+        if check_valid == "raise" and not np.allclose(vh.T * s @ vh, cov, tol, tol):
+            raise ValueError("covariance is not symmetric positive-semidefinite.")
+        axes = vh if self.is_legacy else u.T
+        return self.standard_normal(shape) @ (np.sqrt(s)[:, None] * axes) + mean
 
     def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
         scale = _reals(scale)

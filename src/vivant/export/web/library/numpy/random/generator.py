@@ -33,7 +33,7 @@ _SMALL_POPULATION = 10_000
 
 
 class Generator(Draws):
-    skips_certain_draws = True
+    is_legacy = False
 
     def __init__(self, bit_generator: PCG64) -> None:
         self.bit_generator = bit_generator

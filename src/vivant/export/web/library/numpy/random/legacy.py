@@ -13,7 +13,7 @@ _STATE_WORDS = 624
 
 
 class RandomState(Draws):
-    skips_certain_draws = False
+    is_legacy = True
 
     def __init__(self, seed: Any = None) -> None:
         self._bits = js.newTwister()
