@@ -51,7 +51,7 @@ def root_with(line, tmp_path):
         ("return socket.gethostname()", "socket.gethostname"),
         ("return eval('1')", "eval"),
         ("return LOCK", "lock objects"),
-        ("return [math]", "the module math as a value"),
+        ("return [socket]", "the module socket as a value"),
         ("return Odd()", "Odd, a subclass of list with its own __len__"),
         ("return Made()", "Made, which has a metaclass"),
         ("return x.fromhex(x)", "bytes.fromhex"),
@@ -59,7 +59,7 @@ def root_with(line, tmp_path):
         ("return missing", "missing, which is not defined"),
         ("return math.sine(x)", "math.sine, which does not exist"),
         ("return sorted(x, order=1)", "order="),
-        ("class Inner: pass", "a class that is defined inside a function"),
+        ("class Inner(x): pass", "a class whose base is worked out as it runs"),
         ("math.pi = 3", "a module's attribute"),
     ],
 )

@@ -17,7 +17,8 @@ Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 Author: TypeAlias = Literal["user", "ours", "foreign"]
 
 # Python's own modules that are compiled from their source, since they are plain Python.
-_PLAIN_MODULES = {"collections", "colorsys", "random", "textwrap"}
+_PLAIN_MODULES = {"collections", "collections.abc", "colorsys", "graphlib", "heapq", "random"}
+_PLAIN_MODULES |= {"string", "textwrap"}
 # The parts of Vivant that need files, threads or native libraries.
 _NATIVE_ONLY = (
     *("vivant.cli", "vivant.hosts", "vivant.loading", "vivant.media", "vivant.reads"),
@@ -86,7 +87,8 @@ def generate(text: str, scope: dict[str, Any]) -> FunctionType:
 
 def source_of(file: str) -> Source:
     """A file is parsed again once `linecache` has read it again."""
-    lines = linecache.getlines(file)
+    frozen = sys.modules.get(file.removeprefix("<frozen ")[:-1]) if "<frozen " in file else None
+    lines = linecache.getlines(getattr(frozen, "__file__", file))
     if file not in _parsed or _parsed[file][0] is not lines:
         _parsed[file] = lines, _parse("".join(lines))
     return _parsed[file][1]
@@ -136,7 +138,12 @@ def _parse(text: str) -> Source:
     return Source(definitions, frozenset(rebound[ast.Global]), frozenset(rebound[ast.Nonlocal]))
 
 
+def mangled(name: str, owner: str) -> str:
+    """What a name means inside the class of this name."""
+    return f"_{owner.lstrip('_')}{name}" if name[:2] == "__" != name[-2:] else name
+
+
 def _mangle_private_names(owner: ast.ClassDef) -> None:
     for node in ast.walk(owner):
-        if isinstance(node, ast.Attribute) and node.attr[:2] == "__" != node.attr[-2:]:
-            node.attr = f"_{owner.name.lstrip('_')}{node.attr}"
+        if isinstance(node, ast.Attribute):
+            node.attr = mangled(node.attr, owner.name)

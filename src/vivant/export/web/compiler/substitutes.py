@@ -40,8 +40,11 @@ MODULES = {
     "statistics": "numeric.statistics",
     "struct": "text.struct",
 }
-# These, and any of the above, may also list pairs of a real object and its stand-in.
-_WITH_PAIRS = ["containers.abstract", "engine", "language.system", "numeric.random"]
+# These, and any of the above, may also register freezers, and list pairs of a real object and its
+# stand-in.
+_WITH_PAIRS = [
+    *("containers.abstract", "containers.iterators", "engine", "language.system", "numeric.random"),
+]
 
 
 class Substitutes:

@@ -23,6 +23,7 @@ from vivant.export.web.compiler.linking.reach import Facts
 from vivant.export.web.compiler.linking.values import Values, describe, is_native
 from vivant.export.web.compiler.substitutes import Substitutes
 from vivant.export.web.compiler.translation.functions import parameters_of
+from vivant.export.web.compiler.translation.templates import TEMPLATE
 from vivant.export.web.library import js
 from vivant.export.web.library.language import enum as enums
 
@@ -61,7 +62,8 @@ class Classes(Values):
     def is_compiled_class(self, cls: object) -> TypeGuard[type]:
         """Not one that the runtime or the library stands in for."""
         is_class = isinstance(cls, type) and not typing.is_typeddict(cls)
-        return is_class and self.has_class(cls) and self.substitutes(cls) is cls
+        is_own = is_class and self.has_class(cls) and self.substitutes(cls) is cls
+        return is_own and not getattr(cls, "_is_protocol", False)
 
     def waits_for(self, cls: object, task: Callable[[], object]) -> bool:
         key = f"class {id(cls)}"
@@ -76,7 +78,10 @@ class Classes(Values):
                 return records.dataclass_members(cls)
             if records.is_named_tuple(cls):
                 return records.named_tuple_members(cls)
-            return _enum_members(cls) if issubclass(cls, enum.Enum) else dict(vars(cls))
+            if issubclass(cls, enum.Enum):
+                return _enum_members(cls)
+            # `Protocol` gives its classes methods that only guard their making.
+            return {k: e for k, e in vars(cls).items() if not _is_from_typing(e)}
 
         members: dict[str, Any] = self.once(cls, collect)
         return members
@@ -96,6 +101,8 @@ class Classes(Values):
                         raise Unsupported(f"{cls.__name__}, a subclass of list with its own {name}")
                 found.append(js.listBaseType)
             stand_in = self.substitutes(base)
+            if _is_mixin(base):
+                found.append(base)
             if base not in _EMPTY_BASES:
                 is_replaced = stand_in is not base and isinstance(stand_in, type)
                 found += [stand_in, *self.ancestors(stand_in)] if is_replaced else [stand_in]
@@ -146,7 +153,10 @@ class Classes(Values):
             raise Unsupported(describe(cls))
         if type(cls) not in _METACLASSES:
             raise Unsupported(f"{cls.__name__}, which has a metaclass")
-        ancestors = [self.type_of(each) for each in self.ancestors(cls)]
+        ancestors = [
+            self.class_(each) if _is_mixin(each) else self.type_of(each)
+            for each in self.ancestors(cls)
+        ]
         if cls in self._classes:  # An ancestor's attribute has led here.
             return self._classes[cls]
         self._classes[cls] = name = self.new_name(cls.__name__)
@@ -184,11 +194,34 @@ class Classes(Values):
         self.emit(f"const {name} = defineClass({', '.join(parts)});", name)
         for task in data:
             task()
+        if getattr(cls, "_is_protocol", False) and getattr(cls, "_is_runtime_protocol", False):
+            self._set_test(name, cls)
+        if is_users:
+            self.when_read("users __subclasses__", partial(self._set_subclasses, name, cls))
         if issubclass(cls, enum.Enum) and cls.__members__:
             made = self.once((cls, "members"), lambda: (list(cls), dict(cls.__members__)))
             self.emit(f"defineEnum({name}, {self.parts(made, cls.__name__)});")
         self.place = outer
         return name
+
+    def _set_test(self, name: str, protocol: type) -> None:
+        """For `isinstance`, which looks for each attribute that the protocol declares."""
+        keys = [
+            key
+            for cls in protocol.__mro__
+            if sources.author_of(cls.__module__) == "user"
+            for key, member in (vars(cls) | inspect.get_annotations(cls)).items()
+            if key[0] != "_" or getattr(member, "__module__", None) == cls.__module__
+        ]
+        for key in keys:
+            self.read(key)
+        tests = " && ".join(f'hasattr(x, "{key}")' for key in keys)
+        self.emit(f"{name}.test = (x) => {tests or 'true'};")
+
+    def _set_subclasses(self, name: str, cls: type) -> None:
+        heirs: list[type] = type.__subclasses__(cls)
+        heirs = [each for each in heirs if TEMPLATE not in vars(each)]
+        self.emit(f"{name}.$__subclasses__ = () => [{self.parts(heirs, cls.__name__)}];")
 
     def is_code(self, member: object) -> bool:
         """Whether a class's member can be written before any frozen value is."""
@@ -278,6 +311,16 @@ class Classes(Values):
             if isinstance(function, FunctionType) and not records.is_generated(function):
                 names += _assigned_to_self(inspect.unwrap(function))
         return [name for name in dict.fromkeys(names) if name in self.facts.attributes]
+
+
+def _is_from_typing(member: object) -> bool:
+    return isinstance(member, FunctionType) and sources.module_of(member) == "typing"
+
+
+def _is_mixin(base: object) -> bool:
+    """An abstract class that gives methods to its subclasses, as `Sequence` gives `index`."""
+    is_abstract = isinstance(base, type) and base.__module__ == "collections.abc"
+    return is_abstract and base not in _EMPTY_BASES
 
 
 def _takes_self(cls: type) -> bool:

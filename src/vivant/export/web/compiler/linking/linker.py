@@ -21,14 +21,19 @@ from vivant.export.web.compiler.linking.classes import OVERRIDES, Classes
 from vivant.export.web.compiler.linking.literals import is_literal
 from vivant.export.web.compiler.linking.reach import Facts
 from vivant.export.web.compiler.linking.values import describe
-from vivant.export.web.compiler.substitutes import Substitutes
-from vivant.export.web.compiler.translation.functions import Translator, parameters_of
+from vivant.export.web.compiler.substitutes import MODULES, Substitutes
+from vivant.export.web.compiler.translation.classes import Translator
+from vivant.export.web.compiler.translation.functions import parameters_of
 from vivant.export.web.compiler.translation.names import UNBOUND, Variable
 from vivant.export.web.library import js
+from vivant.export.web.library.language.system import Module
 
 _UNBOUND_BUILTINS = types.MethodDescriptorType, types.WrapperDescriptorType
 _BOUND_BUILTINS = types.BuiltinMethodType, types.MethodWrapperType
 _ARRAY_FUNCTION = type(np.clip)
+_FUNCTIONS = FunctionType, types.BuiltinFunctionType, _ARRAY_FUNCTION
+# A function has these only if the user's code asks for them.
+_DESCRIPTIONS = "__doc__", "__name__", "__qualname__"
 _LIBRARY = str(Path(js.__file__).parent)
 
 
@@ -74,10 +79,23 @@ class Linker(Classes):
         return self._names[variable.key]
 
     def reference(self, value: Any, hint: str, is_named: bool = False) -> str:
-        if self.place.is_users and not is_literal(value):
-            self.mention(value)
-            if _reads_by_name(value):
-                self.read_any()
+        if not self.place.is_users or is_literal(value):
+            return self._reference(value, hint, is_named)
+        self.mention(value)
+        if _reads_by_name(value):
+            self.read_any()
+        code = self._reference(value, hint, is_named)
+        if isinstance(value, _FUNCTIONS) and code.replace("$", "_").isidentifier():
+            for key in _DESCRIPTIONS:
+                self.when_read(f"users {key}", partial(self._describe, code, key, value))
+        return code
+
+    def _describe(self, code: str, key: str, function: object) -> None:
+        if (code, key) not in self._names:
+            self._names[code, key] = code
+            self._set_attribute(code, key, getattr(function, key))
+
+    def _reference(self, value: Any, hint: str, is_named: bool) -> str:
         if isinstance(value, _ARRAY_FUNCTION) and self._may_be_overridden(value):
             return self._overridable(value)
         value = self.substitutes(value)
@@ -101,7 +119,33 @@ class Linker(Classes):
             return f'classAttribute({owner}, "${value.__name__}")'
         if isinstance(value, (types.MethodType, *_BOUND_BUILTINS)):
             return self._bound(value)
+        if isinstance(value, types.ModuleType):
+            return self._module(value)
         return self.freeze(value, hint, is_named)
+
+    def _module(self, module: types.ModuleType) -> str:
+        """It has those of its members that the user's code or strings spell."""
+        if module in self._names:
+            return self._names[module]
+        if module.__name__ not in MODULES and sources.author_of(module.__name__) == "foreign":
+            raise Unsupported(describe(module))
+        owner = self.type_of(Module)
+        self._names[module] = name = self.new_name(module.__name__)
+        self.emit(f"const {name} = allocate({owner});", name)
+        outer, self.place = self.place, dataclasses.replace(self.place, is_users=False)
+        file = getattr(module, "__file__", None) or ""
+        rebound = sources.source_of(file if file.endswith(".py") else "").rebound_globals
+
+        def add(key: str, member: object) -> None:
+            self.mention(member)
+            self.defined.add(key)
+            self._set_attribute(name, key, member)
+
+        for key, member in list(vars(module).items()):
+            if key not in rebound and (key[:2] != "__" or key == "__name__"):
+                self.when_read(f"users {key}", partial(add, key, member))
+        self.place = outer
+        return name
 
     def mention(self, used: object, is_text: bool = False) -> None:
         """The user's code uses this object, an attribute of this name, or this string."""
@@ -113,7 +157,7 @@ class Linker(Classes):
                 return any(isinstance(each, re.Pattern) and each.search(used) for each in ways)
             return used in ways
 
-        if isinstance(used, str) and used in js.FALSE_ON_A_PAGE:
+        if isinstance(used, str) and used.isidentifier():
             self.read(f"users {used}")
         if is_among("__class__", "__init__", dataclasses.replace):
             self.may_construct()

@@ -6,6 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from vivant.export.web.compiler import sources
+from vivant.export.web.compiler.translation.templates import TEMPLATE
 from vivant.export.web.library import js
 from vivant.export.web.library.containers.collections import NAMED_TUPLE_METHODS
 
@@ -97,7 +98,7 @@ def named_tuple_members(cls: Any) -> dict[str, object]:
     if sources.module_of(cls.__repr__) != "collections":
         members["__repr__"] = cls.__repr__
     del members["__new__"]
-    if cls.__subclasses__():
+    if cls.__subclasses__() or TEMPLATE in vars(cls):
         members["__new__"] = staticmethod(named_tuple_constructor(cls, "cls, "))
     return members
 

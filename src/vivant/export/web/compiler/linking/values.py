@@ -117,6 +117,8 @@ class Values(Literals):
         except Unsupported:
             del self._frozen[id(value)]
             raise
+        if self._frozen[id(value)] is not frozen:  # It has no shell, and its parts led back to it.
+            return self._frozen[id(value)].name
         frozen.is_open = False
         if frozen.is_declared:
             self.emit(f"{make(frozen.name)};", frozen.name)

@@ -90,6 +90,8 @@ class Assignments(Patterns):
         if isinstance(node.target, ast.Name):
             name = self.target(node.target.id)
             return [f"{name} = {operator}({name}, {value});"]
+        if isinstance(self.static(node.target.value), ModuleType):
+            raise Unsupported("assignment to a module's attribute")
         first, owner = self.reused(self.receiver(node.target.value))
         if isinstance(node.target, ast.Attribute):
             name = node.target.attr

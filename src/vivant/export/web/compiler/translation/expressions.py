@@ -208,6 +208,8 @@ class Expressions(Names):
             return None
         if node.args:
             return self.expressions(node.args)
+        if self.local_class:
+            return self.local_class
         first = self.function.__code__.co_varnames[0]
         return f"{self.linker.type_of(self.outer('__class__'))}, {local_name(first)}"
 

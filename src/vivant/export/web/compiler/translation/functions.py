@@ -35,7 +35,7 @@ def defaults_of(function: FunctionType) -> dict[str, object]:
     return dict(reversed(list(positional))) | (function.__kwdefaults__ or {})
 
 
-class Translator(Statements):
+class Functions(Statements):
     def translate(self, name: str, is_method: bool) -> str:
         """The frozen function's declaration. A method takes its first argument as `this`."""
         node = sources.definition_of(self.function)
@@ -71,8 +71,9 @@ class Translator(Statements):
         names = [each.arg for each in (*listed, arguments.kwarg) if each]
         outer = self.scope, self._handled, self.self_name
         self.scope, self._handled = function_scope(self.scope, names, body), None
+        is_outermost = outer[0].parent is None
         if is_method or self.self_name in self.scope.names:
-            self.self_name = local_name(names[0]) if is_method else None
+            self.self_name = local_name(names[0]) if is_method and is_outermost else None
         parameters, lines = self._parameters(arguments, defaults, is_method)
         lines += self.block(body)
         is_generator = self.scope.is_generator
@@ -110,7 +111,7 @@ class Translator(Statements):
             lines.append(f"{rest} = tuple({rest});")
         return [*parameters, f"...{rest}"], lines
 
-    def _closure(self, node: sources.Definition, name: str) -> list[str]:
+    def closure(self, node: sources.Definition, name: str, is_method: bool = False) -> list[str]:
         """A function that is made on the page. Its defaults are evaluated once, as it is made."""
         arguments = node.args
         names = reversed([*arguments.posonlyargs, *arguments.args])
@@ -124,7 +125,7 @@ class Translator(Statements):
             if not is_constant(default):
                 defaults[parameter.arg] = holder = self.fresh()
                 held[holder] = code
-        lines = self._function(node, name, defaults)
+        lines = self._function(node, name, defaults, is_method)
         if held:
             lines[0] = f"(({', '.join(held)}) => {lines[0]}"
             lines[-1] += f")({', '.join(held.values())})"
@@ -133,14 +134,14 @@ class Translator(Statements):
     def visit_FunctionDef(self, node: ast.FunctionDef) -> list[str]:
         decorators = [self.expression(each) for each in node.decorator_list]
         # No frozen value has a name with two of these, so this one hides none.
-        lines = self._closure(node, f"{node.name}$$")
+        lines = self.closure(node, f"{node.name}$$")
         calls = "".join(f"{each}(" for each in decorators)
         lines[0] = f"{self.opening_target(node.name)} = {calls}{lines[0]}"
         lines[-1] += ")" * len(decorators) + ";"
         return lines
 
     def visit_Lambda(self, node: ast.Lambda) -> str:
-        return f"({_one_line(self._closure(node, ''))})"
+        return f"({_one_line(self.closure(node, ''))})"
 
     def _comprehension(
         self, node: _Comprehension, innermost: Callable[[], str]

@@ -46,6 +46,7 @@ class Names:
         self.is_users = sources.author_of(sources.module_of(function)) == "user"
         self.scope = Scope(None, {})
         self.self_name: str | None = None
+        self.local_class: str | None = None  # the arguments of `super`, in a class on the page
         self._cells = dict(
             zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         )
@@ -150,6 +151,12 @@ class Names:
             return value
         is_written = is_code and _has_source(inspect.unwrap(getattr(value, "__func__", value)))
         return value if is_written else DYNAMIC
+
+    def static_class(self, node: ast.expr) -> Any:
+        """As `static`, but a class that this function defines gives its template."""
+        if isinstance(node, ast.Name) and (owner := self.scope.owner(node.id)):
+            return owner.templates.get(node.id, self.static(node))
+        return self.static(node)
 
     def static_types(self, node: ast.expr) -> list[type] | None:
         """The classes that the second argument of `isinstance` lists, if they are known now."""

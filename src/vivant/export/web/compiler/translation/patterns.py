@@ -69,7 +69,7 @@ class Patterns(Calls):
         return tests + self._capture(node.rest, f"withoutKeys({subject}, [{', '.join(keys)}])")
 
     def _instance(self, node: ast.MatchClass, subject: str) -> list[str]:
-        cls = self.static(node.cls)
+        cls = self.static_class(node.cls)
         if not isinstance(cls, type):
             raise Unsupported("a pattern whose class is a variable")
         if self.is_absent(node.cls):

@@ -34,6 +34,7 @@ class Scope:
     names: dict[str, None]  # an ordered set
     globals: frozenset[str] = frozenset()
     imports: dict[str, object] = field(default_factory=dict)
+    templates: dict[str, type] = field(default_factory=dict)  # of the classes that it defines
     temporaries: list[str] = field(default_factory=list)
     is_generator: bool = False
 
@@ -63,6 +64,8 @@ def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
         yield (node := waiting.pop())
         if isinstance(node, ast.FunctionDef | ast.Lambda):
             waiting += [*node.args.defaults, *filter(None, node.args.kw_defaults)][::-1]
+        elif isinstance(node, ast.ClassDef):
+            waiting += node.bases[::-1]
         elif isinstance(node, ast.comprehension):
             waiting += [node.iter, *node.ifs][::-1]
         elif not isinstance(node, ast.Name | ast.Constant):
@@ -87,6 +90,8 @@ def _bound_in(
             case ast.Yield() | ast.YieldFrom():
                 is_generator = True
             case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.FunctionDef(name=name):
+                names[name] = None
+            case ast.ClassDef(name=name):
                 names[name] = None
             case ast.ExceptHandler(name=str(name)) | ast.MatchMapping(rest=str(name)):
                 names[name] = None

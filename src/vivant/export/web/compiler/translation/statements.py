@@ -15,10 +15,6 @@ from vivant.export.web.compiler.translation.names import EACH, END
 MARK = "\0"
 _BRACKET = re.compile(r'"(?:\\.|[^"\\])*"|[()]')
 _EXITS = "return ", "throw ", "continue;", "break;"
-_REFUSED = {
-    ast.ClassDef: "a class that is defined inside a function",
-    ast.TryStar: "`except*`",
-}
 
 
 def indented(lines: list[str]) -> list[str]:
@@ -52,7 +48,9 @@ class Statements(Assignments):
         try:
             translate = getattr(self, f"visit_{type(node).__name__}", None)
             if translate is None:
-                raise Unsupported(_REFUSED.get(type(node), "asynchronous code"))
+                raise Unsupported(
+                    "`except*`" if isinstance(node, ast.TryStar) else "asynchronous code"
+                )
             lines: list[str] = translate(node)
         except Unsupported as error:
             lines = [f"{self.linker.gap(error)};"]

@@ -2,10 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from operator import length_hint
 from typing import Any, TypeAlias
-
-from vivant.export.web.library import js
 
 __all__ = [
     *("accumulate", "batched", "chain", "combinations", "combinations_with_replacement"),
@@ -198,13 +195,6 @@ def permutations(iterable: _Items, r: int | None = None) -> _Stream:
     for n, first in enumerate(pool):
         for rest in permutations(pool[:n] + pool[n + 1 :], size - 1):
             yield (first, *rest)
-
-
-@js.freezes(itertools.repeat)
-def _freeze_repeat(value: Any) -> tuple[object, tuple[object, ...]]:
-    if length_hint(value, -1) >= 0:
-        return js.withheld, ("an iterator that was made while the scene loaded",)
-    return repeat, (next(value),)
 
 
 SUBSTITUTES = [(itertools.chain.from_iterable, _flattened)]

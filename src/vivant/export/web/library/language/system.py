@@ -1,5 +1,6 @@
 """Odd names from modules that a page has little use for."""
 
+import abc
 import gc
 import os
 import time
@@ -23,6 +24,16 @@ class SimpleNamespace:
 
     def __repr__(self) -> str:
         return f"namespace({', '.join(f'{key}={each!r}' for key, each in vars(self).items())})"
+
+
+class Module:
+    """A module as a value. The linker gives it its members."""
+
+    def __getattr__(self, name: str) -> Any:
+        return js.gap(f"a module's {name}, which no code or string of the scene spells")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        js.gap("assignment to a module's attribute")
 
 
 def _fspath(path: Any) -> Any:
@@ -64,6 +75,7 @@ def _freeze_view(view: Any) -> tuple[object, tuple[object, ...]]:
 
 
 SUBSTITUTES = [
+    (abc.abstractmethod, lambda funcobj: funcobj),
     (gc.collect, _do_nothing),
     (gc.disable, _do_nothing),
     (gc.enable, _do_nothing),

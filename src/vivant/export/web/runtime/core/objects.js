@@ -118,7 +118,7 @@ export function isinstance(x, kinds) {
 function isOfKind(x, cls, kinds) {
   if (cls === kinds) return true;
   if (typeof kinds === "function") {
-    if (kinds.test) return !!kinds.test(x);
+    if (kinds.test?.(x)) return true;
     const { mro } = cls;
     for (let n = 1; n < mro.length; n++) if (mro[n] === kinds) return true;
     return kinds === objectType;
