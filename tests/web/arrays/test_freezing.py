@@ -66,8 +66,8 @@ def test_a_view_does_not_publish_the_rest_of_its_array():
 
 
 _RECORDS = np.zeros(2, [("x", float)])[:1]  # A view, which cannot share its memory on a page.
-_OBJECTS = np.array([None, {}])
-_MASKED = np.ma.array([1, 2])
+_OBJECTS = np.array([None, {}])[:1]
+_MASKED = np.ma.array([1, 2], hard_mask=True)
 _PHILOX = np.random.Generator(np.random.Philox(1))
 
 
@@ -79,7 +79,7 @@ _PHILOX = np.random.Generator(np.random.Philox(1))
         (lambda a: np.unique(a, equal_nan=False), "equal_nan"),
         (lambda a: _RECORDS, "dtype"),
         (lambda a: _OBJECTS, "dtype object"),
-        (lambda a: _MASKED, "MaskedArray"),
+        (lambda a: _MASKED, "hard mask"),
         (lambda a: _PHILOX, "Philox"),
     ],
 )
@@ -99,11 +99,11 @@ def _despite_except():
 def test_what_only_values_decide_raises_on_the_page():
     cases = {
         "objects": _despite_except,
-        "dtype": lambda: np.zeros(2, object),
+        "dtype": lambda: np.zeros(2, "M8[D]"),
         "text": lambda: np.array(["a"]) + "b",
         "mixed": lambda: np.array([1, "a"]),
         "view": lambda: np.ones(2).view(np.uint8),
-        "mode": lambda: np.pad([1.0], 1, "median"),
+        "mode": lambda: np.pad([1.0], 2, "reflect", reflect_type="odd"),
         "errors": lambda: np.errstate(divide="raise"),
         "unset": lambda: np.sqrt([1, 2], where=[True, False]),
         "empty": lambda: np.linalg.svd(np.ones((3, 0))),
@@ -115,7 +115,7 @@ def test_what_only_values_decide_raises_on_the_page():
             assert refusal.value.kind == "Unsupported", name
 
 
-@pytest.mark.parametrize("name", ["", ".linalg", ".fft", ".random"])
+@pytest.mark.parametrize("name", ["", ".linalg", ".fft", ".ma", ".polynomial", ".random"])
 def test_every_stand_in_compiles_whole(name):
     module = __import__(f"{library.__name__}.numpy{name}", fromlist=["__all__"])
     everything = [getattr(module, each) for each in module.__all__]

@@ -55,6 +55,22 @@ EXACT = {
         np.mgrid[0:1:4j]; np.ogrid[:2, 0:1:3j]; np.mgrid[0.5:3, :2]; np.frombuffer(v.tobytes())
         np.frombuffer(b"abcdefgh", np.uint16, 2, 2); np.frombuffer(big.tobytes(), "u8")
     """,
+    "rarer functions": """
+        np.diagflat([[1, 2]], 1); np.matrix_transpose(t); np.matvec(k, i[:5]); np.vecmat(i[:4], k)
+        np.diag_indices_from(q); tuple(np.unique_counts(i)); tuple(np.unique_inverse(k))
+        np.sort_complex(z); np.intersect1d(i, k, return_indices=True); np.real_if_close(z)
+        np.cumulative_sum(k, axis=1, include_initial=True); np.real_if_close(v + 1e-18j)
+        np.percentile(v, [30, 50], method="midpoint"); np.nanprod(n[:2]); np.nancumsum(n[:2])
+        np.nanmedian(n); np.nanmedian(np.where(b, m, np.nan), 0); np.nancumprod(n[:2])
+        np.nanpercentile(np.where(b, m, np.nan), [10, 60], 1, keepdims=True); np.frexp(v)
+        np.nanquantile(m, 0.3); np.frexp(8); np.bitwise_count(k); np.emath.sqrt([-4, 4])
+        np.modf(2.7)
+        np.emath.sqrt(4); np.pad(m, (1, 2), "linear_ramp", end_values=3); np.pad(k, 1, "maximum")
+        np.pad(i, 2, "mean"); np.pad(v, 1, "median"); np.pad(m, 2, "reflect", reflect_type="odd")
+        np.vectorize(lambda x, y: x * y)(v, y=w); list(np.broadcast(k[0], 1))
+        np.vectorize(lambda x, p: p[x], excluded=["p"])(i, p=v); [x + 0 for x in np.nditer(k)]
+        [(it.multi_index, x + y) for it in [np.nditer([k, m], ["multi_index"])] for x, y in it]
+    """,
     "types": """
         np.float32(0.1); np.uint8(300); np.uint8(np.int64(300)); np.int32(2.9); np.float64("2")
         np.bool_(2); np.float32([1, 2]); np.complex64(1 + 2j); np.float16(1000.3); np.intp(3)
@@ -254,6 +270,9 @@ CLOSE = """
     np.fft.rfft2(m); np.fft.irfft2(np.fft.rfft2(m), m.shape); np.hypot.reduce(v); np.linalg.pinv(m)
     np.linalg.lstsq(p, v[:6]); np.linalg.lstsq(m, f); np.linalg.eigvalsh(q); np.sum(m, where=b)
     np.histogram(v, 3, weights=w); np.polynomial.Polynomial.fit(v, w, 2).deriv().linspace(5)
+    np.gradient(m, 0.5, edge_order=2); np.gradient(v, np.cumsum(abs(w)), edge_order=2); np.i0(v * 9)
+    np.kaiser(7, 5); np.fft.rfftn(t); np.fft.irfftn(np.fft.rfftn(t)); np.emath.log(v)
+    np.cov(m, fweights=i[:5] + 1, aweights=abs(v[:5])); np.emath.power(-8, 1 / 3)
     np.polynomial.Polynomial([1, 2, 3])(v); np.polynomial.Polynomial.fit(v, w, 3).coef
 """
 

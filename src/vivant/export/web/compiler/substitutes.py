@@ -30,8 +30,10 @@ MODULES = {
     "math": "numeric.math",
     "numpy": "numpy",
     "numpy.fft": "numpy.fft",
+    "numpy.lib.scimath": "numpy.emath",
     "numpy.lib.stride_tricks": "numpy.stride_tricks",
     "numpy.linalg": "numpy.linalg",
+    "numpy.ma": "numpy.ma",
     "numpy.polynomial": "numpy.polynomial",
     "numpy.random": "numpy.random",
     "operator": "language.operator",
@@ -44,6 +46,7 @@ MODULES = {
 # stand-in.
 _WITH_PAIRS = [
     *("containers.abstract", "containers.iterators", "engine", "language.system", "numeric.random"),
+    "numpy.strings",
 ]
 
 

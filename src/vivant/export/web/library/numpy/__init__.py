@@ -13,18 +13,27 @@ from vivant.export.web.library.numpy.core import (
     creation,
     freezing,
     joining,
+    mapping,
     methods,
     numerics,
+    object_creation,
+    padding,
+    printing,
     products,
     records,
     selection,
+    skipping,
     sorting,
     statistics,
     types,
     ufuncs,
 )
 
-_FUNCTIONS = (axes, creation, joining, numerics, products, records, selection, sorting, statistics)
+# Of two that have one name, the later is the stand-in, and it calls the earlier.
+_FUNCTIONS = (
+    *(axes, creation, joining, mapping, numerics, padding, printing, products, selection, skipping),
+    *(sorting, statistics, records, object_creation),
+)
 # These two give no names: they register with the compiler.
 _REGISTERED = (freezing, methods)
 _STAND_INS = {

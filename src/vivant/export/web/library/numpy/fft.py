@@ -19,9 +19,11 @@ __all__ = [
     "ifftshift",
     "irfft",
     "irfft2",
+    "irfftn",
     "rfft",
     "rfft2",
     "rfftfreq",
+    "rfftn",
 ]
 
 
@@ -82,9 +84,9 @@ def irfft(a: Any, n: int | None = None, axis: int = -1, norm: str | None = None)
 
 
 def _over_axes(transform: Any, a: Any, s: Any, axes: Any, norm: str | None) -> Any:
-    axes = range(-(np.ndim(a) if s is None else len(s)), 0) if axes is None else axes
+    s, axes = _axes(a, s, axes)
     for n in reversed(range(len(axes))):
-        a = transform(a, None if s is None else s[n], axes[n], norm)
+        a = transform(a, s[n], axes[n], norm)
     return a
 
 
@@ -104,14 +106,27 @@ def ifft2(a: Any, s: Any = None, axes: Any = (-2, -1), norm: str | None = None) 
     return ifftn(a, s, axes, norm)
 
 
+def _axes(a: Any, s: Any, axes: Any) -> tuple[Any, Any]:
+    axes = range(-(np.ndim(a) if s is None else len(s)), 0) if axes is None else axes
+    return [None] * len(axes) if s is None else s, axes
+
+
+def rfftn(a: Any, s: Any = None, axes: Any = None, norm: str | None = None) -> Any:
+    s, axes = _axes(a, s, axes)
+    return fftn(rfft(a, s[-1], axes[-1], norm), s[:-1], axes[:-1], norm)
+
+
+def irfftn(a: Any, s: Any = None, axes: Any = None, norm: str | None = None) -> Any:
+    s, axes = _axes(a, s, axes)
+    return irfft(ifftn(a, s[:-1], axes[:-1], norm), s[-1], axes[-1], norm)
+
+
 def rfft2(a: Any, s: Any = None, axes: Any = (-2, -1), norm: str | None = None) -> Any:
-    rows, columns = s or (None, None)
-    return fft(rfft(a, columns, axes[1], norm), rows, axes[0], norm)
+    return rfftn(a, s, axes, norm)
 
 
 def irfft2(a: Any, s: Any = None, axes: Any = (-2, -1), norm: str | None = None) -> Any:
-    rows, columns = s or (None, None)
-    return irfft(ifft(a, rows, axes[0], norm), columns, axes[1], norm)
+    return irfftn(a, s, axes, norm)
 
 
 def fftfreq(n: int, d: float = 1.0) -> Any:

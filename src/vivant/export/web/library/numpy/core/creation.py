@@ -42,9 +42,6 @@ def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
     return js.makeZeros(shape, dtype, order)
 
 
-empty = zeros
-
-
 def ones(shape: Any, dtype: Any = None, order: str = "C") -> Any:
     return js.assignArray(zeros(shape, dtype, order), 1)
 
@@ -169,6 +166,10 @@ def diag(v: Any, k: int = 0) -> Any:
     result, along = zeros((len(v) + abs(k),) * 2, v.dtype), arange(len(v))
     result[along + max(-k, 0), along + max(k, 0)] = v
     return result
+
+
+def diagflat(v: Any, k: int = 0) -> Any:
+    return diag(np.ravel(v), k)
 
 
 def vander(x: Any, N: int | None = None, increasing: bool = False) -> Any:

@@ -11,6 +11,7 @@ import numpy as np
 
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.library import js
+from vivant.export.web.library.numpy.core.objects import ObjectArray
 from vivant.export.web.library.numpy.core.records import Records
 
 # An array is stored as the first of these that holds its values, since that is less to download.
@@ -54,6 +55,8 @@ def _array(array: Any) -> Any:
     """Arrays that share memory still do. Each brings only its own elements, and the rest is 0."""
     if type(array) is not np.ndarray:
         raise Unsupported(f"an array of the class {type(array).__name__}")
+    if array.dtype == object and array.base is None:
+        return ObjectArray.of, (list(array.flat), array.shape)
     if array.dtype.names and array.base is None:
         return Records, ({name: array[name].copy() for name in array.dtype.names}, array.ndim)
     owner, code = _owner(array), _code(array.dtype)
@@ -116,9 +119,14 @@ def _limits(limits: Any) -> Any:
 
 @js.freezes(np.vectorize)
 def _vectorized(function: Any) -> Any:
-    if function.excluded or function.signature:
-        raise Unsupported("np.vectorize with `excluded` or `signature`")
-    return np.vectorize, (function.pyfunc, function.otypes)
+    if function.signature:
+        raise Unsupported("np.vectorize with `signature`")
+    types = function.otypes and [object if each == "O" else each for each in function.otypes]
+    return _vectorize, (function.pyfunc, types, function.excluded)
+
+
+def _vectorize(function: Any, types: Any, excluded: Any) -> Any:
+    return np.vectorize(function, types, excluded=excluded)
 
 
 @js.freezes(np.poly1d)

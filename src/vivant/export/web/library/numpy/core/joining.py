@@ -27,6 +27,10 @@ def vstack(tup: Any, *, dtype: Any = None) -> Any:
     return js.joinArrays([js.withLeadingAxes(each, 2) for each in tup], 0, dtype, False)
 
 
+def row_stack(tup: Any, *, dtype: Any = None) -> Any:
+    return vstack(tup, dtype=dtype)
+
+
 def hstack(tup: Any, *, dtype: Any = None) -> Any:
     arrays = [js.withLeadingAxes(each, 1) for each in tup]
     return js.joinArrays(arrays, 0 if arrays and arrays[0].ndim == 1 else 1, dtype, False)

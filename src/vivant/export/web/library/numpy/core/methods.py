@@ -1,6 +1,5 @@
 """The methods of arrays and scalars."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -13,35 +12,6 @@ from vivant.export.web.library.numpy.core import (
     selection,
     sorting,
     statistics,
-)
-from vivant.picture.constructors.text import text
-
-
-@js.extends(js.ndarrayType)
-class _Printing:
-    def _printed(self, is_repr: bool) -> Any:
-        return js.arrayText(self, is_repr)
-
-
-def _in_brief(self: Any, is_repr: bool) -> str:
-    """Our own code prints an array only in an error's message."""
-    return f"an array of shape {self.shape}" if self.shape else str(self[()])
-
-
-js.ON_REQUEST[_Printing._printed] = (
-    _in_brief,
-    (
-        ascii,
-        format,
-        repr,
-        str,
-        text,
-        "format",
-        "format_map",
-        "__repr__",
-        "__str__",
-        re.compile("%"),
-    ),
 )
 
 

@@ -65,6 +65,13 @@ def iscomplex(x: Any) -> Any:
     return np.not_equal(imag(x), 0)
 
 
+def real_if_close(a: Any, tol: float = 100) -> Any:
+    a = np.asarray(a)
+    if a.dtype.kind != "c":
+        return a
+    return a.real if (abs(a.imag) < (np.finfo(a.dtype).eps * tol if tol > 1 else tol)).all() else a
+
+
 def isposinf(x: Any) -> Any:
     return np.equal(x, math.inf)
 
@@ -135,8 +142,6 @@ def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> Any:
 
 
 def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> Any:
-    if edge_order != 1:
-        raise js.unsupported("np.gradient with edge_order=2")
     f = np.asarray(f)
     f = f if f.dtype.kind in "fc" else f.astype(float)
     axes = js.toAxes(axis, f.ndim)
@@ -145,6 +150,8 @@ def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> An
     for each, spacing in zip(axes, spacings, strict=True):
         slopes.append(np.empty_like(f))
         _fill_slopes(js.withAxisLast(slopes[-1], each), js.withAxisLast(f, each), spacing)
+        if edge_order == 2:
+            _fill_ends(js.withAxisLast(slopes[-1], each), js.withAxisLast(f, each), spacing)
     return slopes[0] if len(slopes) == 1 else tuple(slopes)
 
 
@@ -164,6 +171,25 @@ def _fill_slopes(slopes: Any, f: Any, spacing: Any) -> None:
         )
     slopes[..., 0] = (f[..., 1] - f[..., 0]) / gaps[0]
     slopes[..., -1] = (f[..., -1] - f[..., -2]) / gaps[-1]
+
+
+def _fill_ends(slopes: Any, f: Any, spacing: Any) -> None:
+    """From the parabola through the three points at each end."""
+    gaps = diff(np.asarray(spacing, float)) if np.ndim(spacing) else [spacing] * 2
+    for end, step in ((0, 1), (-1, -1)):
+        near, far = gaps[end], gaps[end + step]
+        slopes[..., end] = step * (
+            -(2 * near + far) / (near * (near + far)) * f[..., end]
+            + (near + far) / (near * far) * f[..., end + step]
+            - near / (far * (near + far)) * f[..., end + 2 * step]
+        )
+
+
+def _no_ends(slopes: Any, f: Any, spacing: Any) -> None:
+    js.gap("np.gradient with an edge_order that the scene's code does not spell")
+
+
+js.ON_REQUEST[_fill_ends] = _no_ends, ("edge_order",)
 
 
 def trapezoid(y: Any, x: Any = None, dx: float = 1.0, axis: int = -1) -> Any:
@@ -245,6 +271,20 @@ def bartlett(M: int) -> Any:
     return 1 - abs(places) / last
 
 
+def i0(x: Any) -> Any:
+    """Bessel's function, by its series, whose terms are all positive."""
+    quarter = np.square(x, dtype=float) / 4
+    total = np.ones_like(quarter)
+    for k in range(int(np.max(np.abs(x), initial=0)) + 20, 0, -1):
+        total = 1 + total * quarter / (k * k)
+    return np.asarray(total)
+
+
+def kaiser(M: int, beta: float) -> Any:
+    places, last = _window_places(M)
+    return i0(beta * np.sqrt(1 - (places / last) ** 2)) / i0(beta)
+
+
 def packbits(a: Any, axis: int | None = None, bitorder: str = "big") -> Any:
     bits = js.withAxisLast(np.ravel(a) if axis is None else np.asarray(a), axis or 0) != 0
     padded = np.zeros((*bits.shape[:-1], -(-bits.shape[-1] // 8) * 8), np.uint8)
@@ -268,3 +308,11 @@ def _bit_places(bitorder: str) -> Any:
 
 def binary_repr(num: int, width: int | None = None) -> str:
     return format(num % (1 << width) if width and num < 0 else num, f"0{width or 1}b")
+
+
+def base_repr(number: int, base: int = 2, padding: int = 0) -> str:
+    rest, digits = abs(int(number)), ""
+    while rest:
+        rest, digit = divmod(rest, base)
+        digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[digit] + digits
+    return "-" * bool(number < 0) + ("0" * padding + digits or "0")

@@ -31,6 +31,14 @@ def vecdot(x1: Any, x2: Any, *, axis: int = -1) -> Any:
     return js.sumOfProducts(a.conj() if a.dtype.kind == "c" else a, b, -1)
 
 
+def matvec(x1: Any, x2: Any) -> Any:
+    return matmul(x1, np.asarray(x2)[..., None])[..., 0]
+
+
+def vecmat(x1: Any, x2: Any) -> Any:
+    return matmul(np.asarray(x1).conj()[..., None, :], x2)[..., 0, :]
+
+
 def inner(a: Any, b: Any) -> Any:
     return tensordot(a, b, (-1, -1))[()] if np.ndim(a) and np.ndim(b) else np.multiply(a, b)
 

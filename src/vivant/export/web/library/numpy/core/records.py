@@ -101,9 +101,6 @@ def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
     return Records(columns, len(outer))
 
 
-empty = zeros
-
-
 def _lists_fields(value: object) -> bool:
     match value:
         case np.dtype(names=names):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from vivant.export.web.library import js
+from vivant.export.web.library.numpy.core.objects import Objects
 from vivant.export.web.library.numpy.core.ufuncs import stored
 
 
@@ -148,6 +149,10 @@ def diag_indices(n: int, ndim: int = 2) -> Any:
     return (np.arange(n),) * ndim
 
 
+def diag_indices_from(arr: Any) -> Any:
+    return diag_indices(len(arr), arr.ndim)
+
+
 def tril_indices(n: int, k: int = 0, m: int | None = None) -> Any:
     return nonzero(np.tri(n, m, k, bool))
 
@@ -170,7 +175,7 @@ def ndindex(*shape: Any) -> Any:
 
 
 def ndenumerate(arr: Any) -> Any:
-    a = np.asarray(arr)
+    a = arr if isinstance(arr, Objects) else np.asarray(arr)
     return ((index, a[index]) for index in ndindex(a.shape))
 
 

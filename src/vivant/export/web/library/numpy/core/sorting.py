@@ -3,7 +3,7 @@
 Every sort is stable. Where NumPy leaves an order open, as among ties, this is one that it allows.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,10 @@ def sort(a: Any, axis: int | None = -1, kind: Any = None, *, stable: Any = None)
     if axis is None:
         a, axis = js.ravelArray(a), 0
     return js.sortedArray(np.asarray(a), axis)
+
+
+def sort_complex(a: Any) -> Any:
+    return sort(a).astype(np.result_type(np.asarray(a), 1j))
 
 
 def lexsort(keys: Any, axis: int = -1) -> Any:
@@ -77,6 +81,24 @@ def unique(
     return results[0] if len(results) == 1 else tuple(results)
 
 
+class UniqueCountsResult(NamedTuple):
+    values: Any
+    counts: Any
+
+
+def unique_counts(x: Any) -> UniqueCountsResult:
+    return UniqueCountsResult(*unique(x, return_counts=True))
+
+
+class UniqueInverseResult(NamedTuple):
+    values: Any
+    inverse_indices: Any
+
+
+def unique_inverse(x: Any) -> UniqueInverseResult:
+    return UniqueInverseResult(*unique(x, return_inverse=True))
+
+
 def isin(
     element: Any, test_elements: Any, assume_unique: bool = False, invert: bool = False
 ) -> Any:
@@ -91,9 +113,15 @@ def union1d(ar1: Any, ar2: Any) -> Any:
     return unique(np.append(ar1, ar2))
 
 
-def intersect1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:
+def intersect1d(
+    ar1: Any, ar2: Any, assume_unique: bool = False, return_indices: bool = False
+) -> Any:
     both = union1d(ar1, ar2)
-    return both[isin(both, ar1) & isin(both, ar2)]
+    shared = both[isin(both, ar1) & isin(both, ar2)]
+    if not return_indices:
+        return shared
+    firsts = [unique(each, return_index=True) for each in (ar1, ar2)]
+    return shared, *(places[isin(values, shared)] for values, places in firsts)
 
 
 def setxor1d(ar1: Any, ar2: Any, assume_unique: bool = False) -> Any:

@@ -1,6 +1,5 @@
 """Reductions along axes."""
 
-import builtins
 from typing import Any
 
 import numpy as np
@@ -102,6 +101,13 @@ def cumprod(a: Any, axis: int | None = None, dtype: Any = None, out: Any = None)
     return stored(out, js.accumulateArray(js.MULTIPLY, a, axis or 0, dtype))
 
 
+def cumulative_sum(
+    x: Any, *, axis: int | None = None, dtype: Any = None, include_initial: bool = False
+) -> Any:
+    totals = cumsum(x, axis, dtype)
+    return np.insert(totals, 0, 0, axis) if include_initial else totals
+
+
 def _count(a: Any, axis: Any, keepdims: bool, where: Any) -> Any:
     if where is not True:
         return sum(np.broadcast_to(where, a.shape), axis, None, None, keepdims)
@@ -188,6 +194,8 @@ def quantile(
 ) -> Any:
     rows = _sorted_rows(a, axis, keepdims)
     place = np.multiply(len(rows) - 1, q)
+    if method == "midpoint":
+        place, method = (np.floor(place) + np.ceil(place)) / 2, "linear"
     if method != "linear" or place.dtype.kind != "f":
         rounding = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint, "linear": np.rint}
         if method not in rounding:
@@ -208,46 +216,22 @@ def percentile(
     return quantile(a, share, axis, method=method, keepdims=keepdims)
 
 
-def nansum(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return sum(a, axis, keepdims=keepdims, where=~np.isnan(a))
-
-
-def nanmean(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return mean(a, axis, keepdims=keepdims, where=~np.isnan(a))
-
-
-def nanvar(a: Any, axis: Any = None, *, ddof: float = 0, keepdims: bool = False) -> Any:
-    return var(a, axis, ddof=ddof, keepdims=keepdims, where=~np.isnan(a))
-
-
-def nanstd(a: Any, axis: Any = None, *, ddof: float = 0, keepdims: bool = False) -> Any:
-    return np.sqrt(nanvar(a, axis, ddof=ddof, keepdims=keepdims))
-
-
-def nanmax(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return js.reduceArray(js.FMAX, a, axis, None, keepdims, None)
-
-
-def nanmin(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return js.reduceArray(js.FMIN, a, axis, None, keepdims, None)
-
-
-def nanargmax(a: Any, axis: int | None = None) -> Any:
-    return argmax(np.where(np.isnan(a), -np.inf, a), axis)
-
-
-def nanargmin(a: Any, axis: int | None = None) -> Any:
-    return argmin(np.where(np.isnan(a), np.inf, a), axis)
-
-
 def cov(
-    m: Any, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: int | None = None
+    m: Any,
+    y: Any = None,
+    rowvar: bool = True,
+    bias: bool = False,
+    ddof: int | None = None,
+    fweights: Any = None,
+    aweights: Any = None,
 ) -> Any:
     given = [np.asarray(each, float) for each in (m, y) if each is not None]
     rows = np.vstack([each if rowvar else each.T for each in given])
-    off = rows - mean(rows, 1, keepdims=True)
-    freedom = rows.shape[1] - (int(not bias) if ddof is None else ddof)
-    return np.squeeze(off @ off.T * (1 / builtins.max(freedom, 0)))
+    counts, trust = (np.asarray(1 if each is None else each) for each in (fweights, aweights))
+    weights = np.broadcast_to(counts * trust, rows.shape[1])
+    off = rows - average(rows, 1, weights, keepdims=True)
+    lost = (int(not bias) if ddof is None else ddof) * sum(weights * trust) / sum(weights)
+    return np.squeeze(off @ (off * weights).T * (1 / np.maximum(sum(weights) - lost, 0)))
 
 
 def corrcoef(x: Any, y: Any = None, rowvar: bool = True) -> Any:

@@ -1,5 +1,6 @@
 """The ufuncs. The runtime's operations do the work, and these give them NumPy's interface."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -114,8 +115,19 @@ def divmod(x1: Any, x2: Any) -> Any:
 
 
 def modf(x: Any) -> Any:
-    whole = trunc(x * np.float16(1))
+    whole = trunc(np.asarray(x) * np.float16(1))
     return copysign(np.where(isinf(whole), 0, x - whole), x), whole
+
+
+def frexp(x: Any) -> Any:
+    x = np.asarray(x) * np.float16(1)
+    pairs = np.array([math.frexp(each) for each in np.ravel(x).tolist()]).reshape(*np.shape(x), 2)
+    return pairs[..., 0].astype(x.dtype)[()], pairs[..., 1].astype(np.int32)[()]
+
+
+def bitwise_count(x: Any) -> Any:
+    counts = [each.bit_count() for each in np.ravel(x).tolist()]
+    return np.array(counts, np.uint8).reshape(np.shape(x))[()]
 
 
 def float_power(x1: Any, x2: Any) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from vivant.export.web.library import js
+from vivant.export.web.library.numpy.core.objects import taken
 from vivant.export.web.library.numpy.random import distributions
 
 
@@ -90,7 +91,7 @@ class Draws:
     def permutation(self, x: Any, axis: int = 0) -> Any:
         if not js.hasAxes(x):
             return self._draw_order(int(x))
-        return np.take(x, self._draw_order(np.shape(x)[axis]), axis)
+        return taken(x, self._draw_order(np.shape(x)[axis] if axis else len(x)), axis)
 
     def _draw_choice(self, a: Any, size: Any, replace: bool, p: Any, axis: int, evenly: Any) -> Any:
         """`evenly(population, count)` gives the indices where there are no probabilities."""
@@ -109,7 +110,7 @@ class Draws:
         if size is None:
             index = int(indices[0])
             return js.chosenItem(a, index, axis) if is_many else index
-        return np.take(a, indices.reshape(shape), axis) if is_many else indices.reshape(shape)
+        return taken(a, indices.reshape(shape), axis) if is_many else indices.reshape(shape)
 
     def _draw_weighted(self, p: Any, population: int, count: int, replace: bool) -> Any:
         if len(p) != population or not abs(p.sum() - 1) < 1e-3 or p.min() < 0:

@@ -356,3 +356,8 @@ export function rollAxis(a, shift, along) {
   copyElements(sliceAxis(result, axis, 0, moved), sliceAxis(a, axis, kept, moved));
   return result;
 }
+
+/** @type {(a: NDArray, b: NDArray) => boolean} */
+export function haveOneMemory(a, b) {
+  return a.data === b.data;
+}
