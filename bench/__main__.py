@@ -1,6 +1,7 @@
 """Run the benchmark modules, and print their rows as Markdown tables."""
 
 import argparse
+import compileall
 import importlib
 import json
 import subprocess
@@ -9,6 +10,7 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
+import vivant
 from bench.harness import HEADER, as_markdown, module_names
 
 
@@ -34,6 +36,8 @@ def main() -> None:
     names = arguments.modules or known
     if strays := [name for name in names if name not in known]:
         parser.error(f"there is no module {strays[0]!r}. Choose from {', '.join(known)}.")
+    # As pip does for a wheel. Under PYTHONDONTWRITEBYTECODE each command would compile it again.
+    compileall.compile_dir(vivant.__path__[0], quiet=1)
     if len(names) == 1:
         measure(names[0], arguments.json)
         return

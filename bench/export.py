@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -84,12 +84,12 @@ def encoder(folder: Path) -> Iterator[Row]:
         )
 
 
-def _with_and_without_painting(scene: SceneLike, folder: Path) -> list[float]:
-    camera = SceneRenderer(v.Run(scene, size=FULL_HD))
-    frames = [to_yuv(camera.frame(number / 30), "yuv420p") for number in range(150)]
+def _encoder_alone(scene: SceneLike, folder: Path) -> Callable[[int], None]:
+    renderer = SceneRenderer(v.Run(scene, size=FULL_HD))
+    frames = [to_yuv(renderer.frame(number / 30), "yuv420p") for number in range(150)]
 
-    def alone(_: int) -> None:
-        with av.open(str(folder / "peer.mp4"), "w") as container:
+    def encode(_: int) -> None:
+        with av.open(str(folder / "alone.mp4"), "w") as container:
             stream = container.add_stream("libx264", 30, {"preset": "veryfast", "crf": "18"})
             stream.width, stream.height = FULL_HD
             stream.codec_context.thread_type = "AUTO"
@@ -97,6 +97,12 @@ def _with_and_without_painting(scene: SceneLike, folder: Path) -> list[float]:
                 frame.pts = number
                 container.mux(stream.encode(frame))
             container.mux(stream.encode(None))
+
+    return encode
+
+
+def _with_and_without_painting(scene: SceneLike, folder: Path) -> list[float]:
+    alone = _encoder_alone(scene, folder)
 
     def render(_: int) -> None:
         v.render(scene, folder / "a.mp4", size=FULL_HD, duration=5)
@@ -119,10 +125,11 @@ def whole_command(folder: Path) -> Iterator[Row]:
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     script = [sys.executable, "-P", Path(__file__).with_name("_pygame_video.py")]
     (folder / "sprites.py").write_text(_SPRITES_SCENE)
-    ours, same, theirs = seconds_each(
+    ours, same, theirs, least = seconds_each(
         lambda n: run([*_VIDEO, "--duration", 5, "--seed", n], folder),
         lambda n: run([*RENDER, "sprites.py", "-o", "b.mp4", "--seed", n], folder),
         lambda _: run([*script, 1000], folder),
+        _encoder_alone(v.load(folder / "sprites.py"), folder),
         rounds=3,
         warm_up=0,
     )
@@ -130,6 +137,8 @@ def whole_command(folder: Path) -> Iterator[Row]:
     for what, taken in ("the whole living aquarium", ours), ("the script's own picture", same):
         work, detail = f"The command for that MP4, {what}", f"{taken:.2f} s, {theirs:.2f} s"
         yield Row(work, peer, theirs / taken, 1.5, detail=detail)
+    work, detail = "Its limit: x264 alone, on frames ready made", f"{least:.2f} s, {theirs:.2f} s"
+    yield Row(work, peer, theirs / least, detail=detail)
     ours, theirs = ((folder / each).stat().st_size / 1e6 for each in ("b.mp4", "peer.mp4"))
     work = "The size of that last MP4, with both at x264's `veryfast` and CRF 18"
     yield Row(work, peer, ours / theirs, 1, at_most=True, detail=f"{ours:.1f}, {theirs:.1f} MB")

@@ -70,6 +70,8 @@ def command(
     painter: PainterOption = None,
 ) -> None:
     """Render a scene to a picture, a video or an animation."""
+    # Imports make a few hundred thousand objects, and next to no garbage.
+    gc.set_threshold(100_000)
     from vivant.export.render import render
 
     made = render(
