@@ -70,8 +70,10 @@ export class Bytes extends PyObject {
   }
   $__hash__() {
     if (this.hash === undefined) {
-      const data = this.data.byteOffset % 4 ? this.data.slice() : this.data;
-      const words = new Int32Array(data.buffer, data.byteOffset, data.length >> 2);
+      // A key may be kept for long, and should not keep a whole slab.
+      if (this.data.length < this.data.buffer.byteLength) this.data = this.data.slice();
+      const { data } = this;
+      const words = new Int32Array(data.buffer, 0, data.length >> 2);
       // Of a long run, a few thousand words are enough, at a step that is odd.
       const step = (words.length >> 11) | 1;
       let mixed = 0;

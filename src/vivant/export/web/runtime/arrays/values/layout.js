@@ -22,7 +22,8 @@ export const NO_AXES = [];
 
 /** From this length on, copying zeros is quicker than making an Array. */
 const FEWEST_COPIED = 256;
-const MOST_COPIED = 2 ** 19;
+/** Few enough to stay in the processor's cache. */
+const SPARE_ZEROS = 4096;
 
 /** @type {number[]} */
 let spareZeros = [];
@@ -80,14 +81,17 @@ export function allocateDoubles(count) {
 /** @param {number} count */
 export function zeroDoubles(count) {
   if (count > MOST_DOUBLES) throw unsupported(`an array of ${count} numbers`);
-  if (count >= FEWEST_COPIED && count <= MOST_COPIED) {
-    if (!spareZeros.length) spareZeros = zeroDoubles(FEWEST_COPIED - 1);
-    // Copying is quick from the start, where a loop must wait to be compiled.
-    while (spareZeros.length < count) {
-      spareZeros = spareZeros.concat(spareZeros.slice(0, count - spareZeros.length));
-    }
-    return spareZeros.slice(0, count);
+  if (count >= FEWEST_COPIED) {
+    if (!spareZeros.length) spareZeros = filledWithZeros(SPARE_ZEROS);
+    const rest = spareZeros.slice(0, count % SPARE_ZEROS);
+    if (count < SPARE_ZEROS) return rest;
+    return spareZeros.concat(...Array(Math.floor(count / SPARE_ZEROS) - 1).fill(spareZeros), rest);
   }
+  return filledWithZeros(count);
+}
+
+/** @param {number} count */
+function filledWithZeros(count) {
   const data = holeyDoubles(count);
   for (let i = 0; i < count; i++) data[i] = 0;
   return data;
