@@ -79,7 +79,8 @@ def _entry(name: str, code: str) -> Iterator[str]:
     yield f'<img src="pictures/reference/{_file(shared or name)}" width="240" align="right" alt="">'
     if callable(thing) and name not in ("Picture", "Scene", "Simulation", "Sound"):
         yield f"`{name}{_signature(thing)}`"
-    yield inspect.cleandoc(thing.__doc__)
+    if not thing.__doc__.startswith(f"{name}("):  # as Python writes for a class that has none
+        yield inspect.cleandoc(thing.__doc__)
     if inspect.isclass(thing) and (members := list(_members(thing))):
         yield "\n".join(members)
     yield '<br clear="right">'
@@ -94,7 +95,9 @@ def _title(name: str) -> str:
 
 
 def _members(owner: type) -> Iterator[str]:
-    for name, member in vars(owner).items():
+    # A private base has no entry of its own.
+    bases = [each for each in owner.__bases__ if each.__name__.startswith("_")]
+    for name, member in {k: x for each in (*bases, owner) for k, x in vars(each).items()}.items():
         is_value = isinstance(member, property) or hasattr(member, "attrname")
         if not name.startswith("_") and (is_value or inspect.isroutine(getattr(owner, name))):
             call = "" if is_value else _signature(getattr(owner, name))

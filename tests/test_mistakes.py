@@ -123,6 +123,9 @@ def test_a_dropped_picture_is_found_however_it_is_imported(draw, head, name):
             "def tree():\n  v.line((0, 0), (0, 9))\n" + animation("yield tree()"),
             "line 3: .*`yield`",
         ),
+        ("import random\n" + animation("random.random()\nyield"), "line 5: .*`f.rng`"),
+        ("from random import choice as c\nX = c('ab')\n" + animation("yield"), "line 3: .*seed"),
+        ("import numpy as n\nR = n.random.default_rng()\n" + animation("yield"), "line 3: .*seed"),
     ],
 )
 def test_a_likely_mistake_is_pointed_out_and_runs_as_under_python(draw, source, remedy):
@@ -140,6 +143,9 @@ def test_a_likely_mistake_is_pointed_out_and_runs_as_under_python(draw, source, 
         simulation("size = 3\ndef __init__(self):\n  self.ink = 'red'\n" + START + VIEW),
         animation("yield v.circle((0, 0), 1)") + "v.play(scene)\nraise SystemExit",
         animation("yield v.circle((0, 0), 1)") + "v.load(__file__)",
+        animation("random = f.rng\nyield v.circle(random.random(2), 1)"),
+        "import random\nrandom.seed(1)\n" + animation("yield v.circle((0, 0), random.random())"),
+        "import numpy.random as r\n" + animation("yield v.circle(r.default_rng(1).random(2), 1)"),
     ],
 )
 @pytest.mark.filterwarnings("error")

@@ -100,3 +100,19 @@ def test_instances_and_subclasses_share_no_values():
 def test_a_bad_stage_names_its_cause(options, words):
     with pytest.raises(v.VivantError, match=words):
         v.animation(**options)
+
+
+def test_a_colour_comes_as_it_was_declared():
+    got, red = [], v.color("red")
+
+    @v.animation
+    def inks(f, a: v.Color = v.param("red"), b=v.param(red), c=v.param("#f00")):
+        got.append((a, b, c))
+        return []
+
+    class Inks(v.Simulation):
+        a: v.Color = v.param("red")
+
+    v.Run(inks(a="#00f")).view(0)
+    assert got == [((0, 0, 1, 1), (1, 0, 0, 1), "#f00")]
+    assert Inks(a="lime").a.fade(0.5) == (0, 1, 0, 0.5)

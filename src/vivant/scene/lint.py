@@ -1,6 +1,7 @@
-"""Two habits from drawing by commands that raise no error, and so are looked for in the source."""
+"""Habits from drawing by commands that raise no error, and so are looked for in the source."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,10 +17,17 @@ _NOT_YIELDED = "This picture is made and never shown. Put `yield` before it."
 _GLOBAL_MEMORY = (
     "Frames are drawn in any order, so a global cannot carry `{}` between them. " + MEMORY
 )
+_UNSEEDED = (
+    "These random numbers differ in every run, whatever the seed. "
+    "Take them from `f.rng`, or from a simulation's `rng` and `tick.rng`."
+)
+_RANDOM = re.compile(r"(?:numpy\.)?random\.(\w+)")
+# With arguments, these start a stream from a seed.
+_SEEDS = {"seed", "Random", "RandomState", "default_rng", "SeedSequence", "Generator", "PCG64"}
 
 
 def warn_of_mistakes(tree: ast.Module, file: str) -> None:
-    """Warn of a scene that drops a picture, or counts in a global. Either may be meant."""
+    """Warn of a dropped picture, a counter in a global, or no seed. Any of them may be meant."""
     draws, marks = _spellings(tree, _DRAWS), _spellings(tree, _MARKS) | _MARKS
     scenes = list(_scene_functions(tree, marks))
     found = {line: _GLOBAL_MEMORY.format(name) for each in scenes for line, name in _counters(each)}
@@ -27,6 +35,8 @@ def warn_of_mistakes(tree: ast.Module, file: str) -> None:
         for each in _statements(function):
             if isinstance(each, ast.Expr) and _called(each.value) in draws:
                 found[each.lineno] = _NOT_YIELDED
+    if scenes and (unseeded := _unseeded_draws(tree)):
+        found[min(unseeded)] = _UNSEEDED
     for line, message in sorted(found.items()):
         warnings.warn_explicit(
             f"{Path(file).name}, line {line}: {message}", UserWarning, file, line
@@ -84,6 +94,25 @@ def _counters(function: ast.FunctionDef) -> Iterator[tuple[int, str]]:
             written &= read
         if written and isinstance(each, ast.Assign | ast.AugAssign):
             yield each.lineno, min(written)
+
+
+def _unseeded_draws(tree: ast.Module) -> list[int]:
+    """The lines that call `random` or `np.random`, in a file that seeds neither."""
+    imported, calls = {}, []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            imported |= {each.asname or each.name: package + each.name for each in node.names}
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name | ast.Attribute):
+            calls.append(node)
+    lines = []
+    for call in calls:
+        first, *rest = ast.unparse(call.func).split(".")
+        if drawn := _RANDOM.fullmatch(".".join([imported.get(first, ""), *rest])):
+            if drawn[1] in _SEEDS and (call.args or call.keywords):
+                return []
+            lines.append(call.lineno)
+    return lines
 
 
 def _statements(node: ast.AST) -> Iterator[ast.stmt]:

@@ -40,6 +40,11 @@ class Param:
     choices: tuple[Value, ...] = ()
     help: str = ""
     restarts: bool = True
+    gives_color: bool = False  # it was declared as a `Color`, and not as text
+
+    def for_scene(self, value: Value) -> Value | Color:
+        """A value as the scene's code gets it."""
+        return as_color(str(value)) if self.gives_color else value
 
     def parse(self, value: object) -> Value:
         """The checked value, from a Python value or from text as people type it."""
@@ -149,7 +154,8 @@ class Declaration:
             for each in (self.default, self.low, self.high)
         )
         limits = self.low, self.high, whole, choices
-        blank = Param(name, kind, None, *limits, self.help, self.restarts)
+        gives_color = kind == "color" and (annotation is Color or isinstance(self.default, Color))
+        blank = Param(name, kind, None, *limits, self.help, self.restarts, gives_color)
         if kind == "image":
             return replace(blank, default=None if self.default is None else str(self.default))
         return replace(blank, default=blank.parse(self.default))
@@ -187,7 +193,8 @@ def param(
 
     The default shows which: `param(12, 1, 40)`, `param(True)`, `param("a", choices=["a", "b"])`,
     `param("#fa0")`, `param("Hello")`, `param("moon.png")`. Where it cannot, say so:
-    `param("gold", kind="color")`, `param(None, kind="image")`.
+    `param("gold", kind="color")`, `param(None, kind="image")`. A colour comes as CSS text, unless
+    its default or its annotation is a `Color`.
 
     Changing one that a simulation's `start` read restarts it, unless `restarts=False`.
     """

@@ -139,7 +139,9 @@ class Run:
         self.inset_counts = {}
         with self.scene.assets.active():
             if self._simulation is None:
-                drawn = self._draw(frame, **world.values)
+                declared = self.scene.parameters
+                given = {name: declared[name].for_scene(x) for name, x in world.values.items()}
+                drawn = self._draw(frame, **given)
             else:
                 drawn = self._tuned(self._simulation, world).view(world.state, frame)
             if drawn is None:

@@ -74,8 +74,8 @@ def animation(
 ) -> Scene | Callable[[Drawer], Scene]:
     """Make a scene of a function from a `Frame` to pictures. It has no memory, so seeks at once.
 
-    Its further arguments are parameters. It takes `size=`, `background=`, `fit=`, and `loop=` or
-    `duration=` in seconds.
+    Its further arguments are parameters. It takes `size=`, `background=`, `fit=`, `loop=` or
+    `duration=` in seconds, and the other keywords of [the stage](tutorial.md#the-stage).
     """
     stage = Stage.of(**options)
 

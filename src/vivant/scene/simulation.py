@@ -127,10 +127,10 @@ def _check_definition(cls: type[Simulation[Any]]) -> None:
 
 
 def _reader(name: str) -> property:
-    def read(self: Simulation[Any]) -> Value:
+    def read(self: Simulation[Any]) -> object:
         if self._reads is not None and self.parameters[name].restarts:
             self._reads.add(name)
-        return self._values[name]
+        return self.parameters[name].for_scene(self._values[name])
 
     def refuse(self: Simulation[Any], value: object) -> None:
         raise VivantError(f"{name} is a parameter, which only users set. Keep memory in the state.")
