@@ -98,7 +98,7 @@ def _counters(function: ast.FunctionDef) -> Iterator[tuple[int, str]]:
 
 def _unseeded_draws(tree: ast.Module) -> list[int]:
     """The lines that call `random` or `np.random`, in a file that seeds neither."""
-    imported, calls = {}, []
+    imported, calls = dict[str, str](), []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
