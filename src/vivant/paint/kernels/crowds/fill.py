@@ -13,9 +13,9 @@ from vivant.paint.kernels.crowds.blend import Canvas
 from vivant.paint.kernels.crowds.layout import BATCH, OUTLINE, per_thread
 from vivant.paint.kernels.crowds.place import Rounding, place_members
 from vivant.paint.kernels.crowds.tangled import tangled_members
-from vivant.paint.kernels.crowds.tiles import paint_tiles, tiles_of
+from vivant.paint.kernels.crowds.tiles import jobs_of, paint_tiles, tiles_of
 from vivant.paint.kernels.paths.outlines import Outlines, borrow_outlines
-from vivant.paint.kernels.threads import run_bands, run_together
+from vivant.paint.kernels.threads import run_bands, run_together, thread_count
 from vivant.paint.plan.boxes import PixelBox
 from vivant.paint.plan.faint import FAINT
 from vivant.picture.constructors.crowds import crowd as make_crowd
@@ -52,7 +52,7 @@ def fill_crowd(
     `transform` takes the crowd's units to pixels. Nothing changes outside `clip`, which is
     (left, top, right, bottom). `mask` is (h, w) coverage out of 255 that thins every member.
     With `adds`, members add light. `backdrop` is pixels for the clip to start from: as many rows
-    as the target has, or one for all. It is copied a tile at a time, which stays in the cache.
+    as the target has, or one for all. It is copied as it is needed, and so stays in the cache.
     The pixels are the same for any number of threads.
 
     What rounding leaves over from a faint member goes into the next, so thousands of coats reach
@@ -175,15 +175,7 @@ def _paint(
     effort: int,
 ) -> None:
     tiles, tickets = tiles_of(scissor), np.zeros(1, dtype=np.int32)
-    shared = (
-        canvas,
-        backdrop,
-        clears,
-        tiles,
-        per_thread.members,
-        count,
-        outlines.packs,
-        outlines.slots,
-    )
-    threads = min(len(tiles), 1 + effort // _EFFORT_OF_THREAD)
-    run_together(lambda: paint_tiles(*shared, per_thread.scratch, tickets), threads)
+    threads = min(len(tiles), 1 + effort // _EFFORT_OF_THREAD, thread_count())
+    where = canvas, backdrop, clears, tiles, jobs_of(scissor, threads)
+    what = per_thread.members, count, outlines.packs, outlines.slots
+    run_together(lambda: paint_tiles(*where, *what, per_thread.scratch, tickets), threads)

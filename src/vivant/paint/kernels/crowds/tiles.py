@@ -66,12 +66,27 @@ def tiles_of(scissor: PixelBox) -> NDArray[np.int64]:
     return read_only(np.array(tiles, dtype=np.int64))
 
 
+@lru_cache(maxsize=64)
+def jobs_of(scissor: PixelBox, threads: int) -> NDArray[np.int64]:
+    """Where each job starts among the tiles, and where the last stops.
+
+    A job is a whole row of tiles, since memory takes whole rows of a backdrop twice as fast as
+    halves of them. The last jobs are single tiles, so that the threads finish together.
+    """
+    tiles = tiles_of(scissor)
+    columns = int(np.count_nonzero(tiles[:, 1] == scissor[1]))
+    in_rows = max(len(tiles) // columns - threads + 1, 0) // threads * threads * columns
+    starts = [*range(0, in_rows, columns), *range(in_rows, len(tiles) + 1)]
+    return read_only(np.array(starts, dtype=np.int64))
+
+
 @kernel
 def paint_tiles(
     canvas: Canvas,
     backdrop: Ints,
     clears_residuals: bool,
     tiles: NDArray[np.int64],
+    jobs: NDArray[np.int64],
     members: Members,
     count: int,
     packs: Doubles,
@@ -79,18 +94,23 @@ def paint_tiles(
     scratch: Scratch,
     tickets: Ints,
 ) -> None:
-    """Paint tiles until none is left. Threads that share `tickets` share the work."""
+    """Paint tiles until none is left. Threads that share `tickets` share the jobs."""
+    number = last_of_job = 0
     while True:
-        ticket = take_ticket(tickets, 0)
-        if ticket >= len(tiles):
-            return
-        left, top = tiles[ticket, 0], tiles[ticket, 1]
-        tile = left, top, tiles[ticket, 2], tiles[ticket, 3]
+        number += 1
+        if number > last_of_job:
+            job = take_ticket(tickets, 0)
+            if job >= len(jobs) - 1:
+                return
+            number, last_of_job = jobs[job], jobs[job + 1] - 1
+            if len(backdrop):
+                box = tiles[number, 0], tiles[number, 1], tiles[last_of_job, 2], tiles[number, 3]
+                _copy_backdrop(canvas.pixels, backdrop, box)
+        left, top = tiles[number, 0], tiles[number, 1]
+        tile = left, top, tiles[number, 2], tiles[number, 3]
         width, height = (tile[2] - left) * ONE, (tile[3] - top) * ONE
         # Strips follow the target's cache lines. That moves only whole cells, and changes no pixel.
         shift = np.int64(canvas.pixels.ctypes.data) // 4 + left & STRIP - 1
-        if len(backdrop):
-            _copy_backdrop(canvas.pixels, backdrop, tile)
 
         found = _find_members(members.boxes, count, tile, scratch.queue)
         if clears_residuals:
