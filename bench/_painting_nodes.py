@@ -12,6 +12,7 @@ import skia
 from font_source_sans_pro import SourceSansPro
 
 import vivant as v
+from bench._limit import with_limit
 from bench.harness import FULL_HD, Row, race
 from tests.skia_reference import draw
 from vivant.paint.raster import blank, premultiply
@@ -69,7 +70,8 @@ def by_cairo(paint):
 
 
 def row(work, make, peers, target=2) -> Row:
-    return race(work, by_vivant(make), peers, target, rounds=FRAMES - 1, warm_up=1)
+    measured = race(work, by_vivant(make), peers, target, rounds=FRAMES - 1, warm_up=1)
+    return with_limit(measured, make, peers, rounds=FRAMES - 1, warm_up=1)
 
 
 def same_picture(make):
