@@ -171,3 +171,32 @@ def test_a_gradient_with_many_stops_some_of_them_hard(seed):
     painted = CpuPainter((150, 150)).paint(v.rect(0, 0, 150, 150, fill=fill), blank((150, 150)))
     is_clear_of_stops = abs(place[..., None] - stops).min(axis=2) > 1e-4
     assert abs(painted - wanted)[is_clear_of_stops].max() < 1.1
+
+
+@given(SEEDS, st.booleans(), st.sampled_from([0, 0.5]), st.floats(0, 1))
+def test_compositing_on_a_backdrop_is_as_on_a_copy_of_it(seed, is_one_row, slide, alpha):
+    rng = np.random.default_rng(seed)
+    backdrop = premultiply(noise(rng, 90, 1 if is_one_row else 70))
+    above = premultiply(noise(rng, *rng.integers(1, 110, 2)))
+    above[:, 10:40] = 0
+    at = (rng.integers(-60, 110, 2) + slide).tolist()
+    scissor = (*rng.integers(0, 20, 2).tolist(), *rng.integers(50, 100, 2).tolist())
+    wanted, found = np.broadcast_to(backdrop, (70, 90, 4)).copy(), noise(rng, 90, 70)
+    composite(wanted, above, at, scissor, alpha)
+    composite(found, above, at, scissor, alpha, backdrop=backdrop)
+    assert np.array_equal(found, wanted)
+
+
+def test_each_image_of_a_run_has_its_own_source_and_size():
+    rng = np.random.default_rng(0)
+    colors = [(255, 0, 0), (0, 0, 255)]
+    stripes = [np.zeros((32, 32, 3), np.uint8) for _ in colors]
+    for pixels, color in zip(stripes, colors, strict=True):
+        pixels[:, ::2] = color
+    sources = [v.image(pixels).source for pixels in stripes]
+    chosen = list(zip(rng.integers(0, 2, 20), rng.choice([4, 32], 20), strict=True))
+    run = [v.image(sources[k], (40 * n, 0), (side, side)) for n, (k, side) in enumerate(chosen)]
+    found = v.rasterize(run, (800, 32))
+    for n, (k, side) in enumerate(chosen):
+        wanted = np.array(colors[k]) / (1 if side == 32 else 2)  # Shrunk stripes are averaged.
+        assert abs(found[2, 40 * n + 2, :3] - wanted).max() <= 2

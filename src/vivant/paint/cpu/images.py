@@ -36,8 +36,8 @@ _UNSTRETCHED = 1e-3
 # A sprite's size is rounded up to half octaves, this many each way from its own.
 _STEPS = 40
 _NO_RESIDUALS = np.zeros((0, 0), dtype=np.int64)
-# A draw's transform, its image's place and size, and its alpha.
-_pack_image = struct.Struct("11d").pack
+# A draw's transform. Then its image's place and size, its alpha and the number of its source.
+_pack_six = struct.Struct("6d").pack
 
 
 def paint_image(target: RenderTarget, image: Image, draw: Draw) -> None:
@@ -57,17 +57,29 @@ def paint_image(target: RenderTarget, image: Image, draw: Draw) -> None:
 def paint_images(target: RenderTarget, draws: Iterable[Draw], scissor: PixelBox) -> None:
     """Paint a run of small images in one call."""
     rows, sources = list[bytes](), list[Source]()
-    for image, transform, _, alpha, _, _ in cast(Iterable[Any], draws):
-        rows.append(_pack_image(*transform, *image.at, *image.size, alpha))
-        sources.append(image.source)
-    a, b, c, d, e, f, x, y, w, h, alphas = np.frombuffer(b"".join(rows)).reshape(len(rows), -1).T
-    sprites, atlas = np.ones((13, len(rows))), _Atlas()
+    transform, matrix, source = None, b"", None
+    for draw in cast(Iterable[Any], draws):
+        image = draw[0]
+        if draw[1] is not transform:  # Siblings share theirs.
+            transform = draw[1]
+            matrix = _pack_six(*transform)
+        if image.source is not source:
+            sources.append(source := image.source)
+        (x, y), size = image.at, image.size
+        rows += matrix, _pack_six(x, y, size[0], size[1], draw[3], len(sources) - 1)
+    table = np.frombuffer(b"".join(rows)).reshape(-1, 12)
+    a, b, c, d, e, f, x, y, w, h, alphas, which = table.T
+    sprites, atlas = np.ones((13, len(table))), _Atlas()
     with np.errstate(all="ignore"):
         sprites[:6] = a * w, b * w, c * h, d * h, a * x + c * y + e, b * x + d * y + f
         # Rounded, so that images which differ only in their angle share one look-up.
-        shown = np.hypot(sprites[0:4:2], sprites[1:4:2]).round(9)
-        cost = np.fmin((shown[0] + rgba.RUN) * shown[1], area_of(scissor)).sum()
-    sprites[9], sprites[10:] = alphas, np.array(list(map(atlas.place, sources, *shown.tolist()))).T
+        across, down = np.hypot(sprites[0:4:2], sprites[1:4:2]).round(9)
+        cost = np.fmin((across + rgba.RUN) * down, area_of(scissor)).sum()
+    # Neighbours often show one source at one size, and so share a texture.
+    asked, is_new = np.array([which, across, down]), np.ones(len(table), dtype=np.bool_)
+    is_new[1:] = (asked[:, 1:] != asked[:, :-1]).any(axis=0)
+    textures = [atlas.place(sources[int(n)], w, h) for n, w, h in asked.T[is_new].tolist()]
+    sprites[9], sprites[10:] = alphas, np.array(textures)[is_new.cumsum() - 1].T
     atlas.paint(target, np.ascontiguousarray(sprites.T), scissor, cost)
 
 

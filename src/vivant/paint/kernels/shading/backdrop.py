@@ -33,17 +33,16 @@ def next_band_on(target: Ints, backdrop: Ints, tickets: Ints, box: PixelBox) -> 
         top, bottom = next_band(tickets, (0, 0, target.shape[1], len(target)))
         if top >= bottom:
             return box[3], box[3]
-        _copy(target, backdrop, top, bottom)
+        for y in range(top, bottom):
+            copy_span(target, backdrop, y, 0, target.shape[1])
         if max(top, box[1]) < min(bottom, box[3]):
             return max(top, box[1]), min(bottom, box[3])
 
 
 @stage
-def _copy(target: Ints, backdrop: Ints, top: int, bottom: int) -> None:
-    width = target.shape[1]
-    for y in range(top, bottom):
-        source = min(y, len(backdrop) - 1)
-        for x in range(0, width - RUN + 1, RUN):
-            store(target, y * width + x, load(backdrop, source * width + x, RUN))
-        for x in range(width - width % RUN, width):
-            target[y, x, 0] = backdrop[source, x, 0]
+def copy_span(target: Ints, backdrop: Ints, y: int, left: int, right: int) -> None:
+    width, source, rest = target.shape[1], min(y, len(backdrop) - 1), right - (right - left) % RUN
+    for x in range(left, rest, RUN):
+        store(target, y * width + x, load(backdrop, source * width + x, RUN))
+    for x in range(rest, right):
+        target[y, x, 0] = backdrop[source, x, 0]

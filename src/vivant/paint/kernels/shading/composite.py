@@ -9,7 +9,12 @@ from vivant.paint.kernels.arrays import Bytes, Ints, Singles
 from vivant.paint.kernels.jit import kernel, stage
 from vivant.paint.kernels.lanes import bits, convert, load, repeat, store, view
 from vivant.paint.kernels.shading import rgba
-from vivant.paint.kernels.shading.backdrop import NO_BACKDROP, backdrop_words, next_band_on
+from vivant.paint.kernels.shading.backdrop import (
+    NO_BACKDROP,
+    backdrop_words,
+    copy_span,
+    next_band_on,
+)
 from vivant.paint.kernels.shading.blend_modes import MULTIPLY, NORMAL, blended, combined
 from vivant.paint.kernels.shading.rgba import FULL, RUN, Ink
 from vivant.paint.plan.boxes import PixelBox, area_of, overlap
@@ -78,19 +83,30 @@ def _composite(
 ) -> None:
     left, top, across, down = place
     is_plain = mode == NORMAL and not (across or down or len(mask))
+    # The commonest kind gets a loop with nothing left to decide. It reads the backdrop in place of
+    # the target, which saves a pass.
+    rest = box[2] - (box[2] - box[0]) % RUN if is_plain else box[0]
+    (height, width, _), starts_anew = target.shape, len(backdrop) > 0
     while True:
-        band = next_band_on(target, backdrop, tickets, box)
-        if band[0] >= box[3]:
+        band = rgba.next_band(tickets, (0, 0, width, height) if starts_anew else box)
+        if band[0] >= band[1]:
             return
         for y in range(band[0], band[1]):
-            # The commonest kind gets a loop with nothing left to decide.
-            rest = box[2] - (box[2] - box[0]) % RUN if is_plain else box[0]
-            start, shift = y * target.shape[1], (y - top) * source.shape[1] - left
+            if starts_anew and not (box[1] <= y < box[3] and box[0] < box[2]):
+                copy_span(target, backdrop, y, 0, width)
+                continue
+            start, shift = y * width, (y - top) * source.shape[1] - left
+            under = min(y, len(backdrop) - 1) * width
             for x in range(box[0], rest, RUN):
                 run = load(source, shift + x, RUN)
-                if bits(view(run, np.uint32) > 0):
-                    ink = rgba.scaled(rgba.split(run), rgba.everywhere(alpha))
+                ink = rgba.scaled(rgba.split(run), rgba.everywhere(alpha))
+                if starts_anew:
+                    store(target, start + x, rgba.over(load(backdrop, under + x, RUN), ink))
+                elif bits(view(run, np.uint32) > 0):
                     store(target, start + x, rgba.over(load(target, start + x, RUN), ink))
+            if starts_anew:
+                copy_span(target, backdrop, y, 0, box[0])
+                copy_span(target, backdrop, y, rest, width)
             for x in range(rest, box[2], RUN):
                 ink = _slid(source, x - left, y - top, across, down)
                 if not bits(view(ink[1], np.uint32) > FULL):
