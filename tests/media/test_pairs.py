@@ -35,6 +35,8 @@ def test_plain_strings_are_laid_out_as_harfbuzz_does():
     "options",
     [
         {"string": "soft"},
+        {"string": "off"},
+        {"string": "a\tb\x7f"},
         {"string": "two\nlines"},
         {"string": "café"},
         {"string": "bold", "weight": 700},

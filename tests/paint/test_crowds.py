@@ -312,6 +312,17 @@ def test_a_backdrop_is_as_good_as_pixels_copied_first(seed, count, is_one_row, i
     assert np.array_equal(found, wanted)
 
 
+@pytest.mark.parametrize("count", [1, 2, 3, 16])
+@pytest.mark.parametrize("size", [(1100, 700), (2100, 400), (90, 20)])
+def test_threads_share_out_all_of_a_backdrop(count, size, monkeypatch):
+    monkeypatch.setattr(threads, "_chosen_threads", count)
+    wanted = np.random.default_rng(0).integers(0, 256, (size[1], size[0], 4), dtype=np.uint8)
+    bar = v.crowd(SQUARE, [(0, 0)], scale=(3000, 10), color="white")
+    found = painted(bar, size=size, backdrop=wanted)
+    wanted[:10] = 255
+    assert np.array_equal(found, wanted)
+
+
 @pytest.mark.parametrize("coats", [1, 2, 5])
 @pytest.mark.parametrize("scale", [(30, 30), (30, 3)], ids=["area", "bar"])
 def test_added_members_sum_their_light_up_to_white(coats, scale):

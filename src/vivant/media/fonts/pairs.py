@@ -4,7 +4,6 @@ In that font a letter's advance depends on the next letter alone, so labels that
 frame need no call to HarfBuzz. The table comes from HarfBuzz, and gives the same places.
 """
 
-import re
 from functools import cache
 
 import numpy as np
@@ -17,16 +16,16 @@ from vivant.media.fonts.shaping import shaped_runs
 from vivant.picture.nodes import Text
 
 _PRINTABLE = "".join(map(chr, range(32, 127)))
-# Any other character, or the start of one of the font's ligatures.
-_needs_shaping = re.compile("[^ -~]|f[ft]").search
 
 
 def paired_line(text: Text) -> str | None:
     """The characters that a text shows, if pairs can lay them out."""
-    is_plain = text.font is None and text.wrap is None and text.glyphs is None
-    if not is_plain or text.axes or text.tracking or _needs_shaping(text.string):
+    line, is_plain = text.string, text.font is None and text.wrap is None and text.glyphs is None
+    if not (is_plain and line.isascii() and line.isprintable()) or text.axes or text.tracking:
         return None
-    return text.string.strip() if text.align == "center" else text.string
+    if "ff" in line or "ft" in line:  # The font's ligatures start with these.
+        return None
+    return line.strip() if text.align == "center" else line
 
 
 @cache

@@ -59,8 +59,10 @@ def batch(children: Sequence[Picture], mode: BlendMode = "normal") -> Sequence[P
     for index, child in enumerate(children):
         if type(child) is Group:
             packed = _moved(child, recipes, mode, IDENTITY, _UNTINTED)
-        else:
+        elif type(child) is Shape or (type(child) is Text and child.glyphs):
             packed = _members(child, recipes, _UNMOVED)
+        else:
+            packed = None
         if packed is not None:
             members.append(packed)
             continue

@@ -71,7 +71,9 @@ def rect(
 ) -> Shape:
     """A rectangle from its top left corner. `radius` rounds the corners."""
     x, y, w, h = as_number("x", x), as_number("y", y), as_number("w", w), as_number("h", h)
-    area = Rect(x + w if w < 0.0 else x, y + h if h < 0.0 else y, abs(w), abs(h))
+    if w <= 0.0 or h <= 0.0:
+        x, y, w, h = x + w if w < 0.0 else x, y + h if h < 0.0 else y, abs(w), abs(h)
+    area = Rect(x, y, w, h)
     return _area(_rounded(area, radius) if radius else area, fill, stroke, pen)
 
 
@@ -176,10 +178,11 @@ def as_paint(
 
 
 def _area(outline: Outline, fill: FillLike | None, stroke: FillLike | None, pen: Pen) -> Shape:
-    if stroke is None and not pen and type(fill) is not Field:
+    if stroke is None and not pen:
         if type(fill) is tuple or type(fill) is Color:
             return Shape(outline, as_color(fill), None)
-        return Shape(outline, BLACK if fill is None else as_fill(fill), None)
+        if type(fill) is not Field:
+            return Shape(outline, BLACK if fill is None else as_fill(fill), None)
     inside, edge = as_paint(fill, stroke, pen)
     if edge is not None and edge.dash:
         check_dashes(outline, edge)

@@ -16,7 +16,7 @@ from vivant.paint.kernels.crowds.tangled import tangled_members
 from vivant.paint.kernels.crowds.tiles import jobs_of, paint_tiles, tiles_of
 from vivant.paint.kernels.paths.outlines import Outlines, borrow_outlines
 from vivant.paint.kernels.threads import run_bands, run_together, thread_count
-from vivant.paint.plan.boxes import PixelBox
+from vivant.paint.plan.boxes import PixelBox, area_of
 from vivant.paint.plan.faint import FAINT
 from vivant.picture.constructors.crowds import crowd as make_crowd
 from vivant.picture.nodes import Crowd
@@ -25,10 +25,12 @@ _NO_MASK = read_only(np.zeros((0, 0), dtype=np.uint8))
 _NO_BACKDROP = read_only(np.zeros((0, 0), dtype=np.int32))
 _NO_RESIDUALS = np.zeros((0, 0), dtype=np.int64)
 # Placing fewer members than this takes less time than waking another thread.
-_PLACED_AT_ONCE = 8192
+_PLACED_AT_ONCE = 4096
 # Painting this much takes about as long as waking one.
 _EFFORT_OF_THREAD = 200_000
 _COPIED_FOR_EACH_PAINTED = 4
+# Under this effort for each pixel, a quick copy of the backdrop matters more than even shares.
+_SPARSE = 4
 # Down to this alpha, dithering errs by about one level.
 _CARRY_BELOW = 1 / 16
 _LARGEST_SIDE = np.iinfo(np.int16).max
@@ -176,6 +178,7 @@ def _paint(
 ) -> None:
     tiles, tickets = tiles_of(scissor), np.zeros(1, dtype=np.int32)
     threads = min(len(tiles), 1 + effort // _EFFORT_OF_THREAD, thread_count())
-    where = canvas, backdrop, clears, tiles, jobs_of(scissor, threads)
+    is_mostly_copied = len(backdrop) > 0 and effort < _SPARSE * area_of(scissor)
+    where = canvas, backdrop, clears, tiles, jobs_of(scissor, threads if is_mostly_copied else None)
     what = per_thread.members, count, outlines.packs, outlines.slots
     run_together(lambda: paint_tiles(*where, *what, per_thread.scratch, tickets), threads)

@@ -21,7 +21,7 @@ from vivant.picture.text.layout import SHARE_BEFORE_ANCHOR
 _DISC, _SQUARE = Path.circle(), Path.rect(0, 0, 1, 1)
 # A draw's transform, its outlines' place and scale each way, its colour and its alpha. Then come
 # its kind, its number of members, and a shape's pose or the share of a line before its anchor.
-_pack_place, _pack_rest = struct.Struct("10d").pack, struct.Struct("8d").pack
+_pack_transform, _pack_rest = struct.Struct("6d").pack, struct.Struct("12d").pack
 _SHAPE, _SHAPED, _PAIRED = range(3)
 # Poses are numbered by character up to here, and then as they come.
 _ASCII = 128
@@ -32,7 +32,9 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
     """None if it has no outlines."""
     rows, lines, others, total = list[bytes](), list[str](), _Poses(), 0
     glyphs, places = [_NO_GLYPHS], [_NO_PLACES]
-    for node, transform, _, alpha, _, _ in cast(Sequence[Any], draws):
+    transform, matrix = None, b""
+    for draw in cast(Sequence[Any], draws):
+        node = draw[0]
         extra: float
         if type(node) is not Text:
             pose, x, y, across, down = _as_pose(node.outline)
@@ -49,9 +51,12 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
                 places.append(letters.places)
             else:
                 continue
-        (a, b, c, d, e, f), (red, green, blue, cover), total = transform, node.fill, total + count
-        rows.append(_pack_place(a, b, c, d, e, f, x, y, across, down))
-        rows.append(_pack_rest(red, green, blue, cover, alpha, kind, count, extra))
+        if draw[1] is not transform:  # Siblings share theirs.
+            transform = draw[1]
+            matrix = _pack_transform(*transform)
+        (r, g, b, a), total = node.fill, total + count
+        rows.append(matrix)
+        rows.append(_pack_rest(x, y, across, down, r, g, b, a, draw[3], kind, count, extra))
     if not total:
         return None
     at, angle, numbers = np.empty((total, 2)), np.empty(total), np.empty(total, np.int32)

@@ -67,16 +67,17 @@ def tiles_of(scissor: PixelBox) -> NDArray[np.int64]:
 
 
 @lru_cache(maxsize=64)
-def jobs_of(scissor: PixelBox, threads: int) -> NDArray[np.int64]:
+def jobs_of(scissor: PixelBox, threads: int | None) -> NDArray[np.int64]:
     """Where each job starts among the tiles, and where the last stops.
 
-    A job is a whole row of tiles, since memory takes whole rows of a backdrop twice as fast as
-    halves of them. The last jobs are single tiles, so that the threads finish together.
+    Memory takes whole rows of a backdrop twice as fast as halves of them. So a job is a row of
+    tiles, but for the last few, which are single so that the `threads` finish together. With None,
+    all are single.
     """
     tiles = tiles_of(scissor)
     columns = int(np.count_nonzero(tiles[:, 1] == scissor[1]))
-    in_rows = max(len(tiles) // columns - threads + 1, 0) // threads * threads * columns
-    starts = [*range(0, in_rows, columns), *range(in_rows, len(tiles) + 1)]
+    rows = max(len(tiles) // columns - threads + 1, 0) // threads * threads if threads else 0
+    starts = [*range(0, rows * columns, columns), *range(rows * columns, len(tiles) + 1)]
     return read_only(np.array(starts, dtype=np.int64))
 
 
@@ -102,7 +103,7 @@ def paint_tiles(
             job = take_ticket(tickets, 0)
             if job >= len(jobs) - 1:
                 return
-            number, last_of_job = jobs[job], jobs[job + 1] - 1
+            number, last_of_job = int(jobs[job]), int(jobs[job + 1]) - 1
             if len(backdrop):
                 box = tiles[number, 0], tiles[number, 1], tiles[last_of_job, 2], tiles[number, 3]
                 _copy_backdrop(canvas.pixels, backdrop, box)
