@@ -93,14 +93,18 @@ def _renderer(run: Run, size: Size, box: Box, is_transparent: bool) -> SceneRend
 
 
 def _webp(pixels: NDArray[np.uint8]) -> bytes:
-    image = Image.fromarray(pixels)
+    """Quality gives way first, and then size."""
+    image = whole = Image.fromarray(pixels)
+    qualities = list(_QUALITIES)
     while True:
-        for quality in _QUALITIES:
-            stream = io.BytesIO()
-            image.save(stream, "WEBP", quality=quality, alpha_quality=quality, method=2)
-            if stream.tell() <= _MOST_BYTES:
-                return stream.getvalue()
-            if stream.tell() > 2 * _MOST_BYTES:
-                break
-        smaller = max(1, image.width * 2 // 3), max(1, image.height * 2 // 3)
-        image = image.resize(smaller, Image.Resampling.LANCZOS)
+        stream, quality = io.BytesIO(), qualities[0]
+        image.save(stream, "WEBP", quality=quality, alpha_quality=quality, method=2)
+        if stream.tell() <= _MOST_BYTES:
+            return stream.getvalue()
+        if len(qualities) > 1:
+            del qualities[0]
+        else:
+            # A smaller picture takes more bytes for each pixel, so its area must fall further.
+            k = 0.97 * (_MOST_BYTES / stream.tell()) ** 0.7
+            size = max(1, int(k * image.width)), max(1, int(k * image.height))
+            image = whole.resize(size, Image.Resampling.LANCZOS)

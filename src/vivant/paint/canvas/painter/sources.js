@@ -109,8 +109,12 @@ export function texelsOf(pixels) {
     const ctx = newContext(pixels.width, pixels.height, true);
     ctx.drawImage(pixels, 0, 0);
     const { data } = ctx.getImageData(0, 0, pixels.width, pixels.height);
-    for (let i = 0; i < data.length; i++) if (i % 4 < 3) data[i] *= data[i | 3] / 255;
     texels = new Int32Array(data.buffer);
+    for (let i = 0; i < texels.length; i++) {
+      const alpha = texels[i] >>> 24;
+      if (alpha && alpha < 255) for (let k = 4 * i; k < 4 * i + 3; k++) data[k] *= alpha / 255;
+      else if (!alpha) texels[i] = 0;
+    }
     knownTexels.set(pixels, texels);
   }
   return texels;
