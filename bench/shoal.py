@@ -50,6 +50,13 @@ class NearestShoal(PairsShoal):
         return np.arange(len(places)).repeat(NEIGHBOURS), nearest[:, 1:].reshape(-1)
 
 
+class HeedlessShoal(Shoal):
+    """What both sides do besides finding and heeding neighbours."""
+
+    def _flock(self, tick: v.Tick) -> v.Floats:
+        return np.zeros((len(self), 2))
+
+
 def stepper(kind: type[Shoal], count: int, bunched: bool = False) -> Callable[[int], object]:
     shoal = kind(count, BOX, np.random.default_rng(7))
 
@@ -68,6 +75,9 @@ def rows() -> Iterator[Row]:
             f"cKDTree, {NEIGHBOURS} nearest": stepper(NearestShoal, count),
         }
         yield race(f"A shoal step for {count:,}", stepper(Shoal, count), peers, target, rounds=21)
+        if target is None:
+            work = "Its limit: the same step with no neighbours at all"
+            yield race(work, stepper(HeedlessShoal, count), peers, rounds=21)
     for bunched in (False, True):
         # Each runs alone, as it does in use: taking turns would empty the small one's cache.
         small, large = (

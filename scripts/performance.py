@@ -55,6 +55,9 @@ over ours, so more is better, unless its target has a "≤".
 - **In a window** our time includes the simulation, and the aquarium's includes its water, light and
   plants. The peer only turns and blits as many sprites of the same sizes, on a flat colour.
 - **Text.** We kern and shape every string. Skia's `drawString` does neither, and its rows say so.
+- **Commands** start with the package's bytecode compiled, as pip leaves it. **Pages** load with an
+  empty cache, in a window that has been open for a second. Time to live ends when the first frame
+  is painted, or when p5.js first calls `draw`.
 - **Blend2D** is not in these runs. Measured elsewhere, from C++, version 0.21 painted 10,000 fish
   in 39 ms on one thread and 21 ms on two, where the Skia loop took 257 ms: 6.6x and 12x that loop.
 
