@@ -2,20 +2,25 @@
 
 import calendar
 import copy
+import decimal
+import hashlib
 import importlib
 import queue
 import random
+import statistics
 import sys
+import time
+import warnings
 from collections import deque, namedtuple
 from datetime import date, datetime, timedelta
 from fractions import Fraction
-from functools import singledispatch
+from functools import partialmethod, singledispatch, singledispatchmethod
 
 import pytest
 from compiling import same, same_expressions
 
-MODULES = """array bisect cmath collections colorsys copy functools heapq itertools json math
-    operator os queue random re statistics string struct zlib hashlib textwrap"""
+MODULES = """array bisect cmath collections colorsys copy functools graphlib heapq itertools json
+    math operator os queue random re statistics string struct zlib hashlib textwrap"""
 SCOPE = {name: importlib.import_module(name) for name in MODULES.split()}
 REALS = [
     "0",
@@ -252,9 +257,17 @@ def test_dates():
         late.replace(minute=0, second=0), late > datetime(2024, 2, 29), late == start, late <= late
         str(late - datetime(1999, 1, 2, 3)), {late: 1}[late + timedelta()], isinstance(late, date)
         datetime(2024, 1, 1, 24)
+        [f"{date(2020, 12, 20) + timedelta(3 * n):%-d %e %u %w %U %W %V %F}" for n in range(9)]
+        tuple(date(2021, 1, 3).isocalendar()), tuple(late.timetuple()), late.timetuple().tm_yday
+        date.fromisoformat("2020-01-02"), datetime.fromisoformat("2020-01-02 03:04:05.000006")
+        datetime.strptime("2/11/1999 7:05", "%d/%m/%Y %H:%M"), calendar.weekday(2024, 2, 29)
+        datetime.strptime("1999", "%Y-%m")
+        late.time(), str(noon), f"{noon:%I %p}", noon < late.time(), datetime.combine(start, noon)
+        time.strftime("%j %T", time.gmtime(4e8)), divmod(timedelta(1), timedelta(hours=5))[0]
         calendar.month_name[3], calendar.month_abbr[1:], list(calendar.day_name)
     """
-    scope = {"date": date, "timedelta": timedelta, "start": date(2024, 2, 29)}
+    scope = {"date": date, "timedelta": timedelta, "start": date(2024, 2, 29), "time": time}
+    scope["noon"] = datetime(1, 1, 1, 12).time()
     same_expressions(
         lines(text),
         scope
@@ -364,3 +377,86 @@ def test_the_rest():
         [(c[0] is c[1], c[0] is a) for a in [[1]] for c in [copy.deepcopy([a, a])]]
     """
     same_expressions(lines(text), SCOPE)
+
+
+def test_statistics_of_pairs_and_of_the_normal_distribution():
+    text = """
+        statistics.covariance(x, y), statistics.correlation(x, y), statistics.fmean(x, y)
+        [tuple(statistics.linear_regression(x, y, proportional=each)) for each in (False, True)]
+        statistics.correlation(x, [1] * 4)
+        statistics.harmonic_mean(x), statistics.variance(x, 3), statistics.pstdev([1, 2], mu=1)
+        [(bell.pdf(each), bell.cdf(each), bell.zscore(each)) for each in x], bell.quantiles(5)
+        [bell.inv_cdf(p) for p in (1e-300, 1e-9, 0.5, 0.999)], (2 * bell - bell + 1).stdev
+        statistics.NormalDist.from_samples(x).variance
+    """
+    scope = {"x": [1, 2.5, 4, 9], "y": [3, 1, 4, 8], "bell": statistics.NormalDist(1, 2)}
+    same_expressions(lines(text), SCOPE | scope, 1e-12)
+
+
+def test_decimals():
+    price = decimal.Decimal("1.25")
+
+    def run():
+        one = decimal.Decimal(1)
+        with decimal.localcontext() as context:
+            context.prec = 5
+            found = [one / 3]
+        try:
+            one / 0
+        except decimal.DivisionByZero:
+            found += [one / 7, (one + 1).sqrt(), one.exp(), price**price, decimal.Decimal(1 / 10)]
+        found += [price.quantize(decimal.Decimal("0.1"), decimal.ROUND_HALF_UP), round(price, 1)]
+        return found, float(price), int(price), f"{price * 999:,.3f}", price == 1.25, hash(price)
+
+    with decimal.localcontext(prec=40):
+        same(run)
+
+
+class Pen:
+    @singledispatchmethod
+    def draw(self, what, size=1):
+        return "anything", size
+
+    @draw.register
+    def _(self, what: int, size=1):
+        return what, size
+
+    def line(self, width, length):
+        return width, length
+
+    hairline = partialmethod(line, 0)
+
+
+def test_methods_that_functools_makes():
+    same(lambda: (Pen().draw(1), Pen().draw("a", size=2), Pen().hairline(length=3)))
+
+
+def test_a_sieve_in_a_bytearray():
+    def run():
+        sieve = bytearray([1]) * 30
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", RuntimeWarning)
+            sieve[4::2], sieve[:2] = bytes(13), [0]
+        sieve.append(7)
+        return bytes(sieve)
+
+    same(run)
+
+
+def test_rarer_names():
+    text = r"""
+        string.capwords("a  b"), string.Template("$a ${b}c $$").substitute({"a": 1}, b=2)
+        [each.istitle() for each in ("Ab Cd", "AB", "1", "")], pow(3, -2, 7), pow(3, -1, -7)
+        pow(2, -1, 4)
+        list(heapq.merge([1, 3], [], [1.0, 2])), list(heapq.merge("cb", "C", key=ord, reverse=True))
+        [f(b"abc" * n).hexdigest() for f in hashes for n in (0, 19, 50)], zlib.adler32(b"abc" * 99)
+        list(graphlib.TopologicalSorter({1: [2], 2: [3]}).static_order()), limits.epsilon
+        json.dumps({"a": [1, {}], "b": {2}}, indent=2, default=list), re.subn("a", "b", "aca")
+        [m.lastgroup for m in re.finditer(r"(?P<n>\d(?P<f>x)?)|(?P<w>a)(?P=w)|-", "1x aa -")]
+        list(collections.OrderedDict.fromkeys("aba")), operator.countOf("aba", "a")
+        Fraction("1.5e-2"), Fraction("2E3"), divmod(Fraction(7, 2), 1), Fraction.from_float(0.75)
+    """
+    hashes = [hashlib.md5, hashlib.sha1, hashlib.sha256, hashlib.sha512]
+    same_expressions(
+        lines(text), SCOPE | {"hashes": hashes, "Fraction": Fraction, "limits": sys.float_info}
+    )

@@ -52,6 +52,7 @@ def root_with(line, tmp_path):
         ("return eval('1')", "eval"),
         ("return LOCK", "lock objects"),
         ("return [socket]", "the module socket as a value"),
+        ("return isinstance(x, collections.abc.Reversible)", "a test for collections.abc.Rev"),
         ("return Odd()", "Odd, a subclass of list with its own __len__"),
         ("return Made()", "Made, which has a metaclass"),
         ("return x.fromhex(x)", "bytes.fromhex"),

@@ -85,6 +85,9 @@ CLOSE = [
     *[
         "rayleigh(2, 9)",
         "pareto(3, 9)",
+        "zipf(1.5, 30)",
+        "wald(1.5, 2, 9)",
+        "negative_binomial(5, 0.3, 9)",
         "weibull(2, 9)",
         "power(3, 9)",
         "vonmises([0, 3], [0, 4], (30, 2))",

@@ -17,8 +17,8 @@ Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 Author: TypeAlias = Literal["user", "ours", "foreign"]
 
 # Python's own modules that are compiled from their source, since they are plain Python.
-_PLAIN_MODULES = {"collections", "collections.abc", "colorsys", "graphlib", "heapq", "random"}
-_PLAIN_MODULES |= {"string", "textwrap"}
+_PLAIN_MODULES = {"collections", "collections.abc", "colorsys", "graphlib", "random"}
+_PLAIN_MODULES |= {"decimal", "string", "textwrap"}
 # The parts of Vivant that need files, threads or native libraries.
 _NATIVE_ONLY = (
     *("vivant.cli", "vivant.hosts", "vivant.loading", "vivant.media", "vivant.reads"),

@@ -46,6 +46,7 @@ MODULES = {
 # stand-in.
 _WITH_PAIRS = [
     *("containers.abstract", "containers.iterators", "engine", "language.system", "numeric.random"),
+    "numeric.decimal",
     "numpy.strings",
 ]
 

@@ -7,6 +7,7 @@ import inspect
 import operator
 import re
 import types
+from abc import ABCMeta
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -232,6 +233,9 @@ class Linker(Classes):
 
     def may_have_instances(self, cls: type) -> bool:
         """Not while the program only tests for it. After that, the test is translated again."""
+        is_open = isinstance(cls, ABCMeta) and self.substitutes(cls) is cls
+        if is_open and cls.__module__ in ("collections.abc", "numbers"):
+            raise Unsupported(f"a test for {describe(cls)}")
         return self.has_class(cls) and not self.waits_for(cls, self._translate_again)
 
     def _translate(self, function: FunctionType, name: str, is_method: bool) -> None:

@@ -16,7 +16,10 @@ SUBSTITUTES = [
     (abc.Generator, js.iteratorType),
     (abc.MutableMapping, js.MappingType),
     (abc.Set, js.AbstractSetType),
+    (abc.MutableSequence, js.MutableSequenceType),
+    (numbers.Complex, js.NumberType),
     (numbers.Integral, js.IntegralType),
     (numbers.Number, js.NumberType),
+    (numbers.Rational, js.RationalType),
     (numbers.Real, js.RealType),
 ]

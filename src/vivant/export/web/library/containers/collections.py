@@ -40,6 +40,10 @@ class OrderedDict(dict[Any, Any]):
             return list(self.items()) == list(other.items())
         return dict(self) == other
 
+    @classmethod
+    def fromkeys(cls, iterable: Iterable[Any], value: Any = None) -> Any:
+        return cls(dict.fromkeys(iterable, value))
+
     def copy(self) -> "OrderedDict":
         return OrderedDict(self)
 

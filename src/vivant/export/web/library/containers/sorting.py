@@ -1,11 +1,13 @@
 """`bisect` and `heapq`. A heap's list has the order that it has natively."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, TypeAlias
 
 __all__ = [
     *("bisect_left", "bisect_right", "insort_left", "insort_right"),
     *("heapify", "heappop", "heappush", "heappushpop", "heapreplace", "nlargest", "nsmallest"),
+    "merge",
 ]
 
 _Key: TypeAlias = Callable[[Any], Any] | None
@@ -79,6 +81,16 @@ def heappop(heap: list[Any]) -> Any:
 
 def heappushpop(heap: list[Any], item: Any) -> Any:
     return heapreplace(heap, item) if heap and heap[0] < item else item
+
+
+def merge(*iterables: Iterable[Any], key: _Key = None, reverse: bool = False) -> Iterator[Any]:
+    heads: list[Any] = [[item, rest] for rest in map(iter, iterables) for item in islice(rest, 1)]
+    while heads:
+        ranks = [item if key is None else key(item) for item, _ in heads]
+        n = ranks.index(max(ranks) if reverse else min(ranks))
+        item, rest = heads[n]
+        yield item
+        heads[n : n + 1] = [[following, rest] for following in islice(rest, 1)]
 
 
 def nsmallest(n: int, iterable: Iterable[Any], key: _Key = None) -> list[Any]:

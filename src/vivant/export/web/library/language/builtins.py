@@ -3,6 +3,7 @@
 import builtins
 import re
 import types
+from collections.abc import Iterable
 from typing import Any
 
 from vivant.export.web.library import js
@@ -39,13 +40,23 @@ def pow(base: Any, exp: Any, mod: int | None = None) -> Any:
     if mod is None:
         return base**exp
     if exp < 0:
-        js.gap("a negative power with a modulus")
+        base, exp = _inverse(base, mod), -exp
     result = 1 % mod
     while exp:
         if exp & 1:
             result = result * base % mod
         base, exp = base * base % mod, exp >> 1
     return result
+
+
+def _inverse(number: int, modulus: int) -> int:
+    """By Euclid's algorithm."""
+    a, b, times, next_times = number % modulus, modulus, 1, 0
+    while b:
+        a, b, times, next_times = b, a % b, next_times, times - a // b * next_times
+    if abs(a) != 1:
+        raise ValueError("base is not invertible for the given modulus")
+    return times * a
 
 
 def _from_bytes(data: bytes, byteorder: str = "big", *, signed: bool = False) -> int:
@@ -68,12 +79,31 @@ class _Text:
     def __mod__(self, values: object) -> Any:
         return js.percentFormat(self, values)
 
+    def istitle(self: Any) -> bool:
+        return bool(self == self.title() and self.upper() != self.lower())
+
+
+@js.extends(js.bytearrayType)
+class _ByteArray:
+    def _assign_slice(self: Any, key: slice, values: Iterable[int]) -> None:
+        items = list(self)
+        items[key] = values
+        js.replaceBytes(self, bytes(items))
+
+
+def _no_slices(self: bytearray, key: slice, values: object) -> None:
+    js.gap("assignment to a slice")
+
 
 def _no_template(self: str, values: object) -> Any:
     return js.gap("`%` on a string that the scene's code does not spell")
 
 
 js.ON_REQUEST[_Text.__mod__] = _no_template, (re.compile("%"),)
+js.ON_REQUEST[_ByteArray._assign_slice] = (
+    _no_slices,
+    (bytearray, js.Like(lambda x: type(x) is bytearray)),
+)
 
 SUBSTITUTES = [
     *((getattr(builtins, name), getattr(js, name)) for name in _SAME_NAME.split()),

@@ -71,6 +71,37 @@ def _freeze_dispatcher(wrapper: Any) -> tuple[object, tuple[object, ...]]:
 js.WRAPPERS[functools.singledispatch(len).__code__] = _freeze_dispatcher  # type: ignore[attr-defined]
 
 
+class _Method:
+    """A function as a class's member, where it takes the instance first."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self._function if instance is None else partial(self._function, instance)
+
+
+def _dispatching_method(cases: list[tuple[type, Any]]) -> _Method:
+    def swapped(method: Any) -> Any:
+        return lambda first, self, /, *rest, **named: method(self, first, *rest, **named)
+
+    return _Method(swapped(_dispatching([(kind, swapped(method)) for kind, method in cases])))
+
+
+@js.freezes(functools.singledispatchmethod)
+def _freeze_dispatching_method(method: Any) -> tuple[object, tuple[object, ...]]:
+    return _dispatching_method, _freeze_dispatcher(method.dispatcher)[1]
+
+
+def _partial_method(method: Any, args: Any, keywords: Any) -> _Method:
+    return _Method(lambda self, /, *more, **named: method(self, *args, *more, **keywords | named))
+
+
+@js.freezes(functools.partialmethod)
+def _freeze_partial_method(method: Any) -> tuple[object, tuple[object, ...]]:
+    return _partial_method, (method.func, method.args, method.keywords)
+
+
 class partial:
     def __init__(self, func: Callable[..., Any], /, *args: object, **keywords: object) -> None:
         self.func, self.args, self.keywords = func, args, keywords

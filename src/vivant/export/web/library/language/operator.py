@@ -7,16 +7,29 @@ from typing import Any
 
 from vivant.export.web.library import js
 
-__all__ = ["attrgetter", "is_", "is_not", "itemgetter", "length_hint", "methodcaller", "not_"]
+__all__ = [
+    "attrgetter",
+    "call",
+    "countOf",
+    "is_",
+    "is_not",
+    "itemgetter",
+    "length_hint",
+    "methodcaller",
+    "not_",
+    "setitem",
+]
 
 _SAME_NAME = """
-    abs add contains eq floordiv ge getitem gt iadd iand imul invert ior isub itruediv le lshift lt
-    matmul mod mul ne neg pos pow rshift sub truediv xor
+    abs add contains eq floordiv ge getitem gt iadd iand ifloordiv ilshift imod imul invert ior ipow
+    irshift isub itruediv ixor le lshift lt matmul mod mul ne neg pos pow rshift sub truediv xor
 """
 SUBSTITUTES = [
     *((getattr(operator, name), getattr(js, name)) for name in _SAME_NAME.split()),
     (operator.and_, getattr(js, "and")),
     (operator.or_, getattr(js, "or")),
+    (operator.concat, js.add),
+    (operator.inv, js.invert),
     (operator.index, js.toInteger),
     (operator.truth, js.truthy),
 ]
@@ -32,6 +45,18 @@ def is_(a: object, b: object) -> bool:
 
 def is_not(a: object, b: object) -> bool:
     return a is not b
+
+
+def call(obj: Callable[..., Any], /, *arguments: object, **keywords: object) -> Any:
+    return obj(*arguments, **keywords)
+
+
+def countOf(a: Any, b: object) -> int:
+    return list(a).count(b)
+
+
+def setitem(a: Any, b: object, c: object) -> None:
+    a[b] = c
 
 
 def length_hint(obj: Any, default: int = 0) -> int:

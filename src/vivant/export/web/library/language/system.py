@@ -3,12 +3,14 @@
 import abc
 import gc
 import os
+import sys
 import time
 import types
 import typing
 import unicodedata
 import warnings
 import zlib
+from contextlib import nullcontext
 from typing import Any, NoReturn
 
 from vivant.export.web.library import js
@@ -69,6 +71,29 @@ def _do_nothing(*arguments: object, **keywords: object) -> None:
     return None
 
 
+class _Warning(Exception):
+    """A page gives no warnings, so their classes need not be told apart."""
+
+
+def _filter_warnings(action: str, *arguments: object, **keywords: object) -> None:
+    if action == "error":
+        js.gap("warnings as errors")
+
+
+def _no_warnings(*, action: str = "ignore", category: object = None) -> nullcontext[None]:
+    _filter_warnings(action)
+    return nullcontext()
+
+
+@js.freezes(type(sys.float_info))
+def _freeze_limits(limits: Any) -> tuple[object, tuple[object, ...]]:
+    return _namespace, ({name: getattr(limits, name) for name in limits.__match_args__},)
+
+
+def _namespace(attributes: dict[str, object]) -> SimpleNamespace:
+    return SimpleNamespace(**attributes)
+
+
 @js.freezes(types.MappingProxyType)
 def _freeze_view(view: Any) -> tuple[object, tuple[object, ...]]:
     return js.dictType, (dict(view),)
@@ -85,12 +110,17 @@ SUBSTITUTES = [
     (os.path.basename, _basename),
     (os.path.dirname, _dirname),
     (os.path.join, _join),
+    (sys.setrecursionlimit, _do_nothing),
     (time.monotonic, js.monotonicSeconds),
     (time.perf_counter, js.monotonicSeconds),
     (time.time, js.epochSeconds),
     (types.SimpleNamespace, SimpleNamespace),
     (typing.assert_never, _assert_never),
     (unicodedata.normalize, js.normalizeText),
+    (warnings.catch_warnings, _no_warnings),
+    (warnings.filterwarnings, _filter_warnings),
+    (warnings.simplefilter, _filter_warnings),
+    *((each, _Warning) for each in (DeprecationWarning, RuntimeWarning, UserWarning, Warning)),
     (warnings.warn, _do_nothing),
     (zlib.crc32, js.crc32),
 ]

@@ -39,14 +39,21 @@ class Fraction:
     def __init__(self, numerator: Any = 0, denominator: Any = 1) -> None:
         if isinstance(numerator, str):
             above, _, below = numerator.strip().partition("/")
-            whole, _, decimals = above.partition(".")
-            numerator, denominator = int(whole + decimals), int(below or 10 ** len(decimals))
+            digits, _, exponent = above.lower().partition("e")
+            whole, _, decimals = digits.partition(".")
+            power = int(exponent or 0) - len(decimals)
+            numerator = int(whole + decimals) * 10 ** max(power, 0)
+            denominator = int(below or 10 ** max(-power, 0))
         (a, b), (c, d) = numerator.as_integer_ratio(), denominator.as_integer_ratio()
         if c == 0:
             raise ZeroDivisionError(f"Fraction({a}, 0)")
         common = math.gcd(a * d, b * c) * (1 if c > 0 else -1)
         self._numerator: int = a * d // common
         self._denominator: int = b * c // common
+
+    @classmethod
+    def from_float(cls, f: float) -> "Fraction":
+        return cls(f)
 
     @property
     def numerator(self) -> int:
@@ -97,6 +104,12 @@ class Fraction:
             return base ** float(self)
         is_exact = isinstance(base, int) and self._numerator < 0
         return (Fraction(base) if is_exact else base) ** self._numerator
+
+    def __divmod__(self, other: Any) -> tuple[Any, Any]:
+        return self // other, self % other
+
+    def __pos__(self) -> "Fraction":
+        return self
 
     def __neg__(self) -> "Fraction":
         return Fraction(-self._numerator, self._denominator)

@@ -12,6 +12,7 @@ __all__ = [
     "month_name",
     "monthcalendar",
     "monthrange",
+    "weekday",
 ]
 
 day_name, month_name = WEEKDAYS.split(), ["", *MONTHS.split()]
@@ -20,6 +21,10 @@ day_abbr, month_abbr = ([name[:3] for name in names] for names in (day_name, mon
 
 def isleap(year: int) -> bool:
     return year % (4 if year % 100 else 400) == 0
+
+
+def weekday(year: int, month: int, day: int) -> int:
+    return date(year, month, day).weekday()
 
 
 def monthrange(year: int, month: int) -> tuple[int, int]:

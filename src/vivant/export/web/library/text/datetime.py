@@ -1,15 +1,19 @@
 """Dates, times and spans, with no zones. A scene that reads the clock cannot be compared."""
 
 import datetime as native
+import re
 from functools import total_ordering
-from typing import Any
+from time import gmtime, strftime
+from typing import Any, NamedTuple
 
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.library import js
 
-__all__ = ["date", "datetime", "timedelta"]
+__all__ = ["date", "datetime", "time", "timedelta"]
 
 _SECOND, _DAY = 10**6, 86_400 * 10**6
+_ISO_FORMAT = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:.(\d\d):(\d\d)(?::(\d\d)(?:\.(\d{6}))?)?)?")
+_PARSED_DIGITS = {"Y": "4", "m": "1,2", "d": "1,2", "H": "1,2", "M": "1,2", "S": "1,2"}
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 MONTHS = "January February March April May June July August September October November December"
 
@@ -66,6 +70,9 @@ class timedelta:
     def __mod__(self, other: "timedelta") -> "timedelta":
         return timedelta(0, 0, self._span % other._span)
 
+    def __divmod__(self, other: "timedelta") -> tuple[int, "timedelta"]:
+        return self // other, self % other
+
     def __bool__(self) -> bool:
         return self._span != 0
 
@@ -89,6 +96,24 @@ def _ordinal(year: int, month: int, day: int) -> int:
     years, months = divmod(12 * year + month - 3, 12)
     leaps = years // 4 - years // 100 + years // 400
     return 365 * years + leaps + (153 * months + 2) // 5 + day - 306
+
+
+class IsoCalendarDate(NamedTuple):
+    year: int
+    week: int
+    weekday: int
+
+
+class struct_time(NamedTuple):
+    tm_year: int
+    tm_mon: int
+    tm_mday: int
+    tm_hour: int
+    tm_min: int
+    tm_sec: int
+    tm_wday: int
+    tm_yday: int
+    tm_isdst: int
 
 
 @total_ordering
@@ -116,6 +141,28 @@ class date:
     def isoweekday(self) -> int:
         return self.weekday() + 1
 
+    def _day_of_year(self) -> int:
+        return self.toordinal() - _ordinal(self.year, 1, 0)
+
+    def isocalendar(self) -> IsoCalendarDate:
+        """A week belongs to the year of its Thursday."""
+        thursday = date.fromordinal(self.toordinal() + 3 - self.weekday())
+        return IsoCalendarDate(thursday.year, (thursday._day_of_year() + 6) // 7, self.isoweekday())
+
+    def timetuple(self) -> struct_time:
+        day = self.year, self.month, self.day
+        return struct_time(*day, *self._clock()[:3], self.weekday(), self._day_of_year(), -1)
+
+    @classmethod
+    def fromisoformat(cls, text: str) -> Any:
+        found = _ISO_FORMAT.fullmatch(text)
+        if found is None:
+            return js.gap(f"fromisoformat of {text!r}")
+        parts = [int(each) for each in found.groups() if each]
+        if cls is date and len(parts) > 3:
+            raise ValueError(f"Invalid isoformat string: {text!r}")
+        return cls(*parts)
+
     def replace(self, **changes: int) -> "date":
         return date(**{"year": self.year, "month": self.month, "day": self.day} | changes)
 
@@ -131,15 +178,23 @@ class date:
         weekday, month = WEEKDAYS.split()[self.weekday()], MONTHS.split()[self.month - 1]
         fields = {"A": weekday, "a": weekday[:3], "B": month, "b": month[:3], "%": "%"}
         fields |= {"d": f"{self.day:02}", "m": f"{self.month:02}", "y": f"{self.year % 100:02}"}
-        fields |= {"Y": str(self.year), "j": f"{self.toordinal() - _ordinal(self.year, 1, 0):03}"}
+        fields |= {"Y": str(self.year), "j": f"{self._day_of_year():03}"}
         hour, minute, second, microsecond = self._clock()
         fields |= {"H": f"{hour:02}", "M": f"{minute:02}", "S": f"{second:02}"}
         fields |= {"I": f"{hour % 12 or 12:02}", "p": "AM" if hour < 12 else "PM"}
-        fields |= {"f": f"{microsecond:06}"}
+        fields |= {"f": f"{microsecond:06}", "e": f"{self.day:2}", "u": str(self.isoweekday())}
+        fields |= {"w": str(self.isoweekday() % 7), "V": f"{self.isocalendar().week:02}"}
+        fields |= {"U": f"{(self._day_of_year() + 6 - self.isoweekday() % 7) // 7:02}"}
+        fields |= {"W": f"{(self._day_of_year() + 6 - self.weekday()) // 7:02}"}
+        fields |= {"F": date.isoformat(self), "T": f"{hour:02}:{minute:02}:{second:02}"}
         letters, text = iter(format), ""
         for letter in letters:
-            code = next(letters, "%") if letter == "%" else ""
-            text += fields.get(code) or js.gap(f"%{code} in strftime") if code else letter
+            if letter != "%":
+                text += letter
+            elif (code := next(letters, "%")) == "-":
+                text += str(int(fields.get(next(letters)) or js.gap(f"{format} in strftime")))
+            else:
+                text += fields.get(code) or js.gap(f"%{code} in strftime")
         return text
 
     def __format__(self, spec: str) -> str:
@@ -194,6 +249,27 @@ class datetime(date):
     def now() -> Any:
         return js.gap("datetime.now, since a scene that reads the clock cannot be compared")
 
+    @classmethod
+    def combine(cls, date: date, time: "time") -> "datetime":
+        return cls(date.year, date.month, date.day, *time.moment._clock())
+
+    @classmethod
+    def strptime(cls, text: str, format: str) -> "datetime":
+        """Only of numbers."""
+        literal, *parts = format.split("%")
+        pattern = re.escape(literal)
+        for part in parts:
+            if part[:1] not in _PARSED_DIGITS:
+                js.gap(f"%{part[:1]} in strptime")
+            pattern += rf"(?P<{part[0]}>\d{{{_PARSED_DIGITS[part[0]]}}}){re.escape(part[1:])}"
+        if not (found := re.fullmatch(pattern, text)):
+            raise ValueError(f"time data {text!r} does not match format {format!r}")
+        given = {"Y": 1900, "m": 1, "d": 1} | found.groupdict()
+        return cls(*[int(given.get(code, 0)) for code in _PARSED_DIGITS])
+
+    def time(self) -> "time":
+        return time(*self._clock())
+
     def _clock(self) -> tuple[int, int, int, int]:
         return self.hour, self.minute, self.second, self.microsecond
 
@@ -241,6 +317,56 @@ class datetime(date):
     def __repr__(self) -> str:
         clock = self._clock()[: 4 if self.microsecond else 3 if self.second else 2]
         return f"datetime.datetime{(self.year, self.month, self.day, *clock)}"
+
+
+@total_ordering
+class time:
+    def __init__(
+        self, hour: int = 0, minute: int = 0, second: int = 0, microsecond: int = 0
+    ) -> None:
+        self.moment = datetime(1900, 1, 1, hour, minute, second, microsecond)
+        self.hour, self.minute, self.second, self.microsecond = self.moment._clock()
+
+    def strftime(self, format: str) -> str:
+        return self.moment.strftime(format)
+
+    def isoformat(self) -> str:
+        return self.moment.isoformat().partition("T")[2]
+
+    __str__ = isoformat
+
+    def __format__(self, spec: str) -> str:
+        return self.strftime(spec) if spec else str(self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, time) and self.moment == other.moment
+
+    def __lt__(self, other: "time") -> Any:
+        return self.moment < other.moment
+
+    def __hash__(self) -> int:
+        return hash(self.moment)
+
+    def __repr__(self) -> str:
+        return repr(self.moment).replace("datetime(1900, 1, 1, ", "time(")
+
+
+def _gmtime(seconds: float) -> struct_time:
+    return (datetime(1970, 1, 1) + timedelta(0, seconds // 1)).timetuple()._replace(tm_isdst=0)
+
+
+def _strftime(format: str, moment: Any) -> str:
+    return datetime(*moment[:6]).strftime(format)
+
+
+SUBSTITUTES = [(gmtime, _gmtime), (strftime, _strftime)]
+
+
+@js.freezes(native.time)
+def _freeze_time(clock: native.time) -> tuple[object, tuple[object, ...]]:
+    if clock.tzinfo:
+        raise Unsupported("a time with a time zone")
+    return time, (clock.hour, clock.minute, clock.second, clock.microsecond)
 
 
 @js.freezes(native.datetime)

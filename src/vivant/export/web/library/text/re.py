@@ -8,7 +8,7 @@ from typing import Any
 from vivant.export.web.library import js
 
 __all__ = ["Match", "Pattern", "compile", "escape", "findall", "finditer", "fullmatch", "match"]
-__all__ += ["search", "split", "sub"]
+__all__ += ["search", "split", "sub", "subn"]
 
 _REFERENCE = re.compile(r"\\(?:(\d\d?)|g<(\w+)>|(.))", re.DOTALL)
 _FLAGS = {"i": 2, "m": 8, "s": 16, "x": 64, "a": 256}
@@ -43,6 +43,13 @@ class Match:
 
     def groupdict(self) -> dict[str, Any]:
         return {name: self[name] for name in self._spans if isinstance(name, str)}
+
+    @property
+    def lastgroup(self) -> str | None:
+        """The group that closed last, which of nested ones is the outer."""
+        groups = [n for n in self._spans if isinstance(n, int) and n and self.start(n) >= 0]
+        last = self._spans[max(groups, key=self.end)] if groups else None
+        return next((n for n, e in self._spans.items() if isinstance(n, str) and e == last), None)
 
     def expand(self, template: str) -> str:
         def replace(reference: Any) -> str:
@@ -102,6 +109,10 @@ class Pattern:
         replace = repl if callable(repl) else lambda found: found.expand(repl)
         return "".join(self._cut(string, count, lambda found: [replace(found)]))
 
+    def subn(self, repl: Any, string: str, count: int = 0) -> tuple[str, int]:
+        found = len(list(self.finditer(string)))
+        return self.sub(repl, string, count), min(found, count or found)
+
 
 @lru_cache(maxsize=256)
 def compile(pattern: str | Pattern, flags: int = 0) -> Pattern:
@@ -134,6 +145,10 @@ def split(pattern: str, string: str, maxsplit: int = 0, flags: int = 0) -> list[
 
 def sub(pattern: str, repl: Any, string: str, count: int = 0, flags: int = 0) -> str:
     return compile(pattern, flags).sub(repl, string, count)
+
+
+def subn(pattern: str, repl: Any, string: str, count: int = 0, flags: int = 0) -> tuple[str, int]:
+    return compile(pattern, flags).subn(repl, string, count)
 
 
 def escape(pattern: str) -> str:

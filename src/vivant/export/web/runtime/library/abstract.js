@@ -49,6 +49,14 @@ export const AbstractSetType = abstractType(
 export const SizedType = abstractType("Sized", (x) => x?.$__len__);
 export const CollectionType = abstractType("Collection", (x) => x?.$__len__ && x.$__iter__);
 export const IntegralType = abstractType("Integral", isIntegral);
+export const RationalType = abstractType(
+  "Rational",
+  (x) => isIntegral(x) || hasBase(x, "Fraction"),
+);
+export const MutableSequenceType = abstractType(
+  "MutableSequence",
+  (x) => Array.isArray(x) || hasBase(x, "deque") || hasBase(x, "bytearray"),
+);
 export const RealType = abstractType("Real", isRealNumber);
 export const NumberType = abstractType(
   "Number",

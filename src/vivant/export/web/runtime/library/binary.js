@@ -78,3 +78,8 @@ export function crc32(source, value = 0) {
   for (let n = 0; n < data.length; n++) crc = CRC_STEPS[(crc ^ data[n]) & 255] ^ (crc >>> 8);
   return ~crc >>> 0;
 }
+
+/** Gives a bytearray new contents. @type {(target: Value, source: Value) => void} */
+export function replaceBytes(target, source) {
+  target.data = target.room = source.data.slice();
+}

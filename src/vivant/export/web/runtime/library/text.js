@@ -39,9 +39,12 @@ export function regexOf(pattern, flags, anchor) {
     ["$", isMultiline ? "(?=$|\\n)" : "(?=\\n?$)"],
     [".", dotIsAll ? "[^]" : "[^\\n]"],
     ["(?P<", "(?<"],
-    ["{,", "{0,"],
+    ["{", "\\{"],
+    ["}", "\\}"],
+    ["]", "\\]"],
   ]);
-  const tokens = /\[\^?\]?(?:\\[\s\S]|[^\]])*\]|\\[\s\S]|\(\?P<|\{,|#.*|[\s\S]/gu;
+  const tokens =
+    /\[\^?\]?(?:\\[\s\S]|[^\]])*\]|\\[\s\S]|\(\?P=\w+\)|\(\?(?:P<|a:)|\{(?:\d*,\d*|\d+)\}|#.*|[\s\S]/gu;
   /** @type {(token: string) => string} */
   const translate = (token) => {
     if (token[0] === "[" && /(?<!\\)\\W/.test(token)) {
@@ -51,6 +54,9 @@ export function regexOf(pattern, flags, anchor) {
     }
     if (token[0] === "[")
       return token.replace(/\\[\s\S]|(?<=^\[\^?)\]/gu, (t) => inClass(t === "]" ? "\\]" : t));
+    if (token.startsWith("(?P=")) return `\\k<${token.slice(4, -1)}>`;
+    if (token === "(?a:" && !/\\[wdsb]/i.test(pattern)) return "(?:";
+    if (token.startsWith("{,")) return `{0${token.slice(1)}`;
     if (isVerbose && /^[#\s]/.test(token)) return "";
     if (token[0] === "#") return `#${token.slice(1).replace(tokens, translate)}`;
     return outside.get(token) ?? inClass(token);

@@ -152,7 +152,7 @@ export class ByteArray extends Bytes {
   }
   /** @type {Binary} */
   $__setitem__(key, value) {
-    if (key instanceof Slice) throw unsupported("assignment to a slice of a bytearray");
+    if (key instanceof Slice) return /** @type {Value} */ (this).$_assign_slice(key, value);
     this.data[checkedIndex(key, this.data.length, "bytearray")] = checkedByte(value);
     return null;
   }

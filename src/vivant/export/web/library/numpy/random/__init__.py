@@ -29,6 +29,7 @@ __all__ = [
     "lognormal",
     "multinomial",
     "multivariate_normal",
+    "negative_binomial",
     "normal",
     "pareto",
     "permutation",
@@ -39,7 +40,9 @@ __all__ = [
     "randn",
     "random",
     "random_sample",
+    "ranf",
     "rayleigh",
+    "sample",
     "seed",
     "set_state",
     "shuffle",
@@ -51,7 +54,9 @@ __all__ = [
     "triangular",
     "uniform",
     "vonmises",
+    "wald",
     "weibull",
+    "zipf",
 ]
 
 # NumPy's own, so that a page starts from the state that loading the scene left.
@@ -208,3 +213,18 @@ def dirichlet(*args: Any, **kwargs: Any) -> Any:
 
 def multinomial(*args: Any, **kwargs: Any) -> Any:
     return _shared.multinomial(*args, **kwargs)
+
+
+def negative_binomial(*args: Any, **kwargs: Any) -> Any:
+    return _shared.negative_binomial(*args, **kwargs)
+
+
+def wald(*args: Any, **kwargs: Any) -> Any:
+    return _shared.wald(*args, **kwargs)
+
+
+def zipf(*args: Any, **kwargs: Any) -> Any:
+    return _shared.zipf(*args, **kwargs)
+
+
+ranf = sample = random_sample

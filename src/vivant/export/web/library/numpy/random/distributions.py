@@ -135,6 +135,30 @@ def geometric(rng: Any, p: float) -> int:
     return tries
 
 
+def wald(rng: Any, mean: float, scale: float) -> float:
+    """Michael, Schucany and Haas, 1976."""
+    y: float = mean * rng.standard_normal() ** 2
+    x = mean + mean / (2 * scale) * (y - math.sqrt(4 * scale * y + y * y))
+    return x if rng.random() <= mean / (mean + x) else mean * mean / x
+
+
+def zipf(rng: Any, a: float) -> int:
+    """Devroye's rejection, 1986. A generator's draws start where the result fits in 64 bits."""
+    if not a > 1:
+        raise ValueError("a <= 1 or a is NaN")
+    b, least = 2 ** (a - 1), 0 if rng.is_legacy else 2 ** (63 * (1 - a))
+    while True:
+        u, v = rng.random(), rng.random()
+        x: int = math.floor((u * least + (1 - u)) ** (-1 / (a - 1)))
+        t = (1 + 1 / x) ** (a - 1)
+        if x < 2**63 and v * x * (t - 1) / (b - 1) <= t / b:
+            return x
+
+
+def negative_binomial(rng: Any, n: float, p: float) -> int:
+    return poisson(rng, gamma(rng, n, (1 - p) / p))
+
+
 def _log_factorial(n: float) -> float:
     if n < 16:
         return math.log(math.factorial(int(n)))

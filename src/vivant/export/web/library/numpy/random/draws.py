@@ -213,6 +213,15 @@ class Draws:
     def geometric(self, p: Any, size: Any = None) -> Any:
         return self._draw_each(distributions.geometric, size, [p], int)
 
+    def negative_binomial(self, n: Any, p: Any, size: Any = None) -> Any:
+        return self._draw_each(distributions.negative_binomial, size, [n, p], int)
+
+    def zipf(self, a: Any, size: Any = None) -> Any:
+        return self._draw_each(distributions.zipf, size, [a], int)
+
+    def wald(self, mean: Any, scale: Any, size: Any = None) -> Any:
+        return self._draw_each(distributions.wald, size, [mean, scale])
+
     def standard_cauchy(self, size: Any = None) -> Any:
         return self._draw_each(distributions.cauchy, size, [1.0])
 
