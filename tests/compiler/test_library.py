@@ -5,6 +5,8 @@ import copy
 import decimal
 import hashlib
 import importlib
+import io
+import logging
 import queue
 import random
 import statistics
@@ -14,13 +16,13 @@ import warnings
 from collections import deque, namedtuple
 from datetime import date, datetime, timedelta
 from fractions import Fraction
-from functools import partialmethod, singledispatch, singledispatchmethod
+from functools import lru_cache, partialmethod, singledispatch, singledispatchmethod
 
 import pytest
 from compiling import same, same_expressions
 
 MODULES = """array bisect cmath collections colorsys copy functools graphlib heapq itertools json
-    math operator os queue random re statistics string struct zlib hashlib textwrap"""
+    math operator os queue random re statistics string struct zlib hashlib textwrap unicodedata"""
 SCOPE = {name: importlib.import_module(name) for name in MODULES.split()}
 REALS = [
     "0",
@@ -261,9 +263,11 @@ def test_dates():
         tuple(date(2021, 1, 3).isocalendar()), tuple(late.timetuple()), late.timetuple().tm_yday
         date.fromisoformat("2020-01-02"), datetime.fromisoformat("2020-01-02 03:04:05.000006")
         datetime.strptime("2/11/1999 7:05", "%d/%m/%Y %H:%M"), calendar.weekday(2024, 2, 29)
+        late.isoformat(timespec="minutes"), timedelta(1, 2), timedelta()
         datetime.strptime("1999", "%Y-%m")
         late.time(), str(noon), f"{noon:%I %p}", noon < late.time(), datetime.combine(start, noon)
         time.strftime("%j %T", time.gmtime(4e8)), divmod(timedelta(1), timedelta(hours=5))[0]
+        calendar.Calendar(6).monthdatescalendar(2024, 2), calendar.month(2024, 2)
         calendar.month_name[3], calendar.month_abbr[1:], list(calendar.day_name)
     """
     scope = {"date": date, "timedelta": timedelta, "start": date(2024, 2, 29), "time": time}
@@ -454,9 +458,32 @@ def test_rarer_names():
         json.dumps({"a": [1, {}], "b": {2}}, indent=2, default=list), re.subn("a", "b", "aca")
         [m.lastgroup for m in re.finditer(r"(?P<n>\d(?P<f>x)?)|(?P<w>a)(?P=w)|-", "1x aa -")]
         list(collections.OrderedDict.fromkeys("aba")), operator.countOf("aba", "a")
+        [format(1 - 2j, spec) for spec in ("", ".1f", "+.2e", "14.1f", "*^ 14.3g")], b"ab".hex(" ")
+        [unicodedata.category(each) for each in "aÉ1 ,→"], statistics.mean([Fraction(1, 3), 1])
         Fraction("1.5e-2"), Fraction("2E3"), divmod(Fraction(7, 2), 1), Fraction.from_float(0.75)
     """
     hashes = [hashlib.md5, hashlib.sha1, hashlib.sha256, hashlib.sha512]
     same_expressions(
         lines(text), SCOPE | {"hashes": hashes, "Fraction": Fraction, "limits": sys.float_info}
     )
+
+
+def test_streams_and_logs():
+    log = logging.getLogger(__name__)
+
+    def run():
+        log.debug("at %s", 1)
+        print(end="", file=sys.stderr, flush=True)
+        with io.StringIO("one\ntwo") as text:
+            print(1, 2.0, sep="", end="!", file=text)
+            return text.readlines(), text.seek(1), text.read(2), text.getvalue()
+
+    same(run)
+
+
+def test_a_cache_counts_its_calls():
+    @lru_cache(maxsize=4)
+    def fibonacci(n):
+        return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+    same(lambda: (fibonacci(12), tuple(fibonacci.cache_info())))

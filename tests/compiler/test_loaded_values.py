@@ -6,6 +6,7 @@ import random
 import sys
 from collections import ChainMap, UserDict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -52,6 +53,8 @@ def test_an_iterator_goes_on_from_where_loading_left_it():
     if sys.version_info < (3, 14):
         iterators += [advanced(itertools.cycle("abc"), n) for n in (0, 2, 3, 4)]
         iterators += [advanced(itertools.chain("ab", [1, 2]), n) for n in (0, 1, 4)]
+        iterators += [advanced(itertools.islice(range(9), 1, 8, 2), n) for n in (0, 2)]
+        iterators += [itertools.product("ab", repeat=2), itertools.permutations("abc", 2)]
     same(firsts, iterators)
 
 
@@ -93,6 +96,25 @@ def test_functions_describe_themselves_if_code_asks():
     functions = [math.sin, math.erf, np.cos, np.mean, abs, ease, lambda: 0]
     same(lambda: ([each.__name__ for each in functions], ease.__doc__))
     assert "Gently" not in compile_program({"run": lambda: ease.__name__}).code
+
+
+@dataclass
+class Options:
+    size: float = 0.5
+    count: int = field(default=2, metadata={"most": 3})
+
+
+def test_classes_describe_themselves_if_code_asks():
+    def run():
+        found = [(e.name, e.default, e.type.__name__, dict(e.metadata)) for e in fields(Options())]
+        return found, Options.__qualname__, [each.__name__ for each in Options.__mro__]
+
+    same(run)
+
+
+def test_a_method_of_a_generator_is_a_value():
+    uniform = np.random.default_rng(1).uniform
+    same(lambda: uniform(0, high=2))
 
 
 @runtime_checkable

@@ -65,6 +65,10 @@ EXACT = {
         np.nanpercentile(np.where(b, m, np.nan), [10, 60], 1, keepdims=True); np.frexp(v)
         np.nanquantile(m, 0.3); np.frexp(8); np.bitwise_count(k); np.emath.sqrt([-4, 4])
         np.modf(2.7)
+        np.array(list("0110")).astype(int); np.finfo("f4").resolution; np.nanmax(n[:2], initial=4)
+        np.nextafter([1, 1, 0, -2, np.inf, 2.0**-1022], [2, 0, -1, 0, 0, 0]); math.ulp(3)
+        (np.trapezoid if hasattr(np, "trapezoid") else np.absent)(v)
+        (getattr(np, "trapezoid", None) or np.absent)(v); getattr(np, "absent", np.sum)(i)
         np.emath.sqrt(4); np.pad(m, (1, 2), "linear_ramp", end_values=3); np.pad(k, 1, "maximum")
         np.pad(i, 2, "mean"); np.pad(v, 1, "median"); np.pad(m, 2, "reflect", reflect_type="odd")
         np.vectorize(lambda x, y: x * y)(v, y=w); list(np.broadcast(k[0], 1))
@@ -271,6 +275,10 @@ CLOSE = """
     np.linalg.lstsq(p, v[:6]); np.linalg.lstsq(m, f); np.linalg.eigvalsh(q); np.sum(m, where=b)
     np.histogram(v, 3, weights=w); np.polynomial.Polynomial.fit(v, w, 2).deriv().linspace(5)
     np.gradient(m, 0.5, edge_order=2); np.gradient(v, np.cumsum(abs(w)), edge_order=2); np.i0(v * 9)
+    [f(np.r_[z, 2, -2, 2j]) for f in (np.arcsin, np.arccos, np.arctan, np.log2, np.log10)]
+    [f(np.r_[z, 2, -2, 2j]) for f in (np.arcsinh, np.arccosh, np.arctanh)]
+    np.random.default_rng(1).multivariate_normal(v[:3], q @ q.T, method="eigh")
+    np.random.default_rng(1).multivariate_normal(v[:3], q @ q.T, method="cholesky")
     np.kaiser(7, 5); np.fft.rfftn(t); np.fft.irfftn(np.fft.rfftn(t)); np.emath.log(v)
     np.cov(m, fweights=i[:5] + 1, aweights=abs(v[:5])); np.emath.power(-8, 1 / 3)
     np.polynomial.Polynomial([1, 2, 3])(v); np.polynomial.Polynomial.fit(v, w, 3).coef

@@ -99,3 +99,13 @@ def test_arrays_as_text(loaded):
     )
     with np.printoptions(**loaded):
         check([within, *([] if loaded else expressions(TEXT))], SCOPE)
+
+
+def test_an_array_of_objects_that_does_not_name_their_type():
+    check(["numbers(np.array([[Cell(n) for n in range(3)]])[:, 1:])"], SCOPE)
+
+
+def test_records_from_tuples_and_in_order():
+    made = 'r = np.array([(2, 1.5), (1, 2.5), (2, 0.5)], [("n", int), ("x", float)])\n'
+    cases = ['np.sort(r, order="n")["x"]', 'np.argsort(r, order=["x"])', 'np.zeros_like(r)["n"]']
+    check([made + each for each in [*cases, 'r.sort()\nr["x"], r.dtype.names']])

@@ -18,7 +18,7 @@ Author: TypeAlias = Literal["user", "ours", "foreign"]
 
 # Python's own modules that are compiled from their source, since they are plain Python.
 _PLAIN_MODULES = {"collections", "collections.abc", "colorsys", "graphlib", "random"}
-_PLAIN_MODULES |= {"decimal", "string", "textwrap"}
+_PLAIN_MODULES |= {"calendar", "decimal", "string", "textwrap"}
 # The parts of Vivant that need files, threads or native libraries.
 _NATIVE_ONLY = (
     *("vivant.cli", "vivant.hosts", "vivant.loading", "vivant.media", "vivant.reads"),

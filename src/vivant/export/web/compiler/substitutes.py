@@ -48,6 +48,7 @@ _WITH_PAIRS = [
     *("containers.abstract", "containers.iterators", "engine", "language.system", "numeric.random"),
     "numeric.decimal",
     "numpy.strings",
+    "text.streams",
 ]
 
 

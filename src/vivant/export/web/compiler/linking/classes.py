@@ -40,6 +40,8 @@ _FINAL = bytes, complex, float, frozenset, int, str
 _LIST_ACCESS = "__bool__", "__getitem__", "__iter__", "__len__", "__new__", "__setitem__"
 OVERRIDES = "a class that takes over NumPy's calls"
 _CONSTRUCTORS = "__init__", "__new__", "__post_init__"
+# A class has these only if the user's code asks for them.
+_DESCRIPTIONS = "__bases__", "__mro__", "__qualname__"
 _SLOTS = types.MemberDescriptorType, types.GetSetDescriptorType
 
 
@@ -198,6 +200,8 @@ class Classes(Values):
             self._set_test(name, cls)
         if is_users:
             self.when_read("users __subclasses__", partial(self._set_subclasses, name, cls))
+            for key in _DESCRIPTIONS:
+                self.when_read(f"users {key}", partial(self._describe_class, name, cls, key))
         if issubclass(cls, enum.Enum) and cls.__members__:
             made = self.once((cls, "members"), lambda: (list(cls), dict(cls.__members__)))
             self.emit(f"defineEnum({name}, {self.parts(made, cls.__name__)});")
@@ -217,6 +221,9 @@ class Classes(Values):
             self.read(key)
         tests = " && ".join(f'hasattr(x, "{key}")' for key in keys)
         self.emit(f"{name}.test = (x) => {tests or 'true'};")
+
+    def _describe_class(self, name: str, cls: type, key: str) -> None:
+        self.emit(f"{name}.${key} = {self.part(getattr(cls, key), key)};")
 
     def _set_subclasses(self, name: str, cls: type) -> None:
         heirs: list[type] = type.__subclasses__(cls)

@@ -35,6 +35,7 @@ _ARRAY_FUNCTION = type(np.clip)
 _FUNCTIONS = FunctionType, types.BuiltinFunctionType, _ARRAY_FUNCTION
 # A function has these only if the user's code asks for them.
 _DESCRIPTIONS = "__doc__", "__name__", "__qualname__"
+_CYTHON = "cython_function_or_method"  # the methods of NumPy's generators
 _LIBRARY = str(Path(js.__file__).parent)
 
 
@@ -204,7 +205,8 @@ class Linker(Classes):
             raise Unsupported(describe(value))
         key = id(owner), getattr(value, "__func__", name)
         if key not in self._names:
-            if isinstance(value, types.MethodType):
+            function = self.substitutes(getattr(value, "__func__", None))
+            if isinstance(value, types.MethodType) and type(function).__name__ != _CYTHON:
                 method = self.method(value.__func__, name)
                 code = f"boundMethod({method}, {self.reference(owner, name, True)})"
             elif isinstance(owner, type):
@@ -234,7 +236,7 @@ class Linker(Classes):
     def may_have_instances(self, cls: type) -> bool:
         """Not while the program only tests for it. After that, the test is translated again."""
         is_open = isinstance(cls, ABCMeta) and self.substitutes(cls) is cls
-        if is_open and cls.__module__ in ("collections.abc", "numbers"):
+        if is_open and cls.__module__ in ("collections.abc", "numbers", "typing"):
             raise Unsupported(f"a test for {describe(cls)}")
         return self.has_class(cls) and not self.waits_for(cls, self._translate_again)
 

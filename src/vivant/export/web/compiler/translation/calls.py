@@ -40,6 +40,8 @@ class Calls(Expressions):
         match arguments:
             case [ast.GeneratorExp(element, loops) as lazy, *_] if _is_among(callee, _CONSUMERS):
                 arguments[0] = ast.copy_location(ast.ListComp(element, loops), lazy)
+        if callee is np.array and self.is_users and arguments and self._lists_objects(arguments[0]):
+            self.linker.mention(object)
         if is_plain and (special := self._special_form(callee, arguments)):
             return special
         if callee is DYNAMIC and isinstance(node.func, ast.Attribute):
@@ -51,6 +53,16 @@ class Calls(Expressions):
         parameters = self.linker.parameters(callee) if is_known else None
         by_position = parameters and self._by_position(code, parameters, arguments, node.keywords)
         return by_position or self._call_with(code, "null", arguments, node.keywords)
+
+    def _lists_objects(self, node: ast.expr) -> bool:
+        """As in `[Cell(x) for x in xs]`, of which NumPy makes an array of objects."""
+        match node:
+            case ast.List([first, *_]) | ast.ListComp(first):
+                return self._lists_objects(first)
+            case ast.Call(function):
+                cls = self.static_class(function)
+                return self.linker.is_compiled_class(cls) and not hasattr(cls, "__len__")
+        return False
 
     def _special_form(self, callee: object, arguments: list[ast.expr]) -> str | None:
         if shortcut := _SHORTCUTS.get((id(callee), len(arguments))):

@@ -130,6 +130,11 @@ class Expressions(Names):
                     return isinstance(test, ast.IsNot) if self.is_absent(kind) else None
                 case ast.Name() | ast.Attribute() if isinstance(value := self.static(node), bool):
                     return value
+                case ast.Call(ast.Name("hasattr" | "getattr")):
+                    value = self.static(node)
+                    return (
+                        bool(value) if isinstance(value, bool | None) or callable(value) else None
+                    )
                 case ast.Attribute(attr=name) if self.linker.is_always_false(name):
                     return False
         return None

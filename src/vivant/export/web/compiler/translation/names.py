@@ -116,6 +116,17 @@ class Names:
                 sides = [self.static(left), self.static(right)]
                 if all(each is None or isinstance(each, type | UnionType) for each in sides):
                     return sides[0] | sides[1]
+            case ast.Call(
+                ast.Name("hasattr" | "getattr") as function, [base, ast.Constant(str(name)), *rest]
+            ) if isinstance(module := self.static(base), ModuleType):
+                # Code asks like this for what only some versions of a library have.
+                if self.static(function) is hasattr:
+                    return hasattr(module, name)
+                if self.static(function) is getattr:
+                    is_missing = rest and not hasattr(module, name)
+                    return (
+                        self.static(rest[0]) if is_missing else self._static_attribute(module, name)
+                    )
             case ast.Call(ast.Name("namedtuple") | ast.Attribute(attr="namedtuple") as function):
                 if self.static(function) is namedtuple:
                     return self.linker.once(node, partial(self._named_tuple, node))

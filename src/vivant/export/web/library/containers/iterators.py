@@ -119,6 +119,21 @@ def _freeze_chain(chain: Any) -> _Call:
     return _chain_from, _state(chain)[2] or ((),)
 
 
+@js.freezes(itertools.islice)
+def _freeze_slice(part: Any) -> _Call:
+    _, (source, *bounds), done = _state(part)
+    start, stop, step = bounds if len(bounds) == 3 else (0, 0, 1)
+    return itertools.islice, (source, start - done, stop and stop - done, step)
+
+
+@js.freezes(itertools.combinations, itertools.permutations, itertools.product)
+def _freeze_arrangements(arrangements: Any) -> _Call:
+    function, arguments, state = _state(arrangements)
+    if state is not None:
+        raise Unsupported(f"{function.__name__} that were begun while the scene loaded")
+    return function, arguments
+
+
 def _view(source: Any, kind: str) -> Any:
     return (
         source.keys() if kind == "keys" else source.values() if kind == "values" else source.items()

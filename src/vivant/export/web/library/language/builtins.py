@@ -83,6 +83,26 @@ class _Text:
         return bool(self == self.title() and self.upper() != self.lower())
 
 
+@js.extends(js.complexType)
+class _Complex:
+    def __format__(self: Any, spec: str) -> str:
+        layout, _, digits = spec.rpartition(".")
+        width = layout[len(layout.rstrip("0123456789")) :]
+        align = layout.removesuffix(width)
+        plus = align[-1:] if align[-1:] in ("+", "-", " ") else ""
+        if not spec:
+            return str(self)
+        if "." not in spec or digits[-1:] not in ("e", "f", "g") or width[:1] == "0":
+            js.gap(f"the format {spec!r} on a complex number")
+        text = f"{self.real:{plus}.{digits}}{self.imag:+.{digits}}j"
+        return format(text, (align.removesuffix(plus) or ">") + width)
+
+
+def _unformatted(self: complex, spec: str) -> str:
+    """Our own code formats a complex number only in an error's message."""
+    return str(self)
+
+
 @js.extends(js.bytearrayType)
 class _ByteArray:
     def _assign_slice(self: Any, key: slice, values: Iterable[int]) -> None:
@@ -100,6 +120,7 @@ def _no_template(self: str, values: object) -> Any:
 
 
 js.ON_REQUEST[_Text.__mod__] = _no_template, (re.compile("%"),)
+js.ON_REQUEST[_Complex.__format__] = _unformatted, (format, "format", "format_map", "__format__")
 js.ON_REQUEST[_ByteArray._assign_slice] = (
     _no_slices,
     (bytearray, js.Like(lambda x: type(x) is bytearray)),

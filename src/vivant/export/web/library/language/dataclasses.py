@@ -8,7 +8,7 @@ from typing import Any
 
 from vivant.export.web.library import js
 
-__all__ = ["FrozenInstanceError", "asdict", "astuple", "fields", "is_dataclass", "replace"]
+__all__ = ["Field", "FrozenInstanceError", "asdict", "astuple", "fields", "is_dataclass", "replace"]
 
 FrozenInstanceError = js.FrozenInstanceError
 
@@ -28,7 +28,18 @@ def is_dataclass(obj: object) -> bool:
     return js.fieldNames(obj, "all") is not None
 
 
-def fields(class_or_instance: object) -> tuple[_Field, ...]:
+def fields(class_or_instance: Any) -> tuple[Any, ...]:
+    return _declared_fields(class_or_instance)
+
+
+def _declared_fields(class_or_instance: Any) -> tuple[Any, ...]:
+    if not is_dataclass(class_or_instance):
+        raise TypeError("must be called with a dataclass type or instance")
+    declared = class_or_instance.__dataclass_fields__
+    return tuple(declared[name] for name in js.fieldNames(class_or_instance, "all"))
+
+
+def _named_fields(class_or_instance: object) -> tuple[_Field, ...]:
     given = class_or_instance
     return _fields_of(given if isinstance(given, type) else type(given))
 
@@ -38,6 +49,19 @@ def _fields_of(cls: type) -> tuple[_Field, ...]:
     if not is_dataclass(cls):
         raise TypeError("must be called with a dataclass type or instance")
     return tuple(_Field(cls, name) for name in js.fieldNames(cls, "all"))
+
+
+# Defaults, types and metadata are published only if the scene both calls this and names them.
+js.ON_REQUEST[fields] = _named_fields, (dataclasses.fields,)
+js.ON_REQUEST[_declared_fields] = _named_fields, ("default", "default_factory", "metadata", "type")
+
+
+class Field:
+    """The linker gives it the attributes that code reads."""
+
+
+class _Missing:
+    pass
 
 
 def replace(obj: object, /, **changes: object) -> object:
@@ -68,3 +92,6 @@ def asdict(obj: object) -> Any:
 
 def astuple(obj: object) -> Any:
     return _convert(obj, lambda pairs: tuple(value for _, value in pairs))
+
+
+SUBSTITUTES = [(type(dataclasses.MISSING), _Missing)]

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from vivant.export.web.library import js
 
@@ -36,20 +36,58 @@ def _cached(function: Callable[..., Any], maxsize: int | None, typed: bool) -> C
     return update_wrapper(cached, function)  # type: ignore[no-any-return]
 
 
+class CacheInfo(NamedTuple):
+    hits: int
+    misses: int
+    maxsize: int | None
+    currsize: int
+
+
+def _counted(function: Callable[..., Any], maxsize: int | None, typed: bool) -> Callable[..., Any]:
+    """With `cache_info`. Its counts start on the page, as its contents do."""
+    calls = misses = stored = 0
+
+    def missed(*arguments: object, **keywords: object) -> Any:
+        nonlocal misses, stored
+        misses += 1
+        result = function(*arguments, **keywords)
+        stored = stored + 1 if maxsize is None else min(stored + 1, maxsize)
+        return result
+
+    def counted(*arguments: object, **keywords: object) -> Any:
+        nonlocal calls
+        calls += 1
+        return cached(*arguments, **keywords)
+
+    def clear() -> None:
+        nonlocal calls, misses, stored
+        calls = misses = stored = 0
+        cached.cache_clear()
+
+    cached: Any = _cached(missed, maxsize, typed)
+    wrapper = update_wrapper(counted, function)
+    wrapper.cache_clear = clear
+    wrapper.cache_info = lambda: CacheInfo(calls - misses, misses, maxsize, stored)
+    return wrapper  # type: ignore[no-any-return]
+
+
+js.ON_REQUEST[_counted] = _cached, ("cache_info",)
+
+
 def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
     if callable(maxsize):
-        return _cached(maxsize, 128, typed)
-    return lambda function: _cached(function, maxsize, typed)
+        return _counted(maxsize, 128, typed)
+    return lambda function: _counted(function, maxsize, typed)
 
 
 def cache(function: Callable[..., Any]) -> Callable[..., Any]:
-    return _cached(function, None, False)
+    return _counted(function, None, False)
 
 
 @js.freezes(type(functools.cache(len)))
 def _freeze_cache(cached: Any) -> tuple[object, tuple[object, ...]]:
     """It starts empty, so what was worked out while loading is not published."""
-    return _cached, (cached.__wrapped__, *cached.cache_parameters().values())
+    return _counted, (cached.__wrapped__, *cached.cache_parameters().values())
 
 
 def _dispatching(cases: list[tuple[type, Any]]) -> Callable[..., Any]:

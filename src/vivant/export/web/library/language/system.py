@@ -1,6 +1,7 @@
 """Odd names from modules that a page has little use for."""
 
 import abc
+import functools
 import gc
 import os
 import sys
@@ -94,6 +95,11 @@ def _namespace(attributes: dict[str, object]) -> SimpleNamespace:
     return SimpleNamespace(**attributes)
 
 
+@js.freezes(typing.NewType)
+def _freeze_new_type(_: object) -> tuple[object, tuple[object, ...]]:
+    return functools.partial, (lambda x: x,)
+
+
 @js.freezes(types.MappingProxyType)
 def _freeze_view(view: Any) -> tuple[object, tuple[object, ...]]:
     return js.dictType, (dict(view),)
@@ -113,9 +119,11 @@ SUBSTITUTES = [
     (sys.setrecursionlimit, _do_nothing),
     (time.monotonic, js.monotonicSeconds),
     (time.perf_counter, js.monotonicSeconds),
+    (time.sleep, _do_nothing),
     (time.time, js.epochSeconds),
     (types.SimpleNamespace, SimpleNamespace),
     (typing.assert_never, _assert_never),
+    (unicodedata.category, js.categoryOf),
     (unicodedata.normalize, js.normalizeText),
     (warnings.catch_warnings, _no_warnings),
     (warnings.filterwarnings, _filter_warnings),

@@ -9,6 +9,7 @@ from vivant.export.web.library import js
 __all__ = [
     *("comb", "dist", "erf", "erfc", "exp2", "factorial", "frexp", "fsum", "gamma", "gcd"),
     *("isclose", "isqrt", "lcm", "ldexp", "lgamma", "modf", "perm", "prod", "remainder", "sumprod"),
+    *("nextafter", "ulp"),
 ]
 
 _IN_RUNTIME = """
@@ -57,6 +58,23 @@ def frexp(x: float) -> tuple[float, int]:
     top, bottom = float(x).as_integer_ratio()
     power = top.bit_length() - bottom.bit_length() + 1
     return ldexp(x, -power), power
+
+
+def ulp(x: float) -> float:
+    if not math.isfinite(x):
+        return abs(x)
+    return ldexp(1, max(frexp(x)[1] - 53, -1074) if x else -1074)
+
+
+def nextafter(x: float, y: float) -> float:
+    if not (x < y or x > y):
+        return float(y if x == y else x + y)
+    if math.isinf(x):
+        return math.copysign(ldexp(2 - 2.0**-52, 1023), x)
+    if x == 0 or (y > x) == (x > 0):
+        return x + math.copysign(ulp(x), y - x)
+    # Below a power of two, floats are twice as close.
+    return math.copysign(abs(x) - ulp(x * (1 - 2.0**-53)), x)
 
 
 def fsum(values: Iterable[float]) -> float:

@@ -47,7 +47,9 @@ def fmean(data: Iterable[float], weights: Iterable[float] | None = None) -> floa
 def mean(data: Iterable[float]) -> Any:
     values = _listed(data)
     total = sum(values)
-    return _quotient(total, len(values)) if isinstance(total, int) else fmean(values)
+    if not isinstance(total, float):
+        return _quotient(total, len(values))
+    return type(total)(fmean(values))
 
 
 def median(data: Iterable[float]) -> Any:

@@ -85,6 +85,11 @@ class timedelta:
     def __hash__(self) -> int:
         return hash((self.days, self.seconds, self.microseconds))
 
+    def __repr__(self) -> str:
+        parts = {"days": self.days, "seconds": self.seconds, "microseconds": self.microseconds}
+        shown = ", ".join([f"{name}={count}" for name, count in parts.items() if count])
+        return f"datetime.timedelta({shown or 0})"
+
     def __str__(self) -> str:
         days = f"{self.days} day{'s' * (abs(self.days) != 1)}, " if self.days else ""
         clock = f"{self.seconds // 3600}:{self.seconds // 60 % 60:02}:{self.seconds % 60:02}"
@@ -285,9 +290,10 @@ class datetime(date):
         day = {"year": self.year, "month": self.month, "day": self.day}
         return datetime(**day | clock | {"microsecond": self.microsecond} | changes)
 
-    def isoformat(self, sep: str = "T") -> str:
-        clock = self.strftime("%H:%M:%S.%f" if self.microsecond else "%H:%M:%S")
-        return super().isoformat() + sep + clock
+    def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
+        lengths = {"hours": 2, "minutes": 5, "seconds": 8, "milliseconds": 12, "microseconds": 15}
+        lengths["auto"] = 15 if self.microsecond else 8
+        return super().isoformat() + sep + self.strftime("%T.%f")[: lengths[timespec]]
 
     def __str__(self) -> str:
         return self.isoformat(" ")
@@ -330,8 +336,8 @@ class time:
     def strftime(self, format: str) -> str:
         return self.moment.strftime(format)
 
-    def isoformat(self) -> str:
-        return self.moment.isoformat().partition("T")[2]
+    def isoformat(self, timespec: str = "auto") -> str:
+        return self.moment.isoformat("T", timespec).partition("T")[2]
 
     __str__ = isoformat
 

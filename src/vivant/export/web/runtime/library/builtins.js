@@ -7,6 +7,7 @@ import { cursor, iterate, iteratorOf, mapped } from "../core/iteration.js";
 import { toIndex } from "../core/numbers.js";
 import { special, truthy } from "../core/objects.js";
 import { getitem, gt, len, lt } from "../core/operators.js";
+import { str } from "../types/format.js";
 import { tuple } from "../types/tuple.js";
 
 /** @type {(args: Value[], isBetter: Binary, name: string) => Value} */
@@ -121,7 +122,10 @@ export function reversed(sequence) {
   return countDown(sequence, len(sequence));
 }
 
-/** A page has nowhere to print. */
-export function print() {
+/** A page has nowhere to print, unless it is given a file. @type {Variadic} */
+export function print(...values) {
+  const named = takeKeywords(values);
+  const [sep, end, file] = ["sep", "end", "file"].map((key) => takeKeyword(named, key, null));
+  file?.$write(values.map(str).join(sep ?? " ") + (end ?? "\n"));
   return null;
 }

@@ -124,6 +124,13 @@ export function normalizeText(form, text) {
   return text.normalize(form);
 }
 
+/** @type {(letter: string) => string | undefined} */
+export function categoryOf(letter) {
+  const all =
+    "Lu Ll Lt Lm Lo Mn Mc Me Nd Nl No Pc Pd Ps Pe Pi Pf Po Sm Sc Sk So Zs Zl Zp Cc Cf Cs Co Cn";
+  return all.split(" ").find((name) => new RegExp(`\\p{${name}}`, "u").test(letter));
+}
+
 /** An embedded engine has no `performance`. */
 export function monotonicSeconds() {
   return float((globalThis.performance ?? Date).now() / 1000);

@@ -113,8 +113,8 @@ export class Bytes extends PyObject {
     const letters = part instanceof Bytes ? latin1(part.data) : chr(part);
     return /** @type {Value} */ (latin1(this.data)).$index(letters, start, end);
   }
-  $hex() {
-    return Array.from(this.data, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  $hex(sep = "") {
+    return Array.from(this.data, (byte) => byte.toString(16).padStart(2, "0")).join(sep);
   }
   /** @type {Unary} */
   $decode(encoding = "utf-8") {

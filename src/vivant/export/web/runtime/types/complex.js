@@ -2,7 +2,7 @@ import { overflowError, unsupported, zeroDivisionError } from "../core/errors.js
 import { hash } from "../core/hashing.js";
 import { float, int, NOT_REAL, rankOf, toNumber } from "../core/numbers.js";
 import { builtinType, NotImplemented, PyObject } from "../core/objects.js";
-import { floatRepr, format } from "./format.js";
+import { floatRepr } from "./format.js";
 
 export class Complex extends PyObject {
   /** @param {number} re @param {number} im */
@@ -96,12 +96,6 @@ export class Complex extends PyObject {
   $__repr__() {
     const [re, im] = [this.re, this.im].map((part) => floatRepr(part).replace(/\.0$/, ""));
     return re === "0" ? `${im}j` : `(${re}${im[0] === "-" ? "" : "+"}${im}j)`;
-  }
-  /** @type {Unary} */
-  $__format__(spec) {
-    if (!spec) return this.$__repr__();
-    if (!/^\.\d+[efg]$/.test(spec)) throw unsupported(`the format '${spec}' on a complex number`);
-    return `${format(this.$real, spec)}${format(this.$imag, `+${spec}`)}j`;
   }
   $__deepcopy__() {
     return this;

@@ -12,7 +12,7 @@ import numpy as np
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.library import js
 from vivant.export.web.library.numpy.core.objects import ObjectArray
-from vivant.export.web.library.numpy.core.records import Records
+from vivant.export.web.library.numpy.core.records import Fields, Records
 
 # An array is stored as the first of these that holds its values, since that is less to download.
 _COMPACT_TYPES = ("u1", "i1", "u2", "i2", "i4", "f4")
@@ -21,7 +21,7 @@ _COMPACT_TYPES = ("u1", "i1", "u2", "i2", "i4", "f4")
 @js.freezes(np.dtype)
 def _dtype(dtype: Any) -> Any:
     if dtype.names:
-        return list, ([(name, dtype[name].base, dtype[name].shape) for name in dtype.names],)
+        return Fields, ([(name, dtype[name].base, dtype[name].shape) for name in dtype.names],)
     return js.toDType, (_code(dtype),)
 
 

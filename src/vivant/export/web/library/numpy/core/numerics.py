@@ -316,3 +316,9 @@ def base_repr(number: int, base: int = 2, padding: int = 0) -> str:
         rest, digit = divmod(rest, base)
         digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[digit] + digits
     return "-" * bool(number < 0) + ("0" * padding + digits or "0")
+
+
+def nextafter(x1: Any, x2: Any) -> Any:
+    if np.result_type(x1, x2, 1.0) != np.float64:
+        raise js.unsupported("np.nextafter of floats that are not 64 bits wide")
+    return np.vectorize(math.nextafter, [float])(x1, x2)[()]

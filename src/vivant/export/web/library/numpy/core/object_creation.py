@@ -10,6 +10,14 @@ from vivant.export.web.library.numpy.core import creation, objects, records
 _OBJECT = object
 
 
+def _first(value: Any) -> Any:
+    return _first(value[0]) if isinstance(value, list | tuple) and value else value
+
+
+def _as_arrays(value: Any) -> Any:
+    return [*map(_as_arrays, value)] if isinstance(value, list | tuple) else np.asarray(value)
+
+
 def array(
     object: Any, dtype: Any = None, *, copy: Any = True, order: Any = "K", ndmin: int = 0
 ) -> Any:
@@ -17,8 +25,11 @@ def array(
         return object.copy() if copy else object
     if dtype is _OBJECT:
         return objects.made_of(object)
+    if dtype is None and objects.is_object(first := _first(object)):
+        is_like_array = hasattr(first, "__array__")
+        return creation.array(_as_arrays(object)) if is_like_array else objects.made_of(object)
     given = object.tolist() if isinstance(object, objects.Objects) else object
-    return creation.array(given, dtype, copy=copy, order=order, ndmin=ndmin)
+    return records.array(given, dtype, copy=copy, order=order, ndmin=ndmin)
 
 
 def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
@@ -44,7 +55,7 @@ def _holds_objects(value: object) -> bool:
 
 
 _WAYS = object, js.Like(_holds_objects)
-js.ON_REQUEST[array] = creation.array, _WAYS
+js.ON_REQUEST[array] = records.array, _WAYS
 js.ON_REQUEST[zeros] = js.ON_REQUEST[empty] = records.zeros, _WAYS
 js.ON_REQUEST[ones] = creation.ones, _WAYS
 js.ON_REQUEST[full] = creation.full, _WAYS

@@ -183,6 +183,11 @@ def _cells(value: Any, most_axes: int) -> tuple[list[Any], list[int]]:
     return items, shape
 
 
+def is_object(value: object) -> bool:
+    """Whether NumPy has no type of its own for it."""
+    return not (js.hasAxes(value) or np.isscalar(value) or isinstance(value, np.ndarray))
+
+
 def objects_of(value: Any, most_axes: int = 64) -> Objects:
     return value if isinstance(value, Objects) else Objects.of(*_cells(value, most_axes))
 
@@ -198,7 +203,7 @@ def made_of(value: Any) -> Any:
 
 def taken(a: Any, indices: Any, axis: int) -> Any:
     """`np.take`, from a sequence whose items may be any objects."""
-    if isinstance(a, np.ndarray) or not len(a) or js.hasAxes(a[0]) or np.isscalar(a[0]):
+    if isinstance(a, np.ndarray) or not len(a) or not is_object(a[0]):
         return np.take(a, indices, axis)
     return Objects.of([a[n] for n in indices.ravel().tolist()], indices.shape)
 

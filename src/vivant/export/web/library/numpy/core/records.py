@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from vivant.export.web.library import js
-from vivant.export.web.library.numpy.core import creation
+from vivant.export.web.library.numpy.core import creation, sorting
+
+
+class Fields(list[tuple[str, Any, Any]]):
+    """A dtype of records, as each field's name, type and shape."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for name, *_ in self)
 
 
 class Records:
@@ -24,8 +32,8 @@ class Records:
         return int(np.prod(self.shape))
 
     @property
-    def dtype(self) -> list[tuple[str, Any, Any]]:
-        return [(name, each.dtype, each.shape[self.ndim :]) for name, each in self._columns.items()]
+    def dtype(self) -> Fields:
+        return Fields((name, a.dtype, a.shape[self.ndim :]) for name, a in self._columns.items())
 
     def __len__(self) -> int:
         return int(self.shape[0]) if self.ndim else len(self._columns)
@@ -60,8 +68,20 @@ class Records:
     def copy(self) -> "Records":
         return Records({name: each.copy() for name, each in self._columns.items()}, self.ndim)
 
+    def argsort(self, *, order: Any = ()) -> Any:
+        """Fields that `order` leaves out decide between ties."""
+        names = [*([order] if isinstance(order, str) else order), *self._columns]
+        return np.lexsort([self._columns[name] for name in reversed(names)])
+
+    def sort(self, *, order: Any = ()) -> None:
+        self[:] = self[self.argsort(order=order)]
+
     def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
         name = function.__name__
+        if name in ("empty_like", "zeros_like") and len(args) == 1 and not options:
+            return zeros(self.shape, self.dtype)
+        if name in ("argsort", "sort") and self.ndim == 1:
+            return (sort if name == "sort" else argsort)(*args, **options)
         if options or self.ndim > 1 or name not in ("append", "concatenate", "delete"):
             return js.gap(f"np.{name} of an array of records")
         if name == "delete":
@@ -101,10 +121,39 @@ def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
     return Records(columns, len(outer))
 
 
+def array(
+    object: Any, dtype: Any = None, *, copy: Any = True, order: Any = "K", ndmin: int = 0
+) -> Any:
+    if isinstance(object, Records) and dtype is None:
+        return object.copy() if copy else object
+    if not isinstance(dtype, list):
+        return creation.array(object, dtype, copy=copy, order=order, ndmin=ndmin)
+    if not isinstance(object, list) or not all(isinstance(each, tuple) for each in object):
+        return js.gap("records from anything but a list of tuples")
+    made = zeros(len(object), dtype)
+    for n, each in enumerate(object):
+        made[n] = each
+    return made
+
+
+def sort(
+    a: Any, axis: int | None = -1, kind: Any = None, order: Any = (), *, stable: Any = None
+) -> Any:
+    return a[a.argsort(order=order)] if isinstance(a, Records) else sorting.sort(a, axis)
+
+
+def argsort(
+    a: Any, axis: int | None = -1, kind: Any = None, order: Any = (), *, stable: Any = None
+) -> Any:
+    return a.argsort(order=order) if isinstance(a, Records) else sorting.argsort(a, axis)
+
+
 def _lists_fields(value: object) -> bool:
     match value:
         case np.dtype(names=names):
             return names is not None
+        case np.ndarray():
+            return value.dtype.names is not None
         case list([tuple([str(), type() | np.dtype(), *_]), *_]):
             return True
         case list([tuple([str(), str(code), *_]), *_]):
@@ -112,4 +161,6 @@ def _lists_fields(value: object) -> bool:
     return False
 
 
-js.ON_REQUEST[zeros] = creation.zeros, (js.Like(_lists_fields),)
+_WAYS = (js.Like(_lists_fields),)
+js.ON_REQUEST[zeros], js.ON_REQUEST[array] = (creation.zeros, _WAYS), (creation.array, _WAYS)
+js.ON_REQUEST[sort], js.ON_REQUEST[argsort] = (sorting.sort, _WAYS), (sorting.argsort, _WAYS)

@@ -35,12 +35,12 @@ def nanstd(a: Any, axis: Any = None, *, ddof: float = 0, keepdims: bool = False)
     return np.sqrt(nanvar(a, axis, ddof=ddof, keepdims=keepdims))
 
 
-def nanmax(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return js.reduceArray(js.FMAX, a, axis, None, keepdims, None)
+def nanmax(a: Any, axis: Any = None, *, keepdims: bool = False, initial: Any = None) -> Any:
+    return js.reduceArray(js.FMAX, a, axis, None, keepdims, initial)
 
 
-def nanmin(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    return js.reduceArray(js.FMIN, a, axis, None, keepdims, None)
+def nanmin(a: Any, axis: Any = None, *, keepdims: bool = False, initial: Any = None) -> Any:
+    return js.reduceArray(js.FMIN, a, axis, None, keepdims, initial)
 
 
 def nanargmax(a: Any, axis: int | None = None) -> Any:

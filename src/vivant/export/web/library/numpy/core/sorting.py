@@ -33,11 +33,11 @@ def lexsort(keys: Any, axis: int = -1) -> Any:
     return js.sortedIndices([np.asarray(key) for key in keys], axis)
 
 
-def partition(a: Any, kth: Any, axis: int | None = -1) -> Any:
+def partition(a: Any, kth: Any, axis: int | None = -1, kind: Any = None) -> Any:
     return sort(a, axis)
 
 
-def argpartition(a: Any, kth: Any, axis: int | None = -1) -> Any:
+def argpartition(a: Any, kth: Any, axis: int | None = -1, kind: Any = None) -> Any:
     return argsort(a, axis)
 
 

@@ -50,6 +50,14 @@ class finfo:
         self.min = -self.max
         self.tiny = self.smallest_normal = self.dtype.type(2.0 ** (2 - self.maxexp))
 
+    @property
+    def precision(self) -> int:
+        return int(-np.log10(self.eps))
+
+    @property
+    def resolution(self) -> Any:
+        return self.dtype.type(float(f"1e-{self.precision}"))
+
 
 class errstate:
     """A page shows no warnings, so there are none to silence."""

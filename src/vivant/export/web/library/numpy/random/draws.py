@@ -146,14 +146,24 @@ class Draws:
         return loc + scale * self.standard_normal(_size(size, loc, scale))
 
     def multivariate_normal(
-        self, mean: Any, cov: Any, size: Any = None, check_valid: str = "warn", tol: float = 1e-8
+        self,
+        mean: Any,
+        cov: Any,
+        size: Any = None,
+        check_valid: str = "warn",
+        tol: float = 1e-8,
+        *,
+        method: str = "svd",
     ) -> Any:
         shape = (*np.ravel(() if size is None else size).tolist(), len(mean))
         u, s, vh = np.linalg.svd(np.asarray(cov, float))
         if check_valid == "raise" and not np.allclose(vh.T * s @ vh, cov, tol, tol):
             raise ValueError("covariance is not symmetric positive-semidefinite.")
-        axes = vh if self.is_legacy else u.T
-        return self.standard_normal(shape) @ (np.sqrt(s)[:, None] * axes) + mean
+        if method == "eigh":
+            s, u = np.linalg.eigh(cov)
+        axes = np.sqrt(abs(s))[:, None] * (vh if self.is_legacy else u.T)
+        axes = np.linalg.cholesky(cov).T if method == "cholesky" else axes
+        return self.standard_normal(shape) @ axes + mean
 
     def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
         scale = _reals(scale)

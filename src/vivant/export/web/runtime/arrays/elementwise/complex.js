@@ -65,3 +65,51 @@ export function storePower(o, i, a, b, c, d) {
   if (c < 0) storeQuotient(o, i, 1, 0, re, im);
   else storeComplex(o, i, re, im);
 }
+
+/** The parts of the square roots of a + bi and of c + di. @type {(a: number, b: number, c: number, d: number) => number[]} */
+function twoRoots(a, b, c, d) {
+  const parts = [0, 0, 0, 0];
+  storeRoot(parts, 0, a, b);
+  storeRoot(parts, 2, c, d);
+  return parts;
+}
+
+/** These three are by Kahan's formulas, which get the branch cuts right. */
+/** @type {(o: number[], i: number, a: number, b: number) => void} */
+export function storeArcsine(o, i, a, b) {
+  const [p, q, r, s] = twoRoots(1 - a, -b, 1 + a, b);
+  storeComplex(o, i, Math.atan2(a, p * r - q * s), Math.asinh(p * s - q * r));
+}
+
+/** @type {(o: number[], i: number, a: number, b: number) => void} */
+export function storeArccosine(o, i, a, b) {
+  const [p, q, r, s] = twoRoots(1 - a, -b, 1 + a, b);
+  storeComplex(o, i, 2 * Math.atan2(p, r), Math.asinh(r * q - s * p));
+}
+
+/** @type {(o: number[], i: number, a: number, b: number) => void} */
+export function storeArccosh(o, i, a, b) {
+  const [p, q, r, s] = twoRoots(a - 1, b, a + 1, b);
+  storeComplex(o, i, Math.asinh(p * r + q * s), 2 * Math.atan2(q, r));
+}
+
+/** @type {(o: number[], i: number, a: number, b: number) => void} */
+export function storeArctanh(o, i, a, b) {
+  const size = Math.log(hypotenuse(1 + a, b) / hypotenuse(1 - a, b));
+  storeComplex(o, i, size / 2, Math.atan2(2 * b, (1 - a) * (1 + a) - b * b) / 2);
+}
+
+/** @type {(o: number[], i: number, a: number, b: number, base: number) => void} */
+export function storeLogarithm(o, i, a, b, base) {
+  const unit = Math.log(base);
+  storeComplex(o, i, Math.log(hypotenuse(a, b)) / unit, Math.atan2(b, a) / unit);
+}
+
+/** An odd function with both its parts exchanged: asinh from asin, and atan from atanh. */
+/** @type {(store: typeof storeArcsine) => typeof storeArcsine} */
+export function exchanged(store) {
+  return (o, i, a, b) => {
+    store(o, i, b, a);
+    storeComplex(o, i, o[i + 1], o[i]);
+  };
+}

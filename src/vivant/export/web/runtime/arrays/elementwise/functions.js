@@ -3,7 +3,18 @@
 import { roundHalfEven } from "../../core/numbers.js";
 import { hypotenuse } from "../../types/complex.js";
 import { atLeastFloat, keepType, Operation } from "./apply.js";
-import { storeComplex, storeExponential, storeQuotient, storeRoot } from "./complex.js";
+import {
+  exchanged,
+  storeArccosh,
+  storeArccosine,
+  storeArcsine,
+  storeArctanh,
+  storeComplex,
+  storeExponential,
+  storeLogarithm,
+  storeQuotient,
+  storeRoot,
+} from "./complex.js";
 import { binaryLoop, complexLoop, unaryLoop } from "./loops.js";
 
 /** @typedef {import("./loops.js").Loop} Loop */
@@ -102,19 +113,35 @@ export const TANH = floatFunction(
   ),
 );
 
-export const ARCSIN = floatFunction("arcsin", unaryLoop(Math.asin));
-export const ARCCOS = floatFunction("arccos", unaryLoop(Math.acos));
-export const ARCTAN = floatFunction("arctan", unaryLoop(Math.atan));
-export const ARCSINH = floatFunction("arcsinh", unaryLoop(Math.asinh));
-export const ARCCOSH = floatFunction("arccosh", unaryLoop(Math.acosh));
-export const ARCTANH = floatFunction("arctanh", unaryLoop(Math.atanh));
+export const ARCSIN = floatFunction("arcsin", unaryLoop(Math.asin), complexLoop(storeArcsine));
+export const ARCCOS = floatFunction("arccos", unaryLoop(Math.acos), complexLoop(storeArccosine));
+export const ARCTAN = floatFunction(
+  "arctan",
+  unaryLoop(Math.atan),
+  complexLoop(exchanged(storeArctanh)),
+);
+export const ARCSINH = floatFunction(
+  "arcsinh",
+  unaryLoop(Math.asinh),
+  complexLoop(exchanged(storeArcsine)),
+);
+export const ARCCOSH = floatFunction("arccosh", unaryLoop(Math.acosh), complexLoop(storeArccosh));
+export const ARCTANH = floatFunction("arctanh", unaryLoop(Math.atanh), complexLoop(storeArctanh));
 export const EXP2 = floatFunction(
   "exp2",
   unaryLoop((x) => 2 ** x),
 );
 export const EXPM1 = floatFunction("expm1", unaryLoop(Math.expm1));
-export const LOG2 = floatFunction("log2", unaryLoop(Math.log2));
-export const LOG10 = floatFunction("log10", unaryLoop(Math.log10));
+export const LOG2 = floatFunction(
+  "log2",
+  unaryLoop(Math.log2),
+  complexLoop((o, i, a, b) => storeLogarithm(o, i, a, b, 2)),
+);
+export const LOG10 = floatFunction(
+  "log10",
+  unaryLoop(Math.log10),
+  complexLoop((o, i, a, b) => storeLogarithm(o, i, a, b, 10)),
+);
 export const LOG1P = floatFunction("log1p", unaryLoop(Math.log1p));
 export const CBRT = floatFunction("cbrt", unaryLoop(Math.cbrt));
 export const FABS = floatFunction("fabs", unaryLoop(Math.abs));

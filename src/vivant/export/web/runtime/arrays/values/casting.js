@@ -128,7 +128,7 @@ export function castArray(a, dtype, letter = "K") {
   }
   if (holdsAsIs(from, dtype)) return copyElements(emptyArray(dtype, a.shape, order), a);
   if (from.level < 0 || dtype.level < 0) {
-    if (from.level !== dtype.level) throw unsupported("casting an array to or from text");
+    if (from.level >= 0) throw unsupported("casting an array to text");
     return a.size ? toNDArray(arrayToList(a), dtype) : emptyArray(dtype, a.shape);
   }
   const result = (dtype.slots > from.slots ? zeroArray : emptyArray)(dtype, a.shape, order);
