@@ -32,15 +32,17 @@ class Executor:
     """It keeps the pixels of one frame's render passes for the next to use again."""
 
     def __init__(self) -> None:
-        self._passes: Cache[tuple[RenderPass, Tint | Silhouette | None], Raster]
-        self._passes, self._frame_start = Cache(_SHARE_OF_MEMORY), now()
+        # Made when a layer needs it. `rasterize` has an executor for each frame.
+        self._passes: Cache[tuple[RenderPass, Tint | Silhouette | None], Raster] | None = None
+        self._frame_start = now()
         self._step: int | None = None
         self._fields_in_steps = 0
 
     def next_frame(self, step: int | None = None) -> None:
         """In kept paint, the `step` moves the dither of fields."""
         self._step = step
-        self._passes.drop_unused_since(self._frame_start)
+        if self._passes is not None:
+            self._passes.drop_unused_since(self._frame_start)
         self._frame_start = now()
 
     def paint(self, target: RenderTarget, items: Iterable[Item]) -> None:
@@ -119,6 +121,8 @@ class Executor:
         return ((alpha.astype(np.uint16) * inside + 127) // 255).astype(np.uint8)
 
     def _render(self, source: RenderPass, recolor: Tint | Silhouette | None) -> Raster:
+        if self._passes is None:
+            self._passes = Cache(_SHARE_OF_MEMORY)
         pixels = self._passes.get((source, recolor))
         if pixels is None:
             fields = self._fields_in_steps

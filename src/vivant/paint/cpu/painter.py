@@ -1,7 +1,10 @@
 """Frames, each painted on the backdrop that the plan says is unchanged."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from vivant.geometry.arrays import read_only
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.cpu.batches import CPU_PROFILE, MEASURING_PROFILE
 from vivant.paint.cpu.executor import Executor
@@ -12,6 +15,7 @@ from vivant.paint.plan.display_list import Item, compile_pictures
 from vivant.paint.plan.planner import Planner
 from vivant.paint.raster import Raster, blank, box_of, flood, frame_to_fill
 from vivant.picture.collector import uncollected
+from vivant.picture.color import Color
 from vivant.picture.nodes import Picture
 from vivant.scene.stage import Size
 
@@ -32,7 +36,7 @@ class CpuPainter:
         self._executor.next_frame()
         start = self._backdrop if plan.reuses_backdrop else None
         if not (plan.reuses_backdrop or plan.starts_opaque):
-            flood(start := blank((self.size[0], 1)), plan.clear_color)
+            start = _row_of(plan.clear_color, self.size[0])
         target = RenderTarget(raster, start)
         if plan.backdrop:
             try:
@@ -57,3 +61,9 @@ class CpuPainter:
         self._executor.next_frame(step)
         items = compile_pictures([picture], IDENTITY, scissor, MEASURING_PROFILE, box_of(raster))
         paint_with_residuals(self._executor, raster, items, residuals)
+
+
+@lru_cache(maxsize=4)
+def _row_of(color: Color | None, width: int) -> Raster:
+    flood(row := blank((width, 1)), color)
+    return read_only(row)

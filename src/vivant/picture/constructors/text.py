@@ -12,7 +12,7 @@ from vivant.picture.color import BLACK, Color
 from vivant.picture.constructors.shapes import Pen, as_paint, check_dashes, with_fields
 from vivant.picture.media import media
 from vivant.picture.nodes import Text
-from vivant.picture.style import Fill, FillLike, as_fill, as_length
+from vivant.picture.style import LONGEST, Fill, FillLike, as_fill, as_length
 from vivant.picture.text.glyphs import Align, Axes
 
 _ALIGNS = get_args(Align)
@@ -46,8 +46,9 @@ def text(
     if align not in _ALIGNS:
         raise unknown("alignment", align, _ALIGNS)
     face = None if font is None else _as_font(font)
-    point, size = as_point("at", at), as_length("size", size)
-    size = size if size > 0.0 else 0.0
+    point, size = as_point("at", at), as_number("size", size)
+    if not 0.0 < size < LONGEST:
+        size = max(0.0, as_length("size", size))
     inside: Fill | None
     if stroke is None and not pen:
         inside, edge = BLACK if fill is None else as_fill(fill), None

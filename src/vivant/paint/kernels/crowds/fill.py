@@ -161,10 +161,11 @@ def _place(
         results.append(place_members(*given, *known, rounding, members, batch.start, start, stop))
 
     run_bands(place, 0, len(batch), _PLACED_AT_ONCE)
-    if any(is_missing for _, is_missing, _ in results):
+    efforts, are_missing, have_faint = zip((0, False, False), *results, strict=True)
+    if any(are_missing):
         is_seen = members.boxes[2, : len(batch)] > 0
         outlines.make(members.words[: len(batch), OUTLINE][is_seen])
-    return sum(each[0] for each in results), any(each[2] for each in results)
+    return sum(efforts), any(have_faint)
 
 
 def _paint(

@@ -25,13 +25,15 @@ _pack_transform, _pack_rest = struct.Struct("6d").pack, struct.Struct("12d").pac
 _SHAPE, _SHAPED, _PAIRED = range(3)
 # Poses are numbered by character up to here, and then as they come.
 _ASCII = 128
-_NO_GLYPHS, _NO_PLACES = np.zeros(0, np.int32), read_only(np.zeros((0, 2)))
+_NO_ADVANCES = read_only(np.zeros((0, 0)))
+_NONE_SHAPED = np.zeros(0, np.int32), np.zeros((0, 2))
 
 
 def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
     """None if it has no outlines."""
     rows, lines, others, total = list[bytes](), list[str](), _Poses(), 0
-    glyphs, places = [_NO_GLYPHS], [_NO_PLACES]
+    glyphs: list[Ints] = []
+    places: list[Doubles] = []
     transform, matrix = None, b""
     for draw in cast(Sequence[Any], draws):
         node = draw[0]
@@ -59,18 +61,16 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
         rows.append(_pack_rest(x, y, across, down, r, g, b, a, draw[3], kind, count, extra))
     if not total:
         return None
-    at, angle, numbers = np.empty((total, 2)), np.empty(total), np.empty(total, np.int32)
-    scale, color = np.empty((total, 2), np.float32), np.empty((total, 4), np.float32)
+    codes = "".join(lines).encode()
+    poses, renumbered = others.in_order(sorted(set(codes)))
     table = np.frombuffer(b"".join(rows)).reshape(len(rows) // 2, -1)
-    text = (
-        np.frombuffer("".join(lines).encode(), np.uint8),
-        pairs.advances() if lines else _NO_PLACES,
-    )
-    shaped = np.concatenate(glyphs), np.concatenate(places)
-    _expand(table, *text, *shaped, at, angle, scale, numbers, color)
-    poses, renumbered = others.in_order(numbers)
-    columns: list[Any] = [read_only(each) for each in (at, angle, scale, renumbered, color)]
-    return Crowd(poses, *columns)
+    text = np.frombuffer(codes, np.uint8), pairs.advances() if lines else _NO_ADVANCES
+    shaped = (np.concatenate(glyphs), np.concatenate(places)) if glyphs else _NONE_SHAPED
+    at, angle, pose = np.empty((total, 2)), np.empty(total), np.empty(total, np.int32)
+    scale, color = np.empty((total, 2), np.float32), np.empty((total, 4), np.float32)
+    columns: Any = at, angle, scale, pose, color
+    _expand(table, *text, *shaped, renumbered, *columns)
+    return Crowd(poses, *[read_only(each) for each in columns])
 
 
 def _as_pose(outline: Any) -> tuple[Path, float, float, float, float]:
@@ -94,14 +94,17 @@ class _Poses:
             self._paths.append(path)
         return _ASCII + number
 
-    def in_order(self, numbers: Ints) -> tuple[tuple[Path, ...], Ints]:
-        """A fixed one, so that the next frame's poses are often the same and already prepared."""
-        codes = np.bincount(numbers)[:_ASCII].nonzero()[0].tolist()
+    def in_order(self, codes: list[int]) -> tuple[tuple[Path, ...], Ints]:
+        """With those of some characters, and where each number now lies among them.
+
+        The order is fixed, so that the next frame's poses are often the same and already prepared.
+        """
         order = sorted(range(len(self._paths)), key=list(map(hash, self._paths)).__getitem__)
-        poses = (*[pairs.outline_of(code) for code in codes], *[self._paths[n] for n in order])
+        poses = (*map(pairs.outline_of, codes), *map(self._paths.__getitem__, order))
         renumbered = np.empty(_ASCII + len(order), np.int32)
-        renumbered[codes + [_ASCII + n for n in order]] = np.arange(len(poses))
-        return poses, renumbered.take(numbers)
+        for place, number in enumerate(codes + [_ASCII + n for n in order]):
+            renumbered[number] = place
+        return poses, renumbered
 
 
 @kernel
@@ -111,6 +114,7 @@ def _expand(
     advances: Doubles,
     glyphs: Ints,
     places: Doubles,
+    renumbered: Ints,
     at: Doubles,
     angle: Doubles,
     scale: Singles,
@@ -137,12 +141,8 @@ def _expand(
                 glyph += 1
             at[member, 0] = a * row[8] * x + c * row[9] * y + e
             at[member, 1] = b * row[8] * x + d * row[9] * y + f
-            angle[member], pose[member], scale[member, 0], scale[member, 1] = (
-                turn,
-                number,
-                across,
-                down,
-            )
+            angle[member], pose[member] = turn, renumbered[int(number)]
+            scale[member, 0], scale[member, 1] = across, down
             color[member, 0], color[member, 1], color[member, 2] = row[10], row[11], row[12]
             color[member, 3] = row[13] * row[14]
             member += 1
