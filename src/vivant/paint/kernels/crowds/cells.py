@@ -99,10 +99,17 @@ def cut_pieces(scratch: Scratch, count: int, width: int, height: int, shift: int
         end = at_most(multiply_add(cut + 1, spacing, 0 - left), span)
         signed = (convert(end, np.int32) - convert(start, np.int32)) * convert(weight, np.int32)
         middle = (start + end) * 0.5
-        x = convert(at_most(left + middle, width - 1), np.int32)
         y = multiply_add(middle, _of(edges, SLOPE, owners), _of(edges, LEFT_Y, owners))
-        y = convert(clamp(y, 0, height - 1), np.int32)
+        store(scratch.piece_middles, 2 * first, left + middle)
+        store(scratch.piece_middles, 2 * first + WIDTH, y)
+        store(scratch.piece_values, first, signed)
 
+    # As one loop, each pass would be too long a chain for a processor to overlap with the next.
+    for first in range(0, count, WIDTH):
+        x = load(scratch.piece_middles, 2 * first, WIDTH)
+        y = load(scratch.piece_middles, 2 * first + WIDTH, WIDTH)
+        x, y = convert(at_most(x, width - 1), np.int32), convert(clamp(y, 0, height - 1), np.int32)
+        signed = load(scratch.piece_values, first, WIDTH)
         column = (x >> ONE_BITS) + shift
         line = (column >> STRIP_BITS) * STRIP_ROWS + (y >> ONE_BITS)
         missed = (signed * (y & ONE - 1)) << 16 - ONE_BITS

@@ -59,6 +59,7 @@ class Scratch(NamedTuple):
     edges: Singles
     piece_stops: Ints  # For each edge, its last piece + 1.
     is_last: Bytes  # For each piece, whether it is the last of its edge.
+    piece_middles: Singles  # A vector of x and then one of y, in turn.
     piece_cells: Ints
     piece_values: Ints
     cells: Ints  # By strip, row and column.
@@ -78,6 +79,7 @@ class _PerThread(threading.local):
             edges=aligned_zeros(np.float32, FIRST_CUT + EDGE_ROOM),
             piece_stops=aligned_zeros(np.int32, EDGE_ROOM),
             is_last=aligned_zeros(np.uint8, pieces),
+            piece_middles=aligned_zeros(np.float32, 2 * pieces),
             piece_cells=aligned_zeros(np.int32, pieces),
             piece_values=aligned_zeros(np.int32, pieces),
             cells=aligned_zeros(np.int32, CELLS),
