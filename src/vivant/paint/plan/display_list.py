@@ -170,15 +170,22 @@ class _Compiler:
         self.items: list[Item] = []
         self._profile, self._viewport, self._last = profile, viewport, last
 
-    def add(self, pictures: Sequence[Picture], transform: Transform, scissor: PixelBox) -> None:
+    def add(
+        self,
+        pictures: Sequence[Picture],
+        transform: Transform,
+        scissor: PixelBox,
+        may_blend: bool = True,
+    ) -> None:
         if not (_shows_anything(transform) and area_of(scissor)):
             return
         if len(pictures) < SHORTEST_RUN or not self._profile.batch_shapes:
             self._add_each(pictures, transform, scissor, "normal")
-            return
-        for mode, alike in groupby(batch(pictures), _crowd_mode):
-            run = list(alike)
-            self._add_each(run if mode == "normal" else batch(run, mode), transform, scissor, mode)
+        elif may_blend:
+            for mode, alike in groupby(pictures, _crowd_mode):
+                self._add_each(batch(list(alike), mode), transform, scissor, mode)
+        else:
+            self._add_each(batch(pictures), transform, scissor, "normal")
 
     def _add_each(
         self, pictures: Sequence[Picture], transform: Transform, scissor: PixelBox, mode: BlendMode
@@ -191,7 +198,7 @@ class _Compiler:
             if picture.effects or picture.has_echo:
                 self._add_composited(picture, inner, scissor)
             else:
-                self.add(picture.children, inner, scissor)
+                self.add(picture.children, inner, scissor, picture.blends)
 
     def _add_composited(self, group: Group, transform: Transform, scissor: PixelBox) -> None:
         effects = compositing(group)
