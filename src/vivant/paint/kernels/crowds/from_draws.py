@@ -66,11 +66,11 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
     table = np.frombuffer(b"".join(rows)).reshape(len(rows) // 2, -1)
     text = np.frombuffer(codes, np.uint8), pairs.advances() if lines else _NO_ADVANCES
     shaped = (np.concatenate(glyphs), np.concatenate(places)) if glyphs else _NONE_SHAPED
-    at, angle, pose = np.empty((total, 2)), np.empty(total), np.empty(total, np.int32)
+    at, angle, numbers = np.empty((total, 2)), np.empty(total), np.empty(total, np.int32)
     scale, color = np.empty((total, 2), np.float32), np.empty((total, 4), np.float32)
-    columns: Any = at, angle, scale, pose, color
-    _expand(table, *text, *shaped, renumbered, *columns)
-    return Crowd(poses, *[read_only(each) for each in columns])
+    _expand(table, *text, *shaped, renumbered, at, angle, scale, numbers, color)
+    columns: list[Any] = [read_only(each) for each in (at, angle, scale, numbers, color)]
+    return Crowd(poses, *columns)
 
 
 def _as_pose(outline: Any) -> tuple[Path, float, float, float, float]:
