@@ -83,6 +83,17 @@ def test_a_damaged_cache_is_made_again(entry):
     assert python(entry, NUMBA_CACHE_DIR=cache)[:2] == ["2", "1"]
 
 
+def test_a_cache_that_names_a_class_which_is_gone_is_made_again(tmp_path):
+    helper = "from collections import namedtuple\nKind = {0} = namedtuple('{0}', 'x')\n"
+    (entry := tmp_path / "entry.py").write_text(
+        "from helper import Kind\nfrom vivant.paint.kernels.jit import kernel\n"
+        "@kernel\ndef first(it):\n    return it.x\nprint(first(Kind(3)))\n"
+    )
+    for name in ("Old", "New"):
+        (tmp_path / "helper.py").write_text(helper.format(name))
+        assert python(entry) == ["3"]
+
+
 def test_a_kernel_runs_where_nothing_can_be_written(entry):
     # A file where each folder should be stops even root, which permissions would not.
     blocked = entry.with_name("__pycache__")

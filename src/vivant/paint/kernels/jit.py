@@ -69,7 +69,8 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         rtsys.initialize(target_context)
         try:
             loaded = self._load_overload(sig, target_context)
-        except (OSError, EOFError, UnpicklingError):  # As after a power cut: start it afresh.
+        except (OSError, EOFError, UnpicklingError, AttributeError, ImportError):
+            # Cut short by a power cut, or naming a class that an upgrade has moved: start afresh.
             with suppress(OSError):
                 self.flush()
             loaded = None
