@@ -69,5 +69,11 @@ def test_factorizations():
     check(expressions(FACTORIZATIONS), SCOPE, is_exact=False)
 
 
+def test_signs_in_a_matrix_that_lapack_cuts_in_two():
+    wide = _rng.normal(size=(27, 30))
+    cases = ["la.eigh(wide[:, :27]).eigenvectors[0].round(9)", "la.svd(wide).U[0].round(9)"]
+    check(cases, {"la": np.linalg, "wide": wide})
+
+
 def test_polynomials():
     check(expressions(POLYNOMIALS), SCOPE, is_exact=False)

@@ -51,7 +51,7 @@ MASKED = """
     gappy; gappy[1]; gappy[0, 0]; gappy[0, 1]; gappy.T[::2]; gappy.ravel()[v[:4].argsort()]
     ma.array(v); ma.array(v, mask=v > 0, fill_value=7); ma.masked_array(k, k > 50); gappy + m
     ma.masked_where(v > 9, v); ma.masked_invalid([1, np.nan]); ma.masked_equal(k, k[0, 0])
-    2 - gappy; gappy.cumsum()
+    2 - gappy; np.column_stack([gappy[0], m[0]]); gappy.cumsum()
     ma.masked_inside(v, 0.5, -0.5); ma.masked_outside(v, -0.5, 0.5); ma.masked_values(v, v[1])
     m * gappy; gappy / (k % 2); gappy**2; -gappy; abs(gappy); (gappy > 0.5).filled(False)
     gappy.mean(); gappy.mean(0); gappy.sum(axis=1); gappy.std(); gappy.max(0); gappy.min()

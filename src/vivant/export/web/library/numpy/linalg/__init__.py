@@ -1,7 +1,7 @@
 """`numpy.linalg`, for the small matrices that scenes use. The last bits differ from LAPACK's.
 
 Either sign of an eigenvector or a singular vector is right, and a scene may draw it. So these take
-the same steps as LAPACK does for a small matrix, and arrive at the same signs and the same order.
+the same steps as LAPACK does, and arrive at the same signs and the same order.
 """
 
 from typing import Any

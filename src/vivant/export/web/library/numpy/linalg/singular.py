@@ -12,7 +12,12 @@ from vivant.export.web.library.numpy.linalg.orthogonal import (
     rotation,
     triangulate,
 )
-from vivant.export.web.library.numpy.linalg.stacks import ROUNDING, for_each_matrix, inexact
+from vivant.export.web.library.numpy.linalg.stacks import (
+    MOST_UNDIVIDED,
+    ROUNDING,
+    for_each_matrix,
+    inexact,
+)
 
 
 def _bidiagonal(a: Any) -> tuple[list[float], list[float], list[Reflection], list[Reflection]]:
@@ -45,17 +50,19 @@ def _decompose(a: Any, is_full: bool) -> tuple[Any, Any, Any]:
         long[:, :count] = long[:, :count] @ (vh.conj().T if is_wide else u)
         return (u, s, long.conj().T) if is_wide else (long, s, vh)
     d, e, left, right = _bidiagonal(tall)
-    u, v = np.eye(count).tolist(), np.eye(count).tolist()
+    u, v, turned = (np.eye(count).tolist() for _ in range(3))
     # A wide matrix has its second diagonal below the first, until it is rotated up.
     for n in range(count - 1 if is_wide else 0):
         cos, sin, d[n] = rotation(d[n], e[n])
         e[n], d[n + 1] = sin * d[n + 1], cos * d[n + 1]
-        rotate(u, n, n + 1, cos, sin)
+        rotate(turned, n, n + 1, cos, sin)
     # The sign of a lone value goes to the left, and any other to the right.
     diagonalize(d, e, *((v, u) if count == 1 else (u, v)))
+    signs = [[-1 if count > MOST_UNDIVIDED and each[count // 2] > 0 else 1] for each in u]
+    inner = [np.multiply(signs, u) @ turned, np.multiply(signs, v)][:: -1 if is_wide else 1]
     long = product_of(left, rows, columns, a.dtype)
-    long[:, :count] = long[:, :count] @ np.array(v if is_wide else u).T
-    short = product_of(right, count, count, a.dtype) @ np.array(u if is_wide else v).T
+    long[:, :count] = long[:, :count] @ inner[0].T
+    short = product_of(right, count, count, a.dtype) @ inner[1].T
     return (short, np.array(d), long.conj().T) if is_wide else (long, np.array(d), short.conj().T)
 
 

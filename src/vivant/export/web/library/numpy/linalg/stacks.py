@@ -12,6 +12,8 @@ ROUNDING = 2.0**-53
 TINY = 2.0**-1022
 # An iteration needs two or three sweeps for each row. Only NaN outlasts this many.
 MOST_SWEEPS = 60
+# LAPACK cuts a matrix of more rows in two, and joining the halves sets the signs.
+MOST_UNDIVIDED = 25
 
 
 class LinAlgError(ValueError):

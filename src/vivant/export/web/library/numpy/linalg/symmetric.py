@@ -14,6 +14,7 @@ from vivant.export.web.library.numpy.linalg.orthogonal import (
 )
 from vivant.export.web.library.numpy.linalg.stacks import (
     MOST_SWEEPS,
+    MOST_UNDIVIDED,
     ROUNDING,
     TINY,
     LinAlgError,
@@ -106,11 +107,15 @@ def _decompose(a: Any, triangle: str, has_vectors: bool) -> tuple[Any, ...]:
     q = hessenberg(a)[order, order]
     values, beside = (a.diagonal(k).real[order].tolist() for k in (0, -1))
     vectors = np.eye(len(a)).tolist() if has_vectors else []
-    _Tridiagonal(values, beside, vectors).solve()
+    _Tridiagonal(values, beside.copy(), vectors).solve()
     if not has_vectors:
         return (np.sort(values),)
     sort_with(values, [vectors], range(len(a)))
-    return np.array(values), q @ np.array(vectors).T
+    columns, cut = np.array(vectors).T, len(a) // 2
+    if len(a) > MOST_UNDIVIDED:
+        across = columns[cut - 1] + math.copysign(1, beside[cut - 1]) * columns[cut]
+        columns[:, across > 0] *= -1
+    return np.array(values), q @ columns
 
 
 class EighResult(NamedTuple):

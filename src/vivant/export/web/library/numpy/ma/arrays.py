@@ -14,6 +14,7 @@ _FILL_VALUES = {"b": True, "c": 1e20 + 0j, "f": 1e20, "i": 999_999, "u": 999_999
 _DOMAINS = {"arccos": 0, "arcsin": 0, "divide": 1, "log": 1, "log10": 1, "log2": 1, "sqrt": 0}
 # NumPy's functions that call the method of their name, and those that pass over a mask.
 _BY_METHOD = "all any argmax argmin clip cumsum max mean min nonzero ravel round std sum var"
+_JOINING = "column_stack concatenate dstack hstack stack vstack"
 _BY_DATA = "argwhere interp ndim shape size where"
 
 
@@ -207,6 +208,8 @@ class MaskedArray:
         name = function.__name__
         if name in _BY_DATA.split():
             return function(*map(_operand, args), **options)
+        if name in _JOINING.split():
+            return MaskedArray(function([*map(_operand, args[0])], *args[1:], **options))
         if name in _BY_METHOD.split() and args[0] is self:
             return _METHODS[name](*args, **options)
         return js.gap(f"np.{name} of a masked array")
