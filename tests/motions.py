@@ -152,3 +152,43 @@ def jumble(seed, without=()):
         return shown[::-1] if seed % 2 and t > 0.6 else shown
 
     return draw
+
+
+def budding(t):
+    """The second is there from frame 5 to frame 14."""
+    count = 1 + (0.24 < t < 0.74)
+    return v.circles([(9, 9), (30 + 60 * t, 50)][:count], [4, 40 * t][:count], "teal")
+
+
+def ridge(x, t):
+    return 55 + 18 * np.sin((x + 50 * t) / 23) + 6 * np.sin((x + 50 * t) / 9)
+
+
+def skyline(t):
+    """It is sampled by column, from a little off the canvas, at more columns in some frames."""
+    x = np.linspace(-6, 166, 150 + round(FPS * t) % 3)
+    return v.Path.polygon(np.vstack([np.c_[x, ridge(x, t)], (166, 106), (-6, 106)]))
+
+
+def dashes(t):
+    """They come nearer in perspective, and each leaves the list once it has passed."""
+    depths = np.arange(1, 14) * 1.5 - 4 * t
+    corners = np.array([(-0.2, 0), (0.2, 0), (0.2, 0.7), (-0.2, 0.7)])
+    quads = [
+        np.c_[corners[:, 0] + 0.5, np.ones(4)] * 150 / (depth + corners[:, 1:]) + (60, 0)
+        for depth in depths[depths > 0.7]
+    ]
+    return v.Path.join(*map(v.Path.polygon, quads))
+
+
+def dusk(t):
+    return v.linear_gradient((0, 30 + 9 * t), (0, 90 - 20 * t), ["teal", "gold"])
+
+
+# Outlines with no stroke, whose points do not carry on from frame to frame.
+REGIONS = {
+    "skyline": lambda t: v.shape(skyline(t), fill=dusk(t)),
+    "clip": lambda t: v.rect(0, 0, *SIZE, fill="teal").clip(skyline(t)),
+    "blurred": lambda t: v.shape(skyline(t), fill="teal").blur(3),
+    "dashes": lambda t: v.shape(dashes(t), fill=v.mix("teal", "gold", t)),
+}

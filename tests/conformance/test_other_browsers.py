@@ -11,6 +11,7 @@ from browsing import Easel, pixels_of, serving
 from conformance.cases import CASES, check
 from conformance.effect_cases import EFFECT_CASES
 from conformance.field_cases import FIELD_CASES
+from motions import FPS, FRAMES, REGIONS, SIZE, budding
 from other_browsers import running_firefox, running_webkit
 from pixels import over, psnr
 from viewers import tweened_to
@@ -112,6 +113,14 @@ def test_a_scene_at_any_size(browser, size):
         # 1 - (1 - backdrop) (1 - source)
         assert shown[size[1] // 2, size[0] * 72 // 100] == pytest.approx([160, 176, 200], abs=1)
         assert psnr(shown, over(v.rasterize(run.picture(t or 0), size))) > 33
+
+
+@pytest.mark.parametrize("draw", [budding, *REGIONS.values()], ids=["budding", *REGIONS])
+def test_tracks_with_no_attribute_beneath_them(browser, draw):
+    svg = animated_svg((v.group(draw(n / FPS)) for n in range(FRAMES)), SIZE, FPS)
+    for frame in 0, 3, 7.5, 12, 17:
+        expected = over(v.rasterize(draw(frame / FPS), SIZE), 255)
+        assert psnr(browser.draw_svg(svg, SIZE, frame / FPS), expected) > 34, f"frame {frame}"
 
 
 def test_a_light_page_plays(browser, site, folder):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from motions import FPS, FRAMES, SIZE, SMOOTH, STEPPED, jumble, mesh, spot, star
+from motions import FPS, FRAMES, REGIONS, SIZE, SMOOTH, STEPPED, budding, jumble, mesh, spot, star
 from pixels import psnr
 from viewers import LABEL, draw_svg, phone_photo, screenshot, seek, show_in_img, show_inline
 
@@ -82,6 +82,26 @@ def test_many_short_lives(page):
         return v.circles(np.c_[born * 37 % 160, born * 11 % 60 + 40 * t], 4, keys=born)
 
     assert_plays(page, sparks, [0, 6, 13, 19, 26])
+
+
+def test_what_grows_for_a_while_is_hidden_by_its_own_track(page):
+    svg = assert_plays(page, budding, [0, 4, 5, 9.5, 14, 15, 24, 25])
+    assert "scale(0)" in svg and 'attributeName="display"' not in svg
+
+
+@pytest.mark.parametrize("name", REGIONS)
+def test_a_filled_outline_is_tweened_however_it_is_sampled(page, name):
+    assert_plays(page, REGIONS[name], [0, 3, 4.5, 10, 12.5, 19, 27], least=36)
+
+
+def test_a_pose_keeps_its_points_only_where_it_is_stroked():
+    ring = v.Path.polygon(30 * np.exp(1j * np.arange(200) * math.tau / 200)[:, None].view(float))
+
+    def points(*widths):
+        svg = film(lambda t: [v.crowd(ring, (50 + t, 50), width=it) for it in widths])
+        return len(v.Path.from_svg(re.search(r'<path id="\w+" d="([^"]*)"', svg)[1]).points)
+
+    assert points(None) < 25 and points(None, 2) == 200
 
 
 def test_those_that_stay_keep_their_tracks():
@@ -271,7 +291,7 @@ def test_timing_keeps_the_rules_of_smil(seed, count, fps):
         assert float(element.get("dur", "1").rstrip("s")) > 0
         assert re.fullmatch(f"{clock}|indefinite", element.get("repeatDur", "1"))
         for begin in element.get("begin", "0").split(";"):
-            assert re.fullmatch(rf"-?{clock}|[A-Za-z_]\w*\.(begin\+{clock}|end)", begin)
+            assert re.fullmatch(rf"-?{clock}|[A-Za-z_]\w*\.(begin(\+{clock})?|end)", begin)
         if "keyTimes" in element.attrib:
             times = [float(each) for each in element.get("keyTimes").split(";")]
             assert len(times) == len(element.get("values").split(";"))

@@ -1,5 +1,6 @@
 """Tracks, with no file format: they are played back here by the formulas that every format uses."""
 
+import gzip
 import math
 
 import numpy as np
@@ -13,7 +14,7 @@ from vivant.export.tracks import Recording
 from vivant.export.tracks.channels import Span
 from vivant.export.tracks.kernels.restacking import NEW, restack
 from vivant.export.tracks.outlines import morphs
-from vivant.export.tracks.poses import cycles_in, stand_ins
+from vivant.export.tracks.poses import cycles_in, flip_books, stand_ins
 from vivant.export.tracks.transforms import follow
 
 
@@ -75,7 +76,7 @@ def test_keys_keep_within_the_tolerance(steps, tolerance, curve_cost, smoothness
     assert np.abs(shown - values).max() <= tolerance + 1e-3
     even = channel.even_keys(2, len(values))
     for column in range(2 * bool(len(even))):
-        shown = np.interp(span.frames, np.linspace(0, len(values) - 1, len(even)), even[:, column])
+        shown = np.interp(span.frames, np.linspace(0, span.end, len(even)), even[:, column])
         assert np.abs(shown - values[:, column]).max() <= tolerance + 1e-9
 
 
@@ -258,9 +259,46 @@ def test_poses_are_a_cycle_only_if_they_go_smoothly_round():
 def test_stand_ins_keep_near_their_poses_and_leave_others_alone(count, tolerance):
     turns = np.arange(count) * math.tau / count
     beat = [v.Path.polygon([(0, 0), (9, 0), (5 * math.cos(a), 5 * math.sin(a))]) for a in turns]
-    *chosen, last = stand_ins([*beat, ARROW], [(np.arange(count), tolerance)])
+    poses = [*beat, ARROW]
+    *chosen, last = (poses[n] for n in stand_ins(poses, [(np.arange(count), tolerance)]))
     stride = math.tau * 5 / count
     assert last is ARROW and len(set(chosen)) >= 12
     assert len(set(chosen)) <= max(math.ceil(count / 3), 12) or 2 * tolerance < stride
     for pose, other in zip(beat, chosen, strict=True):
         assert np.linalg.norm(pose.points - other.points) <= 2 * tolerance + 1e-9
+
+
+def test_flip_books_compress_better_and_stay_within_a_frame():
+    turns, rng = np.arange(48) * math.tau / 48, np.random.default_rng(0)
+    beat = [v.Path.polygon([(0, 0), (9, 0), (5 * math.cos(a), 5 * math.sin(a))]) for a in turns]
+    paces = 3.5 + np.sin(np.arange(200) / rng.uniform(5, 9, (20, 1)) + 6 * rng.random((20, 1)))
+    true = np.rint(paces.cumsum(axis=1)).astype(int) % 48
+    showings = [(poses, 0.4) for poses in true]
+    numbers = stand_ins(beat, showings)
+    books = np.array(list(flip_books(beat, numbers, showings)))
+    assert np.isin(books, numbers).all()
+    assert np.abs((books - true + 24) % 48 - 24).max() <= paces.mean()
+    assert ((np.diff(books) + 24) % 48 - 24).min() >= 0  # No tail twitches back.
+    own, nearest = (gzip.compress(it.astype(np.uint8).tobytes()) for it in (books, numbers[true]))
+    assert len(own) < 0.8 * len(nearest)
+
+
+@given(WALKS, st.sampled_from([1.2, np.inf]), st.sampled_from([10, 100]), st.integers(0, 2**32))
+def test_keys_on_marks_keep_within_what_each_frame_allows(steps, curve_cost, marks, seed):
+    values = np.cumsum(np.cumsum(steps, axis=0), axis=0) / 4
+    span, allowed = span_of(len(values)), np.random.default_rng(seed).uniform(0.2, 1, values.shape)
+    keys = span.channel(values, span.gaps, allowed).keys(curve_cost, marks, 0.05)
+    shown = np.array([played(keys, frame) for frame in span.frames])
+    assert (np.abs(shown - values) <= allowed + 1e-3).all()
+
+
+@pytest.mark.parametrize(
+    ("size", "alpha", "tolerances"), [(3, 1, 1), (3, 1 / 6, 2), (3, 0.01, 4), (90, 1, 0.7)]
+)
+def test_what_is_faint_may_stray_further_and_what_is_large_less(size, alpha, tolerances):
+    def place(n):
+        return 80 + 30 * np.sin(n / 9)
+
+    keys = placement_of(lambda n: v.circles((place(n), 50), size, (0, 0, 0, alpha)), 99).at.keys()
+    worst = max(abs(played(keys, n)[0] - place(n)) for n in range(99))
+    assert 0.6 * tolerances < worst / 0.1 <= tolerances + 1e-3

@@ -8,6 +8,9 @@ from vivant.export.formats import USUAL_QUALITY
 from vivant.export.poster import best_frame
 from vivant.export.tracks import COARSEST, FEATURES, Recording
 from vivant.export.tracks.recording import Track
+from vivant.export.tracks.tracing import simplified
+from vivant.export.tracks.view import View
+from vivant.geometry.path import Path
 from vivant.paint.svg import to_svg
 from vivant.paint.svg.document import Document
 from vivant.paint.svg.elements import Element, label_elements
@@ -18,6 +21,8 @@ from vivant.scene.stage import Size
 
 # What holds still is rounded to this share of the tolerance.
 _STILL_SHARE = 0.8
+# And a pose is traced to within this share of that.
+_TRACED_SHARE = 0.5
 
 
 def animated_svg(
@@ -53,10 +58,10 @@ def animated_svg(
     labels.show(opening, span.count)
 
     precision = _STILL_SHARE * min(span.tolerance, COARSEST)
-    document = Document(size, FEATURES, recording.visibility, precision)
+    document = Document(size, FEATURES, recording.visibility, precision, _simplify)
     timing = Timing(span, fps, document.new_id(), plays)
-    moving = Writer(document, timing).write(root, 1.0)
-    moving += Writer(document, timing, as_labels=True).write(labels, 1.0)
+    moving = Writer(document, timing, View(size)).write(root, 1.0)
+    moving += Writer(document, timing, View(size), as_labels=True).write(labels, 1.0)
     if timing.clock in moving or document.mentions(timing.clock):
         moving = timing.clock_element() + moving
     if plays:
@@ -76,3 +81,7 @@ def animated_svg(
         f'<g class="{holds}">{held}</g>'
     )
     return document.finish(body, metadata, paper)
+
+
+def _simplify(pose: Path, precision: float) -> Path:
+    return simplified(pose, _TRACED_SHARE * precision)

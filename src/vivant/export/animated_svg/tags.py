@@ -1,21 +1,22 @@
 """Elements in the making: their attributes, transforms and outlines, and their grouping."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from vivant.export.animated_svg.timing import Spelling, Timing, numbers_in
-from vivant.export.tracks.channels import Channel, Flags
-from vivant.export.tracks.outlines import Morph
+from vivant.export.tracks.channels import Channel, Flags, Presence
 from vivant.export.tracks.transforms import Placement
 from vivant.geometry.arrays import Floats
 from vivant.paint.svg.document import tagged, tint_matrix
 from vivant.paint.svg.elements import DEFAULTS
-from vivant.paint.svg.notation import PathForm, hex_color, spell
+from vivant.paint.svg.notation import hex_color, spell
 
 _BUNDLE = 24
 SHARE = numbers_in("%", 0, 1)
+# A track lasts for as long as its element shows, so these need no attribute beneath it. Others do:
+# WebKit, for one, moves a gradient's end only if that is an attribute too.
+_INKS = {"fill", "stroke", "fill-opacity", "stroke-opacity"}
 _SUM = ' additive="sum"'
 
 
@@ -33,23 +34,27 @@ class Tag:
 
     def play(self, timing: Timing, attribute: str, channel: Channel, spelling: Spelling) -> None:
         first, markup = timing.animate(channel, spelling, attribute)
-        if DEFAULTS.get(attribute) != first or self.name == "radialGradient":
+        is_default = DEFAULTS.get(attribute) == first and self.name != "radialGradient"
+        if not (is_default or (markup and attribute in _INKS)):
             self.attributes += f' {attribute}="{first}"'
         self.content += markup
 
-    def play_outline(self, timing: Timing, morphs: Sequence[Morph]) -> None:
-        """An outline that moves is too long to write a second time, as the attribute."""
-        first, markup = timing.in_turn([(it.points, _path_data(it)) for it in morphs], "d")
-        self.attributes += "" if markup else f' d="{first}"'
-        self.content += markup
-
-    def placed(self, timing: Timing | None = None, placement: Placement | None = None) -> str:
-        """The finished markup."""
-        if timing is None or placement is None:
-            return tagged(self.name, self.style + self.attributes, self.content)
-        *lists, animations = _transforms(timing, placement)
-        outer, inner = (f' transform="{it}"' * bool(it) for it in lists)
-        outer += self.style
+    def placed(
+        self,
+        timing: Timing | None = None,
+        placement: Placement | None = None,
+        presence: Presence | None = None,
+    ) -> str:
+        """The finished markup. With a `presence`, it is hidden for the rest of `timing`."""
+        own, hidden, shows = timing.during(presence) if timing and presence else (timing, "", "")
+        if own is None or placement is None:
+            return tagged(self.name, self.style + self.attributes + hidden, shows + self.content)
+        outer, inner, travel, animations = _transforms(own, placement)
+        if hidden and animations and not outer:
+            # Its tracks take the place of this while they play, and that is just while it shows.
+            outer, hidden, shows = "scale(0)", "", ""
+        outer, inner = (f' transform="{it}"' * bool(it) for it in (outer, inner))
+        outer, animations = outer + self.style + hidden, travel + animations + shows
         if not inner:
             return tagged(self.name, outer + self.attributes, animations + self.content)
         inside = tagged(self.name, inner + self.attributes, self.content)
@@ -80,14 +85,10 @@ def bundled(timing: Timing, things: list[tuple[str, Flags]]) -> str:
     return bundled(timing, bundles)
 
 
-def _path_data(morph: Morph) -> Spelling:
-    values = morph.points.values
-    form = PathForm(morph.verbs, values.reshape(len(values), -1, 2), morph.points.step / 10)
-    return lambda rows: [form.data(row.reshape(-1, 2)) or "M0 0" for row in rows]
-
-
-def _transforms(timing: Timing, placement: Placement) -> tuple[str, str, str]:
-    """What holds still before and after the tracks, as `transform` lists, and the tracks."""
+def _transforms(timing: Timing, placement: Placement) -> tuple[str, str, str, str]:
+    """What holds still before and after the tracks, as `transform` lists, then the track of its
+    place, and the other tracks.
+    """
     parts = [("rotate", placement.angle)]
     if placement.skew is not None:
         parts.append(("skewX", placement.skew))
@@ -115,4 +116,4 @@ def _transforms(timing: Timing, placement: Placement) -> tuple[str, str, str]:
             outer += f"{kind}({text})"
     if placement.pivot.any():
         inner += spell("translate(% %)", -placement.pivot)
-    return (outer, inner, travel + animations) if animations else (outer + inner, "", travel)
+    return (outer, inner, travel, animations) if animations else (outer + inner, "", travel, "")

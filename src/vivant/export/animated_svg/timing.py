@@ -27,9 +27,13 @@ _TICKS_A_SECOND = 10_000
 # With fewer frames than this, each is a picture of its own and no sample of a movement.
 _FEW_FRAMES = 8
 _POWERS = 10.0 ** np.arange(1, 9)[:, None]
-# Evenly spaced keys need no times, each about this long. With many keys, uneven ones always win.
-_TIME_TEXT, _MOST_EVEN = 5, 100
-# Once one key has a spline all need one, so a curve is worth having wherever it reaches further.
+# About how many characters a key's time takes, and its spline if it is straight or else curved.
+_TIME_TEXT, _STRAIGHT_TEXT, _CURVE_TEXT = 4, 8, 14
+# Evenly spaced keys need no times. With many keys, uneven ones always win.
+_MOST_EVEN = 100
+# Keys may lie between frames, on times with few decimals: at most this many such in a frame.
+_MARKS_A_FRAME = 3
+# For outlines that follow one another, whose splines are short beside their values.
 _CURVE_COST = 1.2
 
 
@@ -91,17 +95,22 @@ class Timing:
         if (held := channel.held()) is not None:
             return Animation(spelling(held[None])[0])
         channel, repeats = channel.period()
-        keys = channel.keys()
+        span = channel.span
+        marks = 10 ** max(math.floor(math.log10(_MARKS_A_FRAME * (span.end - span.start))), 1)
+        size = len(spelling(channel.values[:1].round() + channel.step)[0]) + 1
+        keys = channel.keys(np.inf, marks, 1 / (size + _TIME_TEXT))
         texts = spelling(keys.values)
         choices = [Animation(texts[0], self._played(keys, texts, name, extra, repeats))]
         if len(texts) > 3:
-            curves = channel.keys(_CURVE_COST)
+            decimal = 1 / (size + _TIME_TEXT + _STRAIGHT_TEXT)
+            curves = channel.keys(1 + decimal * (_CURVE_TEXT - _STRAIGHT_TEXT), marks, decimal)
             if len(curves.frames) < len(texts):
                 own = spelling(curves.values)
                 choices.append(Animation(own[0], self._played(curves, own, name, extra, repeats)))
-        if channel.is_loop and 3 < len(texts) < _MOST_EVEN:
-            most = int(len(texts) * (1 + _TIME_TEXT / (len(texts[1]) + 1))) + 1
-            if len(even := channel.even_keys(len(texts) - 1, most)):
+        is_whole = span.frames[0] == span.start and span.frames[-1] >= span.end - 1
+        if is_whole and not channel.jumps.any() and 2 < len(texts) < _MOST_EVEN:
+            most = int((len(texts) * (size + _TIME_TEXT) + len(' keyTimes=""')) / size) + 1
+            if len(even := channel.even_keys(max(len(texts) - 1, 2), most)):
                 own = spelling(even)
                 choices.append(
                     Animation(own[0], _element(name, extra, own, self._attributes(repeats)))
@@ -190,7 +199,7 @@ class Timing:
         if end == self.span.count:
             last = math.ceil(end * ticks - 1e-6)
         begin, length = first / _TICKS_A_SECOND, (last - first) / _TICKS_A_SECOND
-        return f"{self.clock}.begin+{begin:.9g}", f"{length:.9g}"
+        return f"{self.clock}.begin" + f"+{begin:.9g}" * bool(begin), f"{length:.9g}"
 
 
 def _cut_times(since: Frames, length: int) -> Floats:

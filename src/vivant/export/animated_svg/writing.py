@@ -8,16 +8,19 @@ from typing import Any
 import numpy as np
 
 from vivant.export.animated_svg.crowd_writing import CrowdWriter
+from vivant.export.animated_svg.outline_writing import play_outline, play_region
 from vivant.export.animated_svg.tags import SHARE, Tag, bundled, colors
 from vivant.export.animated_svg.timing import Timing, numbers_in
-from vivant.export.tracks.channels import RADIUS, WIDTH, Flags
+from vivant.export.tracks.channels import RADIUS, WIDTH, Flags, leeway_of
 from vivant.export.tracks.identity import layer_of
 from vivant.export.tracks.outlines import morphs
 from vivant.export.tracks.recording import Changes, Children, Track
 from vivant.export.tracks.transforms import follow
+from vivant.export.tracks.view import UNBOUNDED, View
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
+from vivant.geometry.transform import Transform
 from vivant.paint.svg.document import Document, tagged
 from vivant.paint.svg.elements import (
     ISOLATED,
@@ -29,6 +32,7 @@ from vivant.paint.svg.elements import (
     label_element,
     layer_element,
 )
+from vivant.paint.svg.notation import spell
 from vivant.paint.vector.text import lettering_of
 from vivant.picture.color import WHITE, Color
 from vivant.picture.nodes import Group, Shape, Source, Text
@@ -51,6 +55,7 @@ class Writer:
 
     document: Document
     timing: Timing
+    view: View
     as_labels: bool = False
 
     def write(self, track: Track, scale: float) -> str:
@@ -80,6 +85,7 @@ class Writer:
         """For an element as it is in each frame. `changes` are those of the thing it is part of."""
         timing, span, first = self.timing, self.timing.span, series[0]
         tag, placement, leaps = Tag(first.tag), None, span.gaps
+        view = UNBOUNDED if "filter" in first.values else self.view
         values: dict[str, list[Any]] = {
             name: [it.values[name] for it in series] for name in first.values
         }
@@ -88,8 +94,10 @@ class Writer:
             if placement is None:
                 tag.attributes += self.document.attribute("transform", transforms[0], scale)
             leaps, scale = leaps if placement is None else placement.leaps, inside
+            view = view.inside(span.frames, transforms)
+        inner = self if view is self.view else replace(self, view=view)
         if paths := values.pop("d", None):
-            leaps = leaps | self._outline(tag, paths, scale)
+            leaps = leaps | self._outline(tag, paths, values, scale)
         # A thing that jumps does so in all its attributes at once.
         if places := [_numbers(values[name]) for name in values if name in _PLACES]:
             leaps = leaps | span.leaps(np.hstack(places), scale)
@@ -97,16 +105,16 @@ class Writer:
             if name == "style" and tag.name == "g":
                 tag.style = self.document.attribute(name, own[0], scale)
             elif isinstance(own[0], Element):
-                address = self.document.define(self._element(own, scale, changes))
+                address = self.document.define(inner._element(own, scale, changes))
                 tag.attributes += f' {name}="{address}"'
             else:
                 self._attribute(tag, name, own, leaps, scale)
         for parts in zip(*(it.children for it in series), strict=True):
-            tag.content += self._element(parts, scale, changes)
+            tag.content += inner._element(parts, scale, changes)
         if changes.members:
             CrowdWriter(self.document, timing, changes.members, scale).write(tag)
         if inside_it := {"g": changes.children, "mask": changes.mask}.get(first.tag):
-            tag.content += bundled(timing, list(self._children(inside_it, scale)))
+            tag.content += bundled(timing, list(inner._children(inside_it, scale)))
         if "mask" in values:
             tag.content = as_one_layer(tag.content)
         if first.label:
@@ -114,7 +122,7 @@ class Writer:
                 return ""
             tag.content += label
         is_plain = not (tag.attributes or tag.style or placement or tag.is_animated)
-        if tag.name == "g" and (is_plain or not tag.content):
+        if first.tag == "g" and (is_plain or not tag.content):
             return tag.content
         return tag.placed(timing, placement)
 
@@ -130,15 +138,29 @@ class Writer:
                     markup += "".join(writer.write(track, scale) for track in run)
             yield tagged("g", hidden, shows + markup) if shows and markup else markup, is_present
 
-    def _outline(self, tag: Tag, paths: list[Path], scale: float) -> Flags:
-        if not _is_still(paths):
-            runs, leaps = morphs(self.timing.span, paths, scale)
-            tag.play_outline(self.timing, runs)
+    def _outline(
+        self, tag: Tag, paths: list[Path], values: dict[str, list[Any]], scale: float
+    ) -> Flags:
+        """Returns where it jumps. Gradients among the other `values` are put into its units."""
+        span = self.timing.span
+        if _is_still(paths):
+            is_long = len(paths[0].points) > _FEW_POINTS
+            tag.name = "use" if is_long else tag.name
+            tag.attributes += self.document.attribute("href" if is_long else "d", paths[0], scale)
+            return span.gaps
+        if "stroke" in values:
+            runs, leaps = morphs(span, paths, scale)
+            play_outline(tag, self.timing, runs)
             return leaps
-        is_long = len(paths[0].points) > _FEW_POINTS
-        tag.name = "use" if is_long else tag.name
-        tag.attributes += self.document.attribute("href" if is_long else "d", paths[0], scale)
-        return self.timing.span.gaps
+        tolerance = span.tolerance * float(leeway_of(_most_alpha(values)))
+        timing = replace(self.timing, span=replace(span, tolerance=tolerance))
+        leaps, unit = play_region(tag, timing, paths, scale, self.view, "fill" in values)
+        if unit != 1:
+            tag.attributes += spell(' transform="scale(%)"', unit)
+            for fill in values.get("fill", ()):
+                if isinstance(fill, Element):
+                    fill.values["gradientTransform"] = Transform.scale(1 / unit)
+        return leaps
 
     def _attribute(
         self, tag: Tag, name: str, values: list[Any], leaps: Flags, scale: float
@@ -172,6 +194,13 @@ class Writer:
 
 def _is_still(values: list[Any]) -> bool:
     return all(it is values[0] or it == values[0] for it in values)
+
+
+def _most_alpha(values: dict[str, list[Any]]) -> float:
+    """Of a shape's fill. A clip has none, and counts as opaque."""
+    stops = (stop for fill in values.get("fill", ()) for stop in getattr(fill, "children", ()))
+    alphas = values.get("fill-opacity") or [stop.values["stop-opacity"] for stop in stops]
+    return float(max(alphas, default=1))
 
 
 def _numbers(values: list[Any]) -> Floats:

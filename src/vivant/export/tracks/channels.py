@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from vivant.export.tracks.kernels.keyframes import find_jumps, space_evenly, thin
+from vivant.export.tracks.kernels.even_keys import space_evenly
+from vivant.export.tracks.kernels.jumps import find_jumps
+from vivant.export.tracks.kernels.keyframes import thin
 from vivant.geometry.arrays import Floats
 from vivant.paint.vector.rounding import ROUND_STEPS, rounded, step_within
 
@@ -25,12 +27,23 @@ _SHARE_TOLERANCE, _SHARE_STEP = 0.006, 0.01
 # Widths and radii show along a whole outline, so they get these shares of the tolerance.
 WIDTH, RADIUS = 0.2, 0.5
 _MOST_REPEATS = 16
+# Ink that covers less than this share of a pixel may stray further, up to so many times as far.
+_FAINT, _MOST_LEEWAY = 1 / 3, 4.0
+# In tolerances, a radius. A larger thing shows along more edge when it is out of place, so it is
+# kept nearer. A smaller one shows its colour on less area, so that may stray further.
+LARGE = 100.0
+
+
+def leeway_of(cover: ArrayLike) -> Floats:
+    """How many tolerances ink may stray, given the most that it covers of any pixel."""
+    leeway: Floats = _FAINT / np.clip(cover, _FAINT / _MOST_LEEWAY, _FAINT)
+    return leeway
 
 
 class Keys(NamedTuple):
     """At a cut, a run of keys starts or ends. Two cuts in one frame are a jump."""
 
-    frames: NDArray[Any]  # whole, unless a writer has retimed them
+    frames: NDArray[Any]  # whole, unless a writer has asked for marks or retimed them
     values: Floats  # (n, d)
     cuts: Flags
     speeds: Floats  # the most tolerances that it moves in a frame, on either side of each key
@@ -102,8 +115,10 @@ class Span:
         """Where a thing with these (n, d) coordinates jumps."""
         return self.jumps(places, SMALL_MOVE / scale, self.tolerance / scale)
 
-    def channel(self, values: Floats, jumps: Flags, tolerance: float) -> Channel:
-        return Channel(self, values, jumps, tolerance, step_within(tolerance, ROUND_STEPS))
+    def channel(self, values: Floats, jumps: Flags, allowed: Floats | float) -> Channel:
+        """`allowed` is how far each value may stray, and broadcasts to them."""
+        least = float(np.min(allowed))
+        return Channel(self, values, jumps, least, step_within(least, ROUND_STEPS), allowed / least)
 
     def place(self, values: Floats, leaps: Flags, scale: float) -> Channel:
         """For coordinates, which jump at `leaps` and nowhere else."""
@@ -113,11 +128,12 @@ class Span:
         """It may stray by this `share` of the tolerance."""
         return self.place(values, leaps | self.leaps(values, scale / share), scale / share)
 
-    def color(self, rgb: Floats, leaps: Flags) -> Channel:
-        """From shares to levels."""
+    def color(self, rgb: Floats, leaps: Flags, radius: Floats | float = np.inf) -> Channel:
+        """From shares to levels, for a thing of this `radius` in pixels."""
         levels = 255 * rgb
         jumps = leaps | self.jumps(levels, 255 * _SMALL_CHANGE, _COLOR_TOLERANCE)
-        return Channel(self, levels, jumps, _COLOR_TOLERANCE, 1.0)
+        leeway = np.clip(LARGE * self.tolerance / radius, 1, _MOST_LEEWAY)
+        return Channel(self, levels, jumps, _COLOR_TOLERANCE, 1.0, leeway)
 
     def share(self, shares: Floats, leaps: Flags) -> Channel:
         """For numbers from 0 to 1."""
@@ -127,38 +143,60 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Channel:
-    """A row of values for each frame of a span. Keys are multiples of `step`."""
+    """A row of values for each frame of a span. Keys are multiples of `step`.
+
+    `leeway` is how many tolerances each value may stray, and broadcasts to them. It is 1 or more.
+    """
 
     span: Span
     values: Floats
     jumps: Flags
     tolerance: float
     step: float
+    leeway: Floats | float = 1.0
 
     @property
     def is_loop(self) -> bool:
         """Whether it lasts throughout, and comes round to its start with no jump."""
         return len(self.values) > self.span.count and not self.jumps.any()
 
+    def in_units(self, unit: float) -> Channel:
+        """The same with keys in whole `unit`s, of which one is less than twice the tolerance."""
+        return replace(self, values=self.values / unit, tolerance=self.tolerance / unit, step=1.0)
+
     def held(self) -> Floats | None:
         """The one row that serves for all, if there is one. It is seen for long, so it is fine."""
-        low, high = self.values.min(axis=0), self.values.max(axis=0)
-        if (high - low).max(initial=0) > self.tolerance:
-            return None
-        return rounded((low + high) / 2, self.step / 10)
+        half = self.tolerance * self.leeway / 2
+        low, high = (self.values - half).max(axis=0), (self.values + half).min(axis=0)
+        return None if (low > high).any() else rounded((low + high) / 2, self.step / 10)
 
-    def keys(self, curve_cost: float = np.inf) -> Keys:
-        """As few as stay within the tolerance. A curve stands in for straight keys where it
-        reaches `curve_cost` times as far as one of them.
+    def keys(self, curve_cost: float = np.inf, marks: int = 0, decimal: float = 0.0) -> Keys:
+        """The cheapest that stay within the tolerance. A straight key costs 1, and a curve
+        `curve_cost`.
+
+        For a format that writes times as shares of the span, keys may also lie on `marks` evenly
+        spaced times, which are short to write. Each decimal of a time or an ease costs `decimal`.
         """
-        frames, values = np.array(self.span.frames), np.array(self.values, order="C")
-        sizes = float(self.tolerance), float(self.step), float(curve_cost)
-        return Keys(*thin(frames, values, np.array(self.jumps), self.span.end, *sizes))
+        start, end = self.span.start, self.span.end
+        prices = float(curve_cost), (end - start) / marks if marks else np.inf, float(decimal)
+        keys = Keys(*thin(*self._samples(), np.array(self.jumps), start, end, *prices))
+        return keys if marks else keys._replace(frames=keys.frames.astype(np.int64))
 
     def even_keys(self, least: int, most: int) -> Floats:
-        """The fewest evenly spaced keys that serve for a loop, or none if `most` do not."""
-        values = np.array(self.values, order="C")
-        return space_evenly(values, least, most, float(self.tolerance), float(self.step))
+        """The fewest evenly spaced keys that serve where there is no jump, or none if `most` do
+        not. They last until the frame after its last, as `keys` do.
+        """
+        return space_evenly(*self._samples(), self.span.end, least, most)
+
+    def _samples(self) -> tuple[Frames, Floats, Floats, Floats]:
+        """The frames, the values, how far each may stray, and the step of each column."""
+        allowed = np.full(self.values.shape, self.tolerance) * self.leeway
+        steps = np.full(allowed.shape[1], float(self.step))
+        if np.ndim(self.leeway):
+            spare = allowed.min(axis=0) / self.tolerance
+            for n in np.flatnonzero(spare > 4).tolist():
+                steps[n] = max(step_within(spare[n] * self.step, ROUND_STEPS), self.step)
+        return np.array(self.span.frames), np.array(self.values, order="C"), allowed, steps
 
     def period(self) -> tuple[Channel, int]:
         """One round of a loop that goes through the same values several times, and how many."""
@@ -171,5 +209,6 @@ class Channel:
             if np.abs(rounds - rounds[0]).max() <= near:
                 span = replace(self.span.part(slice(length + 1)), count=length, end=length)
                 own = values[: length + 1], self.jumps[:length]
-                return Channel(span, *own, self.tolerance, self.step), repeats
+                leeway = np.broadcast_to(self.leeway, values.shape).min(axis=0)
+                return Channel(span, *own, self.tolerance, self.step, leeway), repeats
         return self, 1

@@ -106,7 +106,8 @@ class CrowdRecording:
             placement, first = None, members[0]
             if not self.crowd.segments:
                 reach = np.max([reaches[member.pose].max(axis=0) for member in members], axis=0)
-                motion = Motion(first.at, first.angle, first.scale, reach)
+                alpha = np.sum([member.color[:, 3] for member in members], axis=0)
+                motion = Motion(first.at, first.angle, first.scale, reach, alpha=alpha)
                 placement = place(presence.span, motion, scale)
             yield Body(presence, is_present, members, placement)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vivant.export.tracks.channels import Channel, Flags, Span
-from vivant.export.tracks.kernels.keyframes import corners
+from vivant.export.tracks.kernels.corners import corners
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.geometry.paths.cubics import Verbs
@@ -15,7 +15,8 @@ from vivant.geometry.verbs import CLOSE, LINE, MOVE, POINTS_OF_VERB
 
 # The share of the tolerance that leaving out the corners of a finely sampled line may use.
 _CORNER_SHARE = 0.5
-_FEW_POINTS = 24
+# An outline of no more points than this is left as it is.
+FEW_POINTS = 24
 
 
 class Morph(NamedTuple):
@@ -54,7 +55,7 @@ def morph_of_line(span: Span, points: Floats, scale: float) -> Morph:
 
 def fewer_corners(verbs: Verbs, samples: Floats, tolerance: float) -> tuple[Verbs, Floats]:
     """(outlines, points, 2) without those that hardly bend. `tolerance` is in their units."""
-    if samples.shape[1] <= _FEW_POINTS:
+    if samples.shape[1] <= FEW_POINTS:
         return verbs, samples
     # A point may go only if a line leads to it and another from it.
     is_inner = (verbs == LINE) & (np.append(verbs[1:], CLOSE) == LINE)

@@ -4,12 +4,14 @@ They are one morph, and the member needs only its place in that: its phase.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from vivant.export.tracks.channels import Channel, Flags, Span
+from vivant.export.tracks.kernels.repeats import repeat_earlier
 from vivant.export.tracks.kernels.restacking import Indices
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
@@ -25,6 +27,11 @@ _FINEST_PHASE = 0.8
 _MOST_JUMPS = 0.1
 # In tolerances: how far a pose that stands in for another may put the fastest point out.
 _STAND_IN = 2.0
+# About how many pages of flip books lie in the 32 kB that gzip looks back over.
+_WINDOW = 3000
+
+# A member's pose in each frame, and the tolerance in the poses' units.
+Showing: TypeAlias = tuple[Indices, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +60,13 @@ class Cycle:
         steps: Indices = (np.diff(poses) + half) % len(self) - half
         return steps
 
+    def leeway(self, poses: Indices, tolerance: float, frames: float) -> float:
+        """How many poses away a stand-in for these may be. It may be so many `frames` out."""
+        if len(poses) < 2 or not self.holds(poses):
+            return tolerance / self.stride
+        pace = float(np.abs(self.steps(poses)).mean())
+        return max(_STAND_IN * tolerance / self.stride, frames * pace)
+
     def phase(self, span: Span, poses: Indices, leaps: Flags, scale: float) -> Channel | None:
         """For a member's pose in each frame: how many poses it has passed, counted from `first`."""
         own, count = poses - self.first, len(self)
@@ -66,29 +80,45 @@ class Cycle:
         return span.channel(values, jumps, tolerance)
 
 
-def stand_ins(
-    poses: Sequence[Path | Source], showings: Sequence[tuple[Indices, float]]
-) -> list[Path | Source]:
-    """For a format that steps from pose to pose: one to show in place of each, so that of a cycle
-    only an evenly spaced few are written.
-
-    Each of `showings` is a member's pose in each frame, and the tolerance in the poses' units.
+def stand_ins(poses: Sequence[Path | Source], showings: Sequence[Showing]) -> Indices:
+    """For a format that steps from pose to pose: the number of one to show in place of each, so
+    that of a cycle only an evenly spaced few are written.
     """
     numbers = np.arange(len(poses))
     for cycle in cycles_in(poses):
         first, count = cycle.first, len(cycle)
         leeways = (
-            # To hold a pose for a frame already puts it half a step out.
-            max(_STAND_IN * tolerance / cycle.stride, np.abs(cycle.steps(shown)).mean() / 2)
-            if len(shown) > 1 and cycle.holds(shown)
-            else tolerance / cycle.stride
+            # To hold a pose for a frame already puts it half a frame out.
+            cycle.leeway(shown, tolerance, 0.5)
             for shown, tolerance in showings
             if ((first <= shown) & (shown < first + count)).any()
         )
         kept = max(math.ceil(count / (2 * int(min(leeways, default=0)) + 1)), _FEWEST_POSES)
         nearest = np.rint(np.rint(np.arange(count) * kept / count) * count / kept)
         numbers[first : first + count] = first + nearest % count
-    return [poses[n] for n in numbers.tolist()]
+    return numbers
+
+
+def flip_books(
+    poses: Sequence[Path | Source], numbers: Indices, showings: Sequence[Showing]
+) -> Iterator[Indices]:
+    """The stand-in `numbers` that each shows. Where the second nearest is within a frame, it takes
+    the one that repeats what was written before, which costs little once the file is compressed.
+    """
+    cycles, written = cycles_in(poses), numbers[:0]
+    for shown, tolerance in showings:
+        pages = numbers[shown]
+        if cycle := next((it for it in cycles if it.holds(shown)), None):
+            kept, count = np.unique(numbers[cycle.first : cycle.first + len(cycle)]), len(cycle)
+            apart = np.abs((kept - shown[:, None] + count / 2) % count - count / 2)
+            apart[kept == pages[:, None]] = np.inf
+            is_near = apart.min(axis=1) <= cycle.leeway(shown, tolerance, 1)
+            if is_near.any():
+                others = np.where(is_near, kept[apart.argmin(axis=1)], pages)
+                written = np.append(written[-_WINDOW:], pages)
+                repeat_earlier(written, np.column_stack([pages, others]), _WINDOW)
+                pages = written[-len(pages) :]
+        yield pages
 
 
 def cycles_in(poses: Sequence[Path | Source]) -> list[Cycle]:

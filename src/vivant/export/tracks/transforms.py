@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vivant.export.tracks.channels import SMALL_MOVE, Channel, Flags, Span
+from vivant.export.tracks.channels import LARGE, SMALL_MOVE, Channel, Flags, Span, leeway_of
 from vivant.geometry.arrays import Floats
 from vivant.geometry.extent import Extent
 from vivant.geometry.transform import Transform
@@ -20,6 +20,8 @@ _TIP_SHARE = 0.7
 # What is never turned or scaled has no reach noted. Counted this large, it is written exactly.
 _FAR = 1e4
 _SMALLEST_SCALE = 1e-9
+# The share of the tolerance that the largest things get.
+_MOST_CARE = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class Motion:
     reach: Floats  # (2,) from the pivot to the furthest ink, across and down
     skew: Floats | None = None  # radians
     pivot: Floats = field(default_factory=lambda: np.zeros(2))
+    alpha: Floats | float = 1.0
 
 
 class Placement(NamedTuple):
@@ -42,6 +45,7 @@ class Placement(NamedTuple):
     skew: Channel | None
     scale: Channel  # with one column, if it is the same across and down
     pivot: Floats
+    radius: Floats  # a column: the pixels from the pivot to the furthest ink
 
     @property
     def leaps(self) -> Flags:
@@ -106,27 +110,44 @@ def unwind(angle: Floats) -> Floats:
 def place(span: Span, motion: Motion, scale: float) -> Placement:
     """`scale` is the pixels in a unit of the parent."""
     tolerance, small = span.tolerance / scale, SMALL_MOVE / scale
-    sizes = np.abs(motion.scale).max(axis=0)
-    radius = max(math.hypot(*(sizes * motion.reach)), tolerance)
-    turn = math.degrees(_TIP_SHARE * tolerance / radius)
-    reach = max(*motion.reach, tolerance / max(sizes.max(), 1e-12))
+    sizes, extents = np.abs(motion.scale).max(axis=0), np.abs(motion.scale) * motion.reach
+    radii = np.maximum(_most_nearby(np.hypot(*extents.T)), tolerance)
+    turns = np.degrees(_TIP_SHARE * tolerance / radii)
+    reach = np.maximum(motion.reach, tolerance / max(sizes.max(), 1e-12))
     # A speck's size shows in its brightness, so it gets more care than its edges need.
-    growth = min(_TIP_SHARE * tolerance / reach, max(sizes.min(), sizes.max() / 20, 1e-9) / 8)
-    is_even = np.abs(motion.scale[:, 0] - motion.scale[:, 1]).max() < growth / 100
+    finest = np.maximum(sizes, max(sizes.max() / 20, 1e-9)) / 8
+    growths = np.minimum(_TIP_SHARE * tolerance / reach, finest)[None]
+    if np.abs(motion.scale[:, 0] - motion.scale[:, 1]).max() < growths.min() / 100:
+        growths = growths.min(keepdims=True)
+    cover = _most_nearby(motion.alpha * np.minimum(2 * scale * extents, 1).prod(axis=1))
+    is_measured = motion.reach.max() < _FAR
+    care = np.sqrt(LARGE * tolerance / radii).clip(_MOST_CARE, 1) if is_measured else 1.0
+    leeway = care * leeway_of(cover)
     leaps = span.leaps(motion.at, scale)
     # What travels and is back at the seam is in a closed loop, however sharply it turns there.
     comes_round = bool(not leaps[-1:].any() and np.ptp(motion.at, axis=0).max() > tolerance)
 
-    def channel(values: Floats, allowed: float, small: float) -> Channel:
+    def channel(values: Floats, allowed: Floats, small: float) -> Channel:
+        least = float(allowed.min())
         is_still = (values == values[0]).all()
-        jumps = leaps if is_still else leaps | span.jumps(values, small, allowed, comes_round)
+        jumps = leaps if is_still else leaps | span.jumps(values, small, least, comes_round)
         return span.channel(values, jumps, allowed)
 
-    degrees = np.degrees(unwind(motion.angle))[:, None]
+    degrees, turns = np.degrees(unwind(motion.angle))[:, None], turns * leeway
+    # What is faint only for being small must still grow in good time.
+    growths = growths * care * leeway_of(np.max(motion.alpha))
     return Placement(
-        span.place(motion.at, leaps, scale),
-        channel(degrees - 360 * round(degrees[0, 0] / 360), turn, _SMALL_TURN),
-        None if motion.skew is None else channel(np.degrees(motion.skew)[:, None], turn, 1.0),
-        channel(motion.scale[:, : 2 - int(is_even)], growth, small / reach),
+        span.channel(motion.at, leaps, tolerance * leeway),
+        channel(degrees - 360 * round(degrees[0, 0] / 360), turns, _SMALL_TURN),
+        None if motion.skew is None else channel(np.degrees(motion.skew)[:, None], turns, 1.0),
+        channel(motion.scale[:, : growths.shape[1]], growths, small / reach.max()),
         motion.pivot,
+        scale * radii,
     )
+
+
+def _most_nearby(values: Floats) -> Floats:
+    """As a column, the most of each frame and those beside it, which it is tweened to."""
+    padded = np.concatenate([values[:1], values, values[-1:]])
+    most: Floats = np.maximum(np.maximum(padded[:-2], padded[2:]), values)
+    return most[:, None]

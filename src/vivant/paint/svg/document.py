@@ -6,7 +6,7 @@ import math
 import re
 import string
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count, product
 
 import numpy as np
@@ -74,23 +74,30 @@ _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 class Document:
     """One document. Outlines are rounded to `precision` pixels.
 
-    Each `scale` is the most pixels that one of the part's own units ever covers.
+    Each `scale` is the most pixels that one of the part's own units ever covers. `simplify`
+    takes a crowd's pose that is only filled, and the precision in its units, and may shorten it.
     """
 
     def __init__(
-        self, size: Size, features: Features, visibility: Visibility, precision: float = EXACT
+        self,
+        size: Size,
+        features: Features,
+        visibility: Visibility,
+        precision: float = EXACT,
+        simplify: Callable[[Path, float], Path] | None = None,
     ) -> None:
         self.size = size
         # Editors know the older spelling best, and browsers animate the newer.
         self.href = "href" if features.motion else "xlink:href"
         self._features, self._visibility = features, visibility
-        self._precision = precision
+        self._precision, self._simplify = precision, simplify
         # For a crowd that is written whole: poses to show in place of others.
         self.stand_ins: dict[Path | Source, Path | Source] = {}
         self._count = 0
         self._layers = Counter[str]()
         self._defined: dict[str, str] = {}
         self._figures: dict[Figure, tuple[str, float]] = {}
+        self._exact: set[Figure] = set()  # those that are not just filled poses
         self._written_figures: dict[Figure, str] = {}
         self._shared: dict[Part, list[tuple[Sequence[Part], str, float]]] = {}
 
@@ -157,8 +164,10 @@ class Document:
         """Whether any definition, such as a mask, refers to this id."""
         return any(name in markup for markup in self._defined)
 
-    def figure(self, figure: Figure, scale: float) -> str:
+    def figure(self, figure: Figure, scale: float, is_exact: bool = True) -> str:
         """The address of a figure, which is written once, for its largest showing."""
+        if is_exact:
+            self._exact.add(figure)
         name, largest = self._figures.get(figure) or (self.new_id(), 0.0)
         self._figures[figure] = name, max(largest, scale, _SMALLEST_SCALE)
         if scale > largest or not largest:
@@ -181,9 +190,9 @@ class Document:
             for span in spans_of(lettering, self._visibility.of_glyphs(lettering) == 0)
         )
 
-    def pose(self, pose: Path | Source, scale: float) -> str:
+    def pose(self, pose: Path | Source, scale: float, is_filled: bool) -> str:
         """The same for a crowd's pose: an image is centred on the origin."""
-        address = self.figure(pose, scale)
+        address = self.figure(pose, scale, not is_filled)
         if isinstance(pose, Path):
             return address
         corner = spell('x="%" y="%"', [-side / 2 for side in pose.size])
@@ -268,6 +277,8 @@ class Document:
 
     def _figure(self, figure: Figure, scale: float) -> str:
         if isinstance(figure, Path):
+            if self._simplify and figure not in self._exact:
+                figure = self._simplify(figure, self._precision / scale)
             rule = ' fill-rule="evenodd" clip-rule="evenodd"' * figure.even_odd
             return f"<path{self.attribute('d', figure, scale)}{rule}/>"
         if isinstance(figure, Outlines) or figure in self._written_figures:
@@ -316,21 +327,25 @@ class Document:
         used = np.unique(crowd.pose).tolist()
         largest = float(np.abs(sizes).max())
         poses = {n: self.stand_ins.get(crowd.poses[n], crowd.poses[n]) for n in used}
-        addresses = {n: self.pose(pose, scale * largest) for n, pose in poses.items()}
+        is_filled = crowd.stroke is None
+        addresses = {n: self.pose(pose, scale * largest, is_filled) for n, pose in poses.items()}
         furthest = max(math.hypot(*pose_reach(crowd.poses[n], crowd)) for n in used)
         reach = max(furthest * scale, EXACT)
-        form, columns = "translate(% %)", [rounded(crowd.at, step_within(self._precision / scale))]
+        step = step_within(self._precision / scale, ROUND_STEPS)
+        form, columns = "translate(% %)", [rounded(crowd.at, step)]
         if crowd.angle.any():
             fine = math.degrees(self._precision / max(reach * largest, EXACT))
             form += "rotate(%)"
-            columns.append(rounded(np.degrees(crowd.angle)[:, None] % 360, step_within(fine)))
+            columns.append(
+                rounded(np.degrees(crowd.angle)[:, None] % 360, step_within(fine, ROUND_STEPS))
+            )
         if (sizes != 1).any():
             across = 1 + int((sizes[:, 0] != sizes[:, 1]).any())
             form += f"scale({' '.join('%' * across)})"
             # A speck's size shows in its brightness, so it gets more care than its edges need.
             fine = self._precision / reach
             fine = min(fine, max(fine / 10, float(np.abs(sizes).min()) / 50))
-            columns.append(rounded(sizes[:, :across], step_within(fine)))
+            columns.append(rounded(sizes[:, :across], step_within(fine, ROUND_STEPS)))
         places = spell(f"{form}\n" * len(sizes), np.hstack(columns)).split("\n")
         inks, alphas = self._inks(crowd, crowd.color), self._alphas(crowd, crowd.color)
         # Members would take on a group's fill, but not its filter or opacity.

@@ -13,7 +13,7 @@ LARGEST = 1e18
 ROUND_STEPS = (1, 2, 5)
 
 
-def step_within(tolerance: float, multiples: Sequence[int] = (1,)) -> float:
+def step_within(tolerance: float, multiples: Sequence[float] = (1,)) -> float:
     """The largest power of ten, times one of `multiples`, that is no more than `tolerance`."""
     tolerance = min(max(tolerance, 1e-12), 1e12) * (1 + 1e-9)
     power = 10.0 ** math.floor(math.log10(tolerance))

@@ -1,330 +1,327 @@
-"""The inner loops: where a track jumps, and how few keys and corners keep it near the truth."""
+"""The cheapest keys that keep a track near the truth."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.export.tracks.kernels.eases import fit_ease, parameter_at
+from vivant.export.tracks.kernels.samples import KEY_SLACK, between, run_of
 from vivant.geometry.arrays import Floats
 from vivant.paint.kernels.jit import kernel, stage
 
-# A key lies within this share of the tolerance from its sample. More would make tracks zigzag.
-_KEY_SLACK = 0.6
 # A value that holds is seen for longer, and costs little, so it is kept this much finer.
 _HELD_FINER = 10
-# A step is part of a motion if it differs by less than this share from a step beside it. A
-# circle of nine frames passes, and so does a bounce.
-_STEADY = 0.7
-# At the seam, where a thing in an open loop may be near its start by chance, it must be more alike.
-_STEADY_AT_SEAM = 0.3
-# It keeps the search along a straight line linear in time.
-_LONGEST_SKIP = 64
 # A curve over fewer frames would pass every sample and be free to do anything between them.
 _SHORTEST_CURVE = 4
 # Longer and longer curves are tried, each this much longer, until so many in a row have failed.
-_GROWTH, _MOST_FAILURES = 1.15, 3
-# The x of the handles that are tried: a cubic, a sine's half wave, and ever later starts, as of
-# what comes nearer in perspective. Their mirror images serve for what slows down.
-_HANDLES = np.array([(0.3, 0.7), (0.4, 0.6), (0.5, 0.8), (0.6, 0.9), (0.7, 0.9), (0.8, 0.95)])
-# Where those are too coarse: a cubic and a sine's half wave, exactly.
-_EXACT_HANDLES = np.array([(0.333, 0.667), (0.364, 0.636)])
-_NEWTON_STEPS = 6
+_GROWTH, _MOST_FAILURES = 1.06, 6
+# No key is tried at a moment if one this many moments later costs at most so much more. It keeps
+# the search linear in time.
+_BEAM, _NEARLY = 8, 0.15
+# In keys: the price of a mean square error of one tolerance. Of equal keys the truer ones win.
+_ERROR_PRICE = 0.5
+# How many decimals a key saves on a mark, and how many the shortest ease has.
+_MARK_SAVES, _FEWEST_DECIMALS = 2.5, 4
+# The columns of a moment: a time at which a key may lie.
+_TIME, _PRICE, _IS_FRAME = 0, 1, 2
 
 
 @kernel
-def find_jumps(
-    frames: NDArray[np.int64],
-    values: Floats,
-    seam: int,
-    small: float,
-    small_at_seam: float,
-    comes_round: bool,
-) -> NDArray[np.bool_]:
-    """Which steps between (n, d) values are neither small nor like a step beside them.
+def _moments(
+    run: Floats, allowed: Floats, since: int, spacing: float, decimal: float
+) -> tuple[Floats, Floats, Floats]:
+    """The frames of a run and the marks among them, with the values and tolerances at each.
 
-    The step that ends on frame `seam` lies beside the one that starts on frame 0. It is judged
-    more strictly than the rest, unless the thing `comes_round`.
+    The run starts `since` frames after the first mark.
     """
-    count = len(frames) - 1
-    jumps = np.zeros(count, np.bool_)
-    is_round = frames[0] == 0 and frames[count] == seam
-    for step in range(count):
-        before, after = step - 1, step + 1
-        if is_round and count > 2:
-            before, after = before % count, after % count
-        has_before = before >= 0 and frames[before + 1] - frames[before] == 1
-        has_after = after < count and frames[after + 1] - frames[after] == 1
-        own = earlier = later = off_earlier = off_later = off_both = 0.0
-        for n in range(values.shape[1]):
-            change = values[step + 1, n] - values[step, n]
-            last = values[before + 1, n] - values[before, n] if has_before else 0.0
-            coming = values[after + 1, n] - values[after, n] if has_after else 0.0
-            own, earlier, later = (
-                max(own, abs(change)),
-                max(earlier, abs(last)),
-                max(later, abs(coming)),
-            )
-            off_earlier = max(off_earlier, abs(change - last))
-            off_later = max(off_later, abs(change - coming))
-            off_both = max(off_both, abs(change - (last + coming) / 2))
-        if frames[step + 1] == seam and not comes_round:
-            is_steady = min(off_earlier, off_both) <= max(small_at_seam, _STEADY_AT_SEAM * own)
-        else:
-            is_steady = (
-                own <= small
-                or off_earlier < _STEADY * max(own, earlier)
-                or off_later < _STEADY * max(own, later)
-                or off_both < _STEADY * max(own, min(earlier, later))
-            )
-        jumps[step] = not is_steady or frames[step + 1] - frames[step] > 1
-    return jumps
-
-
-@stage
-def _handle_heights(
-    scratch: Floats, length: int, x1: float, x2: float, grain: float
-) -> tuple[float, float, bool]:
-    """The y of both handles, by least squares, and whether the curve keeps within its bounds.
-
-    Each row of `scratch` is a frame: its progress, the least and most allowed, and a spare.
-    """
-    aa = ab = bb = ap = bp = s = 0.0
-    for row in range(1, length):
-        for _ in range(_NEWTON_STEPS):
-            r = 1 - s
-            miss = 3 * s * r * (r * x1 + s * x2) + s**3 - row / length
-            slope = 3 * (r * r * x1 + 2 * r * s * (x2 - x1) + s * s * (1 - x2))
-            s = min(max(s - miss / slope, 0.0), 1.0)
-            if abs(miss) < 1e-6:
-                break
-        scratch[row, 3] = s
-        a, b, p = 3 * s * (1 - s) ** 2, 3 * s * s * (1 - s), scratch[row, 0] - s**3
-        aa, ab, bb, ap, bp = aa + a * a, ab + a * b, bb + b * b, ap + a * p, bp + b * p
-    y1 = min(max((ap * bb - bp * ab) / (aa * bb - ab * ab), 0.0), 1.0)
-    y2 = min(max(np.rint((bp - ab * y1) / bb / grain) * grain, 0.0), 1.0)
-    y1 = min(max(np.rint((ap - ab * y2) / aa / grain) * grain, 0.0), 1.0)
-    for row in range(1, length):
-        s = scratch[row, 3]
-        if (
-            not scratch[row, 1]
-            <= 3 * s * (1 - s) * ((1 - s) * y1 + s * y2) + s**3
-            <= scratch[row, 2]
-        ):
-            return y1, y2, False
-    return y1, y2, True
+    length, width = run.shape
+    room = length + int(length / spacing) + 2
+    moments, true, tolerances = (
+        np.empty((room, 3)),
+        np.empty((room, width)),
+        np.empty((room, width)),
+    )
+    made, row, mark = 0, 0, int(np.ceil(since / spacing))
+    while row < length:
+        time = mark * spacing - since if spacing < np.inf else np.inf
+        is_frame, is_mark = time > row - 1e-6, time < row + 1e-6
+        moments[made, _TIME], moments[made, _IS_FRAME] = row if is_frame else time, is_frame
+        moments[made, _PRICE] = 1 - is_mark * decimal * (_MARK_SAVES + (mark % 10 == 0))
+        for n in range(width):
+            true[made, n] = run[row, n] if is_frame else between(run, length, time, n)
+            tolerances[made, n] = min(allowed[row, n], allowed[row - (not is_frame), n])
+        made, row, mark = made + 1, row + is_frame, mark + is_mark
+    return moments[:made], true[:made], tolerances[:made]
 
 
 @stage
 def _fit_curve(
-    run: Floats, start: Floats, end: Floats, tolerance: float, scratch: Floats, ease: Floats
-) -> bool:
-    """Whether one eased step from `start` to `end` passes all the rows of `run`. If so, it sets
-    `ease`. Its handles lie in the unit square, as SMIL demands, so no value overshoots.
-    """
-    length, squared, longest = len(run) - 1, 0.0, 0.0
+    moments: Floats,
+    true: Floats,
+    tolerances: Floats,
+    start: Floats,
+    end: Floats,
+    samples: Floats,
+    ease: Floats,
+) -> int:
+    """As `fit_ease`, for one eased step from `start` to `end` over these moments."""
+    squared, longest, count = 0.0, 0.0, 0
     for n in range(len(start)):
-        squared, longest = squared + (end[n] - start[n]) ** 2, max(longest, abs(end[n] - start[n]))
-    if longest <= tolerance:
-        return False
-    for row in range(1, length):
+        squared += (end[n] - start[n]) ** 2
+    begins, lasts = moments[0, _TIME], moments[-1, _TIME] - moments[0, _TIME]
+    for row in range(1, len(moments) - 1):
+        if not moments[row, _IS_FRAME]:
+            continue
         along, least, most = 0.0, 0.0, 1.0
         for n in range(len(start)):
-            change, gone = end[n] - start[n], run[row, n] - start[n]
-            along += change * gone / squared
+            change, gone, allowed = end[n] - start[n], true[row, n] - start[n], tolerances[row, n]
             if change == 0:
-                if abs(gone) > tolerance:
-                    return False
+                if abs(gone) > allowed:
+                    return 0
             else:
-                least = max(least, gone / change - tolerance / abs(change))
-                most = min(most, gone / change + tolerance / abs(change))
+                along, longest = (
+                    along + change * gone / squared,
+                    max(longest, abs(change) / allowed),
+                )
+                least = max(least, gone / change - allowed / abs(change))
+                most = min(most, gone / change + allowed / abs(change))
         if least > most:
-            return False
-        scratch[row, 0], scratch[row, 1], scratch[row, 2] = along, least, most
-    ahead = scratch[length // 2, 0] - (length // 2) / length
-    # Few digits are tried first.
-    finest = 1 + int(np.log10(longest / tolerance))
-    for digits in range(max(finest - 2, 1), finest + 1):
-        rough = len(_HANDLES) if abs(ahead) > 0.05 else 2
-        for choice in range(rough + len(_EXACT_HANDLES) * (digits == finest > 2)):
-            x1, x2 = _HANDLES[choice] if choice < rough else _EXACT_HANDLES[choice - rough]
-            if ahead > 0:
-                x1, x2 = 1 - x2, 1 - x1
-            y1, y2, fits = _handle_heights(scratch, length, x1, x2, 0.1**digits)
-            if fits:
-                ease[0], ease[1], ease[2], ease[3] = x1, y1, x2, y2
-                return True
-    return False
+            return 0
+        samples[count, 0], samples[count, 1] = (moments[row, _TIME] - begins) / lasts, along
+        samples[count, 2], samples[count, 3] = least, most
+        count += 1
+    return fit_ease(samples[:count], 1 + int(np.log10(longest)), ease) if longest > 1 else 0
 
 
 @stage
-def _carried_on(run: Floats, length: int, n: int) -> float:
-    """Where a column would be one frame after its last: on its curve, if it has a steady one."""
-    last = run[length - 1, n] - run[max(length - 2, 0), n]
-    if length >= 4:
-        before = run[length - 2, n] - run[length - 3, n]
-        bend, earlier = last - before, before - (run[length - 3, n] - run[length - 4, n])
-        if bend * earlier > 0 and abs(bend) < 2 * abs(earlier):
-            last += bend * bend / earlier
-    ahead: float = run[length - 1, n] + last
-    return ahead
+def _curve_end(
+    true: Floats, allowed: Floats, grains: Floats, start: Floats, slack: float, end: Floats
+) -> None:
+    """Set `end` near the last of `true`. An eased step is a chord too, and cuts a bend short."""
+    last, squared = len(true) - 1, 1e-300
+    for n in range(len(start)):
+        end[n], squared = 0.0, squared + (true[last, n] - start[n]) ** 2
+    for row in range(1, last):
+        along = 0.0
+        for n in range(len(start)):
+            along += (true[row, n] - start[n]) * (true[last, n] - start[n]) / squared
+        for n in range(len(start)):
+            end[n] += (true[row, n] - start[n] - along * (true[last, n] - start[n])) / last
+    for n in range(len(start)):
+        room = max(slack * allowed[n] - grains[n] / 2, 0.0)
+        end[n] = np.rint((true[last, n] + min(max(end[n], -room), room)) / grains[n]) * grains[n]
+
+
+@kernel
+def _cheapest(
+    moments: Floats,
+    true: Floats,
+    tolerances: Floats,
+    grains: Floats,
+    curve_cost: float,
+    decimal: float,
+) -> tuple[NDArray[np.int64], Floats, Floats]:
+    """The cheapest way found to each moment: the key before, its own value, and the ease to it."""
+    count, width = true.shape
+    costs, earlier = np.full(count, np.inf), np.zeros(count, np.int64)
+    keys, eases, samples = np.empty((count, width)), np.empty((count, 4)), np.empty((count, 5))
+    trial, ease, sums = np.empty(width), np.empty(4), np.empty((5, width))
+    low, high, tt, ty, yy = sums[0], sums[1], sums[2], sums[3], sums[4]
+    costs[0], furthest = 0.0, 0
+    for n in range(width):
+        keys[0, n] = np.rint(true[0, n] / grains[n]) * grains[n]
+    for anchor in range(count - 1):
+        rival = -1  # the furthest moment that costs about the same, or less
+        for row in range(furthest, anchor, -1):
+            if costs[row] <= costs[anchor] + _NEARLY:
+                rival = row
+                break
+        if costs[anchor] == np.inf or rival > anchor + _BEAM or rival == count - 1:
+            continue
+        # The slopes from this key that pass every frame so far, and sums for least squares.
+        for n in range(width):
+            low[n], high[n], tt[n], ty[n], yy[n] = -np.inf, np.inf, 0.0, 0.0, 0.0
+        reached = anchor
+        for row in range(anchor + 1, count):
+            span, fits, is_open, error = (
+                moments[row, _TIME] - moments[anchor, _TIME],
+                True,
+                True,
+                0.0,
+            )
+            for n in range(width):
+                start, allowed, grain = keys[anchor, n], tolerances[row, n], grains[n]
+                gone, slack = true[row, n] - start, KEY_SLACK * allowed * (row < count - 1)
+                if moments[row, _IS_FRAME]:
+                    weight = 1 / (allowed * allowed)
+                    tt[n], ty[n] = tt[n] + weight * span * span, ty[n] + weight * span * gone
+                    yy[n] += weight * gone * gone
+                    low[n] = max(low[n], (gone - allowed) / span)
+                    high[n] = min(high[n], (gone + allowed) / span)
+                    is_open &= low[n] <= high[n]
+                # Chords cut every bend short, so a key goes half-way to where its chord fits best.
+                aside = (span * ty[n] / tt[n] - gone) / 2 if tt[n] else 0.0
+                value = np.rint((true[row, n] + min(max(aside, -slack), slack)) / grain) * grain
+                if slack and value < start + low[n] * span:
+                    value = np.ceil((start + low[n] * span) / grain) * grain
+                elif slack and value > start + high[n] * span:
+                    value = np.floor((start + high[n] * span) / grain) * grain
+                if abs(value - true[row, n]) > slack:
+                    value = np.rint(true[row, n] / grain) * grain
+                slope = (value - start) / span
+                # With no frame passed, a key on its own sample is always as near as can be.
+                fits &= row == anchor + 1 or low[n] <= slope <= high[n]
+                trial[n], error = value, error + yy[n] - slope * (2 * ty[n] - slope * tt[n])
+            if fits:
+                reached = row
+                cost = moments[row, _PRICE] + _ERROR_PRICE * error / (width * max(span, 1.0))
+                if costs[anchor] + cost < costs[row]:
+                    costs[row], earlier[row] = costs[anchor] + cost, anchor
+                    eases[row, 0], eases[row, 1], eases[row, 2], eases[row, 3] = 0, 0, 1, 1
+                    for n in range(width):
+                        keys[row, n] = trial[n]
+            if not is_open:
+                break
+        furthest = max(furthest, reached)
+        if rival >= 0 or reached == count - 1 or curve_cost == np.inf:
+            continue
+        begins, row, failures = moments[anchor, _TIME], anchor, 0
+        length = max(curve_cost * (moments[reached, _TIME] - begins), _SHORTEST_CURVE)
+        while row < count - 1 and failures < _MOST_FAILURES:
+            row += 1
+            while row < count - 1 and moments[row, _TIME] < begins + length:
+                row += 1
+            for later in range(row + 1, min(row + 4, count)):  # A mark nearby is cheaper.
+                is_near = moments[later, _TIME] < begins + length * _GROWTH
+                if is_near and moments[later, _PRICE] < moments[row, _PRICE]:
+                    row = later
+            length = moments[row, _TIME] - begins
+            if length < _SHORTEST_CURVE:
+                break
+            part = slice(anchor, row + 1)
+            slack = KEY_SLACK * (row < count - 1)
+            _curve_end(true[part], tolerances[row], grains, keys[anchor], slack, trial)
+            decimals = _fit_curve(
+                moments[part], true[part], tolerances[part], keys[anchor], trial, samples, ease
+            )
+            length, failures = length * _GROWTH, 0 if decimals else failures + 1
+            cost = moments[row, _PRICE] + curve_cost - 1 + _ERROR_PRICE / 4
+            cost += decimal * (decimals - _FEWEST_DECIMALS)
+            if decimals and costs[anchor] + cost < costs[row]:
+                costs[row], earlier[row], furthest = (
+                    costs[anchor] + cost,
+                    anchor,
+                    max(furthest, row),
+                )
+                for n in range(4):
+                    eases[row, n] = ease[n]
+                for n in range(width):
+                    keys[row, n] = trial[n]
+    return earlier, keys, eases
+
+
+@stage
+def _settle(
+    moments: Floats,
+    true: Floats,
+    tolerances: Floats,
+    grains: Floats,
+    keys: Floats,
+    eases: Floats,
+    before: int,
+    own: int,
+    after: int,
+    shares: Floats,
+) -> None:
+    """Move the key at `own` to where the steps to and from it have the least square error."""
+    for first, last in ((before, own), (own, after)):
+        x1, y1, x2, y2 = eases[last, 0], eases[last, 1], eases[last, 2], eases[last, 3]
+        s, begins = 0.0, moments[first, _TIME]
+        for row in range(first + 1, last + 1):
+            share = (moments[row, _TIME] - begins) / (moments[last, _TIME] - begins)
+            if x1 > 0:
+                s = parameter_at(share, x1, x2, s)
+                share = 3 * s * (1 - s) * ((1 - s) * y1 + s * y2) + s**3
+            shares[row] = share if last == own else 1 - share
+    for n in range(len(grains)):
+        slack = KEY_SLACK * tolerances[own, n]
+        least, most, pull, weight = true[own, n] - slack, true[own, n] + slack, 0.0, 0.0
+        for row in range(before + 1, after):
+            share = shares[row]
+            if moments[row, _IS_FRAME] and share > 1e-9:
+                rest = true[row, n] - (1 - share) * keys[before if row < own else after, n]
+                least = max(least, (rest - tolerances[row, n]) / share)
+                most = min(most, (rest + tolerances[row, n]) / share)
+                pull += share * rest / tolerances[row, n] ** 2
+                weight += (share / tolerances[row, n]) ** 2
+        least, most = np.ceil(least / grains[n]), np.floor(most / grains[n])
+        if weight and least <= most:
+            keys[own, n] = min(max(np.rint(pull / weight / grains[n]), least), most) * grains[n]
 
 
 @kernel
 def thin(
     frames: NDArray[np.int64],
     values: Floats,
+    allowed: Floats,
+    steps: Floats,
     jumps: NDArray[np.bool_],
+    start: int,
     end: int,
-    tolerance: float,
-    step: float,
     curve_cost: float,
-) -> tuple[NDArray[np.int64], Floats, NDArray[np.bool_], Floats, Floats]:
-    """Keys for (n, d) `values`: their frames, their values in multiples of `step`, which of them
+    spacing: float,
+    decimal: float,
+) -> tuple[Floats, Floats, NDArray[np.bool_], Floats, Floats]:
+    """Keys for (n, d) `values`: their times, their values in multiples of `steps`, which of them
     are cuts, the most tolerances a frame that it moves on either side of each, and their eases.
 
-    The track stays within `tolerance` in each column. A Bézier is used where it reaches
-    `curve_cost` times as far as a straight line. Where `jumps[i]`, nothing leads from row i to the
-    next: the track carries on as it was going for one more frame, short of `end`, and is then cut.
+    The track stays as near each value as is `allowed`. Where `jumps[i]`, nothing leads from row i
+    to the next: it carries on as it was going for one more frame, short of `end`, and is then cut.
+
+    A straight key costs 1, a Bézier `curve_cost`, and each further decimal `decimal`. A key may
+    also lie on a mark, where its time is short to write. Marks are `spacing` apart from `start`.
     """
     count, width = values.shape
-    times = np.empty(2 * count, np.int64)
-    keys = np.empty((2 * count, width))
-    cuts = np.zeros(2 * count, np.bool_)
-    run, trial = np.empty((count + 1, width)), np.empty(width)
-    low, high = np.empty(width), np.empty(width)
-    eases, scratch = np.zeros((2 * count, 4)), np.empty((count + 1, 4))
-    eases[:, 2:] = 1
-    made, first, speeds = 0, 0, np.zeros(2 * count)
+    room = 2 * count + int((end - start) / spacing) + 2
+    times, made_keys, cuts = np.empty(room), np.empty((room, width)), np.zeros(room, np.bool_)
+    speeds, made_eases, grains = np.zeros(room), np.zeros((room, 4)), np.empty(width)
+    made, first = 0, 0
     while first < count:
-        last = first
-        while last < count - 1 and not jumps[last]:
+        last = first + 1
+        while last < count and not jumps[last - 1]:
             last += 1
-        length, grain = last - first + 1, step / _HELD_FINER
-        for row in range(length):
+        run, own = run_of(frames[first:last], values[first:last], allowed[first:last], end)
+        is_held = last - first > 1
+        for row in range(len(run)):
             for n in range(width):
-                run[row, n] = values[first + row, n]
-                if run[row, n] != run[0, n]:
-                    grain = step
-        if frames[last] < end:
-            for n in range(width):
-                run[length, n] = _carried_on(run, length, n)
-            length += 1
-
+                is_held &= run[row, n] == run[0, n]
         for n in range(width):
-            keys[made, n] = np.rint(run[0, n] / grain) * grain
-        times[made], cuts[made] = frames[first], True
-        made += 1
-        anchor = 0
-        while anchor < length - 1:
-            # The slopes from the last key that pass every sample so far.
+            grains[n] = steps[n] / _HELD_FINER if is_held else steps[n]
+        moments, true, tolerances = _moments(run, own, frames[first] - start, spacing, decimal)
+        earlier, keys, eases = _cheapest(moments, true, tolerances, grains, curve_cost, decimal)
+        chosen, shares = np.empty(len(moments), np.int64), np.empty(len(moments))
+        begin = len(moments) - 1
+        chosen[begin] = begin
+        while chosen[begin]:
+            chosen[begin - 1], begin = earlier[chosen[begin]], begin - 1
+        for _ in range(2):
+            for key in range(begin + 1, len(chosen) - 1):
+                a, b, c = chosen[key - 1], chosen[key], chosen[key + 1]
+                _settle(moments, true, tolerances, grains, keys, eases, a, b, c, shares)
+        cuts[made] = True
+        for key in range(begin, len(chosen)):
+            row = chosen[key]
+            times[made], made_eases[made, 2], made_eases[made, 3] = moments[row, _TIME], 1, 1
             for n in range(width):
-                low[n], high[n] = -np.inf, np.inf
-            reached = anchor
-            for row in range(anchor + 1, length):
-                span, fits, is_open = row - anchor, True, True
-                slack = 0.0 if row == length - 1 else _KEY_SLACK * tolerance
-                for n in range(width):
-                    start, true = keys[made - 1, n], run[row, n]
-                    least, most = start + low[n] * span, start + high[n] * span
-                    trial[n] = np.rint(true / grain) * grain
-                    if trial[n] < least:
-                        trial[n] = np.ceil(least / grain) * grain
-                        fits &= trial[n] <= min(most, true + slack)
-                    elif trial[n] > most:
-                        trial[n] = np.floor(most / grain) * grain
-                        fits &= trial[n] >= max(least, true - slack)
-                    low[n] = max(low[n], (true - tolerance - start) / span)
-                    high[n] = min(high[n], (true + tolerance - start) / span)
-                    is_open &= low[n] <= high[n]
-                if fits:
-                    reached = row
+                made_keys[made, n] = keys[row, n]
+            if key > begin:
+                for n in range(4):
+                    made_eases[made - 1, n] = eases[row, n]
+                for frame in range(int(moments[chosen[key - 1], _TIME]), int(np.ceil(times[made]))):
                     for n in range(width):
-                        keys[made, n] = trial[n]
-                if not is_open:
-                    break
-            row = anchor + int(min(max(curve_cost * (reached - anchor), _SHORTEST_CURVE), length))
-            failures = 0
-            while row < length and failures < _MOST_FAILURES:
-                for n in range(width):
-                    trial[n] = np.rint(run[row, n] / grain) * grain
-                piece = run[anchor : row + 1]
-                failures += 1
-                if _fit_curve(piece, keys[made - 1], trial, tolerance, scratch, eases[made - 1]):
-                    reached, failures = row, 0
-                    for n in range(width):
-                        keys[made, n] = trial[n]
-                further = anchor + int((row - anchor) * _GROWTH) + 1
-                row = further if row == length - 1 else min(further, length - 1)
-            times[made] = frames[first] + reached
-            pace, is_curved = 0.0, eases[made - 1, 0] > 0
-            for n in range(width):
-                pace = max(pace, abs(keys[made, n] - keys[made - 1, n]) / (reached - anchor))
-                for row in range(anchor, reached if is_curved else anchor):
-                    pace = max(pace, abs(run[row + 1, n] - run[row, n]))
-            speeds[made] = pace / tolerance
-            speeds[made - 1] = max(speeds[made - 1], speeds[made])
+                        pace = abs(run[frame + 1, n] - run[frame, n]) / own[frame, n]
+                        speeds[made] = max(speeds[made], pace)
+                speeds[made - 1] = max(speeds[made - 1], speeds[made])
+            times[made] += frames[first]
             made += 1
-            anchor = reached
-        cuts[made - 1] = True
-        first = last + 1
-    return times[:made], keys[:made], cuts[:made], speeds[:made], eases[:made]
-
-
-@kernel
-def space_evenly(values: Floats, least: int, most: int, tolerance: float, step: float) -> Floats:
-    """The fewest evenly spaced keys, from `least` to `most`, that keep within `tolerance` of
-    (n, d) values. There are none if that takes more. The first and last are on their values.
-    """
-    last, width = len(values) - 1, values.shape[1]
-    for count in range(least, min(most, last + 1) + 1):
-        keys, spacing = np.empty((count, width)), last / (count - 1)
-        for key in range(count):
-            row = min(int(key * spacing), last - 1)
-            for n in range(width):
-                keys[key, n] = values[row, n] + (key * spacing - row) * (
-                    values[row + 1, n] - values[row, n]
-                )
-        for n in range(width):
-            # Chords cut every bend short, so keys are moved out by as much as they may be.
-            before = keys[0, n]
-            for key in range(1, count - 1):
-                bend, before = keys[key + 1, n] - 2 * keys[key, n] + before, keys[key, n]
-                slack = _KEY_SLACK * tolerance
-                keys[key, n] -= min(max(bend / 16, -slack), slack)
-            for key in range(count):
-                keys[key, n] = np.rint(keys[key, n] / step) * step
-        worst = 0.0
-        for row in range(last + 1):
-            key = min(int(row / spacing), count - 2)
-            for n in range(width):
-                shown = keys[key, n] + (row / spacing - key) * (keys[key + 1, n] - keys[key, n])
-                worst = max(worst, abs(shown - values[row, n]))
-            if worst > tolerance:
-                break
-        if worst <= tolerance:
-            return keys
-    return np.empty((0, width))
-
-
-@kernel
-def corners(samples: Floats, fixed: NDArray[np.bool_], tolerance: float) -> NDArray[np.bool_]:
-    """Which points of (lines, points, 2) polylines to keep, so that none strays by `tolerance`.
-
-    All `fixed` points are kept, and the first and last must be among them.
-    """
-    kept = fixed.copy()
-    anchor = 0
-    for end in range(2, len(fixed)):
-        strays = fixed[end - 1] or end - anchor > _LONGEST_SKIP
-        for line in range(len(samples)):
-            if strays:
-                break
-            x, y = samples[line, anchor, 0], samples[line, anchor, 1]
-            dx, dy = samples[line, end, 0] - x, samples[line, end, 1] - y
-            squared = max(dx * dx + dy * dy, 1e-300)
-            for point in range(anchor + 1, end):
-                px, py = samples[line, point, 0] - x, samples[line, point, 1] - y
-                along = min(max((px * dx + py * dy) / squared, 0.0), 1.0)
-                strays |= (px - along * dx) ** 2 + (py - along * dy) ** 2 > tolerance**2
-        if strays:
-            anchor = end - 1
-            kept[anchor] = True
-    return kept
+        cuts[made - 1], first = True, last
+    return times[:made], made_keys[:made], cuts[:made], speeds[:made], made_eases[:made]
