@@ -141,3 +141,21 @@ def test_a_generator_that_is_yielded_in_a_loop_sees_its_own_turn():
             yield (v.rect(x, y, 1, 1) for y in range(2))
 
     assert [each.outline.x for each in v.group(grid()).children] == [0, 0, 1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda it: it.move(1, 2),
+        lambda it: it.scale(2),
+        lambda it: it.fade(0.5),
+        lambda it: it.key(1),
+    ],
+)
+def test_a_changed_picture_has_the_totals_of_its_parts(change):
+    dot = v.circle((0, 0), 1)
+    nested = v.group(dot, v.group(dot, dot).blend("add"))
+    for picture, wanted in [(dot, (1, 1, False)), (nested, (2, 4, True))]:
+        changed = change(picture)
+        assert (changed.depth, changed.node_count, changed.blends) == wanted
+        assert changed.with_children((dot,) * 3).node_count == 3

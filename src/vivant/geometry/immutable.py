@@ -12,15 +12,21 @@ def immutable(plain: type[_Value]) -> type[_Value]:
 
     That sets each field by name, to get round its own refusal. This calls each slot's own setter,
     in half the time. Assigning `__class__` would be quicker still, but calls every audit hook.
+
+    One `InitVar`, `x`, may stand for a field `_x` that `__post_init__` would otherwise work out.
+    Unless it is None, `__post_init__` must only store it, and is skipped here.
     """
     frozen: Any = dataclass(frozen=True, slots=True, init=False)(plain)
     given = [each for each in frozen.__dataclass_fields__.values() if each.init]
     names = [each.name for each in fields(frozen) if each.init]
-    passed = [each.name for each in given if each.name not in names]  # each an `InitVar`
+    known = next((each.name for each in given if each.name not in names), None)
     steps = [f"set_{name}(self, {name})" for name in names]
-    if hasattr(frozen, "__post_init__"):
-        steps.append(f"self.__post_init__({', '.join(passed)})")
-    scope = {f"set_{name}": getattr(frozen, name).__set__ for name in names}
+    if known:
+        store = f"set__{known}(self, {known})"
+        steps.append(f"self.__post_init__(None) if {known} is None else {store}")
+    elif hasattr(frozen, "__post_init__"):
+        steps.append("self.__post_init__()")
+    scope = {f"set_{each.name}": getattr(frozen, each.name).__set__ for each in fields(frozen)}
     parameters = ", ".join(each.name for each in given)
     exec(f"def __init__(self, {parameters}): {'; '.join(steps) or 'pass'}", scope)
     frozen.__init__ = initialize = scope["__init__"]
