@@ -47,7 +47,7 @@ def root_with(line, tmp_path):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("return scipy.special.j0(x)", "j0"),
+        ("return scipy.special.airy(x)", "airy"),
         ("return socket.gethostname()", "socket.gethostname"),
         ("return eval('1')", "eval"),
         ("return LOCK", "lock objects"),

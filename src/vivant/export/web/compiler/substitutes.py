@@ -1,6 +1,7 @@
 """What a page runs in place of native objects, matched by identity."""
 
 import importlib
+import sys
 from collections.abc import Hashable, Iterable
 from functools import cache
 from types import BuiltinMethodType, ModuleType
@@ -42,6 +43,10 @@ MODULES = {
     "statistics": "numeric.statistics",
     "struct": "text.struct",
 }
+# These are slow to import and may be absent, so they count only once a scene has imported them.
+_IF_LOADED = [
+    f"scipy.{name}" for name in ("interpolate", "ndimage", "signal", "spatial", "special")
+]
 # These, and any of the above, may also register freezers, and list pairs of a real object and its
 # stand-in.
 _WITH_PAIRS = [
@@ -54,7 +59,7 @@ _WITH_PAIRS = [
 
 class Substitutes:
     def __init__(self, extra: Iterable[tuple[object, object]] = ()) -> None:
-        self._pairs = _standard()
+        self._pairs = _standard(*(name for name in _IF_LOADED if name in sys.modules))
         self._pairs = self._pairs | {_key(real): (real, self(other)) for real, other in extra}
 
     def __call__(self, value: object) -> Any:
@@ -71,10 +76,11 @@ def _key(value: object) -> Hashable:
 
 
 @cache
-def _standard() -> dict[Hashable, tuple[object, object]]:
-    modules = map(_stand_in, [*_WITH_PAIRS, *MODULES.values()])
+def _standard(*loaded: str) -> dict[Hashable, tuple[object, object]]:
+    replaced = MODULES | {name: name for name in loaded}
+    modules = map(_stand_in, [*_WITH_PAIRS, *replaced.values()])
     pairs = [pair for module in modules for pair in getattr(module, "SUBSTITUTES", ())]
-    for name, other in MODULES.items():
+    for name, other in replaced.items():
         real, stand_in = importlib.import_module(name), _stand_in(other)
         # Some names are newer than the oldest Python that Vivant runs on.
         known = [each for each in stand_in.__all__ if hasattr(real, each)]
