@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from enum import Enum, auto
 from functools import cache, cached_property
 from typing import ClassVar, NamedTuple
@@ -153,5 +153,22 @@ def test_records_and_enums():
         moved = replace(spark, at=Point(2))
         shown = repr(Point(1).lower()), Phase.RISING.other().name, [each.name for each in Phase]
         return found, spark < moved, spark == moved, moved.trail, ember.heat, ember.limit, shown
+
+    same(run)
+
+
+def test_defaults_from_the_functions_variables():
+    def make(width, draws):
+        @dataclass
+        class Drop:
+            n: int
+            x: float = width / 2
+            y: float = field(default_factory=lambda: next(draws))
+
+        return Drop
+
+    def run():
+        narrow, wide = make(2, iter([1, 2])), make(8, iter([3]))
+        return [astuple(each) for each in (narrow(0), wide(1), narrow(2, 0), wide(3, y=9))]
 
     same(run)

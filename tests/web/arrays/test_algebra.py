@@ -13,11 +13,18 @@ def _matrices(shapes):
     return real + [each + 1j * _rng.normal(size=each.shape) for each in real]
 
 
+def _is_settled(a):
+    """Whether NumPy's own eigenvectors stay when the last bits change, as between machines."""
+    others = a * (1 + 2e-16 * np.random.default_rng(1).normal(size=(40, *a.shape)))
+    return np.allclose(np.linalg.eig(others).eigenvectors, np.linalg.eig(a).eigenvectors)
+
+
 SQUARE = _matrices([(1, 1), (2, 2), (2, 2), (3, 3), (3, 3), (4, 4), (2, 3, 3)])
 SCOPE = {
     "la": np.linalg,
     "P": np.polynomial,
     "square": SQUARE,
+    "settled": [*filter(_is_settled, SQUARE)],
     "hermitian": [each + each.conj().mT for each in [*SQUARE, *_matrices([(9, 9)])]],
     "oblong": _matrices([(3, 1), (1, 3), (3, 2), (2, 3), (4, 3), (3, 4), (12, 2), (3, 8), (7, 7)]),
     "plane": [[[a, b], [b, c]] for a, b, c in itertools.product((-2, 0, 1, 3), repeat=3)],
@@ -31,7 +38,7 @@ SCOPE = {
 }
 FACTORIZATIONS = """
     [tuple(la.eigh(x)) for x in hermitian + plane + ties[:3]]; la.eigh(q, "U").eigenvectors
-    [la.eigvalsh(x) for x in hermitian]; [tuple(la.eig(x)) for x in square + ties[:3]]
+    [la.eigvalsh(x) for x in hermitian]; [tuple(la.eig(x)) for x in settled + ties[:3]]
     [la.eigvals(x) for x in square + plane + ties]; tuple(la.eig([[0, -1], [1, 0]]))
     tuple(la.eig([[1, 1], [0, 2]])); tuple(la.eig([[2, 0], [1, 3]])); la.eigvals([[np.nan]])
     tuple(la.eig([[1, 900, 0], [0.01, 2, 0], [3, 4, 5]])); la.eig(m); la.svd(v)
@@ -66,6 +73,7 @@ POLYNOMIALS = """
 
 
 def test_factorizations():
+    assert len(SCOPE["settled"]) >= 10
     check(expressions(FACTORIZATIONS), SCOPE, is_exact=False)
 
 

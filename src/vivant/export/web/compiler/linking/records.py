@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from vivant.export.web.compiler import sources
-from vivant.export.web.compiler.translation.templates import TEMPLATE
+from vivant.export.web.compiler.translation.templates import LATE_DEFAULT, LATE_FACTORY, TEMPLATE
 from vivant.export.web.library import js
 from vivant.export.web.library.containers.collections import NAMED_TUPLE_METHODS
 
@@ -69,6 +69,9 @@ def _initializer(cls: Any, native: FunctionType) -> FunctionType:
         if field.default_factory is not dataclasses.MISSING:
             scope[f"{name}_factory"], defaults[name] = field.default_factory, "_FROM_FACTORY"
             value = f"{name}_factory()" + f" if {name} is _FROM_FACTORY else {name}" * field.init
+        elif field.default is LATE_DEFAULT or field.default is LATE_FACTORY:
+            late = f"{own}.__class__.{name}" + "()" * (field.default is LATE_FACTORY)
+            value = f"{late} if {name} is {name}_default else {name}"
         elif not field.init and field.default is dataclasses.MISSING:
             continue
         elif not field.init:

@@ -9,9 +9,12 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from vivant.export.web.compiler.errors import Unsupported
+from vivant.export.web.compiler.translation.scopes import names_in
 
 # A class with this attribute is a template, and never a class of the scene.
 TEMPLATE = "__template__"
+# A default that needs the function's variables. The copy of the class has it, or its factory.
+LATE_DEFAULT, LATE_FACTORY = object(), object()
 
 
 class Template(NamedTuple):
@@ -42,6 +45,9 @@ def make_template(
     for each in node.body:
         if is_enum:
             body.append(each)
+        elif decorators and is_field(each) and (late := _late_default(each, look_up)):
+            body.append(_without_type(late[0]))
+            rest.append(late[1])
         elif has_fields and is_field(each):
             body.append(_without_type(each))
         else:
@@ -53,6 +59,7 @@ def make_template(
     shape.body, shape.decorator_list = body, decorators
     code = compile(ast.fix_missing_locations(ast.Module([shape], [])), file, "exec", 0, True)
     scope: dict[str, Any] = {"__bases__": bases, "__replaced__": _replaced}
+    scope |= {"__default__": LATE_DEFAULT, "__default_factory__": LATE_FACTORY}
     for name in sorted({*_globals_read(code)} - {*scope, node.name, "__annotations__"}):
         scope |= look_up(name)
     try:
@@ -61,6 +68,25 @@ def make_template(
         raise Unsupported(f"the class {node.name}, which fails: {error}") from None
     setattr(cls := scope[node.name], TEMPLATE, True)
     return Template(cls, rest)
+
+
+def _late_default(
+    field: Any, look_up: Callable[[str], dict[str, object]]
+) -> tuple[ast.stmt, ast.stmt] | None:
+    """The field as the template has it, and the assignment that gives each copy its default."""
+    try:
+        for name in names_in(*filter(None, [field.value])):
+            look_up(name)
+    except Unsupported:
+        kind, value = "default", field.value
+    else:
+        return None
+    if isinstance(value, ast.Call) and ast.unparse(value.func).rpartition(".")[2] == "field":
+        if [each.arg for each in value.keywords] not in (["default"], ["default_factory"]):
+            return None
+        kind, value = str(value.keywords[0].arg), value.keywords[0].value
+    marked = ast.AnnAssign(field.target, field.annotation, ast.Name(f"__{kind}__", ast.Load()), 1)
+    return marked, ast.copy_location(ast.Assign([field.target], value), field)
 
 
 def _without_type(field: Any) -> ast.stmt:
