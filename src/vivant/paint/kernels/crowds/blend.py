@@ -42,7 +42,6 @@ def blend(canvas: Canvas, tile: PixelBox, x: int, y: int, ink: Ink, coverage: La
     pixels, residuals, first = canvas.pixels, canvas.residuals, y * canvas.pixels.shape[1] + x
     if (x >= tile[0]) & (x + STRIP <= tile[2]) & (len(canvas.mask) == 0):
         old = load(pixels, first, STRIP)
-        lanes.prefetch(pixels, first + STRIP)  # For the next strip.
         if ink.is_faint:
             left_over = load(residuals, first, STRIP)
             mixed, left_over = _mix_exactly(old, left_over, color, share, canvas.adds)
