@@ -75,6 +75,7 @@ _PHILOX = np.random.Generator(np.random.Philox(1))
     ("function", "cause"),
     [
         (lambda a: np.linalg.tensorinv(a), "tensorinv"),
+        (lambda a: np.random.logseries(a), "logseries"),
         (lambda a: np.longdouble(a), "longdouble"),
         (lambda a: np.unique(a, equal_nan=False), "equal_nan"),
         (lambda a: _RECORDS, "dtype"),

@@ -209,7 +209,7 @@ class Linker(Classes):
             if isinstance(value, types.MethodType) and type(function).__name__ != _CYTHON:
                 method = self.method(value.__func__, name)
                 code = f"boundMethod({method}, {self.reference(owner, name, True)})"
-            elif isinstance(owner, type):
+            elif isinstance(owner, type) or self._is_lacking(type(owner), name):
                 raise Unsupported(describe(value))
             else:
                 self.read(name)
@@ -218,6 +218,10 @@ class Linker(Classes):
                 self._names[key] = self.new_name(name)
                 self.emit(f"const {self._names[key]} = {code};", self._names[key])
         return self._names[key]
+
+    def _is_lacking(self, cls: type, name: str) -> bool:
+        stand_in = self.substitutes(cls)
+        return isinstance(stand_in, type) and not hasattr(stand_in, name)
 
     def function(self, function: FunctionType, hint: str = "", is_method: bool = False) -> str:
         key, request = (function, is_method), f"request {id(function)}"
