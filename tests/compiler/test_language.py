@@ -614,6 +614,24 @@ def frozen_values():
     return SHARED, sharing, TABLE["self"] is TABLE
 
 
+class Noting:
+    def __init__(self, log):
+        self.log = log
+        log.append("made")
+
+    def __radd__(self, total):
+        self.log.append("added")
+        return total + 1
+
+
+@case
+def a_generator_takes_turns_with_what_reads_it():
+    log, add = [], 5
+    totals = sum(Noting(log) for _ in "ab"), sum((Noting(log) for _ in "ab"), add)
+    min((Noting(log) for _ in "ab"), key=lambda each: log.append("key") or 0)
+    return log, totals, sum(add + sum(k for k in range(n)) for n in range(4))
+
+
 @case
 def local_imports():
     import cmath

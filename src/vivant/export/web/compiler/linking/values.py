@@ -254,8 +254,12 @@ _IMMUTABLE = {
 def _items(value: Any) -> Iterable[object]:
     if isinstance(value, slice):
         return value.start, value.stop, value.step
-    if isinstance(value, set | frozenset) and all(type(each) is str for each in value):
-        return sorted(value)  # Their native order changes from run to run.
+    if isinstance(value, set | frozenset):
+        # The native order of strings and of classes changes from run to run.
+        if all(type(each) is str for each in value):
+            return sorted(value)
+        if all(isinstance(each, type) for each in value):
+            return sorted(value, key=repr)
     return get_args(value) if isinstance(value, types.UnionType) else value
 
 

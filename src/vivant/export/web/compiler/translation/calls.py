@@ -23,8 +23,10 @@ _SHORTCUTS = {
     (id(str), 1): "str",
     (id(type), 1): "typeOf",
 }
-# These read all of a generator at once, and a list is made faster.
-_CONSUMERS = dict, frozenset, list, max, min, set, sorted, sum, tuple
+# These read all of a generator at once, and a list is made faster. A `key` of `min` or `max` must
+# take turns with the generator, as the additions of `sum` must.
+_CONSUMERS = frozenset, list, set, sorted, tuple
+_CONSUMERS_WITH_NO_KEY = dict, max, min
 _BY_NAME = delattr, getattr, hasattr, setattr
 
 
@@ -37,8 +39,9 @@ class Calls(Expressions):
         callee = self.static(node.func)
         is_plain = not node.keywords and not any(isinstance(a, ast.Starred) for a in node.args)
         arguments = list(node.args)
+        consumers = _CONSUMERS + (() if node.keywords else _CONSUMERS_WITH_NO_KEY)
         match arguments:
-            case [ast.GeneratorExp(element, loops) as lazy, *_] if _is_among(callee, _CONSUMERS):
+            case [ast.GeneratorExp(element, loops) as lazy, *_] if _is_among(callee, consumers):
                 arguments[0] = ast.copy_location(ast.ListComp(element, loops), lazy)
         if callee is np.array and self.is_users and arguments and self._lists_objects(arguments[0]):
             self.linker.mention(object)

@@ -186,8 +186,14 @@ class Functions(Statements):
         return self._collected(node, "new Dict()", "set", node.key, node.value)
 
     def visit_Call(self, node: ast.Call) -> str:
-        """`any` and `all` of a generator expression are loops, which engines run faster."""
+        """`sum`, `any` and `all` of a generator expression are loops, which engines run faster."""
         match node:
+            case ast.Call(ast.Name("sum") as name, [ast.GeneratorExp(element) as lazy], []):
+                if self.static(name) is sum:
+                    parameter, loops, argument = self._comprehension(
+                        lazy, lambda: f"$0 = add($0, {self.expression(element)});"
+                    )
+                    return f"(({parameter}) => {{ let $0 = 0; {loops} return $0; }})({argument})"
             case ast.Call(ast.Name("any" | "all") as name, [ast.GeneratorExp(element) as lazy], []):
                 if (callee := self.static(name)) is any or callee is all:
                     sign, found, otherwise = (
