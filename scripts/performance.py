@@ -55,8 +55,8 @@ over ours, so more is better, unless its target has a "≤".
 - **In a window** our time includes the simulation, and the aquarium's includes its water, light and
   plants. The peer only turns and blits as many sprites of the same sizes, on a flat colour.
 - **Text.** We kern and shape every string. Skia's `drawString` does neither, and its rows say so.
-- **A painting row that misses its target** also gives its limit: the ratio if painting took no time,
-  and only the Python that builds the picture and one write of each pixel were left.
+- **A painting row that misses its target** also gives its limit: the ratio if painting took no
+  time, and only the Python that builds the picture and one write of each pixel were left.
 - **Commands** start with the package's bytecode compiled, as pip leaves it. **Pages** load with an
   empty cache, in a window that has been open for a second. Time to live ends when the first frame
   is painted, or when p5.js first calls `draw`.

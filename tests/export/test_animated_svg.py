@@ -104,6 +104,17 @@ def test_a_pose_keeps_its_points_only_where_it_is_stroked():
     assert points(None) < 25 and points(None, 2) == 200
 
 
+def test_a_line_that_is_drawn_from_nothing(page):
+    line = v.Path.smooth([(5, 90), (40, 5), (90, 95), (150, 20)])
+
+    def draw(t):
+        return v.shape(line.trim(0, max(t - 0.1, 0) / 2), stroke="teal", width=5)
+
+    svg = assert_plays(page, draw, [0, 1, 8, 19, 27])
+    for splines in re.findall(r'keySplines="([^"]*)"', svg):
+        assert all(0 <= float(each) <= 1 for each in re.split("[ ;]", splines))
+
+
 def test_those_that_stay_keep_their_tracks():
     svg = film(STEPPED["leaving"])
     assert re.findall(r'<animateMotion values="([^"]*)"', svg) == [

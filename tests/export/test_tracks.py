@@ -302,3 +302,9 @@ def test_what_is_faint_may_stray_further_and_what_is_large_less(size, alpha, tol
     keys = placement_of(lambda n: v.circles((place(n), 50), size, (0, 0, 0, alpha)), 99).at.keys()
     worst = max(abs(played(keys, n)[0] - place(n)) for n in range(99))
     assert 0.6 * tolerances < worst / 0.1 <= tolerances + 1e-3
+
+
+def test_a_channel_of_no_numbers_has_straight_keys_at_its_ends_alone():
+    span = span_of(9)
+    keys = span.channel(np.zeros((9, 0)), span.gaps, 0.5).keys(1.2)
+    assert len(keys.frames) == 2 and (keys.eases == (0, 0, 1, 1)).all()

@@ -122,8 +122,11 @@ def _cheapest(
 ) -> tuple[NDArray[np.int64], Floats, Floats]:
     """The cheapest way found to each moment: the key before, its own value, and the ease to it."""
     count, width = true.shape
-    costs, earlier = np.full(count, np.inf), np.zeros(count, np.int64)
-    keys, eases, samples = np.empty((count, width)), np.empty((count, 4)), np.empty((count, 5))
+    # Until a cheaper way is found, each moment is a straight step from the one before.
+    costs, earlier = np.full(count, np.inf), np.maximum(np.arange(count) - 1, 0)
+    keys, eases, samples = true.copy(), np.zeros((count, 4)), np.empty((count, 5))
+    for row in range(count):
+        eases[row, 2], eases[row, 3] = 1, 1
     trial, ease, sums = np.empty(width), np.empty(4), np.empty((5, width))
     low, high, tt, ty, yy = sums[0], sums[1], sums[2], sums[3], sums[4]
     costs[0], furthest = 0.0, 0
@@ -173,7 +176,7 @@ def _cheapest(
                 trial[n], error = value, error + yy[n] - slope * (2 * ty[n] - slope * tt[n])
             if fits:
                 reached = row
-                cost = moments[row, _PRICE] + _ERROR_PRICE * error / (width * max(span, 1.0))
+                cost = moments[row, _PRICE] + _ERROR_PRICE * error / (max(width, 1) * max(span, 1))
                 if costs[anchor] + cost < costs[row]:
                     costs[row], earlier[row] = costs[anchor] + cost, anchor
                     eases[row, 0], eases[row, 1], eases[row, 2], eases[row, 3] = 0, 0, 1, 1
