@@ -64,8 +64,8 @@ over ours, so more is better, unless its target has a "≤".
   in 39 ms on one thread and 21 ms on two, where the Skia loop took 257 ms: 6.6x and 12x that loop.
 
 Measured on {machine}.
-Ratios move by a tenth or two from run to run. On other processors, the README's figures for fish
-and fields have been about a third lower.
+Ratios move by a tenth or two from run to run, and now and then by a third. They differ as much
+between processors.
 The memory rows of the page and the widget run for 15 s, or for `VIVANT_SOAK` seconds.
 
 ![Vivant's speed at crowds, as a multiple of each named peer's](pictures/speed.svg)
