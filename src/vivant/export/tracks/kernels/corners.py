@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.export.tracks.kernels.projection import project
 from vivant.geometry.arrays import Floats
 from vivant.paint.kernels.jit import kernel
 
@@ -25,11 +26,9 @@ def corners(samples: Floats, fixed: NDArray[np.bool_], tolerance: float) -> NDAr
                 break
             x, y = samples[line, anchor, 0], samples[line, anchor, 1]
             dx, dy = samples[line, end, 0] - x, samples[line, end, 1] - y
-            squared = max(dx * dx + dy * dy, 1e-300)
             for point in range(anchor + 1, end):
                 px, py = samples[line, point, 0] - x, samples[line, point, 1] - y
-                along = min(max((px * dx + py * dy) / squared, 0.0), 1.0)
-                strays |= (px - along * dx) ** 2 + (py - along * dy) ** 2 > tolerance**2
+                strays |= project(px, py, dx, dy)[1] > tolerance**2
         if strays:
             anchor = end - 1
             kept[anchor] = True

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.export.tracks.kernels.projection import project
 from vivant.geometry.arrays import Floats
 from vivant.paint.kernels.jit import kernel, stage
 
@@ -43,8 +44,7 @@ def _nearest(points: Floats, ring: Floats) -> tuple[NDArray[np.int64], Floats]:
                 after = edge + 1 if edge + 1 < size else 0
                 px, py = x - ring[edge, 0], y - ring[edge, 1]
                 dx, dy = ring[after, 0] - ring[edge, 0], ring[after, 1] - ring[edge, 1]
-                along = min(max((px * dx + py * dy) / max(dx * dx + dy * dy, 1e-300), 0.0), 1.0)
-                miss = (px - along * dx) ** 2 + (py - along * dy) ** 2
+                along, miss = project(px, py, dx, dy)
                 miss += _OTHER_WAY * (ax * dx + ay * dy < 0 and bx * dx + by * dy < 0)
                 if miss < least:
                     least, edges[n], shares[n] = miss, edge, along

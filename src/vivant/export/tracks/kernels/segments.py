@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from vivant.export.tracks.kernels.projection import project
 from vivant.geometry.arrays import Floats
 from vivant.paint.kernels.jit import kernel, stage
 
@@ -18,8 +19,7 @@ def _is_near(points: Floats, first: int, last: int, x: float, y: float, allowed:
     """To the line between two of the points."""
     dx, dy = points[last, 0] - points[first, 0], points[last, 1] - points[first, 1]
     x, y = x - points[first, 0], y - points[first, 1]
-    along = min(max((x * dx + y * dy) / max(dx * dx + dy * dy, 1e-300), 0.0), 1.0)
-    return bool((x - along * dx) ** 2 + (y - along * dy) ** 2 <= allowed**2)
+    return bool(project(x, y, dx, dy)[1] <= allowed**2)
 
 
 @stage
