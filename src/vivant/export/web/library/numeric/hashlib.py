@@ -46,7 +46,7 @@ class _Hash:
         return b"".join([word.to_bytes(step, order) for word in state])
 
 
-def _turned_left(word: int, bits: int) -> int:
+def _rotated_left(word: int, bits: int) -> int:
     top, rest = divmod(word & _WORD, 1 << 32 - bits)
     return (rest << bits) + top
 
@@ -64,7 +64,7 @@ class md5(_Hash):
             logic = (b & c | ~b & d, d & b | ~d & c, b ^ c ^ d, c ^ (b | ~d))[stage]
             word = words[(n, 5 * n + 1, 3 * n + 5, 7 * n)[stage] % 16]
             total = a + logic + word + int(abs(math.sin(n + 1)) * 2**32)
-            a, b, c, d = d, b + _turned_left(total, _MD5_TURNS[stage][n % 4]) & _WORD, b, c
+            a, b, c, d = d, b + _rotated_left(total, _MD5_TURNS[stage][n % 4]) & _WORD, b, c
         return a, b, c, d
 
 
@@ -74,13 +74,13 @@ class sha1(_Hash):
 
     def _rounds(self, state: list[int], words: list[int]) -> Any:
         for _ in range(64):
-            words.append(_turned_left(words[-3] ^ words[-8] ^ words[-14] ^ words[-16], 1))
+            words.append(_rotated_left(words[-3] ^ words[-8] ^ words[-14] ^ words[-16], 1))
         a, b, c, d, e = state
         for n, word in enumerate(words):
             logic = (b & c | ~b & d, b ^ c ^ d, b & c | b & d | c & d, b ^ c ^ d)[n // 20]
             constant = int(math.sqrt((2, 3, 5, 10)[n // 20]) * 2**30)
-            total = _turned_left(a, 5) + logic + e + word + constant
-            a, b, c, d, e = total & _WORD, a, _turned_left(b, 30), c, d
+            total = _rotated_left(a, 5) + logic + e + word + constant
+            a, b, c, d, e = total & _WORD, a, _rotated_left(b, 30), c, d
         return a, b, c, d, e
 
 

@@ -15,6 +15,7 @@ from vivant.export.web.library.numpy.core import (
     joining,
     mapping,
     methods,
+    nan_reductions,
     numerics,
     object_creation,
     padding,
@@ -22,7 +23,6 @@ from vivant.export.web.library.numpy.core import (
     products,
     records,
     selection,
-    skipping,
     sorting,
     statistics,
     types,
@@ -31,8 +31,8 @@ from vivant.export.web.library.numpy.core import (
 
 # Of two that have one name, the later is the stand-in, and it calls the earlier.
 _FUNCTIONS = (
-    *(axes, creation, joining, mapping, numerics, padding, printing, products, selection, skipping),
-    *(sorting, statistics, records, object_creation),
+    *(axes, creation, joining, mapping, numerics, padding, printing, products, selection),
+    *(nan_reductions, sorting, statistics, records, object_creation),
 )
 # These two give no names: they register with the compiler.
 _REGISTERED = (freezing, methods)

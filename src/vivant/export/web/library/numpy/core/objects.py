@@ -147,22 +147,23 @@ class ObjectArray(Objects):
         return min(self.flat)
 
 
-def _reflected(method: Any) -> Any:
-    return lambda self, other: method(other, self)
+def define_operator(cls: type, name: str, method: Any) -> None:
+    """Give a class of arrays an operator such as "add", reflected and in place too."""
 
+    def reflected(self: Any, other: Any) -> Any:
+        return method(other, self)
 
-def _in_place(method: Any) -> Any:
-    def apply(self: Any, other: Any) -> Any:
+    def in_place(self: Any, other: Any) -> Any:
         self[...] = method(self, other)
         return self
 
-    return apply
+    setattr(cls, f"__{name}__", method)
+    setattr(cls, f"__r{name}__", reflected)
+    setattr(cls, f"__i{name}__", in_place)
 
 
 for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow"):
-    setattr(ObjectArray, f"__{_name}__", _method := _elementwise(getattr(operator, _name)))
-    setattr(ObjectArray, f"__r{_name}__", _reflected(_method))
-    setattr(ObjectArray, f"__i{_name}__", _in_place(_method))
+    define_operator(ObjectArray, _name, _elementwise(getattr(operator, _name)))
 for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
     setattr(ObjectArray, f"__{_name}__", _elementwise(getattr(operator, _name), bool))
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.library import js
+from vivant.export.web.library.numpy.core.objects import define_operator
 
 _FILL_VALUES = {"b": True, "c": 1e20 + 0j, "f": 1e20, "i": 999_999, "u": 999_999}
 # These mask what is outside their domain, and put this under the mask.
@@ -248,27 +249,13 @@ def _operator(apply: Any, has_domain: bool = False, keeps_first: bool = True) ->
     return method
 
 
-def _reflected(method: Any) -> Any:
-    return lambda self, other: method(other, self)
-
-
-def _in_place(method: Any) -> Any:
-    def apply(self: Any, other: Any) -> Any:
-        self[...] = method(self, other)
-        return self
-
-    return apply
-
-
 for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor"):
     _method = _operator(
         getattr(operator, f"__{_name}__"),
         has_domain=_name in ("truediv", "floordiv", "mod", "pow"),
         keeps_first=_name not in ("mod", "and", "or", "xor"),
     )
-    setattr(MaskedArray, f"__{_name}__", _method)
-    setattr(MaskedArray, f"__r{_name}__", _reflected(_method))
-    setattr(MaskedArray, f"__i{_name}__", _in_place(_method))
+    define_operator(MaskedArray, _name, _method)
 for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
     setattr(MaskedArray, f"__{_name}__", _operator(getattr(operator, _name), keeps_first=False))
 
