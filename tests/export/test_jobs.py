@@ -18,7 +18,7 @@ from distributed import Client, LocalCluster
 from outputs import begin, contents, decode, painted
 from PIL import Image
 from sounds import clicks, write_sound
-from waiting import until
+from waiting import PATIENCE, until
 
 import vivant as v
 from vivant.export.jobs import speedup
@@ -27,12 +27,13 @@ from vivant.paint.kernels import threads
 
 # It has a helper, a state of its own class, an image held in that state, one that is first needed
 # late, files that it opens by itself, and a folder that it lists.
-# `orders` tells it to stall or to die.
+# `orders` tells its workers to stall or to die.
 POND = """\
 import os, pathlib, time
 from dataclasses import dataclass
 import vivant as v
 from ripples import RADIUS
+from vivant.export.jobs import worker
 
 HERE, ORDERS = pathlib.Path(__file__).parent, pathlib.Path({orders!r})
 
@@ -54,7 +55,7 @@ class Pond(v.Simulation, size=(64, 48), background="#024", duration=4):
 
     def view(self, state, f):
         print("chatter")
-        if 3.2 < f.t < 3.3:
+        if worker._loaded.package:  # The coordinator runs a chunk too, to learn what it lacked.
             obey(f)
         yield state.badge
         yield v.circles(state.at, RADIUS, color=(HERE / "color.txt").read_text())
@@ -72,6 +73,12 @@ def caption():
         return 30
 
 def obey(f):
+    if f.t > 3.9:
+        (ORDERS / "hold").unlink(missing_ok=True)
+    while 0.5 < f.t < 0.6 and (ORDERS / "hold").exists():
+        time.sleep(0.02)
+    if not 3.2 < f.t < 3.3:
+        return
     if (ORDERS / "die").exists():
         (ORDERS / "die").unlink()
         os.kill(os.getpid(), 9)
@@ -268,6 +275,23 @@ def test_a_chunk_that_always_kills_its_worker_ends_the_job(tmp_path, pond, order
     (orders / "always-die").touch()
     with pytest.raises(v.VivantError, match="keep dying on frames 90 to 119"):
         v.render(pond, tmp_path / "a.mp4", workers=2)
+
+
+def test_a_chunk_lost_on_a_cluster_does_not_wait_behind_another(tmp_path, pond, orders, cluster):
+    """The first chunk is held until the last has been painted, which kills its first worker."""
+    (orders / "hold").touch()
+    (orders / "die").touch()
+    cluster.wait_for_workers(2)
+    cancel = threading.Event()
+    give_up = threading.Timer(PATIENCE, cancel.set)
+    give_up.start()
+    try:
+        made = v.render(pond, tmp_path / "a.mp4", cluster=cluster.scheduler.address, cancel=cancel)
+    finally:
+        give_up.cancel()
+        (orders / "hold").unlink(missing_ok=True)
+    assert made.notes == ("A worker was lost, so frames 90 to 119 are painted again.",)
+    assert len(decode(made)) == 120
 
 
 def test_ctrl_c_keeps_only_finished_chunks_in_private_and_says_where(

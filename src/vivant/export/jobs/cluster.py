@@ -7,7 +7,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from typing import Any
 
@@ -33,6 +33,7 @@ class DaskPool:
         connect: Any = distributed.Client  # It is only partly annotated.
         self._address = address.strip()
         self._package: object = None
+        self._unsent: bytes | None = None
         self._names: list[str] = []
         self._workers: list[str] = []
         self._counted, self._last_seen = 0.0, time.monotonic()
@@ -55,9 +56,7 @@ class DaskPool:
             raise
 
     def send(self, name: str, package: bytes) -> None:
-        # As a task's result it reaches each worker once, and outlives the loss of any of them.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            self._package = self._client.submit(bytes, package, key=f"vivant-package-{name}")
+        self._unsent = package
         self._names.append(name)
 
     def submit(self, task: ChunkTask) -> Future[Chunk | Failure]:
@@ -67,19 +66,27 @@ class DaskPool:
             try:
                 reply = done.result()
                 answer.set_result(Failure(reply) if isinstance(reply, str) else pickle.loads(reply))
+            except CancelledError:
+                answer.set_exception(WorkerLost("it left the cluster"))
             except BaseException as error:
                 answer.set_exception(WorkerLost(str(error) or type(error).__name__))
 
-        # Left to itself, Dask would queue every task on the worker that has the package.
+        # A chunk is held to one idle worker. Dask would queue every chunk where the package is,
+        # and move a lost one behind another while the restarted worker stands idle.
         self._assigned = {task: at for task, at in self._assigned.items() if not task.done()}
-        idle = [each for each in self._workers if each not in self._assigned.values()][:1]
-        executor = self._client.get_executor(
-            pure=False, **({"workers": idle, "allow_other_workers": True} if idle else {})
-        )
+        idle = next(each for each in self._workers if each not in self._assigned.values())
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            task = executor.submit(_task(), self._package, pickle.dumps(task))
-        self._assigned[task] = "".join(idle)
-        task.add_done_callback(settle)
+            if self._unsent is not None:
+                # As a task's result it reaches each worker once, and outlives the loss of any.
+                key = f"vivant-package-{self._names[-1]}"
+                self._package = self._client.submit(
+                    bytes, self._unsent, key=key, workers=[idle], allow_other_workers=True
+                )
+                self._unsent = None
+            executor = self._client.get_executor(pure=False, workers=[idle])
+            running = executor.submit(_task(), self._package, pickle.dumps(task))
+        self._assigned[running] = idle
+        running.add_done_callback(settle)
         return answer
 
     def size(self) -> int:
@@ -90,6 +97,9 @@ class DaskPool:
                 self._workers = list(_with_timeout(self._client.nthreads, _LONGEST_OUTAGE))
             except (OSError, RuntimeError):
                 raise VivantError(f"The scheduler at {self._address} no longer answers.") from None
+            for task, worker in self._assigned.items():
+                if worker not in self._workers:
+                    task.cancel()
         if self._workers:
             self._last_seen = now
         elif now - self._last_seen > _LONGEST_OUTAGE:

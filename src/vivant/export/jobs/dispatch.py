@@ -2,6 +2,7 @@
 
 import pickle
 import secrets
+import time
 import warnings
 from collections import Counter, deque
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -41,7 +42,8 @@ class Dispatcher:
         ready: deque[tuple[range, bytes | None]] = deque()
         running: dict[Future[Chunk | Failure], ChunkTask] = {}
         while waiting or ready or running:
-            size = max(pool.size(), 1)
+            if not (size := pool.size()):
+                time.sleep(_POLL)
             if steps_ahead := bool(waiting) and len(ready) < size:
                 frames = waiting.popleft()
                 ready.append((frames, None if in_order else self._checkpoints(frames)))

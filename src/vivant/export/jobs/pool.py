@@ -18,7 +18,8 @@ class WorkerPool(Protocol):
     def send(self, name: str, package: bytes) -> None:
         """Make this the package of the tasks that follow."""
 
-    def submit(self, task: ChunkTask) -> Future[Chunk | Failure]: ...
+    def submit(self, task: ChunkTask) -> Future[Chunk | Failure]:
+        """Start a task. Fewer than `size` may be under way."""
 
     def size(self) -> int:
         """How many workers there are now."""
