@@ -1,8 +1,11 @@
 """The parts of SciPy that compile, against SciPy."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from array_checks import check, expressions
+from compiling import same_calls
 from scipy import interpolate, ndimage, signal, spatial, special
 
 _rng = np.random.default_rng(0)
@@ -46,9 +49,9 @@ CASES = {
     "spatial": """
         [spatial.distance.cdist(p, p[:2], e) for e in ("euclidean", "sqeuclidean", "chebyshev")]
         spatial.distance.squareform(spatial.distance.pdist(p)); spatial.distance_matrix(p, p, 1)
-        tree.query(loop + 0.1); tree.query(p[0], k=11); sorted(tree.query_pairs(0.4))
+        tree.query(loop + 0.1); tree.query(p[0], k=11); tree.query_pairs(0.4)
         spatial.cKDTree(p, boxsize=1).query(p, k=3, distance_upper_bound=0.3)
-        list(tree.query_ball_point(p, 0.4)); sorted(tree.query_ball_point((0, 0), 0.8))
+        list(tree.query_ball_point(p, 0.4)); tree.query_ball_point((0, 0), 0.8)
         spatial.cKDTree(p).query((0, 0))
     """,
     "special": """
@@ -67,3 +70,28 @@ CASES = {
 @pytest.mark.parametrize("module", CASES)
 def test_it_agrees_closely(module):
     check(expressions(CASES[module]), SCOPE, is_exact=False)
+
+
+def tree_queries(points, asked, radius, p, boxsize):
+    tree = (spatial.KDTree if len(points) % 2 else spatial.cKDTree)(points, boxsize=boxsize)
+    return [
+        tree.query_ball_point(asked[0], radius, p),
+        tree.query_ball_point(asked, radius, p, return_length=True).tolist(),
+        list(tree.query_pairs(radius / 4, p)),
+        tree.query_pairs(radius, p, output_type="ndarray")[::7].tolist(),
+        tree.query(asked, 4, p=p, distance_upper_bound=radius)[1].tolist(),
+    ]
+
+
+def test_a_tree_lists_neighbours_in_scipys_order_ties_included():
+    rng, cases = np.random.default_rng(1), []
+    for n in range(24):
+        points = rng.random((rng.integers(1, 150), 1 + n % 3))
+        on_grid = np.floor(8 * points) / 8
+        # Sorted points, up and then down, are the worst for a quickselect.
+        peaked = np.vstack([np.sort(points, 0), np.sort(points, 0)[::-1] / 2])
+        points = [points, on_grid, peaked, on_grid][n % 4]
+        asked = np.vstack([points[:3], rng.uniform(-0.5, 1.5, (3, points.shape[1]))])
+        p, boxsize = [2, 1, 2, np.inf, 2][n % 5], 1 if n % 7 < 2 else None
+        cases.append((points, asked, rng.uniform(0.1, 0.9), p, boxsize))
+    same_calls([partial(tree_queries, *each) for each in cases], range(len(cases)))

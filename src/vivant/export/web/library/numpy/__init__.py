@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from vivant.export.web.library.numpy import polynomials
+from vivant.export.web.library.numpy import poly1d
 from vivant.export.web.library.numpy.core import (
     axes,
     creation,
@@ -38,7 +38,7 @@ _FUNCTIONS = (
 _REGISTERED = (freezing, methods)
 _STAND_INS = {
     name: value
-    for module in (*_FUNCTIONS, polynomials, types, ufuncs)
+    for module in (*_FUNCTIONS, poly1d, types, ufuncs)
     for name, value in vars(module).items()
     if name in np.__all__ and not name.startswith("_")
 }
