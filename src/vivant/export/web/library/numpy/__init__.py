@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from vivant.export.web.library.numpy import poly1d
 from vivant.export.web.library.numpy.core import (
     axes,
     creation,
@@ -19,6 +18,7 @@ from vivant.export.web.library.numpy.core import (
     numerics,
     object_creation,
     padding,
+    polynomials,
     printing,
     products,
     records,
@@ -32,13 +32,13 @@ from vivant.export.web.library.numpy.core import (
 # Of two that have one name, the later is the stand-in, and it calls the earlier.
 _FUNCTIONS = (
     *(axes, creation, joining, mapping, numerics, padding, printing, products, selection),
-    *(nan_reductions, sorting, statistics, records, object_creation),
+    *(nan_reductions, sorting, statistics, records, object_creation, polynomials),
 )
 # These two give no names: they register with the compiler.
 _REGISTERED = (freezing, methods)
 _STAND_INS = {
     name: value
-    for module in (*_FUNCTIONS, poly1d, types, ufuncs)
+    for module in (*_FUNCTIONS, types, ufuncs)
     for name, value in vars(module).items()
     if name in np.__all__ and not name.startswith("_")
 }

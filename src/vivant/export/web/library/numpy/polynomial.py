@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from vivant.export.web.library import js
-from vivant.export.web.library.numpy.poly1d import least_squares
+from vivant.export.web.library.numpy.core.polynomials import least_squares
 
 __all__ = ["Chebyshev", "Hermite", "HermiteE", "Laguerre", "Legendre", "Polynomial"]
 
