@@ -22,7 +22,7 @@ ONE_BITS = 14
 ONE = 1 << ONE_BITS
 
 # Members placed and painted at a time, which bounds memory.
-BATCH = 1 << 16
+BATCH = 1 << 18
 # Members whose boxes are tested at a time.
 SCAN = 64
 # Edges that go through the stages together. Enough to hide the start and end of each loop, and few
