@@ -19,6 +19,8 @@ _low_halves_twice = lanes.shuffle([lane & ~1 for lane in range(2 * STRIP)])
 _low_halves_four_times = lanes.shuffle([lane // 4 * 2 for lane in range(4 * STRIP)])
 _alphas = lanes.shuffle([lane | 3 for lane in range(4 * STRIP)])
 _OPAQUE = -(1 << 24)
+# From this share on, what lies beneath is under a sixteenth of a level.
+_HIDES = 0xFFF0
 
 
 class Canvas(NamedTuple):
@@ -36,11 +38,17 @@ class Ink(NamedTuple):
 
 
 @stage
+def is_plain(canvas: Canvas, tile: PixelBox, x: int) -> bool:
+    """Whether the strip that starts at `x` lies within the tile and has no mask."""
+    return (x >= tile[0]) & (x + STRIP <= tile[2]) & (len(canvas.mask) == 0)
+
+
+@stage
 def blend(canvas: Canvas, tile: PixelBox, x: int, y: int, ink: Ink, coverage: Lanes) -> None:
     """Blend STRIP pixels from (x, y) on. The low half of each lane is its coverage out of ONE."""
     share, color = _share(coverage, ink), ink.color
     pixels, residuals, first = canvas.pixels, canvas.residuals, y * canvas.pixels.shape[1] + x
-    if (x >= tile[0]) & (x + STRIP <= tile[2]) & (len(canvas.mask) == 0):
+    if is_plain(canvas, tile, x):
         old = load(pixels, first, STRIP)
         if ink.is_faint:
             left_over = load(residuals, first, STRIP)
@@ -64,6 +72,19 @@ def blend(canvas: Canvas, tile: PixelBox, x: int, y: int, ink: Ink, coverage: La
     else:
         mixed = _mix(old, color, share, canvas.adds)
     lanes.store_some(pixels, first, mixed, ours)
+
+
+@stage
+def blend_column(canvas: Canvas, x: int, top: int, bottom: int, ink: Ink, coverage: Lanes) -> None:
+    """As `blend`, on rows of a plain strip that have one coverage. The ink is not faint."""
+    share, pixels, width = _share(coverage, ink), canvas.pixels, canvas.pixels.shape[1]
+    if not (canvas.adds or lanes.bits(share < _HIDES)):
+        for y in range(top, bottom):
+            store(pixels, y * width + x, lanes.repeat(np.int32(ink.color | _OPAQUE), STRIP))
+    elif lanes.bits(share > 0):
+        for y in range(top, bottom):
+            old = load(pixels, y * width + x, STRIP)
+            store(pixels, y * width + x, _mix(old, ink.color, share, canvas.adds))
 
 
 @stage
