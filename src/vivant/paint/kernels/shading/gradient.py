@@ -1,8 +1,8 @@
 """Linear and radial gradients, and flat colours, through a mask."""
 
+import struct
 from functools import lru_cache
 from itertools import pairwise
-from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -16,29 +16,34 @@ from vivant.paint.kernels.lanes import (
     at_least,
     at_most,
     bits,
+    clamp,
     convert,
     counting,
     load,
     load_some,
+    multiply_add,
     repeat,
     root,
     store,
     store_some,
+    view,
 )
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.composite import NO_MASK
-from vivant.paint.kernels.shading.rgba import RUN
+from vivant.paint.kernels.shading.rgba import FULL, RUN, Ink
 from vivant.paint.plan.boxes import PixelBox, area_of, overlap
 from vivant.paint.raster import BAYER, Raster, box_of
 from vivant.picture.color import Color
 from vivant.picture.style import Fill, Gradient, RadialGradient
 
-# Columns of a ramp, which has a row from each stop to the next.
-_START, _RATE, _COLOR, _CHANGE = 0, 1, 2, 6
-NO_RAMP = read_only(np.zeros((0, _CHANGE + 4), np.float32))
+# Columns of a ramp, which has a row from each stop to the next. The colours at its two ends are
+# opaque inks, and each of their two halves lies in the bits of a column.
+_START, _RATE, _ALPHA, _ALPHA_CHANGE, _FROM, _TO = 0, 1, 2, 3, 4, 6
+_pack_row = struct.Struct("4f8H").pack
+NO_RAMP = read_only(np.zeros((0, _TO + 2), np.float32))
 _SHORTEST_SPAN = 1e-9
 _ALL_LANES = (1 << RUN) - 1
-_DITHER = read_only(np.tile(BAYER, RUN // 4 + 1).astype(np.float32))
+_DITHER = read_only(np.tile(256 * BAYER, RUN // 4 + 1).astype(np.int32))
 
 
 class Shading(NamedTuple):
@@ -63,7 +68,7 @@ def shade(
     pixels, cover = rgba.words(target), NO_MASK if mask is None else read_only(mask)
     if isinstance(fill, Color):
         opaque = int.from_bytes(bytes(round(255 * part) for part in (*fill[:3], 1)), "little")
-        ink = opaque, round(fill.a * alpha * rgba.FULL)
+        ink = opaque, round(fill.a * alpha * FULL)
         rgba.run_in_bands(_fill_solid, area_of(box), pixels, *ink, cover, box)
         return
     rgba.run_in_bands(_shade, area_of(box), pixels, *ramp_of(fill, transform, alpha), cover, box)
@@ -108,13 +113,23 @@ def _to_unit(gradient: Gradient) -> Transform:
 
 @lru_cache(maxsize=64)
 def _ramp(colors: tuple[Color, ...], stops: tuple[float, ...], alpha: float) -> Singles:
-    # Stops on whole levels leave no dither where the colour is flat.
-    levels = [(*(round(255 * part) for part in color[:3]), color.a * alpha) for color in colors]
     rows = [
-        (start, 1 / max(end - start, _SHORTEST_SPAN), *old, *map(sub, new, old))
-        for (start, end), (old, new) in zip(pairwise(stops), pairwise(levels), strict=True)
+        _pack_row(
+            start,
+            1 / max(end - start, _SHORTEST_SPAN),
+            old.a * alpha,
+            (new.a - old.a) * alpha,
+            *_halves(old),
+            *_halves(new),
+        )
+        for (start, end), (old, new) in zip(pairwise(stops), pairwise(colors), strict=True)
     ]
-    return read_only(np.array(rows, dtype=np.float32))
+    return np.frombuffer(b"".join(rows), np.float32).reshape(len(rows), -1)
+
+
+def _halves(color: Color) -> list[int]:
+    """On whole levels, which leaves no dither where the colour is flat."""
+    return [round(255 * part) << 8 for part in (color.r, color.b, color.g, 1)]
 
 
 @kernel
@@ -148,7 +163,7 @@ def _shade(
 def is_opaque(ramp: Singles) -> bool:
     opaque = True
     for row in range(len(ramp)):
-        opaque &= ramp[row, _COLOR + 3] == 1 and ramp[row, _CHANGE + 3] == 0
+        opaque &= ramp[row, _ALPHA] == 1 and ramp[row, _ALPHA_CHANGE] == 0
     return opaque
 
 
@@ -161,7 +176,7 @@ def shade_span(
     `row` is where to start looking in the ramp. The result is that for the next span.
     """
     (left, y, right), (ramp, (a, b, c, d, e, f), is_radial, opaque, adds) = span, shading
-    bias = load(_DITHER, (y & 3) * _DITHER.shape[1] + (left & 3), RUN)
+    bias = rgba.spread(load(_DITHER, (y & 3) * _DITHER.shape[1] + (left & 3), RUN))
     u, v = a / 2 + c * (y + 0.5) + e, b / 2 + d * (y + 0.5) + f
     hides, lane = opaque and not (adds or bits(cover < 1)), convert(counting(RUN), np.float32)
     # Where the colour changes only down the page, one run serves for the whole span.
@@ -171,14 +186,14 @@ def shade_span(
         if is_radial:
             down = lane * b + (v + b * x)
             place = root(place * place + down * down)
-        row, color = _look_up(ramp, row, place)
-        if hides:
-            run = _packed((color[0], color[1], color[2], color[3] * 255), bias)
-        elif x + RUN <= right:
-            run = _packed(_over(load(pixels, start + x, RUN), color, color[3] * cover, adds), bias)
-        else:
-            old = load_some(pixels, start + x, counting(RUN) < right - x)
-            run = _packed(_over(old, color, color[3] * cover, adds), bias)
+        row, ink, alpha = _look_up(ramp, row, place)
+        if not hides:
+            if x + RUN <= right:
+                old = load(pixels, start + x, RUN)
+            else:
+                old = load_some(pixels, start + x, counting(RUN) < right - x)
+            ink = _over(rgba.split(old), ink, _factor(alpha * cover), adds)
+        run = rgba.rounded_by(ink, bias)
         while x + RUN <= end:
             store(pixels, start + x, run)
             x += RUN
@@ -187,41 +202,41 @@ def shade_span(
     return row
 
 
-_Channels = tuple[Lanes, Lanes, Lanes, Lanes]
-
-
 @stage
-def _look_up(ramp: Singles, row: int, place: Lanes) -> tuple[int, _Channels]:
-    """Straight colours. The search starts from the row that the last run began in."""
+def _look_up(ramp: Singles, row: int, place: Lanes) -> tuple[int, Ink, Lanes]:
+    """An opaque ink and its alpha. The search starts from the row that the last run began in."""
     place = at_least(at_most(place, 2), -1)
     while row > 0 and bits(place < ramp[row, _START]):
         row -= 1
     while row + 1 < len(ramp) and bits(place >= ramp[row + 1, _START]) == _ALL_LANES:
         row += 1
-    red, green = repeat(ramp[row, _COLOR], RUN), repeat(ramp[row, _COLOR + 1], RUN)
-    blue, alpha = repeat(ramp[row, _COLOR + 2], RUN), repeat(ramp[row, _COLOR + 3], RUN)
-    step = row
+    (even, odd), alpha, step = _ink_at(ramp, row, _FROM), repeat(ramp[row, _ALPHA], RUN), row
     while True:
-        part = at_least(at_most((place - ramp[step, _START]) * ramp[step, _RATE], 1), 0)
-        red, green = red + part * ramp[step, _CHANGE], green + part * ramp[step, _CHANGE + 1]
-        blue, alpha = blue + part * ramp[step, _CHANGE + 2], alpha + part * ramp[step, _CHANGE + 3]
+        part = clamp((place - ramp[step, _START]) * ramp[step, _RATE], 0, 1)
+        less = rgba.scaled(_ink_at(ramp, step, _FROM), _factor(part))
+        more = rgba.scaled(_ink_at(ramp, step, _TO), _factor(part))
+        even, odd = even - less[0] + more[0], odd - less[1] + more[1]
+        alpha = multiply_add(part, ramp[step, _ALPHA_CHANGE], alpha)
         step += 1
         if step == len(ramp) or not bits(place >= ramp[step, _START]):
-            return row, (red, green, blue, alpha)
+            return row, (even, odd), alpha
 
 
 @stage
-def _over(run: Lanes, color: _Channels, share: Lanes, adds: bool) -> _Channels:
-    rest = 1 - share * (0.0 if adds else 1.0)
-    return (
-        rgba.channel(run, 0) * rest + color[0] * share,
-        rgba.channel(run, 1) * rest + color[1] * share,
-        rgba.channel(run, 2) * rest + color[2] * share,
-        rgba.channel(run, 3) * rest + 255 * share,
-    )
+def _ink_at(ramp: Singles, row: int, column: int) -> Ink:
+    even, odd = repeat(ramp[row, column], RUN), repeat(ramp[row, column + 1], RUN)
+    return view(even, np.uint16), view(odd, np.uint16)
 
 
 @stage
-def _packed(color: _Channels, bias: Lanes) -> Lanes:
-    low = rgba.level(color[0] + bias, 0) | rgba.level(color[1] + bias, 1)
-    return low | rgba.level(color[2] + bias, 2) | rgba.level(color[3] + bias, 3)
+def _factor(shares: Lanes) -> Lanes:
+    return rgba.spread(convert(shares * FULL, np.int32))
+
+
+@stage
+def _over(old: Ink, opaque: Ink, factor: Lanes, adds: bool) -> Ink:
+    even, odd = rgba.scaled(opaque, factor)
+    if adds:
+        return old[0] + at_most(even, 0xFF00 - old[0]), old[1] + at_most(odd, 0xFF00 - old[1])
+    hidden = rgba.scaled(old, factor)
+    return old[0] - hidden[0] + even, old[1] - hidden[1] + odd

@@ -99,7 +99,13 @@ def split(run: Lanes) -> Ink:
 
 @stage
 def rounded(ink: Ink) -> Lanes:
-    return view(((ink[0] + 0x80) >> 8) | ((ink[1] + 0x80) & 0xFF00), np.int32)
+    return rounded_by(ink, 0x80)
+
+
+@stage
+def rounded_by(ink: Ink, bias: Lanes) -> Lanes:
+    """Down to whole levels, once `bias` 256ths of one are added."""
+    return view(((ink[0] + bias) >> 8) | ((ink[1] + bias) & 0xFF00), np.int32)
 
 
 @stage
