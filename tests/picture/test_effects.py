@@ -179,3 +179,7 @@ def test_square_pixels_are_exact_and_still_averaged_when_shrunk():
 def test_bad_input_names_its_cause(make, words):
     with pytest.raises(v.VivantError, match=words):
         make()
+
+
+def test_a_tint_is_the_same_before_a_transform_as_after():
+    assert DISC.scale(2).tint("gold") == DISC.tint("gold").scale(2)

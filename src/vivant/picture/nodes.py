@@ -363,7 +363,7 @@ def with_effect(picture: Any, effect: Effect) -> Group:
     elif type(effect) is Opacity:
         if own and type(last := own[-1]) is Opacity:
             own, added = own[:-1], (Opacity(last.alpha * effect.alpha),)
-    elif transform is not IDENTITY:
+    elif transform is not IDENTITY and type(effect) is not Tint:  # A tint has no lengths.
         inner = Group(children, transform, own) if blend or picture.name is not None else picture
         children, transform, own = (inner,), IDENTITY, ()
     return Group(children, transform, own + added + blend, picture.name)
