@@ -212,3 +212,9 @@ def test_a_few_shapes_take_the_kernel_only_beside_a_crowd():
     rings = [v.ellipse((35, 30), n, 20, stroke=GLOW) for n in range(1, 9)]
     assert {item.batch for item in items_of(rings)} == {None}
     assert {item.batch for item in items_of([v.circles([(5, 5)], 2), *rings])[1:]} == {"shapes"}
+
+
+@pytest.mark.parametrize(("side", "batch"), [(30, None), (500, "shapes")])
+def test_one_shape_beside_a_crowd_takes_the_kernel_if_it_is_large(side, batch):
+    pictures = [v.circles([(5, 5)], 2), v.circle((0, 0), 1).scale(side)]
+    assert compile_pictures(pictures, IDENTITY, (0, 0, 600, 400), CPU_PROFILE)[1].batch == batch

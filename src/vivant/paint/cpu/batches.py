@@ -4,15 +4,16 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, cast
 
+from vivant.geometry.extent import mapped
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.cpu import shapes
 from vivant.paint.plan import draw_batches
-from vivant.paint.plan.boxes import PixelBox, area_of
+from vivant.paint.plan.boxes import PixelBox, area_of, touched
 from vivant.paint.plan.display_list import Draw, Item, Layer, RenderPass, compile_layer
 from vivant.paint.plan.draw_batches import POINTS_PER_PATH, RASTER_PROFILE, tag_batches
 from vivant.paint.plan.lowering import Compositing
-from vivant.paint.plan.reach import children_reach
+from vivant.paint.plan.reach import children_reach, extent_of
 from vivant.paint.skia.drawing import is_long
 from vivant.picture.color import Color
 from vivant.picture.nodes import Crowd, Shape
@@ -24,6 +25,8 @@ _MOST_SHAPES = 8
 _SHAPES_PER_LAYER = 4
 # Skia is through with fewer shapes than this before the kernel is set up.
 _SHORTEST_BESIDE_CROWD = 5
+# There, a shape counts as one more for each this many pixels of its box.
+_PIXELS_PER_SHAPE = 1 << 14
 # In pixels: the deviation of a blur that the kernel takes, and the side of what it blurs.
 _WIDEST_BLUR, _LARGEST_BLURRED = 8, 160
 _NOTHING = Shape(Path(), None, None)
@@ -74,10 +77,9 @@ def _finish(items: list[Item]) -> list[Item]:
     made: list[Item] = []
     # A short run is not worth the loading of Numba to a plain still, but a crowd loads it anyway.
     has_crowd = Crowd in map(type, map(itemgetter(0), items))
-    shortest = _SHORTEST_BESIDE_CROWD if has_crowd else draw_batches.SHORTEST_RUN
     for is_taken, alike in groupby(tag_batches(items), _kernel_takes):
         run = list(alike)
-        if is_taken and not _is_long(run, shortest):
+        if is_taken and not _is_long(run, has_crowd):
             measured = [_measured(item) if type(item) is Layer else item for item in run]
             if not any(map(_is_large_layer, measured)):
                 run, is_taken = measured, False
@@ -91,14 +93,17 @@ def _kernel_takes(item: Item) -> bool:
     return _is_undashed(item[0]) and (item.mode in ("normal", "add") or _is_flat(item[0]))
 
 
-def _is_long(run: list[Item], shortest: int) -> bool:
-    worth = 0
+def _is_long(run: list[Item], has_crowd: bool) -> bool:
+    worth, shortest = 0, _SHORTEST_BESIDE_CROWD if has_crowd else draw_batches.SHORTEST_RUN
     for item in run:
         if type(item) is Layer:
             worth += _SHAPES_PER_LAYER
         else:
             outline = cast(Shape, item[0]).outline
             worth += 1 + (len(outline.points) // POINTS_PER_PATH if type(outline) is Path else 0)
+            if has_crowd:
+                box = touched(item[2], mapped(extent_of(outline), item.transform))
+                worth += area_of(box) // _PIXELS_PER_SHAPE
         if worth >= shortest:
             return True
     return False
