@@ -13,6 +13,7 @@ from vivant.picture.collector import uncollected
 from vivant.picture.color import Color, ColorLike
 from vivant.picture.constructors.shapes import rect
 from vivant.picture.nodes import Picture, Pictures, group
+from vivant.picture.style import as_fill
 from vivant.scene.stage import Size, as_size
 
 
@@ -40,7 +41,8 @@ def rasterize(
 ) -> NDArray[np.uint8]:
     """A (height, width, 4) array of straight RGBA. `size` is (width, height)."""
     pixels = as_size(size)
-    backdrop = None if background is None else rect(0, 0, *pixels, fill=background)
-    raster = CpuPainter(pixels).paint(group(backdrop, group(picture)))
-    is_opaque = backdrop and isinstance(backdrop.fill, Color) and backdrop.fill.a == 1
-    return raster if is_opaque else straighten(raster)
+    color = None if background is None else as_fill(background)
+    if color is None or type(color) is Color:
+        raster = CpuPainter(pixels, color).paint(group(picture))
+        return raster if color and color.a == 1 else straighten(raster)
+    return straighten(CpuPainter(pixels).paint(group(rect(0, 0, *pixels, fill=color), picture)))

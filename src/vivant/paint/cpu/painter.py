@@ -21,22 +21,22 @@ from vivant.scene.stage import Size
 
 
 class CpuPainter:
-    """Paints frames of one size, on one thread at a time."""
+    """Paints frames of one size, on one thread at a time. They start clear, or as `background`."""
 
-    def __init__(self, size: Size) -> None:
-        self.size = size
+    def __init__(self, size: Size, background: Color | None = None) -> None:
+        self.size, self._background = size, background
         self._executor = Executor()
         self._planner = Planner(CPU_PROFILE, clears_to_color=True)
         self._backdrop: Raster | None = None
 
     @uncollected
     def paint(self, picture: Picture, out: Raster | None = None) -> Raster:
-        """Paint a picture whose units are pixels on a clear raster: `out`, or a new one."""
+        """Paint a picture whose units are pixels on `out`, or on a new raster."""
         raster, plan = frame_to_fill(self.size, out), self._planner.plan(picture, self.size)
         self._executor.next_frame()
         start = self._backdrop if plan.reuses_backdrop else None
         if not (plan.reuses_backdrop or plan.starts_opaque):
-            start = _row_of(plan.clear_color, self.size[0])
+            start = _row_of(plan.clear_color or self._background, self.size[0])
         target = RenderTarget(raster, start)
         if plan.backdrop:
             try:
