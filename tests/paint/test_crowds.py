@@ -153,6 +153,23 @@ def test_whole_pixels_are_exact_across_tiles():
     assert (coverage(v.Path.rect(5, 3, size[0] - 6, size[1] - 5), size) == expected).all()
 
 
+@pytest.mark.parametrize(("alpha", "adds"), [(1, False), (0.6, False), (1, True), (0.3, True)])
+def test_rows_that_no_edge_crosses_keep_their_coverage(alpha, adds):
+    """A tall frame has strips that are full, partly covered and, in its hole, empty."""
+
+    def inside(left, top, right, bottom):
+        y, x = np.mgrid[: SIZE[1], : SIZE[0]]
+        across = np.minimum(x + 1, right) - np.maximum(x, left)
+        return across.clip(0) * (np.minimum(y + 1, bottom) - np.maximum(y, top)).clip(0)
+
+    boxes = v.Path.rect(2.25, 1.5, 86, 147), v.Path.rect(40.5, 5.75, 40, 60)
+    ink = np.array([51, 102, 204, 255])
+    crowd = v.crowd(v.Path.join(*boxes, even_odd=True), [(0, 0)], color=(*ink[:3] / 255, alpha))
+    share = alpha * (inside(*boxes[0].bounds) - inside(*boxes[1].bounds))[..., None]
+    wanted = np.minimum(90 + (ink if adds else ink - 90) * share, 255)
+    assert np.abs(painted(crowd, fill=90, adds=adds) - wanted).max() < 0.6
+
+
 def test_shapes_across_a_tile_corner_match_skia():
     crowd, (left, top) = mixed_crowd(3, 12, SIZE), (layout.TILE_WIDTH - 45, 60)
     wide = painted(crowd, Transform.move(left, top), (2 * layout.TILE_WIDTH, top + SIZE[1]))

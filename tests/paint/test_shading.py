@@ -99,6 +99,15 @@ def test_a_translucent_mesh_has_no_seams_and_its_exact_area(seed):
     assert mesh.sum() / 127 == pytest.approx(36 * k.prod(), rel=0.01, abs=0.2)
 
 
+@pytest.mark.parametrize("far", [50, 1e9])
+@pytest.mark.parametrize("size", [(13, 10), (10, 15)])
+def test_a_vast_triangle_has_its_exact_edge_up_to_the_last_row_and_column(far, size):
+    corners = [(2 - far, -far), (2 + far, far), (2 - far, far)]  # It lies left of x = y + 2.
+    mesh = v.mesh(np.ones((2, 2)), corners, [(0, 0), (1, 1), (0, 1)], [(0, 1, 2)])
+    y, x = np.mgrid[: size[1], : size[0]]
+    assert np.abs(v.rasterize(mesh, size)[..., 3] - 255 * (y + 2.5 - x).clip(0, 1)).max() < 1
+
+
 def test_triangles_that_overlap_are_painted_in_order():
     colors = np.uint8([[(255, 0, 0, 255), (0, 0, 255, 128)]]).repeat(4, axis=1)
     corners, uv = [(0, 0), (40, 0), (0, 40)] * 2, [(0.1, 0.5)] * 3 + [(0.9, 0.5)] * 3

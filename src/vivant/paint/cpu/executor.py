@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from itertools import groupby
+from operator import attrgetter
 from typing import assert_never, cast
 
 import numpy as np
@@ -14,8 +15,8 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.cpu.shapes import coverage, paint_shape, paint_small_layer
 from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.plan.blur_grid import GridBlur
-from vivant.paint.plan.boxes import relative_to, size_of
-from vivant.paint.plan.display_list import Draw, Item, Layer, RenderPass, batch_of
+from vivant.paint.plan.boxes import PixelBox, relative_to, size_of
+from vivant.paint.plan.display_list import Draw, Item, Layer, RenderPass
 from vivant.paint.plan.draw_batches import RASTER_PROFILE, as_outlines
 from vivant.paint.plan.fields import plan_field
 from vivant.paint.plan.reach import offset_of
@@ -26,6 +27,7 @@ from vivant.picture.nodes import Crowd, Echo, Field, Image, Mesh, Shape, Text
 
 # At 1080p, a dozen full layers for each of the two frames that are remembered.
 _SHARE_OF_MEMORY = 3 / 8
+_batch, _scissor = attrgetter("batch"), attrgetter("scissor")
 
 
 class Executor:
@@ -46,23 +48,18 @@ class Executor:
         self._frame_start = now()
 
     def paint(self, target: RenderTarget, items: Iterable[Item]) -> None:
-        for (batch, scissor), alike in groupby(items, batch_of):
-            if batch == "paths":
-                from vivant.paint.kernels.crowds.from_draws import crowd_of
-
-                if crowd := crowd_of(cast(list[Draw], list(alike))):
-                    _paint_path_crowd(target, Draw(crowd, IDENTITY, scissor, batch=batch))
+        # As `batch_of` groups them, but with no call in Python for each item.
+        for batch, alike in groupby(items, _batch):
+            if batch is None:
+                for item in alike:
+                    self._paint_item(target, item)
             elif batch == "shapes":
                 from vivant.paint.kernels.shapes.commands import paint_shapes
 
                 paint_shapes(*target.with_backdrop(), alike)
-            elif batch == "sprites":
-                from vivant.paint.cpu.images import paint_images
-
-                paint_images(target, cast(Iterable[Draw], alike), scissor)
             else:
-                for item in alike:
-                    self._paint_item(target, item)
+                for scissor, draws in groupby(cast(Iterable[Draw], alike), _scissor):
+                    (_paint_paths if batch == "paths" else _paint_sprites)(target, draws, scissor)
 
     def _paint_item(self, target: RenderTarget, item: Item) -> None:
         if isinstance(item, Layer):
@@ -143,6 +140,19 @@ class Executor:
 
 def is_path_crowd(item: Item) -> bool:
     return isinstance(item[0], Crowd) and isinstance(item[0].poses[0], Path)
+
+
+def _paint_paths(target: RenderTarget, draws: Iterable[Draw], scissor: PixelBox) -> None:
+    from vivant.paint.kernels.crowds.from_draws import crowd_of
+
+    if crowd := crowd_of(draws):
+        _paint_path_crowd(target, Draw(crowd, IDENTITY, scissor, batch="paths"))
+
+
+def _paint_sprites(target: RenderTarget, draws: Iterable[Draw], scissor: PixelBox) -> None:
+    from vivant.paint.cpu.images import paint_images
+
+    paint_images(target, draws, scissor)
 
 
 def _paint_path_crowd(target: RenderTarget, draw: Draw) -> None:

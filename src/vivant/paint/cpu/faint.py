@@ -1,6 +1,6 @@
 """Painting on a raster that keeps what rounding leaves over, so that faint paint builds up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import cast
 
@@ -31,7 +31,7 @@ def paint_with_residuals(
         elif kind == "paths":
             from vivant.paint.kernels.crowds.from_draws import crowd_of
 
-            if crowd := crowd_of(cast(list[Draw], list(alike))):
+            if crowd := crowd_of(cast(Iterable[Draw], alike)):
                 _paint_crowd(raster, Draw(crowd, IDENTITY, scissor), residuals)
         elif kind == "crowd":
             for draw in alike:

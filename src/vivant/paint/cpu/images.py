@@ -3,7 +3,6 @@
 import math
 import struct
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, cast
 
 import numpy as np
 
@@ -14,11 +13,13 @@ from vivant.media.pixels import is_opaque_frame
 from vivant.paint.cpu.shapes import paint_square_pixels
 from vivant.paint.cpu.target import RenderTarget
 from vivant.paint.kernels.arrays import Longs
+from vivant.paint.kernels.placements import PLACEMENT, with_placements
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.backdrop import backdrop_words
 from vivant.paint.kernels.shading.composite import composite
+from vivant.paint.kernels.shading.meshes import paint_mesh
 from vivant.paint.kernels.shading.residuals import no_residuals
-from vivant.paint.kernels.shading.textured import paint_mesh, paint_sprites
+from vivant.paint.kernels.shading.textured import paint_sprites
 from vivant.paint.mipmaps import mipmaps_for
 from vivant.paint.plan.boxes import PixelBox, area_of, touched
 from vivant.paint.plan.display_list import Draw
@@ -36,8 +37,8 @@ _UNSTRETCHED = 1e-3
 # A sprite's size is rounded up to half octaves, this many each way from its own.
 _STEPS = 40
 _NO_RESIDUALS = np.zeros((0, 0), dtype=np.int64)
-# A draw's transform. Then its image's place and size, its alpha and the number of its source.
-_pack_six = struct.Struct("6d").pack
+# After a draw's placement come its image's place and size, its alpha and the number of its source.
+_pack = struct.Struct("6d").pack
 
 
 def paint_image(target: RenderTarget, image: Image, draw: Draw) -> None:
@@ -57,18 +58,15 @@ def paint_image(target: RenderTarget, image: Image, draw: Draw) -> None:
 def paint_images(target: RenderTarget, draws: Iterable[Draw], scissor: PixelBox) -> None:
     """Paint a run of small images in one call."""
     rows, sources = list[bytes](), list[Source]()
-    transform, matrix, source = None, b"", None
-    for draw in cast(Iterable[Any], draws):
+    source = None
+    for draw, placement in with_placements(draws):
         image = draw[0]
-        if draw[1] is not transform:  # Siblings share theirs.
-            transform = draw[1]
-            matrix = _pack_six(*transform)
         if image.source is not source:
             sources.append(source := image.source)
         (x, y), size = image.at, image.size
-        rows += matrix, _pack_six(x, y, size[0], size[1], draw[3], len(sources) - 1)
-    table = np.frombuffer(b"".join(rows)).reshape(-1, 12)
-    a, b, c, d, e, f, x, y, w, h, alphas, which = table.T
+        rows += placement, _pack(x, y, size[0], size[1], draw[3], len(sources) - 1)
+    table = np.frombuffer(b"".join(rows)).reshape(len(rows) // 2, -1)
+    (a, b, c, d, e, f), (x, y, w, h, alphas, which) = table.T[:6], table.T[PLACEMENT:]
     sprites, atlas = np.ones((13, len(table))), _Atlas()
     with np.errstate(all="ignore"):
         sprites[:6] = a * w, b * w, c * h, d * h, a * x + c * y + e, b * x + d * y + f

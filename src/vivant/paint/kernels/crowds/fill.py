@@ -160,7 +160,8 @@ def _place(
     def place(start: int, stop: int) -> None:
         results.append(place_members(*given, *known, rounding, members, batch.start, start, stop))
 
-    run_bands(place, 0, len(batch), _PLACED_AT_ONCE)
+    bands = max(len(batch) // _PLACED_AT_ONCE, 1)
+    run_bands(place, 0, len(batch), len(batch) // bands + 1)
     efforts, are_missing, have_faint = zip((0, False, False), *results, strict=True)
     if any(are_missing):
         is_seen = members.boxes[2, : len(batch)] > 0

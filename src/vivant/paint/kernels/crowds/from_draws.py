@@ -2,8 +2,8 @@
 
 import math
 import struct
-from collections.abc import Sequence
-from typing import Any, cast
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from vivant.geometry.path import Path
 from vivant.media.fonts import pairs
 from vivant.paint.kernels.arrays import Bytes, Doubles, Ints, Singles
 from vivant.paint.kernels.jit import kernel
+from vivant.paint.kernels.placements import PLACEMENT, with_placements
 from vivant.paint.plan.display_list import Draw
 from vivant.paint.plan.draw_batches import shaped_letters
 from vivant.picture.nodes import Crowd, Text
@@ -19,30 +20,31 @@ from vivant.picture.outlines import Oval
 from vivant.picture.text.layout import SHARE_BEFORE_ANCHOR
 
 _DISC, _SQUARE = Path.circle(), Path.rect(0, 0, 1, 1)
-# A draw's transform, its outlines' place and scale each way, its colour and its alpha. Then come
-# its kind, its number of members, and a shape's pose or the share of a line before its anchor.
-_pack_transform, _pack_rest = struct.Struct("6d").pack, struct.Struct("12d").pack
+# After a draw's placement come its outlines' place and scale each way, its colour, its kind, its
+# number of members, and a shape's pose or the share of a line before its anchor.
+_pack = struct.Struct("11d").pack
 _SHAPE, _SHAPED, _PAIRED = range(3)
 # Poses are numbered by character up to here, and then as they come.
 _ASCII = 128
+_CODES = bytes(range(_ASCII))
 _NO_ADVANCES = read_only(np.zeros((0, 0)))
 _NONE_SHAPED = np.zeros(0, np.int32), np.zeros((0, 2))
 
 
-def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
+def crowd_of(draws: Iterable[Draw]) -> Crowd | None:
     """None if it has no outlines."""
     rows, lines, others, total = list[bytes](), list[str](), _Poses(), 0
     glyphs: list[Ints] = []
     places: list[Doubles] = []
-    transform, matrix = None, b""
-    for draw in cast(Sequence[Any], draws):
+    for draw, placement in with_placements(draws):
         node = draw[0]
         extra: float
         if type(node) is not Text:
             pose, x, y, across, down = _as_pose(node.outline)
             kind, count, extra = _SHAPE, 1, others.number(pose)
         else:
-            (x, y), across, down = node.at, node.size, node.size
+            x, y = node.at
+            across = down = node.size
             if (line := pairs.paired_line(node)) is not None:
                 kind, count, extra = _PAIRED, len(line), SHARE_BEFORE_ANCHOR[node.align]
                 lines.append(line)
@@ -53,16 +55,14 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
                 places.append(letters.places)
             else:
                 continue
-        if draw[1] is not transform:  # Siblings share theirs.
-            transform = draw[1]
-            matrix = _pack_transform(*transform)
-        (r, g, b, a), total = node.fill, total + count
-        rows.append(matrix)
-        rows.append(_pack_rest(x, y, across, down, r, g, b, a, draw[3], kind, count, extra))
+        r, g, b, a = node.fill
+        total += count
+        rows.append(placement)
+        rows.append(_pack(x, y, across, down, r, g, b, a * draw[3], kind, count, extra))
     if not total:
         return None
     codes = "".join(lines).encode()
-    poses, renumbered = others.in_order(sorted(set(codes)))
+    poses, renumbered = others.in_order(_distinct(codes))
     table = np.frombuffer(b"".join(rows)).reshape(len(rows) // 2, -1)
     text = np.frombuffer(codes, np.uint8), pairs.advances() if lines else _NO_ADVANCES
     shaped = (np.concatenate(glyphs), np.concatenate(places)) if glyphs else _NONE_SHAPED
@@ -71,6 +71,11 @@ def crowd_of(draws: Sequence[Draw]) -> Crowd | None:
     _expand(table, *text, *shaped, renumbered, at, angle, scale, numbers, color)
     columns: list[Any] = [read_only(each) for each in (at, angle, scale, numbers, color)]
     return Crowd(poses, *columns)
+
+
+def _distinct(codes: bytes) -> bytes:
+    """In order. It is many times as quick as a set."""
+    return _CODES.translate(None, _CODES.translate(None, codes))
 
 
 def _as_pose(outline: Any) -> tuple[Path, float, float, float, float]:
@@ -94,7 +99,7 @@ class _Poses:
             self._paths.append(path)
         return _ASCII + number
 
-    def in_order(self, codes: list[int]) -> tuple[tuple[Path, ...], Ints]:
+    def in_order(self, codes: bytes) -> tuple[tuple[Path, ...], Ints]:
         """With those of some characters, and where each number now lies among them.
 
         The order is fixed, so that the next frame's poses are often the same and already prepared.
@@ -102,7 +107,7 @@ class _Poses:
         order = sorted(range(len(self._paths)), key=list(map(hash, self._paths)).__getitem__)
         poses = (*map(pairs.outline_of, codes), *map(self._paths.__getitem__, order))
         renumbered = np.empty(_ASCII + len(order), np.int32)
-        for place, number in enumerate(codes + [_ASCII + n for n in order]):
+        for place, number in enumerate([*codes, *[_ASCII + n for n in order]]):
             renumbered[number] = place
         return poses, renumbered
 
@@ -123,15 +128,15 @@ def _expand(
 ) -> None:
     """Each row to its members. `glyphs` and `places` are the poses and places of shaped ones."""
     member = code = glyph = 0
-    for row in rows:
-        a, b, c, d, x, y = row[0], row[1], row[2], row[3], row[6], row[7]
-        e, f, turn = a * x + c * y + row[4], b * x + d * y + row[5], math.atan2(b, a)
-        across = math.hypot(a, b) * row[8]
-        down = math.copysign(math.hypot(c, d), a * d - b * c) * row[9]
-        kind, count, number, x, y = row[15], int(row[16]), row[17], 0.0, 0.0
+    for whole in rows:
+        a, b, c, d, row = whole[0], whole[1], whole[2], whole[3], whole[PLACEMENT:]
+        e, f = a * row[0] + c * row[1] + whole[4], b * row[0] + d * row[1] + whole[5]
+        turn, across = math.atan2(b, a), math.hypot(a, b) * row[2]
+        down = math.copysign(math.hypot(c, d), a * d - b * c) * row[3]
+        kind, count, number, x, y = row[8], int(row[9]), row[10], 0.0, 0.0
         if kind == _PAIRED:
             for n in range(code, code + count):
-                x -= row[17] * advances[codes[n], codes[n + 1] if n + 1 < code + count else 0]
+                x -= row[10] * advances[codes[n], codes[n + 1] if n + 1 < code + count else 0]
         for n in range(count):
             if kind == _PAIRED:
                 x += advances[codes[code - 1], codes[code]] if n else 0.0
@@ -139,10 +144,10 @@ def _expand(
             elif kind == _SHAPED:
                 number, x, y = glyphs[glyph], places[glyph, 0], places[glyph, 1]
                 glyph += 1
-            at[member, 0] = a * row[8] * x + c * row[9] * y + e
-            at[member, 1] = b * row[8] * x + d * row[9] * y + f
+            at[member, 0] = a * row[2] * x + c * row[3] * y + e
+            at[member, 1] = b * row[2] * x + d * row[3] * y + f
             angle[member], pose[member] = turn, renumbered[int(number)]
             scale[member, 0], scale[member, 1] = across, down
-            color[member, 0], color[member, 1], color[member, 2] = row[10], row[11], row[12]
-            color[member, 3] = row[13] * row[14]
+            for channel in range(4):
+                color[member, channel] = row[4 + channel]
             member += 1

@@ -2,7 +2,8 @@
 
     composite  a layer over another: faded, clipped, blended or slid by part of a pixel
     gradient   linear and radial ramps, and flat colours, through a mask
-    textured   images, sprites and meshes under any affine transform
+    textured   images and sprites under any affine transform
+    meshes     textured triangles
     blur       Gaussian blur
     residuals  faint paint, which rounding would lose
     levels     straight and premultiplied alpha, and the fading of kept paint

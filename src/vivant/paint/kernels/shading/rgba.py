@@ -33,6 +33,8 @@ from vivant.paint.raster import Raster
 Ink: TypeAlias = tuple[Lanes, Lanes]
 
 RUN = 16
+# The side of a square with as many pixels as a run.
+BLOCK = 4
 BAND = 32
 FULL = 0xFFFF
 # Fewer pixels than this take less time than waking another thread.

@@ -11,6 +11,7 @@ from vivant.geometry.path import Path
 from vivant.geometry.paths.arcs import arc_cubics
 from vivant.geometry.transform import Transform
 from vivant.geometry.verbs import CLOSE, CUBIC, MOVE
+from vivant.paint.kernels.placements import with_placements
 from vivant.paint.kernels.shading import rgba
 from vivant.paint.kernels.shading.backdrop import NO_BACKDROP, backdrop_words
 from vivant.paint.kernels.shading.gradient import NO_RAMP, ramp_of
@@ -26,8 +27,8 @@ from vivant.picture.effects import BLEND_MODES, Silhouette
 from vivant.picture.outlines import Outline, Oval, Rect
 from vivant.picture.style import Cap, Join
 
-# The four parts of a command, in the order of its columns.
-_outline, _place, _ink, _pen = (struct.Struct(f"{count}d").pack for count in (9, 10, 6, 5))
+# The parts of a command, in the order of its columns. Its placement comes after the first.
+_outline, _ink, _pen = (struct.Struct(f"{count}d").pack for count in (9, 6, 5))
 _gradient = struct.Struct("9d").pack
 _NO_OUTLINE, _NO_PEN = _outline(*[0] * 9), _pen(0, 0, 0, 0, 0)
 _MODES, _CAPS, _JOINS = (
@@ -55,17 +56,12 @@ class _Encoder:
         self._verb, self._point = len(_UNIT_OUTLINES.verbs), len(_UNIT_OUTLINES.points)
         self._ramps, self._stop, self._places = [NO_RAMP], 0, list[bytes]()
 
-    def add(self, item: Any) -> None:
-        # Tuples are unpacked by name, which is twice as quick as spreading them into a call.
+    def add(self, item: Any, place: bytes) -> None:
+        transform = item.transform
         if type(item) is Draw:
-            shape, (a, b, c, d, e, f), (left, top, right, bottom), alpha, mode, _ = item
-            place = _place(a, b, c, d, e, f, left, top, right, bottom)
-            self._add_shape(shape, item.transform, place, ON_TARGET, alpha, _MODES[mode], 0.0)
+            self._add_shape(item[0], transform, place, ON_TARGET, item[3], _MODES[item[4]], 0.0)
             return
-        _, _, (left, top, right, bottom), _, effects, transform, _, _ = item
-        shapes, sigma, recolor, clip, _, alpha, mode, _, _ = effects
-        a, b, c, d, e, f = transform
-        place = _place(a, b, c, d, e, f, left, top, right, bottom)
+        shapes, sigma, recolor, clip, _, alpha, mode, _, _ = item.effects
         sigma = sigma and sigma * transform.stretch
         for shape in shapes:
             self._add_shape(shape, transform, place, ON_LAYER, 1.0, 0, sigma)
@@ -147,8 +143,8 @@ def paint_shapes(target: Raster, backdrop: Raster | None, items: Iterable[Item])
     do not depend on the others, or on the number of threads.
     """
     encoder = _Encoder()
-    for item in items:
-        encoder.add(item)
+    for item, placement in with_placements(items):
+        encoder.add(item, placement)
     commands = np.frombuffer(b"".join(encoder.parts)).reshape(-1, layout.COLUMNS)
     verbs, points = np.concatenate(encoder.verbs), np.concatenate(encoder.points)
     gradients = encoder.gradients()
