@@ -112,10 +112,11 @@ def test_what_does_not_change_is_painted_once(monkeypatch):
 @pytest.mark.parametrize("alpha", [1, 0.6])
 def test_a_background_lies_under_the_picture_in_any_kind_of_fill(alpha):
     color, veil = (0, 1, 0, alpha), v.rect(0, 0, 1, 1, fill=(1, 0, 0, 0.5))
+    picture = [veil, v.echo((-1, 0), 1)]  # It must not bring the background over the veil.
     under = 0.5 * alpha
     wanted = [np.array([0.5, under, 0, (0.5 + under) ** 2]) / (0.5 + under), color]
     for fill in color, v.linear_gradient((0, 0), (2, 0), [color, color]):
-        assert np.abs(v.rasterize(veil, (2, 1), fill)[0] - 255 * np.array(wanted)).max() < 2
+        assert np.abs(v.rasterize(picture, (2, 1), fill)[0] - 255 * np.array(wanted)).max() < 2
 
 
 def test_a_layer_is_no_larger_than_its_content():

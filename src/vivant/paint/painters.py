@@ -41,8 +41,8 @@ def rasterize(
 ) -> NDArray[np.uint8]:
     """A (height, width, 4) array of straight RGBA. `size` is (width, height)."""
     pixels = as_size(size)
-    color = None if background is None else as_fill(background)
-    if color is None or type(color) is Color:
-        raster = CpuPainter(pixels, color).paint(group(picture))
-        return raster if color and color.a == 1 else straighten(raster)
-    return straighten(CpuPainter(pixels).paint(group(rect(0, 0, *pixels, fill=color), picture)))
+    fill, whole = None if background is None else as_fill(background), group(picture)
+    if fill is None or type(fill) is Color:
+        raster = CpuPainter(pixels, fill).paint(whole)
+        return raster if fill and fill.a == 1 else straighten(raster)
+    return straighten(CpuPainter(pixels).paint(group(rect(0, 0, *pixels, fill=fill), whole)))

@@ -45,7 +45,8 @@ class Bitmap(ComparedByContent):
 
     @property
     def size(self) -> Box:
-        return Box(self.pixels.shape[1], self.pixels.shape[0])
+        shape = self.pixels.shape
+        return tuple.__new__(Box, (shape[1], shape[0]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,6 +76,9 @@ def run_together(work: Callable[[], object], most: int) -> None:
     Each call must take jobs from a shared list until none is left. An error in any of
     them is raised here, once all have stopped.
     """
+    if most < 2:
+        work()
+        return
     offers = [_Offer(work) for _ in range(min(thread_count(), most) - 1)]
     _pool().post(offers)
     try:

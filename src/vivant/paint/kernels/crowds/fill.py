@@ -179,8 +179,9 @@ def _paint(
     effort: int,
 ) -> None:
     tiles, tickets = tiles_of(scissor), np.zeros(1, dtype=np.int32)
-    threads = min(len(tiles), 1 + effort // _EFFORT_OF_THREAD, thread_count())
+    most = min(len(tiles), 1 + effort // _EFFORT_OF_THREAD)
     is_mostly_copied = len(backdrop) > 0 and effort < _SPARSE * area_of(scissor)
-    where = canvas, backdrop, clears, tiles, jobs_of(scissor, threads if is_mostly_copied else None)
+    jobs = jobs_of(scissor, min(most, thread_count()) if is_mostly_copied else None)
+    where = canvas, backdrop, clears, tiles, jobs
     what = per_thread.members, count, outlines.packs, outlines.slots
-    run_together(lambda: paint_tiles(*where, *what, per_thread.scratch, tickets), threads)
+    run_together(lambda: paint_tiles(*where, *what, per_thread.scratch, tickets), most)

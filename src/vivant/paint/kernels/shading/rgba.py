@@ -61,10 +61,7 @@ def source_words(raster: Raster) -> Ints:
 def run_in_bands(work: Callable[..., object], cost: float, *arguments: object) -> None:
     """Call a kernel, on several threads if it costs that many pixels. It gets tickets last."""
     tickets = np.zeros(1, dtype=np.int32)
-    if cost < _WORTH_SHARING:
-        work(*arguments, tickets)
-    else:
-        run_together(lambda: work(*arguments, tickets), int(cost / _WORTH_SHARING) + 1)
+    run_together(lambda: work(*arguments, tickets), int(cost / _WORTH_SHARING) + 1)
 
 
 @stage
