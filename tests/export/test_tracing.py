@@ -13,7 +13,7 @@ from vivant.export.tracks.outlines import morphs
 from vivant.export.tracks.pieces import pieces
 from vivant.export.tracks.retracing import retraced
 from vivant.export.tracks.tracing import simplified
-from vivant.export.tracks.view import UNBOUNDED, View
+from vivant.export.tracks.user_space import UNBOUNDED, UserSpace
 
 TOLERANCE = 0.3
 
@@ -32,10 +32,10 @@ def apart(a, b):
     return max(distances.min(axis=0).max(), distances.min(axis=1).max())
 
 
-def retrace(paths, view=UNBOUNDED):
+def retrace(paths, space=UNBOUNDED):
     span = span_of(len(paths))
     own = morphs(span, paths, 1.0)
-    return own, retraced(span, paths, own, 1.0, view)
+    return own, retraced(span, paths, own, 1.0, space)
 
 
 def size_of(runs):
@@ -69,7 +69,7 @@ def test_what_cannot_be_shortened_is_left_alone(points):
 
 
 def test_a_skyline_sampled_by_column_follows_its_formula():
-    (own, _), (runs, leaps) = retrace([skyline(n / FPS) for n in range(40)], View(SIZE))
+    (own, _), (runs, leaps) = retrace([skyline(n / FPS) for n in range(40)], UserSpace(SIZE))
     assert 4 * size_of(runs) < size_of(own) and not leaps.any()
     assert {n for it in runs for n in it.points.span.frames.tolist()} == set(range(40))
     for verbs, channel in runs:
@@ -94,9 +94,9 @@ def test_points_that_carry_on_or_are_noise_are_not_retraced():
 
 def test_the_view_follows_groups_from_the_inside_out():
     frames = np.array([2, 5])
-    view = View((100, 50)).inside(frames, [v.Transform.move(0, 0), v.Transform.move(30, 0)])
-    view = view.inside(frames[1:], [v.Transform.scale(2)])
-    assert view.outside(5, np.array([(9.0, 9), (40, 9), (0, -3)])).tolist() == [0, 10, 6]
+    space = UserSpace((100, 50)).inside(frames, [v.Transform.move(0, 0), v.Transform.move(30, 0)])
+    space = space.inside(frames[1:], [v.Transform.scale(2)])
+    assert space.outside(5, np.array([(9.0, 9), (40, 9), (0, -3)])).tolist() == [0, 10, 6]
 
 
 def test_elimination_agrees_with_numpy():

@@ -9,7 +9,7 @@ from vivant.export.poster import best_frame
 from vivant.export.tracks import COARSEST, FEATURES, Recording
 from vivant.export.tracks.recording import Track
 from vivant.export.tracks.tracing import simplified
-from vivant.export.tracks.view import View
+from vivant.export.tracks.user_space import UserSpace
 from vivant.geometry.path import Path
 from vivant.paint.svg import to_svg
 from vivant.paint.svg.document import Document
@@ -60,8 +60,8 @@ def animated_svg(
     precision = _STILL_SHARE * min(span.tolerance, COARSEST)
     document = Document(size, FEATURES, recording.visibility, precision, _simplify)
     timing = Timing(span, fps, document.new_id(), plays)
-    moving = Writer(document, timing, View(size)).write(root, 1.0)
-    moving += Writer(document, timing, View(size), as_labels=True).write(labels, 1.0)
+    moving = Writer(document, timing, UserSpace(size)).write(root, 1.0)
+    moving += Writer(document, timing, UserSpace(size), as_labels=True).write(labels, 1.0)
     if timing.clock in moving or document.mentions(timing.clock):
         moving = timing.clock_element() + moving
     if plays:

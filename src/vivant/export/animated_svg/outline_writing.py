@@ -8,7 +8,7 @@ from vivant.export.tracks.channels import Channel, Flags
 from vivant.export.tracks.outlines import Morph, morphs
 from vivant.export.tracks.pieces import pieces
 from vivant.export.tracks.retracing import retraced
-from vivant.export.tracks.view import View
+from vivant.export.tracks.user_space import UserSpace
 from vivant.geometry.path import Path
 from vivant.geometry.paths.cubics import Verbs
 from vivant.paint.svg.notation import PathForm
@@ -27,7 +27,7 @@ def play_outline(tag: Tag, timing: Timing, runs: Sequence[Morph]) -> None:
 
 
 def play_region(
-    tag: Tag, timing: Timing, paths: Sequence[Path], scale: float, view: View, may_split: bool
+    tag: Tag, timing: Timing, paths: Sequence[Path], scale: float, space: UserSpace, may_split: bool
 ) -> tuple[Flags, float]:
     """The same for paths with no stroke, of which only what they enclose shows. Returns where it
     jumps, and the unit that the tag must be scaled by. If it `may_split`, it may become a group.
@@ -36,7 +36,7 @@ def play_region(
 
     def play(tag: Tag, timing: Timing, paths: Sequence[Path]) -> tuple[Flags, Flags]:
         own = morphs(timing.span, paths, scale)
-        runs, leaps = retraced(timing.span, paths, own, scale, view)
+        runs, leaps = retraced(timing.span, paths, own, scale, space)
         play_outline(tag, timing, [it._replace(points=it.points.in_units(unit)) for it in runs])
         return own[1], leaps
 

@@ -16,7 +16,7 @@ from vivant.export.tracks.identity import layer_of
 from vivant.export.tracks.outlines import morphs
 from vivant.export.tracks.recording import Changes, Children, Track
 from vivant.export.tracks.transforms import follow
-from vivant.export.tracks.view import UNBOUNDED, View
+from vivant.export.tracks.user_space import UNBOUNDED, UserSpace
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
@@ -55,7 +55,7 @@ class Writer:
 
     document: Document
     timing: Timing
-    view: View
+    space: UserSpace
     as_labels: bool = False
 
     def write(self, track: Track, scale: float) -> str:
@@ -85,7 +85,7 @@ class Writer:
         """For an element as it is in each frame. `changes` are those of the thing it is part of."""
         timing, span, first = self.timing, self.timing.span, series[0]
         tag, placement, leaps = Tag(first.tag), None, span.gaps
-        view = UNBOUNDED if "filter" in first.values else self.view
+        space = UNBOUNDED if "filter" in first.values else self.space
         values: dict[str, list[Any]] = {
             name: [it.values[name] for it in series] for name in first.values
         }
@@ -94,8 +94,8 @@ class Writer:
             if placement is None:
                 tag.attributes += self.document.attribute("transform", transforms[0], scale)
             leaps, scale = leaps if placement is None else placement.leaps, inside
-            view = view.inside(span.frames, transforms)
-        inner = self if view is self.view else replace(self, view=view)
+            space = space.inside(span.frames, transforms)
+        inner = self if space is self.space else replace(self, space=space)
         if paths := values.pop("d", None):
             leaps = leaps | self._outline(tag, paths, values, scale)
         # A thing that jumps does so in all its attributes at once.
@@ -154,7 +154,7 @@ class Writer:
             return leaps
         tolerance = span.tolerance * float(leeway_of(_most_alpha(values)))
         timing = replace(self.timing, span=replace(span, tolerance=tolerance))
-        leaps, unit = play_region(tag, timing, paths, scale, self.view, "fill" in values)
+        leaps, unit = play_region(tag, timing, paths, scale, self.space, "fill" in values)
         if unit != 1:
             tag.attributes += spell(' transform="scale(%)"', unit)
             for fill in values.get("fill", ()):

@@ -29,7 +29,7 @@ from vivant.export.tracks.tracing import (
     samples_along,
     traced,
 )
-from vivant.export.tracks.view import View
+from vivant.export.tracks.user_space import UserSpace
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 
@@ -88,7 +88,11 @@ class _Moving:
 
 
 def retraced(
-    span: Span, paths: Sequence[Path], own: tuple[list[Morph], Flags], scale: float, view: View
+    span: Span,
+    paths: Sequence[Path],
+    own: tuple[list[Morph], Flags],
+    scale: float,
+    space: UserSpace,
 ) -> tuple[list[Morph], Flags]:
     """As `morphs`, for paths that are only filled. It is their `own` morphs, if those are small."""
     tolerance = span.tolerance / scale
@@ -98,7 +102,7 @@ def retraced(
     if sum(map(len, keys)) <= max(_BUSY * len(paths), 2):
         return own
     frames = [
-        polygons_of(path, tolerance, partial(view.outside, frame, unit=span.tolerance))
+        polygons_of(path, tolerance, partial(space.outside, frame, unit=span.tolerance))
         for frame, path in zip(span.frames.tolist(), paths, strict=True)
     ]
     made: list[Morph] = []

@@ -14,14 +14,14 @@ from vivant.scene.stage import Size
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class UserSpace:
     """With no `size`, all counts as on the canvas. A blur, for one, brings in what is off it."""
 
     size: Size | None = None
     # From the innermost group out: the frames that it shows in, and its transform in each.
     groups: tuple[tuple[Frames, Sequence[Transform]], ...] = ()
 
-    def inside(self, frames: Frames, transforms: Sequence[Transform]) -> View:
+    def inside(self, frames: Frames, transforms: Sequence[Transform]) -> UserSpace:
         return replace(self, groups=((frames, transforms), *self.groups))
 
     def outside(self, frame: int, points: Floats, unit: float = 1.0) -> Floats:
@@ -34,4 +34,4 @@ class View:
         return beyond / unit
 
 
-UNBOUNDED = View()
+UNBOUNDED = UserSpace()
