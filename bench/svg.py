@@ -33,7 +33,8 @@ TIMES = [0, 0.51, 1.25, 2.5167, 3.333, 4.71, 5, 6.15, 7.03, 8.4833, 9.2, 9.9833]
 ROOT = Path(__file__).parent.parent
 _PLACES = """() => [...document.querySelector('svg > g').querySelectorAll('use')]
     .filter(use => getComputedStyle(use).display != 'none')
-    .map(use => use.getCTM()).map(m => [m.e, m.f])"""
+    .map(use => use.querySelector('mpath') ? use.parentNode : use)  // A sheet moves within it.
+    .map(it => it.getCTM()).map(m => [m.e, m.f])"""
 
 
 def fish() -> v.Run:

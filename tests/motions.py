@@ -160,6 +160,24 @@ def budding(t):
     return v.circles([(9, 9), (30 + 60 * t, 50)][:count], [4, 40 * t][:count], "teal")
 
 
+HANDS = [
+    v.Path.polygon([(-7, -4), (7, -4), (14 * math.cos(a), 14 * math.sin(a)), (0, 6)])
+    for a in np.arange(12) * math.tau / 12
+]
+BEATING_FRAMES = 100
+
+
+def beating(t):
+    """Members go round a cycle: fast enough to lap a sprite sheet's dashes, backwards, or slowly.
+    One turns over, one flattens, and one comes late.
+    """
+    count, frame = 7 + (t >= 1), FPS * t
+    poses = np.rint(np.array([4, 4, -4, 2, -2, 2, 1, 2]) * frame + np.arange(8)).astype(int) % 12
+    at = [(20 + 38 * (n % 4) + t, 25 + 50 * (n // 4)) for n in range(8)]
+    scale = [(1, 1), (1 - 0.4 * t, 1), (1, -1), (1, 1 - 0.4 * t), *[(0.7, 1.2)] * 4]
+    return v.crowd(HANDS, at[:count], 0.2 * t, scale[:count], poses[:count], "teal")
+
+
 def ridge(x, t):
     return 55 + 18 * np.sin((x + 50 * t) / 23) + 6 * np.sin((x + 50 * t) / 9)
 

@@ -11,7 +11,7 @@ from browsing import Easel, pixels_of, serving
 from conformance.cases import CASES, check
 from conformance.effect_cases import EFFECT_CASES
 from conformance.field_cases import FIELD_CASES
-from motions import FPS, FRAMES, REGIONS, SIZE, budding
+from motions import BEATING_FRAMES, FPS, FRAMES, REGIONS, SIZE, beating, budding
 from other_browsers import running_firefox, running_webkit
 from pixels import over, psnr
 from viewers import tweened_to
@@ -121,6 +121,17 @@ def test_tracks_with_no_attribute_beneath_them(browser, draw):
     for frame in 0, 3, 7.5, 12, 17:
         expected = over(v.rasterize(draw(frame / FPS), SIZE), 255)
         assert psnr(browser.draw_svg(svg, SIZE, frame / FPS), expected) > 34, f"frame {frame}"
+
+
+def test_a_sprite_sheet(browser):
+    svg = animated_svg((beating(n / FPS) for n in range(BEATING_FRAMES)), SIZE, FPS)
+    assert "<mpath" in svg
+    for frame in 0, 33, 61, 99, 121:
+        expected = over(v.rasterize(beating(frame % BEATING_FRAMES / FPS), SIZE), 255)
+        # WebKit cannot seek to a later play of what comes and goes, as the one on the right does.
+        part = np.s_[:, : SIZE[0] if frame < BEATING_FRAMES else 115]
+        shown = browser.draw_svg(svg, SIZE, frame / FPS)
+        assert psnr(shown[part], expected[part]) > 34, f"frame {frame}"
 
 
 def test_a_light_page_plays(browser, site, folder):

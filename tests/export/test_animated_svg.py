@@ -9,7 +9,22 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from motions import FPS, FRAMES, REGIONS, SIZE, SMOOTH, STEPPED, budding, jumble, mesh, spot, star
+from motions import (
+    BEATING_FRAMES,
+    FPS,
+    FRAMES,
+    HANDS,
+    REGIONS,
+    SIZE,
+    SMOOTH,
+    STEPPED,
+    beating,
+    budding,
+    jumble,
+    mesh,
+    spot,
+    star,
+)
 from pixels import psnr
 from viewers import LABEL, draw_svg, phone_photo, screenshot, seek, show_in_img, show_inline
 
@@ -92,6 +107,43 @@ def test_what_grows_for_a_while_is_hidden_by_its_own_track(page):
 @pytest.mark.parametrize("name", REGIONS)
 def test_a_filled_outline_is_tweened_however_it_is_sampled(page, name):
     assert_plays(page, REGIONS[name], [0, 3, 4.5, 10, 12.5, 19, 27], least=36)
+
+
+def test_a_cycle_of_poses_is_played_from_a_sprite_sheet(page):
+    svg, frames = film(beating, BEATING_FRAMES), [0, 7, 33, 59, 61, 99, 121]
+    # The one that flattens would show its whole sheet.
+    assert svg.count("<mpath") == 7 and svg.count('attributeName="href"') == 1
+    for frame, shot in zip(frames, shots(page, svg, frames), strict=True):
+        expected = v.rasterize(beating(frame % BEATING_FRAMES / FPS), SIZE)
+        assert psnr(shot, expected) > 36, f"frame {frame}"
+    # Those of the top row that are on a sheet show the poses between frames too.
+    (shot,) = shots(page, svg, [40.5])
+    assert psnr(shot[:50, :115], v.rasterize(beating(40.5 / FPS), SIZE)[:50, :115]) > 36
+
+
+def test_the_parts_of_a_body_share_the_motion_of_their_sheets(page):
+    poses = [*HANDS, *(it.transformed(v.Transform.scale(-0.9)) for it in HANDS)]
+
+    def draw(t):
+        at = np.repeat([(20 + 30 * n, 30 + 9 * t) for n in range(5)], 2, axis=0)
+        numbers = (round(FPS * t) + np.arange(10) // 2) % 12 + np.resize([0, 12], 10)
+        return v.crowd(poses, at, pose=numbers, color=["teal", "red"] * 5)
+
+    svg = film(draw, BEATING_FRAMES)
+    assert svg.count("<mpath") == 5 and 'attributeName="href"' not in svg
+    for frame, shot in zip([9, 97], shots(page, svg, [9, 97]), strict=True):
+        assert psnr(shot, v.rasterize(draw(frame / FPS), SIZE)) > 36
+
+
+def test_members_stray_only_off_the_canvas_and_unseen_ones_are_left_out(page):
+    def draw(t):
+        swing = 200 * math.cos(math.tau * t)
+        at = [(80 + swing, 50 + 9 * math.sin(40 * t)), (400, 9 * t)]
+        return v.group(v.circles(np.subtract(at, (300, 0)), 12, "teal")).move(300, 0)
+
+    svg = assert_plays(page, draw, [0, 3, 4, 5, 6, 7, 13, 14, 16, 17], least=38)
+    (track,) = re.findall(r'<animateMotion values="([^"]*)"', svg)
+    assert track.count(";") < FRAMES - 2
 
 
 def test_a_pose_keeps_its_points_only_where_it_is_stroked():

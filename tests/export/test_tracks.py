@@ -1,6 +1,5 @@
 """Tracks, with no file format: they are played back here by the formulas that every format uses."""
 
-import gzip
 import math
 
 import numpy as np
@@ -14,8 +13,8 @@ from vivant.export.tracks import Recording
 from vivant.export.tracks.channels import Span
 from vivant.export.tracks.kernels.restacking import NEW, restack
 from vivant.export.tracks.outlines import morphs
-from vivant.export.tracks.poses import cycles_in, flip_books, stand_ins
-from vivant.export.tracks.transforms import follow
+from vivant.export.tracks.poses import cycles_in, sawtooth, stand_ins
+from vivant.export.tracks.transforms import Motion, follow, place
 
 
 def span_of(count, tolerance=0.3):
@@ -268,19 +267,38 @@ def test_stand_ins_keep_near_their_poses_and_leave_others_alone(count, tolerance
         assert np.linalg.norm(pose.points - other.points) <= 2 * tolerance + 1e-9
 
 
-def test_flip_books_compress_better_and_stay_within_a_frame():
-    turns, rng = np.arange(48) * math.tau / 48, np.random.default_rng(0)
+@pytest.mark.parametrize("seed", range(5))
+def test_a_stepped_phase_has_few_keys_and_stays_within_a_frame(seed):
+    turns, rng = np.arange(48) * math.tau / 48, np.random.default_rng(seed)
     beat = [v.Path.polygon([(0, 0), (9, 0), (5 * math.cos(a), 5 * math.sin(a))]) for a in turns]
-    paces = 3.5 + np.sin(np.arange(200) / rng.uniform(5, 9, (20, 1)) + 6 * rng.random((20, 1)))
-    true = np.rint(paces.cumsum(axis=1)).astype(int) % 48
-    showings = [(poses, 0.4) for poses in true]
-    numbers = stand_ins(beat, showings)
-    books = np.array(list(flip_books(beat, numbers, showings)))
-    assert np.isin(books, numbers).all()
-    assert np.abs((books - true + 24) % 48 - 24).max() <= paces.mean()
-    assert ((np.diff(books) + 24) % 48 - 24).min() >= 0  # No tail twitches back.
-    own, nearest = (gzip.compress(it.astype(np.uint8).tobytes()) for it in (books, numbers[true]))
-    assert len(own) < 0.8 * len(nearest)
+    paces = 3.5 + np.sin(np.arange(200) / rng.uniform(5, 9) + 6 * rng.random())
+    true, span = np.rint(paces.cumsum()).astype(int) % 48, span_of(200, 0.4)
+    kept = np.unique(stand_ins(beat, [(true, 0.4)]))
+    assert kept.tolist() == list(range(0, 48, 3))
+    keys = cycles_in(beat)[0].stepped_phase(span, true, span.gaps, 1.0, kept).keys()
+    shown = 3 * np.rint([played(keys, frame)[0] / 3 for frame in span.frames])
+    assert np.abs((shown - true + 24) % 48 - 24).max() <= paces.mean()
+    assert len(keys.frames) < 20 and (np.diff(keys.values[:, 0]) > 0).all()  # None twitches back.
+
+
+@pytest.mark.parametrize("pace", [0.13, -0.31])
+def test_a_sawtooth_is_the_fraction_of_its_phase(pace):
+    span = span_of(30)
+    keys = sawtooth(span.channel(0.2 + pace * span.frames[:, None], span.gaps, 1e-4).keys())
+    frames = np.arange(0.25, 29)
+    assert [played(keys, it)[0] for it in frames] == pytest.approx(
+        (0.2 + pace * frames) % 1, abs=1e-3
+    )
+
+
+def test_what_is_off_the_canvas_may_stray_but_never_onto_it():
+    span, radius = span_of(90), 5
+    x = -150 * np.cos(span.frames / 9) + 4 * np.sin(span.frames)
+    motion = Motion(np.c_[x, 0 * x], 0 * x, np.ones((90, 2)), np.array([3.0, 4]))
+    loose, tight = (place(span, motion, 1.0, it).at.keys() for it in (np.maximum(-x, 0), None))
+    shown, is_seen = np.array([played(loose, it)[0] for it in span.frames]), x > -radius
+    assert np.abs(shown - x)[is_seen].max() <= span.tolerance + 1e-3
+    assert shown[~is_seen].max() < -radius and len(loose.frames) < 0.7 * len(tight.frames)
 
 
 @given(WALKS, st.sampled_from([1.2, np.inf]), st.sampled_from([10, 100]), st.integers(0, 2**32))
@@ -296,11 +314,11 @@ def test_keys_on_marks_keep_within_what_each_frame_allows(steps, curve_cost, mar
     ("size", "alpha", "tolerances"), [(3, 1, 1), (3, 1 / 6, 2), (3, 0.01, 4), (90, 1, 0.7)]
 )
 def test_what_is_faint_may_stray_further_and_what_is_large_less(size, alpha, tolerances):
-    def place(n):
+    def x(n):
         return 80 + 30 * np.sin(n / 9)
 
-    keys = placement_of(lambda n: v.circles((place(n), 50), size, (0, 0, 0, alpha)), 99).at.keys()
-    worst = max(abs(played(keys, n)[0] - place(n)) for n in range(99))
+    keys = placement_of(lambda n: v.circles((x(n), 50), size, (0, 0, 0, alpha)), 99).at.keys()
+    worst = max(abs(played(keys, n)[0] - x(n)) for n in range(99))
     assert 0.6 * tolerances < worst / 0.1 <= tolerances + 1e-3
 
 

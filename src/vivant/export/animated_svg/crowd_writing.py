@@ -1,20 +1,25 @@
 """The members of a crowd that changes, as markup."""
 
 from collections.abc import Iterator
+from itertools import groupby, islice
 
 import numpy as np
 
 from vivant.export.animated_svg.outline_writing import play_outline
+from vivant.export.animated_svg.sprite_sheets import Sprite, play_sheet
 from vivant.export.animated_svg.tags import SHARE, Tag, bundled, colors, tints
 from vivant.export.animated_svg.timing import Timing, numbers_in
 from vivant.export.tracks.channels import WIDTH, Flags
-from vivant.export.tracks.crowds import CrowdRecording, Member
-from vivant.export.tracks.kernels.restacking import Indices
+from vivant.export.tracks.crowds import Body, CrowdRecording, Member
 from vivant.export.tracks.outlines import morph_of_line
-from vivant.export.tracks.poses import flip_books, stand_ins
-from vivant.export.tracks.transforms import Placement
+from vivant.export.tracks.poses import cycles_in, stand_ins
+from vivant.export.tracks.user_space import UserSpace
 from vivant.geometry.arrays import Floats
+from vivant.geometry.box import Bounds
 from vivant.paint.svg.document import Document, ink_names, tagged
+from vivant.paint.svg.elements import Element
+
+_SMALLEST_SCALE = 1e-9
 
 
 class CrowdWriter:
@@ -28,7 +33,7 @@ class CrowdWriter:
         self._is_filled = recording.crowd.stroke is None
         self._ink, self._alpha = ink_names(recording.crowd)
 
-    def write(self, crowd: Tag) -> None:
+    def write(self, crowd: Tag, space: UserSpace) -> None:
         timing, span = self._timing, self._timing.span
         # Members would take on a group's fill, but not its filter or opacity.
         if self._ink != "filter":
@@ -38,43 +43,67 @@ class CrowdWriter:
             if (alpha := self._recording.shared_color(span.frames, slice(3, 4))) is not None:
                 crowd.play(timing, self._alpha, span.share(alpha, span.gaps), SHARE)
                 self._alpha = ""
-        crowd.content += bundled(timing, list(self._things()))
+        bodies = list(self._recording.bodies(span, self._scale, space))
+        poses = self._poses(crowd, bodies)
+        crowd.content += bundled(timing, [(self._body(it, poses), it.is_present) for it in bodies])
 
-    def _things(self) -> Iterator[tuple[str, Flags]]:
-        bodies = list(self._recording.bodies(self._timing.span, self._scale))
-        books = self._flip_books([it for body in bodies if body.placement for it in body.members])
-        for body in bodies:
-            timing, hidden, shows = self._timing.during(body.presence)
-            if body.placement is None:
-                lines = "".join(self._line(timing, line).placed() for line in body.members)
-                yield tagged("g", hidden, shows + lines) if shows else lines, body.is_present
-                continue
-            tags = [self._member(timing, it, next(books), body.placement) for it in body.members]
-            tag = tags[0] if len(tags) == 1 else Tag("g", "", "".join(it.placed() for it in tags))
-            yield tag.placed(self._timing, body.placement, body.presence), body.is_present
+    def _body(self, body: Body, poses: Iterator[tuple[Tag, str]]) -> str:
+        timing, hidden, shows = self._timing.during(body.presence)
+        if (placement := body.placement) is None:
+            lines = "".join(self._line(timing, line).placed() for line in body.members)
+            return tagged("g", hidden, shows + lines) if shows else lines
+        parts = list(islice(poses, len(body.members)))
+        for (tag, _), member in zip(parts, body.members, strict=True):
+            self._inked(tag, timing, member, placement.leaps, placement.radius)
+        # Sheets that move alike, such as those of a fish's stripes, share their motion.
+        tags: list[Tag] = []
+        for motion, run in groupby(parts, key=lambda it: it[1]):
+            own = [tag for tag, _ in run]
+            if motion:
+                own = [_as_one(own)]
+                own[0].content = motion + own[0].content
+            tags += own
+        return _as_one(tags).placed(self._timing, placement, body.presence)
 
-    def _flip_books(self, members: list[Member]) -> Iterator[Indices]:
-        tolerance, poses = self._timing.span.tolerance, self._recording.poses
-        showings = [(it.pose, tolerance / max(self._largest(it), 1e-9)) for it in members]
-        numbers = stand_ins(poses, showings)
+    def _poses(self, crowd: Tag, bodies: list[Body]) -> Iterator[tuple[Tag, str]]:
+        """What shows each member's poses, and the motion that picks one if that is a sheet."""
+        poses, tolerance = self._recording.poses, self._timing.span.tolerance
+        sprites = [
+            Sprite(it, self._timing.during(presence)[0], placement, self._largest(it))
+            for presence, _, members, placement in bodies
+            if placement
+            for it in members
+        ]
+        numbers = stand_ins(poses, [(it.member.pose, tolerance / it.largest) for it in sprites])
         self._document.stand_ins |= zip(poses, (poses[n] for n in numbers), strict=True)
-        return flip_books(poses, numbers, showings)
+        sheets: dict[int, tuple[Tag, str]] = {}
+        if sprites and (cycles := cycles_in(poses)):
+            region = _region(bodies, self._scale)
+            for cycle in cycles:
+                kept = np.unique(numbers[cycle.first : cycle.first + len(cycle)]) - cycle.first
+                sheets |= play_sheet(self._document, cycle, kept, sprites, region, self._is_filled)
+            if sheets:
+                clip = Element("clipPath", {}, (Element("rect", {"region": region}),))
+                crowd.attributes += self._document.attribute("clip-path", clip, self._scale)
+        return (
+            sheets.get(n) or (self._flip_book(it, numbers[it.member.pose].tolist()), "")
+            for n, it in enumerate(sprites)
+        )
 
     def _largest(self, member: Member) -> float:
-        return self._scale * float(np.abs(member.scale).max())
+        return max(self._scale * float(np.abs(member.scale).max()), _SMALLEST_SCALE)
 
-    def _member(self, timing: Timing, member: Member, pages: Indices, placement: Placement) -> Tag:
-        tag, largest, leaps = Tag("use"), self._largest(member), placement.leaps
-        numbers, poses = pages.tolist(), self._recording.poses
+    def _flip_book(self, sprite: Sprite, numbers: list[int]) -> Tag:
+        timing, leaps, poses = sprite.timing, sprite.placement.leaps, self._recording.poses
         address = {
-            n: self._document.pose(poses[n], largest, self._is_filled)
+            n: self._document.pose(poses[n], sprite.largest, self._is_filled)
             for n in dict.fromkeys(numbers)
         }
-        tag.attributes += f' href="{address[numbers[0]]}"'
+        tag = Tag("use", f' href="{address[numbers[0]]}"')
         if len(set(address.values())) > 1:
             is_closed = timing.span.frames[-1] == timing.span.count and not leaps[-1]
             tag.content += timing.flip_book([address[n] for n in numbers], "href", is_closed)
-        return self._inked(tag, timing, member, leaps, placement.radius)
+        return tag
 
     def _line(self, timing: Timing, line: Member) -> Tag:
         tag, morph = Tag("path"), morph_of_line(timing.span, line.at, self._scale)
@@ -101,3 +130,19 @@ class CrowdWriter:
         if self._alpha:
             tag.play(timing, self._alpha, span.share(alpha, leaps), SHARE)
         return tag
+
+
+def _as_one(tags: list[Tag]) -> Tag:
+    """One that is free to be moved."""
+    is_free = len(tags) == 1 and not tags[0].content.startswith("<animateMotion")
+    return tags[0] if is_free else Tag("g", "", "".join(it.placed() for it in tags))
+
+
+def _region(bodies: list[Body], scale: float) -> Bounds:
+    """Round all that they paint, with room for a track to stray, and to carry on past a cut."""
+    corners = []
+    for at, radius in ((it.placement.at, it.placement.radius) for it in bodies if it.placement):
+        step = np.abs(np.diff(at.values, axis=0))[~at.jumps].max(initial=0)
+        room = 2 * (radius.max() / scale + step + at.tolerance * np.max(at.leeway))
+        corners += [at.values.min(axis=0) - room, at.values.max(axis=0) + room]
+    return Bounds(*np.min(corners, axis=0).tolist(), *np.max(corners, axis=0).tolist())

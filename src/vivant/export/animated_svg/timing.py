@@ -22,6 +22,8 @@ _CUT_LEAD = 0.005
 _CUT_GRAIN = 0.05
 # In tolerances: how far rounding the time of any other key may put a thing out.
 _TIME_SHARE = 0.3
+# It outlasts any viewer, and is shorter than "indefinite".
+_FOR_EVER = 'repeatCount="9e9"'
 # How finely the times at which things come and go are written.
 _TICKS_A_SECOND = 10_000
 # With fewer frames than this, each is a picture of its own and no sample of a movement.
@@ -75,9 +77,7 @@ class Timing:
 
     @property
     def _end(self) -> str:
-        if self.plays is None:
-            return "indefinite"
-        return f"{(self.plays * self.span.count - 1) / self.fps:.9g}"
+        return f"{((self.plays or 1) * self.span.count - 1) / self.fps:.9g}"
 
     def during(self, presence: Presence) -> tuple[Timing, str, str]:
         """A thing's own timing, and the attribute and the element that hide it when absent."""
@@ -96,14 +96,14 @@ class Timing:
             return Animation(spelling(held[None])[0])
         channel, repeats = channel.period()
         span = channel.span
-        marks = 10 ** max(math.floor(math.log10(_MARKS_A_FRAME * (span.end - span.start))), 1)
         size = len(spelling(channel.values[:1].round() + channel.step)[0]) + 1
-        keys = channel.keys(np.inf, marks, 1 / (size + _TIME_TEXT))
+        keys = straight_keys(channel, size)
         texts = spelling(keys.values)
         choices = [Animation(texts[0], self._played(keys, texts, name, extra, repeats))]
         if len(texts) > 3:
             decimal = 1 / (size + _TIME_TEXT + _STRAIGHT_TEXT)
-            curves = channel.keys(1 + decimal * (_CURVE_TEXT - _STRAIGHT_TEXT), marks, decimal)
+            cost = 1 + decimal * (_CURVE_TEXT - _STRAIGHT_TEXT)
+            curves = channel.keys(cost, _marks(span), decimal)
             if len(curves.frames) < len(texts):
                 own = spelling(curves.values)
                 choices.append(Animation(own[0], self._played(curves, own, name, extra, repeats)))
@@ -116,6 +116,12 @@ class Timing:
                     Animation(own[0], _element(name, extra, own, self._attributes(repeats)))
                 )
         return min(choices, key=lambda it: len(it.markup))
+
+    def key_points(self, keys: Keys) -> str:
+        """The attributes that move a thing along a path. The keys are straight shares of it."""
+        rows, times = self._timed(keys, 1)
+        points = spell(";".join("%" * len(rows)), keys.values[rows])
+        return f' keyPoints="{points}"{self._attributes()}{_key_times(times)} calcMode="linear"'
 
     def in_turn(self, runs: Sequence[tuple[Channel, Spelling]], name: str) -> Animation:
         """The same for channels that follow one another, each with a spelling of its own."""
@@ -172,6 +178,16 @@ class Timing:
         is_curved = bool(keys.eases[:, 0].any())
         if since[0] == 0 and since[-1] == length and len(set(gaps)) == 1 and not is_curved:
             return _element(name, extra, texts, when)
+        rows, times = self._timed(keys, repeats)
+        when += _key_times(times)
+        if is_curved:
+            splines = spell(";".join(["% % % %"] * (len(rows) - 1)), keys.eases[rows[:-1]])
+            when += f' calcMode="spline" keySplines="{splines}"'
+        return _element(name, extra, [texts[row] for row in rows], when)
+
+    def _timed(self, keys: Keys, repeats: int) -> tuple[list[int], Floats]:
+        """The keys to write, and their times, which SMIL has run from 0 to 1."""
+        since, length = keys.frames - self.span.start, self.span.end // repeats - self.span.start
         cuts, short = _cut_times(since, length), _short_times(since, length, keys.speeds)
         times = np.where(keys.cuts, cuts, short)
         times[since == length] = 1
@@ -179,17 +195,14 @@ class Timing:
         rows = [0] * int(since[0] > 0) + list(range(kept)) + [-1] * int(since[-1] < length)
         times = times[rows]
         times[0], times[-1] = 0, 1
-        when += _key_times(times)
-        if is_curved:
-            splines = spell(";".join(["% % % %"] * (len(rows) - 1)), keys.eases[rows[:-1]])
-            when += f' calcMode="spline" keySplines="{splines}"'
-        return _element(name, extra, [texts[row] for row in rows], when)
+        return rows, times
 
     def _attributes(self, repeats: int = 1) -> str:
         """When an element plays. With `clock_element`, this is all that makes the file repeat."""
         span = self.span
         if span.end - span.start == span.count:
-            return f' dur="{span.count / self.fps / repeats:.9g}" repeatDur="{self._end}"'
+            again = f'repeatDur="{self._end}"' if self.plays else _FOR_EVER
+            return f' dur="{span.count / self.fps / repeats:.9g}" {again}'
         return ' begin="{}" dur="{}"'.format(*self._stretch(span.start, span.end))
 
     def _stretch(self, start: float, end: int) -> tuple[str, str]:
@@ -202,6 +215,16 @@ class Timing:
         return f"{self.clock}.begin" + f"+{begin:.9g}" * bool(begin), f"{length:.9g}"
 
 
+def straight_keys(channel: Channel, size: int) -> Keys:
+    """The shortest to write, where a value takes `size` characters."""
+    return channel.keys(np.inf, _marks(channel.span), 1 / (size + _TIME_TEXT))
+
+
+def _marks(span: Span) -> int:
+    marks: int = 10 ** max(math.floor(math.log10(_MARKS_A_FRAME * (span.end - span.start))), 1)
+    return marks
+
+
 def _cut_times(since: Frames, length: int) -> Floats:
     grain = step_within(_CUT_GRAIN / length)
     times: Floats = np.floor(np.maximum(since - _CUT_LEAD, 0) / length / grain) * grain
@@ -210,8 +233,9 @@ def _cut_times(since: Frames, length: int) -> Floats:
 
 def _short_times(since: Frames, length: int, speeds: Floats) -> Floats:
     """Each with as few decimals as keeps the track true, and the keys in order."""
-    gaps = np.diff(since)
-    room = np.minimum(np.append(gaps, length), np.append(length, gaps)) / 3
+    distinct, place = np.unique(since, return_inverse=True)
+    gaps = np.diff(distinct)
+    room = np.minimum(np.append(gaps, length), np.append(length, gaps))[place] / 3
     allowed = np.minimum(room, _TIME_SHARE / np.maximum(speeds, 1e-9)) / length
     exact = since / length
     choices = np.rint(exact * _POWERS) / _POWERS

@@ -112,7 +112,7 @@ class Writer:
         for parts in zip(*(it.children for it in series), strict=True):
             tag.content += inner._element(parts, scale, changes)
         if changes.members:
-            CrowdWriter(self.document, timing, changes.members, scale).write(tag)
+            CrowdWriter(self.document, timing, changes.members, scale).write(tag, space)
         if inside_it := {"g": changes.children, "mask": changes.mask}.get(first.tag):
             tag.content += bundled(timing, list(inner._children(inside_it, scale)))
         if "mask" in values:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -29,10 +28,10 @@ from vivant.export.lottie.properties import (
     tidy,
 )
 from vivant.export.lottie.shapes import fill, solid, stroke
-from vivant.export.tracks.channels import Channel, Flags, Keys, Span
+from vivant.export.tracks.channels import Channel, Flags, Span
 from vivant.export.tracks.crowds import CrowdRecording, Member
 from vivant.export.tracks.outlines import morph_of_line
-from vivant.export.tracks.poses import Cycle, cycles_in
+from vivant.export.tracks.poses import Cycle, cycles_in, sawtooth
 from vivant.geometry.path import Path
 from vivant.paint.plan.reach import pose_reach
 from vivant.paint.vector.lines import JOIN
@@ -120,7 +119,7 @@ class CrowdWriter:
         self, cycle: Cycle, phase: Channel, member: Member, leaps: Flags, scale: float
     ) -> list[Item]:
         """A precomposition of the cycle, whose time is remapped to the member's phase."""
-        span, poses = phase.span, self._poses[cycle.first : cycle.first + len(cycle)]
+        span, poses = phase.span, cycle.poses
         color = animated(span.color(member.color[:, :3], leaps), colors)
         # Its content must lie right of the origin, and below it.
         middle = math.ceil(1.25 * max(max(pose_reach(it, self._recording.crowd)) for it in poses))
@@ -138,8 +137,7 @@ class CrowdWriter:
         return transformed(items, {}, opacity(span, member.color[:, 3], leaps))
 
     def _precomposition(self, cycle: Cycle, scale: float, color: Json, middle: int) -> str:
-        pose, once = self._poses[cycle.first], self._span.part(slice(1))
-        assert isinstance(pose, Path)
+        pose, once = cycle.poses[0], self._span.part(slice(1))
         channel = cycle.morph(self._span.tolerance / scale)
         keys = channel.keys()
         keys = keys._replace(frames=(keys.frames * self._seconds * self._fps / len(cycle)).round(4))
@@ -150,27 +148,9 @@ class CrowdWriter:
 
     def _time_remap(self, phase: Channel, count: int) -> Json:
         """A sawtooth: the phase in seconds, which drops back each time that it has gone round."""
-        keys, pieces = phase.keys(), []
-        is_inside = np.cumsum(keys.cuts) % 2 == 1
-        for n in np.flatnonzero(is_inside[:-1]).tolist():
-            (t0, t1), (a, b) = keys.frames[n : n + 2].tolist(), keys.values[n : n + 2, 0] / count
-            laps = list(range(math.floor(min(a, b)) + 1, math.ceil(max(a, b))))
-            marks = [
-                (t0 + (t1 - t0) * (it - a) / (b - a), it) for it in laps[:: 1 if b > a else -1]
-            ]
-            for (start, low), (end, high) in pairwise([(t0, a), *marks, (t1, b)]):
-                start, end = round(start, _TIME_DECIMALS), round(end, _TIME_DECIMALS)
-                lap = math.floor((low + high) / 2)
-                if start < end:
-                    pieces.append([(start, low - lap), (end, high - lap)])
-        points = np.array(pieces).reshape(-1, 2)
-        points[:, 1] = points[:, 1].round(_SHARE_DECIMALS)
-        # Where one piece starts as the last ended, the two share a key.
-        is_joined = np.append((points[1:] == points[:-1]).all(axis=1), False)
-        cuts, points = ~np.roll(is_joined, 1)[~is_joined], points[~is_joined]
-        straight = np.tile([0.0, 0.0, 1.0, 1.0], (len(points), 1))
-        saw = Keys(points[:, 0], points[:, 1:], cuts, points[:, 0], straight)
-        return keyframes(saw, tidy(self._seconds * saw.values), phase.span)
+        keys = phase.keys()
+        saw = sawtooth(keys._replace(values=keys.values / count), _TIME_DECIMALS)
+        return keyframes(saw, tidy(self._seconds * saw.values.round(_SHARE_DECIMALS)), phase.span)
 
 
 def _paint(

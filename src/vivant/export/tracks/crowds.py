@@ -14,6 +14,7 @@ from vivant.export.tracks.channels import Flags, Presence, Span
 from vivant.export.tracks.kernels.restacking import NEW, Indices, is_in_order, restack
 from vivant.export.tracks.paint_order import PaintOrder
 from vivant.export.tracks.transforms import Motion, Placement, place
+from vivant.export.tracks.user_space import UNBOUNDED, UserSpace
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
 from vivant.paint.plan.reach import pose_reach
@@ -36,6 +37,7 @@ class Member:
     scale: Floats
     pose: Indices
     color: Floats
+    outside: Floats  # how many pixels off the canvas its place is
 
     def first(self, count: int) -> "Member":
         return Member(*(getattr(self, field.name)[:count] for field in fields(self)))
@@ -54,7 +56,7 @@ class CrowdRecording:
     """Members are followed by key, or else by index. A slot is a place in the paint order."""
 
     def __init__(self, crowd: Crowd, frame: int, admission: Admission) -> None:
-        self.crowd = crowd
+        self.crowd = self._boldest = crowd
         # A pose that a crowd lists twice is here twice, so that a cycle through it stays in order.
         self.poses: list[Path | Source] = []
         self._number_of: dict[tuple[Path | Source, int], int] = {}
@@ -82,6 +84,9 @@ class CrowdRecording:
             pairs = zip(self._rows[-1], row, strict=True)
             row = [old if np.array_equal(old, new) else new for old, new in pairs]
         self.crowd = crowd
+        self._boldest = max(
+            crowd, self._boldest, key=lambda it: it.stroke.width if it.stroke else 0
+        )
         self._starts.append(frame)
         self._rows.append(row)
 
@@ -93,10 +98,10 @@ class CrowdRecording:
             return None
         return np.array([each[0] if len(each) else known[0] for each in colors], dtype=np.float64)
 
-    def bodies(self, span: Span, scale: float) -> Iterator[Body]:
-        """From back to front. `span` is the crowd's."""
-        reaches = np.array([pose_reach(pose, self.crowd) for pose in self.poses])
-        for _, run in groupby(self._members(span.frames), key=_movement):
+    def bodies(self, span: Span, scale: float, space: UserSpace = UNBOUNDED) -> Iterator[Body]:
+        """From back to front, but for any that never near the canvas. `span` is the crowd's."""
+        reaches = np.array([pose_reach(pose, self._boldest) for pose in self.poses])
+        for _, run in groupby(self._members(span.frames, space), key=_movement):
             members = list(run)
             is_present = np.zeros(len(span.frames), dtype=np.bool_)
             is_present[members[0].steps] = True
@@ -108,13 +113,19 @@ class CrowdRecording:
                 reach = np.max([reaches[member.pose].max(axis=0) for member in members], axis=0)
                 alpha = np.sum([member.color[:, 3] for member in members], axis=0)
                 motion = Motion(first.at, first.angle, first.scale, reach, alpha=alpha)
-                placement = place(presence.span, motion, scale)
+                placement = place(presence.span, motion, scale, first.outside)
+                if not placement.shows:
+                    continue
             yield Body(presence, is_present, members, placement)
 
-    def _members(self, frames: Indices) -> Iterator[Member]:
+    def _members(self, frames: Indices, space: UserSpace) -> Iterator[Member]:
         rows = self._rows_at(frames)
         steps = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row[0]) for row in rows])
         slots, at, angle, scale, pose, color = map(np.concatenate, zip(*rows, strict=True))
+        outside = np.zeros(len(slots), dtype=np.float32)
+        if not self.crowd.segments:
+            pairs = zip(frames.tolist(), rows, strict=True)
+            np.concatenate([space.outside(frame, row[1]) for frame, row in pairs], out=outside)
         order = np.argsort(slots, kind="stable")
         ends = np.cumsum(np.bincount(slots, minlength=self._count)).tolist()
         for slot in self._order:
@@ -126,6 +137,7 @@ class CrowdRecording:
                     scale[own].astype(np.float64),
                     pose[own].astype(np.int64),
                     color[own].astype(np.float64),
+                    outside[own].astype(np.float64),
                 )
 
     def _numbered(self, crowd: Crowd) -> Iterator[int]:

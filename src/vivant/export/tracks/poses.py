@@ -4,14 +4,14 @@ They are one morph, and the member needs only its place in that: its phase.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
 
-from vivant.export.tracks.channels import Channel, Flags, Span
-from vivant.export.tracks.kernels.repeats import repeat_earlier
+from vivant.export.tracks.channels import Channel, Flags, Keys, Span
 from vivant.export.tracks.kernels.restacking import Indices
 from vivant.geometry.arrays import Floats
 from vivant.geometry.path import Path
@@ -27,8 +27,8 @@ _FINEST_PHASE = 0.8
 _MOST_JUMPS = 0.1
 # In tolerances: how far a pose that stands in for another may put the fastest point out.
 _STAND_IN = 2.0
-# About how many pages of flip books lie in the 32 kB that gzip looks back over.
-_WINDOW = 3000
+# In poses: how far a phase keeps from where the next pose would show.
+_CLEAR_OF_EDGE = 0.05
 
 # A member's pose in each frame, and the tolerance in the poses' units.
 Showing: TypeAlias = tuple[Indices, float]
@@ -36,10 +36,11 @@ Showing: TypeAlias = tuple[Indices, float]
 
 @dataclass(frozen=True, eq=False)
 class Cycle:
-    """The crowd's poses from `first` on, as (poses, points, 2). The last leads to the first."""
+    """The crowd's poses from `first` on. The last leads to the first."""
 
     first: int
-    points: Floats
+    poses: Sequence[Path]
+    points: Floats  # (poses, points, 2)
     stride: float  # the furthest that any point moves from one pose to the next
 
     def __len__(self) -> int:
@@ -79,6 +80,45 @@ class Cycle:
             return None
         return span.channel(values, jumps, tolerance)
 
+    def stepped_phase(
+        self, span: Span, poses: Indices, leaps: Flags, scale: float, kept: Indices
+    ) -> Channel | None:
+        """The same for a format that shows the nearest to the phase of the `kept` poses. That is
+        the nearest to the true pose, or else one beside it that is within a frame's leeway.
+        """
+        if not (phase := self.phase(span, poses, leaps, scale)):
+            return None
+        laps, true = np.divmod(phase.values, len(self))
+        ladder = np.concatenate([kept + lap * len(self) for lap in (-1, 0, 1)])
+        edges = (ladder[:-1] + ladder[1:]) / 2
+        leeway = min(self.leeway(poses, span.tolerance / scale, 1), np.diff(ladder).max())
+        nearest = np.searchsorted(edges, true)
+        low = edges[np.minimum(np.searchsorted(ladder, true - leeway), nearest) - 1]
+        high = edges[np.maximum(np.searchsorted(ladder, true + leeway, "right") - 1, nearest)]
+        middle = laps * len(self) + (low + high) / 2
+        return span.channel(middle, phase.jumps, (high - low) / 2 - _CLEAR_OF_EDGE)
+
+
+def sawtooth(keys: Keys, time_decimals: int = 6) -> Keys:
+    """Straight keys of a phase in laps, as shares of a lap. They are cut at each lap's end."""
+    pieces, is_inside = [], np.cumsum(keys.cuts) % 2 == 1
+    for n in np.flatnonzero(is_inside[:-1]).tolist():
+        (t0, t1), (a, b) = keys.frames[n : n + 2].tolist(), keys.values[n : n + 2, 0]
+        laps = list(range(math.floor(min(a, b)) + 1, math.ceil(max(a, b))))
+        marks = [(t0 + (t1 - t0) * (it - a) / (b - a), it) for it in laps[:: 1 if b > a else -1]]
+        for (start, low), (end, high) in pairwise([(t0, a), *marks, (t1, b)]):
+            start, end = round(start, time_decimals), round(end, time_decimals)
+            lap = math.floor((low + high) / 2)
+            if start < end:
+                pieces.append([(start, low - lap), (end, high - lap)])
+    points = np.array(pieces).reshape(-1, 2)
+    # Where one piece starts as the last ended, the two share a key.
+    is_joined = np.append((points[1:] == points[:-1]).all(axis=1), False)
+    cuts, points = ~np.roll(is_joined, 1)[~is_joined], points[~is_joined]
+    speeds = np.interp(points[:, 0], keys.frames, keys.speeds)
+    straight = np.tile([0.0, 0.0, 1.0, 1.0], (len(points), 1))
+    return Keys(points[:, 0], points[:, 1:], cuts, speeds, straight)
+
 
 def stand_ins(poses: Sequence[Path | Source], showings: Sequence[Showing]) -> Indices:
     """For a format that steps from pose to pose: the number of one to show in place of each, so
@@ -99,39 +139,18 @@ def stand_ins(poses: Sequence[Path | Source], showings: Sequence[Showing]) -> In
     return numbers
 
 
-def flip_books(
-    poses: Sequence[Path | Source], numbers: Indices, showings: Sequence[Showing]
-) -> Iterator[Indices]:
-    """The stand-in `numbers` that each shows. Where the second nearest is within a frame, it takes
-    the one that repeats what was written before, which costs little once the file is compressed.
-    """
-    cycles, written = cycles_in(poses), numbers[:0]
-    for shown, tolerance in showings:
-        pages = numbers[shown]
-        if cycle := next((it for it in cycles if it.holds(shown)), None):
-            kept, count = np.unique(numbers[cycle.first : cycle.first + len(cycle)]), len(cycle)
-            apart = np.abs((kept - shown[:, None] + count / 2) % count - count / 2)
-            apart[kept == pages[:, None]] = np.inf
-            is_near = apart.min(axis=1) <= cycle.leeway(shown, tolerance, 1)
-            if is_near.any():
-                others = np.where(is_near, kept[apart.argmin(axis=1)], pages)
-                written = np.append(written[-_WINDOW:], pages)
-                repeat_earlier(written, np.column_stack([pages, others]), _WINDOW)
-                pages = written[-len(pages) :]
-        yield pages
-
-
 def cycles_in(poses: Sequence[Path | Source]) -> list[Cycle]:
     """Runs of poses that have the same verbs, move smoothly, and end where they began."""
     cycles, first = [], 0
     while first < len(poses):
         end = _end_of_run(poses, first)
         if end - first >= _FEWEST_POSES:
-            points = np.stack([it.points for it in poses[first:end] if isinstance(it, Path)])
+            paths = [it for it in poses[first:end] if isinstance(it, Path)]
+            points = np.stack([it.points for it in paths])
             steps = np.roll(points, -1, axis=0) - points
             stride = float(np.linalg.norm(steps, axis=2).max(initial=0))
             if np.linalg.norm(np.roll(steps, -1, axis=0) - steps, axis=2).max() < _SMOOTH * stride:
-                cycles.append(Cycle(first, points, stride))
+                cycles.append(Cycle(first, paths, points, stride))
         first = end
     return cycles
 

@@ -22,6 +22,10 @@ _FAR = 1e4
 _SMALLEST_SCALE = 1e-9
 # The share of the tolerance that the largest things get.
 _MOST_CARE = 0.7
+# The share of its distance from the canvas that a thing's place may stray by, and so may its size.
+_CLEARANCE_SHARE = 1 / 3
+# But its scale strays by no more than this share of itself, and so never flattens or turns over.
+_UNSEEN_GROWTH = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +50,7 @@ class Placement(NamedTuple):
     scale: Channel  # with one column, if it is the same across and down
     pivot: Floats
     radius: Floats  # a column: the pixels from the pivot to the furthest ink
+    shows: bool  # whether it ever comes near the canvas
 
     @property
     def leaps(self) -> Flags:
@@ -107,8 +112,10 @@ def unwind(angle: Floats) -> Floats:
     return unwound
 
 
-def place(span: Span, motion: Motion, scale: float) -> Placement:
-    """`scale` is the pixels in a unit of the parent."""
+def place(span: Span, motion: Motion, scale: float, outside: Floats | None = None) -> Placement:
+    """`scale` is the pixels in a unit of the parent. `outside` has how many pixels off the canvas
+    the pivot is in each frame. Ink that is clear of the canvas may stray, so long as it stays off.
+    """
     tolerance, small = span.tolerance / scale, SMALL_MOVE / scale
     sizes, extents = np.abs(motion.scale).max(axis=0), np.abs(motion.scale) * motion.reach
     radii = np.maximum(_most_nearby(np.hypot(*extents.T)), tolerance)
@@ -122,7 +129,9 @@ def place(span: Span, motion: Motion, scale: float) -> Placement:
     cover = _most_nearby(motion.alpha * np.minimum(2 * scale * extents, 1).prod(axis=1))
     is_measured = motion.reach.max() < _FAR
     care = np.sqrt(LARGE * tolerance / radii).clip(_MOST_CARE, 1) if is_measured else 1.0
-    leeway = care * leeway_of(cover)
+    clearance = 0.0 if outside is None else -_most_nearby(-outside) / scale - radii
+    unseen = _CLEARANCE_SHARE * clearance / tolerance
+    leeway = np.maximum(care * leeway_of(cover), unseen)
     leaps = span.leaps(motion.at, scale)
     # What travels and is back at the seam is in a closed loop, however sharply it turns there.
     comes_round = bool(not leaps[-1:].any() and np.ptp(motion.at, axis=0).max() > tolerance)
@@ -134,15 +143,18 @@ def place(span: Span, motion: Motion, scale: float) -> Placement:
         return span.channel(values, jumps, allowed)
 
     degrees, turns = np.degrees(unwind(motion.angle))[:, None], turns * leeway
+    factors = motion.scale[:, : growths.shape[1]]
+    spare = np.minimum(growths * unseen, _UNSEEN_GROWTH * np.abs(factors))
     # What is faint only for being small must still grow in good time.
-    growths = growths * care * leeway_of(np.max(motion.alpha))
+    growths = np.maximum(growths * care * leeway_of(np.max(motion.alpha)), spare)
     return Placement(
         span.channel(motion.at, leaps, tolerance * leeway),
         channel(degrees - 360 * round(degrees[0, 0] / 360), turns, _SMALL_TURN),
         None if motion.skew is None else channel(np.degrees(motion.skew)[:, None], turns, 1.0),
-        channel(motion.scale[:, : growths.shape[1]], growths, small / reach.max()),
+        channel(factors, growths, small / reach.max()),
         motion.pivot,
         scale * radii,
+        bool(np.min(unseen) < 1),
     )
 
 

@@ -154,11 +154,15 @@ class Document:
         is_default = DEFAULTS.get(name) == text and tag != "radialGradient"
         return "" if is_default else f' {name}="{text}"'
 
-    def define(self, markup: str) -> str:
-        """The url() of an element, which is written once however often it is asked for."""
+    def address(self, markup: str) -> str:
+        """The address of an element, which is written once however often it is asked for."""
         if markup not in self._defined:
             self._defined[markup] = self.new_id()
-        return f"url(#{self._defined[markup]})"
+        return f"#{self._defined[markup]}"
+
+    def define(self, markup: str) -> str:
+        """The same as a url()."""
+        return f"url({self.address(markup)})"
 
     def mentions(self, name: str) -> bool:
         """Whether any definition, such as a mask, refers to this id."""
@@ -196,7 +200,16 @@ class Document:
         if isinstance(pose, Path):
             return address
         corner = spell('x="%" y="%"', [-side / 2 for side in pose.size])
-        return self.define(f'<use {self.href}="{address}" {corner}/>')[len("url(") : -1]
+        return self.address(f'<use {self.href}="{address}" {corner}/>')
+
+    def outline(self, path: Path, scale: float, is_filled_pose: bool, down: float = 0.0) -> str:
+        """A `<path>` with no paint of its own, whose points are moved `down`."""
+        if self._simplify and is_filled_pose:
+            path = self._simplify(path, self._precision / scale)
+        if down:
+            path = path.transformed(Transform.move(0, down))
+        rule = ' fill-rule="evenodd" clip-rule="evenodd"' * path.even_odd
+        return f"<path{self.attribute('d', path, scale)}{rule}/>"
 
     def tint(self, attributes: str, content: str = "") -> str:
         """The `filter` attribute for a colour matrix with these attributes and content."""
@@ -277,10 +290,7 @@ class Document:
 
     def _figure(self, figure: Figure, scale: float) -> str:
         if isinstance(figure, Path):
-            if self._simplify and figure not in self._exact:
-                figure = self._simplify(figure, self._precision / scale)
-            rule = ' fill-rule="evenodd" clip-rule="evenodd"' * figure.even_odd
-            return f"<path{self.attribute('d', figure, scale)}{rule}/>"
+            return self.outline(figure, scale, figure not in self._exact)
         if isinstance(figure, Outlines) or figure in self._written_figures:
             return tagged("g", "", self._written_figures[figure] * (not self._is_hidden(figure)))
         if (levels := self._visibility.of_source(figure)) is None:
