@@ -130,6 +130,14 @@ class Chaos(v.Simulation, size=(40, 20)):
 """
 
 
+def test_a_second_export_has_an_edit_that_no_rehearsal_reaches(tmp_path):
+    for word in "earlier", "afterwards":
+        rare = f"    if f.t > 900:\n        yield v.group().key({word!r})\n"
+        write(tmp_path, {"dot.py": DOT + rare})
+        v.web(tmp_path / "dot.py", tmp_path / "site", runtime="light")
+        assert word in next(tmp_path.glob("site/*.scene.js")).read_text("utf-8")
+
+
 def test_a_chaotic_simulation_may_drift(tmp_path):
     write(tmp_path, {"chaos.py": CHAOS})
     assert why_not_light(tmp_path / "chaos.py") is None

@@ -1,6 +1,7 @@
 """The passes in order: find what is reached, write it, and join it to its part of the runtime."""
 
 import json
+import linecache
 import re
 from array import array
 from collections import Counter, deque
@@ -67,6 +68,7 @@ def compile_program(
     out as `rewrite` gives it. It raises CompileError for what a page cannot do in the user's code.
     With `readable`, the code keeps Python's names and its layout.
     """
+    linecache.checkcache()  # A file may have been edited since the last export.
     table = Substitutes(substitutes)
     # The first pass learns which attributes are read and which values are shared.
     survey, _ = _link(roots, None, rewrite, table)
