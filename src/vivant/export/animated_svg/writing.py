@@ -62,8 +62,8 @@ class Writer:
         if track.changes is None and not self.as_labels:
             return self.document.write(track.picture, scale)
         changes = track.in_full()
-        states = changes.at(self.timing.span.frames)
-        return self._element([self._described(changes, it) for it in states], scale, changes)
+        series = [self._described(changes, it) for it in changes.at(self.timing.span.frames)]
+        return self._element(series, scale, changes)
 
     def _described(self, changes: Changes, fields: dict[str, Any]) -> Element:
         """With no children of its own, though those of its values may have some."""
