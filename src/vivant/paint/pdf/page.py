@@ -34,6 +34,8 @@ from vivant.picture.text.typesetter import drawn
 # From the innermost layer outwards. PDF has no filter for them, so they change each colour.
 _Recolors: TypeAlias = tuple[Tint | Silhouette, ...]
 _SAMPLING = skia.SamplingOptions(skia.FilterMode.kLinear)
+# A stroke that becomes a fill is true at this enlargement.
+_SMOOTHNESS = 20
 
 
 class Page:
@@ -120,8 +122,19 @@ class Page:
             if ink := part.fill or part.stroke:
                 with skia.AutoCanvasRestore(self._canvas):
                     self._canvas.concat(to_skia_matrix(place))
-                    paint = to_skia_paint(_recolored_ink(ink, recolors))
-                    draw_outline(self._canvas, part.outline, ink, paint)
+                    self._outline(part, _recolored_ink(ink, recolors), place.stretch)
+
+    def _outline(self, shape: Shape, ink: Fill | Stroke, scale: float) -> None:
+        fill = ink.fill if isinstance(ink, Stroke) else ink
+        if isinstance(fill, Color) or all(each.a == 1 for each in fill.colors):
+            draw_outline(self._canvas, shape.outline, ink, to_skia_paint(ink))
+            return
+        # With a translucent gradient, Poppler cuts a stroke's corners off. Outside a group, it
+        # also takes on the alpha of the last stroke.
+        area = skia.Path()
+        to_skia_paint(ink).getFillPath(to_skia_path(shape.path), area, None, _SMOOTHNESS * scale)
+        self._begin_group(1.0, skia.BlendMode.kSrcOver)
+        self._canvas.drawPath(area, to_skia_paint(fill))
 
     def _lines(self, crowd: Crowd, recolors: _Recolors) -> None:
         points, widths, colors, _ = lines_of(crowd)
