@@ -77,6 +77,8 @@ SMOOTH = {
     ),
     "polylines": lambda t: v.polylines([star(3, 30 + 9 * t), star(3, 20)], v.hsl(90 * t), 1.5),
     "mask": lambda t: v.rect(0, 30, 160, 40, fill="navy").mask(spot(t).fade(1 - t / 2)),
+    "fading in a mask": lambda t: v.rect(0, 30, 160, 40, fill="navy").mask(spot(0.5)).fade(t),
+    "tint of a glow": lambda t: v.group(spot(t).blur(9)).tint(v.mix("#fff8", "#f80c", t)),
     "clip by text": lambda t: v.rect(0, 30, 160, 40).clip(v.text("eel", (20 + 30 * t, 70), 60)),
     "shadow": lambda t: spot(t).shadow((9 * t, 8), 2 + 3 * t, v.mix("blue", "#0808", t)),
     "glow": lambda t: [v.rect(0, 0, *SIZE, fill="navy"), spot(t).glow(3 + 4 * t, v.hsl(99 * t))],

@@ -12,11 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vivant.export.animated_svg.tags import Tag
 from vivant.export.animated_svg.timing import Timing, straight_keys
 from vivant.export.tracks import COARSEST
-from vivant.export.tracks.channels import Channel, Flags
+from vivant.export.tracks.channels import Channel
+from vivant.export.tracks.crowds import Member
 from vivant.export.tracks.kernels.restacking import Indices
 from vivant.export.tracks.poses import Cycle, sawtooth
+from vivant.export.tracks.transforms import Placement
 from vivant.geometry.box import Bounds
 from vivant.paint.svg.document import Document, tagged
 from vivant.paint.svg.notation import spell
@@ -35,11 +38,10 @@ _PAGE_TEXT = 6
 class Sprite(NamedTuple):
     """A member of a crowd that is not one of lines."""
 
-    poses: Indices
+    member: Member
     timing: Timing
-    leaps: Flags
+    placement: Placement
     largest: float  # the most pixels that a unit of its poses covers
-    least_height: float
 
 
 def play_sheet(
@@ -49,31 +51,36 @@ def play_sheet(
     sprites: Sequence[Sprite],
     region: Bounds,
     is_filled: bool,
-) -> dict[int, tuple[str, str]]:
-    """By index, for those of the sprites that go round the cycle and are shorter on a sheet: the
-    sheet's address, and the element that must move it.
+) -> dict[int, tuple[Tag, str]]:
+    """By index, for those of the sprites that go round the cycle and are shorter on a sheet: what
+    shows the sheet, and the element that must move it.
 
     `kept` has the numbers in the cycle of the poses to write. The crowd must be clipped to
     `region`.
     """
     gaps = np.diff(kept, append=kept[0] + len(cycle))
-    members = {n: it for n, it in enumerate(sprites) if cycle.holds(it.poses) and np.ptp(it.poses)}
-    if not members:
+    phases = {
+        n: phase
+        for n, (member, timing, place, largest) in enumerate(sprites)
+        if (phase := cycle.stepped_phase(timing.span, member.pose, place.leaps, largest, kept))
+    }
+    if not phases:
         return {}
-    largest = max(it.largest for it in members.values())
+    largest = max(sprites[n].largest for n in phases)
     slip = _SLIP * min(sprites[0].timing.span.tolerance, COARSEST) / largest
     pitch = step_within(slip / _SINGLE_PRECISION / (len(kept) / 2), ROUND_STEPS)
-    laps = max(min(_DASHES_A_FRAME // len(sprites), _MOST_DASHES) // len(kept), 1)
+    needed = math.ceil(max(float(np.ptp(it.values)) for it in phases.values()) / len(cycle)) + 1
+    laps = min(needed, max(min(_DASHES_A_FRAME // len(sprites), _MOST_DASHES) // len(kept), 1))
     # What is flat at any time would bring the other poses into the region.
     flattest = math.hypot(region.width, region.height) / pitch
     tracks, saved = {}, 0
-    for n, (poses, timing, leaps, scale, height) in members.items():
-        if height > flattest and (
-            phase := cycle.stepped_phase(timing.span, poses, leaps, scale, kept)
-        ):
+    for n, phase in phases.items():
+        member, timing, placement, _ = sprites[n]
+        if _least_height(placement.scale) > flattest:
             # The first dash starts half-way from the last pose.
             track = _along(timing, phase, gaps[-1] / 2 - kept[0], laps * len(cycle))
-            if (saving := _PAGE_TEXT * int(np.count_nonzero(np.diff(poses))) - len(track)) > 0:
+            pages = int(np.count_nonzero(np.diff(member.pose)))
+            if (saving := _PAGE_TEXT * pages - len(track)) > 0:
                 tracks[n], saved = track, saved + saving
     rows = pitch * (np.arange(len(kept)) - len(kept) // 2)
     finest = max(it.largest for it in sprites)
@@ -91,10 +98,13 @@ def play_sheet(
     sheet = document.address(tagged("g", "", column))
     dashes = document.address(f'<path d="{lap * laps}"/>')
     mpath = f'<mpath href="{dashes}"/>'
-    return {n: (sheet, tagged("animateMotion", track, mpath)) for n, track in tracks.items()}
+    return {
+        n: (Tag("use", f' href="{sheet}"'), tagged("animateMotion", track, mpath))
+        for n, track in tracks.items()
+    }
 
 
-def least_height(scale: Channel) -> float:
+def _least_height(scale: Channel) -> float:
     """The nearest to zero that the track of a scale down may come, as it strays or carries on."""
     down, steps = scale.values[:, -1:], np.diff(scale.values[:, -1])[~scale.jumps]
     allowed = np.broadcast_to(scale.tolerance * scale.leeway, scale.values.shape)[:, -1:]

@@ -1,7 +1,6 @@
 """Elements in the making: their attributes, transforms and outlines, and their grouping."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,14 +18,6 @@ SHARE = numbers_in("%", 0, 1)
 # WebKit, for one, moves a gradient's end only if that is an attribute too.
 _INKS = {"fill", "stroke", "fill-opacity", "stroke-opacity"}
 _SUM = ' additive="sum"'
-
-
-class Moves(NamedTuple):
-    """What places and hides a tag, as markup."""
-
-    outer: str  # attributes
-    animations: str
-    inner: str  # a transform that must come after the animations, and so needs its own element
 
 
 @dataclass(slots=True)
@@ -55,30 +46,19 @@ class Tag:
         presence: Presence | None = None,
     ) -> str:
         """The finished markup. With a `presence`, it is hidden for the rest of `timing`."""
-        return self.moved(moves_of(timing, placement, presence))
-
-    def moved(self, moves: Moves) -> str:
-        outer, animations, inner = moves
+        own, hidden, shows = timing.during(presence) if timing and presence else (timing, "", "")
+        if own is None or placement is None:
+            return tagged(self.name, self.style + self.attributes + hidden, shows + self.content)
+        outer, inner, travel, animations = _transforms(own, placement)
+        if hidden and animations and not outer:
+            # Its tracks take the place of this while they play, and that is just while it shows.
+            outer, hidden, shows = "scale(0)", "", ""
+        outer, inner = (f' transform="{it}"' * bool(it) for it in (outer, inner))
+        outer, animations = outer + self.style + hidden, travel + animations + shows
         if not inner:
-            return tagged(
-                self.name, outer + self.style + self.attributes, animations + self.content
-            )
+            return tagged(self.name, outer + self.attributes, animations + self.content)
         inside = tagged(self.name, inner + self.attributes, self.content)
-        return tagged("g", outer + self.style, animations + inside)
-
-
-def moves_of(
-    timing: Timing | None, placement: Placement | None, presence: Presence | None
-) -> Moves:
-    own, hidden, shows = timing.during(presence) if timing and presence else (timing, "", "")
-    if own is None or placement is None:
-        return Moves(hidden, shows, "")
-    outer, inner, travel, animations = _transforms(own, placement)
-    if hidden and animations and not outer:
-        # Its tracks take the place of this while they play, and that is just while it shows.
-        outer, hidden, shows = "scale(0)", "", ""
-    outer, inner = (f' transform="{it}"' * bool(it) for it in (outer, inner))
-    return Moves(outer + hidden, travel + animations + shows, inner)
+        return tagged("g", outer, animations + inside)
 
 
 def colors(levels: Floats) -> list[str]:

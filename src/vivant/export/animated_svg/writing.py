@@ -35,6 +35,7 @@ from vivant.paint.svg.elements import (
 from vivant.paint.svg.notation import spell
 from vivant.paint.vector.text import lettering_of
 from vivant.picture.color import WHITE, Color
+from vivant.picture.effects import Blur
 from vivant.picture.nodes import Group, Shape, Source, Text
 from vivant.picture.outlines import Rect
 
@@ -62,8 +63,8 @@ class Writer:
         if track.changes is None and not self.as_labels:
             return self.document.write(track.picture, scale)
         changes = track.in_full()
-        series = [self._described(changes, it) for it in changes.at(self.timing.span.frames)]
-        return self._element(series, scale, changes)
+        states = changes.at(self.timing.span.frames)
+        return self._element([self._described(changes, it) for it in states], scale, changes)
 
     def _described(self, changes: Changes, fields: dict[str, Any]) -> Element:
         """With no children of its own, though those of its values may have some."""
@@ -74,8 +75,9 @@ class Writer:
             return label_element(*lettering_of(node)) if is_label else describe(node)
         transform, (left, top, right, bottom) = fields.pop("transform"), changes.extent
         ink = Shape(Rect(left, top, right - left, bottom - top), WHITE, None)
+        stand_in = Group((ink,), effects=(Blur(0.0),) * changes.holds_blur)
         fields["clip_outline"] = fields.pop("clip")
-        layer = layer_of(first)._replace(children=(ink,) * (left <= right), **fields)
+        layer = layer_of(first)._replace(children=(stand_in,) * (left <= right), **fields)
         element = layer_element(layer, transform, (), ())
         if layer.isolated:
             element.values["style"] = ISOLATED
@@ -109,6 +111,7 @@ class Writer:
                 tag.attributes += f' {name}="{address}"'
             else:
                 self._attribute(tag, name, own, leaps, scale)
+        own_tracks = len(tag.content)
         for parts in zip(*(it.children for it in series), strict=True):
             tag.content += inner._element(parts, scale, changes)
         if changes.members:
@@ -116,7 +119,7 @@ class Writer:
         if inside_it := {"g": changes.children, "mask": changes.mask}.get(first.tag):
             tag.content += bundled(timing, list(inner._children(inside_it, scale)))
         if "mask" in values:
-            tag.content = as_one_layer(tag.content)
+            tag.content = tag.content[:own_tracks] + as_one_layer(tag.content[own_tracks:])
         if first.label:
             if not (label := self.document.label(first.label)):
                 return ""

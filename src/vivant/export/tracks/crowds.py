@@ -22,8 +22,6 @@ from vivant.paint.vector.lines import lines_of
 from vivant.picture.nodes import Crowd, Source
 
 _Row = list[NDArray[Any]]
-# A batch has about this many showings of members. Each takes a pass over the frames, so few do.
-_BATCH, _MOST_BATCHES = 10_000, 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,32 +119,26 @@ class CrowdRecording:
             yield Body(presence, is_present, members, placement)
 
     def _members(self, frames: Indices, space: UserSpace) -> Iterator[Member]:
-        """A batch at a time, so that the recording is never in memory twice."""
-        rows, slots = self._rows_at(frames), np.fromiter(self._order, np.int64)
-        count = min(sum(len(row[0]) for row in rows) // _BATCH + 1, _MOST_BATCHES)
-        for batch in np.array_split(slots, count):
-            is_wanted = np.zeros(self._count, dtype=np.bool_)
-            is_wanted[batch] = True
-            picks = [np.flatnonzero(is_wanted[row[0]]) for row in rows]
-            steps = np.repeat(np.arange(len(rows), dtype=np.int64), [len(it) for it in picks])
-            owners, at, angle, scale, pose, color = (
-                np.concatenate([each[own] for each, own in zip(column, picks, strict=True)])
-                for column in zip(*rows, strict=True)
-            )
-            order = np.argsort(owners, kind="stable")
-            ends = np.cumsum(np.bincount(owners, minlength=self._count)).tolist()
-            outside = np.zeros(len(at)) if self.crowd.segments else space.outside(frames[steps], at)
-            for slot in batch.tolist():
-                if len(own := order[ends[slot - 1] if slot else 0 : ends[slot]]):
-                    yield Member(
-                        steps[own],
-                        at[own],
-                        angle[own],
-                        scale[own].astype(np.float64),
-                        pose[own].astype(np.int64),
-                        color[own].astype(np.float64),
-                        outside[own],
-                    )
+        rows = self._rows_at(frames)
+        steps = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row[0]) for row in rows])
+        slots, at, angle, scale, pose, color = map(np.concatenate, zip(*rows, strict=True))
+        outside = np.zeros(len(slots), dtype=np.float32)
+        if not self.crowd.segments:
+            pairs = zip(frames.tolist(), rows, strict=True)
+            np.concatenate([space.outside(frame, row[1]) for frame, row in pairs], out=outside)
+        order = np.argsort(slots, kind="stable")
+        ends = np.cumsum(np.bincount(slots, minlength=self._count)).tolist()
+        for slot in self._order:
+            if len(own := order[ends[slot - 1] if slot else 0 : ends[slot]]):
+                yield Member(
+                    steps[own].astype(np.int64),
+                    at[own],
+                    angle[own],
+                    scale[own].astype(np.float64),
+                    pose[own].astype(np.int64),
+                    color[own].astype(np.float64),
+                    outside[own].astype(np.float64),
+                )
 
     def _numbered(self, crowd: Crowd) -> Iterator[int]:
         counts = Counter[Path | Source]()

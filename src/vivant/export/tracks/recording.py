@@ -21,7 +21,9 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.plan.lowering import Compositing
 from vivant.paint.plan.reach import children_reach, reach
+from vivant.paint.vector.blending import holds_effect
 from vivant.paint.vector.text import standard_extent
+from vivant.picture.effects import Blur
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Text
 
 # The fields that can change while a thing stays the same thing. A group's are its transform and
@@ -96,8 +98,9 @@ class Changes:
         self.children, self.mask = Children(admission), Children(admission)
         self.members = None
         # Round a group's content. It is noted while the group turns or scales, to say how finely
-        # that must be followed, and while it has a filter or a mask, which need a region.
+        # that must be followed, and while it has a filter, a clip or a mask, which need a region.
         self.extent: Extent = NOWHERE
+        self.holds_blur = False  # whether a group with a filter has ever had a blur inside it
         self.note(picture, frame)
         if isinstance(picture, Crowd):
             self.members = CrowdRecording(picture, frame, admission)
@@ -114,7 +117,9 @@ class Changes:
         self.children.show(holder.children, frame)
         if holder.mask is not None:
             self.mask.show((holder.mask,), frame)
-        has_region = holder.sigma or holder.recolor or holder.mask is not None
+        if has_filter := holder.sigma or holder.recolor:
+            self.holds_blur = self.holds_blur or holds_effect(Group(holder.children), Blur)
+        has_region = has_filter or holder.clip_outline is not None or holder.mask is not None
         if has_region or before[:4] != picture.transform[:4]:
             self.extent = union(self.extent, children_reach(holder.children, IDENTITY))
 

@@ -24,16 +24,12 @@ class UserSpace:
     def inside(self, frames: Frames, transforms: Sequence[Transform]) -> UserSpace:
         return replace(self, groups=((frames, transforms), *self.groups))
 
-    def outside(self, frame: int | Frames, points: Floats, unit: float = 1.0) -> Floats:
-        """How far off the canvas each of (n, 2) points is, in a `unit` of so many pixels. There
-        is one `frame` for all, or one for each.
-        """
+    def outside(self, frame: int, points: Floats, unit: float = 1.0) -> Floats:
+        """How far off the canvas each of (n, 2) points is, in a `unit` of so many pixels."""
         if self.size is None:
             return np.zeros(len(points))
         for frames, transforms in self.groups:
-            own = np.searchsorted(frames, frame)
-            rows = np.array(transforms)[own] if np.ndim(own) else np.array(transforms[int(own)])
-            points = points[:, :1] * rows[..., :2] + points[:, 1:] * rows[..., 2:4] + rows[..., 4:]
+            points = transforms[int(np.searchsorted(frames, frame))].apply(points)
         beyond: Floats = np.maximum(-points, points - self.size).max(axis=1, initial=0)
         return beyond / unit
 

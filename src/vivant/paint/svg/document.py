@@ -27,6 +27,7 @@ from vivant.paint.svg.elements import (
     Value,
     as_one_layer,
     describe,
+    unpainted,
 )
 from vivant.paint.svg.notation import (
     characters,
@@ -180,7 +181,9 @@ class Document:
             if isinstance(figure, Outlines):
                 self._written_figures[figure] = self._outlines(figure, roomy)
             elif isinstance(figure, Drawing) and is_symbol(figure, self._features):
-                self._written_figures[figure] = self.write(in_its_box(figure), roomy)
+                # A tint's filter acts only near the box of what it tints.
+                parts = unpainted(Bounds(0, 0, *figure.size)), in_its_box(figure)
+                self._written_figures[figure] = "".join(self.write(it, roomy) for it in parts)
             if figure in self._written_figures:
                 self._figures[figure] = name, roomy
         return f"#{name}"

@@ -12,11 +12,11 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.plan.lowering import Compositing, compositing
 from vivant.paint.plan.reach import children_reach
-from vivant.paint.vector.blending import blends
+from vivant.paint.vector.blending import blends, holds_effect
 from vivant.paint.vector.lines import JOIN
 from vivant.paint.vector.text import EM, in_standard_units, labels_in, lettering_of
 from vivant.picture.color import Color
-from vivant.picture.effects import BLUR_REACH, Tint
+from vivant.picture.effects import BLUR_REACH, Blur, Tint
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Source, Text
 from vivant.picture.outlines import Oval, Rect, Segment
 from vivant.picture.style import Fill, LinearGradient, Stroke
@@ -147,6 +147,9 @@ def layer_element(
             {"filterUnits": "userSpaceOnUse", "region": _region(layer), **IN_SRGB},
             tuple(_filter_steps(layer)),
         )
+        if holds_effect(Group(layer.children), Blur):
+            # Chromium would cut an inner blur off where its shapes end.
+            children = *children, unpainted(_region(layer))
     if layer.clip is not None:
         rule: dict[str, Value] = {"clip-rule": "evenodd"} if layer.clip.even_odd else {}
         values["clip-path"] = Element("clipPath", rule, (Element("path", {"d": layer.clip}),))
@@ -161,6 +164,11 @@ def layer_element(
     elif layer.isolated and any(map(blends, layer.children)):
         values["style"] = ISOLATED
     return Element("g", values, children)
+
+
+def unpainted(area: Bounds) -> Element:
+    """It widens the box of its group, from which viewers work out how far a filter acts."""
+    return Element("rect", {"region": area, "fill": "none"})
 
 
 def as_one_layer(markup: str) -> str:

@@ -28,10 +28,26 @@ _CELLS = 64
 # With more parts than this, a group is taken to overlap itself.
 _MOST_COMPARED = 1000
 _ADD = Blend("add")
+# Without a layer, a browser clips each part alone, and the lower ones show in a line at the edge.
+_FLATTENING = Opacity(0.999)
 
 
 def blends(picture: Picture) -> bool:
     return type(picture) is Group and picture.blends
+
+
+def _all_effects(group: Group) -> Iterator[Effect]:
+    """Its own, and those of the copies that they make."""
+    for effect in group.effects:
+        yield effect
+        for _, own in effect.copies:
+            yield from own
+
+
+def holds_effect(picture: Picture, kind: type[Effect], *, drawings: bool = True) -> bool:
+    """At any depth, isolated or not. `drawings` is as for `walk`."""
+    groups = (it for it in walk(picture, drawings=drawings) if isinstance(it, Group))
+    return any(isinstance(it, kind) for group in groups for it in _all_effects(group))
 
 
 def regrouped(group: Group, layer: Compositing) -> Group:
@@ -148,7 +164,8 @@ def _on_backdrop(
     """The group over a copy of its backdrop, which is exact where that is opaque or clear."""
     place, (left, top, right, bottom) = group.transform, area
     clip = Clip(Path.rect(left, top, right - left, bottom - top))
-    children = Group(beneath, IDENTITY, (Isolate(), clip)), Group(layer.children, place)
+    copy = Group(beneath, IDENTITY, (Isolate(), _FLATTENING))
+    children = Group((copy,), IDENTITY, (clip,)), Group(layer.children, place)
     layer = layer._replace(
         children=children,
         clip_outline=None if layer.clip is None else layer.clip.transformed(place),
@@ -183,10 +200,7 @@ def _passes_through(picture: Picture) -> bool:
 
 def _adds(node: Picture) -> bool:
     """Whether a group itself adds light, by its mode or by a glow."""
-    return isinstance(node, Group) and any(
-        _ADD in (effect, *(each for _, own in effect.copies for each in own))
-        for effect in node.effects
-    )
+    return isinstance(node, Group) and _ADD in _all_effects(node)
 
 
 def _meet(a: Extent, b: Extent) -> bool:
