@@ -54,6 +54,8 @@ def mixed(before, after, share):
 RAMP = v.linear_gradient((8, 0), (56, 0), [(0, 0, 0, 0), (0, 0, 0, 1)])
 WORD = v.text("HE", (4, 46), size=40, fill=(1, 0, 0, 0.5))
 
+LEVEL = v.line((8, 32), (56, 32), stroke=GREEN, width=16, cap="butt")
+
 
 def ramp():
     return ((X - 8) / 48).clip(0, 1)
@@ -122,6 +124,37 @@ case(
 )
 case("clip-by-text", GROUND.clip(WORD), lambda: within(ground(), word()), levels=12)
 
+case(
+    "clip-of-a-level-line",
+    LEVEL.clip(v.circle(MIDDLE, 20)),
+    lambda: within(ink(box(8, 24, 48, 16), GREEN), disc(32, 32, 20)),
+)
+case(
+    "mask-of-a-level-line",
+    LEVEL.mask(RAMP),
+    lambda: within(ink(box(8, 24, 48, 16), GREEN), ramp()),
+)
+VEIL = v.linear_gradient((0, 0), (64, 0), [(0, 0, 1, 1), (0, 0, 1, 0.5)])
+
+
+def veiled(region):
+    return within(ink(region, (0, 0, 1, 1)), 1 - X / 128)
+
+
+case(
+    "translucent-gradient-after-a-faint-stroke",
+    [
+        v.line((8, 8), (56, 8), stroke=(1, 0, 0, 0.3), width=8, cap="butt"),
+        v.rect(8, 24, 48, 32, fill=VEIL),
+    ],
+    lambda: stack(ink(box(8, 4, 48, 8), (1, 0, 0, 0.3)), veiled(box(8, 24, 48, 32))),
+)
+case(
+    "translucent-gradient-on-mitres",
+    v.polygon([(32, 14), (50, 32), (32, 50), (14, 32)], stroke=VEIL, width=16, join="miter"),
+    lambda: veiled(abs(abs(X - 32) + abs(Y - 32) - 18) < 8 * 2**0.5),
+)
+
 # Shadows, glows and tints
 
 SQUARE = v.rect(16, 16, 24, 24, fill=(0.9, 0.1, 0.1, 0.8))
@@ -169,8 +202,44 @@ case(
     lambda: stack(r.blurred(silhouette(square(), GREEN), 4), square()),
     levels=8,
 )
+case(
+    "glow-that-is-isolated",
+    [GROUND, SQUARE.glow(4).isolate()],
+    lambda: stack(ground(), r.blurred(square(), 4), square()),
+    levels=8,
+)
+case(
+    "glow-that-is-isolated-in-a-drawing",
+    [GROUND, v.image((SQUARE.glow(4).isolate(), (64, 64)))],
+    lambda: stack(ground(), r.blurred(square(), 4), square()),
+    levels=8,
+)
 TINT = (1, 0.5, 0.2, 0.8)
 case("tint", PAIR.tint(TINT), lambda: pair() * ink(EVERYWHERE, TINT))
+case(
+    "tint-of-a-group-that-is-blurred-inside",
+    v.group(SQUARE.blur(5)).tint(TINT),
+    lambda: r.blurred(square(), 5) * ink(EVERYWHERE, TINT),
+    levels=8,
+)
+case(
+    "shadow-of-a-group-that-is-blurred-inside",
+    v.group(SQUARE.blur(5)).shadow((8, 8), 0, SHADE),
+    lambda: shadowed(r.blurred(square(), 5), 8, 8, 0),
+    levels=8,
+)
+SOFT = v.image((SQUARE.blur(5), (64, 64))).source
+case(
+    "tint-of-a-blurred-sprite",
+    v.crowd(SOFT, [MIDDLE], color=TINT),
+    lambda: r.blurred(square(), 5) * ink(EVERYWHERE, TINT),
+    levels=8,
+)
+case(
+    "tint-of-a-sprite-that-is-one-level-line",
+    v.crowd(v.image((LEVEL, (64, 64))).source, [MIDDLE], color=TINT),
+    lambda: ink(box(8, 24, 48, 16), GREEN) * ink(EVERYWHERE, TINT),
+)
 case(
     "tint-of-an-image",
     v.image(FLAG, (10, 20)).tint(TINT),
@@ -215,6 +284,16 @@ def both():
     return r.blended("multiply", covered, ink(disc(32, 32, 24), SPOT))
 
 
+def paper():
+    return stack(ink(EVERYWHERE, (0, 0, 0, 1)), ink(box(0, 0, 64, 60), WHITE))
+
+
+def small_both():
+    x, y = local((9.5, 9.5), scale=(0.49, 0.49))
+    covered = stack(paper(), ink(box(0, 24, 64, 16, x, y), GREEN))
+    return r.blended("multiply", covered, ink(disc(32, 32, 24, x, y), SPOT))
+
+
 case(
     "clip-does-not-isolate",
     [GROUND, BOTH.clip(v.circle((40, 32), 20))],
@@ -229,6 +308,15 @@ case(
     "fade-of-covering-and-blending",
     [GROUND, BOTH.fade(0.5)],
     lambda: mixed(ground(), both(), 0.5 * EVERYWHERE),
+)
+case(
+    "fade-of-blending-leaves-no-line-round-it",
+    [
+        v.rect(0, 0, 64, 64),
+        v.rect(0, 0, 64, 60, fill=WHITE),
+        BOTH.scale(0.49).move(9.5, 9.5).fade(0.5),
+    ],
+    lambda: mixed(paper(), small_both(), 0.5 * EVERYWHERE),
 )
 case("mask-does-not-isolate", [GROUND, BOTH.mask(RAMP)], lambda: mixed(ground(), both(), ramp()))
 

@@ -24,6 +24,7 @@ REFUSED = {
     "glow": "glow",
     "fading glow": "glow",
     "tint": "a tint",
+    "tint of a glow": "a tint",
     "sprites": "tints",
     "fading on glass": "a blend",
 }

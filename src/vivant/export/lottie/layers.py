@@ -125,6 +125,15 @@ def between(items: Sequence[Item], start: int, end: int) -> list[Layer]:
     return layers
 
 
+def has_strokes(items: Sequence[Item]) -> bool:
+    return any(
+        has_strokes([*it.inner, *it.content.get("shapes", ())])
+        if isinstance(it, Layer)
+        else it["ty"] in ("st", "gs") or has_strokes(it.get("it", ()))
+        for it in items
+    )
+
+
 def _is_switch(opacity: Json) -> bool:
     return bool(opacity["a"]) and all(
         "h" in key and key["s"][0] in (0, 100) for key in opacity["k"]

@@ -17,13 +17,13 @@ from vivant.paint.plan.lowering import compositing
 from vivant.paint.plan.reach import reach
 from vivant.paint.skia.trimming import brought_near
 from vivant.paint.sources import paint_on_cpu
-from vivant.paint.vector.blending import blends, regrouped
+from vivant.paint.vector.blending import holds_effect, regrouped
 from vivant.paint.vector.images import as_drawing, count_tints, fit_of, in_its_box
 from vivant.paint.vector.lowering import is_symbol
 from vivant.paint.vector.recoloring import has_plain_ink, recolored
 from vivant.paint.vector.visibility import has_inverse
 from vivant.picture.color import Color
-from vivant.picture.effects import BLUR_REACH, Blur, Effect, Tint
+from vivant.picture.effects import BLUR_REACH, Blend, Blur, Effect, Tint
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Shape, Source, Text
 from vivant.picture.operations.walk import walk
 from vivant.picture.outlines import Oval, Rect
@@ -46,7 +46,7 @@ class LottieLowering:
     def lower(self, picture: Picture) -> Group:
         lowering = self._recording.lowering
         lowered = lowering.lower(picture)
-        if any(map(blends, walk(picture, drawings=False))):
+        if _has_mode(picture):
             lowered = _screened(lowered)
             if not self._is_near(lowered, picture):
                 light, rest = _split(Group((picture,)))
@@ -70,7 +70,7 @@ class LottieLowering:
                 return _trimmed(picture, to_pixels, window)
             case Group():
                 return self._group(picture, to_pixels, window)
-            case Image(Drawing() as drawing) if picture.smooth and is_symbol(drawing, FEATURES):
+            case Image(Drawing() as drawing) if picture.smooth and _stays_shapes(drawing):
                 shapes = Group((in_its_box(drawing),), fit_of(picture))
                 return self._group(shapes, to_pixels, window)
             case Crowd() if tints := count_tints(picture):
@@ -150,6 +150,14 @@ def _trimmed(shape: Shape, to_pixels: Transform, window: Extent) -> Picture:
     return Group(tuple(Group((it,), to_pixels.inverse() @ place) for it, place in near))
 
 
+def _has_mode(picture: Picture) -> bool:
+    return holds_effect(picture, Blend, drawings=False)
+
+
+def _stays_shapes(drawing: Drawing) -> bool:
+    return is_symbol(drawing, FEATURES) and not holds_effect(drawing.picture, Blend)
+
+
 def _screened(group: Group) -> Group:
     """With "screen" wherever it has "add"."""
     layer = compositing(group)
@@ -165,7 +173,7 @@ def _screened(group: Group) -> Group:
 def _split(group: Group) -> tuple[Group, Group]:
     """All up to the last part that holds a blend, and all after it."""
     children = group.children
-    last = max(n for n, it in enumerate(children) if any(map(blends, walk(it, drawings=False))))
+    last = max(n for n, it in enumerate(children) if _has_mode(it))
     child, after = children[last], children[last + 1 :]
     if isinstance(child, Group) and not (child.effects or child.has_echo):
         child, rest = _split(child)

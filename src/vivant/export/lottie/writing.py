@@ -11,12 +11,13 @@ from vivant.export.lottie.layers import (
     Item,
     blended,
     during,
+    has_strokes,
     isolated,
     masked,
     transformed,
 )
 from vivant.export.lottie.properties import opacity, transform
-from vivant.export.lottie.shapes import shape
+from vivant.export.lottie.shapes import shape, unpainted
 from vivant.export.tracks import Recording
 from vivant.export.tracks.channels import Span
 from vivant.export.tracks.identity import layer_of
@@ -65,6 +66,9 @@ class Writer:
         items = self._children(changes.children, span, scale)
         if layer.isolated:
             items = isolated(items)
+        if (layer.clip is not None or layer.mask is not None) and has_strokes(items):
+            # lottie-web cuts what has a matte to the box of its paths, without their strokes.
+            items.insert(0, unpainted(changes.extent))
         if layer.clip is not None:
             count = len(clips)
             items = masked(items, shape(span, clips, [WHITE] * count, [None] * count, scale))
