@@ -1,7 +1,7 @@
 """Outlines with their fills and strokes. Each argument has an entry for each frame of the span."""
 
 from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from vivant.export.lottie.layers import Item, between, group
 from vivant.export.lottie.paths import morphing_path
 from vivant.export.lottie.properties import LENGTH, PERCENT, Json, animated, colors, numbers, still
-from vivant.export.tracks.channels import RADIUS, WIDTH, Channel, Flags, Span
+from vivant.export.tracks.channels import RADIUS, WIDTH, Flags, Span
 from vivant.export.tracks.outlines import morphs
 from vivant.geometry.arrays import Floats
 from vivant.geometry.extent import Extent, intersection, padded
@@ -139,7 +139,7 @@ def _ink(span: Span, fills: Sequence[Any], leaps: Flags, scale: float) -> Json:
     places = np.array([it.stops for it in fills], dtype=np.float64)[..., None]
     parts = [rgba[..., :3], rgba[..., 3:]][: 1 + int(rgba[..., 3].min() < 1)]
     rows = np.hstack([np.dstack([places, it]).reshape(len(fills), -1) for it in parts])
-    stops = Channel(span, rows, span.share(rows, leaps).jumps, _STOP_TOLERANCE, _STOP_STEP)
+    stops = replace(span.share(rows, leaps), tolerance=_STOP_TOLERANCE, step=_STOP_STEP)
     return {
         "t": _LINEAR if is_linear else _RADIAL,
         "s": start,

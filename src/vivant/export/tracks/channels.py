@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from vivant.export.tracks.kernels.even_keys import space_evenly
 from vivant.export.tracks.kernels.jumps import find_jumps
 from vivant.export.tracks.kernels.keyframes import thin
+from vivant.export.tracks.kernels.samples import Limits
 from vivant.geometry.arrays import Floats
 from vivant.paint.vector.rounding import ROUND_STEPS, rounded, step_within
 
@@ -126,19 +127,20 @@ class Span:
 
     def length(self, values: Floats, leaps: Flags, scale: float, share: float = 1.0) -> Channel:
         """It may stray by this `share` of the tolerance."""
-        return self.place(values, leaps | self.leaps(values, scale / share), scale / share)
+        made = self.place(values, leaps | self.leaps(values, scale / share), scale / share)
+        return made if (values < 0).any() else replace(made, limits=(0.0, np.inf))
 
     def color(self, rgb: Floats, leaps: Flags, radius: Floats | float = np.inf) -> Channel:
         """From shares to levels, for a thing of this `radius` in pixels."""
         levels = 255 * rgb
         jumps = leaps | self.jumps(levels, 255 * _SMALL_CHANGE, _COLOR_TOLERANCE)
         leeway = np.clip(LARGE * self.tolerance / radius, 1, _MOST_LEEWAY)
-        return Channel(self, levels, jumps, _COLOR_TOLERANCE, 1.0, leeway)
+        return Channel(self, levels, jumps, _COLOR_TOLERANCE, 1.0, leeway, (0.0, 255.0))
 
     def share(self, shares: Floats, leaps: Flags) -> Channel:
         """For numbers from 0 to 1."""
         jumps = leaps | self.jumps(shares, _SMALL_CHANGE, _SHARE_TOLERANCE)
-        return Channel(self, shares, jumps, _SHARE_TOLERANCE, _SHARE_STEP)
+        return Channel(self, shares, jumps, _SHARE_TOLERANCE, _SHARE_STEP, limits=(0.0, 1.0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +156,7 @@ class Channel:
     tolerance: float
     step: float
     leeway: Floats | float = 1.0
+    limits: Limits = -np.inf, np.inf
 
     @property
     def is_loop(self) -> bool:
@@ -162,7 +165,8 @@ class Channel:
 
     def in_units(self, unit: float) -> Channel:
         """The same with keys in whole `unit`s, of which one is less than twice the tolerance."""
-        return replace(self, values=self.values / unit, tolerance=self.tolerance / unit, step=1.0)
+        scaled = replace(self, values=self.values / unit, tolerance=self.tolerance / unit, step=1.0)
+        return replace(scaled, limits=(self.limits[0] / unit, self.limits[1] / unit))
 
     def held(self) -> Floats | None:
         """The one row that serves for all, if there is one. It is seen for long, so it is fine."""
@@ -188,15 +192,16 @@ class Channel:
         """
         return space_evenly(*self._samples(), self.span.end, least, most)
 
-    def _samples(self) -> tuple[Frames, Floats, Floats, Floats]:
-        """The frames, the values, how far each may stray, and the step of each column."""
+    def _samples(self) -> tuple[Frames, Floats, Floats, Floats, Limits]:
+        """The frames, the values, how far each may stray, the step of each column, and limits."""
         allowed = np.full(self.values.shape, self.tolerance) * self.leeway
         steps = np.full(allowed.shape[1], float(self.step))
         if np.ndim(self.leeway):
             spare = allowed.min(axis=0) / self.tolerance
             for n in np.flatnonzero(spare > 4).tolist():
                 steps[n] = max(step_within(spare[n] * self.step, ROUND_STEPS), self.step)
-        return np.array(self.span.frames), np.array(self.values, order="C"), allowed, steps
+        values = np.array(self.values, order="C")
+        return np.array(self.span.frames), values, allowed, steps, self.limits
 
     def period(self) -> tuple[Channel, int]:
         """One round of a loop that goes through the same values several times, and how many."""
@@ -210,5 +215,5 @@ class Channel:
                 span = replace(self.span.part(slice(length + 1)), count=length, end=length)
                 own = values[: length + 1], self.jumps[:length]
                 leeway = np.broadcast_to(self.leeway, values.shape).min(axis=0)
-                return Channel(span, *own, self.tolerance, self.step, leeway), repeats
+                return Channel(span, *own, self.tolerance, self.step, leeway, self.limits), repeats
         return self, 1
