@@ -156,3 +156,21 @@ def test_past_its_limit_the_take_ends_and_the_scene_plays_on(monkeypatch):
         session.frame(frame / 60)
     assert session.run.world.state[-1][0][0].at == (60, 0)
     assert (session.performance().timeline.end, session.is_repeatable) == (20, False)
+
+
+@pytest.mark.parametrize(("clear", "kept"), [(True, 1000), (False, 1500)])
+def test_a_page_stops_keeping_input_that_it_could_never_use(clear, kept):
+    @v.animation(size=(99, 9), clear=clear)
+    def follow(f, r: float = v.param(1.0)):
+        return v.circle(f.pointer.at, r) if f.pointer else ()
+
+    session = Session(follow, saves_takes=False)
+    for n in range(1500):
+        session.handle({"type": "pointer", "id": 0, "at": [n % 99, 4], "down": False})
+        session.step_once()
+        session.frame(0)
+    assert len(list(session.run.timeline)) == kept
+    if clear:
+        session.set({"r": 3})
+        session.frame(0)
+        assert session.run.view(session.t).bounds == (1499 % 99 - 3, 1, 1499 % 99 + 3, 7)

@@ -34,6 +34,8 @@ _SEEK_BUDGET = 0.1
 MOST_PAINTED_STEPS = 120
 # Seconds of a simulation that are run again for a change. Later it just applies from now on.
 _LONGEST_REPLAY = 5.0
+# Events that are kept where only such a replay reads them.
+_EVENTS_TO_REPLAY = 1000
 
 
 class Sensor(Protocol):
@@ -48,6 +50,7 @@ class Session:
     `settings` are what the user has chosen, and `take` is the one being replayed, if any. Live
     input is added to `run.timeline`, so the run always knows how to make its own frames again.
     A scene that adapts follows the display, unless `is_preview` keeps the box of `settings.size`.
+    Without `saves_takes`, input is kept for long only if kept paint may have to be made again.
 
     Only `frame` runs the scene's code. Everything else notes what is wanted and returns at once.
     """
@@ -59,9 +62,10 @@ class Session:
         take: Take | None = None,
         *,
         is_preview: bool = False,
+        saves_takes: bool = True,
         keepers: Keepers | None = None,
     ) -> None:
-        self.keepers = keepers
+        self.keepers, self._saves_takes = keepers, saves_takes
         self.scene, self.take, self.is_preview = scene, take or Take(), is_preview
         self.settings = replace(settings, params={})
         self.sensors: dict[str, Sensor] = {}
@@ -126,7 +130,11 @@ class Session:
     @property
     def is_repeatable(self) -> bool:
         """Whether `run.timeline` gives the frame that shows. Past a limit it takes no more."""
-        return self._live_events <= limits.SESSION_EVENTS.most
+        return self._keeps_events()
+
+    def _keeps_events(self) -> bool:
+        is_needed = self._saves_takes or not self.run.stage.clear or self.scene.inset_hosts
+        return self._live_events <= (limits.SESSION_EVENTS.most if is_needed else _EVENTS_TO_REPLAY)
 
     def to_scene(self, across: float, down: float) -> Point:
         """A place on the display, given in shares of its sides, in scene units."""
@@ -373,7 +381,7 @@ class Session:
         run, step, restarts = self.run, self.step + 1, self.run.world.restarts
         events = [*run.events_at(step, run.world.box), *live]
         self._live_events += len(live)
-        if self._live_events <= limits.SESSION_EVENTS.most:
+        if live and self._keeps_events():
             for event in live:
                 run.timeline.add(step, event)
         self._take_step(events, live)

@@ -25,7 +25,7 @@ class Setup:
     def session(self, scene: Scene, is_transparent: bool) -> Session:
         if is_transparent:
             scene = replace(scene, stage=scene.stage.without_backdrop())
-        return Session(scene, self.settings, self.take, keepers=BrowserKeepers())
+        return Session(scene, self.settings, self.take, saves_takes=False, keepers=BrowserKeepers())
 
 
 class Player:
