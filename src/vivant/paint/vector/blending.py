@@ -11,15 +11,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from vivant.geometry.extent import Extent, intersection, padded
-from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.plan.lowering import Compositing, compositing, distributed
 from vivant.paint.plan.reach import reach
 from vivant.paint.vector.regions import Grid
-from vivant.picture.color import BLACK
+from vivant.picture.color import BLACK, WHITE
 from vivant.picture.effects import Blend, Blur, Clip, Effect, Isolate, Mask, Opacity, Silhouette
-from vivant.picture.nodes import Crowd, Group, Picture
+from vivant.picture.nodes import Crowd, Group, Picture, Shape
 from vivant.picture.operations.walk import walk
+from vivant.picture.outlines import Rect
 
 # How many copies of one layer's backdrop there may be, and things in them. Viewers paint each.
 _MOST_COPIES, _MOST_COPIED = 8, 5000
@@ -28,8 +28,6 @@ _CELLS = 64
 # With more parts than this, a group is taken to overlap itself.
 _MOST_COMPARED = 1000
 _ADD = Blend("add")
-# Without a layer, a browser clips each part alone, and the lower ones show in a line at the edge.
-_FLATTENING = Opacity(0.999)
 
 
 def blends(picture: Picture) -> bool:
@@ -163,9 +161,9 @@ def _on_backdrop(
 ) -> Group:
     """The group over a copy of its backdrop, which is exact where that is opaque or clear."""
     place, (left, top, right, bottom) = group.transform, area
-    clip = Clip(Path.rect(left, top, right - left, bottom - top))
-    copy = Group(beneath, IDENTITY, (Isolate(), _FLATTENING))
-    children = Group((copy,), IDENTITY, (clip,)), Group(layer.children, place)
+    # Browsers clip each part alone, and the lower ones would show in a line at the edge.
+    window = Mask(Shape(Rect(left, top, right - left, bottom - top), WHITE, None))
+    children = Group(beneath, IDENTITY, (Isolate(), window)), Group(layer.children, place)
     layer = layer._replace(
         children=children,
         clip_outline=None if layer.clip is None else layer.clip.transformed(place),
