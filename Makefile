@@ -10,7 +10,7 @@ demo: .venv/run.done
 	$(BIN)/vivant render aquarium -o out/aquarium.mp4 --size 1080p --duration 12
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/dev.done node_modules/.done
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import shutil
 import signal
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Hypothesis also draws constants from whatever source is imported, which differs from run to run.
 providers._get_local_constants = lambda: providers._local_constants
+
+
+def pytest_collection_modifyitems(items):
+    """Workers take whole files, so the longest go first: the slow ones, then by their tests."""
+    slow = {"test_install.py", "test_examples.py", "test_own_tests.py", "test_studio_export.py"}
+    counts = Counter(each.path for each in items)
+    items.sort(key=lambda each: (each.path.name not in slow, -counts[each.path], each.path))
 
 
 @pytest.fixture(scope="session", autouse=True)
