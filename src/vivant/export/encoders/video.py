@@ -28,7 +28,8 @@ def write_mp4(frames: Iterator[Raster], file: BinaryIO, encoding: Encoding) -> N
     options = {
         "preset": "veryfast",
         "crf": f"{np.interp(encoding.quality, QUALITY_MARKS, _X264_CRF):.1f}",
-        "x264-params": "stitchable=1",
+        # With AVX-512, its lookahead would give other pixels from one run to the next.
+        "x264-params": "stitchable=1:cpu-independent=1",
     }
     converted = (to_yuv(evened(raster), "yuv420p") for raster in frames)
     _encode(converted, file, encoding, "mp4", "libx264", options)
