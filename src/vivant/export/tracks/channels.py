@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from vivant.export.tracks.kernels.even_keys import space_evenly
 from vivant.export.tracks.kernels.jumps import find_jumps
 from vivant.export.tracks.kernels.keyframes import thin
-from vivant.export.tracks.kernels.samples import Limits
+from vivant.export.tracks.kernels.samples import ValueRange
 from vivant.geometry.arrays import Floats
 from vivant.paint.vector.rounding import ROUND_STEPS, rounded, step_within
 
@@ -128,7 +128,7 @@ class Span:
     def length(self, values: Floats, leaps: Flags, scale: float, share: float = 1.0) -> Channel:
         """It may stray by this `share` of the tolerance."""
         made = self.place(values, leaps | self.leaps(values, scale / share), scale / share)
-        return made if (values < 0).any() else replace(made, limits=(0.0, np.inf))
+        return made if (values < 0).any() else replace(made, value_range=(0.0, np.inf))
 
     def color(self, rgb: Floats, leaps: Flags, radius: Floats | float = np.inf) -> Channel:
         """From shares to levels, for a thing of this `radius` in pixels."""
@@ -140,7 +140,7 @@ class Span:
     def share(self, shares: Floats, leaps: Flags) -> Channel:
         """For numbers from 0 to 1."""
         jumps = leaps | self.jumps(shares, _SMALL_CHANGE, _SHARE_TOLERANCE)
-        return Channel(self, shares, jumps, _SHARE_TOLERANCE, _SHARE_STEP, limits=(0.0, 1.0))
+        return Channel(self, shares, jumps, _SHARE_TOLERANCE, _SHARE_STEP, value_range=(0.0, 1.0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +156,7 @@ class Channel:
     tolerance: float
     step: float
     leeway: Floats | float = 1.0
-    limits: Limits = -np.inf, np.inf
+    value_range: ValueRange = -np.inf, np.inf
 
     @property
     def is_loop(self) -> bool:
@@ -166,7 +166,7 @@ class Channel:
     def in_units(self, unit: float) -> Channel:
         """The same with keys in whole `unit`s, of which one is less than twice the tolerance."""
         scaled = replace(self, values=self.values / unit, tolerance=self.tolerance / unit, step=1.0)
-        return replace(scaled, limits=(self.limits[0] / unit, self.limits[1] / unit))
+        return replace(scaled, value_range=(self.value_range[0] / unit, self.value_range[1] / unit))
 
     def held(self) -> Floats | None:
         """The one row that serves for all, if there is one. It is seen for long, so it is fine."""
@@ -192,8 +192,8 @@ class Channel:
         """
         return space_evenly(*self._samples(), self.span.end, least, most)
 
-    def _samples(self) -> tuple[Frames, Floats, Floats, Floats, Limits]:
-        """The frames, the values, how far each may stray, the step of each column, and limits."""
+    def _samples(self) -> tuple[Frames, Floats, Floats, Floats, ValueRange]:
+        """The frames, the values, how far each may stray, each column's step, and their range."""
         allowed = np.full(self.values.shape, self.tolerance) * self.leeway
         steps = np.full(allowed.shape[1], float(self.step))
         if np.ndim(self.leeway):
@@ -201,7 +201,7 @@ class Channel:
             for n in np.flatnonzero(spare > 4).tolist():
                 steps[n] = max(step_within(spare[n] * self.step, ROUND_STEPS), self.step)
         values = np.array(self.values, order="C")
-        return np.array(self.span.frames), values, allowed, steps, self.limits
+        return np.array(self.span.frames), values, allowed, steps, self.value_range
 
     def period(self) -> tuple[Channel, int]:
         """One round of a loop that goes through the same values several times, and how many."""
@@ -215,5 +215,7 @@ class Channel:
                 span = replace(self.span.part(slice(length + 1)), count=length, end=length)
                 own = values[: length + 1], self.jumps[:length]
                 leeway = np.broadcast_to(self.leeway, values.shape).min(axis=0)
-                return Channel(span, *own, self.tolerance, self.step, leeway, self.limits), repeats
+                return Channel(
+                    span, *own, self.tolerance, self.step, leeway, self.value_range
+                ), repeats
         return self, 1

@@ -141,22 +141,25 @@ def layer_element(
 ) -> Element:
     """`children` and `mask` stand for the layer's own, in the same units."""
     values: dict[str, Value] = {"transform": transform, "opacity": layer.opacity}
-    if layer.sigma or layer.recolor:
+    has_filter = layer.sigma or layer.recolor
+    if has_filter or layer.mask is not None:
+        region = _region(layer)
+    if has_filter:
         values["filter"] = Element(
             "filter",
-            {"filterUnits": "userSpaceOnUse", "region": _region(layer), **IN_SRGB},
+            {"filterUnits": "userSpaceOnUse", "region": region, **IN_SRGB},
             tuple(_filter_steps(layer)),
         )
         if holds_effect(Group(layer.children), Blur):
             # Chromium would cut an inner blur off where its shapes end.
-            children = *children, unpainted(_region(layer))
+            children = *children, unpainted(region)
     if layer.clip is not None:
         rule: dict[str, Value] = {"clip-rule": "evenodd"} if layer.clip.even_odd else {}
         values["clip-path"] = Element("clipPath", rule, (Element("path", {"d": layer.clip}),))
     if layer.mask is not None:
         values["mask"] = Element(
             "mask",
-            {"maskUnits": "userSpaceOnUse", "region": _region(layer), "mask-type": "alpha"},
+            {"maskUnits": "userSpaceOnUse", "region": region, "mask-type": "alpha"},
             mask,
         )
     if layer.mode != "normal":

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vivant.export.tracks.kernels.samples import KEY_SLACK, Limits, between, run_of
+from vivant.export.tracks.kernels.samples import KEY_SLACK, ValueRange, between, run_of
 from vivant.geometry.arrays import Floats
 from vivant.paint.kernels.jit import kernel, stage
 
@@ -14,7 +14,7 @@ def space_evenly(
     values: Floats,
     allowed: Floats,
     steps: Floats,
-    limits: Limits,
+    value_range: ValueRange,
     end: int,
     least: int,
     most: int,
@@ -22,7 +22,7 @@ def space_evenly(
     """The fewest evenly spaced keys, from `least` to `most`, for values as in `thin` that have no
     jump. There are none if that takes more. The first and last are on their values.
     """
-    run, tolerances = run_of(frames, values, allowed, limits, end)
+    run, tolerances = run_of(frames, values, allowed, value_range, end)
     last, width = len(run) - 1, run.shape[1]
     for count in range(least, min(most, last + 1) + 1):
         keys, spacing, fits = np.empty((count, width)), last / (count - 1), True

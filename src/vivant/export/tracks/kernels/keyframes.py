@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vivant.export.tracks.kernels.eases import fit_ease, parameter_at
-from vivant.export.tracks.kernels.samples import KEY_SLACK, Limits, between, run_of
+from vivant.export.tracks.kernels.samples import KEY_SLACK, ValueRange, between, run_of
 from vivant.geometry.arrays import Floats
 from vivant.paint.kernels.jit import kernel, stage
 
@@ -267,7 +267,7 @@ def thin(
     values: Floats,
     allowed: Floats,
     steps: Floats,
-    limits: Limits,
+    value_range: ValueRange,
     jumps: NDArray[np.bool_],
     start: int,
     end: int,
@@ -294,7 +294,7 @@ def thin(
         while last < count and not jumps[last - 1]:
             last += 1
         part = slice(first, last)
-        run, own = run_of(frames[part], values[part], allowed[part], limits, end)
+        run, own = run_of(frames[part], values[part], allowed[part], value_range, end)
         is_held = last - first > 1
         for row in range(len(run)):
             for n in range(width):

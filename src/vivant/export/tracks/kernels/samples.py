@@ -10,7 +10,7 @@ from vivant.paint.kernels.jit import kernel, stage
 
 # The least and the most that a value can be. A key beyond them would be cut back as it is written,
 # and bend the whole step that leads to it.
-Limits: TypeAlias = tuple[float, float]
+ValueRange: TypeAlias = tuple[float, float]
 
 # A key lies within this share of the tolerance from its sample. More would make tracks zigzag.
 KEY_SLACK = 0.6
@@ -45,7 +45,7 @@ def between(run: Floats, length: int, time: float, n: int) -> float:
 
 @kernel
 def run_of(
-    frames: NDArray[np.int64], values: Floats, allowed: Floats, limits: Limits, end: int
+    frames: NDArray[np.int64], values: Floats, allowed: Floats, value_range: ValueRange, end: int
 ) -> tuple[Floats, Floats]:
     """Values and tolerances with no jump, carried on for one more frame, short of `end`."""
     length, width = values.shape
@@ -56,6 +56,6 @@ def run_of(
             if row < length:
                 run[row, n] = values[row, n]
             else:
-                run[row, n] = min(max(_carried_on(run, length, n), limits[0]), limits[1])
+                run[row, n] = min(max(_carried_on(run, length, n), value_range[0]), value_range[1])
             tolerances[row, n] = allowed[min(row, length - 1), n]
     return run, tolerances
