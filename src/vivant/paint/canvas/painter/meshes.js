@@ -10,6 +10,17 @@ import { borrowTarget, drawTarget, giveBack } from "./targets.js";
 // As in `paint/mipmaps.py`.
 const LEAST_SCALE = 2 / 3;
 const MOST_OCTAVES = 8;
+// A whole pixel's coverage, and the most that triangles have between them unless they overlap.
+const FULL = 4096;
+const MOST_COVERAGE = 1.01 * FULL;
+// An upright side leans by this many pixels, so that it has a width to divide by.
+const LEAN = 1e-4;
+
+/** @typedef {{x: number, y: number}} Point */
+
+// For each pixel: the mean of the samples that wait to be blended, and how much they cover.
+let waiting = new Int32Array();
+let covered = new Uint16Array();
 
 /**
  * For each triangle, the copy of the source that suits its own scale.
@@ -50,17 +61,29 @@ function octaveOf(scale) {
   return Math.min(Math.max(octave, -MOST_OCTAVES), MOST_OCTAVES);
 }
 
-/** @param {Target} target @param {Mesh} mesh @param {Matrix} m @param {Pixels[]} mipmaps */
+/**
+ * As in `kernels/shading/meshes.py`, coverage is exact, and the triangles that share a pixel are
+ * added up and blended as one, unless they overlap.
+ * @param {Target} target @param {Mesh} mesh @param {Matrix} m @param {Pixels[]} mipmaps
+ */
 export function drawMesh(target, { vertices, uv, triangles, repeat }, m, mipmaps) {
   const area = roundedOut(overlap(mapBounds(m, boundsOfPoints(vertices)), target.bounds));
   if (!hasArea(area)) return;
   const [left, top, width, height] = asRect(area);
   const out = new ImageData(width, height);
   const words = new Int32Array(out.data.buffer);
-  /** In the pixels of `out`, whose centres are whole, and of the source. @param {number} i @param {Pixels} pixels */
+  const steps = new Float64Array(width + 1);
+  const span = new Int32Array(2);
+  // For each row, the columns that any triangle touches.
+  const [lefts, rights] = [width, 0].map((x) => new Int32Array(height).fill(x));
+  if (covered.length < words.length) {
+    waiting = new Int32Array(words.length);
+    covered = new Uint16Array(words.length);
+  }
+  /** In the pixels of `out`, and of the source, whose centres are whole. @param {number} i @param {Pixels} pixels */
   const corner = (i, pixels) => ({
-    x: m[0] * vertices[2 * i] + m[2] * vertices[2 * i + 1] + m[4] - left - 0.5,
-    y: m[1] * vertices[2 * i] + m[3] * vertices[2 * i + 1] + m[5] - top - 0.5,
+    x: m[0] * vertices[2 * i] + m[2] * vertices[2 * i + 1] + m[4] - left,
+    y: m[1] * vertices[2 * i] + m[3] * vertices[2 * i + 1] + m[5] - top,
     u: uv[2 * i] * pixels.width - 0.5,
     v: uv[2 * i + 1] * pixels.height - 0.5,
   });
@@ -81,17 +104,22 @@ export function drawMesh(target, { vertices, uv, triangles, repeat }, m, mipmaps
     const vx = ((q.v - p.v) * (r.y - p.y) - (r.v - p.v) * (q.y - p.y)) / twice;
     const uy = ((r.u - p.u) * (q.x - p.x) - (q.u - p.u) * (r.x - p.x)) / twice;
     const vy = ((r.v - p.v) * (q.x - p.x) - (q.v - p.v) * (r.x - p.x)) / twice;
-    for (let y = Math.max(Math.ceil(p.y), 0); y < Math.min(r.y, height); y++) {
-      const long = crossing(p, r, y);
-      const short = y < q.y ? crossing(p, q, y) : crossing(q, r, y);
-      const stop = Math.min(Math.max(long, short), width);
-      const x = Math.max(Math.ceil(Math.min(long, short)), 0);
-      const u = p.u + ux * (x - p.x) + uy * (y - p.y);
-      const v = p.v + vx * (x - p.x) + vy * (y - p.y);
-      blendRun(words, y * width + x, Math.ceil(stop) - x, texture, u, v, ux, vx);
+    const way = twice > 0 ? FULL : -FULL;
+    for (let y = Math.max(Math.floor(p.y), 0); y < Math.min(r.y, height); y++) {
+      span[0] = width;
+      span[1] = 0;
+      addSide(steps, span, p, r, y, way);
+      addSide(steps, span, p, q, y, -way);
+      addSide(steps, span, q, r, y, -way);
+      const u = p.u + ux * (0.5 - p.x) + uy * (y + 0.5 - p.y);
+      const v = p.v + vx * (0.5 - p.x) + vy * (y + 0.5 - p.y);
+      addRow(words, y * width, steps, span, texture, u, v, ux, vx);
+      lefts[y] = Math.min(lefts[y], span[0]);
+      rights[y] = Math.max(rights[y], span[1]);
     }
   }
-  straighten(words, out.data);
+  for (let y = 0; y < height; y++)
+    finish(words, out.data, y * width + lefts[y], y * width + rights[y]);
   const layer = borrowTarget(width, height);
   layer.ctx.putImageData(out, 0, 0);
   target.ctx.resetTransform();
@@ -99,29 +127,82 @@ export function drawMesh(target, { vertices, uv, triangles, repeat }, m, mipmaps
   giveBack(layer);
 }
 
-/** @param {{x: number, y: number}} p @param {{x: number, y: number}} q @param {number} y */
-function crossing(p, q, y) {
-  return p.x + ((q.x - p.x) * (y - p.y)) / (q.y - p.y);
+/**
+ * Adds the area to the right of a side in row `y`, as its change from each pixel to the next.
+ * @param {Float64Array} steps @param {Int32Array} span the first and the last of those in use
+ * @param {Point} p the upper end @param {Point} q @param {number} y @param {number} way
+ */
+function addSide(steps, span, p, q, y, way) {
+  const start = Math.max(p.y, y);
+  const end = Math.min(q.y, y + 1);
+  if (!(start < end)) return;
+  const slope = (q.x - p.x) / (q.y - p.y);
+  const low = p.x + slope * ((slope < 0 ? end : start) - p.y);
+  const high = low + Math.max(Math.abs(slope) * (end - start), LEAN);
+  const whole = way * (end - start);
+  const stop = Math.min(high, steps.length - 1);
+  let x = Math.min(Math.max(Math.floor(low), 0), steps.length - 1) | 0;
+  let before = 0;
+  if (x < span[0]) span[0] = x;
+  for (; x < stop; x++) {
+    const from = Math.max(x, low);
+    const to = Math.min(x + 1, high);
+    const area = (whole * (from - low + (to - from) * (x + 1 - (from + to) / 2))) / (high - low);
+    steps[x] += area - before;
+    before = area;
+  }
+  steps[x] += whole - before;
+  if (x > span[1]) span[1] = x;
 }
 
 /**
- * Lays bilinear samples over a run of premultiplied pixels.
- * @param {Int32Array} out @param {number} first @param {number} count
+ * Adds a triangle's bilinear samples in one row, and clears its steps.
+ * @param {Int32Array} out premultiplied @param {number} row where that starts
+ * @param {Float64Array} steps @param {Int32Array} span
  * @param {{texels: Int32Array, width: number, height: number, repeat: boolean}} texture
- * @param {number} u @param {number} v @param {number} du for each pixel @param {number} dv
+ * @param {number} u in the first column @param {number} v @param {number} du @param {number} dv
  */
-function blendRun(out, first, count, { texels, width, height, repeat }, u, v, du, dv) {
-  for (let at = first; at < first + count; at++, u += du, v += dv) {
-    const sample = bilinear(texels, width, height, repeat, u, v);
-    const alpha = sample >>> 24;
-    if (alpha === 255) out[at] = sample;
-    else if (alpha) out[at] = sample + mixWords(out[at], 0, alpha + (alpha >> 7));
+function addRow(out, row, steps, span, { texels, width, height, repeat }, u, v, du, dv) {
+  const stop = span[1];
+  for (let x = span[0], sum = 0.5; x < stop; x++) {
+    sum += steps[x];
+    steps[x] = 0;
+    const share = sum | 0;
+    if (share <= 0) continue;
+    const at = row + x;
+    const sample = bilinear(texels, width, height, repeat, u + du * x, v + dv * x);
+    if (share >= FULL && sample >>> 24 === 255) {
+      out[at] = sample;
+      covered[at] = 0;
+      continue;
+    }
+    if (covered[at] + share > MOST_COVERAGE) flush(out, at);
+    const total = covered[at] + share;
+    waiting[at] =
+      total > share ? mixWords(waiting[at], sample, ((256 * share) / total + 0.5) | 0) : sample;
+    covered[at] = total;
   }
+  steps[stop] = 0;
 }
 
-/** @param {Int32Array} words premultiplied @param {Uint8ClampedArray} bytes the same memory */
-function straighten(words, bytes) {
-  for (let i = 0; i < words.length; i++) {
+/** Blends what waits in a pixel. @param {Int32Array} out @param {number} at */
+function flush(out, at) {
+  const share = ((256 * covered[at] + FULL / 2) / FULL) | 0;
+  const ink = share < 256 ? mixWords(0, waiting[at], share) : waiting[at];
+  const alpha = ink >>> 24;
+  out[at] = out[at] ? ink + mixWords(out[at], 0, alpha + (alpha >> 7)) : ink;
+  covered[at] = 0;
+}
+
+/**
+ * Blends what still waits in a run of pixels, and makes their alpha straight.
+ * @param {Int32Array} words @param {Uint8ClampedArray} bytes the same memory
+ * @param {number} first @param {number} stop
+ */
+function finish(words, bytes, first, stop) {
+  for (let i = first; i < stop; i++) {
+    if (!covered[i]) continue;
+    flush(words, i);
     const alpha = words[i] >>> 24;
     if (alpha && alpha < 255) for (let k = 4 * i; k < 4 * i + 3; k++) bytes[k] *= 255 / alpha;
   }
