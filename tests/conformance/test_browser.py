@@ -5,6 +5,7 @@ from browsing import Easel
 from conformance.cases import CASES, check
 from conformance.effect_cases import EFFECT_CASES
 from conformance.field_cases import FIELD_CASES
+from conformance.fine_cases import FINE_CASES, check_finely
 
 
 @pytest.fixture(scope="module")
@@ -17,6 +18,11 @@ def easel(chromium):
 @pytest.mark.parametrize("case", CASES + EFFECT_CASES + FIELD_CASES, ids=repr)
 def test_conforms(easel, case, gpu):
     check(case, easel.paint(case.picture, case.size, gpu))
+
+
+@pytest.mark.parametrize("name", FINE_CASES)
+def test_edges_and_blurs_are_in_place(easel, name):
+    check_finely(easel, name)
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,7 @@ from browsing import Easel, pixels_of, serving
 from conformance.cases import CASES, check
 from conformance.effect_cases import EFFECT_CASES
 from conformance.field_cases import FIELD_CASES
+from conformance.fine_cases import FINE_CASES, check_finely
 from motions import BEATING_FRAMES, FPS, FRAMES, REGIONS, SIZE, beating, budding
 from other_browsers import running_firefox, running_webkit
 from pixels import over, psnr
@@ -68,6 +69,11 @@ def easel(browser):
 @pytest.mark.parametrize("case", CASES + EFFECT_CASES + FIELD_CASES, ids=repr)
 def test_the_painter_conforms(easel, case):
     check(case, easel.paint(case.picture, case.size, "always"))
+
+
+@pytest.mark.parametrize("name", FINE_CASES)
+def test_edges_and_blurs_are_in_place(easel, name):
+    check_finely(easel, name)
 
 
 @v.animation(size=(48, 24), background="#5a96c8", clear=False)

@@ -6,9 +6,9 @@
 import { asRect, NOWHERE, pad, stretch } from "./geometry.js";
 import { pathAtScale } from "./polygons.js";
 import { cssColor, drawShape, penReach, setPen } from "./shapes.js";
-import { pixelsFor } from "./sources.js";
+import { hasHardEdges, pixelsFor } from "./sources.js";
 import { isTangled } from "./tangled.js";
-import { newContext } from "./targets.js";
+import { newContext, shear } from "./targets.js";
 
 /** A box round all members, in the crowd's units. @param {Crowd} crowd @returns {Bounds} */
 export function crowdBounds({ poses, stroke, at, scale, pose }) {
@@ -59,6 +59,7 @@ export function drawCrowd(ctx, crowd, m, mode) {
     const outline = poses.outlines[pose[i]];
     if (!outline) {
       const pixels = pixelsFor(poses.sources[pose[i]], zoom * Math.abs(sx), zoom * Math.abs(sy));
+      if (hasHardEdges(pixels)) shear(ctx);
       ctx.drawImage(tint(pixels, red, green, blue), ...asRect(poses.bounds[pose[i]]));
     } else if (isTangled(outline)) {
       const ink = cssColor(red, green, blue);

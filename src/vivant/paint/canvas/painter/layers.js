@@ -4,15 +4,19 @@
 import { asRect } from "./geometry.js";
 import { drawShape } from "./shapes.js";
 import { isTangled } from "./tangled.js";
-import { borrowTarget, clear, drawTarget, flood, giveBack } from "./targets.js";
+import { borrowTarget, clear, drawTarget, flood, giveBack, shear } from "./targets.js";
 
 const HAS_FILTERS = "filter" in OffscreenCanvasRenderingContext2D.prototype;
+// Chromium's filter is boxes of whole pixels, which cannot make a narrower blur than this.
+const NARROWEST_FILTER = 1;
 // Without a filter, a blur of more cells than this is worked on half as many.
 const WIDEST_SMEAR = 2;
 // So that a blur that is nearly flat needs no more than a few times its pixels.
 const FINEST_SPACING = 1 / 8;
 // The variance, in cells, that halving and enlarging again add by themselves.
 const HALVING = 0.85;
+// A canvas may round a sample's place down to these parts of a pixel, so other shifts would creep.
+const SUBPIXELS = 16;
 
 /**
  * Blends a layer's pixels with the target, whose clip is the layer's box.
@@ -107,10 +111,11 @@ export function recolored(pixels, { color, replaces }) {
  * @param {Target} sharp @param {GridBlur} blur @returns {Target}
  */
 export function blurred(sharp, { sigmas, detail }) {
+  const isFiltered = HAS_FILTERS && Math.max(...sigmas) >= NARROWEST_FILTER;
   // A canvas's filter blurs alike both ways, so the cells are stretched until that suits.
   const round = Math.max(Math.min(...sigmas), Math.max(...sigmas) / 2);
   const spacing = sigmas.map((sigma) => {
-    if (HAS_FILTERS) return Math.max(sigma / round || 1, FINEST_SPACING);
+    if (isFiltered) return Math.max(sigma / round || 1, FINEST_SPACING);
     return sigma > WIDEST_SMEAR ? 2 : 1;
   });
   let pixels = sharp;
@@ -131,7 +136,7 @@ export function blurred(sharp, { sigmas, detail }) {
     left = left.map((scale, axis) => scale / steps[axis]);
   }
   const other = borrowTarget(pixels.bounds[2], pixels.bounds[3]);
-  if (HAS_FILTERS) {
+  if (isFiltered) {
     other.ctx.filter = `blur(${round.toFixed(3)}px)`;
     drawTarget(other.ctx, pixels);
     other.ctx.filter = "none";
@@ -141,14 +146,24 @@ export function blurred(sharp, { sigmas, detail }) {
   // Each bilinear shift by f of a pixel adds f (1 - f) to the variance.
   const variances = sigmas.map((s, axis) => (spacing[axis] > 1 ? (s * s - HALVING) / 4 : s * s));
   const trips = Math.ceil(2 * Math.max(...variances));
-  const [dx, dy] = variances.map((each) => 0.5 - Math.sqrt(Math.max(0.25 - each / (2 * trips), 0)));
   for (let trip = 0; trip < trips; trip++) {
-    pixels.ctx.resetTransform();
-    drawTarget(other.ctx, pixels, dx, dy);
-    clear(pixels.ctx);
-    drawTarget(pixels.ctx, other, -dx, -dy);
-    clear(other.ctx);
+    const [dx, dy] = variances.map((each) => shiftFor(each / 2 - trip / 4));
+    shift(pixels, other, dx, dy);
+    shift(other, pixels, -dx, -dy);
   }
   giveBack(other);
   return { ...pixels, spacing };
+}
+
+/** @param {Target} from @param {Target} to @param {number} dx @param {number} dy */
+function shift(from, to, dx, dy) {
+  clear(to.ctx);
+  shear(to.ctx);
+  drawTarget(to.ctx, from, dx, dy);
+}
+
+/** The shift that adds as much of this variance as one can. @param {number} variance */
+function shiftFor(variance) {
+  const exact = 0.5 - Math.sqrt(Math.max(0.25 - variance, 0));
+  return Math.max(Math.round(exact * SUBPIXELS), 0) / SUBPIXELS;
 }

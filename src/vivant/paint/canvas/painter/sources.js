@@ -2,7 +2,7 @@
 /** @import { Image, Matrix, Source } from "../nodes.d.ts" */
 /** @import { Context, Target } from "./targets.js" */
 import { asRect, hasArea, mapBounds, overlap, roundedOut } from "./geometry.js";
-import { borrowTarget, drawTarget, giveBack, newContext } from "./targets.js";
+import { borrowTarget, drawTarget, giveBack, newContext, shear } from "./targets.js";
 
 /** @typedef {ImageBitmap | OffscreenCanvas} Pixels */
 
@@ -13,12 +13,17 @@ const FEWEST_PIXELS_KEPT = 256 * 256;
 const MOST_RESAMPLED = 8;
 // A scale such as 2.0000001 comes from rounding, and does not need the next size up.
 const SCALE_SLACK = 1e-3;
+// An edge this near a pixel's may be snapped to it, and so may one with no more alpha than this.
+const SNAP = 1 / 64;
+const FAINT_EDGE = 32;
 // A pixel's word is worked on as two halves, each with two channels 16 bits apart.
 const LANES = 0xff00ff;
 const HALF_LEVELS = 0x800080;
 
 /** @type {WeakMap<Pixels, Int32Array>} */
 const knownTexels = new WeakMap();
+/** @type {WeakMap<Pixels, boolean>} */
+const knownEdges = new WeakMap();
 
 /** Oldest first. @type {{source: Source, place: string, copy?: Target}[]} */
 const resampled = [];
@@ -58,8 +63,27 @@ function resample(ctx, { bounds, source, smooth }, m) {
   if (isSquare) ctx.imageSmoothingEnabled = false;
   const pixels = pixelsFor(source, across, down);
   if (source.draw) source.draw(ctx, pixels, [x, y, w, h]);
-  else ctx.drawImage(pixels, x, y, w, h);
+  else {
+    const sides = mapBounds(m, bounds);
+    if (sides.some((side) => Math.abs(side - Math.round(side)) > SNAP)) shear(ctx);
+    ctx.drawImage(pixels, x, y, w, h);
+  }
   if (isSquare) ctx.imageSmoothingEnabled = true;
+}
+
+/** Whether it would show if its edges were snapped to whole pixels. @param {Pixels} pixels */
+export function hasHardEdges(pixels) {
+  let isHard = knownEdges.get(pixels);
+  if (isHard === undefined) {
+    const { width, height } = pixels;
+    isHard = texelsOf(pixels).some(
+      (texel, i) =>
+        texel >>> 24 > FAINT_EDGE &&
+        (i < width || i >= width * (height - 1) || (i + 1) % width < 2),
+    );
+    knownEdges.set(pixels, isHard);
+  }
+  return isHard;
 }
 
 /**

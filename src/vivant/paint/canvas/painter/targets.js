@@ -58,6 +58,15 @@ export function flood(ctx, color, operation = "source-over") {
 }
 
 /**
+ * By too little to see. A canvas cuts corners with an upright image: Chromium snaps its edges to
+ * whole pixels, and WebKit rounds its levels down. A sheared one is right, and takes longer.
+ * @param {Context} ctx
+ */
+export function shear(ctx) {
+  ctx.transform(1, 1e-9, 0, 1, 0, 0);
+}
+
+/**
  * A clear target, to be given back.
  * @param {number} width @param {number} height @param {boolean} [isRead] @returns {Target}
  */
