@@ -16,8 +16,10 @@ from vivant.export.tracks.poses import cycles_in, stand_ins
 from vivant.export.tracks.user_space import UserSpace
 from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
-from vivant.paint.svg.document import Document, ink_names, tagged
+from vivant.paint.svg.crowds import ink_names
+from vivant.paint.svg.document import Document
 from vivant.paint.svg.elements import Element
+from vivant.paint.svg.notation import tagged
 
 _SMALLEST_SCALE = 1e-9
 

@@ -21,8 +21,8 @@ from vivant.export.tracks.kernels.restacking import Indices
 from vivant.export.tracks.poses import Cycle, sawtooth
 from vivant.export.tracks.transforms import Placement
 from vivant.geometry.box import Bounds
-from vivant.paint.svg.document import Document, tagged
-from vivant.paint.svg.notation import spell
+from vivant.paint.svg.document import Document
+from vivant.paint.svg.notation import spell, tagged
 from vivant.paint.vector.rounding import ROUND_STEPS, rounded, step_within
 
 # In tolerances: how far a dash's length, or single precision far down a sheet, may put a pose out.

@@ -8,9 +8,8 @@ from vivant.export.animated_svg.timing import Spelling, Timing, numbers_in
 from vivant.export.tracks.channels import Channel, Flags, Presence
 from vivant.export.tracks.transforms import Placement
 from vivant.geometry.arrays import Floats
-from vivant.paint.svg.document import tagged, tint_matrix
 from vivant.paint.svg.elements import DEFAULTS
-from vivant.paint.svg.notation import hex_color, spell
+from vivant.paint.svg.notation import hex_color, spell, tagged, tint_matrix
 
 _BUNDLE = 24
 SHARE = numbers_in("%", 0, 1)

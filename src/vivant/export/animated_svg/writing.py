@@ -21,10 +21,11 @@ from vivant.geometry.arrays import Floats
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import Transform
-from vivant.paint.svg.document import Document, tagged
+from vivant.paint.svg.document import Document
 from vivant.paint.svg.elements import (
     ISOLATED,
     SHARES,
+    Content,
     Element,
     Outlines,
     as_one_layer,
@@ -32,12 +33,10 @@ from vivant.paint.svg.elements import (
     label_element,
     layer_element,
 )
-from vivant.paint.svg.notation import spell
+from vivant.paint.svg.notation import spell, tagged
 from vivant.paint.vector.text import lettering_of
-from vivant.picture.color import WHITE, Color
-from vivant.picture.effects import Blur
-from vivant.picture.nodes import Group, Shape, Source, Text
-from vivant.picture.outlines import Rect
+from vivant.picture.color import Color
+from vivant.picture.nodes import Group, Source, Text
 
 # A longer outline that holds still is defined once, for the still picture to share.
 _FEW_POINTS = 24
@@ -73,12 +72,11 @@ class Writer:
             node = replace(first, **fields)
             is_label = self.as_labels and isinstance(node, Text)
             return label_element(*lettering_of(node)) if is_label else describe(node)
-        transform, (left, top, right, bottom) = fields.pop("transform"), changes.extent
-        ink = Shape(Rect(left, top, right - left, bottom - top), WHITE, None)
-        stand_in = Group((ink,), effects=(Blur(0.0),) * changes.holds_blur)
-        fields["clip_outline"] = fields.pop("clip")
-        layer = layer_of(first)._replace(children=(stand_in,) * (left <= right), **fields)
-        element = layer_element(layer, transform, (), ())
+        transform, fields["clip_outline"] = fields.pop("transform"), fields.pop("clip")
+        layer = layer_of(first)._replace(children=(), **fields)
+        element = layer_element(
+            layer, transform, (), (), Content(changes.extent, changes.holds_blur)
+        )
         if layer.isolated:
             element.values["style"] = ISOLATED
         return element

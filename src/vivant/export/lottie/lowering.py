@@ -17,7 +17,7 @@ from vivant.paint.plan.lowering import compositing
 from vivant.paint.plan.reach import reach
 from vivant.paint.skia.trimming import brought_near
 from vivant.paint.sources import paint_on_cpu
-from vivant.paint.vector.blending import holds_effect, regrouped
+from vivant.paint.vector.blending import regrouped
 from vivant.paint.vector.images import as_drawing, count_tints, fit_of, in_its_box
 from vivant.paint.vector.lowering import is_symbol
 from vivant.paint.vector.recoloring import has_plain_ink, recolored
@@ -25,7 +25,7 @@ from vivant.paint.vector.visibility import has_inverse
 from vivant.picture.color import Color
 from vivant.picture.effects import BLUR_REACH, Blend, Blur, Effect, Tint
 from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Shape, Source, Text
-from vivant.picture.operations.walk import walk
+from vivant.picture.operations.walk import holds_effect, walk
 from vivant.picture.outlines import Oval, Rect
 
 # Two ways to blend a frame are compared with about this many pixels.

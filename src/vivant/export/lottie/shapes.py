@@ -13,6 +13,7 @@ from vivant.export.tracks.channels import RADIUS, WIDTH, Flags, Span
 from vivant.export.tracks.outlines import morphs
 from vivant.geometry.arrays import Floats
 from vivant.geometry.extent import Extent, intersection, padded
+from vivant.paint.vector.rounding import WIDEST_REGION
 from vivant.picture.color import Color
 from vivant.picture.outlines import Outline, Oval, Rect, to_path
 from vivant.picture.style import Fill, LinearGradient, Stroke
@@ -21,7 +22,6 @@ _CAPS = {"butt": 1, "round": 2, "square": 3}
 _JOINS = {"miter": 1, "round": 2, "bevel": 3}
 _NONZERO, _EVEN_ODD = 1, 2
 _LINEAR, _RADIAL = 1, 2
-_WIDEST = -1e6, -1e6, 1e6, 1e6
 # For a gradient's colours and stops, as shares.
 _STOP_TOLERANCE, _STOP_STEP = 0.005, 0.002
 
@@ -57,7 +57,7 @@ def shape(
 
 def unpainted(extent: Extent) -> Json:
     """A box that shows nothing."""
-    left, top, right, bottom = map(round, intersection(padded(extent, 1), _WIDEST))
+    left, top, right, bottom = map(round, intersection(padded(extent, 1), WIDEST_REGION))
     middle, size = [(left + right) / 2, (top + bottom) / 2], [right - left, bottom - top]
     box = {"ty": "rc", "p": still(middle), "s": still(size), "r": still(0)}
     return group([box, fill({"c": still([0, 0, 0]), "o": still(0)}, False)])

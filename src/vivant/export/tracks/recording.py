@@ -21,10 +21,10 @@ from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY
 from vivant.paint.plan.lowering import Compositing
 from vivant.paint.plan.reach import children_reach, reach
-from vivant.paint.vector.blending import holds_effect
 from vivant.paint.vector.text import standard_extent
 from vivant.picture.effects import Blur
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Text
+from vivant.picture.operations.walk import holds_effect
 
 # The fields that can change while a thing stays the same thing. A group's are its transform and
 # those of its `Compositing`.

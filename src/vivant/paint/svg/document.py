@@ -9,13 +9,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import count, product
 
-import numpy as np
-from numpy.typing import NDArray
-
 from vivant.geometry.box import Bounds
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
-from vivant.paint.plan.reach import pose_reach
+from vivant.paint.svg.crowds import crowd_markup
 from vivant.paint.svg.elements import (
     DEFAULTS,
     IN_SRGB,
@@ -30,15 +27,17 @@ from vivant.paint.svg.elements import (
     unpainted,
 )
 from vivant.paint.svg.notation import (
+    EXACT,
+    SHARE_STEP,
     characters,
     hex_color,
     number,
     path_data,
     spell,
+    tagged,
     transform_text,
 )
 from vivant.paint.vector.images import MOVING_BLEED, STILL_BLEED, encode, in_its_box
-from vivant.paint.vector.lines import lines_of
 from vivant.paint.vector.lowering import Features, is_symbol
 from vivant.paint.vector.rounding import ROUND_STEPS, rounded, step_within
 from vivant.paint.vector.text import (
@@ -63,9 +62,6 @@ _DIGITS = string.ascii_letters + string.digits
 # Ids start with a digest of the document, so that documents in one page keep their own. Where
 # they are much of the file it is short: two such files clash once in 200,000 times.
 _PREFIX_LENGTH, _SHORT_PREFIX_LENGTH, _MANY_MENTIONS = 6, 3, 5000
-# In pixels: exact even when enlarged fifty times.
-EXACT = 0.01
-SHARE_STEP = 0.001
 # Markup shorter than this costs less to repeat than to refer to.
 _WORTH_SHARING = 160
 _SMALLEST_SCALE = 1e-12
@@ -91,7 +87,7 @@ class Document:
         # Editors know the older spelling best, and browsers animate the newer.
         self.href = "href" if features.motion else "xlink:href"
         self._features, self._visibility = features, visibility
-        self._precision, self._simplify = precision, simplify
+        self.precision, self._simplify = precision, simplify
         # For a crowd that is written whole: poses to show in place of others.
         self.stand_ins: dict[Path | Source, Path | Source] = {}
         self._count = 0
@@ -118,7 +114,7 @@ class Document:
             for name, value in values.items()
         )
         if isinstance(part, Crowd):
-            return self._crowd(part, attributes, scale)
+            return crowd_markup(self, part, attributes, scale)
         content = self._children(element.children, inside) + element.markup + label
         if "mask" in values:
             content = as_one_layer(content)
@@ -149,7 +145,7 @@ class Document:
             case Element():
                 text = self.define(self.write(value, scale))
             case Path() if name == "d":
-                text = path_data(value, step_within(self._precision / scale, ROUND_STEPS))
+                text = path_data(value, step_within(self.precision / scale, ROUND_STEPS))
             case _:
                 name, text = self.href, self.figure(value, scale)
         is_default = DEFAULTS.get(name) == text and tag != "radialGradient"
@@ -208,7 +204,7 @@ class Document:
     def outline(self, path: Path, scale: float, is_filled_pose: bool, down: float = 0.0) -> str:
         """A `<path>` with no paint of its own, whose points are moved `down`."""
         if self._simplify and is_filled_pose:
-            path = self._simplify(path, self._precision / scale)
+            path = self._simplify(path, self.precision / scale)
         if down:
             path = path.transformed(Transform.move(0, down))
         rule = ' fill-rule="evenodd" clip-rule="evenodd"' * path.even_odd
@@ -320,7 +316,7 @@ class Document:
                     else [shapes]
                 )
             )
-        step = step_within(self._precision / scale / EM)
+        step = step_within(self.precision / scale / EM)
         letters = (
             f'<use {self.href}="{self.figure(glyph.outline, scale * EM)}"'
             f' x="{number(x, step)}"' + f' y="{number(y, step)}"' * bool(y) + "/>"
@@ -329,108 +325,6 @@ class Document:
             for x, y in [(line.left + glyph.x, line.baseline + glyph.y)]
         )
         return tagged("g", f' transform="scale({EM:g})"', "".join(letters))
-
-    def _crowd(self, crowd: Crowd, shared: str, scale: float) -> str:
-        """All members are formatted in one go, since there may be millions."""
-        if not len(crowd.at):
-            return ""
-        if crowd.segments:
-            return self._lines(crowd, shared, scale)
-        sizes = crowd.scale_by.astype(np.float64)
-        used = np.unique(crowd.pose).tolist()
-        largest = float(np.abs(sizes).max())
-        poses = {n: self.stand_ins.get(crowd.poses[n], crowd.poses[n]) for n in used}
-        is_filled = crowd.stroke is None
-        addresses = {n: self.pose(pose, scale * largest, is_filled) for n, pose in poses.items()}
-        furthest = max(math.hypot(*pose_reach(crowd.poses[n], crowd)) for n in used)
-        reach = max(furthest * scale, EXACT)
-        step = step_within(self._precision / scale, ROUND_STEPS)
-        form, columns = "translate(% %)", [rounded(crowd.at, step)]
-        if crowd.angle.any():
-            fine = math.degrees(self._precision / max(reach * largest, EXACT))
-            form += "rotate(%)"
-            columns.append(
-                rounded(np.degrees(crowd.angle)[:, None] % 360, step_within(fine, ROUND_STEPS))
-            )
-        if (sizes != 1).any():
-            across = 1 + int((sizes[:, 0] != sizes[:, 1]).any())
-            form += f"scale({' '.join('%' * across)})"
-            # A speck's size shows in its brightness, so it gets more care than its edges need.
-            fine = self._precision / reach
-            fine = min(fine, max(fine / 10, float(np.abs(sizes).min()) / 50))
-            columns.append(rounded(sizes[:, :across], step_within(fine, ROUND_STEPS)))
-        places = spell(f"{form}\n" * len(sizes), np.hstack(columns)).split("\n")
-        inks, alphas = self._inks(crowd, crowd.color), self._alphas(crowd, crowd.color)
-        # Members would take on a group's fill, but not its filter or opacity.
-        if isinstance(crowd.poses[0], Path):
-            shared += _take_common(inks) + _take_common(alphas)
-        members = (
-            f'<use {self.href}="{addresses[pose]}" transform="{place}"{ink}{alpha}/>'
-            for pose, place, ink, alpha in zip(
-                crowd.pose.tolist(), places, inks, alphas, strict=False
-            )
-        )
-        return tagged("g", shared, "".join(members))
-
-    def _lines(self, crowd: Crowd, shared: str, scale: float) -> str:
-        points, widths, colors, _ = lines_of(crowd)
-        form = "M" + " ".join(["% %"] * points.shape[1]) + "\n"
-        data = spell(form * len(points), rounded(points, step_within(self._precision / scale)))
-        pens = {
-            width: self.attribute("stroke-width", width, scale) for width in set(widths.tolist())
-        }
-        columns = (
-            self._inks(crowd, colors),
-            self._alphas(crowd, colors),
-            [pens[it] for it in widths.tolist()],
-        )
-        shared += "".join(map(_take_common, columns))
-        rows = zip(data.splitlines(), *columns, strict=True)
-        return tagged(
-            "g", shared, "".join(f'<path d="{d}"{ink}{alpha}{pen}/>' for d, ink, alpha, pen in rows)
-        )
-
-    def _inks(self, crowd: Crowd, colors: NDArray[np.float32]) -> list[str]:
-        levels = np.rint(255 * colors[:, :3]).astype(np.int64)
-        codes = (levels @ (1 << 16, 1 << 8, 1)).tolist()
-        name, texts = ink_names(crowd)[0], {}
-        for code in dict.fromkeys(codes):
-            rgb = code.to_bytes(3)
-            if name != "filter":
-                texts[code] = f' {name}="{hex_color(*rgb)}"'
-            else:
-                texts[code] = "" if min(rgb) == 255 else self.tint(f' values="{tint_matrix(rgb)}"')
-        return [texts[code] for code in codes]
-
-    def _alphas(self, crowd: Crowd, colors: NDArray[np.float32]) -> list[str]:
-        alphas, name = rounded(colors[:, 3], SHARE_STEP).tolist(), ink_names(crowd)[1]
-        texts = {alpha: self.attribute(name, alpha, 1) for alpha in set(alphas)}
-        return [texts[alpha] for alpha in alphas]
-
-
-def ink_names(crowd: Crowd) -> tuple[str, str]:
-    """The attributes that take a member's colour and its alpha."""
-    if not isinstance(crowd.poses[0], Path):
-        return "filter", "opacity"
-    is_stroked = crowd.stroke or crowd.segments
-    return ("stroke", "stroke-opacity") if is_stroked else ("fill", "fill-opacity")
-
-
-def _take_common(attributes: list[str]) -> str:
-    """The attribute that all members have, if there is one. They then lose it."""
-    if len(set(attributes)) != 1:
-        return ""
-    common, attributes[:] = attributes[0], [""] * len(attributes)
-    return common
-
-
-def tint_matrix(levels: Sequence[float]) -> str:
-    shares = rounded(np.array(list(levels)) / 255, SHARE_STEP)
-    return spell("% 0 0 0 0 0 % 0 0 0 0 0 % 0 0 0 0 0 1 0", shares)
-
-
-def tagged(tag: str, attributes: str, content: str = "") -> str:
-    return f"<{tag}{attributes}>{content}</{tag}>" if content else f"<{tag}{attributes}/>"
 
 
 def _with_final_ids(content: str) -> str:

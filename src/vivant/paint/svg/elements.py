@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from vivant.geometry.box import Bounds
-from vivant.geometry.extent import intersection, padded
+from vivant.geometry.extent import Extent, intersection, padded
 from vivant.geometry.path import Path
 from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.plan.lowering import Compositing, compositing
 from vivant.paint.plan.reach import children_reach
-from vivant.paint.vector.blending import blends, holds_effect
+from vivant.paint.vector.blending import blends
 from vivant.paint.vector.lines import JOIN
+from vivant.paint.vector.rounding import WIDEST_REGION
 from vivant.paint.vector.text import EM, in_standard_units, labels_in, lettering_of
 from vivant.picture.color import Color
 from vivant.picture.effects import BLUR_REACH, Blur, Tint
 from vivant.picture.nodes import Crowd, Group, Image, Picture, Shape, Source, Text
+from vivant.picture.operations.walk import holds_effect
 from vivant.picture.outlines import Oval, Rect, Segment
 from vivant.picture.style import Fill, LinearGradient, Stroke
 from vivant.picture.text.glyphs import Lettering
@@ -39,8 +41,6 @@ DEFAULTS: dict[str, str] = {
     "stroke-linejoin": "miter",
     "transform": "",
 }
-# The viewer would draw nothing of a filter or mask whose region has lost all precision.
-_WIDEST_REGION = -1e6, -1e6, 1e6, 1e6
 ISOLATED = "isolation:isolate"
 IN_SRGB = {"color-interpolation-filters": "sRGB"}
 # Editors know the attribute, and browsers the style.
@@ -63,6 +63,13 @@ class Outlines:
     lettering: Lettering
     # Translucent letters would be darker where they touch, and joined scripts would show seams.
     is_one_path: bool
+
+
+class Content(NamedTuple):
+    """What a filter or a mask must know of the pictures that it applies to."""
+
+    extent: Extent
+    holds_blur: bool
 
 
 def describe(part: Shape | Text | Image | Crowd | Group | Element) -> Element:
@@ -137,20 +144,27 @@ def _pen(stroke: Stroke) -> dict[str, Value]:
 
 
 def layer_element(
-    layer: Compositing, transform: Transform, children: tuple[Part, ...], mask: tuple[Part, ...]
+    layer: Compositing,
+    transform: Transform,
+    children: tuple[Part, ...],
+    mask: tuple[Part, ...],
+    content: Content | None = None,
 ) -> Element:
-    """`children` and `mask` stand for the layer's own, in the same units."""
+    """`children` and `mask` stand for the layer's own, in the same units. An animation gives the
+    `content` of all its frames.
+    """
     values: dict[str, Value] = {"transform": transform, "opacity": layer.opacity}
     has_filter = layer.sigma or layer.recolor
     if has_filter or layer.mask is not None:
-        region = _region(layer)
+        extent, holds_blur = content or _content_of(layer)
+        region = _region(extent, layer.sigma)
     if has_filter:
         values["filter"] = Element(
             "filter",
             {"filterUnits": "userSpaceOnUse", "region": region, **IN_SRGB},
             tuple(_filter_steps(layer)),
         )
-        if holds_effect(Group(layer.children), Blur):
+        if holds_blur:
             # Chromium would cut an inner blur off where its shapes end.
             children = *children, unpainted(region)
     if layer.clip is not None:
@@ -190,10 +204,16 @@ def _filter_steps(layer: Compositing) -> Iterator[Element]:
         yield Element("feComposite", {"in2": "a" if layer.sigma else "SourceGraphic", **how})
 
 
-def _region(layer: Compositing) -> Bounds:
+def _content_of(layer: Compositing) -> Content:
+    return Content(
+        children_reach(layer.children, IDENTITY), holds_effect(Group(layer.children), Blur)
+    )
+
+
+def _region(extent: Extent, sigma: float) -> Bounds:
     """Round all that a layer's children paint, once they are blurred."""
-    ink = Bounds(*padded(children_reach(layer.children, IDENTITY), BLUR_REACH * layer.sigma))
-    region = Bounds(*intersection(ink.padded(max(ink.width, ink.height, 0) / 20), _WIDEST_REGION))
+    ink = Bounds(*padded(extent, BLUR_REACH * sigma))
+    region = Bounds(*intersection(ink.padded(max(ink.width, ink.height, 0) / 20), WIDEST_REGION))
     return region if region.width > 0 and region.height > 0 else Bounds(0, 0, 0, 0)
 
 

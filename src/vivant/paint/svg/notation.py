@@ -1,6 +1,7 @@
-"""Numbers, colours, outlines and users' text, as SVG spells them."""
+"""Tags, numbers, colours, outlines and users' text, as SVG spells them."""
 
 import re
+from collections.abc import Sequence
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -12,6 +13,9 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.geometry.verbs import CLOSE, MOVE, POINTS_OF_VERB, QUAD
 from vivant.paint.vector.rounding import LARGEST, rounded, step_within
 
+# In pixels: exact even when enlarged fifty times.
+EXACT = 0.01
+SHARE_STEP = 0.001
 # Viewers add up relative coordinates in single precision, which is good for this many steps.
 _MOST_RELATIVE_STEPS = 2e6
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -37,6 +41,15 @@ def hex_color(red: float, green: float, blue: float) -> str:
     """From whole levels in 0..255."""
     text = f"{int(red):02x}{int(green):02x}{int(blue):02x}"
     return "#" + (text[::2] if text[::2] == text[1::2] else text)
+
+
+def tint_matrix(levels: Sequence[float]) -> str:
+    shares = rounded(np.array(list(levels)) / 255, SHARE_STEP)
+    return spell("% 0 0 0 0 0 % 0 0 0 0 0 % 0 0 0 0 0 1 0", shares)
+
+
+def tagged(tag: str, attributes: str, content: str = "") -> str:
+    return f"<{tag}{attributes}>{content}</{tag}>" if content else f"<{tag}{attributes}/>"
 
 
 def transform_text(transform: Transform, step: float) -> str:

@@ -18,7 +18,7 @@ from vivant.paint.vector.regions import Grid
 from vivant.picture.color import BLACK, WHITE
 from vivant.picture.effects import Blend, Blur, Clip, Effect, Isolate, Mask, Opacity, Silhouette
 from vivant.picture.nodes import Crowd, Group, Picture, Shape
-from vivant.picture.operations.walk import walk
+from vivant.picture.operations.walk import effects_of, walk
 from vivant.picture.outlines import Rect
 
 # How many copies of one layer's backdrop there may be, and things in them. Viewers paint each.
@@ -32,20 +32,6 @@ _ADD = Blend("add")
 
 def blends(picture: Picture) -> bool:
     return type(picture) is Group and picture.blends
-
-
-def _all_effects(group: Group) -> Iterator[Effect]:
-    """Its own, and those of the copies that they make."""
-    for effect in group.effects:
-        yield effect
-        for _, own in effect.copies:
-            yield from own
-
-
-def holds_effect(picture: Picture, kind: type[Effect], *, drawings: bool = True) -> bool:
-    """At any depth, isolated or not. `drawings` is as for `walk`."""
-    groups = (it for it in walk(picture, drawings=drawings) if isinstance(it, Group))
-    return any(isinstance(it, kind) for group in groups for it in _all_effects(group))
 
 
 def regrouped(group: Group, layer: Compositing) -> Group:
@@ -198,7 +184,7 @@ def _passes_through(picture: Picture) -> bool:
 
 def _adds(node: Picture) -> bool:
     """Whether a group itself adds light, by its mode or by a glow."""
-    return isinstance(node, Group) and _ADD in _all_effects(node)
+    return isinstance(node, Group) and _ADD in effects_of(node)
 
 
 def _meet(a: Extent, b: Extent) -> bool:

@@ -10,6 +10,8 @@ from vivant.geometry.arrays import Floats
 
 # Past this, viewers' single precision overflows. Nothing that far away shows.
 LARGEST = 1e18
+# A viewer would draw nothing of a filter or mask whose region has lost all precision.
+WIDEST_REGION = -1e6, -1e6, 1e6, 1e6
 ROUND_STEPS = (1, 2, 5)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from vivant.geometry.path import Path
+from vivant.picture.effects import Effect
 from vivant.picture.nodes import Crowd, Drawing, Field, Group, Image, Mesh, Picture, Source
 
 
@@ -32,3 +33,17 @@ def sources_of(node: Picture) -> list[Source]:
     if isinstance(node, Crowd):
         return [pose for pose in node.poses if not isinstance(pose, Path)]
     return [node.under] if isinstance(node, Field) and node.under else []
+
+
+def effects_of(group: Group) -> Iterator[Effect]:
+    """Its own, and those of the copies that they make."""
+    for effect in group.effects:
+        yield effect
+        for _, own in effect.copies:
+            yield from own
+
+
+def holds_effect(picture: Picture, kind: type[Effect], *, drawings: bool = True) -> bool:
+    """At any depth, isolated or not. `drawings` is as for `walk`."""
+    groups = (it for it in walk(picture, drawings=drawings) if isinstance(it, Group))
+    return any(isinstance(it, kind) for group in groups for it in effects_of(group))
