@@ -10,7 +10,7 @@ from fonts import colored_font
 from lottie_players import PLAYERS, assert_valid, running_players
 from motions import FPS, FRAMES, SIZE, SMOOTH, STEPPED, TILE, jumble, mesh, spot, star
 from PIL import Image
-from pixels import psnr
+from pixels import over, psnr
 
 import vivant as v
 from vivant.export.lottie import lottie
@@ -104,6 +104,20 @@ def test_every_frame_is_right_however_things_come_and_go(players, seed):
     assert_plays(players, jumble(seed, REFUSED), [3, 8, 13, 19], least=30)
 
 
+def glowing_twice(x, color="#c84"):
+    return v.circle((x, 50), 20, fill=color).glow(3).glow(5)
+
+
+@pytest.mark.parametrize(
+    "picture", [[NIGHT, glowing_twice(80)], glowing_twice(80, "#001")], ids=["night", "clear"]
+)
+def test_a_glow_of_a_glow_is_as_strong_as_it_is_painted(players, picture):
+    (shot,) = players.frames("lottie-web", film(lambda _: picture), [4], SIZE)
+    painted = v.rasterize(picture, SIZE)
+    rim = np.s_[50, 102:]
+    assert np.abs(over(shot, 255) - over(painted, 255))[rim].max() < 6
+
+
 def test_the_schema_sees_a_fault_deep_in_a_file():
     assert_valid(text := film(spot))
     for right, wrong in ('"ty":"el"', '"ty":"sh"'), ('"t":0', '"t":"0"'):
@@ -144,6 +158,7 @@ def test_a_player_that_stops_holds_the_end(players):
         (lambda t: mesh(9 * t), "a mesh"),
         (lambda t: v.field(lambda x, y: (x / 99, t, 0), size=SIZE), "a field"),
         (lambda t: [v.rect(0, 0, *SIZE, fill="grey"), spot(t).blend("add")], '"add"'),
+        (lambda t: [NIGHT, glowing_twice(50 + 60 * t)], "a glow"),
     ],
 )
 def test_what_it_cannot_hold_is_refused_by_name_as_soon_as_it_moves(draw, cause):

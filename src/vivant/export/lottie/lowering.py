@@ -4,11 +4,11 @@ What needs one of those becomes an image, which can move and fade. If the image 
 from frame to frame, the animation is refused.
 """
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
+from vivant.export.lottie.likeness import looks_alike
 from vivant.export.tracks import FEATURES, Recording
 from vivant.geometry.extent import Extent, padded
 from vivant.geometry.path import Path
@@ -16,7 +16,6 @@ from vivant.geometry.transform import IDENTITY, Transform
 from vivant.paint.plan.lowering import compositing
 from vivant.paint.plan.reach import reach
 from vivant.paint.skia.trimming import brought_near
-from vivant.paint.sources import paint_on_cpu
 from vivant.paint.vector.blending import regrouped
 from vivant.paint.vector.images import as_drawing, count_tints, fit_of, in_its_box
 from vivant.paint.vector.lowering import is_symbol
@@ -28,8 +27,6 @@ from vivant.picture.nodes import Crowd, Drawing, Group, Image, Picture, Shape, S
 from vivant.picture.operations.walk import holds_effect, walk
 from vivant.picture.outlines import Oval, Rect
 
-# Two ways to blend a frame are compared with about this many pixels.
-_TRIAL_PIXELS = 160 * 90
 # Past this many tints of images in a crowd, one image of the whole is smaller.
 _MOST_TINTS = 256
 # In pixels. Players have 32 bits for a coordinate, and lose an outline that goes further.
@@ -37,7 +34,7 @@ _FURTHEST = 2.0**22
 
 
 class LottieLowering:
-    """A frame takes "screen" for "add" if the pixels which that changes are within `decibels`."""
+    """A frame takes "screen" for "add" if it then `looks_alike`, to within `decibels`."""
 
     def __init__(self, recording: Recording, decibels: float) -> None:
         self._recording, self._decibels = recording, decibels
@@ -48,21 +45,12 @@ class LottieLowering:
         lowered = lowering.lower(picture)
         if _has_mode(picture):
             lowered = _screened(lowered)
-            if not self._is_near(lowered, picture):
+            if not looks_alike(lowered, picture, self._recording.size, self._decibels):
                 light, rest = _split(Group((picture,)))
                 what = 'a glow, or a blend such as "add", where it or what lies beneath it changes'
                 image = self._embedded((light,), (), what, IDENTITY, self._window)
                 lowered = _screened(lowering.lower(Group((image, rest))))
         return self._group(lowered, IDENTITY, self._window)
-
-    def _is_near(self, a: Picture, b: Picture) -> bool:
-        width, height = self._recording.size
-        k = min(math.sqrt(_TRIAL_PIXELS / (width * height)), 1.0)
-        size = math.ceil(k * width), math.ceil(k * height)
-        first, second = (paint_on_cpu(it.scale(k), size).astype(np.float32) for it in (a, b))
-        errors = np.abs(first - second)[..., :3].reshape(-1, 3)
-        errors = errors[errors.max(axis=1) > 1]  # So that a small thing must be right too.
-        return not len(errors) or bool(np.mean(errors**2) * 10 ** (self._decibels / 10) <= 255**2)
 
     def _part(self, picture: Picture, to_pixels: Transform, window: Extent) -> Picture:
         match picture:
