@@ -65,9 +65,13 @@ def test_animated_svg(page):
     assert_alike(screenshot(page, SIZE), table(AT / (FRAMES - 1)), 12)
 
 
-def test_lottie(chromium):
-    with running_players(chromium, SIZE) as players:
-        (pixels,) = players.frames("lottie-web", lottie([table(0.6)], SIZE, 1), [0], SIZE)
-    # Lottie has "screen" in place of a glow's "add", which is dimmer.
+def test_lottie(chromium, monkeypatch):
+    # Lottie has "screen" in place of a glow's "add". Here that is too dim, so this is one image.
+    embedded = lottie([table(0.6)], SIZE, 1)
+    monkeypatch.setattr("vivant.export.lottie.likeness._WORST_SPOT", np.inf)
+    screened = lottie([table(0.6)], SIZE, 1)
+    assert '"bm"' in screened and '"bm"' not in embedded
     glows = np.array(list(EFFECTS)) == "glow"
-    assert_alike(pixels, table(0.6), np.where(glows | glows[:, None], 56, 8))
+    with running_players(chromium, SIZE) as players:
+        for text, levels in (embedded, 9), (screened, np.where(glows | glows[:, None], 56, 8)):
+            assert_alike(*players.frames("lottie-web", text, [0], SIZE), table(0.6), levels)

@@ -14,8 +14,8 @@ def without_hidden(
     """A premultiplied raster cut down to what shows, and the left and top of what is left.
 
     It has `density` pixels to a unit of its source. The outermost that show are repeated `bleed`
-    pixels further, so that no edge fades when it is sampled. The rest is clear. Where only alpha
-    shows it is white, and under a blur it loses its detail.
+    pixels further or one more, so that no edge fades when it is sampled. The rest is clear. Where
+    only alpha shows it is white, and under a blur it loses its detail.
     """
     if not levels.any():
         return raster, 0, 0
@@ -26,8 +26,10 @@ def without_hidden(
             cells = _resized(levels[plane] == level, width, height)
             kept[plane, cells] = level
     rows, columns = (np.flatnonzero((kept[ALPHA] < HIDDEN).any(axis=axis)) for axis in (1, 0))
-    top, left = max(rows[0] - bleed, 0), max(columns[0] - bleed, 0)
-    box = np.s_[top : rows[-1] + bleed + 1, left : columns[-1] + bleed + 1]
+    # A viewer shrinks an image by halving it. Cut at an odd pixel, every edge in it would soften.
+    top, left = (max(it[0] - bleed, 0) // 2 * 2 for it in (rows, columns))
+    bottom, right = ((it[-1] + bleed + 2) // 2 * 2 for it in (rows, columns))
+    box, bleed = np.s_[top:bottom, left:right], bleed + 1
     kept, raster = kept[:, box[0], box[1]], raster[box]
     known = kept[ALPHA] < HIDDEN
     raster = raster * known[..., None]
