@@ -4,14 +4,25 @@ import argparse
 import compileall
 import importlib
 import json
+import platform
 import subprocess
 import sys
 import time
 from dataclasses import asdict
 from pathlib import Path
 
+from llvmlite.binding import get_host_cpu_name
+
 import vivant
 from bench.harness import HEADER, as_markdown, module_names
+from vivant.paint.kernels.threads import usable_cores
+
+
+def machine() -> str:
+    return (
+        f"{usable_cores()} cores of an {platform.machine()} processor ({get_host_cpu_name()}) "
+        f"under {platform.system()} and Python {platform.python_version()}"
+    )
 
 
 def measure(name: str, store: Path | None) -> None:
@@ -24,7 +35,8 @@ def measure(name: str, store: Path | None) -> None:
     if store:
         others = json.loads(store.read_text(encoding="utf-8")) if store.exists() else {}
         store.parent.mkdir(parents=True, exist_ok=True)
-        store.write_text(json.dumps({**others, name: rows}, indent=1, default=float), "utf-8")
+        whole = {**others, "machine": machine(), name: rows}
+        store.write_text(json.dumps(whole, indent=1, default=float), "utf-8")
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ import numpy as np
 
 import vivant as v
 from bench.harness import FULL_HD
-from vivant.paint.gpu.headless import open_device
+from vivant.paint.gpu.device import Device
 
 _VERTEX = """#version 330
 uniform vec2 frame; uniform vec4 extent;
@@ -26,8 +26,7 @@ void main() { pixel = tint * texture(sprites, uv).r; }"""
 class Sprites:
     """The poses are drawn beforehand, at `largest` times their size, and no frame is read back."""
 
-    def __init__(self, poses: list[v.Path], largest: float) -> None:
-        device = open_device()
+    def __init__(self, device: Device, poses: list[v.Path], largest: float) -> None:
         self.renderer, gl = device.renderer, device.gl
         bounds = np.array([pose.bounds for pose in poses]) * largest
         low, high = np.floor(bounds[:, :2].min(0)) - 1, np.ceil(bounds[:, 2:].max(0)) + 1
@@ -37,19 +36,22 @@ class Sprites:
         self._texture.repeat_x = self._texture.repeat_y = False
         program = gl.program(vertex_shader=_VERTEX, fragment_shader=_FRAGMENT)
         program["frame"], program["extent"] = FULL_HD, (*low / largest, *high / largest)
-        self._gl, self._members = gl, gl.buffer(reserve=4, dynamic=True)
-        layout = self._members, "2f f f f 4f/i", "at", "angle", "scale", "pose", "color"
-        self._quads = gl.vertex_array(program, [layout])
+        attributes = {"at": "2f", "angle": "f", "scale": "f", "pose": "f", "color": "4f"}
+        self._gl, self._buffers = gl, [gl.buffer(reserve=4, dynamic=True) for _ in attributes]
+        layout = zip(self._buffers, attributes.items(), strict=True)
+        self._quads = gl.vertex_array(
+            program, [(it, f"{kind}/i", name) for it, (name, kind) in layout]
+        )
         self.target = gl.simple_framebuffer(FULL_HD)
 
     def draw(self, *columns: np.ndarray) -> None:
-        members = np.column_stack(columns).astype(np.float32)
-        self._members.orphan(members.nbytes)
-        self._members.write(members)
+        for buffer, column in zip(self._buffers, columns, strict=True):
+            buffer.orphan(4 * column.size)
+            buffer.write(column.astype(np.float32))
         self.target.use()
         self.target.clear(1, 1, 1, 1)
         self._texture.use()
         self._gl.enable_only(moderngl.BLEND)
         self._gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        self._quads.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(members))
+        self._quads.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(columns[0]))
         self._gl.finish()

@@ -10,6 +10,19 @@ from typing import NamedTuple
 import psutil
 
 RENDER = [sys.executable, "-m", "vivant", "render"]
+# Its time goes on plain Python, which no thread can share.
+SLOW_SCENE = """\
+import math
+import vivant as v
+
+@v.animation(size=(640, 360), background="#012")
+def attractor(f):
+    x = y = 0.1
+    for i in range(250_000):
+        x, y = math.sin((1.4 + f.t / 99) * y) - math.cos(2.3 * x), math.sin(2.4 * x) - math.cos(2.1 * y)
+        if i % 1000 == 0:
+            yield v.circle((320 + 150 * x, 180 + 85 * y), 3, fill="gold")
+"""  # noqa: E501
 
 
 class Cost(NamedTuple):

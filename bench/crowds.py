@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 import cairo
 import numpy as np
@@ -16,6 +15,7 @@ import skia
 from llvmlite.binding import get_host_cpu_features
 
 import vivant as v
+from bench._swarms import Swarm, swarms
 from bench.harness import FULL_HD, Row, race
 from vivant.kit import fish
 from vivant.kit.shoal import Shoal
@@ -28,35 +28,6 @@ import pygame
 WIDTH, HEIGHT = FULL_HD
 FISH_SPAN, FISH_POSES = 38, 48
 Rival = Callable[[int], object]
-
-
-class Swarm(NamedTuple):
-    at: np.ndarray
-    angle: np.ndarray
-    scale: np.ndarray
-    pose: np.ndarray
-    color: np.ndarray
-
-    @property
-    def ends(self):
-        """The far ends of lines that are `scale` long."""
-        return self.at + self.scale[:, None] * np.c_[np.cos(self.angle), np.sin(self.angle)]
-
-
-def swarms(count, scales, poses=1, size=FULL_HD) -> Callable[[int], Swarm]:
-    """Translucent members, scattered anew for each of a few frames."""
-    rng = np.random.default_rng(count)
-    frames = [
-        Swarm(
-            rng.uniform((0, 0), size, (count, 2)),
-            rng.uniform(0, math.tau, count),
-            rng.uniform(*scales, count),
-            rng.integers(0, poses, count),
-            rng.uniform((0, 0, 0, 0.3), (1, 1, 1, 0.8), (count, 4)),
-        )
-        for _ in range(3)
-    ]
-    return lambda frame: frames[frame % len(frames)]
 
 
 def listed(*arrays):
@@ -194,9 +165,10 @@ def fish_row(count, target, note="") -> Row:
 def sprites_rows() -> Iterator[Row]:
     """A software driver paints on every core, as we do."""
     from bench._gl_sprites import Sprites
+    from vivant.paint.gpu.headless import open_device
 
     poses = fishes()
-    sprites = Sprites(poses, 56 / FISH_SPAN)
+    sprites = Sprites(open_device(), poses, 56 / FISH_SPAN)
     peer = f"instanced OpenGL sprites on {sprites.renderer.split(' (')[0]}"
     for count in (1_000, 10_000, 100_000):
         swarm = fish_swarms(count)

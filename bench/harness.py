@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FULL_HD = (1920, 1080)
-NOT_MEASURED = "No GPU here, so the frame rate is not measured"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from distributed import Client, LocalCluster
 
 import vivant as v
-from bench._processes import RENDER, run, weigh
+from bench._processes import RENDER, SLOW_SCENE, run, weigh
 from bench.harness import FULL_HD, Row
 from vivant.export.formats import FORMATS
 from vivant.export.frames.source import FrameSource
@@ -21,19 +21,6 @@ from vivant.export.spec import make_spec
 from vivant.paint.kernels.threads import set_threads
 from vivant.scene.settings import Settings
 
-# Its time goes on plain Python, which no thread can share.
-_SLOW_SCENE = """\
-import math
-import vivant as v
-
-@v.animation(size=(640, 360), background="#012")
-def attractor(f):
-    x = y = 0.1
-    for i in range(250_000):
-        x, y = math.sin((1.4 + f.t / 99) * y) - math.cos(2.3 * x), math.sin(2.4 * x) - math.cos(2.1 * y)
-        if i % 1000 == 0:
-            yield v.circle((320 + 150 * x, 180 + 85 * y), 3, fill="gold")
-"""  # noqa: E501
 _MANY = 100
 # Bytes a second that a coordinator takes in over gigabit Ethernet.
 _NETWORK = 110e6
@@ -42,7 +29,7 @@ _NETWORK = 110e6
 def rows() -> Iterator[Row]:
     with TemporaryDirectory() as made:
         folder = Path(made)
-        (folder / "slow.py").write_text(_SLOW_SCENE)
+        (folder / "slow.py").write_text(SLOW_SCENE)
         with LocalCluster(
             n_workers=2,
             threads_per_worker=1,

@@ -1,16 +1,12 @@
-"""Writes docs/performance.md and its chart from the figures of `make bench`."""
+"""Writes the pages of figures, and their chart, from a file that `make bench` has stored."""
 
 import json
 import math
-import os
-import platform
 import sys
 from pathlib import Path
 
-from llvmlite.binding import get_host_cpu_name
-
 import vivant as v
-from bench.harness import HEADER, NOT_MEASURED, Row, as_markdown
+from bench.harness import HEADER, Row, as_markdown
 from scripts.reference import DOCS
 
 TITLES = {
@@ -30,8 +26,9 @@ TITLES = {
     "light": "The light page",
     "browser": "Painting in a page",
     "notebook": "The studio and the notebook",
-    "gpu": "The GPU painter",
 }
+# These need a larger machine, and so have a page and a run of their own.
+SCALING_TITLES = {"gpu": "The GPU painter", "cores": "Many cores"}
 INTRODUCTION = """\
 <!-- Written by `python -m scripts.performance out/bench.json`. -->
 # Performance
@@ -64,11 +61,19 @@ over ours, so more is better, unless its target has a "≤".
   in 39 ms on one thread and 21 ms on two, where the Skia loop took 257 ms: 6.6x and 12x that loop.
 
 Measured on {machine}.
+[A GPU and many cores](scaling.md) have a page of their own.
 Ratios move by a tenth or two from run to run, and now and then by a third. They differ as much
 between processors.
 The memory rows of the page and the widget run for 15 s, or for `VIVANT_SOAK` seconds.
 
 ![Vivant's speed at crowds, as a multiple of each named peer's](pictures/speed.svg)
+"""
+SCALING_INTRODUCTION = """\
+<!-- Written by `python -m scripts.performance out/bench.json`. -->
+# Performance on a GPU and many cores
+
+`make bench ONLY="gpu cores"` prints these tables, by [the usual method](performance.md).
+Measured on {machine}.
 """
 _BAR, _LABELS, _WIDTH = 24, 380, 780
 
@@ -98,35 +103,41 @@ def is_speed(row: Row) -> bool:
     return row.unit == "x" and not row.at_most
 
 
-def page(results: dict[str, list[Row]], machine: str) -> str:
-    parts = [INTRODUCTION.format(machine=machine)]
-    behind = [row for rows in results.values() for row in rows if is_speed(row) and row.value < 1]
+def tables(results: dict[str, list[Row]], titles: dict[str, str]) -> str:
+    rows = [row for name in titles for row in results[name]]
+    behind = [row for row in rows if is_speed(row) and row.value < 1]
     sections = {"Where a peer still wins": sorted(behind, key=lambda row: row.value)}
-    for name, title in TITLES.items():
+    for name, title in titles.items():
         sections[title] = [row for row in results[name] if row not in behind]
+    parts = []
     for title, rows in sections.items():
         if rows:
-            parts += [f"## {title}\n", HEADER, *map(as_markdown, rows), ""]
-    return "\n".join(parts)
+            parts += [f"\n## {title}\n", HEADER, *map(as_markdown, rows)]
+    return "\n".join([*parts, ""])
+
+
+def write_chart(rows: list[Row]) -> None:
+    bars = [row for row in rows if is_speed(row)]
+    scene = v.animation(size=(_WIDTH, 46 + _BAR * len(bars)), background="white")
+    v.render(scene(lambda f: chart(bars)), DOCS / "pictures" / "speed.svg", at=0)
 
 
 def main() -> None:
+    """A page stays as it is unless the file has rows for all of it."""
     stored = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
+    machine = stored.pop("machine")
     results = {name: [Row(**row) for row in rows] for name, rows in stored.items()}
-    if missing := [name for name in TITLES if name not in results]:
-        sys.exit(
-            f'The file lacks some rows. Add them with `make bench ONLY="{" ".join(missing)}"`.'
-        )
-    has_gpu = not any(NOT_MEASURED in row.detail for row in results["gpu"])
-    machine = (
-        f"{os.cpu_count()} cores of an {platform.machine()} processor ({get_host_cpu_name()}) "
-        f"under {platform.system()} and Python {platform.python_version()}, "
-        f"with {'a' if has_gpu else 'no'} GPU"
-    )
-    bars = [row for row in results["crowds"] if is_speed(row)]
-    scene = v.animation(size=(_WIDTH, 46 + _BAR * len(bars)), background="white")
-    v.render(scene(lambda f: chart(bars)), DOCS / "pictures" / "speed.svg", at=0)
-    (DOCS / "performance.md").write_text(page(results, machine), encoding="utf-8")
+    for file, introduction, titles in [
+        ("performance.md", INTRODUCTION, TITLES),
+        ("scaling.md", SCALING_INTRODUCTION, SCALING_TITLES),
+    ]:
+        if missing := " ".join(name for name in titles if not results.get(name)):
+            print(f'{file} stays as it is. It needs the rows of `make bench ONLY="{missing}"`.')
+            continue
+        text = introduction.format(machine=machine) + tables(results, titles)
+        (DOCS / file).write_text(text, encoding="utf-8")
+        if "crowds" in titles:
+            write_chart(results["crowds"])
 
 
 if __name__ == "__main__":
