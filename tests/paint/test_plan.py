@@ -31,7 +31,7 @@ def test_plain_groups_leave_only_their_transforms():
 
 
 def test_one_ink_takes_its_opacity_and_mode_and_two_need_a_layer():
-    draw, layer = items_of(DISC.fade(0.5).blend("screen"), PAIR.fade(0.5))
+    draw, layer = items_of(v.group(DISC).fade(0.5).blend("screen"), PAIR.fade(0.5))
     assert (draw.node, draw.alpha, draw.mode) == (DISC, 0.5, "screen")
     assert (type(layer), layer.box, layer.alpha) == (Layer, (7, 7, 29, 25), 0.5)
 

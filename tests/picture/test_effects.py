@@ -57,14 +57,15 @@ def test_these_tests_know_every_method_and_every_field():
 def test_every_method_keeps_every_effect_that_a_picture_had(seed):
     rng = np.random.default_rng(seed)
     histories = [[name] for name in CALLS] + [rng.choice(list(CALLS), 6) for _ in range(20)]
+    ring = v.circle((20, 20), 10, stroke="red")
     for history, name in itertools.product(histories, CALLS):
-        had, alpha, keys = summary(after(history))
-        adds, fades, names = summary(after([name]))
+        had, alpha, keys = summary(after(history, ring))
+        adds, fades, names = summary(after([name], ring))
         if name == "blend" and "blend" in history:
             adds = []  # A picture has one blend mode.
-        result = after([*history, name])
+        result = after([*history, name], ring)
         assert summary(result) == (sorted(had + adds), alpha * fades, keys | names)
-        assert DISC in walk(result)
+        assert ring in walk(result)
 
 
 def test_a_warp_keeps_every_effect_and_key():
@@ -183,3 +184,9 @@ def test_bad_input_names_its_cause(make, words):
 
 def test_a_tint_is_the_same_before_a_transform_as_after():
     assert DISC.scale(2).tint("gold") == DISC.tint("gold").scale(2)
+
+
+@pytest.mark.parametrize("alpha", [0, 0.3, 1, 7])
+def test_a_plain_fill_fades_in_its_own_colour(alpha):
+    faded = v.circle((20, 20), 10, fill=(1, 0.5, 0, 0.8)).fade(alpha)
+    assert faded == v.circle((20, 20), 10, fill=(1, 0.5, 0, 0.8 * min(alpha, 1)))

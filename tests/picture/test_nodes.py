@@ -153,7 +153,7 @@ def test_a_generator_that_is_yielded_in_a_loop_sees_its_own_turn():
     ],
 )
 def test_a_changed_picture_has_the_totals_of_its_parts(change):
-    dot = v.circle((0, 0), 1)
+    dot = v.circle((0, 0), 1, stroke="red")
     nested = v.group(dot, v.group(dot, dot).blend("add"))
     for picture, wanted in [(dot, (1, 1, False)), (nested, (2, 4, True))]:
         changed = change(picture)

@@ -15,7 +15,7 @@ from vivant.geometry.transform import IDENTITY, ORIGIN, Transform
 
 # `nodes` is still loading when it imports this, so its names are read only when a method runs.
 from vivant.picture import display, nodes
-from vivant.picture.color import ColorLike, as_color
+from vivant.picture.color import Color, ColorLike, as_color
 from vivant.picture.effects import (
     BLEND_MODES,
     Blend,
@@ -90,14 +90,15 @@ class Node:
         bent = warp_picture(self, fn)
         return bent if type(bent) is nodes.Group else nodes.group(bent)
 
-    def fade(self: Any, alpha: float) -> nodes.Group:
+    def fade(self: Any, alpha: float) -> nodes.Group | nodes.Shape:
         """Make the picture translucent as one: its parts do not show through each other."""
         if not (type(alpha) is float and 0.0 <= alpha <= 1.0):
             alpha = as_share("alpha", alpha)
+        # Particles come in thousands, and one plain fill needs no group.
+        if type(self) is nodes.Shape and self.stroke is None and type(self.fill) is Color:
+            r, g, b, a = self.fill
+            return nodes.Shape(self.outline, _new(Color, (r, g, b, a * alpha)), None)
         faded = (Opacity(alpha),)
-        # It changes no total, and the first two cases come in thousands.
-        if type(self) is nodes.Shape and type(self.outline) is not Path:
-            return nodes.Group((self,), IDENTITY, faded, None, nodes.ONE_SHAPE)
         if type(self) is nodes.Group and not self.effects:
             return nodes.Group(self.children, self.transform, faded, self.name, self._totals)
         return nodes.with_effect(self, faded[0])

@@ -309,7 +309,7 @@ _AN_ECHO, _A_DRAWING = 1, 2
 _REPEATS = " Each repeat of a part counts. Draw many copies as one v.crowd."
 # A letter's outline has about this many points.
 _POINTS_PER_LETTER = 32
-# The totals of a group of one oval, rectangle or line, which may be faded.
+# The totals of a group of one oval, rectangle or line.
 ONE_SHAPE = 1, 1, 0, False, False, 0
 
 
