@@ -12,7 +12,7 @@ from vivant import advice, reads
 from vivant.errors import VivantError, did_you_mean
 from vivant.geometry import easing
 from vivant.geometry.angle import Bearing, Turn, require_bearing, require_turn
-from vivant.geometry.arrays import Floats, Point, PointLike
+from vivant.geometry.arrays import Floats, Point, PointLike, install_copier
 from vivant.geometry.box import Bounds, Box
 from vivant.geometry.easing import ease, ease_in, ease_out, ramp, wave
 from vivant.geometry.noise import install_compiled, noise
@@ -80,6 +80,12 @@ def _compiled_noise(axes: list[Floats], seed: int, octaves: int) -> Floats:
     return compiled_noise(axes, seed, octaves)
 
 
+def _copy_within(source: Any, copy: Any, low: float, high: float) -> bool:
+    from vivant.paint.kernels.copying import copy_within
+
+    return copy_within(source, copy, low, high)
+
+
 class _CpuKeepers:
     def keeper_for(self, run: Run, name: str) -> Keeper:
         from vivant.paint.kept import KeptPaint
@@ -94,6 +100,7 @@ install_formatter(_show_in_notebook)
 if sys.platform != "emscripten":
     reads.listen()
     install_compiled(_compiled_noise)
+    install_copier(_copy_within)
 
 # Loaded on first use, so that `import vivant` needs NumPy alone and works in the browser.
 _LAZY = {

@@ -1,7 +1,7 @@
 """Users' numbers, checked once on the way in, and values that hold arrays of them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import Field, fields
 from operator import length_hint
 from typing import Any, ClassVar, TypeAlias, TypeVar, cast
@@ -19,6 +19,30 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 # Enough elements to tell most arrays apart without reading a large one through.
 _HASHED_ELEMENTS = 64
+# From this many numbers, NumPy's several passes over an array no longer find it in the cache.
+_WORTH_A_KERNEL = 1 << 19
+_KERNEL_TYPES = np.float64, np.float32, np.int64, np.int32
+_Copier: TypeAlias = Callable[[NDArray[Any], NDArray[Any], float, float], bool]
+_copiers: list[_Copier] = []
+
+
+def install_copier(copy_within: _Copier) -> None:
+    """Set what does the work of `quick_copy`."""
+    _copiers[:] = [copy_within]
+
+
+def quick_copy(
+    value: Any, dtype: type[_Scalar], bounds: Point = (-math.inf, math.inf), as_pairs: bool = False
+) -> NDArray[_Scalar] | None:
+    """A read-only copy of a large, plain array of finite numbers within bounds, or else None."""
+    if not (type(value) is np.ndarray and value.size >= _WORTH_A_KERNEL and _copiers):
+        return None
+    if not (value.flags.c_contiguous and value.flags.aligned and value.dtype in _KERNEL_TYPES):
+        return None
+    if value.dtype.kind != np.dtype(dtype).kind:
+        return None
+    copy = np.empty((*value.shape, 2) if as_pairs else value.shape, dtype)
+    return read_only(copy) if _copiers[0](value, copy, *bounds) else None
 
 
 class Symbolic:
@@ -74,6 +98,8 @@ def as_point(name: str, value: Any) -> Point:
 
 def as_array(name: str, value: ArrayLike, dtype: type[_Scalar]) -> NDArray[_Scalar]:
     """A read-only, contiguous copy that holds finite numbers only."""
+    if (copy := quick_copy(value, dtype)) is not None:
+        return copy
     try:
         if dtype is np.float64:
             array = np.array(value, dtype=dtype, order="C")

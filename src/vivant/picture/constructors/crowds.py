@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from vivant import limits
 from vivant.errors import VivantError
-from vivant.geometry.arrays import Floats, as_array, as_points, read_only
+from vivant.geometry.arrays import Floats, as_array, as_points, quick_copy, read_only
 from vivant.geometry.path import Path
 from vivant.picture.color import BLACK, WHITE, ColorsLike, as_colors
 from vivant.picture.constructors.images import SourceLike, as_source
@@ -54,16 +54,13 @@ def crowd(
     if color is None:
         color = BLACK if are_paths else WHITE
     colors = _per_member("color", _colors(color), count, 4)
-    indices = _per_member("pose", _whole_numbers("pose", pose), count)
-    if count and not 0 <= indices.min() <= indices.max() < len(figures):
-        stray = indices[(indices < 0) | (indices >= len(figures))][0]
-        raise VivantError(f"`pose` must be from 0 to {len(figures) - 1}, not {stray}.")
+    indices = _pose_numbers(pose, count, len(figures))
     return Crowd(
         figures,
         places,
         _per_member("angle", as_array("angle", angle, np.float64), count),
         _scales(0 if width is not None and stroke is None else scale, count),
-        read_only(indices.astype(np.int32)),
+        indices,
         colors,
         None if keys is None else _keys(keys, count),
         stroke,
@@ -149,9 +146,21 @@ def _per_member(name: str, array: NDArray[_Scalar], count: int, *row: int) -> ND
     return read_only(np.repeat(array[None], count, axis=0))
 
 
+def _pose_numbers(pose: ArrayLike, count: int, poses: int) -> NDArray[np.int32]:
+    if (copy := quick_copy(pose, np.int32, (0, poses - 1))) is not None:
+        return _per_member("pose", copy, count)
+    indices = _per_member("pose", _whole_numbers("pose", pose), count)
+    if count and not 0 <= indices.min() <= indices.max() < poses:
+        stray = indices[(indices < 0) | (indices >= poses)][0]
+        raise VivantError(f"`pose` must be from 0 to {poses - 1}, not {stray}.")
+    return read_only(indices.astype(np.int32))
+
+
 def _colors(color: ColorsLike) -> NDArray[np.float32]:
-    """Good RGBA is checked in 32 bits, which halves the cost of a large crowd."""
+    """Good RGBA is checked in 32 bits, which halves the cost of a crowd."""
     if isinstance(color, np.ndarray) and color.dtype.kind == "f" and color.shape[1:] == (4,):
+        if (copy := quick_copy(color, np.float32, (0, 1))) is not None:
+            return copy
         with np.errstate(over="ignore"):
             rgba = np.array(color, dtype=np.float32, order="C")
         if rgba.min(initial=0) >= 0 and rgba.max(initial=0) <= 1:
@@ -160,6 +169,10 @@ def _colors(color: ColorsLike) -> NDArray[np.float32]:
 
 
 def _scales(scale: ArrayLike, count: int) -> NDArray[np.float32]:
+    if isinstance(scale, np.ndarray) and scale.shape == (count,):
+        pairs = quick_copy(scale, np.float32, as_pairs=True)
+        if pairs is not None:
+            return pairs
     factors = as_array("scale", scale, np.float32)
     is_pair = factors.shape == (2,) and (count != 2 or isinstance(scale, tuple))
     if is_pair or factors.ndim == 2:

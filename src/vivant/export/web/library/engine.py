@@ -8,6 +8,7 @@ from typing import Any
 
 from vivant import advice, errors
 from vivant.export.web.library import js
+from vivant.geometry.arrays import quick_copy
 from vivant.geometry.noise import by_size, noise_of_arrays
 from vivant.geometry.paths.morph import morph
 from vivant.kit import fish
@@ -84,6 +85,10 @@ def _scene_of_class(simulation: type[Simulation[Any]], hosts_assets: Assets) -> 
     )
 
 
+def _no_copy(value: Any, dtype: Any, bounds: Any = None, as_pairs: bool = False) -> None:
+    return None
+
+
 def _no_keepers() -> Any:
     return js.gap("kept paint in an inset whose frame is not the view's own")
 
@@ -96,6 +101,7 @@ SUBSTITUTES = [
     (floats, _unchanged),
     (as_singles, js.singlesOf),
     (by_size, noise_of_arrays),
+    (quick_copy, _no_copy),
     (as_scene, _unchanged),
     (errors.explain, _explain),
     (advice.for_keyword, _no_hint),
