@@ -335,6 +335,26 @@ def test_what_is_still_costs_no_memory_a_frame():
     assert peak(300) < 1.5 * peak(30)
 
 
+def test_a_crowd_is_written_a_few_members_at_a_time(monkeypatch):
+    n = np.arange(160)
+
+    def swarm(t):
+        shown = n[(n + round(2 * t)) % 7 > 0]
+        at = np.c_[80 + 60 * np.cos(shown + t / 9), 50 + 40 * np.sin(3 * shown + t / 9)]
+        return v.circles(at, 2, keys=shown)
+
+    pictures = [v.group(swarm(frame / 150)) for frame in range(300)]
+    whole = animated_svg(pictures, SIZE, FPS)
+    monkeypatch.setattr("vivant.export.tracks.crowds._BATCH_SAMPLES", 1)
+    tracemalloc.start()
+    batched = animated_svg(pictures, SIZE, FPS)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert batched == whole
+    # A sample of all a member's channels takes over 150 bytes.
+    assert peak < 80 * len(n) * len(pictures)
+
+
 @given(st.integers(0, 2**32), st.integers(2, 60), st.sampled_from([0.01, 12, 29.97, 240]))
 def test_timing_keeps_the_rules_of_smil(seed, count, fps):
     """One breach, and a strict viewer drops the whole track."""

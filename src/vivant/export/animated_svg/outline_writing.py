@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vivant.export.animated_svg.tags import Tag
+from vivant.export.animated_svg.tags import Tag, placing_of
 from vivant.export.animated_svg.timing import Spelling, Timing
 from vivant.export.tracks.channels import Channel, Flags
 from vivant.export.tracks.outlines import Morph, morphs
@@ -47,7 +47,7 @@ def play_region(
             play(piece := Tag("path"), timing.during(presence)[0], own)
             # A path has no outline before or after its track, so that alone hides it.
             is_hidden = presence.is_one_stretch and piece.is_animated
-            markup += piece.placed(timing, None, None if is_hidden else presence)
+            markup += piece.placed(placing_of(timing, None, None if is_hidden else presence))
         if 0 < len(markup) < len(tag.content):
             tag.name, tag.content = "g", markup
     return leaps, unit

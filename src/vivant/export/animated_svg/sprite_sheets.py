@@ -15,11 +15,9 @@ import numpy as np
 from vivant.export.animated_svg.tags import Tag
 from vivant.export.animated_svg.timing import Timing, straight_keys
 from vivant.export.tracks import COARSEST
-from vivant.export.tracks.channels import Channel
-from vivant.export.tracks.crowds import Member
+from vivant.export.tracks.channels import Channel, Flags
 from vivant.export.tracks.kernels.restacking import Indices
 from vivant.export.tracks.poses import Cycle, sawtooth
-from vivant.export.tracks.transforms import Placement
 from vivant.geometry.box import Bounds
 from vivant.paint.svg.document import Document
 from vivant.paint.svg.notation import spell, tagged
@@ -36,12 +34,13 @@ _PAGE_TEXT = 6
 
 
 class Sprite(NamedTuple):
-    """A member of a crowd that is not one of lines."""
+    """What the poses need of a member of a crowd that is not one of lines."""
 
-    member: Member
+    pose: Indices  # in each of its frames
     timing: Timing
-    placement: Placement
+    leaps: Flags
     largest: float  # the most pixels that a unit of its poses covers
+    least_height: float
 
 
 def play_sheet(
@@ -61,8 +60,8 @@ def play_sheet(
     gaps = np.diff(kept, append=kept[0] + len(cycle))
     phases = {
         n: phase
-        for n, (member, timing, place, largest) in enumerate(sprites)
-        if (phase := cycle.stepped_phase(timing.span, member.pose, place.leaps, largest, kept))
+        for n, (pose, timing, leaps, largest, _) in enumerate(sprites)
+        if (phase := cycle.stepped_phase(timing.span, pose, leaps, largest, kept))
     }
     if not phases:
         return {}
@@ -75,11 +74,11 @@ def play_sheet(
     flattest = math.hypot(region.width, region.height) / pitch
     tracks, saved = {}, 0
     for n, phase in phases.items():
-        member, timing, placement, _ = sprites[n]
-        if _least_height(placement.scale) > flattest:
+        pose, timing, _, _, height = sprites[n]
+        if height > flattest:
             # The first dash starts half-way from the last pose.
             track = _along(timing, phase, gaps[-1] / 2 - kept[0], laps * len(cycle))
-            pages = int(np.count_nonzero(np.diff(member.pose)))
+            pages = int(np.count_nonzero(np.diff(pose)))
             if (saving := _PAGE_TEXT * pages - len(track)) > 0:
                 tracks[n], saved = track, saved + saving
     rows = pitch * (np.arange(len(kept)) - len(kept) // 2)
@@ -104,7 +103,7 @@ def play_sheet(
     }
 
 
-def _least_height(scale: Channel) -> float:
+def least_height(scale: Channel) -> float:
     """The nearest to zero that the track of a scale down may come, as it strays or carries on."""
     down, steps = scale.values[:, -1:], np.diff(scale.values[:, -1])[~scale.jumps]
     allowed = np.broadcast_to(scale.tolerance * scale.leeway, scale.values.shape)[:, -1:]

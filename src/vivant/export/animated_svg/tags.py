@@ -1,6 +1,7 @@
 """Elements in the making: their attributes, transforms and outlines, and their grouping."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,17 @@ SHARE = numbers_in("%", 0, 1)
 # WebKit, for one, moves a gradient's end only if that is an attribute too.
 _INKS = {"fill", "stroke", "fill-opacity", "stroke-opacity"}
 _SUM = ' additive="sum"'
+
+
+class Placing(NamedTuple):
+    """The markup that moves and hides a thing."""
+
+    attributes: str = ""
+    tracks: str = ""
+    inner: str = ""  # a `transform` attribute that must lie within the tracks
+
+
+_IN_PLACE = Placing()
 
 
 @dataclass(slots=True)
@@ -38,26 +50,28 @@ class Tag:
             self.attributes += f' {attribute}="{first}"'
         self.content += markup
 
-    def placed(
-        self,
-        timing: Timing | None = None,
-        placement: Placement | None = None,
-        presence: Presence | None = None,
-    ) -> str:
-        """The finished markup. With a `presence`, it is hidden for the rest of `timing`."""
-        own, hidden, shows = timing.during(presence) if timing and presence else (timing, "", "")
-        if own is None or placement is None:
-            return tagged(self.name, self.style + self.attributes + hidden, shows + self.content)
-        outer, inner, travel, animations = _transforms(own, placement)
-        if hidden and animations and not outer:
-            # Its tracks take the place of this while they play, and that is just while it shows.
-            outer, hidden, shows = "scale(0)", "", ""
-        outer, inner = (f' transform="{it}"' * bool(it) for it in (outer, inner))
-        outer, animations = outer + self.style + hidden, travel + animations + shows
-        if not inner:
-            return tagged(self.name, outer + self.attributes, animations + self.content)
-        inside = tagged(self.name, inner + self.attributes, self.content)
-        return tagged("g", outer, animations + inside)
+    def placed(self, placing: Placing = _IN_PLACE) -> str:
+        """The finished markup."""
+        outer = placing.attributes + self.style
+        if not placing.inner:
+            return tagged(self.name, outer + self.attributes, placing.tracks + self.content)
+        inside = tagged(self.name, placing.inner + self.attributes, self.content)
+        return tagged("g", outer, placing.tracks + inside)
+
+
+def placing_of(
+    timing: Timing, placement: Placement | None, presence: Presence | None = None
+) -> Placing:
+    """With a `presence`, the thing is hidden for the rest of `timing`."""
+    own, hidden, shows = timing.during(presence) if presence else (timing, "", "")
+    if placement is None:
+        return Placing(hidden, shows)
+    outer, inner, travel, animations = _transforms(own, placement)
+    if hidden and animations and not outer:
+        # Its tracks take the place of this while they play, and that is just while it shows.
+        outer, hidden, shows = "scale(0)", "", ""
+    outer, inner = (f' transform="{it}"' * bool(it) for it in (outer, inner))
+    return Placing(outer + hidden, travel + animations + shows, inner)
 
 
 def colors(levels: Floats) -> list[str]:

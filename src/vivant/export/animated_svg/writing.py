@@ -9,7 +9,7 @@ import numpy as np
 
 from vivant.export.animated_svg.crowd_writing import CrowdWriter
 from vivant.export.animated_svg.outline_writing import play_outline, play_region
-from vivant.export.animated_svg.tags import SHARE, Tag, bundled, colors
+from vivant.export.animated_svg.tags import SHARE, Tag, bundled, colors, placing_of
 from vivant.export.animated_svg.timing import Timing, numbers_in
 from vivant.export.tracks.channels import RADIUS, WIDTH, Flags, leeway_of
 from vivant.export.tracks.identity import layer_of
@@ -125,7 +125,7 @@ class Writer:
         is_plain = not (tag.attributes or tag.style or placement or tag.is_animated)
         if first.tag == "g" and (is_plain or not tag.content):
             return tag.content
-        return tag.placed(timing, placement)
+        return tag.placed(placing_of(timing, placement))
 
     def _children(self, children: Children, scale: float) -> Iterator[tuple[str, Flags]]:
         """Neighbours that come and go together share what hides them."""

@@ -86,7 +86,7 @@ class Span:
 
     def presence(self, is_present: Flags) -> Presence | None:
         """For a thing that shows in these of the frames. None if it never does."""
-        frames, own = self.frames, self.frames[is_present]
+        frames, own = self.frames, self.frames if is_present.all() else self.frames[is_present]
         if len(own) and own[-1] == self.count and self.count - 1 not in own[-2:]:
             own = own[:-1]
         if not len(own):

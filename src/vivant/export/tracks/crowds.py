@@ -23,6 +23,10 @@ from vivant.picture.nodes import Crowd, Source
 
 _Row = list[NDArray[Any]]
 
+# Members are read out about this many samples at a time, so that the recording is never copied
+# whole. Each batch is a pass over all frames, so there are not many.
+_BATCH_SAMPLES, _MOST_BATCHES = 30_000, 16
+
 
 @dataclass(frozen=True, slots=True)
 class Member:
@@ -119,26 +123,47 @@ class CrowdRecording:
             yield Body(presence, is_present, members, placement)
 
     def _members(self, frames: Indices, space: UserSpace) -> Iterator[Member]:
+        rows, order = self._rows_at(frames), np.array(list(self._order), dtype=np.int64)
+        counts = np.zeros(self._count, dtype=np.int64)
+        for row in rows:
+            counts[row[0]] += 1
+        order = order[counts[order] > 0]
+        size = max(_BATCH_SAMPLES, counts.sum() / _MOST_BATCHES)
+        starts = np.flatnonzero(np.diff((np.cumsum(counts[order]) - 1) // size)) + 1
+        for slots in np.split(order, starts):
+            yield from self._batch(slots, counts[slots], frames, space)
+
+    def _batch(
+        self, slots: Indices, counts: Indices, frames: Indices, space: UserSpace
+    ) -> Iterator[Member]:
+        """The members in these slots, each of which shows in so many of the frames."""
         rows = self._rows_at(frames)
-        steps = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row[0]) for row in rows])
-        slots, at, angle, scale, pose, color = map(np.concatenate, zip(*rows, strict=True))
-        outside = np.zeros(len(slots), dtype=np.float32)
-        if not self.crowd.segments:
-            pairs = zip(frames.tolist(), rows, strict=True)
-            np.concatenate([space.outside(frame, row[1]) for frame, row in pairs], out=outside)
-        order = np.argsort(slots, kind="stable")
-        ends = np.cumsum(np.bincount(slots, minlength=self._count)).tolist()
-        for slot in self._order:
-            if len(own := order[ends[slot - 1] if slot else 0 : ends[slot]]):
-                yield Member(
-                    steps[own].astype(np.int64),
-                    at[own],
-                    angle[own],
-                    scale[own].astype(np.float64),
-                    pose[own].astype(np.int64),
-                    color[own].astype(np.float64),
-                    outside[own].astype(np.float64),
-                )
+        ends = np.cumsum(counts)
+        # Where the next sample of each slot goes. Other slots have none.
+        cursor = np.full(self._count, -1)
+        cursor[slots] = ends - counts
+        steps, outside = np.empty(counts.sum(), np.int32), np.zeros(counts.sum(), np.float32)
+        columns = [np.empty((len(steps), *it.shape[1:]), it.dtype) for it in rows[0][1:]]
+        for step, (frame, (own, *values)) in enumerate(zip(frames.tolist(), rows, strict=True)):
+            chosen = np.flatnonzero(cursor[own] >= 0)
+            places = cursor[own[chosen]]
+            cursor[own[chosen]] += 1
+            steps[places] = step
+            for column, each in zip(columns, values, strict=True):
+                column[places] = each[chosen]
+            if not self.crowd.segments:
+                outside[places] = space.outside(frame, values[0][chosen])
+        at, angle, scale, pose, color = columns
+        for run in map(slice, ends - counts, ends):
+            yield Member(
+                steps[run].astype(np.int64),
+                at[run].copy(),
+                angle[run].copy(),
+                scale[run].astype(np.float64),
+                pose[run].astype(np.int64),
+                color[run].astype(np.float64),
+                outside[run].astype(np.float64),
+            )
 
     def _numbered(self, crowd: Crowd) -> Iterator[int]:
         counts = Counter[Path | Source]()
