@@ -346,3 +346,40 @@ def test_only_unnamed_arrays_have_their_memory_reused(pick):
         for _ in range(60)
     ]
     check(cases, {"x": np.arange(1100.0) % 7, "y": np.arange(1100.0) % 5, "Keeper": _Keeper})
+
+
+def test_a_result_takes_over_only_an_operand_that_is_laid_out_like_it(pick, operands):
+    def temporary():
+        a = operand(pick, REALS + COMPLEX)
+        return pick([f"({a} * 1)", f"({a}.T + 0).T", f"({a}.T * True)", f"np.conjugate({a})"])
+
+    forms = ["{} + {}", "{} * 3 - {}", "np.equal({}, {})", "np.add({}, {})"]
+    forms += ["np.isfinite({}) + {}", "np.square({} == {})"]
+    check([pick(forms).format(temporary(), temporary()) for _ in range(150)], operands)
+
+
+class _Overrider:
+    def __init__(self):
+        self.kept = np.arange(4.0)
+
+    def __array_ufunc__(self, *_):
+        return self.kept
+
+    def __array_function__(self, *_):
+        return self.kept
+
+
+def test_what_an_override_gives_is_not_reused():
+    calls = ["np.sin(each) + 1", "np.sqrt(np.add(1, each))", "np.clip(each, 0, 1) * 2"]
+    cases = [f"each = Overrider()\n[{call}, each.kept]" for call in calls]
+    check(cases, {"Overrider": _Overrider})
+
+
+def test_the_bytes_of_an_array_are_like_any_others(pick, operands):
+    def data():
+        return f"{operand(pick, ['uint8', 'int16', 'float32', 'float64'])}.tobytes()"
+
+    forms = ["b'-'.join([{}, b'abc', {}])", "{} + {}", "{{bytes(bytearray({0})): 1}}[{0}]"]
+    forms += ["x = np.arange(5.0)\nkept = x.tobytes()\nx += 1\nb''.join([kept, {}])"]
+    forms += ["x = np.arange(3000.0).tobytes()\nlen({{x, x[:], b'' + x, x[:8] + x[8:], {}}})"]
+    check([pick(forms).format(data(), data()) for _ in range(40)], operands)

@@ -180,13 +180,15 @@ class Linker(Classes):
         self.when_read(OVERRIDES, partial(self.scan, "overridable"))
         return OVERRIDES in self.known.attributes
 
-    def operation_of(self, ufunc: np.ufunc) -> str | None:
-        """What the runtime applies for it, unless a class of the program may take the call over."""
+    def ufunc_call(self, ufunc: np.ufunc) -> str | None:
+        """A plain call, up to its operands. A class of the program may take it over."""
         operation = getattr(self.substitutes(ufunc), "_operation", None)
-        if operation is None or OVERRIDES in self.facts.attributes:
+        if operation is None:
             return None
+        if OVERRIDES in self.facts.attributes:
+            return f"callUfunc({self.named(ufunc, ufunc.__name__)}"
         self.when_read(OVERRIDES, self._translate_again)
-        return str(operation.name)
+        return f"callOperation({operation.name}"
 
     def _overridable(self, function: Any) -> str:
         if function not in self._names:

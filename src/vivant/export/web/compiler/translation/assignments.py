@@ -9,7 +9,7 @@ from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.expressions import OPERATORS, is_constant
 from vivant.export.web.compiler.translation.patterns import Patterns
 from vivant.export.web.compiler.translation.scopes import SET, has_effects, names_in
-from vivant.export.web.compiler.translation.temporaries import is_temporary, unnamed_operands
+from vivant.export.web.compiler.translation.temporaries import is_temporary, operator_hint
 
 
 class Assignments(Patterns):
@@ -85,8 +85,7 @@ class Assignments(Patterns):
 
     def visit_AugAssign(self, node: ast.AugAssign) -> list[str]:
         operator, value = f"i{OPERATORS[type(node.op)]}", self.expression(node.value)
-        if unnamed := unnamed_operands(ast.BinOp(node.target, node.op, node.value), self.static):
-            value += f", {unnamed}"
+        value += operator_hint(ast.BinOp(node.target, node.op, node.value), self.static)
         if isinstance(node.target, ast.Name):
             name = self.target(node.target.id)
             return [f"{name} = {operator}({name}, {value});"]

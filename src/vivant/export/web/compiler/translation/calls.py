@@ -12,6 +12,7 @@ from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.expressions import Expressions, is_dunder
 from vivant.export.web.compiler.translation.names import DYNAMIC, Variable
 from vivant.export.web.compiler.translation.scopes import has_effects
+from vivant.export.web.compiler.translation.temporaries import unnamed_operands
 
 # Built-ins with a direct form for a number of plain arguments, by the built-in's identity.
 _SHORTCUTS = {
@@ -73,8 +74,10 @@ class Calls(Expressions):
                 self.linker.mention(callee)
             return f"{shortcut}({self.expressions(arguments)})"
         if isinstance(callee, np.ufunc) and len(arguments) == callee.nin:
-            operation = self.linker.operation_of(callee)
-            return operation and f"callOperation({operation}, {self.expressions(arguments)})"
+            start = self.linker.ufunc_call(callee)
+            unnamed = unnamed_operands(arguments, self.static)
+            rest = f"{', undefined' * (callee.nin == 1)}, {unnamed}" if unnamed else ""
+            return start and f"{start}, {self.expressions(arguments)}{rest})"
         match arguments:
             case [value, kinds] if callee is isinstance:
                 return self.is_instance(self.expression(value), kinds)

@@ -11,7 +11,7 @@ from typing import Any
 from vivant.export.web.compiler.errors import Unsupported
 from vivant.export.web.compiler.translation.names import DYNAMIC, Names, Variable
 from vivant.export.web.compiler.translation.scopes import has_effects, local_name
-from vivant.export.web.compiler.translation.temporaries import unnamed_operands
+from vivant.export.web.compiler.translation.temporaries import operator_hint
 
 OPERATORS = {
     ast.Add: "add",
@@ -241,8 +241,7 @@ class Expressions(Names):
             case ast.BinOp(ast.BinOp(a, ast.Mult(), b), ast.BitAnd(), mask):
                 return f"mulAnd({self.expressions([a, b, mask])})"
         operands = self.expressions([node.left, node.right])
-        unnamed = unnamed_operands(node, self.static)
-        return f"{OPERATORS[type(node.op)]}({operands}{f', {unnamed}' if unnamed else ''})"
+        return f"{OPERATORS[type(node.op)]}({operands}{operator_hint(node, self.static)})"
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> str:
         if isinstance(node.op, ast.Not):

@@ -1,7 +1,7 @@
-"""Operands that nothing else can refer to. If one is a large array, its memory is used again."""
+"""Operands that nothing else can refer to. If one is an array, its memory is used again."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,11 +10,15 @@ _RECYCLING = ast.Add, ast.Sub, ast.Mult, ast.Div
 _MAKERS = np.clip, np.roll, np.where
 
 
-def unnamed_operands(node: ast.BinOp, static: Callable[[ast.expr], object]) -> int:
-    """1 if the left operand is a temporary, plus 2 if the right one is."""
-    if not isinstance(node.op, _RECYCLING):
-        return 0
-    return is_temporary(node.left, static) + 2 * is_temporary(node.right, static)
+def unnamed_operands(operands: Sequence[ast.expr], static: Callable[[ast.expr], object]) -> int:
+    """1 if the first is a temporary, plus 2 if the second is."""
+    return sum(is_temporary(each, static) << n for n, each in enumerate(operands))
+
+
+def operator_hint(node: ast.BinOp, static: Callable[[ast.expr], object]) -> str:
+    """The last argument of an operator that can make use of its unnamed operands."""
+    unnamed = isinstance(node.op, _RECYCLING) and unnamed_operands([node.left, node.right], static)
+    return f", {unnamed}" if unnamed else ""
 
 
 def is_temporary(node: ast.expr, static: Callable[[ast.expr], object]) -> bool:

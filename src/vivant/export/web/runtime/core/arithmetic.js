@@ -1,6 +1,11 @@
-import { areNumeric, operate } from "../arrays/elementwise/apply.js";
+import { areNumeric, callOperation } from "../arrays/elementwise/apply.js";
 import { ADD, DIVIDE, MULTIPLY, SUBTRACT } from "../arrays/elementwise/arithmetic.js";
-import { NDArray } from "../arrays/values/ndarray.js";
+import {
+  isPlainOperand,
+  keptElsewhere,
+  NDArray,
+  recycleOperands,
+} from "../arrays/values/ndarray.js";
 import { fromPolar } from "../types/complex.js";
 import { tuple } from "../types/tuple.js";
 import { overflowError, typeError, zeroDivisionError } from "./errors.js";
@@ -32,7 +37,10 @@ import { isinstance, NotImplemented, special, truthy, typeName, typeOf } from ".
  */
 export function dispatch(a, b, left, right, symbol, unnamed = 0) {
   const result = tryOperator(a, b, left, right);
-  if (result?.isRecyclable) result.cameFrom(a, b, unnamed);
+  if (result instanceof NDArray) {
+    if (!isPlainOperand(a) || !isPlainOperand(b)) return keptElsewhere(result);
+    recycleOperands(a, b, unnamed);
+  }
   if (result !== NotImplemented) return result;
   throw typeError(
     `unsupported operand type(s) for ${symbol}: '${typeName(a)}' and '${typeName(b)}'`,
@@ -64,7 +72,7 @@ export function add(a, b, unnamed) {
 
 /** @type {Arithmetic} */
 function addOther(a, b, unnamed) {
-  if (areNumeric(a, b)) return operate(ADD, a, b, unnamed);
+  if (areNumeric(a, b)) return callOperation(ADD, a, b, unnamed);
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) + toNumber(b));
   if (rank === NOT_REAL) return dispatch(a, b, a?.$__add__, b?.$__radd__, "+", unnamed);
@@ -82,7 +90,7 @@ export function sub(a, b, unnamed) {
 
 /** @type {Arithmetic} */
 function subOther(a, b, unnamed) {
-  if (areNumeric(a, b)) return operate(SUBTRACT, a, b, unnamed);
+  if (areNumeric(a, b)) return callOperation(SUBTRACT, a, b, unnamed);
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) - toNumber(b));
   if (rank === NOT_REAL) return dispatch(a, b, a?.$__sub__, b?.$__rsub__, "-", unnamed);
@@ -100,7 +108,7 @@ export function mul(a, b, unnamed) {
 
 /** @type {Arithmetic} */
 function mulOther(a, b, unnamed) {
-  if (areNumeric(a, b)) return operate(MULTIPLY, a, b, unnamed);
+  if (areNumeric(a, b)) return callOperation(MULTIPLY, a, b, unnamed);
   const rank = commonRank(a, b);
   if (rank === FLOAT) return float(toNumber(a) * toNumber(b));
   if (rank === NOT_REAL) return dispatch(a, b, a?.$__mul__, b?.$__rmul__, "*", unnamed);
@@ -118,7 +126,7 @@ export function truediv(a, b, unnamed) {
 
 /** @type {Arithmetic} */
 function truedivOther(a, b, unnamed) {
-  if (areNumeric(a, b)) return operate(DIVIDE, a, b, unnamed);
+  if (areNumeric(a, b)) return callOperation(DIVIDE, a, b, unnamed);
   const rank = commonRank(a, b);
   if (rank === NOT_REAL) return dispatch(a, b, a?.$__truediv__, b?.$__rtruediv__, "/", unnamed);
   checkDivisor(b);
@@ -248,7 +256,7 @@ export function inPlace(a, b, own, operator, unnamed) {
   const isTakenOver = a instanceof NDArray && b?.$__array_ufunc__;
   const result = own && !isTakenOver ? own.call(a, b) : NotImplemented;
   if (result === NotImplemented) return operator(a, b, unnamed);
-  if (unnamed && b?.isRecyclable) b.cameFrom(a, b, unnamed);
+  if (unnamed && a instanceof NDArray) recycleOperands(a, b, unnamed);
   return result;
 }
 

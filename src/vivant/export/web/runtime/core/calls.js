@@ -43,19 +43,24 @@ const parametersBySource = new Map();
 function parametersOf(f) {
   const source = Function.prototype.toString.call(f);
   if (!parametersBySource.has(source)) {
-    const names = [""];
-    let depth = 0;
-    for (const [token] of source.matchAll(/"(\\.|[^"])*"|[\w$\u0080-\uffff]+|\.\.\.|\S/g)) {
-      if ("([{".includes(token)) depth++;
-      else if (")]}".includes(token) && !--depth) break;
-      else if (depth === 1 && token === ",") names.push("");
-      else if (depth === 1) names[names.length - 1] ||= token.replace(/_?\$$/, "");
-    }
     const listed = /^[^(]*\(\/\*(.*?)\*/.exec(source)?.[1].split(" ");
     const named = listed?.map((word) => (word[0] === "$" ? nameOf(word) : word));
-    parametersBySource.set(source, named ?? names);
+    parametersBySource.set(source, named ?? declaredParameters(source));
   }
   return parametersBySource.get(source);
+}
+
+/** @param {string} source a function's */
+function declaredParameters(source) {
+  const names = [""];
+  let depth = 0;
+  for (const [token] of source.matchAll(/"(\\.|[^"])*"|[\w$\u0080-\uffff]+|\.\.\.|\S/g)) {
+    if ("([{".includes(token)) depth++;
+    else if (")]}".includes(token) && !--depth) break;
+    else if (depth === 1 && token === ",") names.push("");
+    else if (depth === 1) names[names.length - 1] ||= token.replace(/_?\$$/, "");
+  }
+  return names;
 }
 
 /** `named` has names and values in turn. */

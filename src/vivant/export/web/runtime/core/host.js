@@ -1,6 +1,6 @@
 // What a page or an embedded engine sees of a program.
 
-import { Bytes } from "../types/bytes.js";
+import { Bytes, spareBytes } from "../types/bytes.js";
 import { Dict, dictOf } from "../types/dict.js";
 import { str } from "../types/format.js";
 import { Tuple, tuple } from "../types/tuple.js";
@@ -22,8 +22,7 @@ function toPython(x) {
 /** @type {Unary} */
 function toJs(x) {
   if (x instanceof Float) return x.v;
-  // A page transfers the buffer, so it must be this value's alone.
-  if (x instanceof Bytes) return x.data.length < x.data.buffer.byteLength ? x.data.slice() : x.data;
+  if (x instanceof Bytes) return x.data;
   if (Array.isArray(x) || x instanceof Tuple) return toArray(x).map(toJs);
   if (!(x instanceof Dict)) return x;
   return Object.fromEntries([...x.entries()].map(([key, value]) => [key, toJs(value)]));
@@ -88,7 +87,7 @@ export function errorText(index) {
 
 /** @type {Unary} */
 export function program(roots) {
-  return { roots, toPython, toJs, explain, float, tuple, errorTexts };
+  return { roots, toPython, toJs, explain, float, tuple, errorTexts, spareBytes };
 }
 
 /** The same for compiled code. @type {Unary} */

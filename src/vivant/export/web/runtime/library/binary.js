@@ -81,5 +81,5 @@ export function crc32(source, value = 0) {
 
 /** Gives a bytearray new contents. @type {(target: Value, source: Value) => void} */
 export function replaceBytes(target, source) {
-  target.data = target.room = source.data.slice();
+  target.made = target.room = source.data.slice();
 }

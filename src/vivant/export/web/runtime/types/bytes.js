@@ -10,15 +10,22 @@ import { chr } from "./str.js";
 import { isCount } from "./tuple.js";
 
 export class Bytes extends PyObject {
-  /** @param {Uint8Array} data */
+  /** @param {Uint8Array | null} data from the start of its buffer, or null if it is made later */
   constructor(data) {
     super();
-    this.data = data;
+    this.made = data;
     /** @type {number | undefined} */
     this.hash = undefined;
   }
   get cls() {
     return bytesType;
+  }
+  get data() {
+    return /** @type {Uint8Array} */ (this.made);
+  }
+  /** @type {(buffer: ArrayBufferLike, at: number) => void} */
+  copyTo(buffer, at) {
+    if (this.data.length) new Uint8Array(buffer, at).set(this.data);
   }
   /** Another of the same type. @type {(data: Uint8Array) => Bytes} */
   like(data) {
@@ -45,7 +52,7 @@ export class Bytes extends PyObject {
   }
   /** @type {Unary} */
   $__add__(other) {
-    return other instanceof Bytes ? this.like(joinBytes([this.data, other.data])) : NotImplemented;
+    return other instanceof Bytes ? this.like(joinBytes([this, other])) : NotImplemented;
   }
   /** @type {Unary} */
   $__mul__(count) {
@@ -70,14 +77,15 @@ export class Bytes extends PyObject {
   }
   $__hash__() {
     if (this.hash === undefined) {
-      // A key may be kept for long, and should not keep a whole slab.
-      if (this.data.length < this.data.buffer.byteLength) this.data = this.data.slice();
-      const { data } = this;
-      const words = new Int32Array(data.buffer, 0, data.length >> 2);
+      const size = this.$__len__();
+      const isShort = size <= HASHED_BYTES.byteLength;
+      if (isShort) this.copyTo(HASHED_BYTES, 0);
+      const data = isShort ? new Uint8Array(HASHED_BYTES) : this.data;
+      const words = new Int32Array(data.buffer, 0, size >> 2);
       // Of a long run, a few thousand words are enough, at a step that is odd.
       const step = (words.length >> 11) | 1;
       let mixed = 0;
-      for (let n = 4 * words.length; n < data.length; n++) mixed = (mixed << 8) | data[n];
+      for (let n = 4 * words.length; n < size; n++) mixed = (mixed << 8) | data[n];
       for (let n = 0; n < words.length; n += step)
         mixed = Math.imul(mixed ^ (mixed >>> 15) ^ words[n], 0x9e3779b1);
       this.hash = (mixed ^ (mixed >>> 15)) & 0x3fffffff;
@@ -93,10 +101,8 @@ export class Bytes extends PyObject {
   }
   /** @type {Unary} */
   $join(parts) {
-    const buffers = toArray(parts).map(bufferOf);
-    const spaced = this.data.length
-      ? buffers.flatMap((part) => [this.data, part]).slice(1)
-      : buffers;
+    const all = toArray(parts).map(asBytes);
+    const spaced = this.data.length ? all.flatMap((part) => [this, part]).slice(1) : all;
     return this.like(joinBytes(spaced));
   }
   /** @type {Unary} */
@@ -147,7 +153,7 @@ export class ByteArray extends Bytes {
       this.room.set(this.data);
     }
     this.room.set(more, length);
-    this.data = this.room.subarray(0, length + more.length);
+    this.made = this.room.subarray(0, length + more.length);
     return this;
   }
   /** @type {Binary} */
@@ -175,38 +181,75 @@ export class ByteArray extends Bytes {
 
 /** The memory of bytes, or of anything with `tobytes`. @type {(x: Value) => Uint8Array} */
 export function bufferOf(x) {
-  if (x instanceof Bytes) return x.data;
-  if (hasattr(x, "tobytes")) return x.$tobytes().data;
+  return asBytes(x).data;
+}
+
+/** @type {(x: Value) => Bytes} */
+function asBytes(x) {
+  if (x instanceof Bytes) return x;
+  if (hasattr(x, "tobytes")) return x.$tobytes();
   throw typeError(`a bytes-like object is required, not '${typeName(x)}'`);
 }
 
-/** Small results share a buffer, since making one costs more than filling it. */
-const slab = { buffer: new ArrayBuffer(0), used: 0 };
-const SLAB_BYTES = 8192;
+/**
+ * Numbers that become bytes only when they must. Most are just hashed or joined, and a buffer of
+ * their own would cost several times as much as that.
+ */
+class NumberBytes extends Bytes {
+  /** @param {Value} Kind a typed array's @param {number[]} numbers which are kept */
+  constructor(Kind, numbers) {
+    super(null);
+    this.Kind = Kind;
+    /** @type {number[] | null} */
+    this.numbers = numbers;
+    this.size = numbers.length * Kind.BYTES_PER_ELEMENT;
+  }
+  get data() {
+    this.made ??= new Uint8Array(new this.Kind(this.numbers).buffer);
+    this.numbers = null;
+    return this.made;
+  }
+  $__len__() {
+    return this.size;
+  }
+  /** @type {(buffer: ArrayBufferLike, at: number) => void} */
+  copyTo(buffer, at) {
+    const { Kind, numbers } = this;
+    if (!numbers || at % Kind.BYTES_PER_ELEMENT) super.copyTo(buffer, at);
+    else new Kind(buffer, at, numbers.length).set(numbers);
+  }
+}
+
+/** Beyond this many, a copy of the numbers costs as much as a buffer. */
+const MOST_NUMBERS_KEPT = 16_000;
 
 /** Numbers as they lie in a typed array of this kind. @type {(Kind: Value, numbers: number[]) => Bytes} */
 export function bytesOfNumbers(Kind, numbers) {
-  const size = numbers.length * Kind.BYTES_PER_ELEMENT;
-  if (slab.used + size > slab.buffer.byteLength) {
-    slab.buffer = new ArrayBuffer(Math.max(size, SLAB_BYTES));
-    slab.used = 0;
-  }
-  const { buffer, used } = slab;
-  slab.used += (size + 7) & -8;
-  new Kind(buffer, used, numbers.length).set(numbers);
-  return new Bytes(new Uint8Array(buffer, used, size));
+  if (numbers.length <= MOST_NUMBERS_KEPT) return new NumberBytes(Kind, numbers.slice());
+  return new Bytes(new Uint8Array(new Kind(numbers).buffer));
 }
 
-/** @type {(parts: Uint8Array[]) => Uint8Array} */
+/** A buffer that the host has finished with. A new one is slow to get from the system. */
+export const spareBytes = { buffer: new ArrayBuffer(0) };
+
+/** @type {(parts: Bytes[]) => Uint8Array} */
 function joinBytes(parts) {
-  const joined = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
+  let size = 0;
+  for (const part of parts) size += part.$__len__();
+  let { buffer } = spareBytes;
+  if (size <= buffer.byteLength && 2 * size > buffer.byteLength) {
+    spareBytes.buffer = new ArrayBuffer(0);
+  } else buffer = new ArrayBuffer(size);
   let at = 0;
   for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
+    part.copyTo(buffer, at);
+    at += part.$__len__();
   }
-  return joined;
+  return new Uint8Array(buffer, 0, size);
 }
+
+/** Where short bytes are laid out to be hashed. */
+const HASHED_BYTES = new ArrayBuffer(16_384);
 
 /** @type {(x: Value) => number} */
 function checkedByte(x) {
@@ -223,8 +266,9 @@ function newBytes(source = 0, encoding = undefined) {
   return Uint8Array.from(toArray(source), checkedByte);
 }
 
+/** @type {Value} */
 export const bytesType = builtinType("bytes", Bytes, (/** @type {Value[]} */ ...args) =>
-  args[0]?.constructor === Bytes ? args[0] : new Bytes(newBytes(...args)),
+  args[0]?.cls === bytesType ? args[0] : new Bytes(newBytes(...args)),
 );
 export const bytearrayType = builtinType(
   "bytearray",

@@ -71,7 +71,7 @@ function sharedWorker(key, script, isModule) {
 
 /**
  * A transport to a new player, until `signal` aborts. Unless `isEager`, nothing is fetched before
- * its first request.
+ * its first request. A frame must be read before the next request, which takes its buffer back.
  * @param {Manifest} manifest @param {string} base @param {boolean} isTransparent
  * @param {AbortSignal} signal @param {boolean} [isEager] @returns {Transport}
  */
@@ -90,6 +90,8 @@ export function connect(manifest, base, isTransparent, signal, isEager = false) 
   const key = python ? `${python.engine.url} ${python.group}` : `${player}`;
   /** @type {(answer: Answer) => void} */
   let hear = () => {};
+  /** @type {ArrayBuffer | undefined} */
+  let spent;
   /** Until the player has been opened, it has `files`. */
   const join = () => {
     const shared = sharedWorker(key, at(manifest.worker), Boolean(python));
@@ -125,7 +127,8 @@ export function connect(manifest, base, isTransparent, signal, isEager = false) 
       used.files = undefined;
       /** @type {Opening | undefined} */
       const opening = files && { media: files[0], fonts: files[1], errors, isTransparent, python };
-      worker.postMessage({ player, opening, request }, files ?? []);
+      worker.postMessage({ player, opening, request, spent }, [files ?? [], spent ?? []].flat());
+      spent = undefined;
     } catch (error) {
       leave();
       throw error;
@@ -133,6 +136,7 @@ export function connect(manifest, base, isTransparent, signal, isEager = false) 
     const { frame, failure, isFatal } = await answered;
     if (isFatal) leave();
     if (!frame) throw new Error(failure);
+    if (!python) spent = frame;
     return frame;
   };
 }

@@ -16,13 +16,16 @@ function fetchedNow({ url, bytes }) {
 }
 
 /** @param {Program} program */
-export function serveProgram({ roots, toPython, toJs, explain, errorTexts }) {
+export function serveProgram({ roots, toPython, toJs, explain, errorTexts, spareBytes }) {
   const bytes = (/** @type {ArrayBuffer} */ buffer) => toPython(new Uint8Array(buffer));
   servePlayers(
     ({ media, fonts, errors, isTransparent }) => {
       errorTexts.fetch = () => errors && fetchedNow(errors);
       roots.open(bytes(media), bytes(fonts), isTransparent);
-      return (request) => toJs(roots.answer(toPython(request)));
+      return (request, spent) => {
+        if (spent) spareBytes.buffer = spent;
+        return toJs(roots.answer(toPython(request)));
+      };
     },
     (error) => {
       const { type, message, file, line } = explain(error);

@@ -63,8 +63,8 @@ export interface Opening {
   python: Python | null;
 }
 
-/** Each answer has a buffer of its own, which is transferred. */
-export type Player = ((request: Request) => Uint8Array) & {
+/** Each answer starts a buffer of its own, which is transferred. It may be the `spent` one. */
+export type Player = ((request: Request, spent?: ArrayBuffer) => Uint8Array) & {
   close?: () => void;
 };
 
@@ -73,6 +73,8 @@ export interface Question {
   player: number;
   opening?: Opening;
   request?: Request;
+  /** The last frame, which has been read. */
+  spent?: ArrayBuffer;
 }
 
 /** From the worker, after a first message that only says it has started. */
@@ -88,6 +90,7 @@ export interface Answer {
 export interface Program {
   roots: Record<string, (...values: unknown[]) => unknown>;
   errorTexts: { fetch(): string[] | null };
+  spareBytes: { buffer: ArrayBuffer };
   toPython(value: unknown): unknown;
   toJs(value: unknown): Uint8Array;
   explain(error: unknown): { type: string; message: string; file: string | null; line: number };

@@ -9,7 +9,7 @@ export function servePlayers(open, explain) {
   /** @type {Map<number, Player | Promise<Player>>} */
   const players = new Map();
   addEventListener("message", async (/** @type {MessageEvent<Question>} */ { data }) => {
-    const { player, opening, request } = data;
+    const { player, opening, request, spent } = data;
     try {
       if (opening) players.set(player, open(opening));
       const answer = await players.get(player);
@@ -17,7 +17,7 @@ export function servePlayers(open, explain) {
         players.delete(player);
         answer?.close?.();
       } else if (answer) {
-        const frame = answer(request).buffer;
+        const frame = answer(request, spent).buffer;
         postMessage({ player, frame }, { transfer: [frame] });
       }
     } catch (error) {

@@ -43,7 +43,7 @@ class _Unary(ufunc):
         casting: str = "same_kind",
     ) -> Any:
         if out is None and where is True and dtype is None:
-            return js.callUfunc(self, self._operation, x)
+            return js.callUfunc(self, x)
         return self._apply([x], out, where, dtype, casting)
 
 
@@ -59,7 +59,7 @@ class _Binary(ufunc):
         casting: str = "same_kind",
     ) -> Any:
         if out is None and where is True and dtype is None:
-            return js.callUfunc(self, self._operation, x1, x2)
+            return js.callUfunc(self, x1, x2)
         return self._apply([x1, x2], out, where, dtype, casting)
 
     def reduce(

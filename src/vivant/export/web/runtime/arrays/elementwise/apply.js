@@ -35,6 +35,7 @@ import {
 import {
   allocateDoubles,
   broadcastShapes,
+  countOf,
   denseStrides,
   emptyArray,
   holeyDoubles,
@@ -48,7 +49,7 @@ import {
   zeroArray,
 } from "../values/layout.js";
 import { isWide, narrowLongs, residuePlane, toLongs, WIDE } from "../values/long.js";
-import { NDArray } from "../values/ndarray.js";
+import { NDArray, recycleOperands } from "../values/ndarray.js";
 import { Numeric } from "../values/numeric.js";
 import { NP_FALSE, NP_TRUE, Scalar } from "../values/scalars.js";
 import { SUBTRACT } from "./arithmetic.js";
@@ -135,9 +136,10 @@ export class Operation {
  * @param {Value} x
  * @param {Value} [y] not given for an operation on one operand
  * @param {NDArray | null} [out]
+ * @param {number} [unnamed] 1 if nothing else refers to `x`, plus 2 if nothing does to `y`
  * @returns {NDArray}
  */
-export function applyOperation(op, x, y, out = null) {
+export function applyOperation(op, x, y, out = null, unnamed = 0) {
   let a = operandOf(x);
   let b = y === undefined ? a : operandOf(y);
   // Integers of mixed signs meet in a float that holds each, which may be less than holds both.
@@ -163,7 +165,9 @@ export function applyOperation(op, x, y, out = null) {
       return out;
     }
   }
-  let result = emptyArray(made, shape, shape.length > 1 ? sharedOrder(shape.length, [a, b]) : null);
+  const order = shape.length > 1 ? sharedOrder(shape.length, [a, b]) : null;
+  // Integers that overflow are worked out again, from their operands.
+  let result = resultArray(made, shape, order, a, b, made.isLong ? 0 : unnamed);
   if (isLong && made === BOOL) {
     runLoop(loop, result, ...comparableLongs(a, b, y === undefined));
   } else if (isLong && type.isLong) {
@@ -176,6 +180,24 @@ export function applyOperation(op, x, y, out = null) {
   assignArray(out, result);
   recycleDoubles(result.data);
   return out;
+}
+
+/**
+ * An array to be filled in. It takes over the store of an unnamed operand that is laid out like it.
+ * @param {DType} dtype
+ * @param {number[]} shape
+ * @param {number[] | null} order
+ * @param {NDArray | null} a
+ * @param {NDArray | null} b
+ * @param {number} unnamed
+ */
+function resultArray(dtype, shape, order, a, b, unnamed) {
+  const strides = denseStrides(shape, dtype.slots, order);
+  const data =
+    (unnamed & 1 && a?.giveUpStore(dtype, shape, strides)) ||
+    (unnamed & 2 && b?.giveUpStore(dtype, shape, strides)) ||
+    allocateDoubles(countOf(shape) * dtype.slots);
+  return new NDArray(dtype, data, 0, shape, strides, null);
 }
 
 /**
@@ -287,20 +309,20 @@ function flatStride(a, shape) {
  * @param {Operation} op
  * @param {Value} x
  * @param {Value} y
+ * @param {number} unnamed
  */
-function callOnVectors(op, x, y) {
+function callOnVectors(op, x, y, unnamed) {
   const a = x instanceof NDArray ? x : null;
   const b = y instanceof NDArray ? y : null;
   const { shape, size } = /** @type {NDArray} */ (a ?? b);
   const sj = a ? flatStride(a, shape) : placeNumber(x, 0) > 2 ? NO_STRIDE : 0;
   const sk = b ? flatStride(b, shape) : placeNumber(y, 1) > 2 ? NO_STRIDE : 0;
   if (sj === NO_STRIDE || sk === NO_STRIDE || op.rule(FLOAT64) !== FLOAT64) return null;
-  const data = allocateDoubles(size);
+  const result = resultArray(op.gives === "bool" ? BOOL : FLOAT64, shape, null, a, b, unnamed);
   const left = a ? a.data : ONE_CALL;
   const right = b ? b.data : ONE_CALL;
-  op.real(size, data, 0, 1, left, a ? a.offset : 0, sj, right, b ? b.offset : 1, sk);
-  const dtype = op.gives === "bool" ? BOOL : FLOAT64;
-  return new NDArray(dtype, data, 0, shape, denseStrides(shape, 1, null), null);
+  op.real(size, result.data, 0, 1, left, a ? a.offset : 0, sj, right, b ? b.offset : 1, sk);
+  return result;
 }
 
 /**
@@ -308,22 +330,25 @@ function callOnVectors(op, x, y) {
  * @param {Operation} op
  * @param {Value} x
  * @param {Value} [y]
+ * @param {number} [unnamed] as for `applyOperation`
  * @returns {Value}
  */
-export function callOperation(op, x, y) {
+export function callOperation(op, x, y, unnamed = 0) {
   if (x instanceof NDArray || y instanceof NDArray) {
-    const result = callOnVectors(op, x, y === undefined ? x : y);
-    if (result) return result;
-  } else {
-    const kinds = placeNumber(x, 0) | (y === undefined ? 0 : placeNumber(y, 1));
-    const type = kinds < 4 ? op.rule(kinds > 1 ? FLOAT64 : INT64) : null;
-    if (type === FLOAT64 || type === INT64) {
-      op.loopFor(type)(1, ONE_CALL, 2, 0, ONE_CALL, 0, 0, ONE_CALL, 1, 0);
-      const result = ONE_CALL[2];
-      if (op.gives === "bool") return result ? NP_TRUE : NP_FALSE;
-      if (type === FLOAT64) return new Scalar(type, result, 0);
-      if (Math.abs(result) < WIDE) return new Scalar(type, result + 0, 0);
-    }
+    const result =
+      callOnVectors(op, x, y === undefined ? x : y, unnamed) ??
+      unwrapped(applyOperation(op, x, y, null, unnamed));
+    if (unnamed) recycleOperands(x, y, unnamed);
+    return result;
+  }
+  const kinds = placeNumber(x, 0) | (y === undefined ? 0 : placeNumber(y, 1));
+  const type = kinds < 4 ? op.rule(kinds > 1 ? FLOAT64 : INT64) : null;
+  if (type === FLOAT64 || type === INT64) {
+    op.loopFor(type)(1, ONE_CALL, 2, 0, ONE_CALL, 0, 0, ONE_CALL, 1, 0);
+    const result = ONE_CALL[2];
+    if (op.gives === "bool") return result ? NP_TRUE : NP_FALSE;
+    if (type === FLOAT64) return new Scalar(type, result, 0);
+    if (Math.abs(result) < WIDE) return new Scalar(type, result + 0, 0);
   }
   return unwrapped(applyOperation(op, x, y));
 }
@@ -336,13 +361,6 @@ export function areNumeric(a, b) {
   if (a instanceof Numeric)
     return typeof b === "number" || b instanceof Numeric || b instanceof Float;
   return b instanceof Numeric && (typeof a === "number" || a?.constructor === Float);
-}
-
-/** An operator on such a pair. @type {(op: Operation, a: Value, b: Value, unnamed?: number) => Value} */
-export function operate(op, a, b, unnamed = 0) {
-  const result = callOperation(op, a, b);
-  if (unnamed && result.isRecyclable) result.cameFrom(a, b, unnamed);
-  return result;
 }
 
 /**

@@ -221,10 +221,11 @@ export const SQUARE = new Operation(
   },
 );
 
+// Of two zeros NumPy gives the second. Unlike a test of order, this branch is easy to predict.
 export const MAXIMUM = new Operation(
   "maximum",
   keepType,
-  binaryLoop((x, y) => (x > y ? x : x <= y ? y : NaN)),
+  binaryLoop((x, y) => (x === y ? y : Math.max(x, y))),
   {
     long: binaryLoop((x, y) => (x - y > 0n ? x : y)),
     isExact: true,
@@ -234,7 +235,7 @@ export const MAXIMUM = new Operation(
 export const MINIMUM = new Operation(
   "minimum",
   keepType,
-  binaryLoop((x, y) => (x < y ? x : x >= y ? y : NaN)),
+  binaryLoop((x, y) => (x === y ? y : Math.min(x, y))),
   {
     long: binaryLoop((x, y) => (x - y < 0n ? x : y)),
     isExact: true,

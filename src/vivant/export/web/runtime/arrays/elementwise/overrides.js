@@ -3,15 +3,17 @@
 import { takeKeywords } from "../../core/calls.js";
 import { Dict } from "../../types/dict.js";
 import { Tuple, tuple } from "../../types/tuple.js";
+import { keptElsewhere } from "../values/ndarray.js";
 import { callOperation } from "./apply.js";
 
 /** @typedef {import("./apply.js").Operation} Operation */
 
-/** @type {(ufunc: Value, op: Operation, x: Value, y?: Value) => Value} */
-export function callUfunc(ufunc, op, x, y) {
+/** @type {(ufunc: Value, x: Value, y?: Value, unnamed?: number) => Value} */
+export function callUfunc(ufunc, x, y, unnamed) {
   const owner = x?.$__array_ufunc__ ? x : y?.$__array_ufunc__ ? y : null;
-  if (!owner) return callOperation(op, x, y);
-  return owner.$__array_ufunc__(ufunc, "__call__", ...(y === undefined ? [x] : [x, y]));
+  if (!owner) return callOperation(ufunc.$_operation, x, y, unnamed);
+  const operands = y === undefined ? [x] : [x, y];
+  return keptElsewhere(owner.$__array_ufunc__(ufunc, "__call__", ...operands));
 }
 
 /** @param {Operation} op */
@@ -39,7 +41,8 @@ export function overridable(f, name, parameters) {
     parameters.split(" ").forEach((key, n) => {
       if (n > gap && args[n] !== undefined) named.set(key, args[n]);
     });
-    return owner.$__array_function__(wrapper, tuple([owner.cls]), tuple(args.slice(0, gap)), named);
+    const [types, given] = [tuple([owner.cls]), tuple(args.slice(0, gap))];
+    return keptElsewhere(owner.$__array_function__(wrapper, types, given, named));
   };
   return Object.assign(wrapper, { target: f, $__name__: name });
 }

@@ -188,14 +188,16 @@ function interpolateReals(values, places, heights, left, right, isPart) {
   const before = left === null ? fp[f0] : toNumber(left);
   const after = right === null ? fp[f0 + (count - 1) * stride] : toNumber(right);
   const result = emptyArray(FLOAT64, values.shape);
+  const density = (count - 1) / (xp[p0 + count - 1] - xp[p0]);
+  /** @type {(j: number, x: number) => boolean} */
+  const isWithin = (j, x) => j + 1 < count && x >= xp[p0 + j] && x < xp[p0 + j + 1];
   for (let n = 0, j = 0; n < result.size; n++) {
     const x = xs[x0 + n];
     let y = x > xp[p0 + count - 1] ? after : x < xp[p0] ? before : count > 1 ? x : fp[f0];
     if (x >= xp[p0] && x <= xp[p0 + count - 1]) {
-      // The last interval is likely to serve again.
-      if (j + 1 >= count || x < xp[p0 + j] || x >= xp[p0 + j + 1]) {
-        j = bisectDoubles(xp, p0, count, x, true) - 1;
-      }
+      // The last interval is likely to serve again, and otherwise places are often evenly spaced.
+      if (!isWithin(j, x)) j = ((x - xp[p0]) * density) | 0;
+      if (!isWithin(j, x)) j = bisectDoubles(xp, p0, count, x, true) - 1;
       y = fp[f0 + j * stride];
       if (j + 1 < count && x !== xp[p0 + j]) {
         const next = fp[f0 + (j + 1) * stride];

@@ -58,14 +58,14 @@ function doublesOf(a) {
  */
 export function arrayFromBytes(bytes, spelling) {
   const dtype = toDType(spelling);
-  const { buffer } = bytes.data.slice();
-  if (buffer.byteLength % dtype.itemsize) {
+  const { buffer, length } = /** @type {Uint8Array<ArrayBuffer>} */ (bytes.data);
+  if (length % dtype.itemsize) {
     throw valueError("buffer size must be a multiple of element size");
   }
-  const shape = [(buffer.byteLength / dtype.itemsize) | 0];
-  if (dtype.isLong) return fromLongs(buffer, dtype, shape);
+  const shape = [(length / dtype.itemsize) | 0];
+  if (dtype.isLong) return fromLongs(buffer.slice(0, length), dtype, shape);
   const result = emptyArray(dtype, shape);
-  const numbers = new (typedArrayFor(dtype))(buffer);
+  const numbers = new (typedArrayFor(dtype))(buffer, 0, result.size * dtype.slots);
   for (let n = 0; n < numbers.length; n++) result.data[n] = numbers[n];
   return result;
 }

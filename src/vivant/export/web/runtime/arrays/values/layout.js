@@ -20,7 +20,9 @@ const MOST_DOUBLES = 2 ** 25;
 /** @type {number[]} */
 export const NO_AXES = [];
 
-/** From this length on, copying zeros is quicker than making an Array. */
+/** V8 makes an Array of up to this length inline. A longer one is quicker to copy from zeros. */
+const MOST_YOUNG = 16_000;
+/** From this length on, copying zeros is quicker than storing them. */
 const FEWEST_COPIED = 256;
 /** Few enough to stay in the processor's cache. */
 const SPARE_ZEROS = 4096;
@@ -49,7 +51,7 @@ const RECYCLED = [];
 // Beyond the first few, there is room only for so many doubles in all.
 const MOST_RECYCLED = 4;
 const MOST_RECYCLED_DOUBLES = 2 ** 17;
-export const FEWEST_RECYCLED = 1024;
+const FEWEST_RECYCLED = 1024;
 
 /** @param {number[]} data which nothing refers to any more */
 export function recycleDoubles(data) {
@@ -71,11 +73,10 @@ export function recycleDoubles(data) {
  * @param {number} count
  */
 export function allocateDoubles(count) {
-  if (count < FEWEST_COPIED) return holeyDoubles(count);
-  for (let n = RECYCLED.length - 1; n >= 0; n--) {
+  for (let n = count < FEWEST_RECYCLED ? -1 : RECYCLED.length - 1; n >= 0; n--) {
     if (RECYCLED[n].length === count) return RECYCLED.splice(n, 1)[0];
   }
-  return zeroDoubles(count);
+  return count > MOST_YOUNG ? zeroDoubles(count) : holeyDoubles(count);
 }
 
 /** @param {number} count */

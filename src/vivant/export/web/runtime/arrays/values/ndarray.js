@@ -32,14 +32,7 @@ import { reshapeArray } from "../routines/shapes.js";
 import { stridedArray } from "./bytes.js";
 import { assignArray, castArray, contiguousArray, partOf } from "./casting.js";
 import { arrayToList, onlyItem, toNDArray, unwrapped } from "./conversion.js";
-import {
-  allAxes,
-  countOf,
-  FEWEST_RECYCLED,
-  permuteAxes,
-  recycleDoubles,
-  zeroArray,
-} from "./layout.js";
+import { allAxes, countOf, isSameShape, permuteAxes, recycleDoubles, zeroArray } from "./layout.js";
 import { Numeric, numericType } from "./numeric.js";
 
 /** @typedef {import("./dtypes.js").DType} DType */
@@ -65,7 +58,7 @@ export class NDArray extends Numeric {
     this.base = base;
     this.isWriteable = true;
     /** Whether its store can be used again if an expression made it and never named it. */
-    this.isRecyclable = base === null && data.length >= FEWEST_RECYCLED;
+    this.isRecyclable = base === null;
     /** @type {number[] | null} see long.js */
     this.residues = null;
   }
@@ -75,18 +68,16 @@ export class NDArray extends Numeric {
   }
 
   /**
-   * Called on what an operator has given, or on the operand of one in place. After NumPy's, the
-   * unnamed operands are garbage. A class's own may have kept both them and its result.
-   * @param {Value} a
-   * @param {Value} b
-   * @param {number} unnamed 1 for `a`, and 2 for `b`
+   * The store of an unnamed operand, if each element lies where that of the result will.
+   * @param {DType} dtype
+   * @param {number[]} shape
+   * @param {number[]} strides
    */
-  cameFrom(a, b, unnamed) {
-    if (!isPlainOperand(a) || !isPlainOperand(b)) this.isRecyclable = false;
-    else {
-      if (unnamed & 1 && a.isRecyclable) recycleDoubles(a.data);
-      if (unnamed & 2 && b.isRecyclable) recycleDoubles(b.data);
-    }
+  giveUpStore(dtype, shape, strides) {
+    const isAlike = isSameShape(this.shape, shape) && isSameShape(this.strides, strides);
+    if (!this.isRecyclable || !isAlike || this.dtype.slots !== dtype.slots) return null;
+    this.isRecyclable = false;
+    return this.data;
   }
 
   get $shape() {
@@ -300,10 +291,22 @@ export class NDArray extends Numeric {
   }
 }
 
+/** After NumPy's own operation they are garbage. @type {(a: Value, b: Value, unnamed: number) => void} */
+export function recycleOperands(a, b, unnamed) {
+  if (unnamed & 1 && a instanceof NDArray && a.isRecyclable) recycleDoubles(a.data);
+  if (unnamed & 2 && b instanceof NDArray && b.isRecyclable) recycleDoubles(b.data);
+}
+
+/** What a class's own method has given, which it may also have kept. @type {Unary} */
+export function keptElsewhere(result) {
+  if (result instanceof NDArray) result.isRecyclable = false;
+  return result;
+}
+
 /** As `setitem`, for a value that nothing else refers to. @type {(x: Value, key: Value, value: Value) => void} */
 export function setitemUnnamed(x, key, value) {
   setitem(x, key, value);
-  if (x instanceof NDArray && value?.isRecyclable) recycleDoubles(value.data);
+  if (x instanceof NDArray) recycleOperands(value, null, 1);
 }
 
 export const ndarrayType = builtinType("ndarray", NDArray, stridedArray, [numericType]);
@@ -324,7 +327,7 @@ function itemOfNoAxes(a) {
 }
 
 /** @param {Value} value */
-function isPlainOperand(value) {
+export function isPlainOperand(value) {
   const isBoxed = value instanceof Numeric || value instanceof Complex;
   return isBoxed || rankOf(value) !== NOT_REAL;
 }
