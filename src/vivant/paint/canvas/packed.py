@@ -10,7 +10,6 @@ which is negative where the definition follows. The packer alone decides what bo
 """
 
 import json
-import struct
 from array import array
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -99,6 +98,10 @@ class KeptSteps:
     wipe: bool = False  # start from the background
 
 
+def as_doubles(numbers: list[float]) -> bytes:
+    return array("d", numbers).tobytes()
+
+
 class Packer:
     """Packs the frames for one painter, which must read every message, in order."""
 
@@ -141,8 +144,8 @@ class Packer:
         self._fresh = False
         text = json.dumps(status).encode()
         text += b" " * (-len(text) % 8)
-        head = struct.pack("<4I", VERSION, len(text), len(self._numbers), 0)
-        return b"".join([head, text, array("d", self._numbers), *self._arrays])
+        head = np.array([VERSION, len(text), len(self._numbers), 0], "<u4").tobytes()
+        return b"".join([head, text, as_doubles(self._numbers), *self._arrays])
 
     def extension(
         self,

@@ -270,15 +270,7 @@ export class Unpacker {
       const rule = this.#number() ? "evenodd" : "nonzero";
       const form = FORMS[this.#number()];
       const verbs = new Uint8Array(this.#copy());
-      const points = new Float64Array(this.#copy());
-      return {
-        path: trace(verbs, points),
-        rule,
-        bounds: boundsOfPoints(points),
-        form,
-        verbs,
-        points,
-      };
+      return new PathOutline(verbs, new Float64Array(this.#copy()), rule, form);
     });
   }
 
@@ -424,6 +416,29 @@ export class Unpacker {
       fill: this.#fill(),
       stroke: this.#stroke(),
     };
+  }
+}
+
+/** A small pose is painted as a polygon, and most poses are not painted at once. */
+class PathOutline {
+  /** @type {Path2D | undefined} */
+  #path;
+
+  /**
+   * @param {Uint8Array} verbs @param {Float64Array} points @param {CanvasFillRule} rule
+   * @param {N.Outline["form"]} form
+   */
+  constructor(verbs, points, rule, form) {
+    this.verbs = verbs;
+    this.points = points;
+    this.rule = rule;
+    this.form = form;
+    this.bounds = boundsOfPoints(points);
+  }
+
+  get path() {
+    this.#path ??= trace(this.verbs, this.points);
+    return this.#path;
   }
 }
 

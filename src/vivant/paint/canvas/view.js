@@ -5,6 +5,7 @@
 /** @import { UseGpu } from "./painter/painter.js" */
 import { listen } from "./input.js";
 import { Painter } from "./painter/painter.js";
+import { lacksGpu } from "./painter/webgl/context.js";
 import { Unpacker } from "./unpack.js";
 
 /**
@@ -16,6 +17,7 @@ import { Unpacker } from "./unpack.js";
  * @property {number} [stillAt] the time to show under reduced motion, in seconds
  * @property {P.SceneEvent[]} [events] to send with the first request
  * @property {UseGpu} [gpu]
+ * @property {boolean} [expectsGpu] the scene has crowds, meshes or fields
  * @property {LoadExtension} extensions
  */
 
@@ -198,7 +200,10 @@ export class View {
     };
     [this.#isAsking, this.#isWanted, this.#isLate] = [true, false, false];
     try {
-      const message = await this.#transport(request);
+      const answer = this.#transport(request);
+      // The first frame need not wait for a context too.
+      if (!this.status && this.#options.expectsGpu) setTimeout(lacksGpu);
+      const message = await answer;
       if (this.#closing.signal.aborted) return;
       const frame = await this.#unpacker.read(message);
       // The first has no other to keep time with, and is painted before the next is begun.

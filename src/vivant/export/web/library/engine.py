@@ -14,6 +14,7 @@ from vivant.geometry.paths.morph import morph
 from vivant.kit import fish
 from vivant.kit.species import Species
 from vivant.paint.canvas.fields import floats
+from vivant.paint.canvas.packed import as_doubles
 from vivant.picture.assets import Assets
 from vivant.picture.constructors import shapes
 from vivant.picture.fields.functions import ARRAY_FUNCTIONS, UFUNCS
@@ -100,6 +101,7 @@ SUBSTITUTES = [
     (vars(Settings)["of"].__func__, _made_while_loading),
     (floats, _unchanged),
     (as_singles, js.singlesOf),
+    (as_doubles, js.packDoubles),
     (by_size, noise_of_arrays),
     (quick_copy, _no_copy),
     (as_scene, _unchanged),

@@ -45,6 +45,7 @@ class Bundle:
     fallback: Problem | None  # why it is not light, where it was meant to be
     listing: list[str]  # the user's files that are in it
     senses: dict[str, PageSense]
+    uses_gpu: bool
 
 
 class Export:
@@ -129,6 +130,7 @@ class Export:
             fallback,
             listing,
             senses,
+            usage.uses_gpu,
         )
 
     def _given(self) -> list[tuple[str, str]]:

@@ -118,6 +118,7 @@ def entry_for(bundle: Bundle, posters: Posters, shared: Mapping[str, bytes]) -> 
         "values": bundle.values,
         "stillAt": posters.t,
         "posters": shapes,
+        "usesGpu": bundle.uses_gpu,
         "worker": worker,
         "extensions": {name: resource(f"vivant/{name}", text) for name, text in extensions.items()},
         "media": resource(f"{slug}.media.zip", baking.media),

@@ -24,6 +24,8 @@ export interface Painting {
   /** Give its pixels back after use, unless the pass is held. */
   render(pass: RenderPass): Target;
   useGpu: UseGpu;
+  /** Whether WebGL2 is missing or emulated. */
+  lacksGpu(): boolean;
   /** A count of frames. */
   frame: number;
   /** Which step of kept paint this is, or else 0. */

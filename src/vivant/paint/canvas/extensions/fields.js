@@ -17,10 +17,11 @@ export function fieldsExtension(host) {
   /** Asked for only when needed, since a page that forbids it logs that. @type {Evaluator | null | undefined} */
   let simd;
   /** The fastest. Our own code is several times as fast as a software driver's. @param {Field} field @param {Painting} painting */
-  const evaluatorFor = (field, { useGpu }) => {
-    const gpu = useGpu === "never" ? null : webglEvaluator(field, useGpu === "always");
+  const evaluatorFor = (field, { useGpu, lacksGpu }) => {
+    const gpu =
+      useGpu === "always" || (useGpu === "auto" && !lacksGpu()) ? webglEvaluator(field) : null;
     if (!gpu && simd === undefined) simd = simdEvaluator(host);
-    return gpu ?? simd ?? (useGpu === "never" ? null : webglEvaluator(field, true)) ?? interpreted;
+    return gpu ?? simd ?? (useGpu === "never" ? null : webglEvaluator(field)) ?? interpreted;
   };
   return {
     draw({ numbers, data: [inputs], held: [shader, steps, ...arrays], passes }, painting) {

@@ -11,7 +11,7 @@ import { drawMesh, mipmapsFor } from "./meshes.js";
 import { drawShape, drawText } from "./shapes.js";
 import { drawImage } from "./sources.js";
 import { borrowTarget, clear, copyOf, drawTarget, giveBack, newTarget } from "./targets.js";
-import { sharedGpu } from "./webgl/context.js";
+import { lacksGpu, sharedGpu } from "./webgl/context.js";
 
 /** @typedef {"auto" | "always" | "never"} UseGpu */
 /** @typedef {(target: Target, items: N.Item[]) => void} PaintItems */
@@ -130,7 +130,8 @@ export class Painter {
       const [useGpu, frame, isFleeting] = [this.#useGpu, this.#frame, this.#isFleeting];
       const step = this.#step;
       const render = (/** @type {N.RenderPass} */ pass) => this.#rendered(pass);
-      node.extension.draw?.(node.payload, { target, render, useGpu, frame, step, isFleeting });
+      const painting = { target, render, useGpu, lacksGpu, frame, step, isFleeting };
+      node.extension.draw?.(node.payload, painting);
     } else if (node.kind === "mesh") {
       const mipmaps = mipmapsFor(node, m);
       if (this.#gpuFor(target, FEWEST_FOR_GPU)?.mesh(target, node, m, mipmaps)) return;
@@ -171,9 +172,9 @@ export class Painter {
   #gpuFor(target, members) {
     if (this.#useGpu === "never") return null;
     if (this.#gpu?.isOn(target)) return this.#gpu;
-    if (this.#useGpu === "auto" && members < FEWEST_FOR_GPU) return null;
+    if (this.#useGpu === "auto" && (members < FEWEST_FOR_GPU || lacksGpu())) return null;
     this.#gpu = sharedGpu();
-    return this.#useGpu === "auto" && this.#gpu?.isSoftware ? null : this.#gpu;
+    return this.#gpu;
   }
 
   /** @param {Target} target @param {N.Crowd} crowd @param {N.Draw} draw */

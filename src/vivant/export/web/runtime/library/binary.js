@@ -36,7 +36,7 @@ export function storedNumber(code, x) {
 }
 
 /** Every engine that runs a page is little-endian. @type {(items: Value[]) => Bytes} */
-function packDoubles(items) {
+export function packDoubles(items) {
   return bytesOfNumbers(Float64Array, items.map(toNumber));
 }
 

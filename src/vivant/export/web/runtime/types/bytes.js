@@ -205,7 +205,7 @@ class NumberBytes extends Bytes {
     this.size = numbers.length * Kind.BYTES_PER_ELEMENT;
   }
   get data() {
-    this.made ??= new Uint8Array(new this.Kind(this.numbers).buffer);
+    this.made ??= packedAs(this.Kind, /** @type {number[]} */ (this.numbers));
     this.numbers = null;
     return this.made;
   }
@@ -226,7 +226,14 @@ const MOST_NUMBERS_KEPT = 16_000;
 /** Numbers as they lie in a typed array of this kind. @type {(Kind: Value, numbers: number[]) => Bytes} */
 export function bytesOfNumbers(Kind, numbers) {
   if (numbers.length <= MOST_NUMBERS_KEPT) return new NumberBytes(Kind, numbers.slice());
-  return new Bytes(new Uint8Array(new Kind(numbers).buffer));
+  return new Bytes(packedAs(Kind, numbers));
+}
+
+/** Given the numbers, a typed array would first copy them. @param {Value} Kind @param {number[]} numbers */
+function packedAs(Kind, numbers) {
+  const typed = new Kind(numbers.length);
+  typed.set(numbers);
+  return new Uint8Array(typed.buffer);
 }
 
 /** A buffer that the host has finished with. A new one is slow to get from the system. */

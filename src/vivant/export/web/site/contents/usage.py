@@ -21,7 +21,7 @@ from vivant.media.local import LocalMedia
 from vivant.picture.artwork import Artwork
 from vivant.picture.assets import File, FileName, FontFile, ImageFile
 from vivant.picture.media import using
-from vivant.picture.nodes import Drawing, Group, Picture, Text
+from vivant.picture.nodes import Crowd, Drawing, Field, Group, Mesh, Picture, Text
 from vivant.picture.operations.walk import sources_of, walk
 from vivant.picture.text.glyphs import Axes, FontName, Glyph
 from vivant.picture.text.typesetter import Typesetter
@@ -62,6 +62,7 @@ class Usage(LocalMedia):
     camera: File | None = None  # the video that stands in for one
     has_text: bool = False
     has_wrapped: bool = False
+    uses_gpu: bool = False  # where a page has one
     crops: Crops = field(default_factory=Crops)
     resolutions: Resolutions = field(default_factory=Resolutions)
     kept: Reachable = field(default_factory=Reachable)
@@ -144,6 +145,7 @@ class Usage(LocalMedia):
         for node in walk(picture):
             if id(node) in self._leaves:
                 self._shown_leaves.add(id(node))
+            self.uses_gpu |= isinstance(node, (Crowd, Field, Mesh))
             if isinstance(node, Text):
                 self.has_text = True
                 self.has_wrapped |= node.wrap is not None

@@ -159,6 +159,7 @@ class VivantScene extends HTMLElement {
       through: isOverlay || this.hasAttribute("everywhere"),
       stillAt: manifest.stillAt,
       events: settings,
+      expectsGpu: manifest.usesGpu,
       extensions,
       onFrame: (status, request) => {
         this.#shown(status);

@@ -15,14 +15,13 @@ let sharedEvaluator;
 
 /**
  * Null without WebGL2, or where this GPU cannot take the field.
- * @param {Field} field @param {boolean} takesSoftware
+ * @param {Field} field
  */
-export function webglEvaluator(field, takesSoftware) {
+export function webglEvaluator(field) {
   if (sharedEvaluator === undefined || sharedEvaluator?.gl.isContextLost()) {
     const gl = new OffscreenCanvas(1, 1).getContext("webgl2", { antialias: false, depth: false });
     sharedEvaluator = gl && new WebglEvaluator(gl);
   }
-  if (sharedEvaluator?.speed && !takesSoftware) return null;
   return sharedEvaluator?.prepare(field) ? sharedEvaluator : null;
 }
 

@@ -37,6 +37,9 @@ const BATCH = 16384;
 /** @type {Gpu | null | undefined} */
 let shared;
 
+/** Whether WebGL2 is missing or emulated, once that is known. @type {boolean | undefined} */
+let isLacking;
+
 /** The page's one context, since browsers allow few. Null without WebGL2. */
 export function sharedGpu() {
   if (shared === undefined || shared?.gl.isContextLost()) {
@@ -47,6 +50,15 @@ export function sharedGpu() {
   return shared;
 }
 
+/** The first call waits for the browser to make a context, for 20 ms or so. */
+export function lacksGpu() {
+  if (isLacking === undefined) {
+    const gpu = sharedGpu();
+    isLacking = !gpu || isSoftwareGl(gpu.gl);
+  }
+  return isLacking;
+}
+
 export class Gpu {
   /** @type {Map<string, WebGLProgram | null>} */
   #programs = new Map();
@@ -55,7 +67,8 @@ export class Gpu {
   #textureBytes = 0;
   /** @type {WeakMap<Poses, Map<string, Atlas | null>>} */
   #atlases = new WeakMap();
-  #members = new Float32Array(BATCH * MEMBER_FLOATS);
+  /** @type {Float32Array | undefined} */
+  #members;
   /** The target that what is painted so far belongs on. @type {Target | null} */
   #target = null;
   #painted = NOWHERE;
@@ -67,7 +80,6 @@ export class Gpu {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
-    this.isSoftware = isSoftwareGl(gl);
     this.longestSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
     this.mostLayers = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS);
     gl.enable(gl.BLEND);
@@ -115,6 +127,7 @@ export class Gpu {
     if (!this.#begin(target, isImages ? "sources" : "paths", bounds, mode)) return false;
     if (isFaint) this.#bindFloats();
     this.#attributes(MEMBER_LAYOUT, 1);
+    this.#members ??= new Float32Array(BATCH * MEMBER_FLOATS);
     for (let first = 0; first < crowd.pose.length; first += BATCH) {
       const count = placeMembers(this.#members, crowd, first, m, atlas);
       gl.bufferData(gl.ARRAY_BUFFER, this.#members, gl.STREAM_DRAW, 0, count * MEMBER_FLOATS);

@@ -81,7 +81,7 @@ export class Operation {
    * @param {Loop} [more.integer] for integers that are not wide; it may overflow
    * @param {Loop} [more.small] for integers of up to 32 bits; it must keep those bits right
    * @param {Loop} [more.long] for wide integers
-   * @param {Loop} [more.logical] for booleans
+   * @param {Loop} [more.logical] for booleans; it must give 0 or 1
    * @param {Loop} [more.complex]
    * @param {"bool" | "real"} [more.gives] the kind of result, if it is not that of the operands
    * @param {boolean} [more.isExact] whether results fit their type with no rounding
@@ -94,7 +94,7 @@ export class Operation {
     this.single = more.single ?? real;
     this.integer = more.integer ?? real;
     this.small = more.small ?? this.integer;
-    this.logical = more.logical ?? this.small;
+    this.logical = more.logical;
     this.long = more.long;
     this.complex = more.complex;
     this.gives = more.gives;
@@ -118,7 +118,11 @@ export class Operation {
     if (dtype.isInteger) return dtype.isLong ? this.integer : this.small;
     if (dtype.level < 0) return textLoop(dtype.slots, this === EQUAL);
     if (!dtype.isComplex) {
-      return dtype === FLOAT32 ? this.single : dtype === BOOL ? this.logical : this.real;
+      return dtype === FLOAT32
+        ? this.single
+        : dtype === BOOL
+          ? (this.logical ?? this.small)
+          : this.real;
     }
     if (!this.complex) throw unsupported(`${this.name} of complex numbers`);
     return this.complex;
@@ -127,6 +131,7 @@ export class Operation {
   /** @param {DType} dtype */
   needsRounding(dtype) {
     if (dtype === FLOAT64 || dtype === COMPLEX128 || this.gives === "bool") return false;
+    if (dtype === BOOL && this.logical) return false;
     return dtype === FLOAT32 && this.single !== this.real ? false : !this.isExact;
   }
 }

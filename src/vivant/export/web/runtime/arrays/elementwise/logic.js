@@ -100,6 +100,7 @@ const highWord = (x) => Math.floor(x / WORD);
 export const BITWISE_AND = new Operation("bitwise_and", bitsOnly, andLoop, {
   integer: binaryLoop((x, y) => (highWord(x) & highWord(y)) * WORD + ((x & y) >>> 0)),
   small: andLoop,
+  logical: andLoop,
   long: binaryLoop((x, y) => x & y),
   identity: -1,
 });
@@ -107,6 +108,7 @@ export const BITWISE_AND = new Operation("bitwise_and", bitsOnly, andLoop, {
 export const BITWISE_OR = new Operation("bitwise_or", bitsOnly, orLoop, {
   integer: binaryLoop((x, y) => (highWord(x) | highWord(y)) * WORD + ((x | y) >>> 0)),
   small: orLoop,
+  logical: orLoop,
   long: binaryLoop((x, y) => x | y),
   identity: 0,
 });
@@ -114,6 +116,7 @@ export const BITWISE_OR = new Operation("bitwise_or", bitsOnly, orLoop, {
 export const BITWISE_XOR = new Operation("bitwise_xor", bitsOnly, xorLoop, {
   integer: binaryLoop((x, y) => (highWord(x) ^ highWord(y)) * WORD + ((x ^ y) >>> 0)),
   small: xorLoop,
+  logical: xorLoop,
   long: binaryLoop((x, y) => x ^ y),
   identity: 0,
 });

@@ -122,11 +122,12 @@ export function assignArray(target, value) {
 export function castArray(a, dtype, letter = "K") {
   const from = a.dtype;
   const order = namedOrder(a, letter);
-  if (from === dtype && !order && a.size && !isWide(a) && isContiguous(a)) {
+  const isAsIs = holdsAsIs(from, dtype);
+  if (isAsIs && !order && a.size && !isWide(a) && isContiguous(a)) {
     const data = a.data.slice(a.offset, a.offset + a.size * dtype.slots);
     return new NDArray(dtype, data, 0, a.shape, denseStrides(a.shape, dtype.slots, null), null);
   }
-  if (holdsAsIs(from, dtype)) return copyElements(emptyArray(dtype, a.shape, order), a);
+  if (isAsIs) return copyElements(emptyArray(dtype, a.shape, order), a);
   if (from.level < 0 || dtype.level < 0) {
     if (from.level >= 0) throw unsupported("casting an array to text");
     return a.size ? toNDArray(arrayToList(a), dtype) : emptyArray(dtype, a.shape);

@@ -21,7 +21,7 @@ const MOST_DOUBLES = 2 ** 25;
 export const NO_AXES = [];
 
 /** V8 makes an Array of up to this length inline. A longer one is quicker to copy from zeros. */
-const MOST_YOUNG = 16_000;
+const MOST_YOUNG = 16_360;
 /** From this length on, copying zeros is quicker than storing them. */
 const FEWEST_COPIED = 256;
 /** Few enough to stay in the processor's cache. */
