@@ -38,6 +38,15 @@ HARDWARE = """{
     };
     delete window.WebAssembly;
 }"""
+COUNT_CONTEXTS = """{
+    const getContext = OffscreenCanvas.prototype.getContext;
+    WebGL2RenderingContext.prototype.getParameter = () => "software";
+    window.contexts = 0;
+    OffscreenCanvas.prototype.getContext = function (kind, options) {
+        contexts += kind === "webgl2";
+        return getContext.call(this, kind, options);
+    };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +83,18 @@ def test_a_page_shows_what_a_render_does(root, chromium, address, script):
     run = v.Run(v.load(root / "pool.py"), size=shown.shape[1::-1])
     assert np.ptp(shown[..., 1]) > 100
     assert psnr(shown, straighten(SceneRenderer(run).frame(t))) > 36
+
+
+@pytest.mark.parametrize(("scene", "contexts"), [("pool", 1), ("dot", 0)])
+def test_a_page_looks_for_a_gpu_once_and_only_if_it_has_use_for_one(
+    root, chromium, scene, contexts
+):
+    with serving(root) as host, chromium.new_page(viewport={"width": 136, "height": 96}) as page:
+        page.set_default_timeout(1000 * PATIENCE)
+        page.add_init_script(COUNT_CONTEXTS)
+        page.goto(f"{host}light/{scene}.html")
+        paused_after(page, 0.1)
+        assert page.evaluate("contexts") == contexts
 
 
 def test_a_page_without_them_carries_none_of_it(root):

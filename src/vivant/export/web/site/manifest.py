@@ -20,7 +20,7 @@ from vivant.export.web.site.python import pyodide
 from vivant.export.web.site.python.packing import PythonScene, engine_files
 from vivant.export.web.site.senses import sense_files, senses_script
 
-_VERSION = 3
+_VERSION = 4
 _SCRIPT = "vivant.js"
 _ENGINE, _WORKER, _RUNTIME = "vivant/engine.zip", "vivant/worker.js", "vivant/runtime/"
 

@@ -6,7 +6,7 @@ import { View } from "../../../../paint/canvas/view.js";
 import { connect } from "./connection.js";
 import { downloadJson, loadScript } from "./downloads.js";
 
-const MANIFEST_VERSION = 3;
+const MANIFEST_VERSION = 4;
 const REOPENING = ["src", "transparent", "overlay", "everywhere"];
 // A parameter with the name of one of our attributes, or of HTML's, is set as `set-NAME`.
 const RESERVED = `${REOPENING.join(" ")} alt paused seed state accesskey autocapitalize autocorrect

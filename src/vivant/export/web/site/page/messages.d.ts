@@ -20,7 +20,7 @@ export interface Manifest {
   /** For each shape, as width over height: with its backdrop and without. */
   posters: { ratio: number; opaque: string; clear: string }[];
   /** Whether its rehearsal drew what a GPU paints. */
-  usesGpu?: boolean;
+  usesGpu: boolean;
   worker: Resource;
   /** The painter's, by the names of their files, and any `senses`, which is a `Sensing`. */
   extensions: Record<string, Resource>;

@@ -37,9 +37,6 @@ const BATCH = 16384;
 /** @type {Gpu | null | undefined} */
 let shared;
 
-/** Whether WebGL2 is missing or emulated, once that is known. @type {boolean | undefined} */
-let isLacking;
-
 /** The page's one context, since browsers allow few. Null without WebGL2. */
 export function sharedGpu() {
   if (shared === undefined || shared?.gl.isContextLost()) {
@@ -50,13 +47,9 @@ export function sharedGpu() {
   return shared;
 }
 
-/** The first call waits for the browser to make a context, for 20 ms or so. */
+/** Whether WebGL2 is missing or emulated. The first call waits for a context, for 20 ms or so. */
 export function lacksGpu() {
-  if (isLacking === undefined) {
-    const gpu = sharedGpu();
-    isLacking = !gpu || isSoftwareGl(gpu.gl);
-  }
-  return isLacking;
+  return sharedGpu()?.isSoftware ?? true;
 }
 
 export class Gpu {
@@ -80,6 +73,7 @@ export class Gpu {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
+    this.isSoftware = isSoftwareGl(gl);
     this.longestSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
     this.mostLayers = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS);
     gl.enable(gl.BLEND);
