@@ -1,7 +1,6 @@
 """What a browser's painter holds from earlier frames, as its packer knows it."""
 
 import zlib
-from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -23,6 +22,7 @@ _MOST_COMPARED = 8
 
 @dataclass(slots=True)
 class _Sent:
+    key: Hashable
     id: int
     size: int
     frame: int
@@ -57,9 +57,11 @@ class Held:
     """Gives out ids, and decides what both sides forget."""
 
     def __init__(self) -> None:
-        self._sent: OrderedDict[Hashable, _Sent] = OrderedDict()
+        self._sent: dict[Hashable, _Sent] = {}
+        # Oldest first, and by id, since a key may be slow to hash.
+        self._by_age: dict[int, _Sent] = {}
         self._frame = self._sent_bytes = self._last_id = self._layer_pixels = 0
-        self._unproven: dict[Hashable, _Sent] = {}
+        self._unproven: dict[int, _Sent] = {}
         # By address. Each entry holds its source, so no other can take that.
         self._hashed: dict[int, _Hashed] = {}
         self._hashed_before: dict[int, _Hashed] = {}
@@ -77,9 +79,9 @@ class Held:
         sent = self._sent.get(key)
         if sent is None:
             return 0
-        self._sent.move_to_end(key)
+        self._by_age[sent.id] = self._by_age.pop(sent.id)
         if sent.frame < self._frame - 1:
-            self._unproven.pop(key, None)
+            self._unproven.pop(sent.id, None)
         sent.frame = self._frame
         return sent.id
 
@@ -89,9 +91,9 @@ class Held:
 
     def add(self, key: Hashable, number: int, size: int, is_array: bool = False) -> None:
         """`size` is the bytes that it takes in the browser. An array is quick to send again."""
-        self._sent[key] = sent = _Sent(number, size, self._frame)
+        self._sent[key] = self._by_age[number] = sent = _Sent(key, number, size, self._frame)
         if is_array:
-            self._unproven[key] = sent
+            self._unproven[number] = sent
         self._sent_bytes += size
 
     def key_of(self, source: Source) -> Hashable:
@@ -118,20 +120,22 @@ class Held:
         dropped = [each.id for unused in self._passes_before.values() for each in unused if each.id]
         self._passes_before = {}
         count = size = 0
-        for key, sent in list(self._unproven.items())[::-1]:
+        for sent in list(self._unproven.values())[::-1]:
             if sent.frame != self._frame:
                 count, size = count + 1, size + sent.size
                 if count > MOST_UNPROVEN or size > MOST_UNPROVEN_BYTES:
-                    dropped.append(self._remove(key))
-        while len(self._sent) > MOST_KEPT or self._sent_bytes > MOST_KEPT_BYTES:
-            key, sent = next(iter(self._sent.items()))
-            if sent.frame == self._frame:
+                    dropped.append(self._remove(sent))
+        for sent in list(self._by_age.values()) if self._is_full() else ():
+            if sent.frame == self._frame or not self._is_full():
                 break
-            dropped.append(self._remove(key))
+            dropped.append(self._remove(sent))
         return dropped
 
-    def _remove(self, key: Hashable) -> int:
-        sent = self._sent.pop(key)
-        self._unproven.pop(key, None)
+    def _is_full(self) -> bool:
+        return len(self._sent) > MOST_KEPT or self._sent_bytes > MOST_KEPT_BYTES
+
+    def _remove(self, sent: _Sent) -> int:
+        del self._sent[sent.key], self._by_age[sent.id]
+        self._unproven.pop(sent.id, None)
         self._sent_bytes -= sent.size
         return sent.id

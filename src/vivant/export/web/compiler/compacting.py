@@ -25,7 +25,6 @@ _TOKEN = re.compile(
 )
 _REGEX = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\\n])+/\w*")
 _TEMPLATE_PART = re.compile(r"[`}](?:\\.|\$(?!\{)|[^`$\\])*(?:`|\$\{)")
-_WORD = re.compile(r"[^\W\d][\w$]*|\$[\w$]*")
 _RESERVED = """
     arguments await break case catch class const continue default delete do else extends false
     finally for function if in instanceof let new null of return static super switch this throw true
@@ -223,9 +222,9 @@ def _classify(texts: list[str]) -> Iterator[_Token]:
         after, inside = next(following), stack[-1]
         was_at_key, is_at_key = is_at_key, False
         role: Literal["other", "variable", "shorthand"] = "other"
-        if was_at_key and text in _MODIFIERS and (_WORD.fullmatch(after) or after[0] in "*[#"):
+        if was_at_key and text in _MODIFIERS and (_starts_word(after[:1]) or after[0] in "*[#"):
             is_at_key = True
-        elif _WORD.fullmatch(text) and last not in (".", "?."):
+        elif _starts_word(text[0]) and last not in (".", "?."):
             is_class_next |= text == "class" and not was_at_key
             is_shorthand = inside.kind == "object" and after in (",", "}", "=")
             role = "variable" if not was_at_key else "shorthand" if is_shorthand else "other"
@@ -255,6 +254,11 @@ def _classify(texts: list[str]) -> Iterator[_Token]:
             if len(stack) == 1 + is_at_key:
                 is_outside = len(stack) == 1
                 yield _Token("", "start")
+
+
+@cache
+def _starts_word(letter: str) -> bool:
+    return bool(re.match(r"[^\W\d]|\$", letter))
 
 
 def _shortened(texts: Iterable[str]) -> list[str]:

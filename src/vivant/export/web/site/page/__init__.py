@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 
 from vivant.export.web.compiler.compacting import Vocabulary, compact
@@ -21,7 +22,13 @@ _INLINE_COMMENT = re.compile(r"/\*\*.*?\*/", re.S)
 
 def minified(entry: Path, kept: Collection[str] = ()) -> str:
     """`entry` and all that it imports, with short names but for `kept`, and no exports."""
-    code = re.sub(r"^export ", "", _INLINE_COMMENT.sub("", joined(entry)), flags=re.M)
+    return _minified(joined(entry), frozenset(kept))
+
+
+@cache
+def _minified(source: str, kept: frozenset[str]) -> str:
+    """Each export has the same few scripts."""
+    code = re.sub(r"^export ", "", _INLINE_COMMENT.sub("", source), flags=re.M)
     private = {name: f"#_{n}" for n, name in enumerate(dict.fromkeys(_PRIVATE.findall(code)))}
     code = re.sub(r"#\w+", lambda found: private.get(found[0], found[0]), code)
     return compact(code, Vocabulary(set(_TOP_LEVEL.findall(code)), {*_KEPT.split(), *kept}))
