@@ -18,6 +18,8 @@ import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.runtime.nrt import rtsys
 
+from vivant.paint.kernels.inlining import Inlined
+
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -45,14 +47,7 @@ def stage(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Resu
 
     It counts no references, so arrays are free to pass, but it cannot make or return one.
     """
-    compiled: Callable[_Arguments, _Result] = _compile(
-        function,
-        error_model="numpy",
-        forceinline=True,
-        no_cpython_wrapper=True,
-        no_cfunc_wrapper=True,
-        _nrt=False,
-    )
+    compiled: Callable[_Arguments, _Result] = Inlined(function, error_model="numpy", _nrt=False)
     return compiled
 
 
