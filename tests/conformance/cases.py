@@ -221,6 +221,16 @@ plain(
 )
 plain("join-bevel", v.polyline(BEND, stroke=BLUE, width=20, join="bevel"), bevel)
 plain("miter-limit", v.polyline(BEND, stroke=BLUE, width=20, miter_limit=1.3), bevel)
+SPIKE = [(4, 26), (24, 30), (4, 34)]
+plain(
+    "miter-near-the-usual-limit",
+    v.polyline(SPIKE, stroke=BLUE, width=12),
+    lambda: (
+        bar(*SPIKE[:2], 12)
+        | bar(*SPIKE[1:], 12)
+        | r.inside([(23, 30), (25.18, 24.12), (24 + 6 * math.hypot(5, 1), 30), (25.18, 35.88)])
+    ),
+)
 plain(
     "dash",
     v.line((4, 32), (60, 32), stroke=BLUE, width=12, dash=(10, 6), dash_offset=4),

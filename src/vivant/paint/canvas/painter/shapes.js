@@ -25,7 +25,8 @@ export function setPen(ctx, stroke) {
   ctx.lineWidth = stroke.width;
   ctx.lineCap = stroke.cap;
   ctx.lineJoin = stroke.join;
-  ctx.miterLimit = stroke.miterLimit;
+  // WebKit takes a limit of just 10 for no change, and then keeps Skia's own, which is 4.
+  ctx.miterLimit = stroke.miterLimit + 1e-4;
   ctx.lineDashOffset = stroke.dashOffset;
   ctx.setLineDash(stroke.dash);
 }
