@@ -18,7 +18,7 @@ from vivant.paint.plan.reach import reach
 from vivant.paint.skia.trimming import brought_near
 from vivant.paint.vector.blending import regrouped
 from vivant.paint.vector.images import as_drawing, count_tints, fit_of, in_its_box
-from vivant.paint.vector.lowering import is_symbol
+from vivant.paint.vector.lowering import Lowering, is_symbol
 from vivant.paint.vector.recoloring import has_plain_ink, recolored
 from vivant.paint.vector.visibility import has_inverse
 from vivant.picture.color import Color
@@ -45,7 +45,10 @@ class LottieLowering:
         lowered = lowering.lower(picture)
         if _has_mode(picture):
             lowered = _screened(lowered)
-            if not looks_alike(lowered, picture, self._recording.size, self._decibels):
+            # Without images, whose softer edges would count against it.
+            size, visibility = self._recording.size, self._recording.visibility
+            trial = Lowering(size, FEATURES, visibility, embeds=False).lower(picture)
+            if not looks_alike(_screened(trial), picture, size, self._decibels):
                 light, rest = _split(Group((picture,)))
                 what = 'a glow, or a blend such as "add", where it or what lies beneath it changes'
                 image = self._embedded((light,), (), what, IDENTITY, self._window)

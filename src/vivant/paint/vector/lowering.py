@@ -96,9 +96,14 @@ def is_symbol(drawing: Drawing, features: Features) -> bool:
 
 
 class Lowering:
-    """A part that needs no change stays the same object."""
+    """A part that needs no change stays the same object. Unless it `embeds`, so does one that
+    would become an image, and only the blending changes.
+    """
 
-    def __init__(self, size: Size, features: Features, visibility: Visibility) -> None:
+    def __init__(
+        self, size: Size, features: Features, visibility: Visibility, *, embeds: bool = True
+    ) -> None:
+        self._embeds = embeds
         self._size, self._features, self._visibility = size, features, visibility
         self.has_made_pixels = False
         self._fields: list[tuple[Field, float]] = []
@@ -179,6 +184,8 @@ class Lowering:
         return self._part(Group((in_its_box(source),), fit), to_pixels, window)
 
     def _pixels(self, picture: Picture, to_pixels: Transform, window: Extent) -> Group:
+        if not self._embeds:
+            return Group((picture,))
         self.has_made_pixels = True
         if not self._features.motion:
             return as_image(picture, to_pixels, window)
