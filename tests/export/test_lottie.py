@@ -32,6 +32,7 @@ BEAT = [
     v.Path.polygon(star(4, 22 + 12 * math.sin(math.tau * n / 24)) - (80, 50)) for n in range(24)
 ]
 NIGHT = v.rect(0, 0, *SIZE, fill="#012")
+UNIT_RAMP = v.linear_gradient((0.2, 0), (1.3, 0), ["red", "blue"])
 OWN = {
     "cycle": lambda t: v.crowd(BEAT, (60 + 40 * t, 50), t, 0.8, round(60 * t) % 24, "teal"),
     "cycle backwards": lambda t: v.crowd(BEAT, (80, 50), pose=round(-60 * t) % 24, width=2),
@@ -49,6 +50,16 @@ OWN = {
     ),
     "glow at night": lambda t: [NIGHT, v.circle((30 + 90 * t, 50), 9, fill="gold").glow(5)],
     "still light": lambda t: [v.rect(0, 0, *SIZE, fill="grey"), spot(0).blend("add"), spot(t)],
+    "strokes in large units": lambda t: v.group(
+        v.circle((0.3 + 0.2 * t, 0.3), 0.2, stroke=UNIT_RAMP, width=0.05 + 0.04 * t),
+        v.rect(0.9, 0.1, 0.5, 0.3 + 0.1 * t, fill=UNIT_RAMP, stroke="teal", width=0.025),
+        v.line((0.1, 0.9), (0.7, 0.7 + 0.2 * t * t), stroke="red", width=0.06, dash=(0.1, 0.12)),
+        v.lines([(0.8, 0.9)], [(1, 0.6 + 0.1 * t)], "gold", 0.03),
+        v.crowd(v.Path.circle((0, 0), 1), (1.3, 0.75), scale=0.15, width=0.12),
+    ).scale(100),
+    "tiny gradient": lambda t: v.rect(
+        0, 0, 0.04, 0.025, fill=v.radial_gradient((0.02, 0.01 + 0.005 * t), 0.009, ["red", "blue"])
+    ).scale(4000),
     "tinted sprites": lambda t: v.crowd(
         TILE, [(30 + 60 * t, 50), (130, 40)], color=["red", "#ff08"]
     ),
@@ -116,6 +127,11 @@ def test_a_glow_of_a_glow_is_as_strong_as_it_is_painted(players, picture):
     painted = v.rasterize(picture, SIZE)
     rim = np.s_[50, 102:]
     assert np.abs(over(shot, 255) - over(painted, 255))[rim].max() < 6
+
+
+def test_an_image_s_edges_do_not_count_against_a_glow():
+    bar = v.field(lambda x, y: (1, 1, 1), (0, 0), (0.031, 0.02)).scale(1700).move(7.3, 9.4)
+    assert '"bm"' in film(lambda t: [OWN["glow at night"](t), bar])
 
 
 def test_the_schema_sees_a_fault_deep_in_a_file():

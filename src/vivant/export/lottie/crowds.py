@@ -28,6 +28,7 @@ from vivant.export.lottie.properties import (
     tidy,
 )
 from vivant.export.lottie.shapes import fill, solid, stroke
+from vivant.export.lottie.units import painted
 from vivant.export.tracks.channels import Channel, Flags, Span
 from vivant.export.tracks.crowds import CrowdRecording, Member
 from vivant.export.tracks.outlines import morph_of_line
@@ -85,7 +86,7 @@ class CrowdWriter:
         morph = morph_of_line(span, line.at, scale)
         pens = [Stroke(WHITE, width, join=JOIN) for width in line.scale[:, 0].tolist()]
         ink = solid(span, line.color, leaps := morph.points.jumps)
-        return [group([*morphing_path(morph), stroke(span, ink, pens, leaps, scale)])]
+        return [painted([*morphing_path(morph), stroke(span, ink, pens, leaps, scale)], scale)]
 
     def _member(self, span: Span, member: Member, leaps: Flags, scale: float) -> list[Item]:
         for cycle in self._cycles:
@@ -101,7 +102,7 @@ class CrowdWriter:
             if isinstance(pose, Path):
                 pens = [self._pens[step] for step in member.steps[rows].tolist()]
                 paint = _paint(own, solid(own, rgba, jumps), pens, pose, jumps, scale)
-                parts: list[Item] = [group([*self._path(number, pose, scale), paint])]
+                parts: list[Item] = [painted([*self._path(number, pose, scale), paint], scale)]
             else:
                 corner = {"a": still(list(pose.size.center))}
                 alpha = opacity(own, rgba[:, 3], jumps)
@@ -143,8 +144,8 @@ class CrowdWriter:
         keys = keys._replace(frames=(keys.frames * self._seconds * self._fps / len(cycle)).round(4))
         path = keyed_path(pose.verbs, keys, channel.span, channel.tolerance)
         paint = _paint(once, {"c": color, "o": still(100)}, self._pens[:1], pose, once.gaps, scale)
-        shape = group([*path, paint], {"p": still([middle] * 2)})
-        return self._assembly.add_asset({"layers": self._assembly.composition([shape])})
+        shape = transformed([painted([*path, paint], scale)], {"p": still([middle] * 2)})
+        return self._assembly.add_asset({"layers": self._assembly.composition(shape)})
 
     def _time_remap(self, phase: Channel, count: int) -> Json:
         """A sawtooth: the phase in seconds, which drops back each time that it has gone round."""

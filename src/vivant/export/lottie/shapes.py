@@ -9,6 +9,7 @@ import numpy as np
 from vivant.export.lottie.layers import Item, between, group
 from vivant.export.lottie.paths import morphing_path
 from vivant.export.lottie.properties import LENGTH, PERCENT, Json, animated, colors, numbers, still
+from vivant.export.lottie.units import painted
 from vivant.export.tracks.channels import RADIUS, WIDTH, Flags, Span
 from vivant.export.tracks.outlines import morphs
 from vivant.geometry.arrays import Floats
@@ -40,7 +41,7 @@ def shape(
         if not (pen and (pen.dash or not rows[:, 2:].all())):
             leaps = span.leaps(rows[:, :2], scale)
             form = _primitive(span, isinstance(first, Oval), rows, leaps, scale)
-            return [group([form, *paints(span, fills, strokes, leaps, scale)])]
+            return [painted([form, *paints(span, fills, strokes, leaps, scale)], scale)]
     paths = [to_path(it) for it in outlines]
     runs, _ = morphs(span, paths, scale)
     items: list[Item] = []
@@ -48,7 +49,7 @@ def shape(
     for run in runs:
         own, steps = run.points.span, slice(start, start := start + len(run.points.values))
         inks = paints(own, fills[steps], strokes[steps], run.points.jumps, scale, paths[0].even_odd)
-        made: Sequence[Item] = [group([*it, *inks]) for it in [morphing_path(run)] if it]
+        made: Sequence[Item] = [painted([*it, *inks], scale) for it in [morphing_path(run)] if it]
         if len(runs) > 1:  # A path cannot gain or lose a vertex.
             made = between(made, int(own.frames[0]), min(int(own.frames[-1]) + 1, span.end))
         items += made
