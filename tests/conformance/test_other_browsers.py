@@ -102,6 +102,22 @@ def test_still_and_animated(browser, case):
     check(case, browser.draw_svg(svg, case.size, t))
 
 
+def test_filters_on_what_is_under_a_unit_across(browser):
+    def draw(t):
+        square = v.rect(0.2 + 0.1 * t, 0.2, 0.3, 0.3, fill="teal")
+        return v.group(square.blur(0.03), square.tint("#f84").move(0.7, 0)).scale(100)
+
+    moving = animated_svg([draw(0), draw(1)], SIZE, 1)
+    for svg, t in (to_svg(draw(0), SIZE), None), (moving, 0.0):
+        assert psnr(browser.draw_svg(svg, SIZE, t), over(v.rasterize(draw(0), SIZE), 255)) > 38
+
+
+def test_letters_are_in_place(browser):
+    word, size = v.text("IlIlIlI", (3, 50), 150, "black"), (260, 50)
+    errors = browser.draw_svg(to_svg(word, size), size) - over(v.rasterize(word, size), 255)
+    assert np.abs(errors[:45]).max() < 255 / 4  # A quarter of a pixel
+
+
 @v.animation(size=(100, 50), loop=1, background="#4080c0")
 def lamps(f):
     disc = v.circle((10, 0), 12, fill="#806020").blend("screen")

@@ -210,12 +210,8 @@ def test_what_is_still_is_written_once():
     backdrop = [v.polygon(star(30, 20), fill="#123456"), v.image(NOISE), v.text(LABEL, (0, 20), 9)]
     dots = [v.circle((x, 90), 1, fill="#abcdef") for x in range(50)]
     svg = film(lambda t: [v.group(backdrop).move(9 * t, 0), dots, spot(t)])
-    assert [svg.count(each) for each in ("#123456", "base64", "scale(100)", "#abcdef")] == [
-        1,
-        1,
-        1,
-        50,
-    ]
+    first_letter = ' x="0"/>'
+    assert [svg.count(it) for it in ("#123456", "base64", first_letter, "#abcdef")] == [1, 1, 1, 50]
     assert "<animate" not in film(lambda t: backdrop)
 
 

@@ -7,6 +7,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import count, product
 
 from vivant.geometry.box import Bounds
@@ -65,6 +66,7 @@ _PREFIX_LENGTH, _SHORT_PREFIX_LENGTH, _MANY_MENTIONS = 6, 3, 5000
 # Markup shorter than this costs less to repeat than to refer to.
 _WORTH_SHARING = 160
 _SMALLEST_SCALE = 1e-12
+_GLYPHS_KEPT = 512
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 
 
@@ -198,7 +200,7 @@ class Document:
         address = self.figure(pose, scale, not is_filled)
         if isinstance(pose, Path):
             return address
-        corner = spell('x="%" y="%"', [-side / 2 for side in pose.size])
+        corner = spell('transform="translate(% %)"', [-side / 2 for side in pose.size])
         return self.address(f'<use {self.href}="{address}" {corner}/>')
 
     def outline(self, path: Path, scale: float, is_filled_pose: bool, down: float = 0.0) -> str:
@@ -316,15 +318,21 @@ class Document:
                     else [shapes]
                 )
             )
-        step = step_within(self.precision / scale / EM)
+        # Not in ems, since Firefox rounds the `x` and `y` of a `<use>` to sixtieths.
+        step = step_within(self.precision / scale)
         letters = (
-            f'<use {self.href}="{self.figure(glyph.outline, scale * EM)}"'
+            f'<use {self.href}="{self.figure(_in_standard_units(glyph.outline), scale)}"'
             f' x="{number(x, step)}"' + f' y="{number(y, step)}"' * bool(y) + "/>"
             for line in lines
             for glyph in line.glyphs
-            for x, y in [(line.left + glyph.x, line.baseline + glyph.y)]
+            for x, y in [(EM * (line.left + glyph.x), EM * (line.baseline + glyph.y))]
         )
-        return tagged("g", f' transform="scale({EM:g})"', "".join(letters))
+        return "".join(letters)
+
+
+@lru_cache(maxsize=_GLYPHS_KEPT)
+def _in_standard_units(glyph: Path) -> Path:
+    return glyph.transformed(Transform.scale(EM))
 
 
 def _with_final_ids(content: str) -> str:

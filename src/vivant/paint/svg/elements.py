@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -41,6 +42,8 @@ DEFAULTS: dict[str, str] = {
     "stroke-linejoin": "miter",
     "transform": "",
 }
+# WebKit shows nothing of a filter whose region or content is under a unit across, at any scale.
+_NARROWEST_FILTERED = 1.001
 ISOLATED = "isolation:isolate"
 IN_SRGB = {"color-interpolation-filters": "sRGB"}
 # Editors know the attribute, and browsers the style.
@@ -164,8 +167,8 @@ def layer_element(
             {"filterUnits": "userSpaceOnUse", "region": region, **IN_SRGB},
             tuple(_filter_steps(layer)),
         )
-        if holds_blur:
-            # Chromium would cut an inner blur off where its shapes end.
+        # Chromium would cut an inner blur off where its shapes end.
+        if holds_blur or _is_narrow(extent):
             children = *children, unpainted(region)
     if layer.clip is not None:
         rule: dict[str, Value] = {"clip-rule": "evenodd"} if layer.clip.even_odd else {}
@@ -214,7 +217,15 @@ def _region(extent: Extent, sigma: float) -> Bounds:
     """Round all that a layer's children paint, once they are blurred."""
     ink = Bounds(*padded(extent, BLUR_REACH * sigma))
     region = Bounds(*intersection(ink.padded(max(ink.width, ink.height, 0) / 20), WIDEST_REGION))
-    return region if region.width > 0 and region.height > 0 else Bounds(0, 0, 0, 0)
+    if not (region.width > 0 and region.height > 0):
+        return Bounds(0, 0, 0, 0)
+    if _is_narrow(extent):
+        return Bounds(*map(math.floor, region[:2]), *map(math.ceil, region[2:]))
+    return region
+
+
+def _is_narrow(extent: Extent) -> bool:
+    return 0 <= min(extent[2] - extent[0], extent[3] - extent[1]) < _NARROWEST_FILTERED
 
 
 def label_elements(picture: Picture) -> Iterator[Element]:
