@@ -17,8 +17,10 @@ import { asRect } from "./geometry.js";
 const SIDE_STEP = 64;
 const MOST_SPARE_PIXELS = 32e6;
 const MOST_SPARES = 32;
+// Milliseconds. Without this, the pool would slowly fill with sizes that are seldom needed.
+const LONGEST_UNUSED = 2000;
 
-/** @type {Context[]} */
+/** Oldest first. @type {{ctx: Context, since: number}[]} */
 const spares = [];
 /** Those in main memory, where reading pixels is quick. @type {WeakSet<Context>} */
 const readable = new WeakSet();
@@ -73,10 +75,10 @@ export function shear(ctx) {
 export function borrowTarget(width, height, isRead) {
   const [w, h] = [width, height].map((side) => SIDE_STEP * Math.ceil(side / SIDE_STEP));
   const index = spares.findIndex(
-    (each) =>
+    ({ ctx: each }) =>
       each.canvas.width === w && each.canvas.height === h && readable.has(each) === !!isRead,
   );
-  const ctx = index < 0 ? newContext(w, h, isRead) : spares.splice(index, 1)[0];
+  const ctx = index < 0 ? newContext(w, h, isRead) : spares.splice(index, 1)[0].ctx;
   clear(ctx);
   return { ctx, bounds: [0, 0, width, height] };
 }
@@ -91,8 +93,11 @@ export function copyOf(target, box) {
 
 /** @param {Target} target */
 export function giveBack({ ctx }) {
-  spares.push(ctx);
-  const pixels = () => spares.reduce((sum, { canvas }) => sum + canvas.width * canvas.height, 0);
+  const now = performance.now();
+  spares.push({ ctx, since: now });
+  while (now - spares[0].since > LONGEST_UNUSED) spares.shift();
+  const pixels = () =>
+    spares.reduce((sum, { ctx: { canvas } }) => sum + canvas.width * canvas.height, 0);
   while (spares.length > MOST_SPARES || pixels() > MOST_SPARE_PIXELS) spares.shift();
 }
 
