@@ -8,14 +8,11 @@ from tempfile import TemporaryDirectory
 import vivant as v
 from bench._processes import RENDER, SLOW_SCENE, run
 from bench._six_fields import fire
-from bench._swarms import swarms
+from bench._works import ROUNDS, SHOALS, WARM_UP, Shoal, gallery
 from bench.harness import FULL_HD, Row, seconds_each
-from vivant.kit import fish
 from vivant.paint.cpu import CpuPainter
 from vivant.paint.kernels.threads import set_threads, usable_cores
 from vivant.paint.raster import blank
-
-ROUNDS, WARM_UP = 15, 3
 
 
 def rows() -> Iterator[Row]:
@@ -31,14 +28,11 @@ def rows() -> Iterator[Row]:
 
 
 def works():
-    for count, lengths in (1_000, (20, 56)), (10_000, (20, 56)), (100_000, (20, 56)):
-        swarm = swarms(count, [each / fish.SPAN for each in lengths], fish.POSES)
-        yield f"{count:,} fish", lambda n, swarm=swarm: v.crowd(fish.poses(), *swarm(n))
+    for each in SHOALS:
+        shoal = Shoal(*each)
+        yield shoal.work, shoal.crowd
     yield "The field `fire`", lambda n: v.field(fire(3 + n / 60), size=FULL_HD)
-    for name in "aquarium", "lagoon", "meteors", "ride", "white_room":
-        scene = v.Run(v.load(name), size=FULL_HD)
-        pictures = [scene.picture(1 + n / 60) for n in range(WARM_UP + ROUNDS)]
-        yield f"`{name}`, painting only", pictures.__getitem__
+    yield from gallery()
 
 
 def painting(work, pictures, counts) -> Row:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import vivant as v
 from bench._gl_sprites import Sprites
 from bench._six_fields import SIX
-from bench._swarms import swarms
+from bench._works import MILLION, ROUNDS, SHOALS, TARGET_RATE, WARM_UP, Shoal, gallery
 from bench.harness import FULL_HD, Row, race
 from vivant.kit import fish
 from vivant.paint.cpu import CpuPainter
@@ -19,12 +19,6 @@ from vivant.paint.gpu.frames import Frames
 from vivant.paint.gpu.headless import open_device
 from vivant.paint.kernels.threads import thread_count
 from vivant.paint.raster import blank
-
-MILLION, TARGET_RATE = 1_000_000, 120
-# How many, and how long in pixels. A million cover the frame about ten times over.
-SHOALS = (10_000, (20, 56)), (100_000, (20, 56)), (MILLION, (6, 16))
-SCENES = "aquarium", "lagoon", "meteors", "ride", "white_room"
-ROUNDS, WARM_UP = 15, 3
 
 
 def rows() -> Iterator[Row]:
@@ -50,25 +44,20 @@ def rows() -> Iterator[Row]:
         peer = f"the CPU painter on {thread_count()} cores"
         return against(work, pictures, peer, lambda frame: cpu.paint(pictures(frame), raster))
 
-    for count, (shortest, longest) in SHOALS:
-        work = f"{count:,} fish of {shortest} to {longest} px, built and painted"
-        swarm = swarms(count, (shortest / fish.SPAN, longest / fish.SPAN), fish.POSES)
-        sprites = Sprites(device, fish.poses(), longest / fish.SPAN)
+    for count, lengths in SHOALS:
+        shoal = Shoal(count, lengths)
+        sprites = Sprites(device, fish.poses(), shoal.scales[1])
 
-        def crowd(frame, swarm=swarm):
-            return v.crowd(fish.poses(), *swarm(frame))
+        def plain(frame, shoal=shoal, sprites=sprites):
+            sprites.draw(*shoal.swarm(frame))
 
-        def plain(frame, swarm=swarm, sprites=sprites):
-            sprites.draw(*swarm(frame))
-
-        yield against(work, crowd, "instanced sprites on the same GPU", plain)
-        yield against_cpu(work, crowd)
+        yield against(shoal.work, shoal.crowd, "instanced sprites on the same GPU", plain)
+        yield against_cpu(shoal.work, shoal.crowd)
         if count == MILLION:
-            yield frame_rate(f"{work}, on {device.renderer}", crowd, submit, device.gl.finish)
-    for name in SCENES:
-        run = v.Run(v.load(name), size=FULL_HD)
-        pictures = [run.picture(1 + n / 60) for n in range(WARM_UP + ROUNDS)]
-        yield against_cpu(f"`{name}`, painting only", pictures.__getitem__)
+            work = f"{shoal.work}, on {device.renderer}"
+            yield frame_rate(work, shoal.crowd, submit, device.gl.finish)
+    for work, pictures in gallery():
+        yield against_cpu(work, pictures)
     for scene in SIX:
         fields = [v.field(scene(3 + n / 60), size=FULL_HD) for n in range(WARM_UP + ROUNDS)]
         yield against_cpu(f"The field `{scene.__name__}`, painting only", fields.__getitem__)

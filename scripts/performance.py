@@ -26,6 +26,7 @@ TITLES = {
     "light": "The light page",
     "browser": "Painting in a page",
     "notebook": "The studio and the notebook",
+    "gpu_share": "The CPU's share of a GPU frame",
 }
 # These need a larger machine, and so have a page and a run of their own.
 SCALING_TITLES = {"gpu": "The GPU painter", "cores": "Many cores"}
