@@ -66,6 +66,11 @@ def end(process):
     process.wait()
 
 
+def is_listening(process):
+    assert process.poll() is None, f"{process.args[2]} did not start."
+    return any(each.status == "LISTEN" for each in psutil.Process(process.pid).net_connections())
+
+
 @contextmanager
 def served(folder, *words):
     """The address of a module that serves a notebook. `{}` in a word stands for its port."""
@@ -74,15 +79,8 @@ def served(folder, *words):
     command = [sys.executable, "-m", *(word.format(port) for word in words)]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = subprocess.Popen(command, cwd=folder, env=own_settings(folder), **quiet)
-
-    def is_listening():
-        assert process.poll() is None, f"{words[0]} did not start."
-        return any(
-            each.status == "LISTEN" for each in psutil.Process(process.pid).net_connections()
-        )
-
     try:
-        until(is_listening)
+        until(lambda: is_listening(process))
         yield f"http://127.0.0.1:{port}/"
     finally:
         end(process)
@@ -155,10 +153,9 @@ class Lab:
         end(self.process)
 
     def _address(self):
-        assert self.process.poll() is None, "JupyterLab did not start."
-        with suppress(StopIteration, ValueError):
-            found = next((self.folder / ".jupyter").glob("jpserver-*.json"))
-            return json.loads(found.read_text())["url"]
+        found = next((self.folder / ".jupyter").glob("jpserver-*.json"), None)
+        # It writes its address down before it listens there.
+        return is_listening(self.process) and found and json.loads(found.read_text())["url"]
 
 
 class Notebook7(Lab):

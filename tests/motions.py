@@ -169,11 +169,11 @@ HANDS = [
 BEATING_FRAMES = 100
 
 
-def beating(t):
+def beating(t, late=True):
     """Members go round a cycle: fast enough to lap a sprite sheet's dashes, backwards, or slowly.
     One turns over, one flattens, and one comes late.
     """
-    count, frame = 7 + (t >= 1), FPS * t
+    count, frame = 7 + (late and t >= 1), FPS * t
     poses = np.rint(np.array([4, 4, -4, 2, -2, 2, 1, 2]) * frame + np.arange(8)).astype(int) % 12
     at = [(20 + 38 * (n % 4) + t, 25 + 50 * (n // 4)) for n in range(8)]
     scale = [(1, 1), (1 - 0.4 * t, 1), (1, -1), (1, 1 - 0.4 * t), *[(0.7, 1.2)] * 4]

@@ -146,12 +146,15 @@ def test_tracks_with_no_attribute_beneath_them(browser, draw):
 
 
 def test_a_sprite_sheet(browser):
-    svg = animated_svg((beating(n / FPS) for n in range(BEATING_FRAMES)), SIZE, FPS)
-    assert "<mpath" in svg
     for frame in 0, 33, 61, 99, 121:
-        expected = over(v.rasterize(beating(frame % BEATING_FRAMES / FPS), SIZE), 255)
-        # WebKit cannot seek to a later play of what comes and goes, as the one on the right does.
-        part = np.s_[:, : SIZE[0] if frame < BEATING_FRAMES else 115]
+        # WebKit cannot seek to a later play of what has a begin of its own. The pose on the right
+        # is then wrong, and a member that comes late may lie anywhere.
+        is_first_play = frame < BEATING_FRAMES
+        pictures = [beating(n / FPS, late=is_first_play) for n in range(BEATING_FRAMES)]
+        svg = animated_svg(pictures, SIZE, FPS)
+        assert "<mpath" in svg
+        expected = over(v.rasterize(pictures[frame % BEATING_FRAMES], SIZE), 255)
+        part = np.s_[:, : SIZE[0] if is_first_play else 115]
         shown = browser.draw_svg(svg, SIZE, frame / FPS)
         assert psnr(shown[part], expected[part]) > 34, f"frame {frame}"
 
