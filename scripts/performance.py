@@ -62,8 +62,8 @@ over ours, so more is better, unless its target has a "≤".
   in 39 ms on one thread and 21 ms on two, where the Skia loop took 257 ms: 6.6x and 12x that loop.
 
 Measured on {machine}.
-A GPU and more cores are not measured. On a machine that has them, `make bench ONLY="gpu cores"` does
-that, and the script that wrote this page puts their rows in `docs/scaling.md`.
+A GPU and more cores are not measured. On a machine that has them, `make bench ONLY="gpu cores"`
+does that, and the script that wrote this page puts their rows in `docs/scaling.md`.
 Ratios move by a tenth or two from run to run, and now and then by a third. They differ as much
 between processors.
 The memory rows of the page and the widget run for 15 s, or for `VIVANT_SOAK` seconds.
