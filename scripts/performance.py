@@ -129,6 +129,7 @@ def main() -> None:
     stored = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
     machine = stored.pop("machine")
     results = {name: [Row(**row) for row in rows] for name, rows in stored.items()}
+    has_written = False
     for file, introduction, titles in [
         ("performance.md", INTRODUCTION, TITLES),
         ("scaling.md", SCALING_INTRODUCTION, SCALING_TITLES),
@@ -138,8 +139,11 @@ def main() -> None:
             continue
         text = introduction.format(machine=machine) + tables(results, titles)
         (DOCS / file).write_text(text, encoding="utf-8")
+        has_written = True
         if "crowds" in titles:
             write_chart(results["crowds"])
+    if not has_written:
+        sys.exit("The file lacks some rows of each page.")
 
 
 if __name__ == "__main__":
