@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import vivant as v
 from bench._processes import RENDER, SLOW_SCENE, run
 from bench._six_fields import fire
-from bench._works import ROUNDS, SHOALS, WARM_UP, Shoal, gallery
+from bench._workloads import ROUNDS, SHOALS, WARM_UP, ScatteredFish, gallery
 from bench.harness import FULL_HD, Row, seconds_each
 from vivant.paint.cpu import CpuPainter
 from vivant.paint.kernels.threads import set_threads, usable_cores
@@ -29,7 +29,7 @@ def rows() -> Iterator[Row]:
 
 def works():
     for each in SHOALS:
-        shoal = Shoal(*each)
+        shoal = ScatteredFish(*each)
         yield shoal.work, shoal.crowd
     yield "The field `fire`", lambda n: v.field(fire(3 + n / 60), size=FULL_HD)
     yield from gallery()

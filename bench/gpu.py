@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import vivant as v
 from bench._gl_sprites import Sprites
 from bench._six_fields import SIX
-from bench._works import MILLION, ROUNDS, SHOALS, TARGET_RATE, WARM_UP, Shoal, gallery
+from bench._workloads import MILLION, ROUNDS, SHOALS, TARGET_RATE, WARM_UP, ScatteredFish, gallery
 from bench.harness import FULL_HD, Row, race
 from vivant.kit import fish
 from vivant.paint.cpu import CpuPainter
@@ -45,7 +45,7 @@ def rows() -> Iterator[Row]:
         return against(work, pictures, peer, lambda frame: cpu.paint(pictures(frame), raster))
 
     for count, lengths in SHOALS:
-        shoal = Shoal(count, lengths)
+        shoal = ScatteredFish(count, lengths)
         sprites = Sprites(device, fish.poses(), shoal.scales[1])
 
         def plain(frame, shoal=shoal, sprites=sprites):

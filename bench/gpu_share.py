@@ -4,7 +4,7 @@ import statistics
 import time
 from collections.abc import Iterator
 
-from bench._works import MILLION, ROUNDS, SHOALS, TARGET_RATE, WARM_UP, Shoal, gallery
+from bench._workloads import MILLION, ROUNDS, SHOALS, TARGET_RATE, WARM_UP, ScatteredFish, gallery
 from bench.harness import FULL_HD, Row
 from vivant.paint.gpu.device import Device
 from vivant.paint.gpu.frames import Frames
@@ -32,7 +32,7 @@ def rows() -> Iterator[Row]:
         return 1e3 * statistics.median(times[WARM_UP:])
 
     for count, lengths in SHOALS:
-        shoal, peer, target = Shoal(count, lengths), "", None
+        shoal, peer, target = ScatteredFish(count, lengths), "", None
         if count == MILLION:
             peer, target = f"a frame at {TARGET_RATE} a second", round(1e3 / TARGET_RATE, 1)
         taken = milliseconds(shoal.crowd, time.perf_counter)

@@ -12,7 +12,7 @@ MILLION, TARGET_RATE = 1_000_000, 120
 SHOALS = (10_000, (20, 56)), (100_000, (20, 56)), (MILLION, (6, 16))
 
 
-class Shoal:
+class ScatteredFish:
     def __init__(self, count: int, lengths: tuple[int, int]) -> None:
         self.work = f"{count:,} fish of {lengths[0]} to {lengths[1]} px, built and painted"
         self.scales = [each / fish.SPAN for each in lengths]
